@@ -1,0 +1,10 @@
+"""The built-in backends. Their kernels are named in `ops.yaml`, and imported at first use."""
+
+from phi.backends.cpu import CpuBackend
+from phi.backends.gpu import GpuBackend
+from phi.core.registry import register_backend
+
+__all__ = ["CpuBackend", "GpuBackend"]
+
+register_backend(CpuBackend())
+register_backend(GpuBackend())

@@ -1,0 +1,1 @@
+"""Kernels that are written once, over `ctx.xp`, for every backend."""

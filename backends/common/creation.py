@@ -1,0 +1,28 @@
+"""Kernels that make new arrays. InferMeta has already settled the shape and dtype."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from phi.core.context import Context
+
+
+def zeros(ctx: Context, *_: Any, **__: Any) -> Any:
+    return ctx.xp.zeros(ctx.outputs[0].shape, ctx.outputs[0].dtype)
+
+
+def ones(ctx: Context, *_: Any, **__: Any) -> Any:
+    return ctx.xp.ones(ctx.outputs[0].shape, ctx.outputs[0].dtype)
+
+
+def full(ctx: Context, *_: Any, fill_value: Any, **__: Any) -> Any:
+    return ctx.xp.full(ctx.outputs[0].shape, fill_value, ctx.outputs[0].dtype)
+
+
+def eye(ctx: Context, *, k: int, **_: Any) -> Any:
+    return ctx.xp.eye(*ctx.outputs[0].shape, k=k, dtype=ctx.outputs[0].dtype)
+
+
+def arange(ctx: Context, *, start: Any, stop: Any, step: Any, **_: Any) -> Any:
+    (length,), dtype = ctx.outputs[0].shape, ctx.outputs[0].dtype
+    return (ctx.xp.arange(length) * step + (0 if stop is None else start)).astype(dtype)

@@ -1,0 +1,56 @@
+"""Kernels for NumPy's indexing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from phi.core.attributes import ARRAY
+from phi.core.context import Context
+from phi.core.errors import OutOfRange
+from phi.infermeta.indexing import Key, indexed_axes
+
+
+def getitem(ctx: Context, x: Any, indices: list[Any], key: Key) -> Any:
+    return x[filled_key(ctx, x.shape, indices, key)]
+
+
+def setitem(ctx: Context, x: Any, value: Any, indices: list[Any], key: Key) -> Any:
+    out = x.copy()
+    out[filled_key(ctx, x.shape, indices, key)] = value
+    return out
+
+
+def add_items(ctx: Context, x: Any, indices: list[Any], key: Key, shape: tuple[int, ...]) -> Any:
+    xp = ctx.xp
+    out, filled = xp.zeros(shape, x.dtype), filled_key(ctx, shape, indices, key)
+    if not indices:
+        out[filled] = x
+    elif x.dtype.kind == "c":  # CuPy has no atomic add for complex numbers
+        out.real[...] = add_items(ctx, x.real, indices, key, shape)
+        out.imag[...] = add_items(ctx, x.imag, indices, key, shape)
+    elif x.size:
+        xp.add.at(out, filled, x)
+    return out
+
+
+def filled_key(ctx: Context, shape: tuple[int, ...], indices: list[Any], key: Key) -> Key:
+    """Put the index arrays in their places, and check them, since CuPy would wrap around."""
+    if not indices:
+        return key
+    arrays = iter(indices)
+    return tuple(
+        checked_index(ctx, next(arrays), axes.start, shape[axes.start]) if item == ARRAY else item
+        for item, axes in zip(key, indexed_axes(key, len(shape)), strict=True)
+    )
+
+
+def checked_index(ctx: Context, index: Any, axis: int, size: int) -> Any:
+    """Refuse an index array that reaches outside an axis."""
+    if index.size:
+        low, high = ctx.xp.stack([index.min(), index.max()]).tolist()
+        if low < -size or high >= size:
+            bad = low if low < -size else high
+            raise OutOfRange(
+                f"{ctx.op}: index {bad} is out of range for axis {axis} of size {size}"
+            )
+    return index.astype("int64", copy=False)

@@ -1,0 +1,62 @@
+"""Kernels that rearrange arrays."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from phi.core.context import Context
+
+
+def reshape(ctx: Context, x: Any, **_: Any) -> Any:
+    """Also serves squeeze and unsqueeze, since InferMeta has worked out the shape."""
+    return x.reshape(ctx.outputs[0].shape)
+
+
+def expand(ctx: Context, x: Any, shape: tuple[int, ...]) -> Any:
+    return ctx.xp.broadcast_to(x, shape)
+
+
+def transpose(ctx: Context, x: Any, axes: tuple[int, ...] | None) -> Any:
+    return ctx.xp.transpose(x, axes)
+
+
+def matrix_transpose(x: Any) -> Any:
+    return x.swapaxes(-1, -2)
+
+
+def adjoint(x: Any) -> Any:
+    return (x.conj() if x.dtype.kind == "c" else x).swapaxes(-1, -2)
+
+
+def concat(ctx: Context, x: list[Any], axis: int | None) -> Any:
+    return ctx.xp.concatenate(x, axis=axis)
+
+
+def stack(ctx: Context, x: list[Any], axis: int) -> Any:
+    return ctx.xp.stack(x, axis=axis)
+
+
+def diagonal(x: Any, offset: int, axis1: int, axis2: int) -> Any:
+    return x.diagonal(offset, axis1, axis2)
+
+
+def diag_embed(ctx: Context, x: Any, offset: int, axis1: int, axis2: int) -> Any:
+    length = x.shape[-1]
+    side = length + abs(offset)
+    flat = ctx.xp.zeros((*x.shape[:-1], side * side), x.dtype)
+    start = offset if offset >= 0 else -offset * side
+    flat[..., start :: side + 1][..., :length] = x
+    return ctx.xp.moveaxis(flat.reshape(*x.shape[:-1], side, side), (-2, -1), (axis1, axis2))
+
+
+def tril(ctx: Context, x: Any, diagonal: int) -> Any:
+    return ctx.xp.where(_at_or_below(ctx, x, diagonal), x, x.dtype.type(0))
+
+
+def triu(ctx: Context, x: Any, diagonal: int) -> Any:
+    return ctx.xp.where(_at_or_below(ctx, x, diagonal - 1), x.dtype.type(0), x)
+
+
+def _at_or_below(ctx: Context, x: Any, diagonal: int) -> Any:
+    rows, columns = x.shape[-2:]
+    return ctx.xp.tri(rows, columns, min(max(diagonal, -rows), columns), dtype=bool)

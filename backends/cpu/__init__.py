@@ -1,0 +1,27 @@
+"""The CPU backend: NumPy arrays, LAPACK through SciPy, and Numba for batches of small matrices."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from phi.backends.common.solvers import SolverContext, Solvers
+from phi.core.backend import Backend
+
+
+class CpuContext(SolverContext):
+    """The `ctx` of a CPU kernel."""
+
+    @cached_property
+    def solvers(self) -> Solvers:
+        """Batched LAPACK. The first use imports SciPy."""
+        from phi.backends.cpu import lapack
+
+        return lapack
+
+
+class CpuBackend(Backend):
+    """NumPy arrays."""
+
+    name = "cpu"
+    module = "numpy"
+    context = CpuContext

@@ -1,0 +1,93 @@
+"""The GPU backend: CuPy arrays, cuSOLVER and cuBLAS, and CUDA kernels of our own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+from numpy.typing import NDArray
+
+from phi.backends.common.solvers import SolverContext, Solvers
+from phi.core.backend import Backend
+from phi.core.dtypes import DType
+from phi.core.errors import Unavailable
+
+
+class GpuContext(SolverContext):
+    """The `ctx` of a GPU kernel. The arrays' device is current while the kernel runs."""
+
+    @cached_property
+    def solvers(self) -> Solvers:
+        """Batched cuSOLVER and cuBLAS."""
+        from phi.backends.gpu import vendor
+
+        return vendor
+
+    @property
+    def stream(self) -> Any:
+        """The caller's current stream, on which all work must be queued."""
+        return self.xp.cuda.get_current_stream()
+
+    @property
+    def cusolver_handle(self) -> int:
+        """This thread's cuSOLVER handle for the device."""
+        return int(self.xp.cuda.Device().cusolver_handle)
+
+    @property
+    def cublas_handle(self) -> int:
+        """This thread's cuBLAS handle for the device."""
+        return int(self.xp.cuda.Device().cublas_handle)
+
+    def after_pending_work(self, function: Callable[[], None]) -> Callable[[], None]:
+        """Wait on the stream that is current now, which may not be current then."""
+        done = self.stream.record()
+
+        def later() -> None:
+            done.synchronize()
+            self.device.run(function)
+
+        return later
+
+
+class GpuBackend(Backend):
+    """CuPy arrays."""
+
+    name = "gpu"
+    module = "cupy"
+    context = GpuContext
+    array_key = attrgetter("__class__", "dtype", "shape", "data.device_id")
+
+    def index_of(self, array: Any) -> int:
+        return int(array.data.device_id)
+
+    def resolve_index(self, index: int | None) -> int:
+        runtime = self.xp.cuda.runtime
+        try:
+            count = runtime.getDeviceCount()
+        except runtime.CUDARuntimeError as error:
+            raise Unavailable(f"CuPy finds no usable GPU: {error}") from None
+        if index is not None and index >= count:
+            raise Unavailable(f"there is no device gpu:{index}; this machine has {count}")
+        return runtime.getDevice() if index is None else index
+
+    def bind(self, function: Callable[..., Any], index: int | None) -> Callable[..., Any]:
+        cuda = self.xp.cuda
+        if cuda.runtime.getDeviceCount() == 1:
+            return function
+
+        def on_device(*arguments: Any) -> Any:
+            with cuda.Device(index):
+                return function(*arguments)
+
+        return on_device
+
+    def to_host(self, array: Any) -> NDArray[Any]:
+        with array.device:
+            result: NDArray[Any] = array.get()
+        return result
+
+    def from_scalar(self, value: Any, dtype: DType) -> Any:
+        # A fill takes its value as a launch argument, so it needs no copy from the host.
+        return self.xp.full((), dtype.type(value), dtype)

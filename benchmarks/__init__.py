@@ -1,0 +1,1 @@
+"""Phi's speed beside NumPy, SciPy, PyTorch, JAX and CuPy. Run `python -m benchmarks --help`."""

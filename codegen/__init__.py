@@ -1,0 +1,15 @@
+"""The generator: YAML, to a frozen model, to Python and Markdown."""
+
+from phi.codegen.model import Environment, Library
+from phi.codegen.render import render_builtins, render_library
+from phi.codegen.spec import Report, check_spec, read_spec
+
+__all__ = [
+    "Environment",
+    "Library",
+    "Report",
+    "check_spec",
+    "read_spec",
+    "render_builtins",
+    "render_library",
+]

@@ -1,0 +1,129 @@
+"""From an op's backward formulas: which lines each gradient needs, and what must be saved."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from phi.codegen import formulas
+from phi.codegen.expressions import dotted
+from phi.codegen.formulas import Callee, Scope, Translation
+from phi.codegen.model import Expression, Op
+from phi.codegen.problems import Mistake, Problems
+from phi.core.errors import suggest
+
+
+@dataclass(frozen=True)
+class Line:
+    """One assignment. It runs if an input at one of the positions `needed_by` wants a gradient."""
+
+    name: str
+    tree: ast.expr
+    needed_by: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """The lines, and for each input that has one, the inputs and outputs that it reads."""
+
+    lines: tuple[Line, ...]
+    saves: dict[str, tuple[int, ...]]
+
+
+def is_zero(formula: Expression) -> bool:
+    """Tell whether a formula is the literal 0, which says that no gradient flows."""
+    return isinstance(formula.tree, ast.Constant) and formula.tree.value == 0
+
+
+def derive(
+    op: Op, ops: Mapping[str, Callee], builtins: Mapping[str, Callee], problems: Problems
+) -> Derivation:
+    """Check an op's formulas and work out their dependencies."""
+    signature = op.signature
+    values = [item.name for item in signature.inputs] + [item.name for item in signature.outputs]
+    upstream = [f"{output.name}_grad" for output in signature.outputs]
+    wanted = [f"{item.name}_grad" for item in signature.inputs]
+    arrays = [*values, *upstream]
+    attributes = [item.name for item in signature.attributes]
+    given = [*arrays, *attributes]
+    if clash := next((name for name in given if given.count(name) > 1), None):
+        problem = f"formulas cannot tell the two things called {clash!r} apart; rename one"
+        problems.add([op.formulas[0].location.error(problem)])
+        return Derivation((), {})
+    lists = [item.name for item in signature.inputs if item.is_list]
+    lists += [n for y in signature.outputs if y.is_list for n in (y.name, f"{y.name}_grad")]
+    like = next((f"{y.name}_grad" for y in signature.outputs if not y.is_list), None)
+    if len(signature.outputs) > 1:  # an integer output has no gradient to imitate
+        like = next((item.name for item in signature.inputs if not item.is_list), like)
+    scope = Scope(arrays, attributes, ops, builtins, lists, like)
+
+    done: dict[str, Translation] = {}
+    # For each line, every name that it uses directly or through earlier lines.
+    mentions: dict[str, set[str]] = {}
+    reads: dict[str, set[str]] = {}
+    for formula in op.formulas:
+        name, translation = formula.name, Translation(formula.tree, is_array=True)
+        with problems.at(formula.location):
+            if name in given:
+                hint = suggest(name, wanted)
+                raise Mistake(f"{name!r} is given to the formulas, so none can define it{hint}")
+            translation = formulas.translate(formula.tree, scope)
+        done[name] = translation
+        earlier = [used for used in translation.mentions if used in mentions]
+        mentions[name] = translation.mentions.union(*(mentions[used] for used in earlier))
+        reads[name] = translation.reads.union(*(reads[used] for used in earlier))
+        (arrays if translation.is_array else attributes).append(name)
+
+    is_sound = not any(error.op == op.name for error in problems.errors[-len(op.formulas) :])
+    lines = []
+    for formula in op.formulas:
+        name = formula.name
+        users = [
+            i for i, goal in enumerate(wanted) if goal == name or name in mentions.get(goal, ())
+        ]
+        with problems.at(formula.location):
+            if is_sound and not users:
+                raise Mistake(f"no gradient uses the line {name!r}{suggest(name, wanted)}")
+            if is_sound and name in wanted and not is_zero(formula):
+                if reads[name].isdisjoint(upstream):
+                    raise Mistake(f"{name} must be linear in {' and '.join(upstream)}, or be 0")
+        tree = done[name].tree
+        is_final = name in wanted and not any(name in used for used in mentions.values())
+        if is_final and is_zero(formula):
+            continue
+        if is_final and is_sound and len(upstream) > 1:
+            tree = _skipping_unused_outputs(formula.tree, scope, upstream, reads)
+        lines.append(Line(name, tree, tuple(users)))
+    saves = {
+        item.name: tuple(i for i, value in enumerate(values) if value in reads[goal])
+        for item, goal in zip(signature.inputs, wanted, strict=True)
+        if goal in reads
+    }
+    return Derivation(tuple(lines), saves)
+
+
+def _skipping_unused_outputs(
+    tree: ast.expr, scope: Scope, upstream: list[str], reads: dict[str, set[str]]
+) -> ast.expr:
+    """Leave out the terms of outputs that were not used, where zero times inf would be NaN."""
+    terms: list[ast.expr] = []
+    for term in _terms(tree):
+        translation = formulas.translate(term, scope)
+        used = translation.reads.union(*(reads.get(name, ()) for name in translation.reads))
+        flags: list[ast.expr] = [dotted(f"_used[{i}]") for i, g in enumerate(upstream) if g in used]
+        if 0 < len(flags) < len(upstream):
+            test = flags[0] if len(flags) == 1 else ast.BoolOp(ast.Or(), flags)
+            terms.append(ast.IfExp(test, translation.tree, ast.Constant(None)))
+        else:
+            terms.append(translation.tree)
+    return terms[0] if len(terms) == 1 else ast.Call(dotted("_rt.total"), terms, [])
+
+
+def _terms(tree: ast.expr) -> Iterator[ast.expr]:
+    if isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Add | ast.Sub):
+        yield from _terms(tree.left)
+        for term in _terms(tree.right):
+            yield term if isinstance(tree.op, ast.Add) else ast.UnaryOp(ast.USub(), term)
+    else:
+        yield tree

@@ -1,0 +1,255 @@
+"""What a spec says, in terms of tensors and attributes. Nothing here is Python syntax."""
+
+from __future__ import annotations
+
+import ast
+import enum
+import inspect
+import keyword
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from phi.core.errors import SpecError
+
+
+class Location(NamedTuple):
+    """A line of a spec file."""
+
+    file: str
+    line: int
+
+    def error(self, message: str) -> SpecError:
+        """Return an error that points here."""
+        return SpecError(message, self.file, self.line)
+
+
+class Missing(enum.Enum):
+    """The default of an attribute that has none."""
+
+    DEFAULT = enum.auto()
+
+
+def python_name(name: str) -> str:
+    """Spell a spec's name as Python must: `lambda` is `lambda_`."""
+    return f"{name}_" if keyword.iskeyword(name) else name
+
+
+@dataclass(frozen=True)
+class Input:
+    """An array argument."""
+
+    name: str
+    is_list: bool = False
+    optional: bool = False
+    promoted: bool = True
+    dtypes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """Any other argument. `kind` is its type with C++'s spellings merged, such as `int[]`."""
+
+    name: str
+    kind: str
+    default: Any = Missing.DEFAULT
+    keyword_only: bool = False
+    nullable: bool = False
+    choices: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True)
+class Output:
+    """An array result. An intermediate one is there for the gradient, and not returned."""
+
+    name: str
+    is_list: bool = False
+    optional: bool = False
+    intermediate: bool = False
+
+
+@dataclass(frozen=True)
+class Signature:
+    """An entry's `args` and `output`."""
+
+    inputs: tuple[Input, ...]
+    attributes: tuple[Attribute, ...]
+    outputs: tuple[Output, ...]
+
+    @property
+    def argument_names(self) -> list[str]:
+        """The inputs' names, then the attributes'."""
+        return [item.name for item in self.inputs] + [item.name for item in self.attributes]
+
+    @property
+    def returned(self) -> list[Output]:
+        """The outputs that the caller gets."""
+        return [output for output in self.outputs if not output.intermediate]
+
+    @property
+    def creates(self) -> bool:
+        """Whether this is a creation op, which also takes `like=`."""
+        return not self.inputs and any(item.kind == "device" for item in self.attributes)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """One shape of a signature. A dim is a name, perhaps ending in `?`, or a size."""
+
+    batched: bool
+    dims: tuple[str | int, ...]
+
+    @property
+    def names(self) -> list[str]:
+        """The named dims, without `?`."""
+        return [dim.removesuffix("?") for dim in self.dims if isinstance(dim, str)]
+
+    def __str__(self) -> str:
+        return f"({', '.join(['...'] * self.batched + [str(dim) for dim in self.dims])})"
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """A shape signature."""
+
+    inputs: tuple[Pattern, ...]
+    outputs: tuple[Pattern, ...]
+
+    def __str__(self) -> str:
+        return f"{', '.join(map(str, self.inputs))} -> {', '.join(map(str, self.outputs))}".strip()
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A named line: a backward formula or a derived dim."""
+
+    name: str
+    text: str
+    tree: ast.expr = field(compare=False)
+    location: Location
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A function as `module:function` or, for InferMeta, a bare name."""
+
+    target: str
+    location: Location
+
+
+@dataclass(frozen=True)
+class InferMeta:
+    """Either a shape signature with what refines it, or a function with its arguments."""
+
+    shapes: Shapes | None = None
+    derived: tuple[Expression, ...] = ()
+    dtypes: tuple[tuple[str, str], ...] = ()
+    function: Reference | None = None
+    parameters: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Impl:
+    """A kernel that is registered from YAML. No dtypes means the op's."""
+
+    backends: tuple[str, ...]
+    call: Reference
+    dtypes: tuple[str, ...] = ()
+    batched: bool = True
+    priority: int | None = None
+    when: Reference | None = None
+
+
+@dataclass(frozen=True)
+class Binding:
+    """How a backward_op is called for its forward op.
+
+    Each argument is `("input" | "output" | "grad" | "attribute", position in the forward op)`, or
+    None for an attribute that keeps its default. `results` has, per output, the input it is for.
+    """
+
+    gradient: str
+    arguments: tuple[tuple[str, int] | None, ...]
+    results: tuple[int, ...]
+    optional_grads: tuple[int, ...]
+    unread: tuple[int, ...]  # the arguments of which only the shape and dtype are used
+
+
+@dataclass(frozen=True)
+class Op:
+    """An `op` or `backward_op` entry."""
+
+    name: str
+    location: Location
+    signature: Signature
+    is_gradient: bool = False
+    is_internal: bool = False
+    family: str = ""
+    doc: str = ""
+    example: str = ""
+    infer_meta: InferMeta | None = None
+    dtypes: tuple[str, ...] = ()
+    smallest_float: bool = False
+    impls: tuple[Impl, ...] = ()
+    kernel_parameters: tuple[str, ...] | None = None
+    formulas: tuple[Expression, ...] = ()
+    backward_name: Reference | None = None
+    binding: Binding | None = None
+    forward: tuple[str, Signature] | None = None
+    rule: Reference | None = None
+    invoke: Expression | None = None
+    batching: Reference | None = None
+    no_need_buffer: tuple[str, ...] = ()
+    inplace: tuple[tuple[str, str], ...] = ()
+    samples: tuple[tuple[str, str], ...] = ()
+    reference: Reference | None = None
+    invariant: Reference | None = None
+    # Paddle's own entries may name things that live in its other files or its C++.
+    is_from_paddle: bool = False
+    # Why the op cannot be called, if it invokes such a thing.
+    unavailable: str = ""
+    ignored: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_public(self) -> bool:
+        """Whether users call it."""
+        return not (self.is_gradient or self.is_internal)
+
+
+@dataclass(frozen=True)
+class KernelFor:
+    """New kernels for an op that is declared elsewhere."""
+
+    op: str
+    location: Location
+    impls: tuple[Impl, ...]
+
+
+@dataclass(frozen=True)
+class Family:
+    """A heading for the ops that follow it."""
+
+    name: str
+    doc: str
+
+
+@dataclass(frozen=True)
+class Environment:
+    """What a spec may refer to without declaring it."""
+
+    ops: Mapping[str, inspect.Signature] = field(default_factory=dict)
+    shape_functions: Collection[str] = ()
+    backends: Collection[str] = ("cpu", "gpu")
+    # The ops that `kernel_for` may name, or None to leave that check to the registry.
+    registered: Collection[str] | None = None
+
+
+@dataclass(frozen=True)
+class Library:
+    """One or more spec files, checked and linked."""
+
+    files: tuple[str, ...]
+    ops: tuple[Op, ...]
+    kernels_for: tuple[KernelFor, ...]
+    families: tuple[Family, ...]
+    environment: Environment

@@ -1,0 +1,191 @@
+"""The `args`, `output` and `forward` lines of an entry, and shape signatures."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from phi.codegen.defaults import parse_default
+from phi.codegen.model import (
+    Attribute,
+    Input,
+    Missing,
+    Output,
+    Pattern,
+    Shapes,
+    Signature,
+    python_name,
+)
+from phi.codegen.problems import Mistake
+from phi.core.errors import suggest
+
+MAX_LINE = 8000  # characters in `args`, `output` or a shape signature
+
+_KINDS = {
+    **dict.fromkeys(["int", "int32_t", "int64_t", "long", "size_t"], "int"),
+    **dict.fromkeys(["int[]", "int64_t[]", "IntArray"], "int[]"),
+    **dict.fromkeys(["float", "double"], "float"),
+    **dict.fromkeys(["float[]", "double[]"], "float[]"),
+    **dict.fromkeys(["str", "DataLayout"], "str"),
+    **{f"Scalar{of}": "scalar" for of in ("", "(int)", "(int64_t)", "(float)", "(double)")},
+    "Scalar[]": "scalar[]",
+    "bool": "bool",
+    "bool[]": "bool[]",
+    "str[]": "str[]",
+    "DataType": "dtype",
+    "Place": "device",
+    "Index": "index",
+}
+# Generated modules use these, and keep all their other names behind an underscore.
+RESERVED = frozenset(
+    "Any Array Data DType DTypeLike Generic Ints Literal Meta NamedTuple Operand Scalar Sequence "
+    "TypeVar Wrapper annotations ctx overload self".split()
+)
+_ARGUMENT = re.compile(
+    r"(\w+(?:\s*\(\s*\w+\s*\))?(?:\s*\[\])?\??)\s*(?<!\w)(\w+)\s*(?:=(.*))?", re.DOTALL
+)
+_OUTPUT = re.compile(r"(\w+)\s*(\[\])?\s*(?:\(\s*(\w+)\s*\))?\s*(?:\{.*\})?", re.DOTALL)
+_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|.""", re.DOTALL)
+
+
+def check_name(name: str, what: str) -> str:
+    """Return a name as Python spells it, if generated code can use it."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+        raise Mistake(
+            f"{what} {name!r} must be ASCII letters, digits and _, and start with a letter"
+        )
+    if name in RESERVED:
+        raise Mistake(f"{what} {name!r} is reserved; choose another")
+    return python_name(name)
+
+
+def split_commas(text: str) -> list[str]:
+    """Split at the commas that are outside brackets and quotes."""
+    if len(text) > MAX_LINE:
+        raise Mistake(f"the line is over the limit of {MAX_LINE} characters")
+    parts, depth = [""], 0
+    for token in _TOKEN.findall(text):
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if depth < 0:
+            break
+        if token == "," and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += token
+    if depth:
+        raise Mistake(f"unbalanced brackets in {text!r}")
+    parts = [part.strip() for part in parts]
+    return parts if parts[-1] else parts[:-1]
+
+
+def parse_args(text: str) -> tuple[tuple[Input, ...], tuple[Attribute, ...]]:
+    """Parse `(Tensor x, int axis = -1, *, bool keepdim = false)`."""
+    inputs: list[Input] = []
+    attributes: list[Attribute] = []
+    keyword_only = False
+    for part in split_commas(_inside_parentheses(text, "(Tensor x, bool upper = false)")):
+        if part == "*" and not keyword_only:
+            keyword_only = True
+            continue
+        match = _ARGUMENT.fullmatch(part)
+        if not match:
+            raise Mistake(f"cannot read the argument {part!r}; write its type, then its name")
+        spelt, name = re.sub(r"\s", "", match[1]), check_name(match[2], "the argument name")
+        if spelt in ("Tensor", "Tensor[]"):
+            if attributes or keyword_only:
+                raise Mistake(f"the Tensor {name} must come before the attributes")
+            if match[3] is not None and match[3].strip() != "None":
+                raise Mistake(f"the Tensor {name} can have no default but None")
+            inputs.append(Input(name, spelt != "Tensor", optional=match[3] is not None))
+        elif kind := _KINDS.get(spelt.removesuffix("?")):
+            default = Missing.DEFAULT if match[3] is None else parse_default(kind, match[3].strip())
+            nullable = default is None or spelt.endswith("?")
+            attributes.append(Attribute(name, kind, default, keyword_only, nullable))
+        else:
+            known = ["Tensor", "Tensor[]", *_KINDS]
+            raise Mistake(f"unknown type {spelt!r} for {name}{suggest(spelt, known)}")
+    _check_distinct([item.name for item in inputs] + [item.name for item in attributes], "argument")
+    return tuple(inputs), tuple(attributes)
+
+
+def check_default_order(attributes: Iterable[Attribute]) -> None:
+    """Refuse a required attribute that follows one with a default, as Python would."""
+    defaulted = None
+    for attribute in attributes:
+        if attribute.default is not Missing.DEFAULT:
+            defaulted = attribute.name
+        elif defaulted and not attribute.keyword_only:
+            raise Mistake(f"{attribute.name} needs a default, because it follows {defaulted}")
+
+
+def parse_outputs(text: str) -> tuple[Output, ...]:
+    """Parse `Tensor(q), Tensor(r)`. A sole output that has no name is called `out`."""
+    parts = split_commas(text)
+    outputs = []
+    for part in parts:
+        match = _OUTPUT.fullmatch(part)
+        if not match or match[1] != "Tensor" or (len(parts) > 1 and not match[3]):
+            raise Mistake(f"cannot read the output {part!r}; write Tensor(name) or Tensor[](name)")
+        outputs.append(Output(check_name(match[3] or "out", "the output name"), bool(match[2])))
+    if not outputs:
+        raise Mistake("an op needs at least one output, such as Tensor(out)")
+    _check_distinct([output.name for output in outputs], "output")
+    return tuple(outputs)
+
+
+def parse_forward(text: str) -> tuple[str, Signature]:
+    """Parse `name (args) -> outputs`."""
+    match = re.fullmatch(r"\s*(\w+)\s*(\(.*\))\s*->(.*)", text[: 2 * MAX_LINE], re.DOTALL)
+    if not match:
+        raise Mistake("forward must read like `cholesky (Tensor x, bool upper) -> Tensor(out)`")
+    return python_name(match[1]), Signature(*parse_args(match[2]), parse_outputs(match[3]))
+
+
+def parse_shapes(text: str) -> Shapes:
+    """Parse `(..., m, k), (..., k, n?) -> (..., m, n?)`."""
+    sides = text.split("->")
+    if len(sides) != 2:
+        raise Mistake("a shape signature has one '->', as in (..., m, n) -> (..., n, m)")
+    inputs, outputs = (tuple(map(_parse_pattern, split_commas(side))) for side in sides)
+    marked = {dim for pattern in inputs for dim in pattern.dims if str(dim).endswith("?")}
+    for dim in (dim for pattern in inputs + outputs for dim in pattern.dims):
+        if f"{dim}?" in marked:
+            raise Mistake(f"the dim {dim} is optional elsewhere; write {dim}? everywhere")
+        if str(dim).endswith("?") and dim not in marked:
+            raise Mistake(f"the dim {dim} must be optional in an input too")
+    if any(p.batched for p in outputs) and not any(p.batched for p in inputs):
+        raise Mistake("an output has '...', but no input has")
+    return Shapes(inputs, outputs)
+
+
+def _parse_pattern(text: str) -> Pattern:
+    words = split_commas(_inside_parentheses(text, "(..., m, n)"))
+    batched = words[:1] in (["..."], ["\N{HORIZONTAL ELLIPSIS}"])
+    dims: list[str | int] = []
+    for word in words[batched:]:
+        if re.fullmatch(r"[0-9]{1,18}", word):
+            dims.append(int(word))
+        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*\??", word):
+            dims.append(word)
+        else:
+            raise Mistake(
+                f"cannot read the dim {word!r} in {text}: '...' comes first, then names or sizes; "
+                "a computed dim is named here and defined under `where`"
+            )
+    if sum(str(dim).endswith("?") for dim in dims) > 2:
+        raise Mistake(f"{text} has more than two optional dims")
+    return Pattern(batched, tuple(dims))
+
+
+def _inside_parentheses(text: str, example: str) -> str:
+    text = text.strip()
+    if not (text.startswith("(") and text.endswith(")")):
+        raise Mistake(f"{text!r} must be in parentheses, like {example}")
+    return text[1:-1]
+
+
+def _check_distinct(names: list[str], what: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise Mistake(f"two {what}s are named {name!r}")

@@ -1,0 +1,104 @@
+"""Reading spec files into one library."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from phi.codegen.entries import KINDS, EntryReader
+from phi.codegen.linking import link
+from phi.codegen.model import Environment, Family, KernelFor, Library, Location, Op
+from phi.codegen.problems import Mistake, Problems
+from phi.codegen.tree import Node, read_tree
+from phi.core.errors import SpecError, suggest
+
+
+class Report(NamedTuple):
+    """What was read, and all that is wrong with it. With errors, the library is incomplete."""
+
+    library: Library
+    errors: list[SpecError]
+    warnings: list[SpecError]
+
+
+def read_spec(paths: Sequence[str], environment: Environment) -> Library:
+    """Read spec files as one library. The error for the first mistake lists the others too."""
+    library, errors, _ = check_spec(paths, environment)
+    if errors:
+        errors[0].others = errors[1:]
+        raise errors[0]
+    return library
+
+
+def check_spec(paths: Sequence[str], environment: Environment) -> Report:
+    """Read spec files as one library, and list every mistake. No code of theirs is run."""
+    reader = _Reader(environment)
+    problems = reader.problems
+    for path in paths:
+        reader.read_file(path)
+    ops = link(
+        list(reader.ops.values()), reader.kernels_for, reader.unreadable, environment, problems
+    )
+    families = tuple(reader.families.values())
+    library = Library(tuple(paths), ops, tuple(reader.kernels_for), families, environment)
+
+    def position(error: SpecError) -> tuple[int, int]:
+        return paths.index(error.file or paths[0]), error.line or 0
+
+    return Report(
+        library, sorted(problems.errors, key=position), sorted(problems.warnings, key=position)
+    )
+
+
+class _Reader:
+    def __init__(self, environment: Environment) -> None:
+        self.problems = Problems()
+        self.ops: dict[str, Op] = {}
+        self.kernels_for: list[KernelFor] = []
+        self.families: dict[str, Family] = {}
+        self.unreadable: set[str] = set()
+        self._entries = EntryReader(self.problems, environment)
+        self._declared: dict[str, Location] = {}
+        self._family = ""
+
+    def read_file(self, path: str) -> None:
+        self._family, self.problems.op = "", None
+        with self.problems.at(Location(path, 1)):
+            for entry in read_tree(path).items("a spec"):
+                self.problems.op = _name_of(entry)
+                with self.problems.at(entry.location):
+                    self._read_entry(entry)
+
+    def _read_entry(self, entry: Node) -> None:
+        name = self.problems.op or ""
+        is_new = name not in self.ops
+        if is_new:
+            self.unreadable.add(name)
+        fields = entry.mapping("an entry")
+        kinds = [kind for kind in KINDS if kind in fields]
+        if len(kinds) != 1:
+            hint = suggest(next(iter(fields), ""), KINDS) if not kinds else "; is a '- ' missing?"
+            raise Mistake(f"an entry starts with exactly one key that gives its kind{hint}")
+        if kinds == ["family"]:
+            family = self._entries.family(fields)
+            self._family = self.families.setdefault(family.name, family).name
+        elif kinds == ["kernel_for"]:
+            self.kernels_for.append(self._entries.kernel_for(fields))
+        else:
+            location = fields[kinds[0]].location
+            if (first := self._declared.get(name)) is not None:
+                raise location.error(f"duplicate op; it is also at {first.file}:{first.line}")
+            self._declared[name] = location
+            op = self._entries.op(fields, kinds[0], self._family)
+            if op is None:
+                return
+            if self.ops.setdefault(op.name, op) is not op:
+                raise location.error(f"duplicate op; another is also spelt {op.name} in Python")
+        if is_new:
+            self.unreadable.discard(name)
+
+
+def _name_of(entry: Node) -> str | None:
+    """Find an entry's name even if the entry is wrong, so that its errors can carry it."""
+    pairs = entry.value if isinstance(entry.value, tuple) else ()
+    return next((str(v.value) for k, v in pairs if k.value in KINDS and v.is_text), None)

@@ -1,0 +1,55 @@
+"""Operators declared in YAML, dispatched to CPU and GPU kernels, and differentiated."""
+
+import typing as _typing
+
+from phi import backends, errors, registry
+from phi.core.backend import Backend
+from phi.core.context import Context
+from phi.core.dispatch import dispatch
+from phi.core.explain import explain
+from phi.core.failures import errstate
+from phi.core.fallback import cpu_fallback
+from phi.core.meta import Meta
+from phi.core.registry import register_backend, register_kernel
+from phi.core.tape import no_grad
+from phi.core.tensor import Tensor, tensor
+
+__version__ = "0.1.0"
+__all__ = [
+    "Backend",
+    "Context",
+    "Meta",
+    "Tensor",
+    "backends",
+    "cpu_fallback",
+    "dispatch",
+    "errors",
+    "errstate",
+    "explain",
+    "grad",
+    "load",
+    "no_grad",
+    "register_backend",
+    "register_kernel",
+    "registry",
+    "tensor",
+    "value_and_grad",
+    "vjp",
+]
+
+try:
+    from phi import ops
+    from phi.library import load
+    from phi.ops import *  # noqa: F403
+    from phi.transforms import grad, value_and_grad, vjp
+
+    __all__ += ops.__all__
+except Exception as _error:
+    # `phi generate` must still run when the generated code is stale or missing.
+    _cause = _error
+    if not _typing.TYPE_CHECKING:
+
+        def __getattr__(name: str) -> _typing.NoReturn:
+            if name.startswith("_") or name in ("cli", "codegen", "infermeta"):
+                raise AttributeError(name)
+            raise ImportError("phi's generated ops are broken; run `phi generate`") from _cause

@@ -1,0 +1,45 @@
+"""The `phi` command."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+import phi
+from phi.cli import demo, generate
+from phi.core.errors import PhiError
+
+__all__ = ["main"]
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(generate.generate)
+app.command()(demo.demo)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"phi {phi.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    """Declare an operator in YAML; get its API, shapes, gradients and docs."""
+
+
+def main() -> None:
+    """Run the command. A mistake of the user's ends in a message, not a traceback."""
+    try:
+        app(prog_name="phi")
+    except (PhiError, OSError) as error:
+        typer.echo(f"error: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The machinery under every op. It knows no op by name."""

@@ -1,0 +1,43 @@
+"""Turning what users pass into plain arrays."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phi.core.backend import Device
+from phi.core.errors import InvalidArgument, InvalidType, PhiError
+
+# Types that are converted on the way in, subclasses included.
+LOOSE = (list, tuple, range, int, float, complex, np.generic, np.ndarray)
+
+
+def to_numpy(value: Any, name: str) -> NDArray[Any]:
+    """Convert a list, a number or an array subclass, unless that would lose its meaning."""
+    cls = type(value)
+    if not isinstance(value, LOOSE):
+        raise InvalidType(
+            f"{name} must be an array, a Tensor, a Meta, a list or a number, got {cls.__name__}"
+        )
+    if isinstance(value, np.ndarray) and (
+        hasattr(cls, "mask") or cls.__array_ufunc__ is not np.ndarray.__array_ufunc__
+    ):
+        raise InvalidType(
+            f"{name} is a {cls.__name__}, whose meaning would be lost; pass its plain values"
+        )
+    try:
+        return np.asarray(value)
+    except PhiError as error:
+        raise type(error)(f"{name}: {error}. Join Tensors with phi.stack") from None
+    except (TypeError, ValueError) as error:
+        raise InvalidArgument(f"{name} cannot be made an array: {error}") from None
+
+
+def protect(array: Any, device: Device) -> Any:
+    """Return an array that its owner cannot change: a copy, unless it is read-only throughout."""
+    owner = array
+    while isinstance(owner, np.ndarray) and not owner.flags.writeable:
+        owner = owner.base
+    return array if owner is None or isinstance(owner, bytes) else device.copy(array)

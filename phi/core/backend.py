@@ -1,0 +1,134 @@
+"""Backends and their devices."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phi.core.context import Context
+from phi.core.dtypes import DType
+from phi.core.errors import InvalidArgument, InvalidType, NotFound, Unavailable, suggest
+
+HOST = "cpu"
+EVERY_BACKEND = "any"
+
+backends: dict[str, Backend] = {}
+
+
+class Backend:
+    """A kind of device, with an array library that follows NumPy.
+
+    Subclass it, set `name` and `module`, and give an instance to `phi.register_backend`.
+    The defaults suit a library with one device.
+    """
+
+    name: str
+    module: str
+    context: type[Context] = Context
+    # All that a plan may depend on. With several devices, it must tell them apart.
+    array_key: Callable[[Any], Hashable] = attrgetter("__class__", "dtype", "shape")
+
+    @cached_property
+    def xp(self) -> Any:
+        """The array namespace, imported on first use."""
+        try:
+            return importlib.import_module(self.module)
+        except ImportError as error:
+            raise Unavailable(f"the {self.name} backend needs {self.module}: {error}") from error
+
+    def owns(self, cls: type) -> bool:
+        """Tell whether `cls` is this backend's array type, without importing anything."""
+        return cls is getattr(sys.modules.get(self.module), "ndarray", None)
+
+    def index_of(self, array: Any) -> int | None:
+        """Return the number of the device that holds an array."""
+        return None
+
+    def resolve_index(self, index: int | None) -> int | None:
+        """Check a device number. None asks for the current device."""
+        if index:
+            raise Unavailable(f"the {self.name} backend has no device {index}")
+        return None
+
+    def bind(self, function: Callable[..., Any], index: int | None) -> Callable[..., Any]:
+        """Return a function that runs `function` with that device current."""
+        return function
+
+    def from_host(self, array: NDArray[Any]) -> Any:
+        """Bring a NumPy array to the current device."""
+        return self.xp.asarray(array)
+
+    def to_host(self, array: Any) -> NDArray[Any]:
+        """Return an array's values as a NumPy array."""
+        return np.asarray(array)
+
+    def from_scalar(self, value: Any, dtype: DType) -> Any:
+        """Make a 0-d array on the current device."""
+        return self.from_host(np.asarray(value, dtype))
+
+    def __repr__(self) -> str:
+        return f"<backend {self.name}>"
+
+
+class Device(NamedTuple):
+    """One device of a backend."""
+
+    backend: Backend
+    number: int | None = None
+
+    def __str__(self) -> str:
+        name = self.backend.name
+        return name if self.number is None else f"{name}:{self.number}"
+
+    def run(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Call a function with this device current."""
+        return self.backend.bind(function, self.number)(*args)
+
+    def from_host(self, array: NDArray[Any]) -> Any:
+        """Bring a NumPy array here."""
+        return self.run(self.backend.from_host, array)
+
+    def copy(self, array: Any) -> Any:
+        """Copy an array that is on this device."""
+        return self.run(array.copy)
+
+
+def get_backend(name: str) -> Backend:
+    """Return a registered backend."""
+    if name not in backends:
+        raise NotFound(f"unknown backend {name!r}{suggest(name, backends)}")
+    return backends[name]
+
+
+def host() -> Device:
+    """Return the device of NumPy arrays."""
+    return Device(backends[HOST])
+
+
+def parse_device(name: object) -> Device:
+    """Return the device called `"cpu"`, `"gpu"` or `"gpu:1"`."""
+    if not isinstance(name, str):
+        raise InvalidType(f"device must be a name such as 'cpu' or 'gpu:0', got {name!r}")
+    kind, colon, number = name.partition(":")
+    if kind not in backends or (colon and not number.isdecimal()):
+        raise InvalidArgument(f"unknown device {name!r}{suggest(kind, backends)}")
+    backend = backends[kind]
+    return Device(backend, backend.resolve_index(int(number) if colon else None))
+
+
+def backend_of(cls: type) -> Backend | None:
+    """Return the backend whose array type is exactly `cls`."""
+    return next((backend for backend in tuple(backends.values()) if backend.owns(cls)), None)
+
+
+def device_of(array: Any) -> Device | None:
+    """Return the device of a backend's array, or None for anything else."""
+    backend = backend_of(array.__class__)
+    return Device(backend, backend.index_of(array)) if backend else None

@@ -1,0 +1,71 @@
+"""The dtypes that Phi computes in, their groups, and their real and complex counterparts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from phi.core.errors import InvalidType, suggest
+
+DType: TypeAlias = np.dtype[Any]
+
+GROUPS: dict[str, tuple[str, ...]] = {
+    "bool": ("bool",),
+    "integer": ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
+    "half": ("float16",),
+    "floating": ("float32", "float64"),
+    "complex": ("complex64", "complex128"),
+}
+NAMES = tuple(name for members in GROUPS.values() for name in members)
+_NATIVE = {
+    np.dtype(name).newbyteorder(order): np.dtype(name) for name in NAMES for order in ("=", "S")
+}
+
+
+def as_dtype(value: Any) -> DType:
+    """Return the native-byte-order dtype that `value` names."""
+    try:
+        if value is not None:  # NumPy would read None as float64
+            return _NATIVE[np.dtype(value)]
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise InvalidType(f"dtype {value} is not supported{suggest(value, NAMES)}")
+
+
+def expand(dtypes: Iterable[Any]) -> tuple[str, ...]:
+    """Turn dtypes and group names into dtype names, in the order of `NAMES`."""
+    names: set[str] = set()
+    for item in dtypes:
+        if not isinstance(item, str):
+            names.add(as_dtype(item).name)
+        elif item in GROUPS or item in NAMES:
+            names.update(GROUPS.get(item, (item,)))
+        else:
+            raise InvalidType(f"unknown dtype {item!r}{suggest(item, [*GROUPS, *NAMES])}")
+    return tuple(name for name in NAMES if name in names)
+
+
+def describe(names: Iterable[str]) -> str:
+    """List dtype names for a reader, with the eight integer types as one word."""
+    listed = expand(names)
+    if set(GROUPS["integer"]) <= set(listed):
+        words = ("integer" if name in GROUPS["integer"] else name for name in listed)
+        return ", ".join(dict.fromkeys(words))
+    return ", ".join(listed)
+
+
+def real_of(dtype: DType) -> DType:
+    """Return the dtype of the real part."""
+    return np.finfo(dtype).dtype if dtype.kind == "c" else dtype
+
+
+def complex_of(dtype: DType) -> DType:
+    """Return the smallest complex dtype that holds `dtype`."""
+    return np.promote_types(dtype, np.complex64)
+
+
+def is_differentiable(dtype: DType) -> bool:
+    """Tell whether values of this dtype carry a gradient."""
+    return dtype.kind in "fc"

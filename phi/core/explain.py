@@ -1,0 +1,113 @@
+"""A report of how a call would be dispatched."""
+
+from __future__ import annotations
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+from phi.core import dispatch, operands, registry, selection
+from phi.core.call import Call
+from phi.core.errors import InvalidType, Unavailable
+from phi.core.kernel import Kernel
+from phi.core.meta import Meta
+from phi.core.op import Op
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """The key of a call, its casts and outputs, the kernel chosen, and why each other lost."""
+
+    key: tuple[str, str, str]
+    casts: dict[str, tuple[str, str]]
+    outputs: dict[str, Meta | list[Meta] | None]
+    kernel: Kernel | None
+    rejected: list[tuple[Kernel, str]]
+
+    def __str__(self) -> str:
+        casts = ", ".join(f"{name}: {old} -> {new}" for name, (old, new) in self.casts.items())
+        outputs = ", ".join(f"{name}: {meta}" for name, meta in self.outputs.items())
+        lines = [
+            f"key      ({', '.join(self.key)})",
+            f"casts    {casts or 'none'}",
+            f"outputs  {outputs or 'not inferred'}",
+            f"chosen   {f'{_title(self.kernel)}, {self.kernel.source}' if self.kernel else 'none'}",
+            *(f"lost     {_title(kernel)}: {reason}" for kernel, reason in self.rejected),
+        ]
+        return "\n".join(lines)
+
+    __repr__ = __str__
+
+
+def explain(op: Any, /, *args: Any, **kwargs: Any) -> Explanation:
+    """Report how a call would be dispatched, without running it. Metas count as CPU arrays."""
+    record = registry.get_op(op)
+    call = _analyse(record, args, kwargs)
+    backend = call.device.backend.name
+    chosen: Kernel | None = None
+    rejected = []
+    for kernel in registry.kernels(record):
+        reason = _objection(kernel, call, backend) or (chosen and _outranked(kernel, chosen))
+        if reason:
+            rejected.append((kernel, reason))
+        else:
+            chosen = kernel
+    casts = {
+        declared.name: (_dtype_name(operand), meta.dtype.name)
+        for declared, operand, meta in zip(call.declared, call.operands, call.inputs, strict=True)
+        if operand and meta and _dtype_name(operand) != meta.dtype.name
+    }
+    results = [call.result] if len(record.outputs) == 1 else call.result
+    names = [output.name for output in record.outputs]
+    outputs = dict(zip(names, results, strict=True)) if call.outputs else {}
+    return Explanation((record.name, backend, call.dtype.name), casts, outputs, chosen, rejected)
+
+
+def _analyse(op: Op, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
+    try:
+        bound = inspect.signature(op.function).bind(*args, **kwargs)
+    except TypeError as error:
+        raise InvalidType(f"{op.name}: {error}") from None
+    bound.apply_defaults()
+    values = bound.arguments
+    by_kind = {attribute.kind: attribute.name for attribute in reversed(op.attributes)}
+    if "device" in by_kind and not op.inputs:
+        dtype, device = by_kind.get("dtype", ""), by_kind["device"]
+        values[dtype], values[device] = dispatch.placement(
+            op.name, values.get(dtype), values[device], values["like"]
+        )
+    inputs = [
+        operands.as_list(op.name, item.name, values[item.name])
+        if item.is_list
+        else values[item.name]
+        for item in op.inputs
+    ]
+    return Call(op, dispatch.normalise(op, inputs), [values[item.name] for item in op.attributes])
+
+
+def _objection(kernel: Kernel, call: Call, backend: str) -> str | None:
+    try:
+        return selection.objection(kernel, call, backend)
+    except Unavailable as error:
+        return str(error)
+    except (TypeError, ValueError):
+        if kernel.when is None or all(meta.is_known for meta in call.inputs if meta):
+            raise
+        return "its `when` needs dims that are unknown"
+
+
+def _outranked(loser: Kernel, winner: Kernel) -> str:
+    if loser.priority < winner.priority:
+        return f"its priority is below {winner.name}'s"
+    if loser.when is None and winner.when is not None:
+        return f"at equal priority the conditional {winner.name} goes first"
+    return f"at equal priority the later or more specific {winner.name} goes first"
+
+
+def _dtype_name(operand: operands.Operand) -> str:
+    is_weak = operand.cls in operands.WEAK
+    return f"Python {operand.cls.__name__}" if is_weak else operand.meta.dtype.name
+
+
+def _title(kernel: Kernel) -> str:
+    return f"{kernel.name} [{kernel.backend}, priority {kernel.priority}]"

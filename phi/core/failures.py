@@ -1,0 +1,59 @@
+"""What happens when some matrices of a batch fail: raise, give NaN, or raise later."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phi.core.errors import InvalidArgument, LinAlgError, suggest
+
+Mode = Literal["raise", "nan", "defer"]
+
+
+class Policy(NamedTuple):
+    """The mode in force, and under "defer" the checks that wait for the end of the block."""
+
+    mode: Mode
+    deferred: list[Callable[[], None]]
+
+
+policy: ContextVar[Policy | None] = ContextVar("linalg_policy", default=None)
+
+
+@contextmanager
+def errstate(*, linalg: Mode = "raise") -> Iterator[None]:
+    """Choose, for this thread, how ops report matrices that they cannot process.
+
+    "raise" raises `LinAlgError` at once. "nan" fills the bad items with NaN and never waits for
+    the device. "defer" does the same, and raises for the first failed call when the block ends.
+    """
+    if linalg not in get_args(Mode):
+        raise InvalidArgument(f"errstate: unknown mode {linalg!r}{suggest(linalg, get_args(Mode))}")
+    current = Policy(linalg, [])
+    token = policy.set(current)
+    try:
+        yield
+    finally:
+        policy.reset(token)
+    for check in current.deferred:
+        check()
+
+
+def raise_if_failed(op: str, status: NDArray[Any], reason: Callable[[int], str]) -> None:
+    """Raise for the non-zero items of `status`, which has the batch shape."""
+    if not status.any():
+        return
+    indices = [tuple(index) for index in np.argwhere(status).tolist()]
+    first = indices[0]
+    subject = f"matrix {list(first)} of the batch" if first else "the matrix"
+    message = f"{op}: {subject} {reason(int(status[first]))}"
+    if len(indices) > 1:
+        message += f"; {len(indices) - 1} more failed, see .indices"
+    if status.size > 1:
+        message += '. Under phi.errstate(linalg="nan") the other results are kept'
+    raise LinAlgError(message, indices)

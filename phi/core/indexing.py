@@ -1,0 +1,84 @@
+"""NumPy's index syntax, split into index arrays (inputs) and the rest (an attribute)."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from phi.core import arrays, hooks, operands
+from phi.core.attributes import ARRAY
+from phi.core.errors import InvalidType, OutOfRange
+from phi.core.tensor import Tensor, info_of, plain
+
+
+def get_item(x: Any, key: Any) -> Any:
+    """Return `x[key]`."""
+    return hooks.read_items(x, *_split(key, x.shape))
+
+
+def set_item(x: Tensor, key: Any, value: Any) -> None:
+    """Point `x` at a copy of itself in which `x[key] = value`."""
+    if not operands.is_operand(value):
+        value = x._info.device.from_host(arrays.to_numpy(value, "the assigned value"))
+    dtype = operands.describe(value).meta.dtype
+    if dtype.kind == "c" and x.dtype.kind != "c":
+        raise InvalidType(f"cannot assign {dtype} into a Tensor of {x.dtype}; take .real first")
+    if not hasattr(value, "dtype") or isinstance(value, np.generic):
+        value = x._info.device.run(x._info.device.backend.from_scalar, value, x.dtype)
+    elif dtype != x.dtype:
+        value = hooks.cast(value, x.dtype)
+    x._rebind(hooks.write_items(x, value, *_split(key, x.shape)))
+
+
+def _split(key: Any, shape: tuple[Any, ...]) -> tuple[list[Any], tuple[Any, ...]]:
+    items = [_as_item(item) for item in (key if isinstance(key, tuple) else (key,))]
+    indices: list[Any] = []
+    template: list[Any] = []
+    for position, item in enumerate(items):
+        if not hasattr(item, "dtype"):
+            template.append(item)
+            continue
+        members = [item]
+        if item.dtype.kind == "b":
+            if any(earlier is ... for earlier in items[:position]):
+                axis = len(shape) - sum(map(_axes_used, items[position:]))
+            else:
+                axis = sum(map(_axes_used, items[:position]))
+            members = _mask_indices(item, shape[max(axis, 0) : axis + item.ndim])
+        indices += members
+        template += [ARRAY] * len(members)
+    return indices, tuple(template)
+
+
+def _as_item(item: Any) -> Any:
+    if item is None or item is ... or item.__class__ in (int, slice):
+        return item
+    if isinstance(item, np.integer):
+        return int(item)
+    if not hasattr(item, "dtype") or not operands.is_operand(item):
+        if not isinstance(item, list | tuple | range | bool | np.ndarray):
+            raise OutOfRange(
+                f"an index must be an int, a slice, None, ... or an array, got {item!r}"
+            )
+        item = arrays.to_numpy(item, "the index")
+        item = item if item.size or item.dtype.kind == "b" else item.astype(np.int64)
+    if item.dtype.kind not in "biu":
+        raise OutOfRange(f"an index array must hold integers or bools, got {item.dtype}")
+    return item
+
+
+def _axes_used(item: Any) -> int:
+    if item is None or item is ...:
+        return 0
+    return int(item.ndim) if hasattr(item, "dtype") and item.dtype.kind == "b" else 1
+
+
+def _mask_indices(mask: Any, dims: tuple[Any, ...]) -> list[Any]:
+    """Return the positions at which a mask is true, one array per axis."""
+    if mask.ndim == 0:
+        raise OutOfRange("a 0-d mask cannot be an index; use phi.where")
+    pairs = zip(dims, mask.shape, strict=False)
+    if len(dims) != mask.ndim or any(isinstance(dim, int) and dim != n for dim, n in pairs):
+        raise OutOfRange(f"a mask of shape {mask.shape} cannot index dims {dims}")
+    return list(info_of(mask).device.run(plain(mask).nonzero))

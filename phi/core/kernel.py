@@ -1,0 +1,122 @@
+"""The record of a kernel, and the check of its Python signature against its op."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from phi.core.attributes import REQUIRED
+from phi.core.backend import get_backend
+from phi.core.errors import InvalidArgument
+from phi.core.op import Op
+from phi.core.reference import Place, Reference
+
+DEFAULT_PRIORITY = 10
+
+
+@dataclass(frozen=True, repr=False)
+class Kernel:
+    """One implementation of an op, for one backend and some dtypes."""
+
+    op: str
+    backend: str
+    dtypes: tuple[str, ...]
+    implementation: Callable[..., Any]
+    place: Place
+    priority: int = DEFAULT_PRIORITY
+    when: Callable[..., Any] | None = None
+    batched: bool = True
+
+    @property
+    def name(self) -> str:
+        """The name of the function."""
+        if isinstance(self.implementation, Reference):
+            return self.implementation.name
+        return getattr(self.implementation, "__name__", type(self.implementation).__name__)
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        """The function. If a spec names it, this imports its module."""
+        target = self.implementation
+        if not isinstance(target, Reference):
+            return target
+        if target.is_in_namespace:
+            return target.find_in(get_backend(self.backend).xp)
+        return target.function
+
+    @property
+    def source(self) -> str:
+        """Where it was registered, as `file:line`; for a built-in, where it is defined."""
+        target = self.implementation
+        if self.place.line is None and isinstance(target, Reference) and not target.is_in_namespace:
+            code = target.function.__code__
+            return f"{code.co_filename}:{code.co_firstlineno}"
+        return str(self.place)
+
+    def __repr__(self) -> str:
+        condition = ", conditional" if self.when else ""
+        key = f"{self.op}, {self.backend}, {'/'.join(self.dtypes)}"
+        return f"<kernel {self.name} for ({key}), priority {self.priority}{condition}>"
+
+    def parameters(self, op: Op) -> Parameters:
+        """Check the function against the op, and return what it takes."""
+        taken = self._check(op, self.function, f"kernel {self.name}")
+        for attribute in op.attributes:
+            needed = attribute.default is REQUIRED and attribute.kind != "device"
+            if needed and op.goes_to_kernel(attribute.name):
+                if attribute.name not in taken.attributes:
+                    problem = f"kernel {self.name} must take {attribute.name}, which has no default"
+                    raise self._error(op, problem)
+        return taken
+
+    def condition_parameters(self, op: Op) -> Parameters:
+        """Check `when` against the op, and return what it takes."""
+        assert self.when is not None
+        when = self.when.function if isinstance(self.when, Reference) else self.when
+        taken = self._check(op, when, f"the `when` of kernel {self.name}")
+        if taken.context:
+            raise self._error(op, f"the `when` of kernel {self.name} cannot take ctx")
+        return taken
+
+    def _check(self, op: Op, function: Callable[..., Any], subject: str) -> Parameters:
+        try:
+            return read_parameters(op, function)
+        except TypeError as error:
+            raise self._error(op, f"{subject} {error}") from None
+
+    def _error(self, op: Op, message: str) -> Exception:
+        if isinstance(self.implementation, Reference):
+            return self.place.error(message)
+        return InvalidArgument(f"{op.name}: {message}")
+
+
+class Parameters(NamedTuple):
+    """Whether a function takes `ctx`, and which of its op's attributes it takes."""
+
+    context: bool
+    attributes: tuple[str, ...]
+
+
+def read_parameters(op: Op, function: Callable[..., Any]) -> Parameters:
+    """Find how to call a function with an op's arguments. Raise TypeError if there is no way."""
+    inputs = [item.name for item in op.inputs if op.goes_to_kernel(item.name)]
+    attributes = tuple(item.name for item in op.attributes if op.goes_to_kernel(item.name))
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # compiled functions may not say
+        return Parameters(False, attributes)
+    parameters = signature.parameters.values()
+    context = next(iter(signature.parameters), None) == "ctx"
+    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        taken = tuple(name for name in attributes if name in signature.parameters)
+    else:
+        taken = attributes
+    try:
+        signature.bind(*["ctx"] * context, *inputs, **dict.fromkeys(taken))
+    except TypeError as error:
+        wanted = ", ".join([*inputs, *attributes])
+        found = ", ".join(signature.parameters)
+        raise TypeError(f"must take ({wanted}), but takes ({found}): {error}") from None
+    return Parameters(context, taken)

@@ -1,0 +1,172 @@
+"""Building the function that runs a call on plain arrays.
+
+Each step wraps the kernel only if the call needs it, so the plan for `add` on two float arrays
+is `numpy.add` itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from phi.core import fallback, looping, registry, selection
+from phi.core.backend import HOST, Device, host
+from phi.core.call import Call
+from phi.core.errors import InvalidArgument, NotFound
+from phi.core.kernel import Kernel
+from phi.core.meta import Meta
+from phi.core.operands import Operand
+from phi.core.outputs import check_outputs
+from phi.core.signature import without_axes
+from phi.core.tensor import plain, wrap
+
+Runner = Callable[..., Any]
+
+
+def build(call: Call) -> tuple[Runner, Runner]:
+    """Return two functions from the flat inputs to the result. The first checks the outputs."""
+    device = call.device
+    kernel = selection.choose(call, device.backend.name)
+    if kernel is None and call.op.composite is not None:
+        run = _on_device(call, partial(_compose_plain, call))
+        return run, run
+    kernel = kernel or selection.choose(call, HOST)
+    if kernel is None:
+        raise NotFound(_no_kernel(call))
+    is_fallback = kernel.backend != device.backend.name
+    kernel_device = host() if is_fallback else device
+    unchecked = _kernel_runner(call, kernel, kernel_device)
+
+    def checked(*inputs: Any) -> Any:
+        result = unchecked(*inputs)
+        check_outputs(call.op, kernel, kernel_device.backend, result, call.kernel_outputs)
+        return result
+
+    def finish(run: Runner) -> Runner:
+        run = _with_scalars_as_arrays(call, kernel_device, run)
+        if is_fallback:
+            run = fallback.through_host(call, run, _no_kernel(call))
+        return _on_device(call, _with_absent_dims(call, run))
+
+    return finish(checked), finish(unchecked)
+
+
+def compose(call: Call, inputs: Any) -> Any:
+    """Run an op that is written in other ops. It sees every input as a Tensor of its own."""
+    assert call.op.composite is not None
+    tensors = [None if x is None else wrap(x) for x in inputs]
+    return call.op.composite(*call.regroup(tensors), **call.attributes)
+
+
+def converter(call: Call, operand: Operand | None, meta: Meta | None) -> Runner | None:
+    """Return what brings an input to the call's device and dtype, or None if it is there."""
+    if operand is None or meta is None:
+        return None
+    backend, dtype = call.device.backend, meta.dtype
+
+    def from_scalar(value: Any) -> Any:
+        try:
+            return backend.from_scalar(value, dtype)
+        except OverflowError as error:
+            raise InvalidArgument(f"{call.op.name}: {error}") from None
+
+    if operand.device is None:
+        return from_scalar
+    if operand.device != call.device:
+        return lambda x: backend.from_host(x.astype(dtype, copy=False))
+    if operand.is_irregular or operand.meta.dtype != dtype:
+        return lambda x: x.astype(dtype)
+    return None
+
+
+def _compose_plain(call: Call, *inputs: Any) -> Any:
+    return call.op.map_result(plain, compose(call, inputs))
+
+
+def _no_kernel(call: Call) -> str:
+    backend = call.device.backend.name
+    message = f"{call.op.name}: no kernel for ({backend}, {call.dtype})"
+    declined = [
+        f"{kernel.name}: {selection.objection(kernel, call, backend)}"
+        for kernel in registry.kernels(call.op)
+        if kernel.backend == backend and call.dtype.name in kernel.dtypes
+    ]
+    if declined:
+        message += f" takes this call ({'; '.join(declined)})"
+    return f"{message}. {registry.describe_kernels(call.op)}"
+
+
+def _kernel_runner(call: Call, kernel: Kernel, device: Device) -> Runner:
+    make_context = partial(device.backend.context, call.op.name, device)
+    ctx = make_context(tuple(call.kernel_outputs))
+    if call.output_infos and all(meta.size == 0 for meta in ctx.outputs):
+        return partial(_nothing_to_compute, call, ctx)
+    if kernel.batched:
+        return _bound(call, kernel, ctx)
+    item = _bound(call, kernel, make_context(looping.item_outputs(call)))
+    return looping.over_batch(call, kernel, item, ctx)
+
+
+def _bound(call: Call, kernel: Kernel, ctx: Any) -> Runner:
+    op = call.op
+    taken = kernel.parameters(op)
+    function = kernel.function
+    if taken.context or taken.attributes:
+        keywords = {name: call.attributes[name] for name in taken.attributes}
+        function = partial(function, *[ctx] * taken.context, **keywords)
+    if op.has_list_input or op.kernel_parameters is not None:
+        return lambda *flat: function(*selection.kernel_arguments(call, flat))
+    return function
+
+
+def _nothing_to_compute(call: Call, ctx: Any, *inputs: Any) -> Any:
+    positions = iter(range(len(call.outputs)))
+    return call.op.map_result(lambda _: ctx.empty(next(positions)), call.result)
+
+
+def _with_scalars_as_arrays(call: Call, device: Device, run: Runner) -> Runner:
+    """Undo NumPy's habit of returning a scalar, which has no device, for a 0-d result."""
+    expected = [meta for meta in call.kernel_outputs if meta]
+    if expected and all(meta.ndim for meta in expected):
+        return run
+    backend = device.backend
+
+    def as_array(value: Any, meta: Meta | None) -> Any:
+        if backend.owns(value.__class__):
+            return value
+        return backend.from_scalar(value, meta.dtype if meta else call.dtype)
+
+    def converting(*inputs: Any) -> Any:
+        metas = iter(expected)
+        return call.op.map_result(lambda y: as_array(y, next(metas, None)), run(*inputs))
+
+    return converting
+
+
+def _with_absent_dims(call: Call, run: Runner) -> Runner:
+    if not call.has_absent_dims:
+        return run
+    shapes = [meta and meta.shape for meta in call.kernel_inputs]
+
+    def reshaping(*inputs: Any) -> Any:
+        pairs = zip(inputs, shapes, strict=True)
+        result = run(*[None if x is None else x.reshape(shape) for x, shape in pairs])
+        axes = iter(call.absent_out)
+        return call.op.map_result(lambda y: y.reshape(without_axes(y.shape, next(axes))), result)
+
+    return reshaping
+
+
+def _on_device(call: Call, run: Runner) -> Runner:
+    """Make the call's device current, and bring each input to it and to the kernel's dtype."""
+    converters = map(partial(converter, call), call.operands, call.inputs)
+    steps = [(position, convert) for position, convert in enumerate(converters) if convert]
+
+    def converting(*inputs: Any) -> Any:
+        arrays = list(inputs)
+        for position, convert in steps:
+            arrays[position] = convert(arrays[position])
+        return run(*arrays)
+
+    return call.device.backend.bind(converting if steps else run, call.device.number)

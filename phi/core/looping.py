@@ -1,0 +1,67 @@
+"""Running a kernel that handles one item over a whole batch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from phi.core.call import Call
+from phi.core.context import Context
+from phi.core.errors import Unimplemented
+from phi.core.failures import errstate
+from phi.core.kernel import Kernel
+from phi.core.meta import Meta
+from phi.core.outputs import check_outputs
+
+
+def item_outputs(call: Call) -> tuple[Meta, ...]:
+    """Return the Metas of one item's outputs."""
+    assert call.op.shapes is not None
+    pairs = zip(call.op.shapes.outputs, call.kernel_outputs, strict=True)
+    return tuple(Meta(m.shape[m.ndim - len(pattern.dims) :], m.dtype) for pattern, m in pairs)
+
+
+def over_batch(
+    call: Call, kernel: Kernel, item: Callable[..., Any], ctx: Context
+) -> Callable[..., Any]:
+    """Broadcast the inputs by the shape signature, and call `item` for each batch index."""
+    op, xp, backend = call.op, ctx.xp, ctx.device.backend
+    assert op.shapes is not None
+    pairs = list(zip(op.shapes.inputs, call.kernel_inputs, strict=True))
+    batch = np.broadcast_shapes(*(p.batch_of(meta.shape) for p, meta in pairs if meta))
+    if batch and not all(pattern.batched for pattern in op.shapes.outputs):
+        raise Unimplemented(f"{op.name}: batched=False needs `...` in every output's shape")
+    shapes = [
+        (*batch, *meta.shape[meta.ndim - len(p.dims) :]) if meta and p.batched else None
+        for p, meta in pairs
+    ]
+    expected = item_outputs(call)
+
+    def run(*inputs: Any) -> Any:
+        spread = [
+            (x, False) if shape is None else (xp.broadcast_to(x, shape), True)
+            for x, shape in zip(inputs, shapes, strict=True)
+        ]
+        outputs = [xp.zeros(meta.shape, dtype=meta.dtype) for meta in ctx.outputs]
+        status = np.zeros(batch, np.int64)
+        reasons: list[str] = []
+        with errstate(linalg="raise"):  # so that each failure arrives here, with its index
+            for index in np.ndindex(batch):
+                at = (*index, ...)
+                try:
+                    result = item(*[x[at] if is_batched else x for x, is_batched in spread])
+                except np.linalg.LinAlgError as error:
+                    reasons.append(f"failed: {error}")
+                    status[index] = len(reasons)
+                    continue
+                # Every item is checked, because assignment would broadcast or cast a wrong one.
+                arrays = check_outputs(op, kernel, backend, result, expected)
+                for output, array in zip(outputs, arrays, strict=True):
+                    output[at] = array
+        if reasons:
+            ctx.report(backend.from_host(status), lambda code: reasons[code - 1], *outputs)
+        return outputs[0] if len(outputs) == 1 else tuple(outputs)
+
+    return run

@@ -1,0 +1,70 @@
+"""An array's shape and dtype, without its data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from phi.core.dtypes import DType, as_dtype
+from phi.core.errors import InvalidArgument, InvalidType
+
+if TYPE_CHECKING:
+    from phi.ops.methods import ArrayMethods
+else:
+    ArrayMethods = object  # phi.ops installs the methods
+
+Dim: TypeAlias = int | str | None
+Shape: TypeAlias = tuple[Dim, ...]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Meta(ArrayMethods):
+    """A shape and a dtype. An op that is given a Meta returns Metas and runs no kernel.
+
+    An unknown dim is `None` (also spelt -1) or a name such as `"batch"`.
+    """
+
+    shape: tuple[Any, ...]
+    dtype: DType
+
+    __array_ufunc__ = None
+
+    def __init__(self, shape: Iterable[Dim], dtype: Any) -> None:
+        if isinstance(shape, str) or not isinstance(shape, Iterable):
+            raise InvalidType(f"Meta: shape must be a tuple of dims, got {shape!r}")
+        object.__setattr__(self, "shape", tuple(map(_as_dim, shape)))
+        object.__setattr__(self, "dtype", as_dtype(dtype))
+
+    @property
+    def ndim(self) -> int:
+        """The number of dims."""
+        return len(self.shape)
+
+    @property
+    def is_known(self) -> bool:
+        """Whether every dim is a number."""
+        return all(isinstance(dim, int) for dim in self.shape)
+
+    @property
+    def size(self) -> int | None:
+        """The number of elements, or None if unknown dims leave it open."""
+        if 0 in self.shape:
+            return 0
+        return math.prod(self.shape) if self.is_known else None
+
+    def __repr__(self) -> str:
+        return f"Meta({self.shape}, {self.dtype.name!r})"
+
+
+def _as_dim(dim: object) -> Dim:
+    if dim is None or isinstance(dim, str):
+        return dim
+    if isinstance(dim, bool) or not isinstance(dim, int | np.integer):
+        raise InvalidType(f"Meta: a dim must be an int, a name or None, got {dim!r}")
+    if dim < -1:
+        raise InvalidArgument(f"Meta: a dim must be at least 0, or -1 if unknown, got {dim}")
+    return None if dim == -1 else int(dim)

@@ -1,0 +1,140 @@
+"""Functions that a spec names as `module:function`, imported when they are first needed."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.machinery
+import importlib.util
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from phi.core.errors import SpecError, suggest
+
+_NAMESPACE_MODULE = "xp"  # "xp:exp" is numpy.exp on the CPU and cupy.exp on a GPU
+_PRIVATE_PREFIX = "_phi_beside_"
+_import_lock = threading.RLock()
+
+
+class Place(NamedTuple):
+    """Where something was declared."""
+
+    file: str
+    line: int | None = None
+    op: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def error(self, message: str) -> SpecError:
+        """Return an error that points here."""
+        return SpecError(message, self.file, self.line, self.op)
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A function by name. A module in `folder`, the spec's own, wins over an installed one."""
+
+    target: str
+    place: Place
+    folder: str | None = None
+
+    @property
+    def name(self) -> str:
+        """The function's name."""
+        return self.target.partition(":")[2]
+
+    @property
+    def is_in_namespace(self) -> bool:
+        """Whether the function is looked up in the array namespace of the backend."""
+        return self.target.startswith(f"{_NAMESPACE_MODULE}:")
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        """The function itself."""
+        module_name = self.target.partition(":")[0]
+        try:
+            module = _import(module_name, self.folder)
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise self.place.error(f"cannot import {module_name!r} ({problem})") from error
+        return self.find_in(module)
+
+    def find_in(self, module: Any) -> Callable[..., Any]:
+        """Look the function up in a module."""
+        try:
+            found: Callable[..., Any] = reduce(getattr, self.name.split("."), module)
+        except AttributeError:
+            public = [name for name in dir(module) if not name.startswith("_")]
+            hint = suggest(self.name, public)
+            raise self.place.error(f"{self.target!r} does not exist{hint}") from None
+        if not callable(found):
+            raise self.place.error(f"{self.target!r} is not a function")
+        return found
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Call the function."""
+        return self.function(*args, **kwargs)
+
+
+def forget_modules_in(folder: str) -> None:
+    """Make the next use of each module beside a spec read its file again."""
+    package = _package_for(folder)
+    with _import_lock:
+        for name in [name for name in list(sys.modules) if name.partition(".")[0] == package]:
+            del sys.modules[name]
+    importlib.invalidate_caches()
+
+
+class _FreshLoader(importlib.machinery.SourceFileLoader):
+    """Ignores cached bytecode, which misses an edit of equal length within the same second."""
+
+    def path_stats(self, path: str) -> dict[str, Any]:
+        raise OSError
+
+
+def _package_for(folder: str) -> str:
+    """Name the private package that keeps one folder's `kernels.py` apart from another's."""
+    import hashlib
+
+    return _PRIVATE_PREFIX + hashlib.sha256(bytes(Path(folder))).hexdigest()[:12]
+
+
+def _import(name: str, folder: str | None) -> ModuleType:
+    if folder is None:
+        return importlib.import_module(name)
+    stem = Path(folder, *name.split("."))
+    file = next((f for f in (stem / "__init__.py", stem.with_suffix(".py")) if f.is_file()), None)
+    imported = getattr(sys.modules.get(name), "__file__", None)
+    if file is None or (imported and Path(imported).resolve() == file.resolve()):
+        return importlib.import_module(name)
+    with _import_lock:
+        sys.path.insert(0, folder)  # the module may import its siblings, as a script would
+        try:
+            return _import_privately(name, folder, file)
+        finally:
+            sys.path.remove(folder)
+
+
+def _import_privately(name: str, folder: str, file: Path) -> ModuleType:
+    package = _package_for(folder)
+    if package not in sys.modules:
+        sys.modules[package] = ModuleType(package)
+        sys.modules[package].__path__ = [folder]
+    full_name = f"{package}.{name}"
+    if full_name not in sys.modules:
+        loader = _FreshLoader(full_name, str(file))
+        spec = importlib.util.spec_from_file_location(full_name, file, loader=loader)
+        assert spec is not None
+        module = sys.modules[full_name] = importlib.util.module_from_spec(spec)
+        try:
+            loader.exec_module(module)
+        except BaseException:
+            del sys.modules[full_name]
+            raise
+    return sys.modules[full_name]

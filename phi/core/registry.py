@@ -1,0 +1,272 @@
+"""The tables of ops, kernels and backends. Writers hold one lock; readers need none."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self, TypeVar, overload
+
+from phi.core import dtypes as dtype_names
+from phi.core.backend import EVERY_BACKEND, Backend, backends, get_backend
+from phi.core.errors import AlreadyExists, InvalidArgument, InvalidType, NotFound, suggest
+from phi.core.kernel import DEFAULT_PRIORITY, Kernel
+from phi.core.op import Op
+from phi.core.reference import Place, Reference
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_OpLike = str | Op | Callable[..., Any]
+
+_lock = threading.RLock()
+_ops: dict[str, Op] = {}
+_installed: dict[str, tuple[Sequence[Op], Sequence[Kernel]]] = {}
+
+
+def ops() -> list[str]:
+    """List the names of the public ops, built-in and loaded."""
+    return sorted(name for name, op in _ops.items() if op.is_public)
+
+
+def all_ops() -> list[Op]:
+    """List every op record, gradient and internal ops included."""
+    return list(_ops.values())
+
+
+def get_op(op: _OpLike) -> Op:
+    """Return the record of an op, given its name or its function."""
+    if isinstance(op, Op):
+        return op
+    if isinstance(op, str):
+        if found := _ops.get(op):
+            return found
+        qualified = [name for name in _ops if name.endswith(f".{op}")]
+        hint = f"; did you mean {qualified[0]!r}?" if qualified else suggest(op, _ops)
+        raise NotFound(f"unknown op {op!r}{hint}")
+    if found := next((record for record in _ops.values() if record.function is op), None):
+        return found
+    raise InvalidType(f"expected a registered op or its name, got {op!r}")
+
+
+def get_op_near(name: str, caller: str) -> Op:
+    """Return the op that `name` means inside the op `caller`: its own library's, if it has one."""
+    library, dot, _ = caller.rpartition(".")
+    own = library + dot + name
+    return (_ops.get(own) if own != caller else None) or get_op(name)
+
+
+def kernels(op: _OpLike) -> list[Kernel]:
+    """List an op's kernels on every backend, in the order in which they are tried."""
+    declared = _without_redefined(get_op(op).kernels)
+    ranked = sorted(
+        declared[::-1],  # the sort is stable, so the latest of equals comes first
+        key=lambda k: (-k.priority, k.when is None, k.backend == EVERY_BACKEND),
+    )
+    return [
+        dataclasses.replace(kernel, backend=name) if kernel.backend == EVERY_BACKEND else kernel
+        for kernel in ranked
+        for name in tuple(backends)
+        if kernel.backend in (name, EVERY_BACKEND)
+    ]
+
+
+def select(op: _OpLike, backend: str, dtype: Any) -> Kernel:
+    """Return the best kernel for a key among those that have no `when`."""
+    get_backend(backend)
+    name = dtype_names.as_dtype(dtype).name
+    for kernel in kernels(op):
+        if kernel.backend == backend and name in kernel.dtypes and kernel.when is None:
+            return kernel
+    record = get_op(op)
+    raise NotFound(f"{record.name}: no kernel for ({backend}, {name}). {describe_kernels(record)}")
+
+
+def describe_kernels(op: Op) -> str:
+    """Say which keys an op has kernels for."""
+    by_backend: dict[str, list[str]] = {}
+    for kernel in kernels(op):
+        by_backend.setdefault(kernel.backend, []).extend(kernel.dtypes)
+    if not by_backend:
+        return "It has no kernels; add one with phi.register_kernel"
+    keys = (f"{name} ({dtype_names.describe(names)})" for name, names in by_backend.items())
+    return f"It has kernels for {' and '.join(keys)}"
+
+
+class Registration:
+    """A kernel's place in the registry. `remove()`, or the end of a `with` block, gives it up."""
+
+    def __init__(self, op: Op, kernel: Kernel) -> None:
+        self._op = op
+        self.kernel = kernel
+
+    def remove(self) -> None:
+        """Undo the registration. A second call does nothing."""
+        with _lock:
+            _set_kernels(self._op, [k for k in self._op.kernels if k is not self.kernel])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.remove()
+
+
+@overload
+def register_kernel(
+    op: _OpLike,
+    function: None = None,
+    *,
+    backend: str,
+    dtypes: Iterable[Any] | None = None,
+    priority: int = DEFAULT_PRIORITY,
+    when: Callable[..., Any] | None = None,
+    batched: bool = True,
+) -> Callable[[_Function], _Function]: ...
+@overload
+def register_kernel(
+    op: _OpLike,
+    function: Callable[..., Any],
+    *,
+    backend: str,
+    dtypes: Iterable[Any] | None = None,
+    priority: int = DEFAULT_PRIORITY,
+    when: Callable[..., Any] | None = None,
+    batched: bool = True,
+) -> Registration: ...
+def register_kernel(
+    op: _OpLike,
+    function: Callable[..., Any] | None = None,
+    *,
+    backend: str,
+    dtypes: Iterable[Any] | None = None,
+    priority: int = DEFAULT_PRIORITY,
+    when: Callable[..., Any] | None = None,
+    batched: bool = True,
+) -> Any:
+    """Add a kernel to an op. Without `function` this is a decorator.
+
+    The kernel takes the op's inputs by position and its attributes by keyword, after `ctx` if it
+    wants the device context. `dtypes` holds dtypes or group names, and defaults to the op's. The
+    highest `priority` whose `when` accepts a call wins; `when` sees Metas for arrays. With
+    `batched=False` the kernel handles one item, and the registry loops over the batch.
+    """
+    record = get_op(op)
+    caller = sys._getframe(1)
+    place = Place(caller.f_code.co_filename, caller.f_lineno, record.name)
+    if dtypes is not None and (isinstance(dtypes, str) or not isinstance(dtypes, Iterable)):
+        dtypes = [dtypes]
+    names = record.dtypes if dtypes is None else dtype_names.expand(dtypes)
+    if not names:
+        raise InvalidArgument(f"{record.name}: a kernel needs at least one dtype")
+    if not isinstance(priority, int):
+        raise InvalidType(f"{record.name}: priority must be an int, got {priority!r}")
+
+    def register(target: Callable[..., Any]) -> Registration:
+        if not callable(target) or not (when is None or callable(when)):
+            raise InvalidType(f"{record.name}: a kernel and its `when` must be functions")
+        kernel = Kernel(record.name, backend, names, target, place, priority, when, batched)
+        kernel.parameters(record)
+        if when is not None:
+            kernel.condition_parameters(record)
+        with _lock:
+            _set_kernels(record, _extended(record, record.kernels, kernel))
+        return Registration(record, kernel)
+
+    def decorate(target: _Function) -> _Function:
+        register(target)
+        return target
+
+    return decorate if function is None else register(function)
+
+
+def register_backend(backend: Backend) -> None:
+    """Add a kind of device. It gets every kernel that is declared for `backend: any`."""
+    if not isinstance(backend, Backend):
+        raise InvalidType(f"register_backend takes an instance of phi.Backend, got {backend!r}")
+    with _lock:
+        if backend.name in backends or backend.name == EVERY_BACKEND:
+            raise AlreadyExists(f"the backend name {backend.name!r} is taken")
+        backends[backend.name] = backend
+
+
+def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) -> None:
+    """Replace all that `owner`, a generated module, has registered. A failure changes nothing."""
+    global _ops
+    with _lock:
+        old_ops, old_kernels = _installed.get(owner, ((), ()))
+        table = dict(_ops)
+        for op in old_ops:
+            del table[op.name]
+        for op in new_ops:
+            if table.setdefault(op.name, op) is not op:
+                raise AlreadyExists(f"the op {op.name!r} is already registered")
+        stale = set(map(id, old_kernels))
+        touched = {table[k.op] for k in (*old_kernels, *new_kernels) if k.op in table}
+        changed = {op: [k for k in op.kernels if id(k) not in stale] for op in touched}
+        added = []
+        for kernel in new_kernels:
+            if kernel.op not in table:
+                raise kernel.place.error(f"unknown op {kernel.op!r}{suggest(kernel.op, table)}")
+            op = table[kernel.op]
+            added.append(kernel if kernel.dtypes else dataclasses.replace(kernel, dtypes=op.dtypes))
+            changed[op] = _extended(op, changed[op], added[-1])
+        for op, members in changed.items():
+            _set_kernels(op, members)
+        _ops = table
+        _installed[owner] = (new_ops, added)
+
+
+def _set_kernels(op: Op, members: Iterable[Kernel]) -> None:
+    # In this order, a plan made from the old kernels can only land in the old cache.
+    op.kernels = tuple(members)
+    op.plans = {}
+
+
+def _extended(op: Op, members: Sequence[Kernel], new: Kernel) -> list[Kernel]:
+    """Return an op's kernels with one more, if it may join them."""
+    if new.backend != EVERY_BACKEND:
+        get_backend(new.backend)
+    if not new.batched and op.shapes is None:
+        raise InvalidArgument(f"{op.name}: batched=False needs a shape signature to loop by")
+    extended = [*members, new]
+    for old in _without_redefined(extended)[:-1]:
+        shared = [name for name in old.dtypes if name in new.dtypes]
+        tied = (old.backend, old.priority) == (new.backend, new.priority)
+        if shared and tied and old.when is None and new.when is None:
+            raise AlreadyExists(
+                f"{op.name}: {new.name} ({new.source}) and {old.name} ({old.source}) both serve "
+                f"({new.backend}, {shared[0]}) at priority {new.priority}; "
+                "give one a higher priority or a `when`"
+            )
+    return extended
+
+
+def _without_redefined(members: Sequence[Kernel]) -> list[Kernel]:
+    """Hide each kernel from the dtypes that a later definition of its function serves."""
+    visible = []
+    for position, kernel in enumerate(members):
+        later = [other for other in members[position + 1 :] if _redefines(other, kernel)]
+        left = tuple(name for name in kernel.dtypes if all(name not in k.dtypes for k in later))
+        if left == kernel.dtypes:
+            visible.append(kernel)
+        elif left:
+            visible.append(dataclasses.replace(kernel, dtypes=left))
+    return visible
+
+
+def _redefines(new: Kernel, old: Kernel) -> bool:
+    """Tell whether `new` is `old` over again, as when a notebook cell is run twice."""
+    first, second = old.implementation, new.implementation
+    if new.backend != old.backend or isinstance(first, Reference):
+        return False
+    if first is second:
+        return (old.priority, old.when) == (new.priority, new.when)
+    if new.name in ("<lambda>", "_") or not hasattr(first, "__qualname__"):
+        return False
+    from_one_factory = getattr(first, "__closure__", None) and first.__code__ is getattr(
+        second, "__code__", None
+    )
+    return not from_one_factory and all(
+        getattr(first, name, None) == getattr(second, name, None)
+        for name in ("__module__", "__qualname__")
+    )

@@ -1,0 +1,143 @@
+"""All that generated code uses of the core. Generated libraries rely on these names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from phi.core import dtypes, hooks, tape
+from phi.core.attributes import Attribute, freeze
+from phi.core.context import Context
+from phi.core.dispatch import placement, plan
+from phi.core.dtypes import DType
+from phi.core.errors import PreconditionNotMet, Unimplemented
+from phi.core.indexing import get_item, set_item
+from phi.core.kernel import Kernel, read_parameters
+from phi.core.meta import Meta
+from phi.core.op import CONSTANT, Backward, Input, Op, Output
+from phi.core.operands import as_list, is_array_like, keys, list_key
+from phi.core.reference import Place, Reference
+from phi.core.registry import install
+from phi.core.signature import Pattern, ShapeSignature
+from phi.core.tensor import Tensor, TensorInfo
+
+__all__ = [
+    "CONSTANT",
+    "Array",
+    "Attribute",
+    "Backward",
+    "Context",
+    "DType",
+    "DTypeLike",
+    "Data",
+    "Input",
+    "Ints",
+    "Meta",
+    "Op",
+    "Operand",
+    "Output",
+    "Pattern",
+    "Place",
+    "Reference",
+    "Scalar",
+    "ShapeSignature",
+    "Tensor",
+    "Unimplemented",
+    "Wrapper",
+    "add_methods",
+    "as_list",
+    "declared_kernel",
+    "dtypes",
+    "freeze",
+    "get_item",
+    "hooks",
+    "if_complex",
+    "install",
+    "is_array_like",
+    "key",
+    "keys",
+    "list_key",
+    "placeholder",
+    "placement",
+    "plan",
+    "rebind",
+    "run_rule",
+    "set_item",
+    "tape",
+    "total",
+]
+
+# CuPy has no type annotations, so its arrays match every one of these.
+Array: TypeAlias = NDArray[Any]
+Scalar: TypeAlias = complex | np.generic
+Data: TypeAlias = Array | Scalar | Sequence[Any]
+Operand: TypeAlias = Data | Tensor | Meta
+Ints: TypeAlias = int | Sequence[int]
+Wrapper = TypeVar("Wrapper", Tensor, Meta)
+
+
+key = np.s_  # key[..., 0] is the index itself
+rebind: Callable[[Any, Any], Any] = Tensor._rebind
+
+
+def add_methods(cls: type, *sources: type) -> None:
+    """Give a class the methods and properties of others."""
+    for source in sources:
+        for name, member in vars(source).items():
+            if isinstance(member, property) or callable(member):
+                setattr(cls, name, member)
+
+
+def declared_kernel(
+    op: str, backend: str, call: Reference, dtypes: tuple[str, ...] = (), **options: Any
+) -> Kernel:
+    """Describe a kernel that a spec registers. With no dtypes, `install` gives it the op's."""
+    return Kernel(op, backend, dtypes, call, call.place, **options)
+
+
+def if_complex(function: Callable[[Any], Any], x: Any) -> Any:
+    """Apply a function that would only copy a real array."""
+    return function(x) if x.dtype.kind == "c" else x
+
+
+def placeholder(value: Any) -> Any:
+    """Stand in for a `no_need_buffer` argument: an array of its shape that takes no memory."""
+    if isinstance(value, list):
+        return list(map(placeholder, value))
+    if not isinstance(value, TensorInfo):
+        return value
+    zero = hooks.zeros((), dtype=value.dtype, device=str(value.device))
+    return value.device.backend.xp.broadcast_to(zero, value.shape)
+
+
+def total(*terms: Any) -> Any:
+    """Add the terms of a formula, of which those that are None are zero."""
+    result = None
+    for term in terms:
+        if term is not None:
+            result = term if result is None else hooks.accumulate(result, term)
+    return result
+
+
+def run_rule(op: Op, rule: Reference, *inputs: Any, **attributes: Any) -> Any:
+    """Call a hand-written backward rule, and check that it fits its backward_op."""
+    try:
+        result = rule(*inputs, **attributes)
+    except TypeError:
+        try:
+            omitted = set(attributes) - set(read_parameters(op, rule.function).attributes)
+        except TypeError as error:
+            raise rule.place.error(f"the rule {rule.name} {error}") from None
+        if omitted:
+            raise rule.place.error(f"the rule {rule.name} must take {min(omitted)}") from None
+        raise
+    count = len(op.outputs)
+    if count == 1 and op.returns_one_array and isinstance(result, tuple) and len(result) == 1:
+        return result[0]
+    if count > 1 and not (isinstance(result, tuple | list) and len(result) == count):
+        names = ", ".join(output.name for output in op.outputs)
+        raise PreconditionNotMet(f"{op.name}: the rule {rule.name} must return ({names})")
+    return result

@@ -1,0 +1,62 @@
+"""Shape signatures such as `(..., m, k), (..., k, n?) -> (..., m, n?)`, as data."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from phi.core.meta import Meta
+
+
+class Pattern:
+    """The shape of one input or output: `Pattern("y", ..., "n", "k?")`."""
+
+    __slots__ = ("batched", "dims", "name", "optional")
+
+    def __init__(self, name: str, *dims: Any) -> None:
+        self.name = name
+        self.batched = ... in dims
+        core = [dim for dim in dims if dim is not ...]
+        self.optional = frozenset(dim[:-1] for dim in core if str(dim).endswith("?"))
+        self.dims: tuple[str | int, ...] = tuple(
+            dim.removesuffix("?") if isinstance(dim, str) else dim for dim in core
+        )
+
+    def __str__(self) -> str:
+        dims = [f"{dim}?" if dim in self.optional else str(dim) for dim in self.dims]
+        return f"({', '.join(['...'] * self.batched + dims)})"
+
+    def axes_of(self, names: Collection[str]) -> tuple[int, ...]:
+        """Return where the named dims stand, counted from the end."""
+        return tuple(i - len(self.dims) for i, dim in enumerate(self.dims) if dim in names)
+
+    def batch_of(self, shape: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Return the batch dims of a shape that has all its optional dims."""
+        return shape[: len(shape) - len(self.dims)]
+
+
+class ShapeSignature(NamedTuple):
+    """One pattern for each input and each output of an op."""
+
+    inputs: tuple[Pattern, ...]
+    outputs: tuple[Pattern, ...]
+
+    def absent(self, metas: Sequence[Meta | None]) -> frozenset[str]:
+        """Return the optional dims that these inputs leave out, by being of lower rank."""
+        return frozenset(
+            name
+            for pattern, meta in zip(self.inputs, metas, strict=True)
+            if meta is not None and meta.ndim < len(pattern.dims)
+            for name in pattern.optional
+        )
+
+
+def with_unit_axes(shape: tuple[Any, ...], axes: tuple[int, ...]) -> tuple[Any, ...]:
+    """Insert dims of size 1 so that they stand at the negative positions `axes`."""
+    dims = iter(shape)
+    return tuple(1 if i in axes else next(dims) for i in range(-len(shape) - len(axes), 0))
+
+
+def without_axes(shape: tuple[Any, ...], axes: tuple[int, ...]) -> tuple[Any, ...]:
+    """Drop the dims at the negative positions `axes`."""
+    return tuple(dim for i, dim in enumerate(shape, -len(shape)) if i not in axes)

@@ -1,0 +1,331 @@
+"""The Tensor: an immutable array, wrapped once for each transform that is watching it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phi.core import arrays, hooks
+from phi.core.backend import Device, device_of, host, parse_device
+from phi.core.dtypes import DType, as_dtype, is_differentiable
+from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
+from phi.core.graph import Edge, Leaf, Trace
+
+if TYPE_CHECKING:
+    from phi.core.call import Call
+    from phi.ops.methods import TensorMethods
+else:
+    TensorMethods = object  # phi.ops installs the methods
+
+
+class TensorInfo(NamedTuple):
+    """All that a plan knows of a Tensor. Rules get one in place of a value that was not saved."""
+
+    device: Device
+    dtype: DType
+    shape: tuple[int, ...]
+
+    @property
+    def ndim(self) -> int:
+        """The number of dims."""
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return math.prod(self.shape)
+
+
+class Tensor(TensorMethods):
+    """An array that can be differentiated. Make one with `phi.tensor`.
+
+    `_value` is a plain array, or a Tensor of a lower trace. The memory is never written: item
+    assignment and the in-place operators point this one object at a new value.
+    """
+
+    __slots__ = ("__weakref__", "_edge", "_info", "_leaf", "_trace", "_value")
+    __array_ufunc__ = None  # an array on the left of an operator defers to the Tensor
+    __hash__ = None  # type: ignore[assignment]
+
+    # Level 0, on which `.backward()` works. The tape sets it.
+    _base_trace: Trace
+    _leaf: Leaf
+
+    def __init__(self, value: Any, info: TensorInfo, trace: Trace, edge: Edge | None) -> None:
+        self._value = value
+        self._info = info
+        self._trace = trace
+        self._edge = edge
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The size of each dim."""
+        return self._info.shape
+
+    @property
+    def dtype(self) -> DType:
+        """The NumPy dtype."""
+        return self._info.dtype
+
+    @property
+    def ndim(self) -> int:
+        """The number of dims."""
+        return self._info.ndim
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return self._info.size
+
+    @property
+    def device(self) -> str:
+        """The device, such as `"cpu"` or `"gpu:0"`."""
+        return str(self._info.device)
+
+    @property
+    def requires_grad(self) -> bool:
+        """Whether `.backward()` or a running transform is differentiating this value."""
+        return any(layer._edge and layer._trace.is_active for layer in layers(self))
+
+    @property
+    def grad(self) -> Tensor | None:
+        """The sum of what `.backward()` has sent to this leaf. Assign None to reset it."""
+        leaf = getattr(self, "_leaf", None)
+        return None if leaf is None or leaf.grad is None else wrap(leaf.grad)
+
+    @grad.setter
+    def grad(self, value: Any) -> None:
+        if not hasattr(self, "_leaf"):
+            raise PreconditionNotMet("only phi.tensor(..., requires_grad=True) has a .grad")
+        grad = None if value is None else tensor(value, self.dtype, self.device)._value
+        if grad is not None and grad.shape != self.shape:
+            raise InvalidArgument(f".grad must have shape {self.shape}, got {grad.shape}")
+        self._leaf.grad = grad
+
+    def backward(self, gradient: Any = None) -> None:
+        """Add to the `.grad` of each leaf that this depends on.
+
+        `gradient` is the gradient of the loss with respect to this Tensor. Leave it out for a
+        real scalar, which is the loss itself.
+        """
+        hooks.backward(self, gradient)
+
+    def detach(self) -> Tensor:
+        """Return the same values as a constant."""
+        inner = self._value.detach() if self._value.__class__ is Tensor else self._value
+        if self._trace.holds_one_value:
+            return wrap(inner)
+        return Tensor(inner, self._info, self._trace, None)
+
+    def numpy(self) -> NDArray[Any]:
+        """Copy the values to a NumPy array, leaving any gradient behind."""
+        array = plain(self)
+        on_host = self._info.device.backend.to_host(array)
+        return on_host.copy() if on_host is array else on_host
+
+    def item(self) -> Any:
+        """Return the one element as a Python number, leaving any gradient behind."""
+        if self.size != 1:
+            raise InvalidArgument(f"item() needs exactly one element, got shape {self.shape}")
+        return plain(self).item()
+
+    def tolist(self) -> Any:
+        """Return the values of a constant as nested lists."""
+        return self._constant("a list").tolist()
+
+    def to(self, device: Any = None, dtype: Any = None) -> Tensor:
+        """Return the values on another device, in another dtype, or both. Gradients follow."""
+        if dtype is None and device is not None and not _names_a_device(device):
+            device, dtype = None, device
+        result: Tensor = wrap(self) if dtype is None else hooks.cast(self, dtype)
+        if device is not None and (target := parse_device(device)) != self._info.device:
+            result = hooks.transfer(result, target)
+        return result
+
+    def _rebind(self, new: Tensor) -> Self:
+        """Point this object at the result of an in-place operation."""
+        if new.shape != self.shape:
+            raise InvalidArgument(f"cannot store shape {new.shape} in a Tensor of {self.shape}")
+        if new.dtype != self.dtype:
+            if not np.can_cast(new.dtype, self.dtype, "same_kind"):
+                raise InvalidType(f"cannot store {new.dtype} in a Tensor of {self.dtype}")
+            new = hooks.cast(new, self.dtype)
+        self._value, self._trace, self._edge = new._value, new._trace, new._edge
+        if new._edge is None and new._trace.level == 0 and hasattr(self, "_leaf"):
+            self._edge = (self._leaf, 0)  # a parameter that is updated under no_grad stays one
+        return self
+
+    def _constant(self, wanted: str) -> Any:
+        if self.requires_grad:
+            raise InvalidType(
+                f"turning a Tensor that is being differentiated into {wanted} would lose its "
+                "gradient; use phi's ops on it, or .item(), .numpy() or .detach() to mean that"
+            )
+        return plain(self)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        array = self._constant("a NumPy array")
+        if self._info.device != host():
+            raise InvalidType(f"the Tensor is on {self.device}; .numpy() copies it to the CPU")
+        view = array.view()
+        view.flags.writeable = False
+        return np.array(view, dtype, copy=copy)
+
+    def __dlpack__(self, **options: Any) -> Any:
+        # A copy, because most consumers ignore DLPack's read-only flag.
+        if options.get("copy") is False:
+            raise BufferError("a Tensor's memory cannot be shared through DLPack")
+        return self._info.device.copy(self._constant("a DLPack capsule")).__dlpack__(**options)
+
+    def __dlpack_device__(self) -> Any:
+        return plain(self).__dlpack_device__()
+
+    def __float__(self) -> float:
+        return float(self._constant("a float"))
+
+    def __complex__(self) -> complex:
+        return complex(self._constant("a complex"))
+
+    def __int__(self) -> int:
+        return int(self._constant("an int"))
+
+    def __index__(self) -> int:
+        if self.dtype.kind not in "iu" or self.ndim:
+            raise InvalidType("only a 0-d integer Tensor can be used as an int")
+        return int(self)
+
+    def __bool__(self) -> bool:
+        return bool(plain(self))
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise InvalidType("a 0-d Tensor has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return (self[position] for position in range(len(self)))
+
+    def __format__(self, format_spec: str) -> str:
+        return format(self.item(), format_spec) if format_spec else str(self)
+
+    def __repr__(self) -> str:
+        if not all(layer._trace.holds_one_value for layer in layers(self)):
+            return f"Tensor(shape={self.shape}, dtype={self.dtype}, batched)"
+        values = np.array2string(self.numpy(), separator=", ", prefix="Tensor(")
+        device = "" if self._info.device == host() else f", device={self.device!r}"
+        flag = ", requires_grad=True" if self.requires_grad else ""
+        return f"Tensor({values}, dtype={self.dtype}{device}{flag})"
+
+    def __copy__(self) -> Tensor:
+        return wrap(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        is_leaf = hasattr(self, "_leaf") and self._edge == (self._leaf, 0)
+        array = self._value if is_leaf else self._constant("a pickle or a deep copy")
+        return _unpickle, (array, is_leaf, self._leaf.grad if is_leaf else None)
+
+
+def _unpickle(array: Any, requires_grad: bool, grad: Any) -> Tensor:
+    """Rebuild a Tensor. Stored pickles name this function, so it keeps its path and arguments."""
+    result = tensor(array, requires_grad=requires_grad)
+    if grad is not None:
+        result.grad = grad
+    return result
+
+
+def tensor(
+    data: Any, dtype: Any = None, device: str | None = None, requires_grad: bool = False
+) -> Tensor:
+    """Copy an array, a list or a number into a new Tensor.
+
+    With `requires_grad`, it is a leaf whose `.grad` is filled in by `.backward()`.
+    """
+    if isinstance(data, Tensor):
+        data = data._constant("a new Tensor")
+    source = device_of(data)
+    if source is None:
+        data, source = arrays.to_numpy(data, "tensor: data"), host()
+    found = as_dtype(data.dtype)
+    dtype = found if dtype is None else as_dtype(dtype)
+    target = source if device is None else parse_device(device)
+    if requires_grad and not is_differentiable(dtype):
+        raise InvalidType(f"tensor: requires_grad needs a floating or complex dtype, got {dtype}")
+    if found.kind == "c" and dtype.kind != "c":
+        raise InvalidType(f"tensor: {dtype} would drop the imaginary part; take .real first")
+    result = wrap(move(source.run(data.astype, dtype), source, target))
+    if requires_grad:
+        result._leaf = Leaf()
+        result._edge = (result._leaf, 0)
+    return result
+
+
+def move(array: Any, source: Device, target: Device) -> Any:
+    """Bring a plain array from one device to another."""
+    return array if source == target else target.from_host(source.backend.to_host(array))
+
+
+def info_of(value: Any) -> TensorInfo:
+    """Describe a Tensor or a backend's array."""
+    if value.__class__ is Tensor:
+        return value._info
+    device = device_of(value)
+    assert device is not None
+    return TensorInfo(device, value.dtype, value.shape)
+
+
+def wrap(value: Any) -> Tensor:
+    """Return a new Tensor object for a value, which nobody else can rebind. Nothing is copied."""
+    if value.__class__ is Tensor:
+        return Tensor(value._value, value._info, value._trace, value._edge)
+    if isinstance(value, np.generic):
+        value = np.asarray(value)
+    return Tensor(value, info_of(value), Tensor._base_trace, None)
+
+
+def layers(value: Any) -> Iterator[Tensor]:
+    """Yield the wrappers of a value, from the highest trace down."""
+    while value.__class__ is Tensor:
+        yield value
+        value = value._value
+
+
+def plain(value: Any) -> Any:
+    """Return the array under all wrappers."""
+    while value.__class__ is Tensor:
+        if not value._trace.holds_one_value:
+            raise PreconditionNotMet(
+                "inside vmap a Tensor stands for a whole batch, so it has no single value; "
+                "use phi.where in place of `if`"
+            )
+        value = value._value
+    return value
+
+
+def unwrap_constant(value: Any) -> Any:
+    """Drop the outer wrappers that no running transform needs."""
+    while value.__class__ is Tensor and value._trace.holds_one_value:
+        if value._edge is not None and value._trace.is_active:
+            break
+        value = value._value
+    return value
+
+
+def run_traced(call: Call, *inputs: Any) -> Any:
+    """Give a call to the highest trace among its inputs or, if there is none, to the kernel."""
+    top = None
+    for x in inputs:
+        if x.__class__ is Tensor and (top is None or x._trace.level > top.level):
+            top = x._trace
+    return call.run(*inputs) if top is None else top.apply(call, inputs)
+
+
+def _names_a_device(value: Any) -> bool:
+    try:
+        as_dtype(value)
+    except InvalidType:
+        return True
+    return False

@@ -1,0 +1,369 @@
+# Generated from ops.yaml by phi.codegen with module.py.j2. Do not edit.
+"""The creation ops."""
+
+from __future__ import annotations
+
+from typing import Any, overload
+
+import phi.infermeta as _infermeta
+from phi.core import runtime as _rt
+from phi.core.runtime import Array, Data, DType, DTypeLike, Ints, Meta, Operand, Scalar, Wrapper
+
+_PLACE = _rt.Place("ops.yaml")
+_keys = _rt.keys
+_freeze = _rt.freeze
+
+
+def zeros(
+    shape: Ints,
+    dtype: DTypeLike | None = None,
+    *,
+    device: str | None = None,
+    like: Operand | None = None,
+) -> Array:
+    """Make an array of zeros, float64 by default.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.zeros(2, dtype="float32")
+    array([0., 0.], dtype=float32)
+    """
+    dtype, device = _rt.placement("zeros", dtype, device, like)
+    _key = (_freeze(shape), _freeze(dtype), _freeze(device))
+    _run = _op_zeros.plans.get(_key) or _rt.plan(_op_zeros, _key, (), (shape, dtype, device))
+    _result: Array = _run()
+    return _result
+
+
+def _infer_zeros(shape: tuple[int, ...], dtype: DType | None, device: str | None) -> Any:
+    return _infermeta.create(shape, dtype)
+
+
+_op_zeros = _rt.Op(
+    "zeros",
+    zeros,
+    inputs=(),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("shape", "int[]"),
+        _rt.Attribute("dtype", "dtype", default=None, nullable=True),
+        _rt.Attribute("device", "device", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_zeros,
+)
+
+
+def ones(
+    shape: Ints,
+    dtype: DTypeLike | None = None,
+    *,
+    device: str | None = None,
+    like: Operand | None = None,
+) -> Array:
+    """Make an array of ones, float64 by default.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.ones(2)
+    array([1., 1.])
+    """
+    dtype, device = _rt.placement("ones", dtype, device, like)
+    _key = (_freeze(shape), _freeze(dtype), _freeze(device))
+    _run = _op_ones.plans.get(_key) or _rt.plan(_op_ones, _key, (), (shape, dtype, device))
+    _result: Array = _run()
+    return _result
+
+
+def _infer_ones(shape: tuple[int, ...], dtype: DType | None, device: str | None) -> Any:
+    return _infermeta.create(shape, dtype)
+
+
+_op_ones = _rt.Op(
+    "ones",
+    ones,
+    inputs=(),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("shape", "int[]"),
+        _rt.Attribute("dtype", "dtype", default=None, nullable=True),
+        _rt.Attribute("device", "device", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_ones,
+)
+
+
+def full(
+    shape: Ints,
+    fill_value: Scalar,
+    dtype: DTypeLike | None = None,
+    *,
+    device: str | None = None,
+    like: Operand | None = None,
+) -> Array:
+    """Make an array that holds one number throughout, in that number's dtype by default.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.full(2, 7)
+    array([7, 7])
+    """
+    dtype, device = _rt.placement("full", dtype, device, like)
+    _key = (_freeze(shape), _freeze(fill_value), _freeze(dtype), _freeze(device))
+    _run = _op_full.plans.get(_key) or _rt.plan(
+        _op_full,
+        _key,
+        (),
+        (shape, fill_value, dtype, device),
+    )
+    _result: Array = _run()
+    return _result
+
+
+def _infer_full(
+    shape: tuple[int, ...],
+    fill_value: Scalar,
+    dtype: DType | None,
+    device: str | None,
+) -> Any:
+    return _infermeta.full(shape, fill_value, dtype)
+
+
+_op_full = _rt.Op(
+    "full",
+    full,
+    inputs=(),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("shape", "int[]"),
+        _rt.Attribute("fill_value", "scalar"),
+        _rt.Attribute("dtype", "dtype", default=None, nullable=True),
+        _rt.Attribute("device", "device", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_full,
+)
+
+
+def eye(
+    n: int,
+    m: int | None = None,
+    k: int = 0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: str | None = None,
+    like: Operand | None = None,
+) -> Array:
+    """Make an `n` by `m` matrix with ones on the diagonal `k`, square and float64 by default.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.eye(2)
+    array([[1., 0.],
+           [0., 1.]])
+    """
+    dtype, device = _rt.placement("eye", dtype, device, like)
+    _key = (_freeze(n), _freeze(m), _freeze(k), _freeze(dtype), _freeze(device))
+    _run = _op_eye.plans.get(_key) or _rt.plan(_op_eye, _key, (), (n, m, k, dtype, device))
+    _result: Array = _run()
+    return _result
+
+
+def _infer_eye(n: int, m: int | None, k: int, dtype: DType | None, device: str | None) -> Any:
+    return _infermeta.eye(n, m, dtype)
+
+
+_op_eye = _rt.Op(
+    "eye",
+    eye,
+    inputs=(),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("n", "int"),
+        _rt.Attribute("m", "int", default=None, nullable=True),
+        _rt.Attribute("k", "int", default=0),
+        _rt.Attribute("dtype", "dtype", default=None, nullable=True),
+        _rt.Attribute("device", "device", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_eye,
+)
+
+
+def arange(
+    start: Scalar,
+    stop: Scalar | None = None,
+    step: Scalar = 1,
+    dtype: DTypeLike | None = None,
+    *,
+    device: str | None = None,
+    like: Operand | None = None,
+) -> Array:
+    """Count from `start` up to but not including `stop`. With one bound, count from 0 to it.
+
+    Dtypes: integer, float16, float32, float64
+
+    >>> phi.arange(1, 7, 2)
+    array([1, 3, 5])
+    """
+    dtype, device = _rt.placement("arange", dtype, device, like)
+    _key = (_freeze(start), _freeze(stop), _freeze(step), _freeze(dtype), _freeze(device))
+    _run = _op_arange.plans.get(_key) or _rt.plan(
+        _op_arange,
+        _key,
+        (),
+        (start, stop, step, dtype, device),
+    )
+    _result: Array = _run()
+    return _result
+
+
+def _infer_arange(
+    start: Scalar,
+    stop: Scalar | None,
+    step: Scalar,
+    dtype: DType | None,
+    device: str | None,
+) -> Any:
+    return _infermeta.arange(start, stop, step, dtype)
+
+
+_op_arange = _rt.Op(
+    "arange",
+    arange,
+    inputs=(),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("start", "scalar"),
+        _rt.Attribute("stop", "scalar", default=None, nullable=True),
+        _rt.Attribute("step", "scalar", default=1),
+        _rt.Attribute("dtype", "dtype", default=None, nullable=True),
+        _rt.Attribute("device", "device", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    infer=_infer_arange,
+)
+
+
+@overload
+def zeros_like(x: Data, dtype: DTypeLike | None = None) -> Array: ...
+@overload
+def zeros_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
+def zeros_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
+    """Make zeros with the shape, device and, by default, dtype of `x`.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.zeros_like([1, 2])
+    array([0, 0])
+    """
+    _key = (_keys[x.__class__](x), _freeze(dtype))
+    _run = _op_zeros_like.plans.get(_key) or _rt.plan(_op_zeros_like, _key, (x,), (dtype,))
+    return _run(x)
+
+
+def _infer_zeros_like(x: Meta, dtype: DType | None) -> Meta:
+    _dims = _infermeta.match(_shapes_zeros_like, x)
+    return Meta(_dims.shape_of("out"), x.dtype if dtype is None else dtype)
+
+
+_shapes_zeros_like = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_zeros_like = _rt.Op(
+    "zeros_like",
+    zeros_like,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_zeros_like,
+    shapes=_shapes_zeros_like,
+    backward=_rt.CONSTANT,
+)
+
+
+@overload
+def ones_like(x: Data, dtype: DTypeLike | None = None) -> Array: ...
+@overload
+def ones_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
+def ones_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
+    """Make ones with the shape, device and, by default, dtype of `x`.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.ones_like([1.5, 2.5])
+    array([1., 1.])
+    """
+    _key = (_keys[x.__class__](x), _freeze(dtype))
+    _run = _op_ones_like.plans.get(_key) or _rt.plan(_op_ones_like, _key, (x,), (dtype,))
+    return _run(x)
+
+
+def _infer_ones_like(x: Meta, dtype: DType | None) -> Meta:
+    _dims = _infermeta.match(_shapes_ones_like, x)
+    return Meta(_dims.shape_of("out"), x.dtype if dtype is None else dtype)
+
+
+_shapes_ones_like = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_ones_like = _rt.Op(
+    "ones_like",
+    ones_like,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_ones_like,
+    shapes=_shapes_ones_like,
+    backward=_rt.CONSTANT,
+)
+
+_rt.install(
+    __name__,
+    [_op_zeros, _op_ones, _op_full, _op_eye, _op_arange, _op_zeros_like, _op_ones_like],
+    [
+        _rt.declared_kernel(
+            "zeros",
+            "any",
+            _rt.Reference("phi.backends.common.creation:zeros", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "ones",
+            "any",
+            _rt.Reference("phi.backends.common.creation:ones", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "full",
+            "any",
+            _rt.Reference("phi.backends.common.creation:full", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "eye",
+            "any",
+            _rt.Reference("phi.backends.common.creation:eye", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "arange",
+            "any",
+            _rt.Reference("phi.backends.common.creation:arange", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "zeros_like",
+            "any",
+            _rt.Reference("phi.backends.common.creation:zeros", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "ones_like",
+            "any",
+            _rt.Reference("phi.backends.common.creation:ones", _PLACE),
+            priority=0,
+        ),
+    ],
+)

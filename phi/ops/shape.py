@@ -1,0 +1,920 @@
+# Generated from ops.yaml by phi.codegen with module.py.j2. Do not edit.
+"""The shape ops."""
+
+from __future__ import annotations
+
+import builtins as _builtins
+from collections.abc import Sequence
+from typing import Any, overload
+
+import phi.infermeta as _infermeta
+import phi.ops as _ops
+from phi.core import runtime as _rt
+from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
+
+_PLACE = _rt.Place("ops.yaml")
+_keys = _rt.keys
+_freeze = _rt.freeze
+
+
+@overload
+def reshape(x: Data, shape: Ints) -> Array: ...
+@overload
+def reshape(x: Wrapper, shape: Ints) -> Wrapper: ...
+def reshape(x: Operand, shape: Ints) -> Any:
+    """Give the same elements, in C order, another shape. One size may be -1, for whatever is left.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.reshape([1, 2, 3, 4], (2, -1))
+    array([[1, 2],
+           [3, 4]])
+    """
+    _key = (_keys[x.__class__](x), _freeze(shape))
+    _run = _op_reshape.plans.get(_key) or _rt.plan(_op_reshape, _key, (x,), (shape,))
+    return _run(x)
+
+
+def _infer_reshape(x: Meta, shape: tuple[int, ...]) -> Any:
+    return _infermeta.reshape(x, shape)
+
+
+def _backward_reshape(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    shape: tuple[int, ...],
+) -> tuple[Any, ...]:
+    x_grad = _ops.reshape(out_grad, x.shape)
+    return (x_grad,)
+
+
+_op_reshape = _rt.Op(
+    "reshape",
+    reshape,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("shape", "int[]"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_reshape,
+    backward=_rt.Backward(_backward_reshape, saves={"x": ()}),
+)
+
+
+@overload
+def squeeze(x: Data, axis: Ints | None = None) -> Array: ...
+@overload
+def squeeze(x: Wrapper, axis: Ints | None = None) -> Wrapper: ...
+def squeeze(x: Operand, axis: Ints | None = None) -> Any:
+    """Drop some axes of size 1, or all of them.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.squeeze([[1, 2]])
+    array([1, 2])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_squeeze.plans.get(_key) or _rt.plan(_op_squeeze, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_squeeze(x: Meta, axis: tuple[int, ...] | None) -> Any:
+    return _infermeta.squeeze(x, axis)
+
+
+def _backward_squeeze(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...] | None,
+) -> tuple[Any, ...]:
+    x_grad = _ops.reshape(out_grad, x.shape)
+    return (x_grad,)
+
+
+_op_squeeze = _rt.Op(
+    "squeeze",
+    squeeze,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int[]", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_squeeze,
+    backward=_rt.Backward(_backward_squeeze, saves={"x": ()}),
+)
+
+
+@overload
+def unsqueeze(x: Data, axis: Ints) -> Array: ...
+@overload
+def unsqueeze(x: Wrapper, axis: Ints) -> Wrapper: ...
+def unsqueeze(x: Operand, axis: Ints) -> Any:
+    """Insert axes of size 1, at these positions of the result.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.unsqueeze([1, 2], 0)
+    array([[1, 2]])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_unsqueeze.plans.get(_key) or _rt.plan(_op_unsqueeze, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_unsqueeze(x: Meta, axis: tuple[int, ...]) -> Any:
+    return _infermeta.unsqueeze(x, axis)
+
+
+def _backward_unsqueeze(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...],
+) -> tuple[Any, ...]:
+    x_grad = _ops.reshape(out_grad, x.shape)
+    return (x_grad,)
+
+
+_op_unsqueeze = _rt.Op(
+    "unsqueeze",
+    unsqueeze,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int[]"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_unsqueeze,
+    backward=_rt.Backward(_backward_unsqueeze, saves={"x": ()}),
+)
+
+
+@overload
+def expand(x: Data, shape: Ints) -> Array: ...
+@overload
+def expand(x: Wrapper, shape: Ints) -> Wrapper: ...
+def expand(x: Operand, shape: Ints) -> Any:
+    """Broadcast to a shape, without copying.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.expand([1, 2], (2, 2))
+    array([[1, 2],
+           [1, 2]])
+    """
+    _key = (_keys[x.__class__](x), _freeze(shape))
+    _run = _op_expand.plans.get(_key) or _rt.plan(_op_expand, _key, (x,), (shape,))
+    return _run(x)
+
+
+def _infer_expand(x: Meta, shape: tuple[int, ...]) -> Any:
+    return _infermeta.expand(x, shape)
+
+
+def _backward_expand(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    shape: tuple[int, ...],
+) -> tuple[Any, ...]:
+    x_grad = out_grad
+    return (x_grad,)
+
+
+_op_expand = _rt.Op(
+    "expand",
+    expand,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("shape", "int[]"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_expand,
+    backward=_rt.Backward(_backward_expand, saves={"x": ()}),
+)
+
+
+@overload
+def transpose(x: Data, axes: Ints | None = None) -> Array: ...
+@overload
+def transpose(x: Wrapper, axes: Ints | None = None) -> Wrapper: ...
+def transpose(x: Operand, axes: Ints | None = None) -> Any:
+    """Put the axes in the given order, or reverse them as `x.T` does.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.transpose(np.zeros((2, 3, 4)), (2, 0, 1)).shape
+    (4, 2, 3)
+    """
+    _key = (_keys[x.__class__](x), _freeze(axes))
+    _run = _op_transpose.plans.get(_key) or _rt.plan(_op_transpose, _key, (x,), (axes,))
+    return _run(x)
+
+
+def _infer_transpose(x: Meta, axes: tuple[int, ...] | None) -> Any:
+    return _infermeta.transpose(x, axes)
+
+
+def _backward_transpose(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axes: tuple[int, ...] | None,
+) -> tuple[Any, ...]:
+    order = _builtins.range(x.ndim)
+    x_grad = _ops.transpose(out_grad) if axes is None else _ops.moveaxis(out_grad, order, axes)
+    return (x_grad,)
+
+
+_op_transpose = _rt.Op(
+    "transpose",
+    transpose,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axes", "int[]", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_transpose,
+    backward=_rt.Backward(_backward_transpose, saves={"x": ()}),
+)
+
+
+@overload
+def moveaxis(x: Data, source: Ints, destination: Ints) -> Array: ...
+@overload
+def moveaxis(x: Wrapper, source: Ints, destination: Ints) -> Wrapper: ...
+def moveaxis(x: Operand, source: Ints, destination: Ints) -> Any:
+    """Move some axes to new positions, and keep the others in order.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.moveaxis(np.zeros((2, 3, 4)), 0, -1).shape
+    (3, 4, 2)
+    """
+    _key = (_keys[x.__class__](x), _freeze(source), _freeze(destination))
+    _run = _op_moveaxis.plans.get(_key) or _rt.plan(_op_moveaxis, _key, (x,), (source, destination))
+    return _run(x)
+
+
+def _infer_moveaxis(x: Meta, source: tuple[int, ...], destination: tuple[int, ...]) -> Any:
+    return _infermeta.moveaxis(x, source, destination)
+
+
+def _backward_moveaxis(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    source: tuple[int, ...],
+    destination: tuple[int, ...],
+) -> tuple[Any, ...]:
+    x_grad = _ops.moveaxis(out_grad, destination, source)
+    return (x_grad,)
+
+
+_op_moveaxis = _rt.Op(
+    "moveaxis",
+    moveaxis,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("source", "int[]"), _rt.Attribute("destination", "int[]")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_moveaxis,
+    backward=_rt.Backward(_backward_moveaxis, saves={"x": ()}),
+)
+
+
+@overload
+def matrix_transpose(x: Data) -> Array: ...
+@overload
+def matrix_transpose(x: Wrapper) -> Wrapper: ...
+def matrix_transpose(x: Operand) -> Any:
+    """Transpose each matrix of a batch, as `x.mT` does.
+
+    Shapes: (..., m, n) -> (..., n, m)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.matrix_transpose([[1], [2]])
+    array([[1, 2]])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_matrix_transpose.plans.get(_key) or _rt.plan(_op_matrix_transpose, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_matrix_transpose(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_matrix_transpose, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_matrix_transpose(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.matrix_transpose(out_grad)
+    return (x_grad,)
+
+
+_shapes_matrix_transpose = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("out", ..., "n", "m"),),
+)
+_op_matrix_transpose = _rt.Op(
+    "matrix_transpose",
+    matrix_transpose,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_matrix_transpose,
+    shapes=_shapes_matrix_transpose,
+    backward=_rt.Backward(_backward_matrix_transpose, saves={"x": ()}),
+)
+
+
+@overload
+def adjoint(x: Data) -> Array: ...
+@overload
+def adjoint(x: Wrapper) -> Wrapper: ...
+def adjoint(x: Operand) -> Any:
+    """Take the conjugate transpose of each matrix of a batch, as `x.mH` does.
+
+    Shapes: (..., m, n) -> (..., n, m)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.adjoint([[1 + 1j], [2 + 3j]])
+    array([[1.-1.j, 2.-3.j]])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_adjoint.plans.get(_key) or _rt.plan(_op_adjoint, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_adjoint(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_adjoint, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_adjoint(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.adjoint(out_grad)
+    return (x_grad,)
+
+
+_shapes_adjoint = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("out", ..., "n", "m"),),
+)
+_op_adjoint = _rt.Op(
+    "adjoint",
+    adjoint,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_adjoint,
+    shapes=_shapes_adjoint,
+    backward=_rt.Backward(_backward_adjoint, saves={"x": ()}),
+)
+
+
+@overload
+def tril(x: Data, diagonal: int = 0) -> Array: ...
+@overload
+def tril(x: Wrapper, diagonal: int = 0) -> Wrapper: ...
+def tril(x: Operand, diagonal: int = 0) -> Any:
+    """Keep each matrix on and below a diagonal, and zero the rest, even where it is NaN.
+
+    Shapes: (..., m, n) -> (..., m, n)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.tril([[1, 2], [3, 4]])
+    array([[1, 0],
+           [3, 4]])
+    """
+    _key = (_keys[x.__class__](x), _freeze(diagonal))
+    _run = _op_tril.plans.get(_key) or _rt.plan(_op_tril, _key, (x,), (diagonal,))
+    return _run(x)
+
+
+def _infer_tril(x: Meta, diagonal: int) -> Meta:
+    _dims = _infermeta.match(_shapes_tril, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_tril(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    diagonal: int,
+) -> tuple[Any, ...]:
+    x_grad = _ops.tril(out_grad, diagonal)
+    return (x_grad,)
+
+
+_shapes_tril = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("out", ..., "m", "n"),),
+)
+_op_tril = _rt.Op(
+    "tril",
+    tril,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("diagonal", "int", default=0),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_tril,
+    shapes=_shapes_tril,
+    backward=_rt.Backward(_backward_tril, saves={"x": ()}),
+)
+
+
+@overload
+def triu(x: Data, diagonal: int = 0) -> Array: ...
+@overload
+def triu(x: Wrapper, diagonal: int = 0) -> Wrapper: ...
+def triu(x: Operand, diagonal: int = 0) -> Any:
+    """Keep each matrix on and above a diagonal, and zero the rest, even where it is NaN.
+
+    Shapes: (..., m, n) -> (..., m, n)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.triu([[1, 2], [3, 4]], 1)
+    array([[0, 2],
+           [0, 0]])
+    """
+    _key = (_keys[x.__class__](x), _freeze(diagonal))
+    _run = _op_triu.plans.get(_key) or _rt.plan(_op_triu, _key, (x,), (diagonal,))
+    return _run(x)
+
+
+def _infer_triu(x: Meta, diagonal: int) -> Meta:
+    _dims = _infermeta.match(_shapes_triu, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_triu(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    diagonal: int,
+) -> tuple[Any, ...]:
+    x_grad = _ops.triu(out_grad, diagonal)
+    return (x_grad,)
+
+
+_shapes_triu = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("out", ..., "m", "n"),),
+)
+_op_triu = _rt.Op(
+    "triu",
+    triu,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("diagonal", "int", default=0),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_triu,
+    shapes=_shapes_triu,
+    backward=_rt.Backward(_backward_triu, saves={"x": ()}),
+)
+
+
+@overload
+def diagonal(x: Data, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array: ...
+@overload
+def diagonal(x: Wrapper, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Wrapper: ...
+def diagonal(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
+    """Take a diagonal of two axes, which becomes the last axis.
+
+    As in NumPy the axes default to the first two, so pass `axis1=-2, axis2=-1` for a batch.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.diagonal([[1, 2], [3, 4]])
+    array([1, 4])
+    """
+    _key = (_keys[x.__class__](x), _freeze(offset), _freeze(axis1), _freeze(axis2))
+    _run = _op_diagonal.plans.get(_key) or _rt.plan(
+        _op_diagonal,
+        _key,
+        (x,),
+        (offset, axis1, axis2),
+    )
+    return _run(x)
+
+
+def _infer_diagonal(x: Meta, offset: int, axis1: int, axis2: int) -> Any:
+    return _infermeta.diagonal(x, offset, axis1, axis2)
+
+
+def _backward_diagonal(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    offset: int,
+    axis1: int,
+    axis2: int,
+) -> tuple[Any, ...]:
+    _grads = _ops.diagonal_grad(
+        _rt.placeholder(x),
+        out_grad,
+        offset=offset,
+        axis1=axis1,
+        axis2=axis2,
+    )
+    return (_grads,)
+
+
+_op_diagonal = _rt.Op(
+    "diagonal",
+    diagonal,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("offset", "int", default=0),
+        _rt.Attribute("axis1", "int", default=0),
+        _rt.Attribute("axis2", "int", default=1),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_diagonal,
+    backward=_rt.Backward(_backward_diagonal, saves={"x": ()}),
+)
+
+
+def diagonal_grad(x: Any, out_grad: Any, offset: int, axis1: int, axis2: int) -> Any:
+    """The gradient is put back on that diagonal, among zeros."""
+    _key = (
+        _keys[x.__class__](x),
+        _keys[out_grad.__class__](out_grad),
+        _freeze(offset),
+        _freeze(axis1),
+        _freeze(axis2),
+    )
+    _run = _op_diagonal_grad.plans.get(_key) or _rt.plan(
+        _op_diagonal_grad,
+        _key,
+        (x, out_grad),
+        (offset, axis1, axis2),
+    )
+    return _run(x, out_grad)
+
+
+def _compose_diagonal_grad(x: Any, out_grad: Any, offset: int, axis1: int, axis2: int) -> Any:
+    return _rt.run_rule(
+        _op_diagonal_grad,
+        _rule_diagonal_grad,
+        x,
+        out_grad,
+        offset=offset,
+        axis1=axis1,
+        axis2=axis2,
+    )
+
+
+_rule_diagonal_grad = _rt.Reference("phi.rules.shape:diagonal_grad", _PLACE)
+_op_diagonal_grad = _rt.Op(
+    "diagonal_grad",
+    diagonal_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    attributes=(
+        _rt.Attribute("offset", "int"),
+        _rt.Attribute("axis1", "int"),
+        _rt.Attribute("axis2", "int"),
+    ),
+    composite=_compose_diagonal_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def diag_embed(x: Data, offset: int = 0, axis1: int = -2, axis2: int = -1) -> Array: ...
+@overload
+def diag_embed(x: Wrapper, offset: int = 0, axis1: int = -2, axis2: int = -1) -> Wrapper: ...
+def diag_embed(x: Operand, offset: int = 0, axis1: int = -2, axis2: int = -1) -> Any:
+    """Turn each vector in the last axis into a diagonal of a square matrix of zeros.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.diag_embed([1, 2])
+    array([[1, 0],
+           [0, 2]])
+    """
+    _key = (_keys[x.__class__](x), _freeze(offset), _freeze(axis1), _freeze(axis2))
+    _run = _op_diag_embed.plans.get(_key) or _rt.plan(
+        _op_diag_embed,
+        _key,
+        (x,),
+        (offset, axis1, axis2),
+    )
+    return _run(x)
+
+
+def _infer_diag_embed(x: Meta, offset: int, axis1: int, axis2: int) -> Any:
+    return _infermeta.diag_embed(x, offset, axis1, axis2)
+
+
+def _backward_diag_embed(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    offset: int,
+    axis1: int,
+    axis2: int,
+) -> tuple[Any, ...]:
+    x_grad = _ops.diagonal(out_grad, offset, axis1, axis2)
+    return (x_grad,)
+
+
+_op_diag_embed = _rt.Op(
+    "diag_embed",
+    diag_embed,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("offset", "int", default=0),
+        _rt.Attribute("axis1", "int", default=-2),
+        _rt.Attribute("axis2", "int", default=-1),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_diag_embed,
+    backward=_rt.Backward(_backward_diag_embed, saves={"x": ()}),
+)
+
+
+@overload
+def concat(x: Sequence[Data], axis: int | None = 0) -> Array: ...
+@overload
+def concat(x: Sequence[Wrapper], axis: int | None = 0) -> Wrapper: ...
+@overload
+def concat(x: Sequence[Operand], axis: int | None = 0) -> Any: ...
+def concat(x: Sequence[Operand], axis: int | None = 0) -> Any:
+    """Join arrays along an axis that they have, or flattened if `axis` is None.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.concat([[1, 2], [3]])
+    array([1, 2, 3])
+    """
+    x = _rt.as_list("concat", "x", x)
+    _key = (_rt.list_key(x), _freeze(axis))
+    _run = _op_concat.plans.get(_key) or _rt.plan(_op_concat, _key, (x,), (axis,))
+    return _run(*x)
+
+
+def _infer_concat(x: list[Meta], axis: int | None) -> Any:
+    return _infermeta.concat(x, axis)
+
+
+def _backward_concat(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: int | None,
+) -> tuple[Any, ...]:
+    _grads = _ops.concat_grad(_rt.placeholder(x), out_grad, axis=axis)
+    return (_grads,)
+
+
+_op_concat = _rt.Op(
+    "concat",
+    concat,
+    inputs=(_rt.Input("x", is_list=True),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=0, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_concat,
+    backward=_rt.Backward(_backward_concat, saves={"x": ()}),
+)
+
+
+def concat_grad(x: Sequence[Any], out_grad: Any, axis: int | None) -> Any:
+    """Each array gets its own part of the gradient."""
+    x = _rt.as_list("concat_grad", "x", x)
+    _key = (_rt.list_key(x), _keys[out_grad.__class__](out_grad), _freeze(axis))
+    _run = _op_concat_grad.plans.get(_key) or _rt.plan(
+        _op_concat_grad,
+        _key,
+        (x, out_grad),
+        (axis,),
+    )
+    return _run(*x, out_grad)
+
+
+def _compose_concat_grad(x: list[Any], out_grad: Any, axis: int | None) -> Any:
+    return _rt.run_rule(_op_concat_grad, _rule_concat_grad, x, out_grad, axis=axis)
+
+
+_rule_concat_grad = _rt.Reference("phi.rules.shape:concat_grad", _PLACE)
+_op_concat_grad = _rt.Op(
+    "concat_grad",
+    concat_grad,
+    inputs=(_rt.Input("x", is_list=True), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad", is_list=True),),
+    attributes=(_rt.Attribute("axis", "int", nullable=True),),
+    composite=_compose_concat_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def stack(x: Sequence[Data], axis: int = 0) -> Array: ...
+@overload
+def stack(x: Sequence[Wrapper], axis: int = 0) -> Wrapper: ...
+@overload
+def stack(x: Sequence[Operand], axis: int = 0) -> Any: ...
+def stack(x: Sequence[Operand], axis: int = 0) -> Any:
+    """Join arrays of one shape along a new axis.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.stack([[1, 2], [3, 4]], axis=1)
+    array([[1, 3],
+           [2, 4]])
+    """
+    x = _rt.as_list("stack", "x", x)
+    _key = (_rt.list_key(x), _freeze(axis))
+    _run = _op_stack.plans.get(_key) or _rt.plan(_op_stack, _key, (x,), (axis,))
+    return _run(*x)
+
+
+def _infer_stack(x: list[Meta], axis: int) -> Any:
+    return _infermeta.stack(x, axis)
+
+
+def _backward_stack(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: int,
+) -> tuple[Any, ...]:
+    _grads = _ops.stack_grad(out_grad, axis=axis)
+    return (_grads,)
+
+
+_op_stack = _rt.Op(
+    "stack",
+    stack,
+    inputs=(_rt.Input("x", is_list=True),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=0),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_stack,
+    backward=_rt.Backward(_backward_stack, saves={"x": ()}),
+)
+
+
+def stack_grad(out_grad: Any, axis: int) -> Any:
+    """Each array gets its own slice of the gradient."""
+    _key = (_keys[out_grad.__class__](out_grad), _freeze(axis))
+    _run = _op_stack_grad.plans.get(_key) or _rt.plan(_op_stack_grad, _key, (out_grad,), (axis,))
+    return _run(out_grad)
+
+
+def _compose_stack_grad(out_grad: Any, axis: int) -> Any:
+    return _rt.run_rule(_op_stack_grad, _rule_stack_grad, out_grad, axis=axis)
+
+
+_rule_stack_grad = _rt.Reference("phi.rules.shape:stack_grad", _PLACE)
+_op_stack_grad = _rt.Op(
+    "stack_grad",
+    stack_grad,
+    inputs=(_rt.Input("out_grad"),),
+    outputs=(_rt.Output("x_grad", is_list=True),),
+    attributes=(_rt.Attribute("axis", "int"),),
+    composite=_compose_stack_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+_rt.install(
+    __name__,
+    [
+        _op_reshape,
+        _op_squeeze,
+        _op_unsqueeze,
+        _op_expand,
+        _op_transpose,
+        _op_moveaxis,
+        _op_matrix_transpose,
+        _op_adjoint,
+        _op_tril,
+        _op_triu,
+        _op_diagonal,
+        _op_diagonal_grad,
+        _op_diag_embed,
+        _op_concat,
+        _op_concat_grad,
+        _op_stack,
+        _op_stack_grad,
+    ],
+    [
+        _rt.declared_kernel(
+            "reshape",
+            "any",
+            _rt.Reference("phi.backends.common.shape:reshape", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "squeeze",
+            "any",
+            _rt.Reference("phi.backends.common.shape:reshape", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "unsqueeze",
+            "any",
+            _rt.Reference("phi.backends.common.shape:reshape", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "expand",
+            "any",
+            _rt.Reference("phi.backends.common.shape:expand", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "transpose",
+            "any",
+            _rt.Reference("phi.backends.common.shape:transpose", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel("moveaxis", "any", _rt.Reference("xp:moveaxis", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "matrix_transpose",
+            "any",
+            _rt.Reference("phi.backends.common.shape:matrix_transpose", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "adjoint",
+            "any",
+            _rt.Reference("phi.backends.common.shape:adjoint", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "tril",
+            "any",
+            _rt.Reference("phi.backends.common.shape:tril", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "triu",
+            "any",
+            _rt.Reference("phi.backends.common.shape:triu", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "diagonal",
+            "any",
+            _rt.Reference("phi.backends.common.shape:diagonal", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "diag_embed",
+            "any",
+            _rt.Reference("phi.backends.common.shape:diag_embed", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "concat",
+            "any",
+            _rt.Reference("phi.backends.common.shape:concat", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "stack",
+            "any",
+            _rt.Reference("phi.backends.common.shape:stack", _PLACE),
+            priority=0,
+        ),
+    ],
+)

@@ -1,0 +1,167 @@
+"""Reverse-mode differentiation of functions."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from phi import ops
+from phi.core.dtypes import is_differentiable
+from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.graph import Edge, Leaf, backpropagate
+from phi.core.tape import Tape, as_seed
+from phi.core.tensor import Tensor, info_of
+from phi.transforms import trees
+
+Function = Callable[..., Any]
+
+
+class Recording:
+    """One run of a function on a tape of its own."""
+
+    def __init__(
+        self, name: str, function: Function, primals: Sequence[Any], has_aux: bool
+    ) -> None:
+        self.name = name
+        self._tape = Tape()
+        self._leaves: list[tuple[Leaf, Any]] = []
+        try:
+            self._inputs = trees.map_leaves(lambda _: 0, tuple(primals))
+            result = function(*trees.map_leaves(self._watch, tuple(primals)))
+        finally:
+            self._tape.is_active = False
+        self.aux = None
+        if has_aux:
+            if not isinstance(result, tuple | list) or len(result) != 2:
+                raise InvalidType(f"{name}: with has_aux, the function must return (output, aux)")
+            result, self.aux = result[0], trees.map_leaves(trees.for_caller, result[1])
+        self._edges: list[Edge | None] = []
+        self.output = trees.map_leaves(self._peel, result)
+
+    def _watch(self, primal: Any) -> Tensor:
+        value = trees.as_private_value(primal, f"{self.name}: an argument")
+        info = info_of(value)
+        if not is_differentiable(info.dtype):
+            raise InvalidType(
+                f"{self.name}: an argument that is differentiated must be floating or complex, "
+                f"got {info.dtype}; write 3.0 for 3, or leave it out of argnums"
+            )
+        self._leaves.append((Leaf(), info))
+        return Tensor(value, info, self._tape, (self._leaves[-1][0], 0))
+
+    def _peel(self, output: Any) -> Any:
+        output = trees.without_later_traces(output, self._tape)
+        is_ours = output.__class__ is Tensor and output._trace is self._tape
+        self._edges.append(output._edge if is_ours else None)
+        return trees.as_value(output._value if is_ours else output, f"{self.name}: the result")
+
+    def pull(self, cotangents: Any, release: bool) -> tuple[Any, ...]:
+        """Return the gradient of each argument, given that of the output."""
+        seeds: list[Any] = []
+
+        def add_seed(output: Any, cotangent: Any) -> None:
+            info = info_of(output)
+            if cotangent is None or not is_differentiable(info.dtype):
+                seeds.append(None)
+            else:
+                seeds.append(as_seed(cotangent, info, f"{self.name}: the cotangent"))
+
+        trees.map_leaves(add_seed, self.output, cotangents)
+        pairs = zip(self._edges, seeds, strict=True)
+        found = backpropagate([(e, seed) for e, seed in pairs if e and seed is not None], release)
+        taken = set(map(id, seeds))
+        grads = (
+            trees.for_caller(found[leaf], taken)
+            if leaf in found
+            else ops.zeros(info.shape, like=info)
+            for leaf, info in self._leaves
+        )
+        result: tuple[Any, ...] = trees.with_leaves(self._inputs, grads)
+        return result
+
+
+def vjp(function: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
+    """Return `function(*primals)` and its pullback, and then `aux` with `has_aux`.
+
+    The pullback takes a gradient for the output, nested as the output is, and returns a tuple
+    with the gradient of each primal. It can be called many times.
+    """
+    recording = Recording("vjp", function, primals, has_aux)
+
+    def pullback(cotangents: Any) -> tuple[Any, ...]:
+        return recording.pull(cotangents, release=False)
+
+    output = trees.map_leaves(trees.for_caller, recording.output)
+    return (output, pullback, recording.aux) if has_aux else (output, pullback)
+
+
+def value_and_grad(
+    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Function:
+    """Make a function that returns `(value, gradient)` for one that returns a real scalar.
+
+    The gradient is for the positional argument `argnums`, or is a tuple if that is a sequence.
+    With `has_aux`, `function` returns `(value, aux)`, and the result is `((value, aux), gradient)`.
+    The gradient for a complex argument is dL/dRe + i dL/dIm.
+    """
+
+    @functools.wraps(function, updated=())
+    def transformed(*args: Any, **kwargs: Any) -> tuple[Any, Any]:
+        partial, primals = select_arguments("grad", function, argnums, args, kwargs)
+        recording = Recording("grad", partial, primals, has_aux)
+        value = recording.output
+        if not hasattr(value, "dtype") or value.shape or value.dtype.kind == "c":
+            found = (
+                f"{value.dtype} of shape {value.shape}"
+                if hasattr(value, "dtype")
+                else type(value).__name__
+            )
+            raise InvalidArgument(
+                f"grad: the function must return a real scalar, got {found}; "
+                "reduce it, or use has_aux or phi.vjp"
+            )
+        grads = recording.pull(ops.ones((), like=value), release=True)
+        value = trees.for_caller(value)
+        return (value, recording.aux) if has_aux else value, grads[0] if _is_one(argnums) else grads
+
+    return transformed
+
+
+def grad(function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False) -> Function:
+    """Make a function that returns the gradient of one that returns a real scalar.
+
+    See `value_and_grad`. With `has_aux`, the result is `(gradient, aux)`.
+    """
+    both = value_and_grad(function, argnums, has_aux)
+
+    @functools.wraps(function, updated=())
+    def transformed(*args: Any, **kwargs: Any) -> Any:
+        value, gradient = both(*args, **kwargs)
+        return (gradient, value[1]) if has_aux else gradient
+
+    return transformed
+
+
+def select_arguments(
+    name: str, function: Function, argnums: Any, args: Sequence[Any], kwargs: dict[str, Any]
+) -> tuple[Function, list[Any]]:
+    """Return a function of the arguments that `argnums` names, and those arguments."""
+    asked = [argnums] if _is_one(argnums) else list(argnums)
+    if not all(isinstance(number, int) and -len(args) <= number < len(args) for number in asked):
+        raise InvalidArgument(
+            f"{name}: argnums is {argnums}, but {len(args)} positional arguments were given"
+        )
+    positions = [number % len(args) for number in asked]
+    if len(set(positions)) < len(positions):
+        raise InvalidArgument(f"{name}: argnums {argnums} names an argument twice")
+
+    def partial(*selected: Any) -> Any:
+        replaced = dict(zip(positions, selected, strict=True))
+        return function(*(replaced.get(i, x) for i, x in enumerate(args)), **kwargs)
+
+    return partial, [args[position] for position in positions]
+
+
+def _is_one(argnums: Any) -> bool:
+    return not isinstance(argnums, Sequence)

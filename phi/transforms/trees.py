@@ -1,0 +1,96 @@
+"""Arrays nested in tuples, lists and dicts, as transforms take and return them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from phi.core import arrays
+from phi.core.backend import device_of
+from phi.core.dtypes import as_dtype
+from phi.core.errors import InvalidArgument, PreconditionNotMet
+from phi.core.graph import Trace
+from phi.core.tensor import Tensor, info_of, unwrap_constant, wrap
+
+
+def map_leaves(function: Callable[..., Any], tree: Any, *others: Any) -> Any:
+    """Apply a function to each leaf, and to what stands in its place in the other trees."""
+    if tree is None:
+        return None
+    if isinstance(tree, dict):
+        _check(tree, [o for o in others if not isinstance(o, dict) or o.keys() != tree.keys()])
+        mapped = tree.copy()
+        for key, value in tree.items():
+            mapped[key] = map_leaves(function, value, *(other[key] for other in others))
+        return mapped
+    if isinstance(tree, tuple | list):
+        _check(tree, [o for o in others if not isinstance(o, tuple | list) or len(o) != len(tree)])
+        items = [map_leaves(function, *members) for members in zip(tree, *others, strict=True)]
+        return getattr(tree, "_make", type(tree))(items)
+    return function(tree, *others)
+
+
+def _check(tree: Any, unlike: list[Any]) -> None:
+    if unlike:
+        wanted, found = (map_leaves(lambda _: ..., item) for item in (tree, unlike[0]))
+        message = f"expected arrays nested as {wanted}, got {found}"
+        raise InvalidArgument(message.replace("Ellipsis", "array"))
+
+
+def leaves(tree: Any) -> list[Any]:
+    """List the leaves, in order."""
+    found: list[Any] = []
+    map_leaves(found.append, tree)
+    return found
+
+
+def with_leaves(tree: Any, values: Iterable[Any]) -> Any:
+    """Return the same nesting round other leaves."""
+    remaining = iter(values)
+    return map_leaves(lambda _: next(remaining), tree)
+
+
+def without_later_traces(value: Any, trace: Trace) -> Any:
+    """Drop the wrappers of inner transforms from a Tensor that was smuggled out of them."""
+    while value.__class__ is Tensor and value._trace.level > trace.level:
+        if not value._trace.holds_one_value:
+            raise PreconditionNotMet(
+                "a Tensor from inside vmap was used outside it; return it instead"
+            )
+        value = value._value
+    return value
+
+
+def as_value(leaf: Any, name: str) -> Any:
+    """Return a leaf as a plain array, or as a Tensor that only the caller of this holds."""
+    value = unwrap_constant(leaf)
+    if value.__class__ is Tensor:
+        return wrap(value)
+    if device_of(value) is None:
+        value = arrays.to_numpy(value, name)
+    dtype = as_dtype(value.dtype)
+    return value if value.dtype == dtype else value.astype(dtype)
+
+
+def as_private_value(leaf: Any, name: str) -> Any:
+    """As `as_value`, and copied if the caller could still write to its memory."""
+    value = as_value(leaf, name)
+    return value if leaf.__class__ is Tensor else arrays.protect(value, info_of(value).device)
+
+
+def for_caller(value: Any, taken: set[int] | None = None) -> Any:
+    """Return a result as an array of the caller's own, or as a Tensor if it is still being traced.
+
+    The array is copied, unless `taken` is given, holds the ids of all that it could be, and the
+    array is none of them and no view.
+    """
+    value = unwrap_constant(value)
+    if value.__class__ is Tensor:
+        return wrap(value)
+    device = device_of(value)
+    if device is None:
+        return value
+    if taken is None or id(value) in taken or value.base is not None:
+        return device.copy(value)
+    taken.add(id(value))
+    return value
