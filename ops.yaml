@@ -472,6 +472,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:cast"}]}
   backward:
     x_grad: out_grad
+  samples: {dtype: [float32, complex128, int32]}
 
 - op: stop_gradient
   doc: Return `x` as a constant, through which no gradient flows.
@@ -590,6 +591,7 @@
   backward:
     kept: &kept out_grad if keepdim or axis is None else unsqueeze(out_grad, axis)
     x_grad: expand(kept, x.shape)
+  samples: &some_axes {axis: [None, 0, -1, "(0, 1)"]}
 
 - op: mean
   doc: Average the elements along some axes. The mean of none is NaN.
@@ -601,6 +603,7 @@
   backward:
     kept: *kept
     x_grad: expand(kept * (out.size / max(x.size, 1)), x.shape)
+  samples: *some_axes
 
 - family: shape
   doc: These rearrange elements. Given a plain array, those that can return a view of it.
@@ -619,6 +622,7 @@
     impls: [{backend: any, call: "phi.backends.common.shape:reshape"}]
   backward: &reshape_back
     x_grad: reshape(out_grad, x.shape)
+  samples: {x: "(2, 3, 2)", shape: ["(3, -1)", 12]}
 
 - op: squeeze
   doc: Drop some axes of size 1, or all of them.
@@ -630,6 +634,7 @@
   infer_meta: {func: squeeze}
   kernel: *reshaping
   backward: *reshape_back
+  samples: {x: "(1, 3, 1)", axis: [None, -1]}
 
 - op: unsqueeze
   doc: Insert axes of size 1, at these positions of the result.
@@ -641,6 +646,7 @@
   infer_meta: {func: unsqueeze}
   kernel: *reshaping
   backward: *reshape_back
+  samples: {axis: [0, "(0, -1)"]}
 
 - op: expand
   doc: Broadcast to a shape, without copying.
@@ -654,6 +660,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:expand"}]}
   backward:
     x_grad: out_grad  # the tape undoes broadcasting
+  samples: {x: "(3, 1)", shape: ["(2, 3, 4)"]}
 
 - op: transpose
   doc: Put the axes in the given order, or reverse them as `x.T` does.
@@ -667,6 +674,7 @@
   backward:
     order: range(x.ndim)
     x_grad: out_grad.T if axes is None else moveaxis(out_grad, order, axes)
+  samples: {x: "(2, 3, 4)", axes: [None, "(1, 2, 0)"]}
 
 - op: moveaxis
   doc: Move some axes to new positions, and keep the others in order.
@@ -679,6 +687,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "xp:moveaxis"}]}
   backward:
     x_grad: moveaxis(out_grad, destination, source)
+  samples: {x: "(2, 3, 4)", source: [0, "(0, 1)"], destination: [-1, "(2, 0)"]}
 
 - op: matrix_transpose
   doc: Transpose each matrix of a batch, as `x.mT` does.
@@ -715,6 +724,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:tril"}]}
   backward:
     x_grad: tril(out_grad, diagonal)
+  samples: &diagonals {diagonal: [0, 1, -1]}
 
 - op: triu
   doc: Keep each matrix on and above a diagonal, and zero the rest, even where it is NaN.
@@ -726,6 +736,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:triu"}]}
   backward:
     x_grad: triu(out_grad, diagonal)
+  samples: *diagonals
 
 - op: diagonal
   doc: |
@@ -740,6 +751,7 @@
   infer_meta: {func: diagonal}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:diagonal"}]}
   backward: diagonal_grad
+  samples: {x: "(3, 4, 2)", offset: [0, 1, -1], axis2: [1, -1]}
 
 - backward_op: diagonal_grad
   doc: The gradient is put back on that diagonal, among zeros.
@@ -760,6 +772,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:diag_embed"}]}
   backward:
     x_grad: diagonal(out_grad, offset, axis1, axis2)
+  samples: {x: "(2, 3)", offset: [0, 1, -2], axis1: [-2, 0]}
 
 - op: concat
   doc: Join arrays along an axis that they have, or flattened if `axis` is None.
@@ -771,6 +784,7 @@
   infer_meta: {func: concat}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:concat"}]}
   backward: concat_grad
+  samples: {x: "(2, 3), (2, 1)", axis: [-1, None]}
 
 - backward_op: concat_grad
   doc: Each array gets its own part of the gradient.
@@ -790,6 +804,7 @@
   infer_meta: {func: stack}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:stack"}]}
   backward: stack_grad
+  samples: {x: "(2, 3), (2, 3)", axis: [0, -1]}
 
 - backward_op: stack_grad
   doc: Each array gets its own slice of the gradient.
@@ -813,6 +828,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.indexing:getitem"}]}
   backward:
     x_grad: add_items(out_grad, indices, key, x.shape)
+  samples: {x: "(3, 4)", indices: "between(-3, 2) (5)", key: ["array, 1:", "..., None, array"]}
 
 - op: add_items
   doc: Add `x` to the part `[key]` of an array of zeros, once for each time that it is indexed.
@@ -824,6 +840,11 @@
   kernel: {dtypes: *floats, impls: [{backend: any, call: "phi.backends.common.indexing:add_items"}]}
   backward:
     x_grad: getitem(out_grad, indices, key)
+  samples:
+    x: (5, 3)
+    indices: between(-3, 2) (5)
+    key: "array, 1:"
+    shape: (3, 4)
 
 - op: setitem
   doc: Return a copy of `x` in which `x[key] = value`. Of several writes to an element, the last wins.
@@ -838,6 +859,7 @@
       - {backend: any, call: "phi.backends.common.indexing:setitem"}
       - {backend: gpu, call: "phi.backends.gpu.indexing:setitem_in_order"}
   backward: setitem_grad
+  samples: {x: "(3, 4)", value: "(5, 3)", indices: "between(-3, 2) (5)", key: "array, 1:"}
 
 - backward_op: setitem_grad
   doc: An element's gradient goes to the write that won it, or to `x` if there was none.
@@ -861,6 +883,7 @@
     output: Tensor
     infer_meta: {func: create, param: [shape, dtype]}
   kernel: &zeros {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:zeros"}]}
+  samples: &some_shapes {shape: [3, "(2, 0)", "()"]}
 
 - op: ones
   doc: Make an array of ones, float64 by default.
@@ -869,6 +892,7 @@
     array([1., 1.])
   <<: *from_shape
   kernel: &ones {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:ones"}]}
+  samples: *some_shapes
 
 - op: full
   doc: Make an array that holds one number throughout, in that number's dtype by default.
@@ -879,6 +903,7 @@
   output: Tensor
   infer_meta: {func: full, param: [shape, fill_value, dtype]}
   kernel: &full {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:full"}]}
+  samples: {shape: [3, "(2, 2)"], fill_value: [1, 2.5]}
 
 - op: eye
   doc: Make an `n` by `m` matrix with ones on the diagonal `k`, square and float64 by default.
@@ -890,6 +915,7 @@
   output: Tensor
   infer_meta: {func: eye, param: [n, m, dtype]}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:eye"}]}
+  samples: {n: [0, 3], m: [None, 2], k: [0, 1]}
 
 - op: arange
   doc: Count from `start` up to but not including `stop`. With one bound, count from 0 to it.
@@ -902,6 +928,7 @@
   kernel:
     dtypes: [integer, half, floating]
     impls: [{backend: any, call: "phi.backends.common.creation:arange"}]
+  samples: {start: [3, 0.5], stop: [None, 7], step: [1, 2]}
 
 - op: zeros_like
   doc: Make zeros with the shape, device and, by default, dtype of `x`.

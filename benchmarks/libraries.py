@@ -104,9 +104,13 @@ def _cupy(_: str) -> Library:
     def two_solves(b: Any, factor: Any) -> Any:
         return solve_triangular(factor, solve_triangular(factor, b, lower=True), "T", lower=True)
 
+    # potrs overwrites its right-hand side, so it is given a copy.
     ways = {
         "cholesky": [cupy.linalg.cholesky],
-        "cholesky_solve": [two_solves, lambda b, factor: cupyx.lapack.potrs(factor, b, True)],
+        "cholesky_solve": [
+            two_solves,
+            lambda b, factor: cupyx.lapack.potrs(factor, b.copy(), True),
+        ],
     }
     stream = cupy.cuda.get_current_stream()
     return Library(

@@ -52,6 +52,32 @@ def record(op: Op, target: Target, backward: Code | None) -> Code:
         smallest_float=_flag(op.smallest_float),
         is_gradient=_flag(op.is_gradient),
         is_public=None if op.is_public else "False",
+        testing=_testing(op, target),
+    )
+
+
+def _testing(op: Op, target: Target) -> Code | None:
+    if not (op.input_samples or op.attribute_samples or op.reference or op.invariant):
+        return None
+    inputs = [
+        layout.call(
+            f"{literal(sample.name)}: _rt.Sample",
+            literal(kind) if isinstance(kind := sample.kind, str) else target.reference(kind, op),
+            bounds=literal(sample.bounds) if sample.bounds else None,
+            shapes=literal(sample.shapes) if sample.shapes else None,
+        )
+        for sample in op.input_samples
+    ]
+    attributes = [
+        layout.prefixed(f"{literal(name)}: ", layout.tuple_of(map(literal, values)))
+        for name, values in op.attribute_samples
+    ]
+    return layout.call(
+        "_rt.Testing",
+        layout.Group("{", tuple(inputs), "}"),
+        layout.Group("{", tuple(attributes), "}"),
+        reference=target.reference(op.reference, op) if op.reference else None,
+        invariant=target.reference(op.invariant, op) if op.invariant else None,
     )
 
 

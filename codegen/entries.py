@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
-from phi.codegen import expressions, signatures
+from phi.codegen import expressions, samples, signatures
 from phi.codegen.defaults import cpp_to_python, parse_default
 from phi.codegen.model import (
     Attribute,
@@ -78,7 +78,7 @@ class EntryReader:
             "invoke": _invoke,
             "backward": self._backward,
             "vmap": lambda op, node: replace(op, batching=_reference(node, "vmap")),
-            "samples": _samples,
+            "samples": lambda op, node: self._each(op, node, "samples", _sample),
             "reference": lambda op, node: replace(op, reference=_reference(node, "reference")),
             "invariant": lambda op, node: replace(op, invariant=_reference(node, "invariant")),
         }
@@ -444,9 +444,9 @@ def _forward(op: Op, node: Node) -> Op:
     return replace(op, forward=signatures.parse_forward(node.text("forward")))
 
 
-def _samples(op: Op, node: Node) -> Op:
-    samples = []
-    for name, value in node.mapping("samples").items():
-        argument = _known(python_name(name), op.signature.argument_names, "argument")
-        samples.append((argument, value.text("a sample")))
-    return replace(op, samples=tuple(samples))
+def _sample(op: Op, name: str, node: Node) -> Op:
+    if _known(name, op.signature.argument_names, "argument") in _input_names(op):
+        return replace(op, input_samples=(*op.input_samples, samples.read_input_sample(name, node)))
+    attribute = next(item for item in op.signature.attributes if item.name == name)
+    values = samples.read_attribute_samples(attribute, node)
+    return replace(op, attribute_samples=(*op.attribute_samples, (name, values)))

@@ -79,6 +79,8 @@ def literal(value: Any) -> str:
     """Write a value. Whatever text it holds stays text."""
     if isinstance(value, tuple):
         return str(tuple_of(map(literal, value)))
+    if isinstance(value, slice):
+        return f"_builtins.slice{literal((value.start, value.stop, value.step))}"
     spelt = ast.unparse(ast.Constant(value))  # unlike repr, this can write inf
     if isinstance(value, str) and not {'"', "'"} & set(value):
         return f'"{spelt[1:-1]}"'

@@ -138,6 +138,16 @@ class Reference:
 
 
 @dataclass(frozen=True)
+class InputSample:
+    """How tests draw an input: a kind of values or a function, with bounds and shapes if given."""
+
+    name: str
+    kind: str | Reference
+    bounds: tuple[float, ...]
+    shapes: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
 class InferMeta:
     """Either a shape signature with what refines it, or a function with its arguments."""
 
@@ -201,7 +211,8 @@ class Op:
     batching: Reference | None = None
     no_need_buffer: tuple[str, ...] = ()
     inplace: tuple[tuple[str, str], ...] = ()
-    samples: tuple[tuple[str, str], ...] = ()
+    input_samples: tuple[InputSample, ...] = ()
+    attribute_samples: tuple[tuple[str, tuple[Any, ...]], ...] = ()
     reference: Reference | None = None
     invariant: Reference | None = None
     # Paddle's own entries may name things that live in its other files or its C++.

@@ -26,24 +26,22 @@ __all__ = [
     "errors",
     "errstate",
     "explain",
-    "grad",
     "load",
     "no_grad",
     "register_backend",
     "register_kernel",
     "registry",
     "tensor",
-    "value_and_grad",
-    "vjp",
 ]
 
 try:
-    from phi import ops
+    from phi import ops, transforms
     from phi.library import load
     from phi.ops import *  # noqa: F403
-    from phi.transforms import grad, value_and_grad, vjp
+    from phi.transforms import *  # noqa: F403
 
     __all__ += ops.__all__
+    __all__ += transforms.__all__
 except Exception as _error:
     # `phi generate` must still run when the generated code is stale or missing.
     _cause = _error

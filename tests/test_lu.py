@@ -41,7 +41,7 @@ def test_agrees_with_scipy(backend, dtype, shape):
 
 
 @each_dtype
-@each("shape", [(64, 6, 6), (64, 7, 4)], ids=str)
+@each("shape", [(64, 6, 6), (64, 7, 4), (1, 64, 64)], ids=str)
 def test_pivots_are_lapacks_on_random_input(backend, dtype, shape):
     a = rand(*shape, dtype=dtype)
     want = [sl.lu_factor(matrix)[1] + 1 for matrix in a]

@@ -1,50 +1,64 @@
-"""A flag in pinned host memory that a kernel sets when a matrix fails.
+"""Launching a kernel that can fail, at the least cost for the usual case in which it does not.
 
-Reading it needs only a wait for the stream, where reading a status array needs a reduction and
-a copy as well. A kernel that is still running from an earlier call can only cause a false alarm.
+The kernel sets a flag in pinned host memory. Reading that needs only a wait for the stream, where
+a status array needs an allocation, a reduction and a copy as well.
 """
 
 from __future__ import annotations
 
 import threading
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+
+from phi.core.context import Context
 
 _local = threading.local()
 # A kernel may outlive the thread that launched it, so a flag's memory is reused and never freed.
 _spare: deque[Any] = deque()
 
 
-class Alarm:
-    """One thread's flag."""
+class _Alarm:
+    """One thread's flag. A kernel that is still running from an earlier call may set it too."""
 
-    def __init__(self) -> None:
-        import cupy
-
-        self._current_stream = cupy.cuda.get_current_stream
+    def __init__(self, cuda: Any) -> None:
         try:
             self._memory = _spare.pop()
         except IndexError:
-            self._memory = cupy.cuda.alloc_pinned_memory(4)
-        self._flag = np.frombuffer(self._memory, np.int32, 1)
-        self.address = np.uintp(self._memory.ptr)  # the device sees pinned memory at this address
+            self._memory = cuda.alloc_pinned_memory(4)
+        self.flag = np.frombuffer(self._memory, np.int32, 1).data
+        self.address = self._memory.ptr  # the device sees pinned memory at the same address
 
     def __del__(self, keep: Any = _spare.append) -> None:
         keep(self._memory)
 
-    def has_rung(self) -> bool:
-        """Wait for the current stream, and read the flag."""
-        self._current_stream().synchronize()
-        return bool(self._flag[0])
 
+def run_checked(
+    ctx: Context,
+    kernel: Any,
+    grid: tuple[int],
+    block: tuple[int],
+    arguments: tuple[Any, ...],
+    reason: Callable[[int], str],
+    output: Any,
+) -> None:
+    """Launch a kernel whose last parameters are `int* alarm, int* status`, and report failures.
 
-def armed() -> Alarm:
-    """Return this thread's alarm, cleared."""
+    If the caller will wait for the verdict anyway, the kernel first runs with no status array.
+    """
+    cuda = ctx.xp.cuda
     try:
-        alarm: Alarm = _local.alarm
+        alarm = _local.alarm
     except AttributeError:
-        alarm = _local.alarm = Alarm()
-    alarm._flag[0] = 0
-    return alarm
+        alarm = _local.alarm = _Alarm(cuda)
+    if ctx.raises_at_once:
+        alarm.flag[0] = 0
+        kernel(grid, block, (*arguments, alarm.address, None))
+        cuda.get_current_stream().synchronize()
+        if not alarm.flag[0]:
+            return
+    status = ctx.xp.empty(output.shape[:-2], np.int32)
+    kernel(grid, block, (*arguments, alarm.address, status))
+    ctx.report(status, reason, output)

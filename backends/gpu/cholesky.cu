@@ -4,6 +4,8 @@
 // block's matrices pass through shared memory so that global accesses are coalesced. There they
 // always stand as the lower factor L: with UPPER, they are conjugated and transposed on the way.
 //
+// A failure sets `alarm`, and is described in `status` unless that is null.
+//
 // Constants: N, UPPER, TEAM (a power of two, at least N) and THREADS (per block).
 
 constexpr int MATRICES = THREADS / TEAM;
@@ -60,7 +62,7 @@ struct Seat {
 
   __device__ void report(int failure, int* status, int* alarm) const {
     if (lane == 0 && matrix < count) {
-      status[first + matrix] = failure;
+      if (status) status[first + matrix] = failure;
       if (failure) *alarm = 1;
     }
   }
@@ -68,8 +70,8 @@ struct Seat {
 
 // `status` gets the order of the first leading minor that fails, or 0.
 extern "C" __global__ void __launch_bounds__(THREADS)
-    cholesky(const scalar* __restrict__ a, scalar* __restrict__ factor, int* status, int* alarm,
-             index_t batch) {
+    cholesky(const scalar* __restrict__ a, scalar* __restrict__ factor, index_t batch, int* alarm,
+             int* status) {
   __shared__ Tile tile;
   const Seat seat(batch);
   load_tile(tile, a + seat.first * (N * N), N * N, seat.count);
@@ -98,7 +100,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     for (int j = 0; j < N; ++j) own[j] = row[j];
   }
   __syncthreads();
-#pragma unroll
+#pragma unroll 4  // fully unrolled, this would hold every Place of the load in registers
   for (int round = 0; round < ROUNDS; ++round) {
     const int element = round * THREADS + threadIdx.x;
     const Place place(element);
@@ -114,8 +116,8 @@ extern "C" __global__ void __launch_bounds__(THREADS)
 // first zero on the diagonal, or 0.
 extern "C" __global__ void __launch_bounds__(THREADS)
     cholesky_solve(const scalar* __restrict__ factor, const scalar* __restrict__ b,
-                   scalar* __restrict__ x, int* status, int* alarm, index_t batch,
-                   index_t factor_step, index_t columns) {
+                   scalar* __restrict__ x, index_t batch, index_t factor_step, index_t columns,
+                   int* alarm, int* status) {
   __shared__ Tile tile;
   const Seat seat(batch);
   load_tile(tile, factor + seat.first * factor_step, int(factor_step), seat.count);

@@ -67,9 +67,12 @@ def getrf(columns: Any) -> Any:
         handle = cupy.cuda.Device().cusolver_handle
         size = _routine(cusolver, "getrf_bufferSize", columns)(handle, m, n, columns.data.ptr, m)
         work, factor = cupy.empty(size, columns.dtype), _routine(cusolver, "getrf", columns)
+        # cuSOLVER writes a zero over a NaN pivot, which can leave factors that look fine.
+        is_not_finite = ~cupy.isfinite(columns).all(axis=(1, 2), keepdims=True)
         for matrix, swaps in zip(_addresses(columns), _addresses(pivots), strict=True):
             factor(handle, m, n, matrix, m, work.data.ptr, swaps, info.data.ptr)
-    elif m == n:
+        cupy.copyto(columns, np.nan, where=is_not_finite)
+    elif m == n and columns.dtype.kind != "c":  # for complex, cuBLAS's pivots are not LAPACK's
         handle, pointers = cupy.cuda.Device().cublas_handle, _pointers(columns)
         for part, size in _parts(count, _MAX_BATCH):
             arrays = (pointers[part].data.ptr, n, pivots[part].data.ptr, info[part].data.ptr)

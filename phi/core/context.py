@@ -35,26 +35,24 @@ class Context:
         meta = self.outputs[output]
         return self.xp.empty(meta.shape, dtype=meta.dtype)
 
-    def report(
-        self,
-        status: Any,
-        reason: Callable[[int], str],
-        *outputs: Any,
-        any_failed: Callable[[], bool] | None = None,
-    ) -> None:
+    @property
+    def raises_at_once(self) -> bool:
+        """Whether `report` will wait for the device and raise, as it does by default."""
+        return failures.policy.get().mode == "raise"
+
+    def report(self, status: Any, reason: Callable[[int], str], *outputs: Any) -> None:
         """Report the items of a batch that failed, as `phi.errstate` asks.
 
         `status` has the batch shape and is non-zero where an item failed. `reason(code)` ends the
         sentence "the matrix ...". Unless this raises, the failed items of `outputs` become NaN.
-        `any_failed` is a cheaper test than reading `status`; it may give false alarms.
         """
 
         def check() -> None:
             failures.raise_if_failed(self.op, self.device.backend.to_host(status), reason)
 
         policy = failures.policy.get()
-        if policy is None or policy.mode == "raise":
-            if any_failed() if any_failed else status.any():
+        if policy.mode == "raise":
+            if status.any():
                 check()
             return
         for output in outputs:

@@ -22,7 +22,8 @@ class Policy(NamedTuple):
     deferred: list[Callable[[], None]]
 
 
-policy: ContextVar[Policy | None] = ContextVar("linalg_policy", default=None)
+_DEFAULT = Policy("raise", [])
+policy = ContextVar("linalg_policy", default=_DEFAULT)
 
 
 @contextmanager

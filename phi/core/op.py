@@ -45,6 +45,23 @@ class Backward(NamedTuple):
     optional: tuple[int, ...] = ()
 
 
+class Sample(NamedTuple):
+    """How tests draw an input: a kind of values or a function, with bounds and shapes if given."""
+
+    kind: str | Callable[..., Any]
+    bounds: tuple[float, ...] = ()
+    shapes: tuple[tuple[int, ...], ...] = ()
+
+
+class Testing(NamedTuple):
+    """What a spec tells tests: how to draw inputs, attribute values to try, and what to compare."""
+
+    inputs: dict[str, Sample]
+    attributes: dict[str, tuple[Any, ...]]
+    reference: Callable[..., Any] | None = None
+    invariant: Callable[..., Any] | None = None
+
+
 # The backward of an op through which no gradient flows, such as `sign`. Its calls are not recorded.
 CONSTANT = Backward(lambda *_: (), {})
 
@@ -73,6 +90,7 @@ class Op:
     # A backward_op, whose inputs the forward op has already promoted.
     is_gradient: bool = False
     is_public: bool = True
+    testing: Testing | None = None
     # The registry replaces these two; changing them in place would race with a call.
     kernels: tuple[Kernel, ...] = ()
     plans: dict[Hashable, Callable[..., Any]] = field(default_factory=dict)

@@ -57,11 +57,11 @@ def get_op_near(name: str, caller: str) -> Op:
 
 def kernels(op: _OpLike) -> list[Kernel]:
     """List an op's kernels on every backend, in the order in which they are tried."""
-    declared = _without_redefined(get_op(op).kernels)
     ranked = sorted(
-        declared[::-1],  # the sort is stable, so the latest of equals comes first
-        key=lambda k: (-k.priority, k.when is None, k.backend == EVERY_BACKEND),
+        _without_redefined(get_op(op).kernels),
+        key=lambda k: (k.priority, k.when is not None, k.backend != EVERY_BACKEND),
     )
+    ranked.reverse()  # the sort is stable, so the latest of equals now comes first
     return [
         dataclasses.replace(kernel, backend=name) if kernel.backend == EVERY_BACKEND else kernel
         for kernel in ranked

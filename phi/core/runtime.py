@@ -17,7 +17,7 @@ from phi.core.errors import PreconditionNotMet, Unimplemented
 from phi.core.indexing import get_item, set_item
 from phi.core.kernel import Kernel, read_parameters
 from phi.core.meta import Meta
-from phi.core.op import CONSTANT, Backward, Input, Op, Output
+from phi.core.op import CONSTANT, Backward, Input, Op, Output, Sample, Testing
 from phi.core.operands import as_list, is_array_like, keys, list_key
 from phi.core.reference import Place, Reference
 from phi.core.registry import install
@@ -42,9 +42,11 @@ __all__ = [
     "Pattern",
     "Place",
     "Reference",
+    "Sample",
     "Scalar",
     "ShapeSignature",
     "Tensor",
+    "Testing",
     "Unimplemented",
     "Wrapper",
     "add_methods",

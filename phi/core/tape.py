@@ -117,7 +117,7 @@ class Tape(Trace):
         return op.map_result(attach, result)
 
 
-def _info_or_none(value: Any) -> TensorInfo | None:
+def _info_or_none(value: Any) -> Any:
     return None if value is None else info_of(value)
 
 

@@ -1,7 +1,7 @@
 # Generated from ops.yaml by phi.codegen with package.py.j2. Do not edit.
 """The built-in ops. Importing this registers them, and gives Tensor and Meta their methods."""
 
-# ruff: noqa: F401, I001
+# ruff: noqa: I001
 
 from phi.core import runtime as _rt
 from phi.ops.methods import ArrayMethods, TensorMethods

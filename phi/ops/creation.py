@@ -51,6 +51,7 @@ _op_zeros = _rt.Op(
     ),
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_zeros,
+    testing=_rt.Testing({}, {"shape": ((3,), (2, 0), ())}),
 )
 
 
@@ -91,6 +92,7 @@ _op_ones = _rt.Op(
     ),
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_ones,
+    testing=_rt.Testing({}, {"shape": ((3,), (2, 0), ())}),
 )
 
 
@@ -143,6 +145,7 @@ _op_full = _rt.Op(
     ),
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_full,
+    testing=_rt.Testing({}, {"shape": ((3,), (2, 2)), "fill_value": (1, 2.5)}),
 )
 
 
@@ -188,6 +191,7 @@ _op_eye = _rt.Op(
     ),
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_eye,
+    testing=_rt.Testing({}, {"n": (0, 3), "m": (None, 2), "k": (0, 1)}),
 )
 
 
@@ -243,6 +247,7 @@ _op_arange = _rt.Op(
     ),
     dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
     infer=_infer_arange,
+    testing=_rt.Testing({}, {"start": (3, 0.5), "stop": (None, 7), "step": (1, 2)}),
 )
 
 

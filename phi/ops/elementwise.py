@@ -245,6 +245,7 @@ _op_divide = _rt.Op(
     infer=_infer_divide,
     shapes=_shapes_divide,
     backward=_rt.Backward(_backward_divide, saves={"x": (1,), "y": (1, 2)}),
+    testing=_rt.Testing({"y": _rt.Sample("nonzero")}, {}),
 )
 
 
@@ -315,6 +316,7 @@ _op_pow = _rt.Op(
     infer=_infer_pow,
     shapes=_shapes_pow,
     backward=_rt.Backward(_backward_pow, saves={"x": (0, 1), "y": (0, 2)}),
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
 
 
@@ -504,6 +506,7 @@ _op_sqrt = _rt.Op(
     shapes=_shapes_sqrt,
     backward=_rt.Backward(_backward_sqrt, saves={"x": (1,)}),
     smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
 
 
@@ -600,6 +603,7 @@ _op_log = _rt.Op(
     shapes=_shapes_log,
     backward=_rt.Backward(_backward_log, saves={"x": (0,)}),
     smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
 
 
@@ -647,6 +651,7 @@ _op_abs = _rt.Op(
     infer=_infer_abs,
     shapes=_shapes_abs,
     backward=_rt.Backward(_backward_abs, saves={"x": (0, 1)}),
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
 
 
@@ -895,6 +900,7 @@ _op_cast = _rt.Op(
     infer=_infer_cast,
     shapes=_shapes_cast,
     backward=_rt.Backward(_backward_cast, saves={"x": ()}),
+    testing=_rt.Testing({}, {"dtype": ("float32", "complex128", "int32")}),
 )
 
 

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import builtins as _builtins
 from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -58,6 +59,13 @@ _op_getitem = _rt.Op(
     infer=_infer_getitem,
     backward=_rt.Backward(_backward_getitem, saves={"x": (1,)}),
     is_public=False,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3, 4),)),
+            "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((5,),)),
+        },
+        {"key": (("array", _builtins.slice(1, None, None)), (..., None, "array"))},
+    ),
 )
 
 
@@ -113,6 +121,13 @@ _op_add_items = _rt.Op(
     infer=_infer_add_items,
     backward=_rt.Backward(_backward_add_items, saves={"x": (1,)}),
     is_public=False,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((5, 3),)),
+            "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((5,),)),
+        },
+        {"key": (("array", _builtins.slice(1, None, None)),), "shape": ((3, 4),)},
+    ),
 )
 
 
@@ -165,6 +180,14 @@ _op_setitem = _rt.Op(
     infer=_infer_setitem,
     backward=_rt.Backward(_backward_setitem, saves={"x": (2,), "value": (2,)}),
     is_public=False,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3, 4),)),
+            "value": _rt.Sample("any", shapes=((5, 3),)),
+            "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((5,),)),
+        },
+        {"key": (("array", _builtins.slice(1, None, None)),)},
+    ),
 )
 
 

@@ -135,6 +135,7 @@ _op_cholesky = _rt.Op(
     infer=_infer_cholesky,
     shapes=_shapes_cholesky,
     backward=_rt.Backward(_backward_cholesky, saves={"x": (1,)}),
+    testing=_rt.Testing({"x": _rt.Sample("positive_definite")}, {}),
 )
 
 
@@ -215,6 +216,7 @@ _op_cholesky_solve = _rt.Op(
     infer=_infer_cholesky_solve,
     shapes=_shapes_cholesky_solve,
     backward=_rt.Backward(_backward_cholesky_solve, saves={"x": (1,), "y": (1, 2)}),
+    testing=_rt.Testing({"y": _rt.Sample("diagonally_dominant")}, {}),
 )
 
 
@@ -338,6 +340,7 @@ _op_triangular_solve = _rt.Op(
     infer=_infer_triangular_solve,
     shapes=_shapes_triangular_solve,
     backward=_rt.Backward(_backward_triangular_solve, saves={"x": (0, 2), "y": (0,)}),
+    testing=_rt.Testing({"x": _rt.Sample("diagonally_dominant")}, {}),
 )
 
 
@@ -414,6 +417,7 @@ _op_qr = _rt.Op(
     infer=_infer_qr,
     shapes=_shapes_qr,
     backward=_rt.Backward(_backward_qr, saves={"x": (0, 1, 2)}, optional=(0, 1)),
+    testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
 )
 
 
@@ -573,6 +577,7 @@ _op_lu = _rt.Op(
     infer=_infer_lu,
     shapes=_shapes_lu,
     backward=_rt.Backward(_backward_lu, saves={"x": (1, 2)}, optional=(1, 2)),
+    testing=_rt.Testing({"x": _rt.Sample("diagonally_dominant")}, {}),
 )
 
 
@@ -724,6 +729,7 @@ _op_lu_unpack = _rt.Op(
     infer=_infer_lu_unpack,
     shapes=_shapes_lu_unpack,
     backward=_rt.Backward(_backward_lu_unpack, saves={"x": ()}, optional=(0,)),
+    testing=_rt.Testing({"y": _rt.Sample("pivots")}, {}),
 )
 
 
@@ -813,6 +819,7 @@ _op_swap_rows = _rt.Op(
     shapes=_shapes_swap_rows,
     backward=_rt.Backward(_backward_swap_rows, saves={"x": (1,)}),
     is_public=False,
+    testing=_rt.Testing({"pivots": _rt.Sample("pivots")}, {}),
 )
 
 _rt.install(

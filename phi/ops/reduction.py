@@ -64,6 +64,7 @@ _op_sum = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_sum,
     backward=_rt.Backward(_backward_sum, saves={"x": ()}),
+    testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
 
@@ -114,6 +115,7 @@ _op_mean = _rt.Op(
     dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
     infer=_infer_mean,
     backward=_rt.Backward(_backward_mean, saves={"x": ()}),
+    testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
 _rt.install(

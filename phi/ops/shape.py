@@ -60,6 +60,7 @@ _op_reshape = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_reshape,
     backward=_rt.Backward(_backward_reshape, saves={"x": ()}),
+    testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3, 2),))}, {"shape": ((3, -1), (12,))}),
 )
 
 
@@ -105,6 +106,7 @@ _op_squeeze = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_squeeze,
     backward=_rt.Backward(_backward_squeeze, saves={"x": ()}),
+    testing=_rt.Testing({"x": _rt.Sample("any", shapes=((1, 3, 1),))}, {"axis": (None, (-1,))}),
 )
 
 
@@ -150,6 +152,7 @@ _op_unsqueeze = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_unsqueeze,
     backward=_rt.Backward(_backward_unsqueeze, saves={"x": ()}),
+    testing=_rt.Testing({}, {"axis": ((0,), (0, -1))}),
 )
 
 
@@ -196,6 +199,7 @@ _op_expand = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_expand,
     backward=_rt.Backward(_backward_expand, saves={"x": ()}),
+    testing=_rt.Testing({"x": _rt.Sample("any", shapes=((3, 1),))}, {"shape": ((2, 3, 4),)}),
 )
 
 
@@ -242,6 +246,7 @@ _op_transpose = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_transpose,
     backward=_rt.Backward(_backward_transpose, saves={"x": ()}),
+    testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3, 4),))}, {"axes": (None, (1, 2, 0))}),
 )
 
 
@@ -288,6 +293,10 @@ _op_moveaxis = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_moveaxis,
     backward=_rt.Backward(_backward_moveaxis, saves={"x": ()}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((2, 3, 4),))},
+        {"source": ((0,), (0, 1)), "destination": ((-1,), (2, 0))},
+    ),
 )
 
 
@@ -441,6 +450,7 @@ _op_tril = _rt.Op(
     infer=_infer_tril,
     shapes=_shapes_tril,
     backward=_rt.Backward(_backward_tril, saves={"x": ()}),
+    testing=_rt.Testing({}, {"diagonal": (0, 1, -1)}),
 )
 
 
@@ -494,6 +504,7 @@ _op_triu = _rt.Op(
     infer=_infer_triu,
     shapes=_shapes_triu,
     backward=_rt.Backward(_backward_triu, saves={"x": ()}),
+    testing=_rt.Testing({}, {"diagonal": (0, 1, -1)}),
 )
 
 
@@ -558,6 +569,10 @@ _op_diagonal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_diagonal,
     backward=_rt.Backward(_backward_diagonal, saves={"x": ()}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((3, 4, 2),))},
+        {"offset": (0, 1, -1), "axis2": (1, -1)},
+    ),
 )
 
 
@@ -662,6 +677,10 @@ _op_diag_embed = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_diag_embed,
     backward=_rt.Backward(_backward_diag_embed, saves={"x": ()}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((2, 3),))},
+        {"offset": (0, 1, -2), "axis1": (-2, 0)},
+    ),
 )
 
 
@@ -710,6 +729,7 @@ _op_concat = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_concat,
     backward=_rt.Backward(_backward_concat, saves={"x": ()}),
+    testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3), (2, 1)))}, {"axis": (-1, None)}),
 )
 
 
@@ -789,6 +809,7 @@ _op_stack = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_stack,
     backward=_rt.Backward(_backward_stack, saves={"x": ()}),
+    testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3), (2, 3)))}, {"axis": (0, -1)}),
 )
 
 
