@@ -31,7 +31,7 @@ def read_input_sample(name: str, node: Node) -> InputSample:
         return InputSample(name, Reference(kind, node.location), (), shapes)
     if kind not in KINDS:
         raise Mistake(f"unknown kind of sample {kind!r}{suggest(kind, KINDS)}")
-    limits = parse_default("float[]", f"({bounds}") if bounds else ()
+    limits: tuple[float, ...] = parse_default("float[]", f"({bounds}") if bounds else ()
     if kind == "between" and (len(limits) != 2 or limits[0] > limits[1]):
         raise Mistake("between takes a lower and an upper bound, as in between(-1, 1)")
     return InputSample(name, kind, limits, shapes)

@@ -1,0 +1,1 @@
+"""Checking an op against its spec."""
