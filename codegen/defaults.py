@@ -48,7 +48,11 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "device": ((str,), 'CPUPlace(), {} or a name such as "gpu"'),
     "dtype": ((str,), "a dtype such as DataType::FLOAT32"),
     "index": ((int,), "a list of integers"),
+    "int|int[]": ((int,), "an integer or a list of integers"),
+    "pairs": ((int,), "an integer, a pair of them or a list of pairs"),
+    "order": ((int, float, str), 'a number, inf or text such as "fro"'),
 }
+_NESTING = {"int|int[]": 1, "pairs": 2}  # how many levels of lists a value may have
 
 
 def cpp_to_python(text: str) -> str:
@@ -70,9 +74,17 @@ def parse_default(kind: str, text: str) -> Any:
     value = _evaluate(parse_tree(cpp_to_python(text)), text)
     if value is None or (kind == "device" and value == ()):
         return None
+    if kind in _NESTING:
+        return _nested(kind, value, _NESTING[kind], text)
     if kind.endswith("[]") or kind == "index":
         members = value if isinstance(value, tuple) else (value,)
         return tuple(_as_kind(kind.removesuffix("[]"), member, text) for member in members)
+    return _as_kind(kind, value, text)
+
+
+def _nested(kind: str, value: Any, levels: int, text: str) -> Any:
+    if levels and isinstance(value, tuple):
+        return tuple(_nested(kind, member, levels - 1, text) for member in value)
     return _as_kind(kind, value, text)
 
 

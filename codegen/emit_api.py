@@ -21,6 +21,9 @@ _ANNOTATIONS = {
     "dtype": ("DTypeLike", "DType"),
     "device": ("str", "str"),
     "index": ("tuple[Any, ...]", "tuple[Any, ...]"),
+    "int|int[]": ("Ints", "int | tuple[int, ...]"),
+    "pairs": ("Any", "Any"),
+    "order": ("float | str", "float | str"),
     "bool[]": ("Sequence[bool]", "tuple[bool, ...]"),
     "int[]": ("Ints", "tuple[int, ...]"),
     "float[]": ("Sequence[float]", "tuple[float, ...]"),
@@ -34,7 +37,7 @@ def annotation(attribute: Attribute, *, normalised: bool = False) -> str:
     spelt = _ANNOTATIONS[attribute.kind][normalised]
     if attribute.choices:
         spelt = f"Literal[{', '.join(map(literal, attribute.choices))}]"
-    return f"{spelt} | None" if attribute.nullable else spelt
+    return f"{spelt} | None" if attribute.nullable and spelt != "Any" else spelt
 
 
 def array_annotation(item: Input | Output, array: str, sequence: str = "list") -> str:

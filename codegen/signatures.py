@@ -36,6 +36,9 @@ _KINDS = {
     "DataType": "dtype",
     "Place": "device",
     "Index": "index",
+    "IntOrInts": "int|int[]",
+    "Padding": "pairs",
+    "Order": "order",
 }
 # Generated modules use these, and keep all their other names behind an underscore.
 RESERVED = frozenset(

@@ -175,6 +175,11 @@ def test_any_text_survives_as_a_literal_and_a_docstring(text):
         ("dtype", "DataType::UNDEFINED", None),
         ("device", "CPUPlace()", "cpu"),
         ("device", "{}", None),
+        ("int|int[]", "2", 2),
+        ("int|int[]", "(1, 3)", (1, 3)),
+        ("pairs", "((1, 2), (0, 1))", ((1, 2), (0, 1))),
+        ("order", '"fro"', "fro"),
+        ("order", "-inf", -math.inf),
     ],
 )
 def test_cpp_defaults(kind, text, value):
