@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from typing import Annotated
 
 import typer
 
 import phi
-from phi.cli import demo, generate
+from phi.cli import demo, generate, lint
 from phi.core.errors import PhiError
 
 __all__ = ["main"]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(lint.lint)
 app.command()(generate.generate)
 app.command()(demo.demo)
 
@@ -38,6 +40,11 @@ def _options(
 
 def main() -> None:
     """Run the command. A mistake of the user's ends in a message, not a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(
+            stream, io.TextIOWrapper
+        ):  # a spec's text may not fit the terminal's encoding
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="phi")
     except (PhiError, OSError) as error:

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 import typer
-from rich.console import Console
-from rich.syntax import Syntax
-from rich.table import Table
 
 import phi
 from phi.core.backend import parse_device
 from phi.core.errors import PreconditionNotMet, Unavailable
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _TRUTH = {"length scale": 0.7, "signal": 1.5, "noise": 0.2}
 _CURVES, _POINTS = 300, 24
@@ -26,6 +26,8 @@ def demo(
     ] = None,
 ) -> None:
     """Load an op from YAML, then fit a Gaussian process with value_and_grad."""
+    from rich.console import Console
+
     device = str(parse_device(device)) if device else _best_device()
     console = Console(highlight=False, markup=False, soft_wrap=True)
     _show_op(console)
@@ -40,6 +42,8 @@ def _best_device() -> str:
 
 
 def _show_op(console: Console) -> None:
+    from rich.syntax import Syntax
+
     spec = Path(__file__).with_name("demo.yaml")
     console.rule("1. An op declared in YAML")
     console.print(Syntax(spec.read_text(encoding="utf-8"), "yaml", background_color="default"))
@@ -75,6 +79,7 @@ def _negative_log_likelihood(log_parameters: Any, squared_distances: Any, y: Any
 
 
 def _fit(console: Console, device: str) -> None:
+    from rich.table import Table
     from scipy.optimize import minimize
 
     console.rule(f"3. A Gaussian process on {device}: {_CURVES} curves of {_POINTS} points")

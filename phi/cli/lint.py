@@ -1,0 +1,51 @@
+"""`phi lint`: every mistake in some spec files, found without running their code."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from phi.cli import common
+from phi.core.errors import SpecError
+
+
+def lint(
+    specs: Annotated[
+        list[Path], typer.Argument(help="Spec files, read as one library.", readable=False)
+    ],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    as_json: common.Json = False,
+) -> None:
+    """List every mistake in a spec, without running any of its code."""
+    from phi import codegen
+    from phi.library import environment
+
+    files = [str(path) for path in dict.fromkeys(specs)]
+    library, errors, warnings = codegen.check_spec(files, environment())
+    backward_ops = sum(op.is_gradient for op in library.ops)
+    counts = {"ops": len(library.ops) - backward_ops, "backward_ops": backward_ops}
+    if as_json:
+        found = {"errors": list(map(_record, errors)), "warnings": list(map(_record, warnings))}
+        common.print_json(counts | found)
+    else:
+        for severity, colour, problems in (
+            ("warning", "yellow", warnings),
+            ("error", "red", errors),
+        ):
+            for problem in problems:
+                typer.echo(f"{typer.style(severity, fg=colour, bold=True)}: {problem}")
+        totals = {
+            "op": counts["ops"],
+            "backward op": backward_ops,
+            "error": len(errors),
+            "warning": len(warnings),
+        }
+        typer.echo(", ".join(common.counted(count, noun) for noun, count in totals.items()))
+    if errors or (strict and warnings):
+        raise typer.Exit(1)
+
+
+def _record(error: SpecError) -> dict[str, Any]:
+    return {"file": error.file, "line": error.line, "op": error.op, "message": error.message}
