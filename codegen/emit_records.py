@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from phi.codegen import layout
+from phi.codegen import cuda, expressions, layout
 from phi.codegen.emit_target import BUILTIN_PRIORITY, Target
 from phi.codegen.layout import Code, literal
-from phi.codegen.model import Attribute, Impl, Input, Missing, Op, Output, Pattern
+from phi.codegen.model import Attribute, Cuda, Impl, Input, Missing, Op, Output, Pattern
 from phi.core import dtypes
 
 
@@ -92,12 +92,46 @@ def kernels(op: str, impls: Iterable[Impl], target: Target) -> Iterator[Code]:
                 "_rt.declared_kernel",
                 literal(target.registered_name(op)),
                 literal(backend),
-                target.reference(impl.call, op),
+                _cuda(op, impl, impl.cuda, target)
+                if impl.cuda
+                else target.reference(impl.call, op),
                 dtypes=_dtypes(impl.dtypes),
                 priority=None if priority is None else str(priority),
                 when=target.reference(impl.when, op) if impl.when else None,
                 batched=None if impl.batched else "False",
             )
+
+
+def _cuda(op: str, impl: Impl, source: Cuda, target: Target) -> Code:
+    """Write a kernel that is given as CUDA C. The text goes in, so that no file is needed later."""
+    lines = layout.Group("[", tuple(map(literal, source.source.split("\n"))), "]")
+    options: dict[str, Code] = {
+        "op": f"_op_{op}" if op in target.ops else literal(op),
+        "source": layout.call('"\\n".join', lines),
+        "names": layout.tuple_of(map(literal, source.names)),
+    }
+    if source.function:
+        sizes = (
+            layout.prefixed(
+                f"{literal(size.name)}: lambda _dims: ",
+                layout.from_tree(expressions.translate_dim(size.tree, cuda.names_in(size), ())),
+            )
+            for size in source.launch
+        )
+        options |= {
+            "function": literal(source.function),
+            "is_template": literal(source.is_template),
+            "parameters": layout.tuple_of(map(literal, source.parameters)),
+            "launch": layout.Group("{", tuple(sizes), "}"),
+        }
+    entries = (layout.prefixed(f"{literal(key)}: ", code) for key, code in options.items())
+    return layout.call(
+        "_rt.Recipe",
+        literal(f"phi.backends.gpu.declared:{'Raw' if source.function else 'Elementwise'}"),
+        target.place(impl.call.location, op),
+        label=literal(source.function or "elementwise"),
+        options=layout.Group("{", tuple(entries), "}"),
+    )
 
 
 def _flag(value: bool) -> str | None:

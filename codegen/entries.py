@@ -7,10 +7,11 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
-from phi.codegen import expressions, samples, signatures
+from phi.codegen import cuda, expressions, samples, signatures
 from phi.codegen.defaults import cpp_to_python, parse_default
 from phi.codegen.model import (
     Attribute,
+    Cuda,
     Environment,
     Expression,
     Family,
@@ -36,6 +37,7 @@ EVERY_BACKEND = "any"
 _IGNORED = ("interfaces", "traits", "data_transform", "view", "composite")
 _IGNORED_IN_INFER_META = ("spmd_rule", "local_shape", "global_shape")
 _IGNORED_IN_KERNEL = ("func", "backend", "layout")
+_SOURCES = ("call", "elementwise", "cuda")
 _TARGET = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*", re.ASCII)
 
 Fields = dict[str, Node]
@@ -172,20 +174,22 @@ class EntryReader:
         return tuple(impls)
 
     def _impl(self, fields: Fields) -> Impl | None:
-        known = ("backend", "call", "dtypes", "batched", "priority", "when")
+        known = ("backend", *_SOURCES, *cuda.LAUNCH_KEYS, "dtypes", "batched", "priority", "when")
         if misspelt := list(unknown_keys(fields, known, "an impl")):
             self._problems.add(misspelt)
             return None
         backends = _required(fields, "backend", "an impl").words("backend")
         for name in backends or [""]:
             _known(name, [*self._environment.backends, EVERY_BACKEND], "backend")
+        call, source = _implementation(fields, backends)
         return Impl(
             tuple(backends),
-            _reference(_required(fields, "call", "an impl"), "call"),
+            call,
             _dtypes(fields["dtypes"]) if "dtypes" in fields else (),
             fields["batched"].flag("batched") if "batched" in fields else True,
             _priority(fields["priority"]) if "priority" in fields else None,
             _reference(fields["when"], "when") if "when" in fields else None,
+            source,
         )
 
     def _infer_meta(self, op: Op, node: Node) -> Op:
@@ -266,6 +270,23 @@ def _required(fields: Fields, key: str, what: str) -> Node:
     if key not in fields:
         raise Mistake(f"{what} needs the key {key!r}")
     return fields[key]
+
+
+def _implementation(fields: Fields, backends: list[str]) -> tuple[Reference, Cuda | None]:
+    if sum(key in fields for key in _SOURCES) != 1:
+        raise Mistake("an impl needs exactly one of the keys 'call', 'elementwise' and 'cuda'")
+    for key in cuda.LAUNCH_KEYS:
+        if key in fields and "cuda" not in fields:
+            raise fields[key].error(f"`{key}` goes with `cuda`")
+    if "call" in fields:
+        return _reference(fields["call"], "call"), None
+    if backends != ["gpu"]:
+        raise fields["backend"].error("CUDA source needs `backend: gpu`")
+    if "batched" in fields:
+        raise fields["batched"].error("`batched` goes with `call`")
+    if "cuda" in fields:
+        return cuda.read_raw(fields)
+    return cuda.read_elementwise(fields["elementwise"])
 
 
 def _known(name: str, names: Collection[str], what: str) -> str:

@@ -7,7 +7,7 @@ from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from phi.codegen import formulas, gradients
+from phi.codegen import cuda, formulas, gradients
 from phi.codegen.formulas import Callee, Scope
 from phi.codegen.model import Binding, Environment, KernelFor, Missing, Op, Signature
 from phi.codegen.problems import Mistake, Problems
@@ -97,6 +97,10 @@ def link(
             if op.is_gradient and op.name not in differentiated and not unreadable:
                 _doubt(op, problems, op.location.error(f"no op has `backward: {op.name}`"))
             _check_loops(op)
+        for impl in op.impls:
+            if impl.cuda:
+                with problems.at(impl.call.location):
+                    cuda.check_names(op, impl.call, impl.cuda)
         linked.append(op)
     if environment.registered is not None:
         known = {*environment.registered, *(op.name for op in ops), *unreadable}

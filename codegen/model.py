@@ -158,6 +158,27 @@ class InferMeta:
     parameters: tuple[str, ...] | None = None
 
 
+class CudaParameter(NamedTuple):
+    """A parameter of a `__global__` function."""
+
+    name: str
+    c_type: str
+    is_pointer: bool
+    is_const: bool
+
+
+@dataclass(frozen=True)
+class Cuda:
+    """CUDA C and the names that it uses: elementwise statements or, with a `function`, a file."""
+
+    source: str
+    names: tuple[str, ...]
+    function: str = ""
+    is_template: bool = False
+    parameters: tuple[CudaParameter, ...] = ()
+    launch: tuple[Expression, ...] = ()
+
+
 @dataclass(frozen=True)
 class Impl:
     """A kernel that is registered from YAML. No dtypes means the op's."""
@@ -168,6 +189,7 @@ class Impl:
     batched: bool = True
     priority: int | None = None
     when: Reference | None = None
+    cuda: Cuda | None = None  # then `call` only names it for readers
 
 
 @dataclass(frozen=True)

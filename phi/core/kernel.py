@@ -50,7 +50,7 @@ class Kernel:
     def source(self) -> str:
         """Where it was registered, as `file:line`; for a built-in, where it is defined."""
         target = self.implementation
-        if self.place.line is None and isinstance(target, Reference) and not target.is_in_namespace:
+        if self.place.line is None and type(target) is Reference and not target.is_in_namespace:
             code = target.function.__code__
             return f"{code.co_filename}:{code.co_firstlineno}"
         return str(self.place)

@@ -7,8 +7,8 @@ import importlib.machinery
 import importlib.util
 import sys
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from pathlib import Path
 from types import ModuleType
@@ -80,6 +80,25 @@ class Reference:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Call the function."""
         return self.function(*args, **kwargs)
+
+
+@dataclass(frozen=True)
+class Recipe(Reference):
+    """A function that `target(place, **options)` makes at its first use, such as a CUDA kernel."""
+
+    label: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        """What the function is called in messages."""
+        return self.label
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        """The function itself."""
+        made: Callable[..., Any] = Reference(self.target, self.place)(self.place, **self.options)
+        return made
 
 
 def forget_modules_in(folder: str) -> None:

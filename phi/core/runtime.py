@@ -19,7 +19,7 @@ from phi.core.kernel import Kernel, read_parameters
 from phi.core.meta import Meta
 from phi.core.op import CONSTANT, Backward, Input, Op, Output, Sample, Testing
 from phi.core.operands import as_list, is_array_like, keys, list_key
-from phi.core.reference import Place, Reference
+from phi.core.reference import Place, Recipe, Reference
 from phi.core.registry import install
 from phi.core.signature import Pattern, ShapeSignature
 from phi.core.tensor import Tensor, TensorInfo
@@ -41,6 +41,7 @@ __all__ = [
     "Output",
     "Pattern",
     "Place",
+    "Recipe",
     "Reference",
     "Sample",
     "Scalar",
