@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 GPU := $(shell nvidia-smi 2>/dev/null | sed -nE 's/.*CUDA Version: (1[23])\..*/[cuda\1]/p')
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint generate cuda-check bench clean
+.PHONY: demo test lint generate docs cuda-check bench clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/phi demo
@@ -23,6 +23,9 @@ lint: $(VENV)/.dev
 generate: $(VENV)/.runtime
 	$(BIN)/phi generate
 
+docs: $(VENV)/.docs
+	$(BIN)/phi docs -o site
+
 cuda-check: $(VENV)/.nvrtc
 	$(BIN)/python tools/compile_cuda.py
 
@@ -30,7 +33,7 @@ bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 clean:
-	rm -rf $(VENV) build dist *.egg-info
+	rm -rf $(VENV) build dist site *.egg-info
 	find . -name __pycache__ -prune -exec rm -rf {} +
 
 $(VENV)/.runtime: pyproject.toml

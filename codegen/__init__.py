@@ -1,7 +1,7 @@
 """The generator: YAML, to a frozen model, to Python and Markdown."""
 
 from phi.codegen.model import Environment, Library
-from phi.codegen.render import render_builtins, render_library
+from phi.codegen.render import render_builtins, render_library, render_stubs
 from phi.codegen.spec import Report, check_spec, read_spec
 
 __all__ = [
@@ -12,4 +12,5 @@ __all__ = [
     "read_spec",
     "render_builtins",
     "render_library",
+    "render_stubs",
 ]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from phi.codegen import layout
 from phi.codegen.layout import Code, literal
@@ -12,10 +14,25 @@ from phi.codegen.model import Library, Location, Op, Reference
 BUILTIN_PRIORITY = 0
 
 
+class Source(NamedTuple):
+    """A spec file, and the copies of its modules if any, relative to the generated module."""
+
+    spec: str
+    copies: str | None
+
+
+class Storage(NamedTuple):
+    """What a module that is kept on disk records: its format, and a `Source` per spec file."""
+
+    format: int
+    sources: Mapping[str, Source]
+
+
 class Target:
     """A library that is being generated. Its `name` is None if it is the built-in one."""
 
-    def __init__(self, library: Library, name: str | None) -> None:
+    def __init__(self, library: Library, name: str | None, storage: Storage | None = None) -> None:
+        self.storage = storage
         self.library = library
         self.name = name
         self.ops = {op.name: op for op in library.ops}
@@ -30,11 +47,33 @@ class Target:
         if self.name is None:  # with lines, one edit of ops.yaml would change all that follows it
             return "_PLACE"
         name = op if isinstance(op, str) else op.name
-        return layout.call("_rt.Place", literal(location.file), str(location.line), literal(name))
+        file = f"{self._source(location.file)}.file" if self.storage else literal(location.file)
+        return layout.call("_rt.Place", file, str(location.line), literal(name))
+
+    def folder(self, location: Location) -> Code:
+        """Write the folder that holds the files which a spec names."""
+        if self.storage:
+            return f"{self._source(location.file)}.folder"
+        return literal(str(Path(location.file).resolve().parent))
 
     def reference(self, reference: Reference, op: Op | str) -> Code:
         """Write a function that is imported at its first use."""
         arguments = [literal(reference.target), self.place(reference.location, op)]
         if self.name is not None:
-            arguments.append(literal(str(Path(reference.location.file).resolve().parent)))
+            arguments.append(self.folder(reference.location))
         return layout.call("_rt.Reference", *arguments)
+
+    def source_definitions(self) -> list[Code]:
+        """Write the constants through which a stored module finds its files."""
+        return [
+            layout.call(
+                f"{self._source(file)} = _stored.Source",
+                "__file__",
+                literal(source.spec),
+                copies=source.copies and literal(source.copies),
+            )
+            for file, source in (self.storage.sources.items() if self.storage else ())
+        ]
+
+    def _source(self, file: str) -> str:
+        return f"_SOURCE_{self.library.files.index(file) + 1}"

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
 
-from phi.codegen import emit_docs, emit_methods, emit_records, emit_rules, layout, operators
+from phi.codegen import (
+    emit_docs,
+    emit_methods,
+    emit_records,
+    emit_rules,
+    emit_stubs,
+    layout,
+    operators,
+)
 from phi.codegen.emit_api import Api
-from phi.codegen.emit_target import Target
+from phi.codegen.emit_target import Storage, Target
 from phi.codegen.layout import Code
-from phi.codegen.model import KernelFor, Library, Op
+from phi.codegen.model import Family, KernelFor, Library, Op
 
 OPS_FOLDER = "phi/ops"
 DOCS_FOLDER = "docs/reference"
@@ -52,11 +60,14 @@ class _OpView(NamedTuple):
     record: Code
 
 
-def render_library(library: Library, name: str) -> str:
-    """Return the source of one module that defines a library's ops and registers them."""
-    target = Target(library, name)
+def render_library(library: Library, name: str, storage: Storage | None = None) -> str:
+    """Return the source of one module that defines a library's ops and registers them.
+
+    With `storage` the module is fit to keep in a file; without, to run here and now.
+    """
+    target = Target(library, name, storage)
     doc = f"The op library {name}."
-    return _module(target, library.ops, library.kernels_for, doc, prune_imports=False)
+    return _module(target, library.ops, library.kernels_for, doc, prune_imports=bool(storage))
 
 
 def render_builtins(library: Library) -> dict[str, str]:
@@ -93,8 +104,30 @@ def render_builtins(library: Library) -> dict[str, str]:
     )
     files[f"{DOCS_FOLDER}/README.md"] = _fill("index.md.j2", target, families=families)
     for op in public:
-        files[f"{DOCS_FOLDER}/{op.name}.md"] = _fill("page.md.j2", target, op=op, api=Api(op))
+        files[f"{DOCS_FOLDER}/{op.name}.md"] = render_page(
+            op, target, emit_docs.declared_kernels(op)
+        )
     return files
+
+
+def render_page(op: Op, target: Target, kernels: Sequence[emit_docs.KernelRow]) -> str:
+    """Return an op's reference page."""
+    return _fill("page.md.j2", target, op=op, api=Api(op), kernels=kernels)
+
+
+def render_overview(
+    title: str,
+    target: Target,
+    families: Mapping[Family, Sequence[Op]],
+    extended: Mapping[str, Sequence[emit_docs.KernelRow]],
+) -> str:
+    """Return a site's page that lists some ops, and the kernels of the ops that are `extended`."""
+    return _fill("overview.md.j2", target, title=title, families=families, extended=extended)
+
+
+def render_stubs(stubs: Sequence[emit_stubs.Stub], target: Target) -> str:
+    """Return a module of functions for a library's author to fill in."""
+    return _python("stubs.py.j2", target, stubs=stubs)
 
 
 def _module(

@@ -9,14 +9,20 @@ from typing import Annotated
 import typer
 
 import phi
-from phi.cli import demo, generate, lint
+from phi.cli import demo, docs, doctor, explain, generate, lint, new, ops
 from phi.core.errors import PhiError
 
 __all__ = ["main"]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(new.new)
 app.command()(lint.lint)
 app.command()(generate.generate)
+app.command()(docs.docs)
+app.command()(ops.ops)
+# An argument may be a negative number, which looks like an option.
+app.command(context_settings={"ignore_unknown_options": True})(explain.explain)
+app.command()(doctor.doctor)
 app.command()(demo.demo)
 
 

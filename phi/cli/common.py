@@ -23,6 +23,16 @@ LoadedSpecs = Annotated[
 ]
 
 
+def load(specs: list[Path] | None) -> str:
+    """Load spec files, if there are any, and return what their ops' names start with."""
+    if not specs:
+        return ""
+    from phi.library import load
+
+    load(*specs)
+    return f"{specs[0].stem}."
+
+
 def print_json(value: Any) -> None:
     """Print a value as JSON, which is ASCII whatever the terminal's encoding."""
     typer.echo(json.dumps(value, indent=2))

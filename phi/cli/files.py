@@ -7,13 +7,20 @@ from pathlib import Path
 
 import typer
 
-from phi.core.errors import PreconditionNotMet
+from phi.core.errors import AlreadyExists, PreconditionNotMet
 
 
 def is_generated(path: Path) -> bool:
     """Tell whether a file starts with the generator's banner."""
     with path.open("rb") as file:
         return b"by phi.codegen" in file.readline()
+
+
+def create(path: Path, text: str) -> None:
+    """Write a new file. One that exists is an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x", encoding="utf-8", newline="\n") as file:
+        file.write(text)
 
 
 def update(wanted: Mapping[Path, str], left_over: Sequence[Path], root: Path, check: bool) -> None:
@@ -23,6 +30,9 @@ def update(wanted: Mapping[Path, str], left_over: Sequence[Path], root: Path, ch
         for path, text in wanted.items()
         if not path.is_file() or path.read_text(encoding="utf-8", errors="replace") != text
     }
+    for path in changed:
+        if path.is_dir():
+            raise AlreadyExists(f"{path} is a folder, so nothing was written")
     names = [str(path.relative_to(root)) for path in (*changed, *left_over)]
     if check and names:
         raise PreconditionNotMet(f"stale, so run `phi generate`: {', '.join(names)}")

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from phi.core import dispatch, operands, registry, selection
+from phi.core.backend import get_backend
 from phi.core.call import Call
 from phi.core.errors import InvalidType, Unavailable
 from phi.core.kernel import Kernel
@@ -23,15 +25,17 @@ class Explanation:
     outputs: dict[str, Meta | list[Meta] | None]
     kernel: Kernel | None
     rejected: list[tuple[Kernel, str]]
+    is_composite: bool = False
 
     def __str__(self) -> str:
         casts = ", ".join(f"{name}: {old} -> {new}" for name, (old, new) in self.casts.items())
         outputs = ", ".join(f"{name}: {meta}" for name, meta in self.outputs.items())
+        chosen = "none; the op is written in other ops" if self.is_composite else "none"
         lines = [
             f"key      ({', '.join(self.key)})",
             f"casts    {casts or 'none'}",
             f"outputs  {outputs or 'not inferred'}",
-            f"chosen   {f'{_title(self.kernel)}, {self.kernel.source}' if self.kernel else 'none'}",
+            f"chosen   {f'{_title(self.kernel)}, {self.kernel.source}' if self.kernel else chosen}",
             *(f"lost     {_title(kernel)}: {reason}" for kernel, reason in self.rejected),
         ]
         return "\n".join(lines)
@@ -41,9 +45,15 @@ class Explanation:
 
 def explain(op: Any, /, *args: Any, **kwargs: Any) -> Explanation:
     """Report how a call would be dispatched, without running it. Metas count as CPU arrays."""
-    record = registry.get_op(op)
+    return explain_on(None, registry.get_op(op), args, kwargs)
+
+
+def explain_on(
+    backend: str | None, record: Op, args: Sequence[Any], kwargs: dict[str, Any]
+) -> Explanation:
+    """Explain a call as if its arrays were on a backend, which need not be available here."""
     call = _analyse(record, args, kwargs)
-    backend = call.device.backend.name
+    backend = call.device.backend.name if backend is None else get_backend(backend).name
     chosen: Kernel | None = None
     rejected = []
     for kernel in registry.kernels(record):
@@ -60,10 +70,11 @@ def explain(op: Any, /, *args: Any, **kwargs: Any) -> Explanation:
     results = [call.result] if len(record.outputs) == 1 else call.result
     names = [output.name for output in record.outputs]
     outputs = dict(zip(names, results, strict=True)) if call.outputs else {}
-    return Explanation((record.name, backend, call.dtype.name), casts, outputs, chosen, rejected)
+    key = (record.name, backend, call.dtype.name)
+    return Explanation(key, casts, outputs, chosen, rejected, record.composite is not None)
 
 
-def _analyse(op: Op, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
+def _analyse(op: Op, args: Sequence[Any], kwargs: dict[str, Any]) -> Call:
     try:
         bound = inspect.signature(op.function).bind(*args, **kwargs)
     except TypeError as error:

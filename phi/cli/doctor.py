@@ -1,0 +1,113 @@
+"""`phi doctor`: versions, devices, and why a backend cannot be used."""
+
+from __future__ import annotations
+
+import platform
+import warnings
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import phi
+from phi.cli import common
+from phi.core import registry
+from phi.core.backend import HOST, backends, parse_device
+from phi.core.errors import Unavailable
+
+_MODULES = ("numpy", "scipy", "numba", "yaml", "jinja2", "typer", "rich", "cupy", "sphinx")
+_PLUGIN_GROUPS = ("phi.backends", "phi.libraries")
+
+
+def doctor(as_json: common.Json = False) -> None:
+    """Show versions, devices and plug-ins, and why a backend is unavailable."""
+    with warnings.catch_warnings(record=True) as caught, common.progress() as progress:
+        warnings.simplefilter("always")
+        progress.add_task("Trying each backend", total=None)
+        report: dict[str, Any] = {
+            "versions": _versions(),
+            "platform": platform.platform(),
+            "location": str(Path(phi.__file__).parent),
+            "plugins": _plugins(),
+            "backends": {name: _try_backend(name) for name in list(backends)},
+        }
+    report["warnings"] = list(dict.fromkeys(str(warning.message) for warning in caught))
+    if as_json:
+        common.print_json(report)
+    else:
+        _print(report)
+    if not report["backends"][HOST]["available"]:
+        raise typer.Exit(1)
+
+
+def _versions() -> dict[str, str | None]:
+    from importlib import metadata
+
+    versions: dict[str, str | None] = {"phi": phi.__version__, "python": platform.python_version()}
+    providers = metadata.packages_distributions()
+    for module in _MODULES:
+        names = sorted(set(providers.get(module, ())))
+        found = (metadata.version(n) + f" ({n})" * (n.lower() != module) for n in names)
+        versions[module] = ", ".join(found) or None
+    return versions
+
+
+def _plugins() -> list[dict[str, str]]:
+    from importlib import metadata
+
+    registry.ops()  # this loads them, and warns about each that is broken
+    return [
+        {"group": group, "name": point.name, "module": point.value}
+        for group in _PLUGIN_GROUPS
+        for point in metadata.entry_points(group=group)
+    ]
+
+
+def _try_backend(name: str) -> dict[str, Any]:
+    """Run an op there, since a backend can import well and still lack a driver or a library."""
+    try:
+        device = parse_device(name)
+        x = phi.tensor([[2.0]], device=name)
+        if (result := phi.matmul(x + x, x).item()) != 8:
+            raise ArithmeticError(f"(2 + 2) * 2 gave {result}")
+        devices = _gpus(device.backend.xp) if name == "gpu" else [str(device)]
+    except Exception as error:
+        reason = (
+            str(error) if isinstance(error, Unavailable) else f"{type(error).__name__}: {error}"
+        )
+        if name == "gpu" and isinstance(error.__cause__, ModuleNotFoundError):
+            reason += "; install Phi's extra cuda12 or cuda13, whichever nvidia-smi shows"
+        return {"available": False, "devices": [], "reason": reason}
+    return {"available": True, "devices": devices, "reason": None}
+
+
+def _gpus(cupy: Any) -> list[str]:
+    runtime = cupy.cuda.runtime
+    major, minor = divmod(runtime.driverGetVersion() // 10, 100)
+    return [
+        f"gpu:{index} ({found['name'].decode()}, {found['totalGlobalMem'] / 2**30:.0f} GiB, "
+        f"sm_{found['major']}{found['minor']}, driver for CUDA {major}.{minor})"
+        for index, found in enumerate(
+            map(runtime.getDeviceProperties, range(runtime.getDeviceCount()))
+        )
+    ]
+
+
+def _print(report: dict[str, Any]) -> None:
+    sections = {
+        "Versions": {name: found or "not installed" for name, found in report["versions"].items()}
+        | {key: report[key] for key in ("platform", "location")},
+        "Backends": {
+            name: f"unavailable: {state['reason']}"
+            if state["reason"]
+            else f"works on {', '.join(state['devices'])}"
+            for name, state in report["backends"].items()
+        },
+        "Plug-ins": {f"{p['group']} {p['name']}": p["module"] for p in report["plugins"]},
+    }
+    for title, rows in sections.items():
+        typer.secho(title if rows else f"{title}: none", bold=True)
+        for name, text in rows.items():
+            typer.echo(f"  {name:<9} {text}")
+    for message in report["warnings"]:
+        typer.echo(f"warning: {message}")

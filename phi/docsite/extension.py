@@ -1,0 +1,48 @@
+"""A Sphinx extension: navigation that is not written in the pages, and maths with no scripts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from docutils import nodes
+from docutils.utils.math import MathError
+from docutils.utils.math.latex2mathml import tex2mathml
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.writers.html5 import HTML5Translator
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    """Add the extension to a build."""
+    app.add_config_value("phi_children", {}, "env")
+    app.connect("doctree-read", _add_navigation, priority=100)  # before Sphinx collects it
+    app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
+    return {"parallel_read_safe": True}
+
+
+def _add_navigation(app: Sphinx, document: nodes.document) -> None:
+    page = app.env.docname
+    parent = next(document.findall(nodes.section), document)
+    for caption, children in app.config.phi_children.get(page, {}).items():
+        tree = addnodes.toctree(
+            parent=page,
+            entries=[(None, child) for child in children],
+            includefiles=children,
+            caption=caption or None,
+            rawcaption=caption,
+            maxdepth=1,
+            hidden=True,
+            glob=False,
+        )
+        parent.append(tree)
+
+
+def _write_maths(writer: HTML5Translator, node: nodes.Element) -> None:
+    """Write MathML, which browsers draw themselves. LaTeX that cannot be read shows as it is."""
+    source, is_block = node.astext(), isinstance(node, nodes.math_block)
+    try:
+        markup = tex2mathml(source, as_block=is_block)
+    except (MathError, IndexError, ValueError):
+        markup = f"<code>{writer.encode(source)}</code>"
+    writer.body.append(f'<div class="math">{markup}</div>' if is_block else markup)
+    raise nodes.SkipNode

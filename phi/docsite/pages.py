@@ -1,0 +1,110 @@
+"""The pages of a site, as Markdown. None of a library's own code is run to write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from phi import builtin_spec, codegen, library
+from phi.codegen.emit_docs import KernelRow
+from phi.codegen.emit_target import Target
+from phi.codegen.model import Family, Op
+from phi.codegen.render import render_overview, render_page
+from phi.core import registry
+from phi.core.reference import Reference
+
+HOME = "index"
+# The manual's pages in reading order. Any others follow them.
+_MANUAL = (
+    *("walkthrough", "calling", "gradients", "spec", "registry", "plugins", "testing", "cli"),
+    *("examples", "architecture", "performance"),
+)
+_OVERVIEW = "op-reference"
+_LINK_OUT_OF_MANUAL = re.compile(r"(?<!!)\[([^\[\]]+)\]\(\.\./[^()\s]*\)")
+
+
+@dataclass
+class Site:
+    """Pages by name, and for some of them the groups of pages below, by caption."""
+
+    title: str
+    pages: dict[str, str] = field(default_factory=dict)
+    children: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    images: dict[str, Path] = field(default_factory=dict)
+
+
+def builtin_site() -> Site:
+    """Return the manual, with the reference of the built-in ops."""
+    folder = builtin_spec.root() / "docs"
+    site = Site("Phi")
+    for file in sorted(folder.glob("*.md")):
+        text = _LINK_OUT_OF_MANUAL.sub(r"\1", file.read_text(encoding="utf-8"))
+        site.pages[file.stem] = re.sub(
+            r"\]\(reference/(README\.md)?(?=[#)])", f"]({_OVERVIEW}.md", text
+        )
+    for pattern in ("*.png", "*.svg"):
+        site.images |= {file.relative_to(folder).as_posix(): file for file in folder.rglob(pattern)}
+    order = [name for name in dict.fromkeys([*_MANUAL, *site.pages]) if name in site.pages]
+    site.children[HOME] = {"Manual": [name for name in order if name != HOME]}
+    _add_reference(site, Target(builtin_spec.read(), None), _OVERVIEW, "All ops")
+    return site
+
+
+def library_site(specs: Sequence[Path], name: str) -> Site:
+    """Return the reference of a user's library."""
+    spec = codegen.read_spec([str(file) for file in specs], library.environment())
+    library.load(*specs, name=name)  # this registers kernels by name, and imports none
+    site = Site(name, children={HOME: {}})
+    _add_reference(site, Target(spec, name), HOME, name)
+    return site
+
+
+def _add_reference(site: Site, target: Target, overview: str, title: str) -> None:
+    spec = target.library
+    members: dict[str, list[Op]] = {}
+    for op in spec.ops:
+        if op.is_public:
+            members.setdefault(op.family, []).append(op)
+            kernels = _kernels(target.registered_name(op.name))
+            page = render_page(op, target, kernels)
+            site.pages[_page_of(op)] = page.partition("\n")[2]  # without the banner
+    declared = [*spec.families, Family("other", "")]
+    families = {
+        family: members[key]
+        for family, key in zip(declared, [*(f.name for f in spec.families), ""], strict=True)
+        if key in members
+    }
+    extended = {e.op: _kernels(e.op) for e in spec.kernels_for if e.op not in target.ops}
+    site.pages[overview] = render_overview(title, target, families, extended)
+    entries = site.children[HOME]["Ops"] = [overview] * (overview != HOME)
+    for family, ops in families.items():
+        if len(families) == 1:
+            entries += map(_page_of, ops)
+        else:
+            page, heading = f"families/{family.name}", family.name.replace("_", " ").capitalize()
+            site.pages[page] = render_overview(heading, target, {family: ops}, {})
+            site.children.setdefault(page, {"": []})[""] += map(_page_of, ops)
+            entries.append(page)
+
+
+def _page_of(op: Op) -> str:
+    return f"reference/{op.name}"
+
+
+def _kernels(op: str) -> list[KernelRow]:
+    """List an op's kernels in the order in which they are tried, one row for like backends."""
+    backends: dict[KernelRow, list[str]] = {}
+    for kernel in registry.kernels(op):
+        target, when = kernel.implementation, kernel.when
+        row = KernelRow(
+            backends=(),
+            dtypes=kernel.dtypes,
+            function=target.target if isinstance(target, Reference) else kernel.name,
+            priority=kernel.priority,
+            when=when.name if isinstance(when, Reference) else getattr(when, "__name__", None),
+            batched=kernel.batched,
+        )
+        backends.setdefault(row, []).append(kernel.backend)
+    return [row._replace(backends=tuple(sorted(names))) for row, names in backends.items()]
