@@ -91,23 +91,22 @@ class Api:
     def parameters(self, arrays: list[str]) -> list[str]:
         """Return the parameters, with these types for the inputs."""
         signature = self.op.signature
-        parts = []
+        parts, star = [], "*"
         for position, (item, array) in enumerate(zip(signature.inputs, arrays, strict=True)):
+            if item.is_variadic:
+                star = f"*{item.name}: {array}"
+                continue
             default = " = None" if has_default_none(signature, position) else ""
             parts.append(f"{item.name}: {array_annotation(item, array, 'Sequence')}{default}")
+        named = []
         for attribute in signature.attributes:
-            if attribute.keyword_only and "*" not in parts:
-                parts.append("*")
             has_default = attribute.default is not Missing.DEFAULT
             default = f" = {literal(attribute.default)}" if has_default else ""
-            parts.append(f"{attribute.name}: {annotation(attribute)}{default}")
+            group = named if attribute.keyword_only else parts
+            group.append(f"{attribute.name}: {annotation(attribute)}{default}")
         if signature.creates:
-            parts += (
-                ["like: Operand | None = None"]
-                if "*" in parts
-                else ["*", "like: Operand | None = None"]
-            )
-        return parts
+            named.append("like: Operand | None = None")
+        return [*parts, star, *named] if named or star != "*" else parts
 
     def definition(self) -> Group:
         """Return the `def` line of the function itself."""
@@ -151,7 +150,7 @@ class Api:
     def body(self, registered_name: str) -> Iterator[Code]:
         """Yield the statements that find the plan and run it."""
         op, signature = self.op, self.op.signature
-        record, name = f"_op_{op.name}", literal(registered_name)
+        record, name = f"_op_{op.variant_of or op.name}", literal(registered_name)
         if signature.creates:
             dtype, device = (
                 next((item.name for item in signature.attributes if item.kind == kind), None)
@@ -159,7 +158,7 @@ class Api:
             )
             yield f"{dtype or '_'}, {device} = _rt.placement({name}, {dtype}, {device}, like)"
         for item in signature.inputs:
-            if item.is_list:
+            if item.is_list and not item.is_variadic:
                 yield f"{item.name} = _rt.as_list({name}, {literal(item.name)}, {item.name})"
         parts = [
             f"_rt.list_key({x.name})" if x.is_list else f"_keys[{x.name}.__class__]({x.name})"
@@ -168,9 +167,13 @@ class Api:
         yield layout.prefixed("_key = ", parts[0] if len(parts) == 1 else layout.tuple_of(parts))
         inputs = layout.tuple_of(item.name for item in signature.inputs)
         attributes = layout.tuple_of(item.name for item in signature.attributes)
+        if op.writes_in_place:
+            yield layout.call("_rt.check_writable", f"_op_{op.name}", inputs)
         miss = layout.call("_rt.plan", record, "_key", inputs, attributes)
         yield layout.prefixed(f"_run = {record}.plans.get(_key) or ", miss)
         run = layout.call("_run", *("*" * item.is_list + item.name for item in signature.inputs))
+        if op.writes_in_place:
+            run = layout.call("_rt.write_back", f"_op_{op.name}", inputs, run)
         yield from self._returning(run)
 
     def _returning(self, run: Group) -> Iterator[Code]:

@@ -50,10 +50,18 @@ def record(op: Op, target: Target, backward: Code | None) -> Code:
         batching=target.reference(op.batching, op) if op.batching else None,
         kernel_parameters=None if op.kernel_parameters is None else literal(op.kernel_parameters),
         smallest_float=_flag(op.smallest_float),
+        exact_integers=_flag(op.exact_integers),
         is_gradient=_flag(op.is_gradient),
-        is_public=None if op.is_public else "False",
+        is_public=None if op.is_public and not op.variant_of else "False",
+        inplace=_inplace(op) if op.writes_in_place else None,
+        variant_of=f"_op_{op.variant_of}" if op.variant_of else None,
         testing=_testing(op, target),
     )
+
+
+def _inplace(op: Op) -> Code:
+    inputs, outputs = op.signature.argument_names, [item.name for item in op.signature.outputs]
+    return layout.tuple_of(literal((inputs.index(x), outputs.index(y))) for x, y in op.inplace)
 
 
 def _testing(op: Op, target: Target) -> Code | None:

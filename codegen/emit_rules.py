@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from phi.codegen import emit_api, expressions, gradients, layout
@@ -57,14 +58,16 @@ def _from_function(op: Op, rule: InferMeta, target: Target) -> Iterator[Code]:
     assert rule.function is not None
     name = rule.function.target
     arguments = op.signature.argument_names if rule.parameters is None else rule.parameters
-    if ":" in name:
-        yield layout.prefixed("_function = ", target.reference(rule.function, op))
-        yield layout.call("return _function", *arguments)
+    ported = target.library.environment.paddle_functions
+    if ":" in name or name in ported:
+        function = replace(rule.function, target=ported.get(name, name))
+        yield layout.prefixed("_function = ", target.reference(function, op))
+        yield layout.call("return _function.call_checked", *arguments)
     elif name in target.library.environment.shape_functions:
         yield layout.call(f"return _infermeta.{name}", *arguments)
     else:
         advice = "give the op an infer_meta.shape, or a Python function as module:function"
-        problem = f"its shape function {name} exists only in Paddle's C++; {advice}"
+        problem = f"its shape function {name} is not among those ported from Paddle's C++; {advice}"
         yield layout.call("raise _rt.Unimplemented", literal(problem))
 
 

@@ -37,6 +37,7 @@ EVERY_BACKEND = "any"
 _IGNORED = ("interfaces", "traits", "data_transform", "view", "composite")
 _IGNORED_IN_INFER_META = ("spmd_rule", "local_shape", "global_shape")
 _IGNORED_IN_KERNEL = ("func", "backend", "layout")
+_PROMOTING = ("ElementwiseInferMeta", "CompareInferMeta", "LogicalBinaryInferMeta")
 _SOURCES = ("call", "elementwise", "cuda")
 _TARGET = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*", re.ASCII)
 
@@ -101,6 +102,9 @@ class EntryReader:
             if key in fields:
                 with self._problems.at(fields[key].location):
                     op = reader(op, fields[key])
+        if op.is_from_paddle and "kernel" in fields:
+            with self._problems.at(fields["kernel"].location):
+                op = _with_paddles_key(op, fields["kernel"].mapping("kernel"))
         if not misspelt and kind == "op" and not {"infer_meta", "invoke"} & set(fields):
             raise Mistake(
                 "missing key 'infer_meta'; give the shapes, as in `shape: (...) -> (...)`"
@@ -220,8 +224,8 @@ class EntryReader:
         if ":" in name:
             return _reference(node, "func")
         # Phi's C++ functions are in CamelCase. One that we lack fails only when it is called.
-        if not re.fullmatch(r"[A-Z]\w*", name, re.ASCII):
-            known = self._environment.shape_functions
+        if not re.fullmatch(r"[A-Z]\w*(Meta|InferShape)\w*", name, re.ASCII):
+            known = [*self._environment.shape_functions, *self._environment.paddle_functions]
             if name not in known:
                 raise node.error(f"unknown shape function {name!r}{suggest(name, known)}")
         return Reference(name, node.location)
@@ -394,13 +398,17 @@ def _inplace(op: Op, node: Node) -> Op:
         if not match:
             raise Mistake(f"cannot read {part!r}; write (input -> output)")
         source = _known(python_name(match[1]), _input_names(op), "input")
-        pairs.append((source, _known(python_name(match[2]), _output_names(op), "output")))
+        result = _known(python_name(match[2]), _output_names(op), "output")
+        is_list = op.signature.inputs[_input_names(op).index(source)].is_list
+        if is_list != op.signature.outputs[_output_names(op).index(result)].is_list:
+            raise Mistake(f"{source} and {result} must both be Tensor, or both Tensor[]")
+        pairs.append((source, result))
     return replace(op, inplace=tuple(pairs))
 
 
 def _integers_as(op: Op, node: Node) -> Op:
-    rule = _known(node.text("integers_as"), ("float64", "smallest_float"), "rule")
-    return replace(op, smallest_float=rule == "smallest_float")
+    rule = _known(node.text("integers_as"), ("float64", "smallest_float", "exact"), "rule")
+    return replace(op, smallest_float=rule == "smallest_float", exact_integers=rule == "exact")
 
 
 def _data_type(op: Op, node: Node) -> Op:
@@ -412,6 +420,18 @@ def _data_type(op: Op, node: Node) -> Op:
             _known(name, op.signature.argument_names, "argument")
     for name in _input_names(op):
         if name not in named or ">" in text:
+            op = _with_member(op, "inputs", name, promoted=False)
+    return op
+
+
+def _with_paddles_key(op: Op, kernel: Fields) -> Op:
+    """With no `data_type`, Phi keys on the last input and casts none, unless the op broadcasts."""
+    function = op.infer_meta and op.infer_meta.function
+    required = [item.name for item in op.signature.inputs if item.promoted and not item.optional]
+    if "data_type" in kernel or not function or function.target in _PROMOTING or not required:
+        return op
+    for name in _input_names(op):
+        if name != required[-1]:
             op = _with_member(op, "inputs", name, promoted=False)
     return op
 

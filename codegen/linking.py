@@ -11,6 +11,7 @@ from phi.codegen import cuda, formulas, gradients
 from phi.codegen.formulas import Callee, Scope
 from phi.codegen.model import Binding, Environment, KernelFor, Missing, Op, Signature
 from phi.codegen.problems import Mistake, Problems
+from phi.codegen.variants import variant_name
 from phi.core.errors import SpecError, suggest
 
 
@@ -66,6 +67,11 @@ def python_signature(signature: Signature) -> inspect.Signature:
         inspect.Parameter(name, kinds[named], default=None if optional else inspect.Parameter.empty)
         for name, named, optional in members
     ]
+    if any(item.is_variadic for item in signature.inputs):
+        star = parameters[0].replace(
+            kind=inspect.Parameter.VAR_POSITIONAL, default=inspect.Parameter.empty
+        )
+        parameters = sorted([star, *parameters[1:]], key=lambda parameter: parameter.kind)
     several = len(signature.returned) > 1 or signature.returned[0].is_list
     # Mistakes in the order of the parameters are reported where `args` is read.
     return inspect.Signature(
@@ -84,6 +90,7 @@ def link(
     namespace = Namespace(ops, environment)
     gradient_ops = {op.name: op for op in ops if op.is_gradient}
     differentiated = {op.backward_name.target for op in ops if op.backward_name}
+    names = {op.name for op in ops}
     linked = []
     for op in ops:
         problems.op = op.name
@@ -97,17 +104,20 @@ def link(
             if op.is_gradient and op.name not in differentiated and not unreadable:
                 _doubt(op, problems, op.location.error(f"no op has `backward: {op.name}`"))
             _check_loops(op)
+            if (variant := variant_name(op)) in names:
+                raise Mistake(f"`inplace` adds {variant}, but that is an op already")
         for impl in op.impls:
             if impl.cuda:
                 with problems.at(impl.call.location):
                     cuda.check_names(op, impl.call, impl.cuda)
         linked.append(op)
     if environment.registered is not None:
-        known = {*environment.registered, *(op.name for op in ops), *unreadable}
         for entry in kernels_for:
             problems.op = entry.op
-            if entry.op not in known:
-                problems.add([entry.location.error(f"unknown op{suggest(entry.op, known)}")])
+            groups = (names, unreadable, environment.registered)
+            if not any(entry.op in group for group in groups):
+                hint = suggest(entry.op, [*names, *environment.registered])
+                problems.add([entry.location.error(f"unknown op{hint}")])
     return tuple(linked)
 
 

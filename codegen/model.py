@@ -44,6 +44,7 @@ class Input:
     optional: bool = False
     promoted: bool = True
     dtypes: tuple[str, ...] = ()
+    is_variadic: bool = False  # a list that callers pass as `*name`, after positional attributes
 
 
 @dataclass(frozen=True)
@@ -222,6 +223,7 @@ class Op:
     infer_meta: InferMeta | None = None
     dtypes: tuple[str, ...] = ()
     smallest_float: bool = False
+    exact_integers: bool = False
     impls: tuple[Impl, ...] = ()
     kernel_parameters: tuple[str, ...] | None = None
     formulas: tuple[Expression, ...] = ()
@@ -233,6 +235,7 @@ class Op:
     batching: Reference | None = None
     no_need_buffer: tuple[str, ...] = ()
     inplace: tuple[tuple[str, str], ...] = ()
+    variant_of: str = ""  # the op whose `inplace` adds this one
     input_samples: tuple[InputSample, ...] = ()
     attribute_samples: tuple[tuple[str, tuple[Any, ...]], ...] = ()
     reference: Reference | None = None
@@ -247,6 +250,11 @@ class Op:
     def is_public(self) -> bool:
         """Whether users call it."""
         return not (self.is_gradient or self.is_internal)
+
+    @property
+    def writes_in_place(self) -> bool:
+        """Whether its function stores results in its inputs, as only one named `name_` does."""
+        return bool(self.inplace) and self.name.endswith("_") and not self.is_gradient
 
 
 @dataclass(frozen=True)
@@ -275,6 +283,8 @@ class Environment:
     backends: Collection[str] = ("cpu", "gpu")
     # The ops that `kernel_for` may name, or None to leave that check to the registry.
     registered: Collection[str] | None = None
+    # Phi's InferMeta functions that we have, each as `module:function`.
+    paddle_functions: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ _KINDS = {
     "Place": "device",
     "Index": "index",
     "IntOrInts": "int|int[]",
-    "Padding": "pairs",
+    "NestedInts": "pairs",
     "Order": "order",
 }
 # Generated modules use these, and keep all their other names behind an underscore.
@@ -46,7 +46,7 @@ RESERVED = frozenset(
     "TypeVar Wrapper annotations ctx overload self".split()
 )
 _ARGUMENT = re.compile(
-    r"(\w+(?:\s*\(\s*\w+\s*\))?(?:\s*\[\])?\??)\s*(?<!\w)(\w+)\s*(?:=(.*))?", re.DOTALL
+    r"(\w+(?:\s*\(\s*\w+\s*\))?(?:\s*\[\]|\.\.\.)?\??)\s*(?<!\w)(\w+)\s*(?:=(.*))?", re.DOTALL
 )
 _OUTPUT = re.compile(r"(\w+)\s*(\[\])?\s*(?:\(\s*(\w+)\s*\))?\s*(?:\{.*\})?", re.DOTALL)
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|.""", re.DOTALL)
@@ -95,7 +95,12 @@ def parse_args(text: str) -> tuple[tuple[Input, ...], tuple[Attribute, ...]]:
         if not match:
             raise Mistake(f"cannot read the argument {part!r}; write its type, then its name")
         spelt, name = re.sub(r"\s", "", match[1]), check_name(match[2], "the argument name")
-        if spelt in ("Tensor", "Tensor[]"):
+        if spelt == "Tensor...":
+            if inputs or keyword_only or match[3] is not None:
+                raise Mistake(f"Tensor... {name} must be the only Tensor, and has no default")
+            inputs.append(Input(name, is_list=True, is_variadic=True))
+            keyword_only = True
+        elif spelt in ("Tensor", "Tensor[]"):
             if attributes or keyword_only:
                 raise Mistake(f"the Tensor {name} must come before the attributes")
             if match[3] is not None and match[3].strip() != "None":
@@ -106,7 +111,7 @@ def parse_args(text: str) -> tuple[tuple[Input, ...], tuple[Attribute, ...]]:
             nullable = default is None or spelt.endswith("?")
             attributes.append(Attribute(name, kind, default, keyword_only, nullable))
         else:
-            known = ["Tensor", "Tensor[]", *_KINDS]
+            known = ["Tensor", "Tensor[]", "Tensor...", *_KINDS]
             raise Mistake(f"unknown type {spelt!r} for {name}{suggest(spelt, known)}")
     _check_distinct([item.name for item in inputs] + [item.name for item in attributes], "argument")
     return tuple(inputs), tuple(attributes)

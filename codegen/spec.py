@@ -10,6 +10,7 @@ from phi.codegen.linking import link
 from phi.codegen.model import Environment, Family, KernelFor, Library, Location, Op
 from phi.codegen.problems import Mistake, Problems
 from phi.codegen.tree import Node, read_tree
+from phi.codegen.variants import with_variants
 from phi.core.errors import SpecError, suggest
 
 
@@ -22,12 +23,15 @@ class Report(NamedTuple):
 
 
 def read_spec(paths: Sequence[str], environment: Environment) -> Library:
-    """Read spec files as one library. The error for the first mistake lists the others too."""
+    """Read spec files as one library to generate from, so with the variants that `inplace` adds.
+
+    The error for the first mistake lists the others too.
+    """
     library, errors, _ = check_spec(paths, environment)
     if errors:
         errors[0].others = errors[1:]
         raise errors[0]
-    return library
+    return with_variants(library)
 
 
 def check_spec(paths: Sequence[str], environment: Environment) -> Report:

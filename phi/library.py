@@ -2,33 +2,59 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
 import linecache
 import os
 import sys
-import threading
+from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from phi import infermeta, ops
-from phi.core import reference, registry
+from phi.core import plugins, reference, registry
 from phi.core.backend import backends
 from phi.core.errors import AlreadyExists, InvalidArgument, suggest
 from phi.core.op import Op
+from phi.infermeta import paddle
 
 if TYPE_CHECKING:
     from phi.codegen import Environment
 
 _MODULE_PREFIX = "phi_library_"
-_lock = threading.RLock()
-_first_files: dict[str, Path] = {}
+_libraries: dict[str, Library] = {}
 _loads = count(1)
+
+
+class _ModuleName(str):
+    """A library's `__name__`, and so its ops' `__module__`. Unpickling it loads the library.
+
+    Pickle stores a function or a class as the names of its module and itself, with no other hook.
+    """
+
+    library: str
+    files: tuple[str, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.library, self.files)
+
+    def __deepcopy__(self, memo: object) -> _ModuleName:
+        return self
+
+
+def _restore(name: str, files: tuple[str, ...]) -> str:
+    """Return a library's module name. Stored pickles name this function, so it stays as it is."""
+    with plugins.lock:
+        library = _libraries[name] if name in _libraries else load(*files, name=name)
+    return str(library.__name__)
 
 
 class Library(ModuleType):
     """The ops of a loaded spec, as attributes."""
+
+    __name__: _ModuleName
 
     def __getattr__(self, name: str) -> Any:
         known = vars(self).get("__all__", ())
@@ -37,6 +63,22 @@ class Library(ModuleType):
 
     def __dir__(self) -> list[str]:
         return list(self.__all__)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return importlib.import_module, (self.__name__,)
+
+
+class _RegisteredOps(Collection[str]):
+    """The names of all ops. Looking one up loads its plug-in, if that is still waiting."""
+
+    def __contains__(self, name: object) -> bool:
+        return registry.has_op(str(name))
+
+    def __iter__(self) -> Iterator[str]:
+        return (op.name for op in registry.all_ops())
+
+    def __len__(self) -> int:
+        return len(registry.all_ops())
 
 
 def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
@@ -53,18 +95,18 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
     name = files[0].stem if name is None else name
     if not isinstance(name, str) or not name:
         raise InvalidArgument(f"load: name must be a non-empty string, got {name!r}")
-    with _lock:
+    with plugins.lock:
         spec = codegen.read_spec([str(file) for file in files], environment())
-        first = files[0].resolve()
-        if _first_files.get(name, first) != first:
+        resolved = tuple(str(file.resolve()) for file in files)
+        first = (_libraries[name].__name__.files if name in _libraries else resolved)[0]
+        if first != resolved[0] and not plugins.provides(name):
             raise AlreadyExists(
-                f"load: the library {name!r} came from {_first_files[name]}; "
-                f"pass another name= for {first}"
+                f"load: the library {name!r} came from {first}; "
+                f"pass another name= for {resolved[0]}"
             )
-        library = _run(codegen.render_library(spec, name), name)
-        _first_files[name] = first
-        for file in files:
-            reference.forget_modules_in(str(file.resolve().parent))
+        library = _libraries[name] = _run(codegen.render_library(spec, name), name, resolved)
+        for file in resolved:
+            reference.forget_modules_in(str(Path(file).parent))
     return library
 
 
@@ -72,11 +114,16 @@ def environment() -> Environment:
     """Describe what a user's spec may refer to: the built-in ops, shape functions and backends."""
     from phi.codegen import Environment
 
+    plugins.load(plugins.BACKENDS)
     return Environment(
         ops={name: _signature(registry.get_op(name)) for name in ops.__all__},
         shape_functions=infermeta.SHAPE_FUNCTIONS,
         backends=tuple(backends),
-        registered=[op.name for op in registry.all_ops()],
+        registered=_RegisteredOps(),
+        paddle_functions={
+            name: f"{paddle.__name__}:{function.__name__}"
+            for name, function in paddle.FUNCTIONS.items()
+        },
     )
 
 
@@ -85,8 +132,10 @@ def _signature(op: Op) -> inspect.Signature:
     return inspect.signature(op.function).replace(return_annotation=result)
 
 
-def _run(source: str, name: str) -> Library:
-    library = Library(_MODULE_PREFIX + name.replace(".", "\N{MIDDLE DOT}"))
+def _run(source: str, name: str, files: tuple[str, ...]) -> Library:
+    module_name = _ModuleName(_MODULE_PREFIX + name.replace(".", "\N{MIDDLE DOT}"))
+    module_name.library, module_name.files = name, files
+    library = Library(module_name)
     # Each load has a file name of its own, so a function from an earlier one keeps its source.
     file = library.__file__ = f"<phi.load {next(_loads)}>/{name!r}.py".replace("'", "")
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)

@@ -1,4 +1,6 @@
+import copy
 import inspect
+import pickle
 import traceback
 
 import numpy as np
@@ -13,6 +15,7 @@ from support import (
     each,
     each_double,
     each_dtype,
+    output_of,
     rand,
 )
 
@@ -328,3 +331,60 @@ def test_a_rule_with_the_wrong_signature_is_reported(load):
     library = load(CUBE + RULE, CUBE_KERNELS + "def rule(out_grad): ...")
     with pytest.raises(SpecError, match=r"spec.yaml:11: cube_grad: the rule rule must take"):
         phi.grad(library.cube)(1.0)
+
+
+def test_ops_and_results_unpickle_in_another_process(load, tmp_path):
+    spec = UNARY.replace("output: Tensor", "output: Tensor(low), Tensor(high)")
+    spec = spec.replace("{shape: (...) -> (...)}", '{shape: "(...) -> (...), (...)"}')
+    library = load(spec, "def f(x): return x - 1, x + 1")
+    result = library.f(np.ones(1))
+    assert pickle.loads(pickle.dumps(library.f)) is library.f
+    assert type(copy.deepcopy(result)) is type(result)
+    (tmp_path / "stored").write_bytes(pickle.dumps((result, library.f, library)))
+    program = f"""
+        import pathlib, pickle
+        result, f, library = pickle.loads(pathlib.Path({str(tmp_path / "stored")!r}).read_bytes())
+        print(result.high, f(result.high).high, library.f is f)
+    """
+    assert output_of(program) == "[2.] [3.] True"
+
+
+def test_each_library_gets_its_own_siblings_as_they_are_now(load, write):
+    kernels = "from helper import VALUE\ndef f(x): return x + VALUE"
+    for name, text in {"spec.yaml": UNARY, "kernels.py": kernels, "helper.py": "VALUE = 5"}.items():
+        path = write(f"other/{name}", text)
+    other = phi.load(path.with_name("spec.yaml"), name=load.name + "2")
+    for value in (1, 2):
+        write("helper.py", f"VALUE = {value}")
+        assert (load(UNARY, kernels).f(0.0), other.f(0.0)) == (value, 5)
+    phi.load(write("other/spec.yaml", "[]"), name=load.name + "2")
+
+
+def test_a_reload_keeps_another_librarys_kernels_while_they_fit(load, write):
+    load(UNARY, "def f(x): return x\ndef better(x): return x + 1")
+    impls = '[{backend: cpu, call: "kernels:better", priority: 20}]'
+    extra = write("extra.yaml", f"- {{kernel_for: {load.name}.f, impls: {impls}}}")
+    phi.load(extra, name=load.name + "2")
+    assert load(UNARY).f(0.0) == 1
+    with pytest.warns(RuntimeWarning, match=r"lost the kernel at .*extra.yaml:1"):
+        assert load(UNARY.replace("(...)", "(..., n)")).f([0.0]) == 0
+    phi.load(write("extra.yaml", "[]"), name=load.name + "2")
+
+
+def test_a_variadic_input_follows_positional_attributes(load):
+    spec = """
+        - op: total
+          args: (float scale, Tensor... terms, float shift = 0)
+          output: Tensor
+          invoke: scale * sum(stack(terms), 0) + shift
+        - op: thrice
+          args: (Tensor x)
+          output: Tensor
+          invoke: total(1, x, x, x, shift=1)
+    """
+    library = load(spec)
+    assert list(inspect.signature(library.total).parameters) == ["scale", "terms", "shift"]
+    assert (library.total(2, 1.0, 2.0, shift=1), library.thrice(2.0)) == (7, 7)
+    assert phi.grad(lambda x: library.total(2, x, x * x))(3.0) == 14
+    with pytest.raises(SpecError, match="only Tensor"):
+        load(spec.replace("float scale", "Tensor scale"))

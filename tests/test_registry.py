@@ -1,3 +1,4 @@
+import contextlib
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -278,3 +279,29 @@ def test_a_registration_is_seen_by_the_next_call_while_other_threads_run():
             stop.set()
         for caller in callers:
             caller.result()
+
+
+def test_functions_from_one_def_are_distinct_kernels():
+    class Filler:
+        def __init__(self, value):
+            self.value = value
+
+        def run(self, x):
+            return np.full_like(x, self.value)
+
+    with contextlib.ExitStack() as stack:
+        for n in (2, 3, 4, 5):
+
+            def fill(x, n=n):
+                return np.full_like(x, n)
+
+            kernel, when = fill if n < 4 else Filler(n).run, lambda x, n=n: x.shape[-1] == n
+            stack.enter_context(phi.register_kernel("cholesky", kernel, backend="cpu", when=when))
+        assert [phi.cholesky(np.eye(n))[0, 0] for n in (2, 3, 4, 5)] == [2, 3, 4, 5]
+
+
+def test_a_mask_is_not_lost_inside_a_list():
+    masked = np.ma.array([1.0, 2.0], mask=[False, True])
+    for value in ([masked], ([[1.0, 2.0], masked],), [1.0, np.ma.masked]):
+        with pytest.raises(phi.errors.InvalidType, match="holds a Masked"):
+            phi.sum(value)

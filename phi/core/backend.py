@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from phi.core import plugins
 from phi.core.context import Context
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument, InvalidType, NotFound, Unavailable, suggest
@@ -103,6 +104,8 @@ class Device(NamedTuple):
 def get_backend(name: str) -> Backend:
     """Return a registered backend."""
     if name not in backends:
+        plugins.load()
+    if name not in backends:
         raise NotFound(f"unknown backend {name!r}{suggest(name, backends)}")
     return backends[name]
 
@@ -117,6 +120,7 @@ def parse_device(name: object) -> Device:
     if not isinstance(name, str):
         raise InvalidType(f"device must be a name such as 'cpu' or 'gpu:0', got {name!r}")
     kind, colon, number = name.partition(":")
+    plugins.load()
     if kind not in backends or (colon and not number.isdecimal()):
         raise InvalidArgument(f"unknown device {name!r}{suggest(kind, backends)}")
     backend = backends[kind]
@@ -125,6 +129,7 @@ def parse_device(name: object) -> Device:
 
 def backend_of(cls: type) -> Backend | None:
     """Return the backend whose array type is exactly `cls`."""
+    plugins.load()  # every first call of an op passes here
     return next((backend for backend in tuple(backends.values()) if backend.owns(cls)), None)
 
 

@@ -87,9 +87,15 @@ class Op:
     kernel_parameters: tuple[str, ...] | None = None
     # Integers become the smallest float that holds them, as in NumPy's ufuncs, not float64.
     smallest_float: bool = False
+    # Inputs that are all integers are not cast, so that int64 compares exactly with uint64.
+    exact_integers: bool = False
     # A backward_op, whose inputs the forward op has already promoted.
     is_gradient: bool = False
     is_public: bool = True
+    # The positions of each input that `function` stores a result in, and of that output.
+    inplace: tuple[tuple[int, int], ...] = ()
+    # For `relu_`, the record of `relu`, whose kernels and rules it runs.
+    variant_of: Op | None = None
     testing: Testing | None = None
     # The registry replaces these two; changing them in place would race with a call.
     kernels: tuple[Kernel, ...] = ()

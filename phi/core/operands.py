@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from operator import attrgetter
 from types import NoneType
 from typing import Any, NamedTuple
@@ -74,6 +74,6 @@ def as_list(op: str, name: str, values: Any) -> list[Any]:
     return list(values)
 
 
-def list_key(values: list[Any]) -> Hashable:
+def list_key(values: Sequence[Any]) -> Hashable:
     """Return the part of the key for a `Tensor[]` input."""
     return tuple([keys[value.__class__](value) for value in values])

@@ -5,9 +5,11 @@ from __future__ import annotations
 import importlib
 import importlib.machinery
 import importlib.util
+import inspect
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from pathlib import Path
@@ -19,6 +21,8 @@ from phi.core.errors import SpecError, suggest
 _NAMESPACE_MODULE = "xp"  # "xp:exp" is numpy.exp on the CPU and cupy.exp on a GPU
 _PRIVATE_PREFIX = "_phi_beside_"
 _import_lock = threading.RLock()
+# For each spec's folder, the modules in it that its modules imported by their plain names.
+_siblings: dict[str, dict[str, ModuleType]] = {}
 
 
 class Place(NamedTuple):
@@ -60,7 +64,7 @@ class Reference:
         module_name = self.target.partition(":")[0]
         try:
             module = _import(module_name, self.folder)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             problem = f"{type(error).__name__}: {error}"
             raise self.place.error(f"cannot import {module_name!r} ({problem})") from error
         return self.find_in(module)
@@ -80,6 +84,17 @@ class Reference:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Call the function."""
         return self.function(*args, **kwargs)
+
+    def call_checked(self, *args: Any) -> Any:
+        """Call the function, and blame the spec if it cannot take this many arguments."""
+        signature = inspect.signature(self.function)
+        try:
+            signature.bind(*args)
+        except TypeError as error:
+            takes = ", ".join(signature.parameters)
+            problem = f"{self.name} takes ({takes}), but is given {len(args)} arguments: {error}"
+            raise self.place.error(problem) from None
+        return self.function(*args)
 
 
 @dataclass(frozen=True)
@@ -107,6 +122,7 @@ def forget_modules_in(folder: str) -> None:
     with _import_lock:
         for name in [name for name in list(sys.modules) if name.partition(".")[0] == package]:
             del sys.modules[name]
+        _unlist(_siblings.pop(folder, {}))
     importlib.invalidate_caches()
 
 
@@ -132,12 +148,43 @@ def _import(name: str, folder: str | None) -> ModuleType:
     imported = getattr(sys.modules.get(name), "__file__", None)
     if file is None or (imported and Path(imported).resolve() == file.resolve()):
         return importlib.import_module(name)
-    with _import_lock:
-        sys.path.insert(0, folder)  # the module may import its siblings, as a script would
-        try:
-            return _import_privately(name, folder, file)
-        finally:
-            sys.path.remove(folder)
+    with _import_lock, _as_a_script_in(folder):
+        return _import_privately(name, folder, file)
+
+
+@contextmanager
+def _as_a_script_in(folder: str) -> Iterator[None]:
+    """Let a module import its siblings, and never another folder's of the same name."""
+    own = _siblings.setdefault(folder, {})
+    for modules in _siblings.values():
+        _unlist({name: module for name, module in modules.items() if _is_in(folder, name)})
+    sys.modules |= {name: module for name, module in own.items() if name not in sys.modules}
+    before = set(sys.modules)
+    machinery = importlib.machinery
+    loaders = (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES), (_FreshLoader, [".py"])
+    sys.path_importer_cache[folder] = machinery.FileFinder(folder, *loaders)
+    sys.path.insert(0, folder)
+    try:
+        yield
+    finally:
+        sys.path.remove(folder)
+        sys.path_importer_cache.pop(folder, None)
+        for name, module in list(sys.modules.items()):
+            if name.partition(".")[0] not in before and _is_in(folder, name):
+                file = getattr(module, "__file__", None)
+                if file is None or Path(file).is_relative_to(folder):
+                    own[name] = module
+
+
+def _is_in(folder: str, name: str) -> bool:
+    top = Path(folder, name.partition(".")[0])
+    return top.is_dir() or top.with_suffix(".py").is_file()
+
+
+def _unlist(modules: Mapping[str, ModuleType]) -> None:
+    for name, module in modules.items():
+        if sys.modules.get(name) is module:
+            del sys.modules[name]
 
 
 def _import_privately(name: str, folder: str, file: Path) -> ModuleType:

@@ -5,10 +5,13 @@ from __future__ import annotations
 import dataclasses
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Sequence
+from types import ModuleType
 from typing import Any, Self, TypeVar, overload
 
 from phi.core import dtypes as dtype_names
+from phi.core import plugins
 from phi.core.backend import EVERY_BACKEND, Backend, backends, get_backend
 from phi.core.errors import AlreadyExists, InvalidArgument, InvalidType, NotFound, suggest
 from phi.core.kernel import DEFAULT_PRIORITY, Kernel
@@ -18,19 +21,45 @@ from phi.core.reference import Place, Reference
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OpLike = str | Op | Callable[..., Any]
 
+_NAMES = ("__module__", "__qualname__")
+_STATE = ("__closure__", "__defaults__", "__kwdefaults__", "__self__")
+
 _lock = threading.RLock()
 _ops: dict[str, Op] = {}
 _installed: dict[str, tuple[Sequence[Op], Sequence[Kernel]]] = {}
 
 
 def ops() -> list[str]:
-    """List the names of the public ops, built-in and loaded."""
+    """List the names of the public ops, built-in, installed and loaded."""
+    plugins.load()
     return sorted(name for name, op in _ops.items() if op.is_public)
 
 
 def all_ops() -> list[Op]:
     """List every op record, gradient and internal ops included."""
+    plugins.load()
     return list(_ops.values())
+
+
+def has_op(name: str) -> bool:
+    """Tell whether an op is registered, or installed as a plug-in."""
+    if name not in _ops:
+        plugins.load_library(name.rpartition(".")[0])
+    return name in _ops
+
+
+def has_library(name: str) -> bool:
+    """Tell whether a library's ops are registered by now."""
+    return name in _owners()
+
+
+def library(name: str) -> ModuleType:
+    """Return a loaded or installed library, with its ops as attributes."""
+    plugins.load_library(name)
+    owners = _owners()
+    if name not in owners:
+        raise NotFound(f"unknown library {name!r}{suggest(name, owners)}")
+    return sys.modules[owners[name]]
 
 
 def get_op(op: _OpLike) -> Op:
@@ -38,8 +67,8 @@ def get_op(op: _OpLike) -> Op:
     if isinstance(op, Op):
         return op
     if isinstance(op, str):
-        if found := _ops.get(op):
-            return found
+        if has_op(op):
+            return _ops[op]
         qualified = [name for name in _ops if name.endswith(f".{op}")]
         hint = f"; did you mean {qualified[0]!r}?" if qualified else suggest(op, _ops)
         raise NotFound(f"unknown op {op!r}{hint}")
@@ -57,6 +86,7 @@ def get_op_near(name: str, caller: str) -> Op:
 
 def kernels(op: _OpLike) -> list[Kernel]:
     """List an op's kernels on every backend, in the order in which they are tried."""
+    plugins.load()
     ranked = sorted(
         _without_redefined(get_op(op).kernels),
         key=lambda k: (k.priority, k.when is not None, k.backend != EVERY_BACKEND),
@@ -155,7 +185,7 @@ def register_kernel(
     place = Place(caller.f_code.co_filename, caller.f_lineno, record.name)
     if dtypes is not None and (isinstance(dtypes, str) or not isinstance(dtypes, Iterable)):
         dtypes = [dtypes]
-    names = record.dtypes if dtypes is None else dtype_names.expand(dtypes)
+    names = _default_dtypes(record) if dtypes is None else dtype_names.expand(dtypes)
     if not names:
         raise InvalidArgument(f"{record.name}: a kernel needs at least one dtype")
     if not isinstance(priority, int):
@@ -168,6 +198,7 @@ def register_kernel(
         kernel.parameters(record)
         if when is not None:
             kernel.condition_parameters(record)
+        _require_backend(kernel)
         with _lock:
             _set_kernels(record, _extended(record, record.kernels, kernel))
         return Registration(record, kernel)
@@ -183,6 +214,12 @@ def register_backend(backend: Backend) -> None:
     """Add a kind of device. It gets every kernel that is declared for `backend: any`."""
     if not isinstance(backend, Backend):
         raise InvalidType(f"register_backend takes an instance of phi.Backend, got {backend!r}")
+    name, module = (getattr(backend, field, None) for field in ("name", "module"))
+    if not (isinstance(name, str) and name.isidentifier() and isinstance(module, str)):
+        raise InvalidArgument(
+            f"register_backend: {type(backend).__name__} must set `name` to one word "
+            "and `module` to the name of its array library"
+        )
     with _lock:
         if backend.name in backends or backend.name == EVERY_BACKEND:
             raise AlreadyExists(f"the backend name {backend.name!r} is taken")
@@ -192,11 +229,18 @@ def register_backend(backend: Backend) -> None:
 def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) -> None:
     """Replace all that `owner`, a generated module, has registered. A failure changes nothing."""
     global _ops
+    own = {op.name for op in new_ops}
+    for kernel in new_kernels:  # before the lock is taken, since this may load plug-ins
+        _require_backend(kernel)
+        if kernel.op not in own:
+            has_op(kernel.op)
+    name = _library_of(new_ops)
     with _lock:
-        old_ops, old_kernels = _installed.get(owner, ((), ()))
-        table = dict(_ops)
-        for op in old_ops:
-            del table[op.name]
+        # An author's own copy of an installed library takes its place.
+        replaced = {owner, _owners().get(name, owner)} if plugins.provides(name) else {owner}
+        old_ops = {op.name: op for old in replaced for op in _installed.get(old, ((), ()))[0]}
+        old_kernels = [kernel for old in replaced for kernel in _installed.get(old, ((), ()))[1]]
+        table = {key: op for key, op in _ops.items() if key not in old_ops}
         for op in new_ops:
             if table.setdefault(op.name, op) is not op:
                 raise AlreadyExists(f"the op {op.name!r} is already registered")
@@ -208,12 +252,56 @@ def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) ->
             if kernel.op not in table:
                 raise kernel.place.error(f"unknown op {kernel.op!r}{suggest(kernel.op, table)}")
             op = table[kernel.op]
-            added.append(kernel if kernel.dtypes else dataclasses.replace(kernel, dtypes=op.dtypes))
+            added.append(dataclasses.replace(kernel, dtypes=kernel.dtypes or _default_dtypes(op)))
             changed[op] = _extended(op, changed[op], added[-1])
+        others = [k for old, (_, ks) in _installed.items() if old not in replaced for k in ks]
+        for kernel in (kernel for kernel in others if kernel.op in own):
+            op = table[kernel.op]
+            changed[op] = _carried_over(kernel, old_ops.get(op.name), op, changed.get(op, []))
         for op, members in changed.items():
             _set_kernels(op, members)
         _ops = table
+        for old in replaced:
+            _installed.pop(old, None)
         _installed[owner] = (new_ops, added)
+
+
+def _carried_over(kernel: Kernel, old: Op | None, new: Op, members: list[Kernel]) -> list[Kernel]:
+    """Give a reloaded op the kernel that another library declared for it, or say why not."""
+
+    def arrays(op: Op) -> list[str]:
+        patterns = op.shapes.inputs + op.shapes.outputs if op.shapes else ()
+        return [*(item.name for item in op.inputs + op.outputs), *map(str, patterns)]
+
+    problem = "the op's inputs or outputs have changed"
+    if old and any(k is kernel for k in old.kernels) and arrays(old) == arrays(new):
+        try:
+            return _extended(new, members, kernel)
+        except AlreadyExists as error:
+            problem = str(error)
+    message = f"{new.name} lost the kernel at {kernel.place}, so load that again: {problem}"
+    warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return members
+
+
+def _library_of(records: Sequence[Op]) -> str:
+    return records[0].name.rpartition(".")[0] if records else ""
+
+
+def _owners() -> dict[str, str]:
+    """Map each library that has ops to the name of its module."""
+    named = ((_library_of(own), owner) for owner, (own, _) in tuple(_installed.items()))
+    return {name: owner for name, owner in named if name}
+
+
+def _default_dtypes(op: Op) -> tuple[str, ...]:
+    """Return the op's dtypes. An entry that names none, as Paddle's do, allows any."""
+    return op.dtypes or dtype_names.NAMES
+
+
+def _require_backend(kernel: Kernel) -> None:
+    if kernel.backend != EVERY_BACKEND:
+        get_backend(kernel.backend)
 
 
 def _set_kernels(op: Op, members: Iterable[Kernel]) -> None:
@@ -224,8 +312,8 @@ def _set_kernels(op: Op, members: Iterable[Kernel]) -> None:
 
 def _extended(op: Op, members: Sequence[Kernel], new: Kernel) -> list[Kernel]:
     """Return an op's kernels with one more, if it may join them."""
-    if new.backend != EVERY_BACKEND:
-        get_backend(new.backend)
+    if op.variant_of:
+        raise InvalidArgument(f"{op.name} runs the kernels of {op.variant_of.name}; add it there")
     if not new.batched and op.shapes is None:
         raise InvalidArgument(f"{op.name}: batched=False needs a shape signature to loop by")
     extended = [*members, new]
@@ -263,10 +351,10 @@ def _redefines(new: Kernel, old: Kernel) -> bool:
         return (old.priority, old.when) == (new.priority, new.when)
     if new.name in ("<lambda>", "_") or not hasattr(first, "__qualname__"):
         return False
-    from_one_factory = getattr(first, "__closure__", None) and first.__code__ is getattr(
-        second, "__code__", None
-    )
-    return not from_one_factory and all(
-        getattr(first, name, None) == getattr(second, name, None)
-        for name in ("__module__", "__qualname__")
-    )
+    if any(getattr(first, name, None) != getattr(second, name, None) for name in _NAMES):
+        return False
+    if getattr(first, "__code__", first) is not getattr(second, "__code__", second):
+        return True
+    # One `def` that ran twice, in a loop or a factory, or one method of two objects.
+    is_alike = all(getattr(first, name, None) is getattr(second, name, None) for name in _STATE)
+    return is_alike and (old.priority, old.when) == (new.priority, new.when)

@@ -15,6 +15,7 @@ from phi.core.dispatch import placement, plan
 from phi.core.dtypes import DType
 from phi.core.errors import PreconditionNotMet, Unimplemented
 from phi.core.indexing import get_item, set_item
+from phi.core.inplace import check_writable, write_back
 from phi.core.kernel import Kernel, read_parameters
 from phi.core.meta import Meta
 from phi.core.op import CONSTANT, Backward, Input, Op, Output, Sample, Testing
@@ -52,6 +53,7 @@ __all__ = [
     "Wrapper",
     "add_methods",
     "as_list",
+    "check_writable",
     "declared_kernel",
     "dtypes",
     "freeze",
@@ -71,6 +73,7 @@ __all__ = [
     "set_item",
     "tape",
     "total",
+    "write_back",
 ]
 
 # CuPy has no type annotations, so its arrays match every one of these.
