@@ -98,7 +98,7 @@ class Api:
                 continue
             default = " = None" if has_default_none(signature, position) else ""
             parts.append(f"{item.name}: {array_annotation(item, array, 'Sequence')}{default}")
-        named = []
+        named: list[str] = []
         for attribute in signature.attributes:
             has_default = attribute.default is not Missing.DEFAULT
             default = f" = {literal(attribute.default)}" if has_default else ""

@@ -74,6 +74,10 @@ class Node:
         own: dict[str, Node] = {}
         for key, value in self.value:
             name = key.text("a key")
+            if name.count(")") > name.count("(") or "->" in name:
+                raise key.error(
+                    f"a comma inside {{ }} ends a value before {name!r}; quote the value"
+                )
             if name == _MERGE_KEY:
                 merged |= value.mapping(_MERGE_KEY)
             elif name in own:

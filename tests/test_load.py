@@ -367,7 +367,7 @@ def test_a_reload_keeps_another_librarys_kernels_while_they_fit(load, write):
     phi.load(extra, name=load.name + "2")
     assert load(UNARY).f(0.0) == 1
     with pytest.warns(RuntimeWarning, match=r"lost the kernel at .*extra.yaml:1"):
-        assert load(UNARY.replace("(...)", "(..., n)")).f([0.0]) == 0
+        assert load(UNARY.replace("(...)", "(n)")).f([0.0]) == 0
     phi.load(write("extra.yaml", "[]"), name=load.name + "2")
 
 

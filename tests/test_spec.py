@@ -53,6 +53,7 @@ KERNELS = "def scale(x, factor): return x * factor"
         ("-> (..., k)", "-> (..., k), (k)", 7, "2 output shapes"),
         ("(..., n) ->", "(n, ...) ->", 7, "comes first"),
         ("{k: n}", "{k: nn + 1}", 8, "unknown dim 'nn'; did you mean 'n'"),
+        ("{k: n}", "{k: min(n, 2)}", 8, "a comma inside .*quote the value"),
         ("{k: n}", "{k: n.real}", 8, "not allowed"),
         ("[floating]", "[floatng]", 10, "did you mean 'floating'"),
         ("backend: cpu", "backend: cpus", 12, "did you mean 'cpu'"),
