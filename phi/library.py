@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from phi import infermeta, ops
-from phi.core import plugins, reference, registry
+from phi.core import hooks, plugins, reference, registry
 from phi.core.backend import backends
 from phi.core.errors import AlreadyExists, InvalidArgument, suggest
 from phi.core.op import Op
@@ -142,3 +142,6 @@ def _run(source: str, name: str, files: tuple[str, ...]) -> Library:
     exec(compile(source, file, "exec"), vars(library))  # its last statement registers the ops
     sys.modules[library.__name__] = library
     return library
+
+
+hooks.load_library = load

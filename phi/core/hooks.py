@@ -16,3 +16,6 @@ write_items: Callable[..., Any]  # (x, value, index arrays, key)
 # The body of `Tensor.backward` and `Tensor.to`, which the tape provides.
 backward: Callable[[Any, Any], None]
 transfer: Callable[[Any, Any], Any]
+
+# phi.library sets this, for plug-ins that name spec files.
+load_library: Callable[..., Any]

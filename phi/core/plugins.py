@@ -9,6 +9,8 @@ from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from phi.core import hooks
+
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
@@ -122,6 +124,4 @@ def _add_backend(name: str, found: Any) -> None:
 
 
 def _add_library(name: str, found: Any) -> None:
-    from phi import library
-
-    library.load(*([found] if isinstance(found, str | os.PathLike) else found), name=name)
+    hooks.load_library(*([found] if isinstance(found, str | os.PathLike) else found), name=name)
