@@ -13,7 +13,7 @@ from phi.codegen.tree import Node
 from phi.core.errors import suggest
 
 KINDS = (
-    *("any", "positive", "nonzero", "between", "distinct", "pivots"),
+    *("any", "positive", "nonzero", "between", "distinct", "pivots", "detached"),
     *("hermitian", "positive_definite", "diagonally_dominant", "well_conditioned"),
 )
 _SAMPLE = re.compile(r"(?P<kind>[\w.]+:[\w.]+|between\s*\([^()]*\)|\w+)?\s*(?P<shapes>\(.*\))?")

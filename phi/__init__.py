@@ -1,5 +1,6 @@
 """Operators declared in YAML, dispatched to CPU and GPU kernels, and differentiated."""
 
+import importlib as _importlib
 import typing as _typing
 
 from phi import backends, errors, registry
@@ -34,6 +35,7 @@ __all__ = [
     "tensor",
 ]
 
+_broken: Exception | None = None
 try:
     from phi import ops, transforms
     from phi.library import load
@@ -44,10 +46,15 @@ try:
     __all__ += transforms.__all__
 except Exception as _error:
     # `phi generate` must still run when the generated code is stale or missing.
-    _cause = _error
-    if not _typing.TYPE_CHECKING:
+    _broken = _error
 
-        def __getattr__(name: str) -> _typing.NoReturn:
-            if name.startswith("_") or name in ("cli", "codegen", "infermeta"):
-                raise AttributeError(name)
-            raise ImportError("phi's generated ops are broken; run `phi generate`") from _cause
+if _typing.TYPE_CHECKING:
+    from phi import testing as testing
+else:
+
+    def __getattr__(name: str) -> _typing.Any:
+        if _broken and not (name.startswith("_") or name in ("cli", "codegen", "infermeta")):
+            raise ImportError("phi's generated ops are broken; run `phi generate`") from _broken
+        if name == "testing":  # imported on first use, since most programs never need it
+            return _importlib.import_module("phi.testing")
+        raise AttributeError(f"module 'phi' has no attribute {name!r}")

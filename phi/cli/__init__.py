@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import phi
-from phi.cli import demo, docs, doctor, explain, generate, lint, new, ops
+from phi.cli import check, demo, docs, doctor, explain, generate, lint, new, ops
 from phi.core.errors import PhiError
 
 __all__ = ["main"]
@@ -17,6 +17,7 @@ __all__ = ["main"]
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(new.new)
 app.command()(lint.lint)
+app.command()(check.check)
 app.command()(generate.generate)
 app.command()(docs.docs)
 app.command()(ops.ops)

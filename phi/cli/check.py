@@ -1,0 +1,71 @@
+"""`phi check`: test the ops of a spec, or the built-in ones."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from phi.cli import common
+from phi.core.errors import NotFound, suggest
+
+
+def check(
+    specs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[SPEC]...", help="The files of one library. Default: built-ins."),
+    ] = None,
+    ops: Annotated[
+        list[str] | None, typer.Option("--op", help="Check only this op. May be repeated.")
+    ] = None,
+    backends: Annotated[
+        list[str] | None,
+        typer.Option("--backend", help="Check only this backend, and fail if it is missing."),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The seed from which inputs are drawn.")] = 0,
+    name: common.Name = None,
+    as_json: common.Json = False,
+) -> None:
+    """Run every kernel of each op, and check its shapes, values, batching and gradients."""
+    from rich.markup import escape
+
+    from phi.testing import check_op, suite
+
+    reports = []
+    with redirect_stdout(sys.stderr):  # what a kernel prints is no part of the report
+        known = suite.ops_of_spec(*specs, name=name) if specs else suite.builtin_ops()
+        chosen = [_resolve(op, known) for op in ops] if ops else known
+        if not chosen:
+            raise NotFound("check: the spec has no op to check")
+        with common.progress() as bar:
+            task = bar.add_task("", total=len(chosen))
+            for op in chosen:
+                bar.update(task, description=escape(op))
+                reports.append(check_op(op, backend=backends or None, seed=seed, raises=False))
+                bar.advance(task)
+    failed = [report for report in reports if not report.ok]
+    if as_json:
+        summary = {"ok": not failed, "seed": seed, "ops": [r.as_dict() for r in reports]}
+        common.print_json(summary)
+    else:
+        # What holds for every op, such as a missing GPU, is said once.
+        shared = [x for x in reports[0].unchecked if all(x in r.unchecked for r in reports)]
+        for report in sorted(reports, key=lambda report: not report.ok):
+            report.unchecked = [reason for reason in report.unchecked if reason not in shared]
+            typer.secho(str(report), fg=None if report.ok else "red")
+        for reason in shared:
+            typer.echo(f"not checked: {reason}")
+        typer.echo(f"{len(reports) - len(failed)} passed, {len(failed)} failed (seed {seed})")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _resolve(op: str, known: list[str]) -> str:
+    """Find an op by its full name, or by its name within the library."""
+    names = {name.rpartition(".")[2]: name for name in known} | {name: name for name in known}
+    if op not in names:
+        raise NotFound(f"check: unknown op {op!r}{suggest(op, names)}")
+    return names[op]

@@ -1,0 +1,365 @@
+"""The whole check of one op: which cases go to which kernels, and which checks follow."""
+
+from __future__ import annotations
+
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby, islice
+from typing import Any
+
+import numpy as np
+
+from phi.core import dtypes, registry
+from phi.core.backend import HOST, Device, backends, get_backend, host, parse_device
+from phi.core.call import Call
+from phi.core.errors import InvalidArgument, InvalidType, Unavailable
+from phi.core.failures import errstate
+from phi.core.op import Op
+from phi.testing import cases, fused, layouts
+from phi.testing.cases import Case, Layout
+from phi.testing.compare import precision, widened
+from phi.testing.gradients import Derivatives
+from phi.testing.kernels import check_kernel
+from phi.testing.mapping import check_vmap
+from phi.testing.report import Failure, Report, error_for
+from phi.testing.routes import Fault, Route, fetch, observe
+
+# The first of each kind that a kernel takes gets every case, and the others a few.
+_PREFERRED = ("float64", "complex128", "float32", "complex64", "float16", "int64", "int32")
+FEW = 2
+# In elements. Tuned kernels are tried up to LARGE, and derivatives on the cases that are SMALL.
+SMALL, LARGE, GROWTH = 1000, 1 << 17, 8
+
+
+def check_op(
+    op: str | Callable[..., Any],
+    *,
+    backend: str | Iterable[str] | None = None,
+    seed: int = 0,
+    raises: bool = True,
+) -> Report:
+    """Test an op, given by its function or its name, on inputs drawn from its spec.
+
+    Every kernel is run, on each backend that is available or else on those named. A failure
+    raises `CheckError`, an AssertionError, unless `raises` is false. The report also lists what
+    could not be checked. A backward_op is checked through the op that it belongs to.
+    """
+    __tracebackhide__ = True  # pytest then shows the caller's line
+    record = registry.get_op(op)
+    if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0:
+        raise InvalidArgument(f"check_op: seed must be an int of at least 0, got {seed!r}")
+    report = Report(record.name, int(seed))
+    devices = _devices(report, record.variant_of or record, backend)
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), errstate():
+        try:
+            Checker(report, _forward_of(record, report.seed), devices).run()
+        except Exception as error:  # from InferMeta, a `when`, a sample function or an invariant
+            message = f"{type(error).__name__}: {error}"
+            report.add(Failure(record.name, "spec", message, report.seed, cause=error))
+    if not report.checks and not report.failures:
+        report.add(Failure(record.name, "coverage", "nothing could be run", report.seed))
+    if raises and not report.ok:
+        raise error_for(report)
+    return report
+
+
+class Checker:
+    """One run over one op."""
+
+    def __init__(self, report: Report, op: Op, devices: Sequence[Device]) -> None:
+        self.report, self.op, self.devices = report, op, devices
+        taken = [*op.dtypes, *(name for kernel in op.kernels for name in kernel.dtypes)]
+        self.dtypes = _in_order(taken or dtypes.expand(["floating", "complex"]))
+        self._calls: dict[tuple[int, str], Call | None] = {}
+        self._cases: dict[Call, Case] = {}
+
+    @cached_property
+    def _search(self) -> tuple[layouts.Layouts, list[Layout]]:
+        for name in self.dtypes:
+            search = layouts.Layouts(self.op, np.dtype(name))
+            if found := search.ordinary():
+                break
+        return search, found
+
+    @property
+    def ordinary(self) -> list[Layout]:
+        """The small calls that every kernel is offered."""
+        return self._search[1]
+
+    @cached_property
+    def _empty(self) -> list[Layout]:
+        return self._search[0].empty(self.ordinary)
+
+    @cached_property
+    def _unusual(self) -> list[Layout]:
+        return self._search[0].unusual(self.ordinary)
+
+    def run(self) -> None:
+        """Fill in the report."""
+        self._note_attributes()
+        if not self.ordinary:
+            self.report.skip("InferMeta refused every call tried; give shapes under `samples`")
+            return
+        peers = _routes(self.op, [host(), *self.devices])
+        for device in self.devices:
+            passed: dict[str, dict[Case, Any]] = defaultdict(dict)
+            for route in (route for route in peers if route.device == device):
+                self._check_route(route, peers, passed)
+            self._check_transforms(Route(self.op, device), passed)
+        if cases.hints(self.op).reference is None and len(peers) == 1:
+            self.report.skip("values: there is no `reference`, and no second kernel to agree with")
+
+    def call(self, layout: Layout, dtype: str) -> Call | None:
+        """Return the one analysis of a layout in a dtype, or None if the op refuses it."""
+        key = id(layout), dtype
+        if key not in self._calls:
+            self._calls[key] = cases.try_analyse(self.op, layout, np.dtype(dtype))
+        return self._calls[key]
+
+    def _note_attributes(self) -> None:
+        for item in self.op.attributes:
+            tried = layouts.attribute_values(self.op, item)
+            is_given = item.name in cases.hints(self.op).attributes or item.choices
+            if len(tried) < 2 and not is_given and item.kind not in ("device", "dtype"):
+                state = "is tried only at its default" if tried else "has no value to try"
+                self.report.skip(f"the attribute {item.name} {state}; list some under `samples`")
+
+    def _accepted(self, route: Route, pool: Iterable[Layout], dtype: str) -> Iterator[Case]:
+        for layout in pool:
+            call = self.call(layout, dtype)
+            if call and route.accepts(call):
+                if call not in self._cases:
+                    self._cases[call] = cases.draw(call, self.report.seed)
+                yield self._cases[call]
+
+    def _cases_for(self, route: Route, dtype: str, is_main: bool) -> list[Case]:
+        if is_main:
+            chosen = list(self._accepted(route, [*self.ordinary, *self._empty], dtype))
+        else:
+            start = FEW * dtypes.NAMES.index(dtype) % len(self.ordinary)
+            found = self._accepted(route, self.ordinary[start:] + self.ordinary[:start], dtype)
+            chosen = list(islice(filter(_reaches_kernel, found), FEW))
+        is_tuned = route.kernel is not None and route.kernel.when is not None
+        if not any(map(_reaches_kernel, chosen)) or (is_tuned and is_main):
+            chosen += self._of_growing_size(route, dtype, is_main)
+        return chosen
+
+    def _of_growing_size(self, route: Route, dtype: str, is_main: bool) -> Iterator[Case]:
+        """Yield the smallest calls that a route accepts and, for a main dtype, larger ones."""
+        floor = 0
+        for size, group in groupby(self._unusual, self._search[0].elements):
+            if floor and (size > LARGE or not is_main):
+                return
+            if size >= floor:
+                # The layouts of one size begin with one shape under each set of attributes.
+                found = list(islice(self._accepted(route, group, dtype), 2 * FEW))
+                yield from found
+                floor = GROWTH * size + 1 if found else floor
+
+    def _check_route(
+        self, route: Route, peers: Sequence[Route], passed: dict[str, dict[Case, Any]]
+    ) -> None:
+        names = _in_order(route.kernel.dtypes) if route.kernel else self.dtypes
+        main = {np.dtype(name).kind: name for name in reversed(names)}
+        is_exact = "f" not in main and "c" not in main
+        missed = []
+        for dtype in names:
+            is_main = dtype in (main.get("f"), main.get("c")) or (is_exact and dtype == names[0])
+            has_run = False
+            for case in self._cases_for(route, dtype, is_main):
+                case = self._within_domain(route, case)
+                result = check_kernel(self.report, route, case, peers)
+                if result is not None:
+                    passed[dtype].setdefault(case, result)
+                    has_run |= _note_run(self.report, route, case)
+            if not has_run:
+                missed.append(dtype)
+        _note_missed(self.report, route, missed)
+
+    def _within_domain(self, route: Route, case: Case) -> Case:
+        """Drop negative integers where they are an error, as they are for NumPy's `power`."""
+        if case.dtype is not None and case.dtype.kind == "i":
+            try:
+                route.run(case)
+            except ValueError as error:
+                if "negative" in str(error):
+                    self.report.skip(f"negative integers, which raise: {error}")
+                    return case.without_negatives()
+            except Exception:  # the check itself reports it
+                pass
+        return case
+
+    def _check_transforms(self, route: Route, passed: dict[str, dict[Case, Any]]) -> None:
+        by_differences: set[str] = set()
+        for dtype in _in_order(passed):
+            kind = np.dtype(dtype).kind
+            finite = self._finite(route, passed[dtype])
+            least = min((case.size for case in finite if not case.is_empty), default=0)
+            finite = [case for case in finite if case.size <= max(SMALL, least)]
+            for turn, case in enumerate(sorted(finite, key=lambda case: case.is_empty)):
+                if turn < 8 and not case.is_empty and dtype == _in_order(passed)[0]:
+                    check_vmap(self.report, route, case)
+                if kind in "fc":
+                    self._check_derivatives(route, case, kind not in by_differences, turn < FEW)
+            by_differences.add(kind)
+        if any(op.is_gradient and op.kernels for op in registry.all_ops()):
+            inexact = {name: list(found) for name, found in passed.items() if name[0] in "fc"}
+            self._check_backward_kernels(route, inexact)
+
+    def _finite(self, route: Route, results: dict[Case, Any]) -> list[Case]:
+        """Keep the cases that lie in the op's domain, and fail if many results do not."""
+        finite, outside, nans, total = [], [], 0, 0
+        for case, result in results.items():
+            arrays = list(map(fetch, observe(case, result).values()))
+            if all(np.isfinite(y).all() for y in arrays):
+                finite.append(case)
+            elif not case.is_empty:
+                outside.append(case)
+                nans += sum(int(np.isnan(y).sum()) for y in arrays)
+            total += sum(y.size for y in arrays)
+        if nans > total / 10:  # NaN equals NaN, so every comparison would pass
+            fault = Fault(None, "gives many NaNs; describe valid inputs under `samples`")
+            route.note(self.report, "samples", outside[0], fault)
+        elif outside:
+            self.report.skip(f"derivatives with {outside[0].label}, whose result is not finite")
+        return finite
+
+    def _check_derivatives(self, route: Route, case: Case, is_main: bool, in_full: bool) -> None:
+        try:
+            found = Derivatives(self.report, route, case)
+        except Exception as error:  # dispatch may prefer a kernel to the one that passed
+            route.note(self.report, "run", case, error)
+            return
+        if not found.positions:
+            return
+        if case.is_empty:
+            with route.checking(self.report, "empty", case):
+                found.gradients()
+        elif is_main or not (wide := _in_double(route, case)):
+            found.check(second_order_subsets=in_full)
+        else:
+            with route.checking(self.report, "gradient", case):
+                found.check_against(Derivatives(self.report, route, wide))
+
+    def _check_backward_kernels(self, route: Route, passed: dict[str, list[Case]]) -> None:
+        """Run the kernels of each backward_op on the arguments that the backward pass gives it."""
+        seed = self.report.seed
+        for dtype, forward in passed.items():
+            met = [found for case in forward for found in backward_cases(route, case, seed)]
+            for op in dict.fromkeys(case.op for case in met):
+                peers = _routes(op, [route.device, host()])
+                for kernel_route in peers:
+                    kernel = kernel_route.kernel
+                    if kernel and kernel.backend == route.backend and dtype in kernel.dtypes:
+                        self._check_fused(route, kernel_route, peers, met, dtype)
+
+    def _check_fused(
+        self, forward: Route, route: Route, peers: Sequence[Route], met: list[Case], dtype: str
+    ) -> None:
+        def takes(case: Case) -> bool:
+            return case.op.name == route.op.name and route.accepts(case.call)
+
+        chosen = list(filter(takes, met))
+        if all(case.is_empty for case in chosen):
+            larger = self._accepted(forward, self._unusual, dtype)
+            more = (c for case in larger for c in backward_cases(forward, case, self.report.seed))
+            chosen += islice(filter(takes, more), FEW)
+        ran = [c for c in chosen if check_kernel(self.report, route, c, peers) is not None]
+        if not [case for case in ran if _note_run(self.report, route, case)]:
+            _note_missed(self.report, route, [dtype])
+
+
+def backward_cases(route: Route, case: Case, seed: int, depth: int = 3) -> Iterator[Case]:
+    """Yield the backward_op calls of a case, and those of their own backward passes."""
+    for found in fused.backward_cases(route, case, seed) if depth else ():
+        yield found
+        if found.op.backward is not None:
+            yield from backward_cases(Route(found.op, route.device), found, seed, depth - 1)
+
+
+def _forward_of(op: Op, seed: int) -> Op:
+    """Return the op that has the kernels or, for a backward_op, one whose backward calls it."""
+    if not op.is_gradient:
+        return op.variant_of or op
+    library = op.name.rpartition(".")[0]
+    others = [x for x in registry.all_ops() if x.backward and not x.is_gradient]
+    others = [x for x in others if x.name.rpartition(".")[0] == library]
+    for other in sorted(others, key=lambda x: not op.name.startswith(x.name)):
+        checker = Checker(Report(other.name, seed), other, [])
+        for layout in checker.ordinary[:1]:
+            call = checker.call(layout, checker.dtypes[0])
+            case = call and cases.draw(call, seed)
+            if case and any(c.op is op for c in backward_cases(Route(other, host()), case, seed)):
+                return other
+    raise InvalidArgument(f"no op's backward pass on the CPU calls {op.name}")
+
+
+def _devices(report: Report, op: Op, asked: str | Iterable[str] | None) -> list[Device]:
+    if asked is not None:
+        names = dict.fromkeys([asked] if isinstance(asked, str) else asked)
+        return [parse_device(name) for name in names]
+    devices = []
+    served = {kernel.backend for kernel in registry.kernels(op)}
+    for name in tuple(backends):
+        if name in served or (op.composite and name == HOST) or (op.composite and not served):
+            try:
+                get_backend(name).xp  # noqa: B018 (the import is the test)
+                devices.append(parse_device(name))
+            except Unavailable as error:
+                report.skip(f"the {name} backend: {error}")
+    if not served and not op.composite:
+        report.skip("it has no kernels")
+    return devices
+
+
+def _routes(op: Op, devices: Iterable[Device]) -> list[Route]:
+    """List every way to run an op, first the oldest with no `when`: the others must match it."""
+    registered = [id(kernel.implementation) for kernel in op.kernels]
+    routes = []
+    for device in dict.fromkeys(devices):
+        whole = Route(op, device)
+        kernels = [k for k in registry.kernels(op) if k.backend == whole.backend]
+        kernels.sort(key=lambda k: (k.when is not None, registered.index(id(k.implementation))))
+        routes += [whole.only(None)] * (op.composite is not None) + list(map(whole.only, kernels))
+    return routes
+
+
+def _in_order(names: Iterable[str]) -> list[str]:
+    given = set(names)
+    return [name for name in dict.fromkeys([*_PREFERRED, *dtypes.NAMES]) if name in given]
+
+
+def _in_double(route: Route, case: Case) -> Case | None:
+    if precision(case.arrays) == "float64":
+        return None
+    try:
+        wide = case.with_arrays(list(map(widened, case.arrays)))
+    except (InvalidArgument, InvalidType):
+        return None
+    return wide if route.accepts(wide.call) else None
+
+
+def _reaches_kernel(case: Case) -> bool:
+    """Tell whether a case gives its kernel work. One with only empty outputs never calls it."""
+    outputs = case.call.outputs
+    return not case.is_empty and (not outputs or any(y and y.size != 0 for y in outputs))
+
+
+def _note_run(report: Report, route: Route, case: Case) -> bool:
+    if not _reaches_kernel(case):
+        return False
+    if route.kernel:
+        report.kernels.add((route.op.name, route.kernel.name, route.backend, str(case.dtype)))
+    return True
+
+
+def _note_missed(report: Report, route: Route, missed: Sequence[str]) -> None:
+    name = route.kernel.name if route.kernel else None
+    if missed and not any(failure.kernel == name for failure in report.failures):
+        subject = f"kernel {name}" if name else route.op.name
+        report.skip(
+            f"{subject} ({route.backend}, {dtypes.describe(missed)}) accepted no call that was "
+            "tried; give shapes and attribute values that it takes under `samples`"
+        )

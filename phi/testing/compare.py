@@ -1,0 +1,88 @@
+"""Comparing arrays, with tolerances that follow from their precision."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from phi.core.dtypes import DType
+from phi.testing.cases import Case
+from phi.testing.routes import Fault, fetch, observe
+
+# By bits of precision, as a fraction of the largest element.
+_TOLERANCES = {16: 2e-2, 32: 2e-4, 64: 1e-10}
+
+
+def precision(arrays: Iterable[Any]) -> DType:
+    """Return the least precise real dtype among some arrays, or float64 if all are exact."""
+    inexact = [np.finfo(x.dtype).dtype for x in arrays if x is not None and x.dtype.kind in "fc"]
+    return min(inexact, key=lambda dtype: dtype.itemsize, default=np.dtype("float64"))
+
+
+def widened(x: Any) -> Any:
+    """Return the same values in double precision."""
+    return x.astype(np.promote_types(x.dtype, "f8")) if x is not None and is_inexact(x) else x
+
+
+def is_inexact(x: Any) -> bool:
+    """Tell whether an array is floating or complex."""
+    return x.dtype.kind in "fc"
+
+
+def largest(*arrays: Any) -> float:
+    """Return the largest finite magnitude."""
+    sizes = (np.abs(widened(x)) for x in arrays if x is not None and is_inexact(x))
+    return max((float(np.max(x, initial=0, where=np.isfinite(x))) for x in sizes), default=0)
+
+
+def assert_close(name: str, got: Any, want: Any, source: str, case: Case) -> None:
+    """Raise a Fault unless an array is what `source` gives, up to rounding."""
+    allowed = 0.0
+    if is_inexact(got):
+        dtype = precision([got, want, *case.arrays])
+        # A result that is small by cancellation still carries the rounding of its terms.
+        rounding = 16 * float(np.finfo(dtype).eps) * largest(*case.arrays)
+        allowed = _TOLERANCES[8 * dtype.itemsize] * largest(want) + rounding
+    assert_within(name, got, want, source, allowed)
+
+
+def assert_within(name: str, got: Any, want: Any, source: str, allowed: float) -> None:
+    """Raise a Fault unless two arrays differ by at most `allowed`, or are the same non-number."""
+    if got.shape != want.shape:
+        raise Fault(name, f"has shape {got.shape}, but {source} gives {want.shape}")
+    agree = got == want
+    if agree.all():
+        return
+    if is_inexact(got):
+        rounded = want.astype(got.dtype) if want.dtype.kind == got.dtype.kind else want
+        agree |= (abs(widened(got) - want) <= allowed) | (got == rounded)  # both may overflow
+        agree |= np.isnan(got) & np.isnan(want)
+    if not agree.all():
+        index = tuple(np.argwhere(~agree)[0].tolist())
+        at = f" at {list(index)}" if index else ""
+        count = f" ({np.count_nonzero(~agree)} of {agree.size} differ)" if index else ""
+        raise Fault(name, f"is {got[index]!s}{at}, but {source} gives {want[index]!s}{count}")
+
+
+def assert_same_result(case: Case, got: Any, want: Any, source: str) -> None:
+    """Compare what is specified of two results."""
+    found, wanted = observe(case, got), observe(case, want)
+    if case.op.is_gradient:
+        found, wanted = _as_the_tape_takes(found, wanted), _as_the_tape_takes(wanted, found)
+    if found.keys() != wanted.keys():
+        raise Fault(None, f"returns {', '.join(found)}, but {source} gives {', '.join(wanted)}")
+    for name in found:
+        assert_close(name, fetch(found[name]), fetch(wanted[name]), source, case)
+
+
+def _as_the_tape_takes(grads: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
+    """A gradient may be left out if it is zero, and may or may not be summed over broadcasts."""
+    fitted = {name: np.zeros_like(other) for name, other in others.items()} | grads
+    for name in grads.keys() & others.keys():
+        grad, shape = grads[name], others[name].shape
+        if (extra := grad.ndim - len(shape)) >= 0:
+            units = tuple(axis for axis, size in enumerate(shape) if size == 1)
+            fitted[name] = np.asarray(grad.sum(tuple(range(extra))).sum(units, keepdims=True))
+    return fitted

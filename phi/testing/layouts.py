@@ -1,0 +1,226 @@
+"""Choosing the shapes and attribute values on which to try an op."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from phi.core.attributes import REQUIRED, Attribute
+from phi.core.dtypes import DType
+from phi.core.op import Op, flatten
+from phi.testing.cases import Layout, hints, sample_of, try_analyse
+from phi.testing.values import Shape
+
+Shapes = tuple[Any, ...]  # as in Layout
+
+MAX_COMBINATIONS = 24
+MAX_CANDIDATES = 400
+MAX_ELEMENTS = 1 << 22
+# For an op that has no shape signature. Unequal sizes come first, since they expose most faults.
+_POOL: tuple[Shape, ...] = (
+    *((2, 3, 4), (4, 3), (2, 3, 3), (5,), (3, 3), (3, 4), (), (3, 1), (3,), (4,), (2, 4, 3)),
+    *((2,), (2, 2), (2, 3, 4, 4)),
+)
+# For an attribute that has neither a default nor samples.
+_GUESSES: dict[str, tuple[Any, ...]] = {
+    "int": (2, 1, 0),
+    "float": (0.75, 2.0),
+    "scalar": (2, 0.75),
+    "dtype": ("float64", "float32"),
+    "int[]": ((1,), (3, 2), (0, 1)),
+    "float[]": ((0.75, 2.0),),
+    "scalar[]": ((0.75, 2),),
+    "bool[]": ((True, False),),
+}
+# Where to look for a call that a kernel's `when` accepts. 259 leaves a ragged last block.
+_BATCHES: tuple[Shape, ...] = ((), (3,), (259,), (1024,), (4099,), (1 << 16,), (1 << 20,))
+_SIZES = (3, 2, 4, 1, 5, 6, 7, 8, 9, 10, 12, 16, 17, 32, 33, 64, 65, 128, 129, 256, 512, 1024, 2048)
+
+
+def attribute_values(op: Op, attribute: Attribute) -> tuple[Any, ...]:
+    """Return the values to try for an attribute."""
+    if given := hints(op).attributes.get(attribute.name) or attribute.choices:
+        return given
+    default = attribute.default
+    if attribute.kind == "device":
+        return (None,)
+    if attribute.kind == "bool":
+        return (False, True)
+    if default is REQUIRED:
+        return _GUESSES.get(attribute.kind, ())
+    if attribute.kind in ("float", "scalar") and default is not None:
+        # A factor that a kernel or a formula forgets goes unseen at a default of 1.
+        return (default, default * 0.75 or 0.25)
+    return (default,)
+
+
+class Layouts:
+    """The calls of one op that its InferMeta accepts in `dtype`."""
+
+    def __init__(self, op: Op, dtype: DType) -> None:
+        self._op = op
+        self._dtype = dtype
+        self._combinations = _combinations(op)
+        self._is_sized = any(sample_of(op, declared).shapes for declared in op.inputs)
+
+    def ordinary(self) -> list[Layout]:
+        """Return small calls that cover the attribute values, ranks and ways to broadcast."""
+        from_signature = self._op.shapes is not None and not self._is_sized
+        groups = list(self._from_signature()) if from_signature else []
+        pool = [] if from_signature else list(self._from_pool())
+        count = len(groups) or (len(pool) if self._is_sized else 5)
+        each = max(2, math.ceil(min(count, 12) / max(len(self._combinations), 1)))
+        layouts: list[Layout] = []
+        for turn, attributes in enumerate(self._combinations):
+            if groups:
+                found = (self._first(g, attributes) for g in _rotated(groups, turn * each))
+                accepted: Iterator[Layout] = filter(None, found)
+            else:
+                start = turn * each % min(count, len(pool))
+                accepted = self._accepted(_rotated(pool, start), attributes)
+            layouts += itertools.islice(accepted, each)
+        return _unique([*layouts, *self._without_optional_inputs(layouts)])
+
+    def empty(self, ordinary: Sequence[Layout]) -> list[Layout]:
+        """Return calls with an empty batch or a dim of size 0."""
+        candidates: list[Layout] = []
+        if self._op.shapes is not None and not self._is_sized:
+            names = self._dim_names()
+            sizes = dict.fromkeys(names, 3)
+            shapes = [self._shapes(sizes, (0,)), self._shapes(dict.fromkeys(names, 0), (2,))]
+            shapes += [self._shapes(sizes | {name: 0}, (2,)) for name in names]
+            pairs = zip(shapes, itertools.cycle(ordinary))
+            candidates = [Layout(shape, layout.attributes) for shape, layout in pairs]
+        else:
+            for layout in ordinary[:2]:
+                flat = flatten(self._op.inputs, layout.shapes)
+                for size in sorted({size for shape in flat for size in shape or ()}):
+                    candidates.append(_resized(layout, {size: 0}))
+        return [x for x in _unique(candidates) if try_analyse(self._op, x, self._dtype)]
+
+    def unusual(self, ordinary: Sequence[Layout]) -> list[Layout]:
+        """Return calls of many sizes, the smallest first. InferMeta may refuse some."""
+        candidates: list[Layout] = []
+        grid = list(itertools.product(_BATCHES, _SIZES))
+        if self._op.shapes is not None:
+            names = self._dim_names()
+            shapes = [self._shapes(dict.fromkeys(names, n), batch) for batch, n in grid]
+            for name, (batch, n) in itertools.product(names if len(names) > 1 else (), grid):
+                shapes.append(self._shapes(dict.fromkeys(names, 2) | {name: n}, batch))
+            candidates = [Layout(s, a) for s in dict.fromkeys(shapes) for a in self._combinations]
+        else:
+            for layout, (batch, n) in itertools.product(ordinary, grid):
+                candidates.append(_resized(layout, dict.fromkeys(range(2, 6), n), batch))
+        sized = [(self.elements(layout), layout) for layout in _unique(candidates)]
+        return [x for size, x in sorted(sized, key=lambda pair: pair[0]) if size <= MAX_ELEMENTS]
+
+    def elements(self, layout: Layout) -> int:
+        """Count the elements of the largest input."""
+        return max((math.prod(s or ()) for s in flatten(self._op.inputs, layout.shapes)), default=0)
+
+    def _accepted(self, pool: Iterable[Shapes], attributes: dict[str, Any]) -> Iterator[Layout]:
+        layouts = (Layout(shapes, attributes) for shapes in pool)
+        return (layout for layout in layouts if try_analyse(self._op, layout, self._dtype))
+
+    def _first(self, pool: Iterable[Shapes], attributes: dict[str, Any]) -> Layout | None:
+        return next(self._accepted(pool, attributes), None)
+
+    def _without_optional_inputs(self, layouts: Sequence[Layout]) -> Iterator[Layout]:
+        optional = [i for i, declared in enumerate(self._op.inputs) if declared.optional]
+        for absent in [*([i] for i in optional), optional] if optional else ():
+            for layout in layouts[:2]:
+                shapes: Shapes = tuple(
+                    ([] if isinstance(shape, list) else None) if i in absent else shape
+                    for i, shape in enumerate(layout.shapes)
+                )
+                yield from self._accepted([shapes], layout.attributes)
+
+    def _dim_names(self) -> list[str]:
+        assert self._op.shapes is not None
+        dims = (dim for pattern in self._op.shapes.inputs for dim in pattern.dims)
+        return list(dict.fromkeys(dim for dim in dims if isinstance(dim, str)))
+
+    def _shapes(self, sizes: dict[str, int], *batches: Shape, absent: Sequence[str] = ()) -> Shapes:
+        """Fill in the signature. The inputs take the batch shapes in turn."""
+        assert self._op.shapes is not None
+        shapes: list[Shape] = []
+        for pattern, batch in zip(self._op.shapes.inputs, itertools.cycle(batches)):
+            core = [d if isinstance(d, int) else sizes[d] for d in pattern.dims if d not in absent]
+            is_batched = pattern.batched and len(core) == len(pattern.dims)
+            shapes.append((*batch * is_batched, *core))
+        return tuple(shapes)
+
+    def _from_signature(self) -> Iterator[list[Shapes]]:
+        """Yield groups of shapes. Each is one idea, then stand-ins for dims that are tied."""
+        assert self._op.shapes is not None
+        names = self._dim_names()
+        rising = {name: 3 + i if len(names) == 1 else 2 + i for i, name in enumerate(names)}
+        falling = {name: 1 + len(names) - i + (len(names) < 3) * 2 for i, name in enumerate(names)}
+        equal = dict.fromkeys(names, 4)
+
+        def group(sizes: dict[str, int], *batches: Shape, absent: Sequence[str] = ()) -> list[Any]:
+            changes = [{}, *({name: n} for name in reversed(names) for n in range(1, 17)), equal]
+            return [self._shapes(sizes | change, *batches, absent=absent) for change in changes]
+
+        yield group(rising, (2,) if names else (3, 4))
+        yield group(falling, (2, 1), (3,), ())
+        yield group(equal, ())
+        yield group(falling, (), (2,) if names else (5,))
+        if names:
+            yield group(dict.fromkeys(names, 1), (3,), ())
+            yield group(equal, (4,))  # where a batch dim can be mistaken for a core dim
+            yield group({name: 6 + size for name, size in falling.items()}, (5,))
+        optional = sorted({name for p in self._op.shapes.inputs for name in p.optional})
+        for absent in [*([name] for name in optional), *[optional] * (len(optional) > 1)]:
+            yield group(rising, (2,), absent=absent)
+
+    def _from_pool(self) -> Iterator[Shapes]:
+        """Yield the spec's shapes, with inputs that it leaves open alike at first, then mixed."""
+        options: list[Sequence[Any]] = []
+        for declared in self._op.inputs:
+            given = sample_of(self._op, declared).shapes
+            if declared.is_list:
+                options.append([list(given)] if given else [[shape] * 2 for shape in _POOL])
+            else:
+                options.append(given or _POOL)
+        longest = max(map(len, options), default=1)
+        alike = [tuple(option[i % len(option)] for option in options) for i in range(longest)]
+        mixed = itertools.islice(itertools.product(*options), MAX_CANDIDATES)
+        yield from alike
+        yield from (shapes for shapes in mixed if shapes not in alike)
+
+
+def _combinations(op: Op) -> list[dict[str, Any]]:
+    """Return every combination of attribute values or, of too many, some that have each value."""
+    options = [attribute_values(op, attribute) for attribute in op.attributes]
+    rows: list[tuple[Any, ...]]
+    if math.prod(map(len, options)) <= MAX_COMBINATIONS:
+        rows = list(itertools.product(*options))
+    else:
+        base = tuple(option[0] for option in options)
+        rows = [base]
+        rows += [(*base[:i], x, *base[i + 1 :]) for i, xs in enumerate(options) for x in xs[1:]]
+        rng = random.Random(0)
+        rows += [tuple(map(rng.choice, options)) for _ in range(MAX_COMBINATIONS - len(rows))]
+    return [{a.name: x for a, x in zip(op.attributes, row, strict=True)} for row in rows]
+
+
+def _resized(layout: Layout, sizes: dict[int, int], batch: Shape = ()) -> Layout:
+    def resize(shape: Any) -> Any:
+        if isinstance(shape, list):
+            return list(map(resize, shape))
+        return None if shape is None else (*batch, *(sizes.get(size, size) for size in shape))
+
+    return Layout(tuple(map(resize, layout.shapes)), layout.attributes)
+
+
+def _rotated(items: list[Any], start: int) -> list[Any]:
+    start %= len(items)
+    return items[start:] + items[:start]
+
+
+def _unique(layouts: Iterable[Layout]) -> list[Layout]:
+    return list({repr(layout): layout for layout in layouts}.values())

@@ -1,0 +1,181 @@
+"""Running a case through one chosen kernel, without touching the registry."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from phi import transforms
+from phi.core import selection
+from phi.core.backend import HOST, Device
+from phi.core.call import Call
+from phi.core.dispatch import invoke
+from phi.core.errors import NotFound, Unimplemented
+from phi.core.kernel import Kernel
+from phi.core.op import Op, lengths_of, regroup
+from phi.core.tensor import Tensor, info_of, plain, wrap
+from phi.testing.cases import Case, hints, key_dtype
+from phi.testing.report import Failure, Report
+
+
+class Fault(Exception):
+    """A check found something wrong with an input, an output or a gradient."""
+
+    def __init__(self, argument: str | None, message: str) -> None:
+        super().__init__(message)
+        self.argument = argument
+
+
+class Route:
+    """An op on one device. Calls are dispatched as usual, unless it comes from `only`."""
+
+    def __init__(self, op: Op, device: Device, kernel: Kernel | None = None) -> None:
+        self.op = op
+        self.device = device
+        self.backend = device.backend.name
+        self.kernel = kernel
+
+    def only(self, kernel: Kernel | None) -> Route:
+        """Return the route through one kernel or, for None, through the op's rule or `invoke`."""
+        twin = copy.copy(self.op)
+        twin.kernels, twin.plans = (kernel,) if kernel else (), {}
+        return Route(twin, self.device, kernel)
+
+    def kernel_for(self, call: Call) -> Kernel | None:
+        """Return the kernel that would run a call."""
+        if self.kernel:
+            return None if selection.objection(self.kernel, call, self.backend) else self.kernel
+        return selection.choose(call, self.backend) if self.op.kernels else None
+
+    def accepts(self, call: Call) -> bool:
+        """Tell whether this route can run a call."""
+        is_composed = self.kernel is None and self.op.composite is not None
+        return is_composed or (key_dtype(call) is not None and self.kernel_for(call) is not None)
+
+    def put(self, x: Any) -> Any:
+        """Copy a NumPy array to the device."""
+        return None if x is None else self.device.from_host(np.array(x, order="C"))
+
+    def apply(self, case: Case, inputs: Sequence[Any]) -> Any:
+        """Call the op on flat arrays or Tensors, with the attributes of a case."""
+        attributes = [
+            str(self.device) if item.kind == "device" else case.call.attributes[item.name]
+            for item in self.op.attributes
+        ]
+        return invoke(self.op, case.call.regroup(inputs), attributes)
+
+    def run(self, case: Case, inputs: Sequence[Any] | None = None) -> Any:
+        """Run a case, or other NumPy inputs with its attributes, and fetch the result."""
+        arrays = list(map(self.put, case.arrays if inputs is None else inputs))
+        return self.op.map_result(fetch, self.apply(case, arrays))
+
+    def note(self, report: Report, check: str, case: Case, error: Exception) -> None:
+        """Report what went wrong in a case, as a failure or as something that is missing."""
+        is_partial_backend = type(error) is NotFound and self.backend != HOST
+        if isinstance(error, Unimplemented) or is_partial_backend:
+            report.skip(f"{check}: {error}")
+        else:
+            report.add(self._failure(report, check, case, error))
+
+    def _failure(self, report: Report, check: str, case: Case, error: Exception) -> Failure:
+        message, argument = str(error), getattr(error, "argument", None)
+        if not isinstance(error, Fault):
+            message = f"{type(error).__name__}: {error}"
+            if isinstance(error, np.linalg.LinAlgError):
+                message += ". If these inputs are not valid, describe valid ones under `samples`"
+        kernel = self.kernel
+        if kernel is None and case.dtype is not None and not hasattr(error, "file"):
+            kernel = self.kernel_for(case.call)
+        return Failure(
+            self.op.name,
+            check,
+            message,
+            report.seed,
+            kernel=kernel.name if kernel else None,
+            backend=self.backend,
+            dtype=None if case.dtype is None else case.dtype.name,
+            argument=argument,
+            case=case.label,
+            cause=None if isinstance(error, Fault) else error,
+        )
+
+    @contextmanager
+    def checking(self, report: Report, check: str, case: Case) -> Iterator[None]:
+        """Count the block as one check, which fails if it raises."""
+        try:
+            yield
+        except Exception as error:
+            self.note(report, check, case, error)
+        else:
+            report.checks[check] += 1
+
+
+def transform(name: str) -> Any:
+    """Return a transform, if this version has it."""
+    if not hasattr(transforms, name):
+        raise Unimplemented(f"phi.{name} does not exist")
+    return getattr(transforms, name)
+
+
+def fetch(x: Any) -> Any:
+    """Copy an array or a Tensor to NumPy."""
+    x = plain(x)
+    if isinstance(x, np.ndarray | np.generic | int | float | complex):
+        return np.array(x)
+    return info_of(x).device.backend.to_host(x)
+
+
+def by_output(op: Op, result: Any) -> list[Any]:
+    """Return one value for each declared output."""
+    return [result] if len(op.outputs) == 1 else list(result)
+
+
+def with_arrays(op: Op, result: Any, flat: Sequence[Any]) -> Any:
+    """Arrange flat arrays as the result is arranged."""
+    grouped = regroup(lengths_of(op.outputs, by_output(op, result)), flat)
+    return grouped[0] if len(op.outputs) == 1 else tuple(grouped)
+
+
+def named_outputs(op: Op, result: Any) -> dict[str, Any]:
+    """Return the arrays of a result by name."""
+    named: dict[str, Any] = {}
+    for output, value in zip(op.outputs, by_output(op, result), strict=True):
+        if output.is_list:
+            named |= {f"{output.name}[{i}]": member for i, member in enumerate(value or ())}
+        else:
+            named[output.name] = value
+    return named
+
+
+def observe(case: Case, result: Any) -> dict[str, Any]:
+    """Return what is specified of a result: its arrays, or the op's `invariant` of them."""
+    op, invariant = case.op, hints(case.op).invariant
+    if invariant is None:
+        return {name: y for name, y in named_outputs(op, result).items() if y is not None}
+    found = invariant(*by_output(op, op.map_result(wrap, result)), **keywords(invariant, case))
+    parts = found if isinstance(found, tuple | list) else [found]
+    return {
+        f"invariant[{i}]": part if isinstance(part, Tensor) else wrap(part)
+        for i, part in enumerate(parts)
+    }
+
+
+def keywords(function: Callable[..., Any], case: Case) -> dict[str, Any]:
+    """Return the attributes of a case that a function takes."""
+    given = {a.name: case.call.attributes[a.name] for a in case.op.attributes if a.kind != "device"}
+    if not given:
+        return given
+    try:
+        parameters = inspect.signature(getattr(function, "function", function)).parameters
+    except ValueError as error:  # compiled functions may not say
+        if hasattr(error, "file"):
+            raise
+        return given
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return given
+    return {name: value for name, value in given.items() if name in parameters}

@@ -1,0 +1,77 @@
+"""Checking whole libraries: which ops a spec touches, and a pytest test for each."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from types import ModuleType
+from typing import Any
+
+from phi.core import registry
+from phi.core.errors import InvalidArgument
+from phi.core.op import Op
+from phi.library import load
+from phi.testing.checker import check_op
+
+Source = str | os.PathLike[str] | ModuleType | Callable[..., Any]
+
+
+def builtin_ops() -> list[str]:
+    """List the built-in ops, internal ones included. Their backward_ops go with them."""
+    return [op.name for op in registry.all_ops() if "." not in op.name and _is_own(op)]
+
+
+def ops_of_spec(*paths: str | os.PathLike[str], name: str | None = None) -> list[str]:
+    """Load spec files as one library, and list the ops that it declares or adds kernels to."""
+    before = {op: set(map(id, op.kernels)) for op in registry.all_ops()}
+    kept = [op.kernels for op in before]  # so that no id is used again
+    load(*paths, name=name)
+    del kept
+    return [
+        op.name
+        for op in registry.all_ops()
+        if (set(map(id, op.kernels)) - before[op] if op in before else _is_own(op))
+    ]
+
+
+def ops_of_module(module: ModuleType) -> list[str]:
+    """List the ops of a loaded or generated library, internal ones included."""
+    members = set(map(id, vars(module).values()))
+    own = {op.name.rpartition(".")[0] for op in registry.all_ops() if id(op.function) in members}
+    found = (op for op in registry.all_ops() if op.name.rpartition(".")[0] in own)
+    return [op.name for op in found if _is_own(op)]
+
+
+def op_tests(
+    *sources: Source, backend: str | Iterable[str] | None = None, seed: int = 0
+) -> Callable[[str], None]:
+    """Make a pytest test that runs `check_op` on each op: `test_ops = op_tests("ops.yaml")`.
+
+    A source is a spec file, a library, an op or an op's name. The files make one library.
+    """
+    import pytest
+
+    files: list[str | os.PathLike[str]] = []
+    names: list[str] = []
+    for source in sources:
+        if isinstance(source, ModuleType):
+            names += ops_of_module(source)
+        elif isinstance(source, os.PathLike) or str(source).endswith((".yaml", ".yml")):
+            files.append(source)  # type: ignore[arg-type]
+        else:
+            names.append(source if isinstance(source, str) else registry.get_op(source).name)
+    names += ops_of_spec(*files) if files else []
+    if not names:
+        raise InvalidArgument("op_tests: there is no op to test; give a spec, a library or an op")
+    backends = backend if backend is None or isinstance(backend, str) else tuple(backend)
+
+    @pytest.mark.parametrize("op", list(dict.fromkeys(names)))
+    def test(op: str) -> None:
+        print(check_op(op, backend=backends, seed=seed))  # `pytest -rP` shows what was left out
+
+    return test
+
+
+def _is_own(op: Op) -> bool:
+    """Tell whether an op is checked by itself, and not with another one."""
+    return not op.is_gradient and op.variant_of is None
