@@ -592,6 +592,7 @@
     kept: &kept out_grad if keepdim or axis is None else unsqueeze(out_grad, axis)
     x_grad: expand(kept, x.shape)
   samples: &some_axes {axis: [None, 0, -1, "(0, 1)"]}
+  vmap: phi.rules.batching:along_axes
 
 - op: mean
   doc: Average the elements along some axes. The mean of none is NaN.
@@ -604,6 +605,7 @@
     kept: *kept
     x_grad: expand(kept * (out.size / max(x.size, 1)), x.shape)
   samples: *some_axes
+  vmap: phi.rules.batching:along_axes
 
 - family: shape
   doc: These rearrange elements. Given a plain array, those that can return a view of it.
@@ -623,6 +625,7 @@
   backward: &reshape_back
     x_grad: reshape(out_grad, x.shape)
   samples: {x: "(2, 3, 2)", shape: ["(3, -1)", 12]}
+  vmap: phi.rules.batching:reshape
 
 - op: squeeze
   doc: Drop some axes of size 1, or all of them.
@@ -635,6 +638,7 @@
   kernel: *reshaping
   backward: *reshape_back
   samples: {x: "(1, 3, 1)", axis: [None, -1]}
+  vmap: phi.rules.batching:reshape
 
 - op: unsqueeze
   doc: Insert axes of size 1, at these positions of the result.
@@ -647,6 +651,7 @@
   kernel: *reshaping
   backward: *reshape_back
   samples: {axis: [0, "(0, -1)"]}
+  vmap: phi.rules.batching:reshape
 
 - op: expand
   doc: Broadcast to a shape, without copying.
@@ -661,6 +666,7 @@
   backward:
     x_grad: out_grad  # the tape undoes broadcasting
   samples: {x: "(3, 1)", shape: ["(2, 3, 4)"]}
+  vmap: phi.rules.batching:expand
 
 - op: transpose
   doc: Put the axes in the given order, or reverse them as `x.T` does.
@@ -675,6 +681,7 @@
     order: range(x.ndim)
     x_grad: out_grad.T if axes is None else moveaxis(out_grad, order, axes)
   samples: {x: "(2, 3, 4)", axes: [None, "(1, 2, 0)"]}
+  vmap: phi.rules.batching:transpose
 
 - op: moveaxis
   doc: Move some axes to new positions, and keep the others in order.
@@ -688,6 +695,7 @@
   backward:
     x_grad: moveaxis(out_grad, destination, source)
   samples: {x: "(2, 3, 4)", source: [0, "(0, 1)"], destination: [-1, "(2, 0)"]}
+  vmap: phi.rules.batching:along_axes
 
 - op: matrix_transpose
   doc: Transpose each matrix of a batch, as `x.mT` does.
@@ -752,6 +760,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:diagonal"}]}
   backward: diagonal_grad
   samples: {x: "(3, 4, 2)", offset: [0, 1, -1], axis2: [1, -1]}
+  vmap: phi.rules.batching:along_axes
 
 - backward_op: diagonal_grad
   doc: The gradient is put back on that diagonal, among zeros.
@@ -773,6 +782,7 @@
   backward:
     x_grad: diagonal(out_grad, offset, axis1, axis2)
   samples: {x: "(2, 3)", offset: [0, 1, -2], axis1: [-2, 0]}
+  vmap: phi.rules.batching:along_axes
 
 - op: concat
   doc: Join arrays along an axis that they have, or flattened if `axis` is None.
@@ -785,6 +795,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:concat"}]}
   backward: concat_grad
   samples: {x: "(2, 3), (2, 1)", axis: [-1, None]}
+  vmap: phi.rules.batching:along_axis_or_flat
 
 - backward_op: concat_grad
   doc: Each array gets its own part of the gradient.
@@ -803,14 +814,24 @@
   output: Tensor
   infer_meta: {func: stack}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:stack"}]}
-  backward: stack_grad
+  backward:
+    x_grad: unstack(out_grad, axis)
   samples: {x: "(2, 3), (2, 3)", axis: [0, -1]}
+  vmap: phi.rules.batching:along_axes
 
-- backward_op: stack_grad
-  doc: Each array gets its own slice of the gradient.
-  args: (Tensor out_grad, int axis)
-  output: Tensor[](x_grad)
-  rule: phi.rules.shape:stack_grad
+- op: unstack
+  doc: Take an array apart along an axis, into a list.
+  example: |
+    >>> phi.unstack([[1, 2], [3, 4]], axis=1)
+    [array([1, 3]), array([2, 4])]
+  args: (Tensor x, int axis = 0)
+  output: Tensor[](out)
+  infer_meta: {func: unstack}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:unstack"}]}
+  backward:
+    x_grad: stack(out_grad, axis)
+  samples: {axis: [0, -1]}
+  vmap: phi.rules.batching:along_axes
 
 - family: indexing
   doc: |
@@ -829,6 +850,7 @@
   backward:
     x_grad: add_items(out_grad, indices, key, x.shape)
   samples: {x: "(3, 4)", indices: "between(-3, 2) (5)", key: ["array, 1:", "..., None, array"]}
+  vmap: phi.rules.batching:getitem
 
 - op: add_items
   doc: Add `x` to the part `[key]` of an array of zeros, once for each time that it is indexed.
@@ -845,6 +867,7 @@
     indices: between(-3, 2) (5)
     key: "array, 1:"
     shape: (3, 4)
+  vmap: phi.rules.batching:add_items
 
 - op: setitem
   doc: Return a copy of `x` in which `x[key] = value`. Of several writes to an element, the last wins.
@@ -853,13 +876,10 @@
   input_dtypes: *integer_indices
   output: Tensor
   infer_meta: {func: setitem}
-  kernel:
-    dtypes: *all
-    impls:
-      - {backend: any, call: "phi.backends.common.indexing:setitem"}
-      - {backend: gpu, call: "phi.backends.gpu.indexing:setitem_in_order"}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.indexing:setitem"}]}
   backward: setitem_grad
   samples: {x: "(3, 4)", value: "(5, 3)", indices: "between(-3, 2) (5)", key: "array, 1:"}
+  vmap: phi.rules.batching:setitem
 
 - backward_op: setitem_grad
   doc: An element's gradient goes to the write that won it, or to `x` if there was none.

@@ -18,7 +18,7 @@ from phi.codegen.problems import Mistake
 from phi.core import dtypes
 from phi.core.errors import suggest
 
-_DESCRIPTIONS = ("shape", "dtype", "ndim", "size")
+_DESCRIPTIONS = ("shape", "dtype", "ndim", "size", "kind")
 _PLAIN_FUNCTIONS = ("min", "max", "abs", "len", "range")
 _CONSTANTS: dict[str, Any] = {**LITERALS, "pi": 3.141592653589793, "inf": float("inf")}
 _PLAIN_NODES = (ast.Constant, ast.Tuple, ast.List, ast.Starred, ast.Slice, ast.BoolOp)
@@ -41,6 +41,8 @@ class Scope:
     builtins: Mapping[str, Callee]
     lists: Collection[str] = ()
     like: str | None = None
+    # For each name, the outputs whose gradients it is computed from.
+    sources: Mapping[str, frozenset[int]] = field(default_factory=dict)
 
 
 @dataclass
@@ -60,6 +62,12 @@ def translate(tree: ast.expr, scope: Scope) -> Translation:
     return Translation(node, is_array, translator.reads, translator.mentions)
 
 
+def any_used(outputs: Collection[int]) -> ast.expr:
+    """Write the test that one of these outputs has a gradient."""
+    flags = [dotted(f"_used[{position}]") for position in sorted(outputs)]
+    return flags[0] if len(flags) == 1 else ast.BoolOp(ast.Or(), flags)
+
+
 class _Translator:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -77,6 +85,8 @@ class _Translator:
                 return self._call(name, node.args, node.keywords)
             case ast.Call(func=ast.Attribute(value=owner, attr=name)):
                 return self._call(name, [owner, *node.args], node.keywords)
+            case ast.BinOp(op=ast.Add() | ast.Sub()) if self._joins_outputs(node):
+                return self._sum_of_used_terms(node), True
             case ast.BinOp(op=op, left=left, right=right):
                 return self._operator(node, operators.BINARY.get(type(op)), left, right)
             case ast.UnaryOp(op=op, operand=operand):
@@ -96,6 +106,29 @@ class _Translator:
             case _ if isinstance(node, _PLAIN_NODES):
                 return self._children(node)
         raise not_allowed(node, "a formula")
+
+    def _sources(self, node: ast.expr) -> frozenset[int]:
+        if isinstance(node, ast.Attribute) and node.attr in _DESCRIPTIONS:
+            return frozenset()
+        if isinstance(node, ast.Name):
+            return self.scope.sources.get(node.id, frozenset())
+        children: Any = ast.iter_child_nodes(node)
+        return frozenset().union(*map(self._sources, children))
+
+    def _joins_outputs(self, node: ast.BinOp) -> bool:
+        left, right = self._sources(node.left), self._sources(node.right)
+        return bool(left and right and left != right)
+
+    def _sum_of_used_terms(self, node: ast.BinOp) -> ast.expr:
+        """Leave out the term of an output that was not used, where zero times inf would be NaN."""
+        right = node.right if isinstance(node.op, ast.Add) else ast.UnaryOp(ast.USub(), node.right)
+        has_left, has_right = (any_used(self._sources(side)) for side in (node.left, right))
+        keeps_left = ast.BoolOp(ast.Or(), [has_left, ast.UnaryOp(ast.Not(), has_right)])
+        terms: list[ast.expr] = [
+            ast.IfExp(test, self.visit(side)[0], ast.Constant(None))
+            for test, side in ((keeps_left, node.left), (has_right, right))
+        ]
+        return ast.Call(dotted("_rt.total"), terms, [])
 
     def _children(self, node: ast.expr) -> tuple[ast.expr, bool]:
         arrays = []

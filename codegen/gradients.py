@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from phi.codegen import formulas
-from phi.codegen.expressions import dotted
 from phi.codegen.formulas import Callee, Scope, Translation
 from phi.codegen.model import Expression, Op
 from phi.codegen.problems import Mistake, Problems
@@ -55,8 +54,10 @@ def derive(
     lists += [n for y in signature.outputs if y.is_list for n in (y.name, f"{y.name}_grad")]
     like = next((f"{y.name}_grad" for y in signature.outputs if not y.is_list), None)
     if len(signature.outputs) > 1:  # an integer output has no gradient to imitate
-        like = next((item.name for item in signature.inputs if not item.is_list), like)
-    scope = Scope(arrays, attributes, ops, builtins, lists, like)
+        certain = (x for x in signature.inputs if x.promoted and not (x.is_list or x.optional))
+        like = next((item.name for item in certain), like)
+    sources = {name: frozenset([position]) for position, name in enumerate(upstream)}
+    scope = Scope(arrays, attributes, ops, builtins, lists, like, sources)
 
     done: dict[str, Translation] = {}
     # For each line, every name that it uses directly or through earlier lines.
@@ -73,6 +74,7 @@ def derive(
         earlier = [used for used in translation.mentions if used in mentions]
         mentions[name] = translation.mentions.union(*(mentions[used] for used in earlier))
         reads[name] = translation.reads.union(*(reads[used] for used in earlier))
+        sources[name] = frozenset(i for i, grad in enumerate(upstream) if grad in reads[name])
         (arrays if translation.is_array else attributes).append(name)
 
     is_sound = not any(error.op == op.name for error in problems.errors[-len(op.formulas) :])
@@ -92,8 +94,8 @@ def derive(
         is_final = name in wanted and not any(name in used for used in mentions.values())
         if is_final and is_zero(formula):
             continue
-        if is_final and is_sound and len(upstream) > 1:
-            tree = _skipping_unused_outputs(formula.tree, scope, upstream, reads)
+        if is_final and 0 < len(sources[name]) < len(upstream):
+            tree = ast.IfExp(formulas.any_used(sources[name]), tree, ast.Constant(None))
         lines.append(Line(name, tree, tuple(users)))
     saves = {
         item.name: tuple(i for i, value in enumerate(values) if value in reads[goal])
@@ -101,29 +103,3 @@ def derive(
         if goal in reads
     }
     return Derivation(tuple(lines), saves)
-
-
-def _skipping_unused_outputs(
-    tree: ast.expr, scope: Scope, upstream: list[str], reads: dict[str, set[str]]
-) -> ast.expr:
-    """Leave out the terms of outputs that were not used, where zero times inf would be NaN."""
-    terms: list[ast.expr] = []
-    for term in _terms(tree):
-        translation = formulas.translate(term, scope)
-        used = translation.reads.union(*(reads.get(name, ()) for name in translation.reads))
-        flags: list[ast.expr] = [dotted(f"_used[{i}]") for i, g in enumerate(upstream) if g in used]
-        if 0 < len(flags) < len(upstream):
-            test = flags[0] if len(flags) == 1 else ast.BoolOp(ast.Or(), flags)
-            terms.append(ast.IfExp(test, translation.tree, ast.Constant(None)))
-        else:
-            terms.append(translation.tree)
-    return terms[0] if len(terms) == 1 else ast.Call(dotted("_rt.total"), terms, [])
-
-
-def _terms(tree: ast.expr) -> Iterator[ast.expr]:
-    if isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Add | ast.Sub):
-        yield from _terms(tree.left)
-        for term in _terms(tree.right):
-            yield term if isinstance(tree.op, ast.Add) else ast.UnaryOp(ast.USub(), term)
-    else:
-        yield tree

@@ -56,4 +56,5 @@ HOOKS = {
     "zeros": "zeros",
     "read_items": "getitem",
     "write_items": "setitem",
+    "rows_of": "unstack",
 }

@@ -20,6 +20,7 @@ from phi.infermeta.shapes import (
     stack,
     transpose,
     unsqueeze,
+    unstack,
 )
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "stack",
     "transpose",
     "unsqueeze",
+    "unstack",
 ]
 
 _ALGEBRA = {"SHAPE_FUNCTIONS", "broadcast", "first_given", "largest", "match", "smallest"}

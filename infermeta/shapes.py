@@ -148,6 +148,14 @@ def stack(x: Sequence[Meta], axis: int) -> Meta:
     return Meta(dims, x[0].dtype)
 
 
+def unstack(x: Meta, axis: int) -> list[Meta]:
+    """One array for each position along an axis."""
+    count = x.shape[axis_of(axis, x.ndim)]
+    if not isinstance(count, int):
+        raise InvalidArgument(f"the number of results depends on an unknown dim of {x.shape}")
+    return [reduce(x, (axis,), keepdim=False)] * count
+
+
 def _check_not_empty(x: Sequence[Meta]) -> None:
     if not x:
         raise InvalidArgument("x must hold at least one array")

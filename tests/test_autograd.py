@@ -307,3 +307,30 @@ def test_tensors_and_ops_pickle(backend):
     assert pickle.loads(pickle.dumps(phi.qr)) is phi.qr
     with pytest.raises(InvalidType, match="lose its gradient"):
         pickle.dumps(x * 2)
+
+
+def test_grad_can_be_changed_in_place():
+    x = phi.tensor([1.0, 2.0], requires_grad=True)
+    for _ in range(2):
+        (x * x).sum().backward()
+        assert_close(x.grad, [2.0, 4.0])
+        x.grad[...] = 0
+
+
+def test_no_grad_refuses_to_cut_a_tensor_from_its_gradient():
+    y = phi.tensor([1.0, 2.0], requires_grad=True) * 2
+    with phi.no_grad(), pytest.raises(PreconditionNotMet, match="under no_grad"):
+        y[0] = 0
+    assert y.requires_grad
+
+
+def test_a_kernel_that_returns_a_callers_buffer_cannot_spoil_a_gradient():
+    buffer = np.ones(2)
+
+    def f(w):
+        loss = (phi.subtract(buffer, w.detach()) * w).sum()
+        buffer[:] = 9
+        return loss
+
+    with phi.register_kernel("subtract", lambda x, y: x[:], backend="cpu"):
+        assert_close(phi.grad(f)(np.zeros(2)), [1.0, 1.0])

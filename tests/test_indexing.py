@@ -102,3 +102,26 @@ def test_assignment_keeps_the_dtype(backend):
         x += 0.5
     with pytest.raises(phi.errors.InvalidType, match="complex"):
         x[0] = 1j
+
+
+def test_the_last_write_wins_whatever_the_memory_layout(backend):
+    index = backend.array([[0, 1], [1, 2]]).T
+    check_gradients(backend, lambda x, value: assigned(x, value.T, index), rand(3), rand(2, 2))
+    assert_close(
+        assigned(backend.array([0, 0, 0]), backend.array([[1, 2], [3, 4]]).T, index), [1, 2, 4]
+    )
+
+
+def test_assigned_values_are_read_as_numpy_reads_them(backend):
+    x = backend.tensor([[0, 0]], dtype="int8")
+    x[0] = backend.array([[[1, 2]]])
+    assert_close(x, [[1, 2]], "int8")
+    with pytest.raises(phi.errors.InvalidArgument, match="do not fit int8"):
+        x[0] = [300, 1]
+    with pytest.raises(phi.errors.InvalidArgument, match="do not fit int8"):
+        phi.tensor([300], "int8")
+
+
+def test_a_mask_that_is_a_meta_gives_an_unknown_dim():
+    x = phi.Meta(SHAPE, "float32")
+    assert x[x[..., 0] > 0] == phi.Meta((None, 2), "float32")

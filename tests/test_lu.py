@@ -145,3 +145,11 @@ def test_gradient(backend, dtype, pivot, shape):
 
 def test_gradient_when_only_the_last_pivot_is_zero(backend):
     check_gradients(backend, phi.lu, np.array([[1.0, 2.0], [2.0, 4.0]]))
+
+
+@each("dtype", ["float32", "complex64"])
+def test_a_subnormal_or_nan_pivot_is_divided_by(dtype):
+    a = np.array([[1, 0, 0], [0, 4e-39, 1], [0, 2e-39, 3]], dtype)
+    assert_close(phi.lu(np.stack([np.eye(3, dtype=dtype), a])).out[1, 2], [0, 0.5, 2.5], dtype)
+    out, _, infos = phi.lu(np.array([[np.nan, 1], [1, 1]], dtype))
+    assert (np.isnan(out[1]).all(), infos) == (True, 0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from phi.core.attributes import ARRAY
@@ -15,8 +16,18 @@ def getitem(ctx: Context, x: Any, indices: list[Any], key: Key) -> Any:
 
 
 def setitem(ctx: Context, x: Any, value: Any, indices: list[Any], key: Key) -> Any:
-    out = x.copy()
-    out[filled_key(ctx, x.shape, indices, key)] = value
+    """Let the last of several writes to an element win, in C order of the selection."""
+    xp, out = ctx.xp, x.copy()
+    filled = filled_key(ctx, x.shape, indices, key)
+    if not indices:
+        out[filled] = value
+        return out
+    # NumPy would write in memory order and CuPy would race, so the winners are chosen first.
+    winners = xp.zeros(x.shape, "uint64")
+    shape = winners[filled].shape
+    if count := math.prod(shape):
+        xp.maximum.at(winners, filled, xp.arange(count, dtype="uint64").reshape(shape))
+        out[filled] = xp.broadcast_to(value, shape).ravel()[winners[filled]]
     return out
 
 

@@ -13,7 +13,7 @@ from phi.core.errors import InvalidArgument
 def lu(ctx: SolverContext, x: Any, pivot: bool) -> tuple[Any, Any, Any]:
     if pivot and x.size:
         columns = x.swapaxes(-1, -2).copy(order="C")
-        pivots = ctx.solvers.getrf(as_stack(columns)).reshape(ctx.outputs[1].shape)
+        pivots = ctx.solvers.getrf(as_stack(columns), x).reshape(ctx.outputs[1].shape)
         out = columns.swapaxes(-1, -2)
     else:
         out, pivots = x.copy(), ctx.empty(1)

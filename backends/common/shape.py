@@ -36,6 +36,11 @@ def stack(ctx: Context, x: list[Any], axis: int) -> Any:
     return ctx.xp.stack(x, axis=axis)
 
 
+def unstack(ctx: Context, x: Any, axis: int) -> list[Any]:
+    moved = ctx.xp.moveaxis(x, axis, 0)
+    return [moved[position, ...] for position in range(len(moved))]
+
+
 def diagonal(x: Any, offset: int, axis1: int, axis2: int) -> Any:
     return x.diagonal(offset, axis1, axis2)
 

@@ -22,8 +22,8 @@ class Solvers(Protocol):
     def trsm(self, a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) -> None:
         """Replace each `b[i]` by the solution for `a[items[i]]`, or `a[i]` if `items` is None."""
 
-    def getrf(self, columns: Any) -> Any:
-        """Factor with partial pivoting, and return the int32 pivots, which count from 1."""
+    def getrf(self, columns: Any, original: Any) -> Any:
+        """Factor a copy of `original` with pivoting, and return the int32 pivots, from 1."""
 
     def geqrf(self, columns: Any) -> Any:
         """Replace each matrix by R and its Householder vectors, and return their scales."""

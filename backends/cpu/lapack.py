@@ -29,11 +29,33 @@ def trsm(a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) 
     call_each("trsm", b.dtype, count, *flags, width, n, one, Each(a, items), n, Each(b), width)
 
 
-def getrf(columns: Any) -> Any:
+def getrf(columns: Any, original: Any) -> Any:
     count, n, m = columns.shape
     pivots = np.empty((count, min(m, n)), INTEGER)
     call_each("getrf", columns.dtype, count, m, n, Each(columns), m, Each(pivots), _unread_info())
+    # OpenBLAS takes a subnormal or NaN pivot for zero, and goes on without dividing by it.
+    sizes = np.abs(columns.diagonal(0, 1, 2))
+    spoiled = ((sizes != 0) & ~(sizes >= np.finfo(sizes.dtype).tiny)).any(axis=1)
+    if spoiled.any():
+        matrices = original[spoiled.reshape(original.shape[:-2])]
+        pivots[spoiled] = _factor_plainly(matrices)
+        columns[spoiled] = matrices.mT
     return pivots.astype(np.int32, copy=False)
+
+
+@np.errstate(all="ignore")
+def _factor_plainly(a: Any) -> Any:
+    """Eliminate a column at a time, in place, and return the pivots."""
+    items, pivots = np.arange(len(a)), []
+    for j in range(min(a.shape[1:])):
+        row = j + (np.abs(a[:, j:, j].real) + np.abs(a[:, j:, j].imag)).argmax(axis=1)
+        a[items, j], a[items, row] = a[items, row], a[items, j]
+        pivot = a[:, j, j, None]
+        lift = np.where(np.abs(pivot) < 1, 2.0**64, 1).astype(a.dtype)  # complex division inverts
+        a[:, j + 1 :, j] = a[:, j + 1 :, j] * lift / np.where(pivot == 0, lift, pivot * lift)
+        a[:, j + 1 :, j + 1 :] -= a[:, j + 1 :, j, None] * a[:, None, j, j + 1 :]
+        pivots.append(row + 1)
+    return np.stack(pivots, axis=1)
 
 
 def geqrf(columns: Any) -> Any:

@@ -60,7 +60,7 @@ def trsm(a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) 
             solve(*flags, taken, n, one.ctypes.data, *arrays, size)
 
 
-def getrf(columns: Any) -> Any:
+def getrf(columns: Any, original: Any) -> Any:
     count, n, m = columns.shape
     pivots, info = cupy.empty((count, min(m, n)), np.int32), cupy.empty(count, np.int32)
     if _is_few_large(count, max(m, n)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from types import EllipsisType, NoneType
 from typing import Any
 
@@ -60,6 +61,13 @@ def _as_index_item(item: Any) -> Any:
     return _as_int(item)
 
 
+def _as_nested_ints(value: Any, depth: int) -> Any:
+    value = _plain(value)
+    if depth and isinstance(value, list | tuple | range):
+        return tuple(_as_nested_ints(item, depth - 1) for item in value)
+    return _as_int(value)
+
+
 _CHECKS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "bool": (_as_bool, "True or False"),
     "int": (_as_int, "an int"),
@@ -71,6 +79,9 @@ _CHECKS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "index": (_sequence_of(_as_index_item), "a tuple of ints, slices, None and ..."),
     "bool[]": (_sequence_of(_as_bool), "a sequence of bools"),
     "int[]": (_sequence_of(_as_int), "an int or a sequence of ints"),
+    "int|int[]": (partial(_as_nested_ints, depth=1), "an int or a sequence of ints"),
+    "pairs": (partial(_as_nested_ints, depth=2), "an int, ints, or sequences of ints"),
+    "order": (_instance_of(int, float, str), "a real number or a name"),
     "float[]": (_sequence_of(_as_float), "a sequence of real numbers"),
     "str[]": (_sequence_of(_as_str), "a sequence of strings"),
     "scalar[]": (_sequence_of(_as_scalar), "a sequence of numbers"),

@@ -9,7 +9,7 @@ from phi.core import operands as operand_kinds
 from phi.core import promotion
 from phi.core.backend import HOST, Device, host, parse_device
 from phi.core.dtypes import DType, is_differentiable
-from phi.core.errors import InvalidArgument, InvalidType, PhiError, PreconditionNotMet
+from phi.core.errors import InvalidArgument, InvalidType, PhiError, PreconditionNotMet, SpecError
 from phi.core.meta import Meta
 from phi.core.op import CONSTANT, Input, Op, flatten, lengths_of, regroup
 from phi.core.operands import Operand
@@ -64,7 +64,8 @@ class Call:
 
     def _promote(self) -> None:
         keyed = [operand for declared, operand in self._present() if declared.promoted]
-        self._dtype = promotion.kernel_dtype(self.op, keyed) if keyed else None
+        backend = self.device.backend.name
+        self._dtype = promotion.kernel_dtype(self.op, keyed, backend) if keyed else None
 
         def promoted(declared: Input, operand: Operand | None) -> Meta | None:
             if operand is None:
@@ -125,7 +126,7 @@ class Call:
 
 def in_op(op: Op, error: PhiError) -> PhiError:
     """Put the op's name before a message that states only the local fact."""
-    if not hasattr(error, "file"):
+    if not isinstance(error, SpecError) and not str(error).startswith(f"{op.name}: "):
         error.args = (f"{op.name}: {error}",)
     return error
 

@@ -26,6 +26,10 @@ class Trace:
         self.level = next(clock) if level is None else level
         self.is_active = True
 
+    def is_recording(self) -> bool:
+        """Tell whether this trace follows the calls that are made now."""
+        return self.is_active
+
     def apply(self, call: Call, inputs: Sequence[Any]) -> Any:
         """Peel this trace off the inputs, run the call on what is left, and wrap the result."""
         raise NotImplementedError

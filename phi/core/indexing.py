@@ -9,7 +9,8 @@ import numpy as np
 from phi.core import arrays, hooks, operands
 from phi.core.attributes import ARRAY
 from phi.core.errors import InvalidType, OutOfRange
-from phi.core.tensor import Tensor, info_of, plain
+from phi.core.meta import Meta
+from phi.core.tensor import Tensor, from_python, info_of, plain
 
 
 def get_item(x: Any, key: Any) -> Any:
@@ -20,7 +21,7 @@ def get_item(x: Any, key: Any) -> Any:
 def set_item(x: Tensor, key: Any, value: Any) -> None:
     """Point `x` at a copy of itself in which `x[key] = value`."""
     if not operands.is_operand(value):
-        value = x._info.device.from_host(arrays.to_numpy(value, "the assigned value"))
+        value = x._info.device.from_host(from_python(value, x.dtype, "the assigned value"))
     dtype = operands.describe(value).meta.dtype
     if dtype.kind == "c" and x.dtype.kind != "c":
         raise InvalidType(f"cannot assign {dtype} into a Tensor of {x.dtype}; take .real first")
@@ -28,6 +29,8 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
         value = x._info.device.run(x._info.device.backend.from_scalar, value, x.dtype)
     elif dtype != x.dtype:
         value = hooks.cast(value, x.dtype)
+    while value.ndim and value.shape[0] == 1:  # as in NumPy, these need no place in the target
+        value = hooks.reshape(value, value.shape[1:])
     x._rebind(hooks.write_items(x, value, *_split(key, x.shape)))
 
 
@@ -79,6 +82,8 @@ def _mask_indices(mask: Any, dims: tuple[Any, ...]) -> list[Any]:
     if mask.ndim == 0:
         raise OutOfRange("a 0-d mask cannot be an index; use phi.where")
     pairs = zip(dims, mask.shape, strict=False)
-    if len(dims) != mask.ndim or any(isinstance(dim, int) and dim != n for dim, n in pairs):
+    if len(dims) != mask.ndim or any(type(a) is type(b) is int and a != b for a, b in pairs):
         raise OutOfRange(f"a mask of shape {mask.shape} cannot index dims {dims}")
+    if isinstance(mask, Meta):
+        return [Meta([None], "int64")] * mask.ndim
     return list(info_of(mask).device.run(plain(mask).nonzero))

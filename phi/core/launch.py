@@ -10,18 +10,22 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from phi.core import fallback, looping, registry, selection
+from phi.core import fallback, hooks, looping, registry, selection
 from phi.core.backend import HOST, Device, host
-from phi.core.call import Call
-from phi.core.errors import InvalidArgument, NotFound
+from phi.core.call import Call, in_op
+from phi.core.context import Context
+from phi.core.errors import InvalidArgument, NotFound, PhiError
 from phi.core.kernel import Kernel
 from phi.core.meta import Meta
 from phi.core.operands import Operand
 from phi.core.outputs import check_outputs
 from phi.core.signature import without_axes
-from phi.core.tensor import plain, wrap
+from phi.core.tensor import Tensor, plain, wrap
 
 Runner = Callable[..., Any]
+
+# While a profile runs, this wraps each kernel in the plans that are made.
+instrument: Callable[[Runner, Kernel, Context], Runner] | None = None
 
 
 def build(call: Call) -> tuple[Runner, Runner]:
@@ -29,7 +33,7 @@ def build(call: Call) -> tuple[Runner, Runner]:
     device = call.device
     kernel = selection.choose(call, device.backend.name)
     if kernel is None and call.op.composite is not None:
-        run = _on_device(call, partial(_compose_plain, call))
+        run = _apart_from_callers_arrays(call, _on_device(call, partial(_compose_plain, call)))
         return run, run
     kernel = kernel or selection.choose(call, HOST)
     if kernel is None:
@@ -47,16 +51,33 @@ def build(call: Call) -> tuple[Runner, Runner]:
         run = _with_scalars_as_arrays(call, kernel_device, run)
         if is_fallback:
             run = fallback.through_host(call, run, _no_kernel(call))
-        return _on_device(call, _with_absent_dims(call, run))
+        return _apart_from_callers_arrays(call, _on_device(call, _with_absent_dims(call, run)))
 
     return finish(checked), finish(unchecked)
 
 
 def compose(call: Call, inputs: Any) -> Any:
     """Run an op that is written in other ops. It sees every input as a Tensor of its own."""
-    assert call.op.composite is not None
-    tensors = [None if x is None else wrap(x) for x in inputs]
-    return call.op.composite(*call.regroup(tensors), **call.attributes)
+    op = call.op
+    assert op.composite is not None
+
+    def run(*flat: Any) -> Any:
+        result = op.composite(*call.regroup(flat), **call.attributes)  # type: ignore[misc]
+        return op.map_result(wrap, result)
+
+    try:
+        return _with_absent_dims(call, run)(*[None if x is None else wrap(x) for x in inputs])
+    except PhiError as error:
+        raise (error if op.is_gradient else in_op(op, error)) from error.__cause__
+
+
+def promoted(call: Call, position: int, value: Any) -> Any:
+    """Return an input as an array or a Tensor in the dtype that the kernel would get."""
+    meta = call.inputs[position]
+    if value.__class__ is Tensor:
+        return hooks.cast(value, meta.dtype) if meta and value.dtype != meta.dtype else value
+    convert = converter(call, call.operands[position], meta)
+    return call.device.run(convert, value) if convert else value
 
 
 def converter(call: Call, operand: Operand | None, meta: Meta | None) -> Runner | None:
@@ -103,9 +124,11 @@ def _kernel_runner(call: Call, kernel: Kernel, device: Device) -> Runner:
     if call.output_infos and all(meta.size == 0 for meta in ctx.outputs):
         return partial(_nothing_to_compute, call, ctx)
     if kernel.batched:
-        return _bound(call, kernel, ctx)
-    item = _bound(call, kernel, make_context(looping.item_outputs(call)))
-    return looping.over_batch(call, kernel, item, ctx)
+        run = _bound(call, kernel, ctx)
+    else:
+        item = _bound(call, kernel, make_context(looping.item_outputs(call)))
+        run = looping.over_batch(call, kernel, item, ctx)
+    return instrument(run, kernel, ctx) if instrument else run
 
 
 def _bound(call: Call, kernel: Kernel, ctx: Any) -> Runner:
@@ -170,3 +193,26 @@ def _on_device(call: Call, run: Runner) -> Runner:
         return run(*arrays)
 
     return call.device.backend.bind(converting if steps else run, call.device.number)
+
+
+def _apart_from_callers_arrays(call: Call, run: Runner) -> Runner:
+    """Copy a result that views a plain input, before it becomes a Tensor that must never change."""
+    plain_inputs = [
+        i for i, x in enumerate(call.operands) if x and x.device and x.cls is not Tensor
+    ]
+    if not (call.has_tensor and plain_inputs):
+        return run
+
+    def copying(*inputs: Any) -> Any:
+        owners = [_owner(inputs[position]) for position in plain_inputs]
+        return call.op.map_result(
+            lambda y: call.device.copy(y) if _owner(y) in owners else y, run(*inputs)
+        )
+
+    return copying
+
+
+def _owner(array: Any) -> int:
+    while getattr(array, "base", None) is not None:
+        array = array.base
+    return id(array)

@@ -50,9 +50,13 @@ def over_batch(
         with errstate(linalg="raise"):  # so that each failure arrives here, with its index
             for index in np.ndindex(batch):
                 at = (*index, ...)
+                arguments = [x[at] if is_batched else x for x, is_batched in spread]
                 try:
-                    result = item(*[x[at] if is_batched else x for x, is_batched in spread])
-                except np.linalg.LinAlgError as error:
+                    result = item(*arguments)
+                except Exception as error:
+                    if not _is_numerical(error, xp, arguments):
+                        error.add_note(f"This happened in {op.name}, for item {list(index)}.")
+                        raise
                     reasons.append(f"failed: {error}")
                     status[index] = len(reasons)
                     continue
@@ -65,3 +69,12 @@ def over_batch(
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     return run
+
+
+def _is_numerical(error: Exception, xp: Any, arguments: list[Any]) -> bool:
+    """Tell a bad matrix from a bad kernel. SciPy refuses NaN and inf with a bare ValueError."""
+    if isinstance(error, np.linalg.LinAlgError):
+        return True
+    return type(error) is ValueError and not all(
+        x is None or xp.isfinite(x).all() for x in arguments
+    )

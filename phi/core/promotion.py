@@ -7,17 +7,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from phi.core import dtypes, registry
+from phi.core.backend import EVERY_BACKEND
 from phi.core.dtypes import DType
 from phi.core.errors import UnsupportedDtype, WrongDtype
 from phi.core.op import Input, Op
 from phi.core.operands import WEAK, Operand
 
 
-def kernel_dtype(op: Op, operands: Sequence[Operand]) -> DType:
+def kernel_dtype(op: Op, operands: Sequence[Operand], backend: str) -> DType:
     """Promote as NumPy 2 does, then move up to a kind of number that the op supports."""
     dtype = np.result_type(*(x.cls() if x.cls in WEAK else x.meta.dtype for x in operands))
-    names = dtypes.expand([*op.dtypes, *(name for k in op.kernels for name in k.dtypes)])
-    if not names or dtype.name in names or op.is_gradient:
+    served = [
+        name for k in op.kernels if k.backend in (backend, EVERY_BACKEND) for name in k.dtypes
+    ]
+    # Kernels may add dtypes to the spec's, but the spec says what the others are promoted to.
+    names = op.dtypes or dtypes.expand(name for k in op.kernels for name in k.dtypes)
+    if not names or dtype.name in (*names, *served) or op.is_gradient:
         return dtype
     supported = [np.dtype(name) for name in names]
     kinds = {candidate.kind for candidate in supported}

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
+from itertools import count
 from typing import Any
 
 from phi.core import arrays, hooks, launch
@@ -63,8 +64,9 @@ class Tape(Trace):
                 edges.append(None)
         records = any(edges) and call.has_differentiable_output and self.is_recording()
         if records and op.backward is None and op.composite is not None:
-            arguments = map(partial(_promoted, call), range(len(inputs)), inputs)
-            return op.map_result(wrap, launch.compose(call, arguments))
+            owned = (_own_array(call, position, x) for position, x in enumerate(inputs))
+            arguments = (x if x is None else wrap(x) for x in owned)
+            return launch.compose(call, map(partial(launch.promoted, call), count(), arguments))
         result = run_traced(call, *peeled) if self.level else call.run(*peeled)
         infos = call.output_infos
         if records:
@@ -81,7 +83,7 @@ class Tape(Trace):
         edges: list[Edge | None],
         result: Any,
     ) -> Any:
-        op, count = call.op, len(edges)
+        op, first_output = call.op, len(edges)
         outputs = op.flatten_result(result)
         infos: Any = call.output_infos or list(map(_info_or_none, outputs))
         lengths = None
@@ -96,8 +98,8 @@ class Tape(Trace):
                 call.saves[needs] = saves
         values: list[Any] = [*call.input_infos, *infos]
         for position in saves:
-            if position >= count:
-                values[position] = outputs[position - count]
+            if position >= first_output:
+                values[position] = outputs[position - first_output]
             elif peeled[position] is not inputs[position]:
                 values[position] = peeled[position]
             else:
@@ -146,12 +148,6 @@ def _own_array(call: Call, position: int, value: Any) -> Any:
         return wrap(value) if value.__class__ is Tensor else value
     convert = launch.converter(call, call.operands[position], call.inputs[position])
     return call.device.run(convert, value) if convert else arrays.protect(value, call.device)
-
-
-def _promoted(call: Call, position: int, value: Any) -> Any:
-    """Return an input as an op that is written in other ops should see it."""
-    value, meta = _own_array(call, position, value), call.inputs[position]
-    return hooks.cast(value, meta.dtype) if meta and value.dtype != meta.dtype else value
 
 
 class _Transfer(Node):
@@ -215,10 +211,10 @@ def _backward(output: Tensor, gradient: Any) -> None:
     for leaf, result in backpropagate([(output._edge, seed)], release=False).items():
         grad = plain(result)
         with _grad_lock:
-            is_first = leaf.grad is None  # then it may be a view of the caller's seed
-            leaf.grad = (
-                info_of(grad).device.copy(grad) if is_first else hooks.accumulate(leaf.grad, grad)
-            )
+            if leaf.grad is None:  # copied, since it may be a view of the caller's seed
+                leaf.grad = wrap(info_of(grad).device.copy(grad))
+            else:
+                leaf.grad = hooks.accumulate(leaf.grad.detach(), wrap(grad))
 
 
 Tensor._base_trace = Tape(level=0)

@@ -94,14 +94,13 @@ class Tensor(TensorMethods):
     @property
     def grad(self) -> Tensor | None:
         """The sum of what `.backward()` has sent to this leaf. Assign None to reset it."""
-        leaf = getattr(self, "_leaf", None)
-        return None if leaf is None or leaf.grad is None else wrap(leaf.grad)
+        return self._leaf.grad if hasattr(self, "_leaf") else None
 
     @grad.setter
     def grad(self, value: Any) -> None:
         if not hasattr(self, "_leaf"):
             raise PreconditionNotMet("only phi.tensor(..., requires_grad=True) has a .grad")
-        grad = None if value is None else tensor(value, self.dtype, self.device)._value
+        grad = None if value is None else tensor(value, self.dtype, self.device)
         if grad is not None and grad.shape != self.shape:
             raise InvalidArgument(f".grad must have shape {self.shape}, got {grad.shape}")
         self._leaf.grad = grad
@@ -146,6 +145,10 @@ class Tensor(TensorMethods):
             result = hooks.transfer(result, target)
         return result
 
+    @property
+    def _is_leaf(self) -> bool:
+        return hasattr(self, "_leaf") and self._edge == (self._leaf, 0)
+
     def _rebind(self, new: Tensor) -> Self:
         """Point this object at the result of an in-place operation."""
         if new.shape != self.shape:
@@ -154,9 +157,16 @@ class Tensor(TensorMethods):
             if not np.can_cast(new.dtype, self.dtype, "same_kind"):
                 raise InvalidType(f"cannot store {new.dtype} in a Tensor of {self.dtype}")
             new = hooks.cast(new, self.dtype)
-        self._value, self._trace, self._edge = new._value, new._trace, new._edge
-        if new._edge is None and new._trace.level == 0 and hasattr(self, "_leaf"):
-            self._edge = (self._leaf, 0)  # a parameter that is updated under no_grad stays one
+        stays_leaf = self._is_leaf and new._edge is None and new._trace.level == 0
+        traces = (layer._trace for layer in layers(self) if layer._edge and layer._trace.is_active)
+        if not stays_leaf and not all(trace.is_recording() for trace in traces):
+            raise PreconditionNotMet(
+                "under no_grad, changing this Tensor in place would cut all of it from its "
+                "gradient; change it outside no_grad, or .detach() it first"
+            )
+        self._value, self._trace = new._value, new._trace
+        if not stays_leaf:  # a parameter that is updated under no_grad is still one
+            self._edge = new._edge
         return self
 
     def _constant(self, wanted: str) -> Any:
@@ -207,7 +217,8 @@ class Tensor(TensorMethods):
         return self.shape[0]
 
     def __iter__(self) -> Iterator[Tensor]:
-        return (self[position] for position in range(len(self)))
+        # One op for all the rows, since the gradient of each `self[i]` would be as large as self.
+        return iter(hooks.rows_of(self) if len(self) else ())
 
     def __format__(self, format_spec: str) -> str:
         return format(self.item(), format_spec) if format_spec else str(self)
@@ -224,7 +235,7 @@ class Tensor(TensorMethods):
         return wrap(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        is_leaf = hasattr(self, "_leaf") and self._edge == (self._leaf, 0)
+        is_leaf = self._is_leaf
         array = self._value if is_leaf else self._constant("a pickle or a deep copy")
         return _unpickle, (array, is_leaf, self._leaf.grad if is_leaf else None)
 
@@ -248,7 +259,7 @@ def tensor(
         data = data._constant("a new Tensor")
     source = device_of(data)
     if source is None:
-        data, source = arrays.to_numpy(data, "tensor: data"), host()
+        data, source = from_python(data, dtype, "tensor: data"), host()
     found = as_dtype(data.dtype)
     dtype = found if dtype is None else as_dtype(dtype)
     target = source if device is None else parse_device(device)
@@ -261,6 +272,15 @@ def tensor(
         result._leaf = Leaf()
         result._edge = (result._leaf, 0)
     return result
+
+
+def from_python(data: Any, dtype: Any, name: str) -> Any:
+    """Convert numbers that are about to be cast, and refuse Python ints that would wrap round."""
+    array = arrays.to_numpy(data, name)
+    if dtype is not None and not hasattr(data, "dtype") and array.dtype.kind in "iu":
+        if as_dtype(dtype).kind in "iu" and (array.astype(dtype) != array).any():
+            raise InvalidArgument(f"{name} has values that do not fit {as_dtype(dtype)}")
+    return array
 
 
 def move(array: Any, source: Device, target: Device) -> Any:

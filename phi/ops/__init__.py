@@ -75,7 +75,7 @@ from phi.ops.shape import (
     concat as concat,
     concat_grad as concat_grad,
     stack as stack,
-    stack_grad as stack_grad,
+    unstack as unstack,
 )
 from phi.ops.indexing import (
     getitem as getitem,
@@ -150,6 +150,7 @@ __all__ = [
     "tril",
     "triu",
     "unsqueeze",
+    "unstack",
     "where",
     "zeros",
     "zeros_like",
@@ -163,5 +164,6 @@ _rt.hooks.real_part = real
 _rt.hooks.zeros = zeros
 _rt.hooks.read_items = getitem
 _rt.hooks.write_items = setitem
+_rt.hooks.rows_of = unstack
 _rt.add_methods(_rt.Meta, ArrayMethods)
 _rt.add_methods(_rt.Tensor, ArrayMethods, TensorMethods)

@@ -58,6 +58,7 @@ _op_getitem = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_getitem,
     backward=_rt.Backward(_backward_getitem, saves={"x": (1,)}),
+    batching=_rt.Reference("phi.rules.batching:getitem", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {
@@ -120,6 +121,7 @@ _op_add_items = _rt.Op(
     dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
     infer=_infer_add_items,
     backward=_rt.Backward(_backward_add_items, saves={"x": (1,)}),
+    batching=_rt.Reference("phi.rules.batching:add_items", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {
@@ -179,6 +181,7 @@ _op_setitem = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_setitem,
     backward=_rt.Backward(_backward_setitem, saves={"x": (2,), "value": (2,)}),
+    batching=_rt.Reference("phi.rules.batching:setitem", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {
@@ -250,12 +253,6 @@ _rt.install(
             "setitem",
             "any",
             _rt.Reference("phi.backends.common.indexing:setitem", _PLACE),
-            priority=0,
-        ),
-        _rt.declared_kernel(
-            "setitem",
-            "gpu",
-            _rt.Reference("phi.backends.gpu.indexing:setitem_in_order", _PLACE),
             priority=0,
         ),
     ],

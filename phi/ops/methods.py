@@ -322,6 +322,10 @@ class ArrayMethods:
         """See `phi.diag_embed`."""
         return _call.diag_embed(self, offset, axis1, axis2)
 
+    def unstack(self, axis: int = 0) -> list[Self]:
+        """See `phi.unstack`."""
+        return _call.unstack(self, axis)
+
     def zeros_like(self, dtype: DTypeLike | None = None) -> Self:
         """See `phi.zeros_like`."""
         return _call.zeros_like(self, dtype)

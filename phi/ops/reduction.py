@@ -64,6 +64,7 @@ _op_sum = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_sum,
     backward=_rt.Backward(_backward_sum, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
@@ -115,6 +116,7 @@ _op_mean = _rt.Op(
     dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
     infer=_infer_mean,
     backward=_rt.Backward(_backward_mean, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 

@@ -60,6 +60,7 @@ _op_reshape = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_reshape,
     backward=_rt.Backward(_backward_reshape, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3, 2),))}, {"shape": ((3, -1), (12,))}),
 )
 
@@ -106,6 +107,7 @@ _op_squeeze = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_squeeze,
     backward=_rt.Backward(_backward_squeeze, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((1, 3, 1),))}, {"axis": (None, (-1,))}),
 )
 
@@ -152,6 +154,7 @@ _op_unsqueeze = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_unsqueeze,
     backward=_rt.Backward(_backward_unsqueeze, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
     testing=_rt.Testing({}, {"axis": ((0,), (0, -1))}),
 )
 
@@ -199,6 +202,7 @@ _op_expand = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_expand,
     backward=_rt.Backward(_backward_expand, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:expand", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((3, 1),))}, {"shape": ((2, 3, 4),)}),
 )
 
@@ -246,6 +250,7 @@ _op_transpose = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_transpose,
     backward=_rt.Backward(_backward_transpose, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:transpose", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3, 4),))}, {"axes": (None, (1, 2, 0))}),
 )
 
@@ -293,6 +298,7 @@ _op_moveaxis = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_moveaxis,
     backward=_rt.Backward(_backward_moveaxis, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 3, 4),))},
         {"source": ((0,), (0, 1)), "destination": ((-1,), (2, 0))},
@@ -569,6 +575,7 @@ _op_diagonal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_diagonal,
     backward=_rt.Backward(_backward_diagonal, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((3, 4, 2),))},
         {"offset": (0, 1, -1), "axis2": (1, -1)},
@@ -677,6 +684,7 @@ _op_diag_embed = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_diag_embed,
     backward=_rt.Backward(_backward_diag_embed, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 3),))},
         {"offset": (0, 1, -2), "axis1": (-2, 0)},
@@ -729,6 +737,7 @@ _op_concat = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_concat,
     backward=_rt.Backward(_backward_concat, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3), (2, 1)))}, {"axis": (-1, None)}),
 )
 
@@ -796,8 +805,8 @@ def _backward_stack(
     out_grad: Any,
     axis: int,
 ) -> tuple[Any, ...]:
-    _grads = _ops.stack_grad(out_grad, axis=axis)
-    return (_grads,)
+    x_grad = _ops.unstack(out_grad, axis)
+    return (x_grad,)
 
 
 _op_stack = _rt.Op(
@@ -809,31 +818,55 @@ _op_stack = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_stack,
     backward=_rt.Backward(_backward_stack, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3), (2, 3)))}, {"axis": (0, -1)}),
 )
 
 
-def stack_grad(out_grad: Any, axis: int) -> Any:
-    """Each array gets its own slice of the gradient."""
-    _key = (_keys[out_grad.__class__](out_grad), _freeze(axis))
-    _run = _op_stack_grad.plans.get(_key) or _rt.plan(_op_stack_grad, _key, (out_grad,), (axis,))
-    return _run(out_grad)
+@overload
+def unstack(x: Data, axis: int = 0) -> list[Array]: ...
+@overload
+def unstack(x: Wrapper, axis: int = 0) -> list[Wrapper]: ...
+def unstack(x: Operand, axis: int = 0) -> Any:
+    """Take an array apart along an axis, into a list.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.unstack([[1, 2], [3, 4]], axis=1)
+    [array([1, 3]), array([2, 4])]
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_unstack.plans.get(_key) or _rt.plan(_op_unstack, _key, (x,), (axis,))
+    return _run(x)
 
 
-def _compose_stack_grad(out_grad: Any, axis: int) -> Any:
-    return _rt.run_rule(_op_stack_grad, _rule_stack_grad, out_grad, axis=axis)
+def _infer_unstack(x: Meta, axis: int) -> Any:
+    return _infermeta.unstack(x, axis)
 
 
-_rule_stack_grad = _rt.Reference("phi.rules.shape:stack_grad", _PLACE)
-_op_stack_grad = _rt.Op(
-    "stack_grad",
-    stack_grad,
-    inputs=(_rt.Input("out_grad"),),
-    outputs=(_rt.Output("x_grad", is_list=True),),
-    attributes=(_rt.Attribute("axis", "int"),),
-    composite=_compose_stack_grad,
-    is_gradient=True,
-    is_public=False,
+def _backward_unstack(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: int,
+) -> tuple[Any, ...]:
+    x_grad = _ops.stack(out_grad, axis)
+    return (x_grad,)
+
+
+_op_unstack = _rt.Op(
+    "unstack",
+    unstack,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out", is_list=True),),
+    attributes=(_rt.Attribute("axis", "int", default=0),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_unstack,
+    backward=_rt.Backward(_backward_unstack, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({}, {"axis": (0, -1)}),
 )
 
 _rt.install(
@@ -855,7 +888,7 @@ _rt.install(
         _op_concat,
         _op_concat_grad,
         _op_stack,
-        _op_stack_grad,
+        _op_unstack,
     ],
     [
         _rt.declared_kernel(
@@ -935,6 +968,12 @@ _rt.install(
             "stack",
             "any",
             _rt.Reference("phi.backends.common.shape:stack", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "unstack",
+            "any",
+            _rt.Reference("phi.backends.common.shape:unstack", _PLACE),
             priority=0,
         ),
     ],

@@ -493,10 +493,10 @@ class StackKernel(Protocol):
         """Compute the outputs."""
 
 
-class StackGradKernel(Protocol):
-    """A kernel for `stack_grad`."""
+class UnstackKernel(Protocol):
+    """A kernel for `unstack`."""
 
-    def __call__(self, ctx: Context, out_grad: Any, /, *, axis: int) -> list[Any]:
+    def __call__(self, ctx: Context, x: Any, /, *, axis: int) -> list[Any]:
         """Compute the outputs."""
 
 

@@ -26,8 +26,3 @@ def concat_grad(x: list[Tensor], out_grad: Tensor, axis: int | None) -> list[Ten
     if axis is None:
         return [grad.reshape(part.shape) for grad, part in zip(parts, x, strict=True)]
     return parts
-
-
-def stack_grad(out_grad: Tensor, axis: int) -> list[Tensor]:
-    """Take the gradient apart along the new axis."""
-    return list(ops.moveaxis(out_grad, axis, 0))

@@ -27,7 +27,7 @@ class Recording:
         self._tape = Tape()
         self._leaves: list[tuple[Leaf, Any]] = []
         try:
-            self._inputs = trees.map_leaves(lambda _: 0, tuple(primals))
+            self.inputs = trees.map_leaves(lambda _: 0, tuple(primals))
             result = function(*trees.map_leaves(self._watch, tuple(primals)))
         finally:
             self._tape.is_active = False
@@ -56,7 +56,14 @@ class Recording:
         self._edges.append(output._edge if is_ours else None)
         return trees.as_value(output._value if is_ours else output, f"{self.name}: the result")
 
-    def pull(self, cotangents: Any, release: bool) -> tuple[Any, ...]:
+    @property
+    def input_infos(self) -> list[Any]:
+        """The device, dtype and shape of each array among the arguments."""
+        return [info for _, info in self._leaves]
+
+    def pull(
+        self, cotangents: Any, release: bool, subject: str = "the cotangent"
+    ) -> tuple[Any, ...]:
         """Return the gradient of each argument, given that of the output."""
         seeds: list[Any] = []
 
@@ -65,7 +72,7 @@ class Recording:
             if cotangent is None or not is_differentiable(info.dtype):
                 seeds.append(None)
             else:
-                seeds.append(as_seed(cotangent, info, f"{self.name}: the cotangent"))
+                seeds.append(as_seed(cotangent, info, f"{self.name}: {subject}"))
 
         trees.map_leaves(add_seed, self.output, cotangents)
         pairs = zip(self._edges, seeds, strict=True)
@@ -77,7 +84,7 @@ class Recording:
             else ops.zeros(info.shape, like=info)
             for leaf, info in self._leaves
         )
-        result: tuple[Any, ...] = trees.with_leaves(self._inputs, grads)
+        result: tuple[Any, ...] = trees.with_leaves(self.inputs, grads)
         return result
 
 
@@ -123,7 +130,7 @@ def value_and_grad(
             )
         grads = recording.pull(ops.ones((), like=value), release=True)
         value = trees.for_caller(value)
-        return (value, recording.aux) if has_aux else value, grads[0] if _is_one(argnums) else grads
+        return (value, recording.aux) if has_aux else value, grads[0] if is_one(argnums) else grads
 
     return transformed
 
@@ -147,7 +154,7 @@ def select_arguments(
     name: str, function: Function, argnums: Any, args: Sequence[Any], kwargs: dict[str, Any]
 ) -> tuple[Function, list[Any]]:
     """Return a function of the arguments that `argnums` names, and those arguments."""
-    asked = [argnums] if _is_one(argnums) else list(argnums)
+    asked = [argnums] if is_one(argnums) else list(argnums)
     if not all(isinstance(number, int) and -len(args) <= number < len(args) for number in asked):
         raise InvalidArgument(
             f"{name}: argnums is {argnums}, but {len(args)} positional arguments were given"
@@ -163,5 +170,6 @@ def select_arguments(
     return partial, [args[position] for position in positions]
 
 
-def _is_one(argnums: Any) -> bool:
+def is_one(argnums: Any) -> bool:
+    """Tell whether `argnums` names one argument, whose gradient then comes without a tuple."""
     return not isinstance(argnums, Sequence)

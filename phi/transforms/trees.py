@@ -12,6 +12,8 @@ from phi.core.errors import InvalidArgument, PreconditionNotMet
 from phi.core.graph import Trace
 from phi.core.tensor import Tensor, info_of, unwrap_constant, wrap
 
+ESCAPED_FROM_VMAP = "a Tensor from inside vmap was used outside it; return it instead"
+
 
 def map_leaves(function: Callable[..., Any], tree: Any, *others: Any) -> Any:
     """Apply a function to each leaf, and to what stands in its place in the other trees."""
@@ -54,9 +56,7 @@ def without_later_traces(value: Any, trace: Trace) -> Any:
     """Drop the wrappers of inner transforms from a Tensor that was smuggled out of them."""
     while value.__class__ is Tensor and value._trace.level > trace.level:
         if not value._trace.holds_one_value:
-            raise PreconditionNotMet(
-                "a Tensor from inside vmap was used outside it; return it instead"
-            )
+            raise PreconditionNotMet(ESCAPED_FROM_VMAP)
         value = value._value
     return value
 

@@ -1,0 +1,145 @@
+"""Forward mode, and whole Jacobians. Both come from the backward rules."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from phi import ops
+from phi.core.dtypes import complex_of, is_differentiable
+from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.tensor import info_of
+from phi.transforms import trees
+from phi.transforms.batching import vmap
+from phi.transforms.reverse import Function, Recording, is_one, select_arguments
+
+
+def jvp(
+    function: Function, primals: Sequence[Any], tangents: Sequence[Any], has_aux: bool = False
+) -> tuple[Any, ...]:
+    """Return `function(*primals)` and its derivative along `tangents`, then `aux` with `has_aux`.
+
+    `primals` and `tangents` are tuples with one entry for each argument, nested alike.
+    """
+    if not isinstance(primals, tuple | list) or not isinstance(tangents, tuple | list):
+        raise InvalidType("jvp: primals and tangents must be tuples, as in jvp(f, (x,), (dx,))")
+    recording = Recording("jvp", function, primals, has_aux)
+    tangent = _pushforward(recording)(tangents)
+    output = trees.map_leaves(trees.for_caller, recording.output)
+    return (output, tangent, recording.aux) if has_aux else (output, tangent)
+
+
+def _pushforward(recording: Recording) -> Function:
+    """The pullback is linear, so its own pullback is the derivative, wherever it is taken."""
+    outputs = trees.leaves(recording.output)
+    live = [is_differentiable(y.dtype) for y in outputs]
+
+    def pullback(*cotangents: Any) -> Any:
+        given = iter(cotangents)
+        nested = trees.with_leaves(
+            recording.output, (next(given) if flag else None for flag in live)
+        )
+        return recording.pull(nested, release=False)
+
+    probes = [_generic_like(y) for y, flag in zip(outputs, live, strict=True) if flag]
+    transposed = Recording(recording.name, pullback, probes, has_aux=False)
+
+    def push(tangents: Any) -> Any:
+        found = iter(transposed.pull(tangents, release=False, subject="a tangent"))
+        pairs = zip(outputs, live, strict=True)
+        results = (next(found) if flag else ops.zeros(y.shape, like=y) for y, flag in pairs)
+        return trees.with_leaves(recording.output, results)
+
+    return push
+
+
+def _generic_like(y: Any) -> Any:
+    """Values with no pattern. At zeros, a rule could not tell that it is asked the unknowable."""
+    steps = ops.arange(1, y.size + 1, dtype="float64", device=str(info_of(y).device))
+    waves = ops.exp(steps * steps * 1j).reshape(y.shape)
+    return ops.cast(waves, y.dtype)
+
+
+def jacobian(
+    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Function:
+    """Make a function that returns all the first derivatives, then `aux` with `has_aux`.
+
+    The result is nested as the output is, and within that as the argument is. Each block has the
+    shape `output.shape + argument.shape`. For a real output and a complex argument the rows are
+    gradients; for a complex output the arguments must be real.
+    """
+
+    @functools.wraps(function, updated=())
+    def transformed(*args: Any, **kwargs: Any) -> Any:
+        partial, primals = select_arguments("jacobian", function, argnums, args, kwargs)
+        recording = Recording("jacobian", partial, primals, has_aux)
+        outputs, inputs = trees.leaves(recording.output), recording.input_infos
+        if any(y.dtype.kind == "c" for y in outputs) and any(x.dtype.kind == "c" for x in inputs):
+            raise InvalidArgument(
+                "jacobian: a complex function of complex arguments has no single Jacobian unless "
+                "it is holomorphic; differentiate its .real and .imag, or use phi.jvp"
+            )
+        # Each way does one batched pass, whose size is that of the side that it starts from.
+        is_tall = sum(y.size for y in outputs) > 4 * sum(x.size for x in inputs)
+        by_columns = is_tall and all(x.dtype.kind == "f" for x in inputs)
+        blocks = _by_columns(recording) if by_columns else _by_rows(recording)
+        rows = [trees.with_leaves(recording.inputs, map(trees.for_caller, row)) for row in blocks]
+        result = trees.with_leaves(recording.output, (r[0] if is_one(argnums) else r for r in rows))
+        return (result, recording.aux) if has_aux else result
+
+    return transformed
+
+
+def _by_rows(recording: Recording) -> list[list[Any]]:
+    outputs = trees.leaves(recording.output)
+
+    def rows(position: int, unit: complex) -> list[Any]:
+        y = outputs[position]
+
+        def pull(cotangent: Any) -> Any:
+            seeds = (cotangent if i == position else None for i in range(len(outputs)))
+            return recording.pull(trees.with_leaves(recording.output, seeds), release=False)
+
+        found = trees.leaves(vmap(pull)(_basis(y) * unit))
+        return [ops.reshape(block, y.shape + block.shape[1:]) for block in found]
+
+    return [
+        list(map(ops.complex, rows(i, 1), rows(i, 1j))) if y.dtype.kind == "c" else rows(i, 1)
+        for i, y in enumerate(outputs)
+    ]
+
+
+def _by_columns(recording: Recording) -> list[list[Any]]:
+    push, inputs = _pushforward(recording), recording.input_infos
+
+    def columns(position: int) -> list[Any]:
+        x = inputs[position]
+
+        def along(tangent: Any) -> Any:
+            seeds = (tangent if i == position else None for i in range(len(inputs)))
+            return push(trees.with_leaves(recording.inputs, seeds))
+
+        found = trees.leaves(vmap(along, out_axes=-1)(_basis(x)))
+        blocks = (ops.reshape(block, block.shape[:-1] + x.shape) for block in found)
+        # As by rows, a block has the precision of the argument.
+        return [
+            ops.cast(b, complex_of(x.dtype) if b.dtype.kind == "c" else x.dtype) for b in blocks
+        ]
+
+    return [list(row) for row in zip(*map(columns, range(len(inputs))), strict=True)]
+
+
+def _basis(like: Any) -> Any:
+    return ops.eye(like.size, like=like).reshape(like.size, *like.shape)
+
+
+def hessian(
+    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Function:
+    """Make a function that returns all the second derivatives, then `aux` with `has_aux`.
+
+    For a scalar function of one real array, the result has the shape `x.shape + x.shape`.
+    """
+    return jacobian(jacobian(function, argnums, has_aux), argnums, has_aux)
