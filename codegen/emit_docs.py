@@ -27,8 +27,9 @@ _SPANS = re.compile(
         | (?<![\w$]) \$ [^\s$`] (?:[^$`\n]*[^\s$`\\])? \$ (?![\w$]) )""",
     re.DOTALL | re.VERBOSE,
 )
-# What Markdown would swallow: escapes, stray fences, a star inside a word, and dollars.
-_LITERAL = re.compile(r"[\\$`]|~(?=~)|(?<=[\w)])\*(?=[\w(])")
+# What Markdown would swallow: escapes, stray fences, dollars, a star inside a word, and
+# `f[i](x)`, since only a web address or another op's page makes a link.
+_LITERAL = re.compile(r"[\\$`]|~(?=~)|(?<=[\w)])\*(?=[\w(])|\](?=:|\((?!https?://|\w+\.md[#)]))")
 _ERROR = re.compile(rf"`({'|'.join(c.__name__ for c in PhiError.__subclasses__())}|\w+Error)`")
 
 

@@ -61,7 +61,7 @@ def kernel(op: Op, reference: Reference, batched: bool = True) -> Stub:
 
 def _for_impls(op: Op, impls: Iterable[Impl]) -> Iterator[Stub]:
     for impl in impls:
-        if impl.call:
+        if not impl.cuda:
             yield kernel(op, impl.call, impl.batched)
         if impl.when:
             taken = op.kernel_parameters or op.signature.argument_names

@@ -19,11 +19,13 @@ def lint(
     as_json: common.Json = False,
 ) -> None:
     """List every mistake in a spec, without running any of its code."""
-    from phi import codegen
+    from phi import builtin_spec, codegen
     from phi.library import environment
 
     files = [str(path) for path in dict.fromkeys(specs)]
-    library, errors, warnings = codegen.check_spec(files, environment())
+    is_builtin = specs[0].resolve() == builtin_spec.root() / builtin_spec.SPEC
+    known = builtin_spec.environment() if is_builtin else environment()
+    library, errors, warnings = codegen.check_spec(files, known)
     backward_ops = sum(op.is_gradient for op in library.ops)
     counts = {"ops": len(library.ops) - backward_ops, "backward_ops": backward_ops}
     if as_json:
