@@ -35,6 +35,9 @@ def library_files(library: codegen.Library, name: str, folder: Path) -> dict[Pat
             copies[home] = f"{_copies_of(name)}/spec{len(copies) + 1}"
             for file, text in beside.with_their_imports(home, modules).items():
                 wanted[folder / copies[home] / file.relative_to(home)] = _COPY_HEADER + text
+                # As packages, they go into a wheel and do not clash with the originals in mypy.
+                for package in (_copies_of(name), copies[home]):
+                    wanted[folder / package / "__init__.py"] = _COPY_HEADER
     sources = {
         file: Source(_relative(spec, folder), copies.get(spec.parent))
         for file, spec in specs.items()

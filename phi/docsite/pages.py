@@ -13,7 +13,8 @@ from phi.codegen.emit_target import Target
 from phi.codegen.model import Family, Op
 from phi.codegen.render import render_overview, render_page
 from phi.core import registry
-from phi.core.reference import Reference
+from phi.core.kernel import Kernel
+from phi.core.reference import Recipe, Reference
 
 HOME = "index"
 # The manual's pages in reading order. Any others follow them.
@@ -93,15 +94,22 @@ def _page_of(op: Op) -> str:
     return f"reference/{op.name}"
 
 
+def _function_of(kernel: Kernel) -> str:
+    target = kernel.implementation
+    if isinstance(target, Recipe):
+        return f"{kernel.name} (CUDA C)"
+    return target.target if isinstance(target, Reference) else kernel.name
+
+
 def _kernels(op: str) -> list[KernelRow]:
     """List an op's kernels in the order in which they are tried, one row for like backends."""
     backends: dict[KernelRow, list[str]] = {}
     for kernel in registry.kernels(op):
-        target, when = kernel.implementation, kernel.when
+        when = kernel.when
         row = KernelRow(
             backends=(),
             dtypes=kernel.dtypes,
-            function=target.target if isinstance(target, Reference) else kernel.name,
+            function=_function_of(kernel),
             priority=kernel.priority,
             when=when.name if isinstance(when, Reference) else getattr(when, "__name__", None),
             batched=kernel.batched,
