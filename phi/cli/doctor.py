@@ -11,27 +11,25 @@ import typer
 
 import phi
 from phi.cli import common
-from phi.core import registry
+from phi.core import plugins
 from phi.core.backend import HOST, backends, parse_device
 from phi.core.errors import Unavailable
 
 _MODULES = ("numpy", "scipy", "numba", "yaml", "jinja2", "typer", "rich", "cupy", "sphinx")
-_PLUGIN_GROUPS = ("phi.backends", "phi.libraries")
 
 
 def doctor(as_json: common.Json = False) -> None:
     """Show versions, devices and plug-ins, and why a backend is unavailable."""
-    with warnings.catch_warnings(record=True) as caught, common.progress() as progress:
-        warnings.simplefilter("always")
+    with warnings.catch_warnings(), common.progress() as progress:
+        warnings.filterwarnings("ignore", "the plug-in .* was skipped")  # the report says so
         progress.add_task("Trying each backend", total=None)
         report: dict[str, Any] = {
             "versions": _versions(),
             "platform": platform.platform(),
             "location": str(Path(phi.__file__).parent),
-            "plugins": _plugins(),
+            "plugins": [plugin._asdict() for plugin in plugins.status()],  # these may add backends
             "backends": {name: _try_backend(name) for name in list(backends)},
         }
-    report["warnings"] = list(dict.fromkeys(str(warning.message) for warning in caught))
     if as_json:
         common.print_json(report)
     else:
@@ -50,17 +48,6 @@ def _versions() -> dict[str, str | None]:
         found = (metadata.version(n) + f" ({n})" * (n.lower() != module) for n in names)
         versions[module] = ", ".join(found) or None
     return versions
-
-
-def _plugins() -> list[dict[str, str]]:
-    from importlib import metadata
-
-    registry.ops()  # this loads them, and warns about each that is broken
-    return [
-        {"group": group, "name": point.name, "module": point.value}
-        for group in _PLUGIN_GROUPS
-        for point in metadata.entry_points(group=group)
-    ]
 
 
 def _try_backend(name: str) -> dict[str, Any]:
@@ -103,11 +90,14 @@ def _print(report: dict[str, Any]) -> None:
             else f"works on {', '.join(state['devices'])}"
             for name, state in report["backends"].items()
         },
-        "Plug-ins": {f"{p['group']} {p['name']}": p["module"] for p in report["plugins"]},
+        "Plug-ins": {
+            f"{p['name']} ({p['group']})": f"{p['target']} is broken: {p['problem']}"
+            if p["problem"]
+            else p["target"]
+            for p in report["plugins"]
+        },
     }
     for title, rows in sections.items():
         typer.secho(title if rows else f"{title}: none", bold=True)
         for name, text in rows.items():
             typer.echo(f"  {name:<9} {text}")
-    for message in report["warnings"]:
-        typer.echo(f"warning: {message}")
