@@ -16,7 +16,7 @@ SPEC = r'''
         - and on and on and on and on and on and on and on and on and on and on and on.
         - and on and on and on and on and on and on and on and on and on and on and on and on and on.
       args: (Tensor input, float k = 2.0, str note = "it's")
-      output: Tensor(l), Tensor(rest)
+      output: Tensor(l), Tensor(index)
       infer_meta:
         shape: (..., n) -> (..., n), (...)
       kernel:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from html import escape
 from typing import Any
 
 from docutils import nodes
@@ -11,11 +12,15 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
+# A longer list of ops is left to the page that gives its overview.
+_MOST_SIDEBAR_ENTRIES = 100
+
 
 def setup(app: Sphinx) -> dict[str, Any]:
     """Add the extension to a build."""
     app.add_config_value("phi_children", {}, "env")
     app.connect("doctree-read", _add_navigation, priority=100)  # before Sphinx collects it
+    app.connect("html-page-context", _replace_sidebar, priority=100)  # before the theme reads it
     app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
     return {"parallel_read_safe": True}
 
@@ -35,6 +40,33 @@ def _add_navigation(app: Sphinx, document: nodes.document) -> None:
             glob=False,
         )
         parent.append(tree)
+
+
+def _replace_sidebar(app: Sphinx, page: str, _: str, context: dict[str, Any], __: object) -> None:
+    """Open only the page's own family. Sphinx's whole tree on each page takes quadratic time."""
+    groups = app.config.phi_children
+
+    def entries(names: list[str], level: int) -> str:
+        if len(names) > _MOST_SIDEBAR_ENTRIES:
+            names = [name for name in names if name == page]
+        items = []
+        for name in names:
+            below = groups.get(name, {}).get("", [])
+            is_open = name == page or page in below
+            link = escape(context["pathto"](name))
+            items.append(
+                f'<li class="toctree-l{level}{" current" * is_open}">'
+                f'<a class="reference internal" href="{link}">'
+                f"{escape(app.env.titles[name].astext())}</a>"
+                f"{entries(below, level + 1) if is_open else ''}</li>"
+            )
+        return f"<ul>{''.join(items)}</ul>" if items else ""
+
+    context["toctree"] = lambda **_: "".join(
+        f'<p class="caption" role="heading"><span class="caption-text">{caption}</span></p>{links}'
+        for caption, names in groups[app.config.root_doc].items()
+        if (links := entries(names, 1))
+    )
 
 
 def _write_maths(writer: HTML5Translator, node: nodes.Element) -> None:
