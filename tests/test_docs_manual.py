@@ -118,5 +118,7 @@ def test_the_walkthrough(tmp_path, monkeypatch):
                 )
                 is_expected = doctest.OutputChecker().check_output(expected, result.stdout, FLAGS)
                 assert is_expected or not expected, f"$ {command}\n{result.stdout}"
-                assert bool(result.returncode) == bool(re.search("error:|FAIL", expected)), result
+                assert bool(result.returncode) == bool(re.search("error:|1 failed", expected)), (
+                    result
+                )
     check_examples(WALKTHROUGH, tmp_path, installed, write_files=False)

@@ -1,5 +1,6 @@
 """`phi docs`."""
 
+import importlib.util
 import json
 import shutil
 import sys
@@ -117,6 +118,15 @@ def test_a_page_has_every_part_and_text_stays_text(cli, spec, tmp_path):
     assert "kernels:factor" in home.text
 
 
+def test_an_installed_copy_of_the_library_is_not_imported(spec, write, tmp_path):
+    write("theirs.py", "open('imported', 'w').close()")
+    write("theirs-1.dist-info/METADATA", "Name: theirs\nVersion: 1")
+    write("theirs-1.dist-info/entry_points.txt", "[phi.libraries]\nmine = theirs")
+    for command in (["lint"], ["docs", "--name", "mine"], ["generate", "--name", "mine"]):
+        output_of("-m", "phi", *command, spec, cwd=tmp_path)
+        assert not (tmp_path / "imported").exists(), command
+
+
 def test_a_library_s_name_stays_text(cli, write, tmp_path):
     name = "<script>x {{ y }} & `z`"
     cli("docs", write("empty.yaml", "[]"), "--name", name)
@@ -156,7 +166,8 @@ def test_the_kernel_table_is_the_registry_s():
 
 
 def test_a_wheel_from_an_sdist_builds_the_whole_site(tmp_path):
-    pytest.importorskip("setuptools")
+    if not importlib.util.find_spec("setuptools"):  # importing it here would clash with pip
+        pytest.skip("needs setuptools")
     source, site = tmp_path / "source", tmp_path / "site"
     unwanted = shutil.ignore_patterns(".*", "*.egg-info", "__pycache__", "build", "dist", "site")
     shutil.copytree(ROOT, source, symlinks=True, ignore=unwanted)

@@ -35,7 +35,7 @@ SPEC = r'''
       args: (Tensor out_grad)
       output: Tensor(x_grad)
       rule: rules.signs:flip
-'''  # noqa: RUF001
+'''  # noqa: E501, RUF001
 KERNELS = """
     import helper
     def scale(x, k): return helper.times(x, k), 0 * x[..., 0]

@@ -23,7 +23,7 @@ _MANUAL = (
     *("examples", "architecture", "performance"),
 )
 _OVERVIEW = "op-reference"
-_LINK_OUT_OF_MANUAL = re.compile(r"(?<!!)\[([^\[\]]+)\]\(\.\./[^()\s]*\)")
+_RELATIVE_LINK = re.compile(r"(?<![!\w\]])\[((?:[^\[\]`]|`[^`]*`)+)\]\(([\w./-]+)(#[\w-]*)?\)")
 
 
 @dataclass
@@ -41,16 +41,23 @@ def builtin_site() -> Site:
     folder = builtin_spec.root() / "docs"
     site = Site("Phi")
     for file in sorted(folder.glob("*.md")):
-        text = _LINK_OUT_OF_MANUAL.sub(r"\1", file.read_text(encoding="utf-8"))
-        site.pages[file.stem] = re.sub(
-            r"\]\(reference/(README\.md)?(?=[#)])", f"]({_OVERVIEW}.md", text
-        )
+        text = file.read_text(encoding="utf-8")
+        site.pages[file.stem] = _RELATIVE_LINK.sub(lambda link: _in_site(link, folder), text)
     for pattern in ("*.png", "*.svg"):
         site.images |= {file.relative_to(folder).as_posix(): file for file in folder.rglob(pattern)}
     order = [name for name in dict.fromkeys([*_MANUAL, *site.pages]) if name in site.pages]
     site.children[HOME] = {"Manual": [name for name in order if name != HOME]}
     _add_reference(site, Target(builtin_spec.read(), None), _OVERVIEW, "All ops")
     return site
+
+
+def _in_site(link: re.Match[str], manual: Path) -> str:
+    """Rewrite a link of the manual. One to another file of the repository keeps only its words."""
+    words, target, anchor = link.groups("")
+    if target in ("reference/", "reference/README.md"):
+        return f"[{words}]({_OVERVIEW}.md{anchor})"
+    is_page = target.endswith(".md") and ".." not in target and (manual / target).is_file()
+    return link[0] if is_page or target.startswith("reference/") else words
 
 
 def library_site(specs: Sequence[Path], name: str) -> Site:
