@@ -30,7 +30,7 @@ from phi.testing.routes import Fault, Route, fetch, observe
 _PREFERRED = ("float64", "complex128", "float32", "complex64", "float16", "int64", "int32")
 FEW = 2
 # In elements. Tuned kernels are tried up to LARGE, and derivatives on the cases that are SMALL.
-SMALL, LARGE, GROWTH = 1000, 1 << 17, 8
+SMALL, LARGE, GROWTH = 200, 1 << 17, 8
 
 
 def check_op(

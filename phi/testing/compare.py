@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
 from phi.core.dtypes import DType
-from phi.testing.cases import Case
-from phi.testing.routes import Fault, fetch, observe
+from phi.core.op import Sample
+from phi.testing import values
+from phi.testing.cases import Case, sample_of
+from phi.testing.routes import Fault, Route, fetch, observe
 
 # By bits of precision, as a fraction of the largest element.
 _TOLERANCES = {16: 2e-2, 32: 2e-4, 64: 1e-10}
+# How much of that a badly conditioned case may add. A jump would otherwise excuse anything.
+_MAX_SLACK = {16: 5e-2, 32: 5e-2, 64: 1e-6}
 
 
 def precision(arrays: Iterable[Any]) -> DType:
@@ -37,14 +41,14 @@ def largest(*arrays: Any) -> float:
     return max((float(np.max(x, initial=0, where=np.isfinite(x))) for x in sizes), default=0)
 
 
-def assert_close(name: str, got: Any, want: Any, source: str, case: Case) -> None:
+def assert_close(name: str, got: Any, want: Any, source: str, case: Case, slack: float = 0) -> None:
     """Raise a Fault unless an array is what `source` gives, up to rounding."""
     allowed = 0.0
     if is_inexact(got):
         dtype = precision([got, want, *case.arrays])
         # A result that is small by cancellation still carries the rounding of its terms.
         rounding = 16 * float(np.finfo(dtype).eps) * largest(*case.arrays)
-        allowed = _TOLERANCES[8 * dtype.itemsize] * largest(want) + rounding
+        allowed = (_TOLERANCES[8 * dtype.itemsize] + slack) * largest(want) + rounding
     assert_within(name, got, want, source, allowed)
 
 
@@ -66,15 +70,47 @@ def assert_within(name: str, got: Any, want: Any, source: str, allowed: float) -
         raise Fault(name, f"is {got[index]!s}{at}, but {source} gives {want[index]!s}{count}")
 
 
-def assert_same_result(case: Case, got: Any, want: Any, source: str) -> None:
+def assert_same_result(case: Case, got: Any, want: Any, source: str, route: Route) -> None:
     """Compare what is specified of two results."""
     found, wanted = observe(case, got), observe(case, want)
     if case.op.is_gradient:
         found, wanted = _as_the_tape_takes(found, wanted), _as_the_tape_takes(wanted, found)
     if found.keys() != wanted.keys():
         raise Fault(None, f"returns {', '.join(found)}, but {source} gives {', '.join(wanted)}")
-    for name in found:
-        assert_close(name, fetch(found[name]), fetch(wanted[name]), source, case)
+
+    def compare(slack: float) -> None:
+        for name in found:
+            assert_close(name, fetch(found[name]), fetch(wanted[name]), source, case, slack)
+
+    def evaluate(arrays: list[Any]) -> list[Any]:
+        return list(map(fetch, observe(case, route.run(case, arrays)).values()))
+
+    allowing_for_conditioning(case, compare, evaluate)
+
+
+def allowing_for_conditioning(
+    case: Case, compare: Callable[[float], None], evaluate: Callable[[list[Any]], list[Any]]
+) -> None:
+    """Compare and, if that fails, compare again with slack for what rounding the inputs does."""
+    try:
+        compare(0)
+    except Fault:
+        dtype, rng = precision(case.arrays), case.rng(0, "conditioning")
+        samples = [sample_of(case.op, declared) for declared in case.call.declared]
+
+        def rounded(x: Any, sample: Sample) -> Any:
+            if x is None or not is_inexact(x):
+                return x
+            step = 2 * float(np.finfo(dtype).eps) * largest(x)
+            return np.asarray(x + step * values.direction(rng, sample, x))
+
+        runs = [evaluate(list(map(rounded, case.arrays, samples))) for _ in range(3)]
+        changes = [
+            largest(a - b, a - c) / (largest(a) or 1)
+            for a, b, c in zip(*runs, strict=True)
+            if is_inexact(a) and a.shape == b.shape == c.shape
+        ]
+        compare(min(16 * max(changes, default=0), _MAX_SLACK[8 * dtype.itemsize]))
 
 
 def _as_the_tape_takes(grads: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from phi.core.op import CONSTANT
 from phi.testing import values
 from phi.testing.cases import Case, sample_of
 from phi.testing.compare import (
+    allowing_for_conditioning,
     assert_close,
     assert_within,
     is_inexact,
@@ -22,14 +23,14 @@ from phi.testing.compare import (
     widened,
 )
 from phi.testing.report import Report
-from phi.testing.routes import Fault, Route, fetch, observe, transform
+from phi.testing.routes import Fault, Route, fetch, observe
 
 Function = Callable[..., list[Any]]
 
 # By bits of precision: the step of a central difference, and the relative error to allow.
 _DIFFERENCES = {64: (1e-5, 1e-7), 32: (4e-3, 5e-3), 16: (6e-2, 1e-1)}
 # A step may cross a kink or a jump, or be too long for a sharp bend. Shorter ones then decide.
-_RETRIES = {64: (1, 1 / 7, 1 / 50), 32: (1, 1 / 4, 1 / 16), 16: (1, 1 / 2)}
+_RETRIES = {64: (1, 1 / 2, 1 / 16, 1 / 128), 32: (1, 1 / 4, 1 / 16), 16: (1, 1 / 2)}
 
 
 def subsets(items: Sequence[int]) -> list[tuple[int, ...]]:
@@ -76,6 +77,8 @@ class Differences:
         faults: list[Fault] = []
         for fraction in _RETRIES[self._bits]:
             measured = terms(fraction)
+            if faults and self._bits == 64:  # Richardson's extrapolation, for sharp bends
+                measured = (4 * terms(fraction / 2) - measured) / 3
             size = largest(abs(measured).sum(0))
             count = len(measured) ** 0.5
             allowed = self._tolerance * size + 8 * count * self._rounding * largest(*self.outputs)
@@ -159,9 +162,9 @@ class Derivatives:
         pull: Callable[..., Any] = transforms.vjp(function, *(arguments[i] for i in wanted))[1]
         return pull
 
-    def gradients(self) -> list[Any]:
+    def gradients(self, point: Sequence[Any] | None = None) -> list[Any]:
         """Return the gradient of every input, with every output in use."""
-        pull = self.pullback(list(map(self.route.put, self.point)), range(len(self.point)))
+        pull = self.pullback(list(map(self.route.put, point or self.point)), range(len(self.point)))
         return list(map(fetch, pull(list(map(self.route.put, self.weights)))))
 
     def check(self, second_order_subsets: bool) -> None:
@@ -188,11 +191,20 @@ class Derivatives:
         precise.weights = [
             w.astype(y.dtype) for w, y in zip(self.weights, precise.outputs.values(), strict=True)
         ]
-        triples = zip(self.point, self.gradients(), precise.gradients(), strict=True)
-        for name, (x, got, want) in zip(self.names, triples, strict=True):
-            if got.dtype != x.dtype:
-                raise Fault(_grad_of(name), f"is {got.dtype}, but its input is {x.dtype}")
-            assert_close(_grad_of(name), got, want, "double precision", self.case)
+        grads, wanted = self.gradients(), precise.gradients()
+        names = list(map(_grad_of, self.names))
+        for name, x, grad in zip(names, self.point, grads, strict=True):
+            if grad.dtype != x.dtype:
+                raise Fault(name, f"is {grad.dtype}, but its input is {x.dtype}")
+
+        def compare(slack: float) -> None:
+            for name, got, want in zip(names, grads, wanted, strict=True):
+                assert_close(name, got, want, "double precision", self.case, slack)
+
+        def evaluate(arrays: list[Any]) -> list[Any]:
+            return precise.gradients([widened(arrays[i]) for i in self.positions])
+
+        allowing_for_conditioning(self.case, compare, evaluate)
 
     def _check_first_order(
         self, differences: Differences, wanted: Sequence[int], outputs: Sequence[Sequence[int]]
@@ -235,7 +247,7 @@ class Derivatives:
 
     def _check_forward(self, differences: Differences, wanted: Sequence[int]) -> None:
         arguments = list(map(self.route.put, self.point))
-        _, tangents = transform("jvp")(
+        _, tangents = transforms.jvp(
             partial(_with_others, self.function, arguments, wanted),
             tuple(arguments[i] for i in wanted),
             tuple(self.route.put(self._directions[i]) for i in wanted),

@@ -33,7 +33,7 @@ def check_kernel(report: Report, route: Route, case: Case, peers: Sequence[Route
         _check_metas(route, case, result)
     if hints(case.op).reference is not None and _reference_applies(report, case):
         with checking("reference"):
-            _check_reference(case, result)
+            _check_reference(route, case, result)
     _check_against_peer(report, route, case, result, peers)
     if case.is_empty:
         return result
@@ -92,7 +92,7 @@ def _reference_applies(report: Report, case: Case) -> bool:
     return True
 
 
-def _check_reference(case: Case, result: Any) -> None:
+def _check_reference(route: Route, case: Case, result: Any) -> None:
     op, reference = case.op, hints(case.op).reference
     assert reference is not None
     attributes = keywords(reference, case)
@@ -124,7 +124,7 @@ def _check_reference(case: Case, result: Any) -> None:
     if len(op.outputs) > 1:  # where the reference has no opinion
         pairs = zip(by_output(op, result), want, strict=True)
         want = tuple(own if other is None else other for own, other in pairs)
-    assert_same_result(case, result, want, "the reference")
+    assert_same_result(case, result, want, "the reference", route)
 
 
 def _check_against_peer(
@@ -149,7 +149,7 @@ def _check_against_peer(
     name = f"kernel {peer.kernel.name}" if peer.kernel else "the rule"
     is_fused = case.op.is_gradient and peer.kernel is None
     with route.checking(report, "fused gradient" if is_fused else "agreement", case):
-        assert_same_result(case, result, want, f"{name} ({peer.backend}, {other.dtype})")
+        assert_same_result(case, result, want, f"{name} ({peer.backend}, {other.dtype})", route)
 
 
 def _check_batch(route: Route, case: Case, result: Any, peers: Sequence[Route]) -> None:
@@ -159,14 +159,14 @@ def _check_batch(route: Route, case: Case, result: Any, peers: Sequence[Route]) 
     if single is None:
         raise Unimplemented("no kernel accepts a single item")
     got, want = batches.looped(case, result, partial(single.run, item), limit=6)
-    assert_same_result(case, got, want, "a loop over the batch")
+    assert_same_result(case, got, want, "a loop over the batch", route)
 
 
 def _check_arrangement(
     route: Route, case: Case, result: Any, inputs: Sequence[Any], words: str
 ) -> None:
     want = route.op.map_result(fetch, route.apply(case, inputs))
-    assert_same_result(case, result, want, f"the same kernel on {words} inputs")
+    assert_same_result(case, result, want, f"the same kernel on {words} inputs", route)
     _check_unchanged(case, inputs)
 
 

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from phi import transforms
 from phi.testing.cases import Case, draw
 from phi.testing.compare import assert_close
 from phi.testing.gradients import subsets
 from phi.testing.report import Report
-from phi.testing.routes import Route, fetch, observe, transform
+from phi.testing.routes import Route, fetch, observe
 
 COUNT = 3
 
@@ -39,5 +40,5 @@ def _check(
     items = [function(*(route.put(arrays[i]) for i in mapped)) for arrays in draws]
     stacks = [route.put(np.stack([arrays[i] for arrays in draws], axis)) for i in mapped]
     source = f"a loop over {', '.join(case.call.declared[i].name for i in mapped)}"
-    for name, got in transform("vmap")(function, in_axes=axis)(*stacks).items():
+    for name, got in transforms.vmap(function, in_axes=axis)(*stacks).items():
         assert_close(name, fetch(got), np.stack([fetch(y[name]) for y in items]), source, case)

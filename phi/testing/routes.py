@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from phi import transforms
 from phi.core import selection
 from phi.core.backend import HOST, Device
 from phi.core.call import Call
@@ -113,13 +112,6 @@ class Route:
             self.note(report, check, case, error)
         else:
             report.checks[check] += 1
-
-
-def transform(name: str) -> Any:
-    """Return a transform, if this version has it."""
-    if not hasattr(transforms, name):
-        raise Unimplemented(f"phi.{name} does not exist")
-    return getattr(transforms, name)
 
 
 def fetch(x: Any) -> Any:
