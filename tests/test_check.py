@@ -308,6 +308,27 @@ def test_optional_inputs_are_tried_present_and_absent(op):
     assert "bias: None" in failures(op(spec, "def f(x, bias): return x + bias"))[0].case
 
 
+def test_every_choice_is_tried_and_a_default_of_none(op):
+    spec = UNARY.replace("Tensor x)", "Tensor x, str mode = None)\n  choices: {mode: [a, b]}")
+    faults = "def f(x, mode): return x[None] if mode == {!r} else x"
+    for mode in (None, "a", "b"):
+        assert f"mode={mode!r}" in failures(op(spec, faults.format(mode)))[0].case
+
+
+def test_lists_of_inputs_and_outputs(op):
+    spec = UNARY.replace("Tensor", "Tensor[]").replace(
+        "shape: (...) -> (...)", "func: 'kernels:same'"
+    )
+    spec += WITH_RULE.replace("Tensor", "Tensor[]")
+    kernels = """
+        def same(x): return list(x)
+        def f(x): return [item * item for item in x]
+        def rule(x, out_grad): return [2 * x[0] * out_grad[0], {} * x[1] * out_grad[1]]
+    """
+    assert check_op(op(spec, kernels.format(2))).checks["second-order gradient"]
+    assert found(op(spec, kernels.format(3)), "argument") == {("gradient", "x_grad[1]")}
+
+
 def test_inputs_outside_the_domain_ask_for_samples(op):
     kernels = "def f(x): return np.log(x)\ndef big(rng, shape, dtype): return 2 + rng.random(shape)"
     spec = UNARY + "  backward: {x_grad: out_grad / x}\n"

@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 
 from phi.core import dtypes, registry
-from phi.core.backend import HOST, Device, backends, get_backend, host, parse_device
+from phi.core.backend import Device, backends, get_backend, host, parse_device
 from phi.core.call import Call
 from phi.core.errors import InvalidArgument, InvalidType, Unavailable
 from phi.core.failures import errstate
 from phi.core.op import Op
-from phi.testing import cases, fused, layouts
+from phi.testing import cases, layouts
 from phi.testing.cases import Case, Layout
 from phi.testing.compare import precision, widened
+from phi.testing.fused import backward_cases
 from phi.testing.gradients import Derivatives
 from phi.testing.kernels import check_kernel
 from phi.testing.mapping import check_vmap
@@ -271,14 +272,6 @@ class Checker:
             _note_missed(self.report, route, [dtype])
 
 
-def backward_cases(route: Route, case: Case, seed: int, depth: int = 3) -> Iterator[Case]:
-    """Yield the backward_op calls of a case, and those of their own backward passes."""
-    for found in fused.backward_cases(route, case, seed) if depth else ():
-        yield found
-        if found.op.backward is not None:
-            yield from backward_cases(Route(found.op, route.device), found, seed, depth - 1)
-
-
 def _forward_of(op: Op, seed: int) -> Op:
     """Return the op that has the kernels or, for a backward_op, one whose backward calls it."""
     if not op.is_gradient:
@@ -303,7 +296,7 @@ def _devices(report: Report, op: Op, asked: str | Iterable[str] | None) -> list[
     devices = []
     served = {kernel.backend for kernel in registry.kernels(op)}
     for name in tuple(backends):
-        if name in served or (op.composite and name == HOST) or (op.composite and not served):
+        if name in served or op.composite:
             try:
                 get_backend(name).xp  # noqa: B018 (the import is the test)
                 devices.append(parse_device(name))
@@ -361,5 +354,5 @@ def _note_missed(report: Report, route: Route, missed: Sequence[str]) -> None:
         subject = f"kernel {name}" if name else route.op.name
         report.skip(
             f"{subject} ({route.backend}, {dtypes.describe(missed)}) accepted no call that was "
-            "tried; give shapes and attribute values that it takes under `samples`"
+            "tried; give shapes, values and attributes that it takes under `samples`"
         )

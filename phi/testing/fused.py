@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -33,7 +33,15 @@ class _Listener(Trace):
         return call.op.map_result(self.follow, call.run(*arrays))
 
 
-def backward_cases(route: Route, case: Case, seed: int) -> list[Case]:
+def backward_cases(route: Route, case: Case, seed: int, depth: int = 3) -> Iterator[Case]:
+    """Yield the backward_op calls of a case, and those of their own backward passes."""
+    for found in _heard(route, case, seed) if depth else ():
+        yield found
+        if found.op.backward is not None:
+            yield from backward_cases(Route(found.op, route.device), found, seed, depth - 1)
+
+
+def _heard(route: Route, case: Case, seed: int) -> list[Case]:
     """Return the backward_op calls of a case, for each subset of its outputs."""
     cases: list[Case] = []
     with suppress(Exception):  # the gradient check reports a backward that fails

@@ -42,9 +42,11 @@ _SIZES = (3, 2, 4, 1, 5, 6, 7, 8, 9, 10, 12, 16, 17, 32, 33, 64, 65, 128, 129, 2
 
 def attribute_values(op: Op, attribute: Attribute) -> tuple[Any, ...]:
     """Return the values to try for an attribute."""
-    if given := hints(op).attributes.get(attribute.name) or attribute.choices:
+    if given := hints(op).attributes.get(attribute.name):
         return given
     default = attribute.default
+    if attribute.choices:
+        return (*[None] * (default is None), *attribute.choices)
     if attribute.kind == "device":
         return (None,)
     if attribute.kind == "bool":
