@@ -16,6 +16,11 @@ def root() -> Path:
     return package / "source" if (package / "source" / SPEC).is_file() else package.parent
 
 
+def is_at(path: Path) -> bool:
+    """Tell whether a path is that of the built-in spec."""
+    return path.resolve() == root() / SPEC
+
+
 def environment() -> codegen.Environment:
     """Describe what the built-in spec may refer to. This works without the generated ops."""
     return codegen.Environment(shape_functions=infermeta.SHAPE_FUNCTIONS)

@@ -2,6 +2,7 @@
 
 import ast
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -174,13 +175,19 @@ def functions_in(path):
 def test_stubs_have_the_signatures_that_the_registry_wants(cli, write, tmp_path):
     extra = """
     - {op: bare, args: "(Tensor x, int lambda)", output: Tensor, infer_meta: {shape: () -> ()}}
+    - op: on_gpu
+      args: (Tensor x)
+      output: Tensor
+      inplace: (x -> out)
+      infer_meta: {shape: (...) -> (...)}
+      kernel: {impls: [{backend: gpu, elementwise: out = 2 * x}]}
     - {kernel_for: cholesky, impls: [{backend: cpu, call: "kernels:factor"}]}
     """
     printed = cli("generate", write("lib.yaml", SPEC + extra), "--stubs").out
     assert 'call: "kernels:bare"' in printed
     assert functions_in(tmp_path / "kernels.py") == ["scale", "always", "same", "factor", "bare"]
     assert functions_in(tmp_path / "rules" / "signs.py") == ["flip"]
-    assert not (tmp_path / "numpy.py").exists()
+    assert sorted(path.name for path in tmp_path.glob("*.py")) == ["kernels.py", "lib.py"]
     program = """
         import phi, lib, kernels
         phi.register_kernel("lib.scale", kernels.scale, backend="cpu", when=kernels.always)
@@ -203,10 +210,20 @@ def test_stubs_never_change_a_file(cli, spec, write):
 
 def test_a_new_package_passes_its_own_tests(cli, tmp_path):
     cli("new", "my-ops")
+    project = tomllib.loads((tmp_path / "my-ops/pyproject.toml").read_text())["project"]
+    assert project["entry-points"] == {"phi.libraries": {"my_ops": "my_ops.ops"}}
     cli("lint", "my-ops/src/my_ops/my_ops.yaml", "--strict")
     assert "3 passed" in output_of(
         "-m", "pytest", "-q", "-p", "no:benchmark", cwd=tmp_path / "my-ops"
     )
+
+
+def test_a_kernel_may_import_from_its_own_package(cli, write, tmp_path):
+    cli("new", "mine")
+    write("mine/src/mine/shared.py", "def same(x, b): return x")
+    write("mine/src/mine/kernels.py", "from .shared import same as squareplus")
+    program = "import phi; print(phi.load('mine/mine.yaml').squareplus(3.0))"
+    assert output_of(program, cwd=tmp_path / "mine/src") == "3.0"
 
 
 @each("name", ["taken", "taken/notes.txt", "3d", "class", "json", "phi", "numpy", "a b", "größe"])

@@ -21,9 +21,12 @@ def docs(
     name: common.Name = None,
 ) -> None:
     """Build a searchable HTML reference, without running any of the library's code."""
-    from phi import docsite
+    from phi import builtin_spec, docsite
 
-    site = docsite.library_site(specs, name or specs[0].stem) if specs else docsite.builtin_site()
+    if specs and not builtin_spec.is_at(specs[0]):
+        site = docsite.library_site(specs, name or specs[0].stem)
+    else:
+        site = docsite.builtin_site()
     with common.progress() as progress:
         task = progress.add_task("Building the site", total=None)
         warnings = docsite.build(

@@ -45,7 +45,7 @@ def generate(
 def generate_library(
     specs: list[Path], name: str, output: Path, *, check: bool = False, stubs: bool = False
 ) -> None:
-    """Write `output/name.py`, which registers the ops of some spec files when it is imported."""
+    """Write the module that registers the ops of some spec files when it is imported."""
     from phi import codegen
     from phi.cli import storing
     from phi.cli.stubs import write_stubs

@@ -23,8 +23,7 @@ def lint(
     from phi.library import environment
 
     files = [str(path) for path in dict.fromkeys(specs)]
-    is_builtin = specs[0].resolve() == builtin_spec.root() / builtin_spec.SPEC
-    known = builtin_spec.environment() if is_builtin else environment()
+    known = builtin_spec.environment() if builtin_spec.is_at(specs[0]) else environment()
     library, errors, warnings = codegen.check_spec(files, known)
     backward_ops = sum(op.is_gradient for op in library.ops)
     counts = {"ops": len(library.ops) - backward_ops, "backward_ops": backward_ops}

@@ -19,16 +19,18 @@ _COPY_HEADER = (
 
 def library_files(library: codegen.Library, name: str, folder: Path) -> dict[Path, str]:
     """Return the files that make `folder` hold the library, wherever it is moved."""
-    module = folder / f"{name}.py"
+    # In a package of the library's name, NAME.py would hide that package from its own kernels.
+    is_own_package = folder.name == name and (folder / "__init__.py").is_file()
+    module = folder / ("ops.py" if is_own_package else f"{name}.py")
     named = list(beside.references((library.ops, library.kernels_for)))
     specs = {file: Path(file).resolve() for file in library.files}
     copies: dict[Path, str] = {}
     wanted: dict[Path, str] = {}
     for home in dict.fromkeys(spec.parent for spec in specs.values()):
         modules = {beside.module_of(item) for item in named if beside.folder_of(item) == home}
-        if home == folder and name in modules:
+        if home == folder and module.stem in modules:
             raise AlreadyExists(
-                f"generate: the spec names a module {name}, which {module} would replace or hide; "
+                f"generate: the spec names a module that {module} would replace or hide; "
                 "choose another --name or -o"
             )
         if not home.is_relative_to(folder):

@@ -45,7 +45,7 @@ def write_stubs(library: codegen.Library, name: str) -> None:
 def _for_ops_without_kernels(library: codegen.Library) -> Iterator[Stub]:
     served = {entry.op for entry in library.kernels_for}
     for op in library.ops:
-        if not (op.impls or op.rule or op.invoke or op.name in served):
+        if not (op.impls or op.rule or op.invoke or op.variant_of or op.name in served):
             yield emit_stubs.kernel(op, Reference(f"{_DEFAULT_MODULE}:{op.name}", op.location))
 
 
