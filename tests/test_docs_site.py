@@ -42,6 +42,12 @@ SPEC = r"""
       - {backend: gpu, call: "kernels:fast", dtypes: [float32], when: "kernels:small", priority: 20}
   backward:
     x_grad: diag_embed(out_grad)
+- op: double
+  args: (Tensor x)
+  output: Tensor
+  inplace: (x -> out)
+  infer_meta: {shape: (...) -> (...)}
+  kernel: {impls: [{backend: gpu, elementwise: out = 2 * x}]}
 - kernel_for: cholesky
   impls: [{backend: cpu, call: "kernels:factor", dtypes: [float16]}]
 """
@@ -114,6 +120,8 @@ def test_a_page_has_every_part_and_text_stays_text(cli, spec, tmp_path):
     assert {"math", "mfrac", "msup"} <= set(page.tags)
     assert page.tags.count("script") == home.tags.count("script")
     assert "alert" not in "".join(page.scripts + home.scripts + page.links)
+    assert "elementwise (CUDA C)" in Page(tmp_path / "site/reference/double.html").text
+    assert "kernels of double," in Page(tmp_path / "site/reference/double_.html").text
     assert "Kernels for cholesky" in home.text
     assert "kernels:factor" in home.text
 

@@ -36,6 +36,12 @@ SPEC = r'''
       args: (Tensor out_grad)
       output: Tensor(x_grad)
       rule: rules.signs:flip
+    - op: on_gpu
+      args: (Tensor x)
+      output: Tensor
+      inplace: (x -> out)
+      infer_meta: {shape: (...) -> (...)}
+      kernel: {impls: [{backend: gpu, elementwise: out = 2 * x}]}
 '''  # noqa: E501, RUF001
 KERNELS = """
     import helper
@@ -175,12 +181,6 @@ def functions_in(path):
 def test_stubs_have_the_signatures_that_the_registry_wants(cli, write, tmp_path):
     extra = """
     - {op: bare, args: "(Tensor x, int lambda)", output: Tensor, infer_meta: {shape: () -> ()}}
-    - op: on_gpu
-      args: (Tensor x)
-      output: Tensor
-      inplace: (x -> out)
-      infer_meta: {shape: (...) -> (...)}
-      kernel: {impls: [{backend: gpu, elementwise: out = 2 * x}]}
     - {kernel_for: cholesky, impls: [{backend: cpu, call: "kernels:factor"}]}
     """
     printed = cli("generate", write("lib.yaml", SPEC + extra), "--stubs").out
