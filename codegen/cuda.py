@@ -28,7 +28,7 @@ _PRAGMA_ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b", re.MULTILINE)
 
 def read_elementwise(node: Node) -> tuple[Reference, Cuda]:
     """Read `elementwise: out = x * x`."""
-    source = node.text("elementwise").strip()
+    source = expressions.respell_lambda(node.text("elementwise").strip())
     words = re.findall(r"(?<![\w.])[A-Za-z]\w*", _NOT_CODE.sub(" ", source))
     return Reference("cuda:elementwise", node.location), Cuda(source, tuple(dict.fromkeys(words)))
 
@@ -44,7 +44,7 @@ def read_raw(fields: dict[str, Node]) -> tuple[Reference, Cuda]:
         raise node.error(f"a `cuda` kernel needs the key {missing[0]!r}, its launch shape")
     launch = tuple(_launch_size(key, fields[key]) for key in LAUNCH_KEYS if key in fields)
     try:
-        source = _read(Path(node.location.file).parent / file, set())
+        source = expressions.respell_lambda(_read(Path(node.location.file).parent / file, set()))
         is_template, parameters = _declaration(source, file, function)
     except Mistake as mistake:
         raise node.error(str(mistake)) from None

@@ -7,6 +7,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from phi.codegen.expressions import parse_tree
@@ -67,6 +68,7 @@ def cpp_to_python(text: str) -> str:
     return _CPP_TOKEN.sub(respell, text)
 
 
+@lru_cache(maxsize=1024)  # a few spellings make up most defaults
 def parse_default(kind: str, text: str) -> Any:
     """Evaluate the default of an attribute of this kind."""
     if kind == "dtype" and text in dtypes.NAMES:

@@ -170,7 +170,9 @@ def _input(item: Input) -> Code:
 
 def _output(item: Output) -> Code:
     flags = {"is_list": _flag(item.is_list), "optional": _flag(item.optional)}
-    return layout.call("_rt.Output", literal(item.name), **flags)
+    return layout.call(
+        "_rt.Output", literal(item.name), **flags, intermediate=_flag(item.intermediate)
+    )
 
 
 def _attribute(item: Attribute) -> Code:

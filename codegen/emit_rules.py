@@ -187,8 +187,20 @@ def _from_backward_op(op: Op, target: Target) -> BackwardBinding:
     for position, index in enumerate(binding.results):
         results[index] = "_grads" if len(binding.results) == 1 else f"_grads[{position}]"
     body = [Statement(layout.call(f"_grads = {callee}", *arguments))]
-    saves = {names.inputs[index]: tuple(sorted(read)) for index in binding.results}
+    saves = {
+        name: tuple(sorted(read))
+        for index, name in enumerate(names.inputs)
+        if index in binding.results or _has_zero_gradient(op, name)
+    }
     return _binding(op, names, body, results, saves, binding.optional_grads)
+
+
+def _has_zero_gradient(op: Op, name: str) -> bool:
+    """Tell whether an input for which the backward_op has no output has zero, not an unknown one.
+
+    Paddle's higher-order entries leave out the terms that vanish, as relu's does.
+    """
+    return name in op.no_need_buffer or (op.is_gradient and op.is_from_paddle)
 
 
 class _Names:

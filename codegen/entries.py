@@ -314,6 +314,8 @@ def _output_names(op: Op) -> list[str]:
 def _with_member(op: Op, group: str, name: str, **changes: Any) -> Op:
     """Change one input, attribute or output, if the op has it."""
     members = getattr(op.signature, group)
+    if all(member.name != name for member in members):
+        return op
     changed: Any = {group: tuple(replace(m, **changes) if m.name == name else m for m in members)}
     return replace(op, signature=replace(op.signature, **changed))
 

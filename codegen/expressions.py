@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
 from collections.abc import Callable, Collection
 from typing import Any
@@ -14,12 +15,18 @@ MAX_LENGTH = 2000
 MAX_DEPTH = 40
 
 LITERALS = {"true": True, "false": False}
+_LAMBDA = re.compile(r"""(?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\blambda\b""")
 _DIM_FUNCTIONS = {"min": "smallest", "max": "largest", "abs": None, "len": None}
 _DIM_NODES = (
     *(ast.Constant, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript),
     *(ast.Tuple, ast.Load, ast.boolop, ast.cmpop, ast.Not, ast.USub),
     *(ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod),
 )
+
+
+def respell_lambda(text: str) -> str:
+    """Let code call the argument `lambda` by that name, though Python knows it as `lambda_`."""
+    return _LAMBDA.sub(lambda match: match["string"] or "lambda_", text)
 
 
 def parse_tree(text: str) -> ast.expr:
@@ -29,7 +36,7 @@ def parse_tree(text: str) -> ast.expr:
     too_deep = Mistake(f"the expression is nested deeper than the limit of {MAX_DEPTH} levels")
     try:
         with warnings.catch_warnings(action="ignore"):  # as in C++, "\d" is no mistake
-            tree = ast.parse(text.strip().replace("\n", " "), mode="eval").body
+            tree = ast.parse(respell_lambda(text.strip().replace("\n", " ")), mode="eval").body
     except SyntaxError as error:
         raise Mistake(f"cannot read {text!r}: {error.msg}") from None
     except ValueError as error:

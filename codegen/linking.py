@@ -6,6 +6,7 @@ import inspect
 from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from phi.codegen import cuda, formulas, gradients
 from phi.codegen.formulas import Callee, Scope
@@ -14,14 +15,19 @@ from phi.codegen.problems import Mistake, Problems
 from phi.codegen.variants import variant_name
 from phi.core.errors import SpecError, suggest
 
+_ANY_ARGUMENTS = inspect.signature(lambda *args, **kwargs: None)
+
 
 class Namespace:
     """The ops that a library's formulas can call: its own, then the built-ins."""
 
-    def __init__(self, ops: Sequence[Op], environment: Environment) -> None:
+    def __init__(
+        self, ops: Sequence[Op], environment: Environment, unreadable: Collection[str] = ()
+    ) -> None:
         is_builtin = not environment.ops
         prefix = "_ops." if is_builtin else ""
         own = {op.name: Callee(prefix + op.name, python_signature(op.signature)) for op in ops}
+        own |= {name: Callee(name, _ANY_ARGUMENTS) for name in unreadable if name not in own}
         others = {name: Callee(f"_ops.{name}", taken) for name, taken in environment.ops.items()}
         self.builtins: Mapping[str, Callee] = own if is_builtin else others
         self.ops: Mapping[str, Callee] = ChainMap(own, others)
@@ -87,7 +93,7 @@ def link(
     problems: Problems,
 ) -> tuple[Op, ...]:
     """Resolve the names in each op. `unreadable` holds the entries that are already reported."""
-    namespace = Namespace(ops, environment)
+    namespace = Namespace(ops, environment, unreadable)
     gradient_ops = {op.name: op for op in ops if op.is_gradient}
     differentiated = {op.backward_name.target for op in ops if op.backward_name}
     names = {op.name for op in ops}
@@ -95,9 +101,9 @@ def link(
     for op in ops:
         problems.op = op.name
         with problems.at(op.location):
-            if op.formulas and not unreadable:
+            if op.formulas:
                 namespace.derive(op, problems)
-            if op.invoke and not unreadable:
+            if op.invoke:
                 op = _check_invoke(op, namespace, problems)
             if op.backward_name and op.backward_name.target not in unreadable:
                 op = _bind_backward(op, gradient_ops, problems)
@@ -116,7 +122,7 @@ def link(
             problems.op = entry.op
             groups = (names, unreadable, environment.registered)
             if not any(entry.op in group for group in groups):
-                hint = suggest(entry.op, [*names, *environment.registered])
+                hint = suggest(entry.op, chain(names, environment.registered))
                 problems.add([entry.location.error(f"unknown op{hint}")])
     return tuple(linked)
 

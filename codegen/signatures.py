@@ -49,7 +49,7 @@ _ARGUMENT = re.compile(
     r"(\w+(?:\s*\(\s*\w+\s*\))?(?:\s*\[\]|\.\.\.)?\??)\s*(?<!\w)(\w+)\s*(?:=(.*))?", re.DOTALL
 )
 _OUTPUT = re.compile(r"(\w+)\s*(\[\])?\s*(?:\(\s*(\w+)\s*\))?\s*(?:\{.*\})?", re.DOTALL)
-_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|.""", re.DOTALL)
+_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\w\s]+|.""", re.DOTALL)
 
 
 def check_name(name: str, what: str) -> str:

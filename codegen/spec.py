@@ -11,7 +11,7 @@ from phi.codegen.model import Environment, Family, KernelFor, Library, Location,
 from phi.codegen.problems import Mistake, Problems
 from phi.codegen.tree import Node, read_tree
 from phi.codegen.variants import with_variants
-from phi.core.errors import SpecError, suggest
+from phi.core.errors import SpecError, limited_suggestions, suggest
 
 
 class Report(NamedTuple):
@@ -34,6 +34,7 @@ def read_spec(paths: Sequence[str], environment: Environment) -> Library:
     return with_variants(library)
 
 
+@limited_suggestions()
 def check_spec(paths: Sequence[str], environment: Environment) -> Report:
     """Read spec files as one library, and list every mistake. No code of theirs is run."""
     reader = _Reader(environment)

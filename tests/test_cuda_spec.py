@@ -76,6 +76,7 @@ def test_cuda_kernels_are_registered_without_a_gpu(load, matvec):
     (kernel,) = phi.registry.kernels(op)
     assert (kernel.name, kernel.backend, kernel.source[-11:]) == ("matvec", "gpu", "spec.yaml:9")
     assert build(op) == (True, ("scale",))
+    assert build(matvec("scale", "lambda")) == (True, ("lambda_",))
     assert build(load(BLEND).blend) == (True, ("i",))
 
 

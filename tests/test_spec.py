@@ -66,7 +66,7 @@ KERNELS = "def scale(x, factor): return x * factor"
         ("y_grad * factor", "y_grad.mh", 14, "unknown property"),
         ("y_grad * factor", "x * factor", 14, "linear in y_grad"),
         ("y_grad * factor", "y_grad if y_grad > 0 else x", 14, "cannot branch"),
-        ("y_grad * factor", "(lambda:y_grad)()", 14, "not allowed"),
+        ("y_grad * factor", "(lambda:y_grad)()", 14, "cannot read"),
         ("y_grad * factor", "y_grad.__class__", 14, "unknown property"),
         ("y_grad * factor", "y_grad *", 14, "cannot read"),
         ("x_grad:", "xgrad:", 14, "did you mean 'x_grad'"),

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import pairwise
 
 import numpy as np
 
@@ -78,11 +81,37 @@ class SpecError(PhiError, ValueError):
         return "\n".join([own, *map(str, self.others)])
 
 
+_FEW = 24
+_SEARCH_LIMIT = 300_000
+_searched: ContextVar[list[int] | None] = ContextVar("searched", default=None)
+
+
+@contextmanager
+def limited_suggestions() -> Iterator[None]:
+    """Give up after many searches of long lists, so that n mistakes in n ops take linear time."""
+    token = _searched.set([0])
+    try:
+        yield
+    finally:
+        _searched.reset(token)
+
+
 def suggest(name: object, known: Iterable[str]) -> str:
     """End a message about an unknown name with the nearest known one, or a short list of all."""
     import difflib  # only failures pay for the import
+    import heapq
 
-    names = sorted(set(known))
-    if nearest := difflib.get_close_matches(str(name), names, n=1):
+    searched = _searched.get() or [0]
+    if searched[0] > _SEARCH_LIMIT:
+        return ""
+    names, text = sorted(set(known)), str(name)[:200]
+    searched[0] += max(len(names) - 2 * _FEW, 0)
+    pairs = set(pairwise(f" {text} "))
+
+    def likeness(other: str) -> float:
+        return len(pairs.intersection(pairwise(f" {other} "))) / (len(text) + len(other) + 1)
+
+    likely = heapq.nlargest(_FEW, names, key=likeness)  # difflib is too slow for them all
+    if nearest := difflib.get_close_matches(text, likely, n=1):
         return f"; did you mean {nearest[0]!r}?"
-    return f"; expected one of: {', '.join(names)}" if 0 < len(names) <= 24 else ""
+    return f"; expected one of: {', '.join(names)}" if 0 < len(names) <= _FEW else ""

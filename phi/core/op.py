@@ -24,11 +24,12 @@ class Input(NamedTuple):
 
 
 class Output(NamedTuple):
-    """An array result."""
+    """An array result. An intermediate one is there for the gradient, and not returned."""
 
     name: str
     is_list: bool = False
     optional: bool = False
+    intermediate: bool = False
 
 
 class Backward(NamedTuple):
