@@ -1,7 +1,9 @@
 """Reading specs: mistakes, files as editors save them, limits, and text that must stay text."""
 
+import cProfile
 import inspect
 import math
+import pstats
 
 import pytest
 from hypothesis import given
@@ -93,6 +95,33 @@ def test_all_mistakes_are_listed_at_once(load):
     with pytest.raises(SpecError) as caught:
         load(spec + "- {kernel_for: choleski, impls: []}")
     assert [error.line for error in (caught.value, *caught.value.others)] == [2, 10, 14, 15]
+
+
+def test_an_unreadable_entry_hides_no_other_mistake(load):
+    broken = GOOD.replace("op: scale", "op: other").replace("float factor", "flaot factor")
+    with pytest.raises(SpecError) as caught:
+        load(broken + GOOD.replace("y_grad * factor", "other(y_grad) * factr"))
+    assert [error.line for error in (caught.value, *caught.value.others)] == [3, 28]
+
+
+def test_the_work_grows_in_step_with_the_spec(write):
+    def calls(count):
+        entries = (GOOD.replace("scale\n", f"scale_{i}\n") for i in range(count))
+        path = write("many.yaml", "".join(entries).replace("y_grad *", "scale_0(y_grad) *"))
+        with cProfile.Profile() as profile:
+            phi.codegen.render_library(phi.codegen.read_spec([str(path)], environment()), "many")
+        return pstats.Stats(profile).total_calls
+
+    calls(1)  # the first run also compiles the templates
+    base = calls(1)
+    assert (calls(201) - base) / (calls(21) - base) == pytest.approx(10, rel=0.02)
+
+
+def test_hints_stop_when_there_are_too_many_to_look_for():
+    names = [f"name_{i}" for i in range(50_000)]
+    with phi.core.errors.limited_suggestions():
+        hints = [phi.core.errors.suggest("nome_777", names) for _ in range(10)]
+    assert (hints[0], hints[-1]) == ("; did you mean 'name_777'?", "")
 
 
 @each(
