@@ -329,6 +329,15 @@ def test_lists_of_inputs_and_outputs(op):
     assert found(op(spec, kernels.format(3)), "argument") == {("gradient", "x_grad[1]")}
 
 
+def test_an_intermediate_output_needs_no_gradient(op):
+    spec = UNARY.replace("Tensor\n", "Tensor(out), Tensor(slope)\n")
+    spec = spec.replace("(...) -> (...)", '"(...) -> (...), (...)"')
+    spec += "  backward: {x_grad: 3 * x * x * out_grad}\n"
+    kernel = "def f(x): return x**3, 3 * x**2"
+    assert check_op(op(spec + "  intermediate: slope", kernel)).checks["gradient"]
+    assert found(op(spec, kernel)) == {("gradient",)}
+
+
 def test_inputs_outside_the_domain_ask_for_samples(op):
     kernels = "def f(x): return np.log(x)\ndef big(rng, shape, dtype): return 2 + rng.random(shape)"
     spec = UNARY + "  backward: {x_grad: out_grad / x}\n"

@@ -115,7 +115,7 @@ class Derivatives:
         self._constants = list(map(route.put, case.arrays))
         observed = observe(case, route.apply(case, self._constants))
         # No caller sees an intermediate output, so no rule need take its gradient.
-        hidden = [y.name for y in case.op.outputs if getattr(y, "intermediate", False)]
+        hidden = [y.name for y in case.op.outputs if y.intermediate]
         self.outputs = {
             name: fetch(y)
             for name, y in observed.items()
