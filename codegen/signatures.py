@@ -43,7 +43,7 @@ _KINDS = {
 # Generated modules use these, and keep all their other names behind an underscore.
 RESERVED = frozenset(
     "Any Array Data DType DTypeLike Generic Ints Literal Meta NamedTuple Operand Scalar Sequence "
-    "TypeVar Wrapper annotations ctx overload self".split()
+    "TypeVar Wrapper annotations ctx overload self None True False".split()
 )
 _ARGUMENT = re.compile(
     r"(\w+(?:\s*\(\s*\w+\s*\))?(?:\s*\[\]|\.\.\.)?\??)\s*(?<!\w)(\w+)\s*(?:=(.*))?", re.DOTALL

@@ -107,6 +107,7 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
                 f"pass another name= for {resolved[0]}"
             )
         library = _libraries[name] = _run(codegen.render_library(spec, name), name, resolved)
+        plugins.loaded[name] = library.__name__
         for file in resolved:
             reference.forget_modules_in(str(Path(file).parent))
     return library

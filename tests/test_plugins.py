@@ -178,5 +178,7 @@ def test_an_authors_copy_takes_the_place_of_the_installed_library(others, write,
             phi.load({str(path)!r}, name=name)
         print(phi.dispatch("generated.double", 1), phi.dispatch("by_list.double", 1))
         print("generated" in sys.modules)
+        import generated
+        print(generated.double(1), phi.dispatch("generated.double", 1))
     """
-    assert run(program, others) == ["3 3", str(first != "pass")]
+    assert run(program, others) == ["3 3", str(first != "pass"), "2 3"]

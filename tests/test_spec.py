@@ -44,6 +44,7 @@ KERNELS = "def scale(x, factor): return x * factor"
         ("float factor", "flaot factor", 3, "unknown type 'flaot'.*did you mean 'float'"),
         ("float factor", "float x", 3, "two arguments are named 'x'"),
         ("float factor", "float _factor", 3, "start with a letter"),
+        ("float factor", "float None", 3, "reserved"),
         ("= 2.0", "= two", 3, "unknown name 'two'"),
         ("= 2.0", '= "2"', 3, "must be a number"),
         (' = "on"', "", 3, "mode needs a default"),

@@ -29,6 +29,8 @@ class Plugin(NamedTuple):
 
 # Also held by `phi.load`, since either may lead to the other.
 lock = threading.RLock()
+# The module of each library that `phi.load` made. An installed one never takes its place.
+loaded: dict[str, str] = {}
 _tried: dict[EntryPoint, Plugin] = {}
 _is_loading = _has_finished = False
 

@@ -235,6 +235,10 @@ def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) ->
         if kernel.op not in own:
             has_op(kernel.op)
     name = _library_of(new_ops)
+    if plugins.loaded.get(name, owner) != owner and plugins.provides(name):
+        for op in new_ops:  # its functions work, but the names stay with the author's copy
+            _set_kernels(op, (_with_dtypes(k, op) for k in new_kernels if k.op == op.name))
+        return
     with _lock:
         # An author's own copy of an installed library takes its place.
         replaced = {owner, _owners().get(name, owner)} if plugins.provides(name) else {owner}
@@ -252,7 +256,7 @@ def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) ->
             if kernel.op not in table:
                 raise kernel.place.error(f"unknown op {kernel.op!r}{suggest(kernel.op, table)}")
             op = table[kernel.op]
-            added.append(dataclasses.replace(kernel, dtypes=kernel.dtypes or _default_dtypes(op)))
+            added.append(_with_dtypes(kernel, op))
             changed[op] = _extended(op, changed[op], added[-1])
         others = [k for old, (_, ks) in _installed.items() if old not in replaced for k in ks]
         for kernel in (kernel for kernel in others if kernel.op in own):
@@ -297,6 +301,10 @@ def _owners() -> dict[str, str]:
 def _default_dtypes(op: Op) -> tuple[str, ...]:
     """Return the op's dtypes. An entry that names none, as Paddle's do, allows any."""
     return op.dtypes or dtype_names.NAMES
+
+
+def _with_dtypes(kernel: Kernel, op: Op) -> Kernel:
+    return dataclasses.replace(kernel, dtypes=kernel.dtypes or _default_dtypes(op))
 
 
 def _require_backend(kernel: Kernel) -> None:
