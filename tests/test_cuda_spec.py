@@ -1,10 +1,13 @@
 """GPU kernels that a spec gives as CUDA C."""
 
+import re
+
 import numpy as np
 import pytest
-from support import assert_close, check_gradients, each, each_dtype, host, rand
+from support import ROOT, assert_close, check_gradients, each, each_dtype, host, rand
 
 import phi
+import phi.testing
 from phi.backends.gpu import launch_shape
 from phi.core.registry import get_op
 from phi.errors import InvalidArgument, SpecError
@@ -232,6 +235,18 @@ def test_an_int_index_reaches_past_two_billion_elements(gpu, load, write):
     write("bump.cu", source)
     out = load(spec).bump(gpu.xp.ones(2**31 + 5, "int8"))
     assert (int(out.min()), int(out.max())) == (2, 2)
+
+
+def test_the_manuals_kernels_pass_their_checks(gpu, load, write):
+    page = (ROOT / "docs/spec.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```(?:yaml|cuda)\n(.*?)```", page, re.DOTALL)
+    write("row_norm.cu", next(block for block in blocks if "__global__" in block))
+    spec = "".join(block for block in blocks if re.search("leaky|(op|for): .*row_norm", block))
+    library = load(spec.replace("layers.row_norm", "row_norm"))
+    assert gpu.call(library.leaky, np.array([-2.0, 3.0]), 0.5).tolist() == [-1, 3]
+    assert gpu.call(library.row_norm, np.array([3.0, 4.0])) == 5
+    phi.testing.check_op(library.leaky)
+    phi.testing.check_op(library.row_norm)
 
 
 def test_kernel_for_takes_cuda(gpu, load):
