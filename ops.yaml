@@ -2,9 +2,10 @@
 
 - family: linalg
   doc: |
-    Every op takes a batch of matrices in its last two axes, and broadcasts the batch dims. For a
-    positive definite system use `cholesky` and `cholesky_solve`, which do half the work of `lu`.
-    For least squares use `qr` and `triangular_solve`.
+    Every op takes a batch of matrices in its last two axes, and broadcasts the batch dims. Use
+    `solve` for a square system, and `cholesky` with `cholesky_solve`, at half the work, for a
+    positive definite one. Either is faster and more accurate than multiplying by `inverse`. For
+    least squares use `qr` and `triangular_solve` at full rank, and `lstsq` at any rank.
 
 - op: matmul
   doc: |
@@ -63,6 +64,7 @@
     s: triangular_solve(u, half.mH)
     x_grad: s + s.mH
   samples: {x: positive_definite}
+  reference: numpy.linalg:cholesky
 
 - op: cholesky_solve
   doc: |
@@ -243,9 +245,9 @@
   rule: phi.rules.lu:lu_unpack_grad
 
 - op: swap_rows
-  doc: Make the row swaps of valid `lu` pivots, which gives `P.mT @ x`, or undo them for `P @ x`.
+  doc: Make the row swaps of `lu` pivots, which gives `P.mT @ x`, or undo them for `P @ x`.
   internal: true
-  args: (Tensor x, Tensor pivots, bool inverse = false)
+  args: (Tensor x, Tensor pivots, bool inverse = false, bool check = false)
   input_dtypes: {pivots: int32}
   output: Tensor
   infer_meta:
@@ -257,6 +259,500 @@
   backward:
     x_grad: swap_rows(out_grad, pivots, not inverse)
   samples: {pivots: pivots}
+
+- op: lu_solve
+  doc: |
+    Solve `A @ out = b`, given the result `lu` and the `pivots` of `phi.lu(A)`.
+
+    With `trans` "T" the matrix is `A.mT`, and with "C" it is `A.mH`. A 1-D `b` is one vector. A
+    zero pivot raises `LinAlgError`.
+  example: |
+    >>> lu, pivots, _ = phi.lu([[1.0, 2.0], [4.0, 4.0]])
+    >>> phi.lu_solve([5.0, 12.0], lu, pivots)
+    array([1., 2.])
+  args: (Tensor b, Tensor lu, Tensor pivots, str trans = "N")
+  choices: {trans: [N, T, C]}
+  input_dtypes: {pivots: int32}
+  output: Tensor
+  infer_meta:
+    shape: (..., n, k?), (..., n, n), (..., n) -> (..., n, k?)
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.linalg:lu_solve
+  samples: {lu: diagonally_dominant, pivots: pivots}
+
+- op: solve
+  doc: |
+    Solve `x @ out = y` for a square `x`, by LU with partial pivoting.
+
+    A 1-D `y` is one vector; anything else is a matrix. A singular `x` raises `LinAlgError`.
+  example: |
+    >>> phi.solve([[1.0, 2.0], [4.0, 4.0]], [5.0, 12.0])
+    array([1., 2.])
+  args: (Tensor x, Tensor y)
+  output: Tensor
+  infer_meta:
+    shape: (..., n, n), (..., n, k?) -> (..., n, k?)
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.solve:solve"}]
+  backward:
+    y_grad: solve(x.mH, out_grad)
+    x_grad: -y_grad @ out.mH
+  samples: {x: well_conditioned}
+  reference: numpy.linalg:solve
+
+- op: inverse
+  doc: Invert a square matrix. A singular one raises `LinAlgError`.
+  example: |
+    >>> phi.inverse([[2.0, 1.0], [2.0, 2.0]])
+    array([[ 1. , -0.5],
+           [-1. ,  1. ]])
+  <<: &square
+    args: (Tensor x)
+    output: Tensor
+    infer_meta: {shape: "(..., n, n) -> (..., n, n)"}
+    samples: {x: well_conditioned}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.solve:inverse"}]
+  backward:
+    x_grad: -out.mH @ out_grad @ out.mH
+  reference: numpy.linalg:inv
+
+- op: det
+  doc: |
+    Take the determinant, which overflows only if the result does.
+
+    Gradients of every order are right at singular matrices too.
+  example: |
+    >>> phi.det([[1.0, 2.0], [4.0, 4.0]])
+    array(-4.)
+  <<: *square
+  infer_meta: {shape: "(..., n, n) -> (...)"}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.determinant:det"}]
+  backward:
+    cofactors: cofactor(x)
+    x_grad: out_grad[..., None, None] * conj(cofactors)
+  reference: numpy.linalg:det
+
+- op: cofactor
+  doc: Take the matrix of cofactors, which is the derivative of `det`.
+  internal: true
+  <<: *square
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.determinant:cofactor"}]
+  backward: cofactor_grad
+
+- backward_op: cofactor_grad
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  rule: phi.rules.determinant:cofactor_grad
+
+- op: slogdet
+  doc: |
+    Take the sign, or phase, of the determinant and the logarithm of its size.
+
+    A singular matrix gives `(0, -inf)`, where the gradient raises `LinAlgError`.
+  example: |
+    >>> phi.slogdet([[0.0, 1.0], [1.0, 0.0]])
+    SlogdetResult(sign=array(-1.), logabsdet=array(0.))
+  <<: *square
+  output: Tensor(sign), Tensor(logabsdet)
+  infer_meta:
+    shape: (..., n, n) -> (...), (...)
+    dtype: {logabsdet: real}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.determinant:slogdet"}]
+  backward: slogdet_grad
+  reference: numpy.linalg:slogdet
+
+- backward_op: slogdet_grad
+  doc: With $g$ for `logabsdet` and $h$ for the sign $s$, it is $(g + i\,\mathrm{Im}(h\bar s))\,A^{-H}$.
+  args: (Tensor x, Tensor sign, Tensor sign_grad, Tensor logabsdet_grad)
+  optional: sign_grad, logabsdet_grad
+  output: Tensor(x_grad)
+  rule: phi.rules.determinant:slogdet_grad
+
+- op: eigh
+  doc: |
+    Find the eigenvalues `w`, ascending, and eigenvectors `v`, in columns, of a Hermitian matrix.
+
+    Only the triangle that `UPLO` names is read, and a non-finite one raises `LinAlgError`. The
+    sign or phase of each vector is unspecified, so a loss must not depend on it. The gradient is
+    symmetrised. At repeated eigenvalues it is right for losses of the values and of the other
+    vectors; a repeated value's own vectors, and higher orders, raise `LinAlgError`.
+  example: |
+    >>> phi.eigh([[2.0, 1.0], [1.0, 2.0]]).w
+    array([1., 3.])
+  <<: &hermitian
+    args: (Tensor x, str UPLO = "L")
+    choices: {UPLO: [L, U]}
+    samples: {x: hermitian}
+  output: Tensor(w), Tensor(v)
+  infer_meta:
+    shape: (..., n, n) -> (..., n), (..., n, n)
+    dtype: {w: real}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:eigh"}]
+  backward: eigh_grad
+  invariant: phi.rules.invariants:eigh
+  reference: numpy.linalg:eigh
+
+- backward_op: eigh_grad
+  doc: |
+    $\bar A = V(\mathrm{diag}(\bar w) + K / E)V^H$, where $K$ is the skew-Hermitian part of
+    $V^H \bar V$ and $E_{ij} = w_j - w_i$. Tied values share their gradient.
+  args: (Tensor w, Tensor v, Tensor w_grad, Tensor v_grad)
+  optional: w_grad, v_grad
+  output: Tensor(x_grad)
+  rule: phi.rules.spectral:eigh_grad
+
+- op: eigvalsh
+  doc: Find the eigenvalues of a Hermitian matrix, ascending. See `eigh`.
+  example: |
+    >>> phi.eigvalsh([[2.0, 1.0], [1.0, 2.0]])
+    array([1., 3.])
+  <<: *hermitian
+  output: Tensor
+  infer_meta: {shape: "(..., n, n) -> (..., n)", dtype: {out: real}}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:eigvalsh"}]
+  backward: eigvalsh_grad
+  reference: numpy.linalg:eigvalsh
+
+- backward_op: eigvalsh_grad
+  doc: $\bar A = V \mathrm{diag}(\bar w) V^H$. Tied values share their gradient.
+  args: (Tensor x, Tensor out_grad, str UPLO)
+  output: Tensor(x_grad)
+  rule: phi.rules.spectral:eigvalsh_grad
+
+- op: svd
+  doc: |
+    Factor a matrix as `(u * s[..., None, :]) @ vh`, with the singular values `s` descending.
+
+    With `full_matrices`, `u` and `vh` are square. Non-finite input raises `LinAlgError`. The sign
+    or phase of each pair of vectors is unspecified, so a loss must not depend on it. At repeated
+    or zero singular values the gradient is right for losses of the values and of the other
+    vectors; such a value's own vectors, and higher orders, raise `LinAlgError`.
+  example: |
+    >>> phi.svd([[0.0, 2.0], [3.0, 0.0], [0.0, 0.0]]).s
+    array([3., 2.])
+  args: (Tensor x, bool full_matrices = false)
+  output: Tensor(u), Tensor(s), Tensor(vh)
+  infer_meta:
+    shape: (..., m, n) -> (..., m, i), (..., k), (..., j, n)
+    where:
+      k: min(m, n)
+      i: m if full_matrices else k
+      j: n if full_matrices else k
+    dtype: {s: real}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:svd"}]
+  backward: svd_grad
+  samples: {x: well_conditioned}
+  invariant: phi.rules.invariants:svd
+
+- backward_op: svd_grad
+  doc: |
+    It covers the extra vectors of `full_matrices` for losses that depend only on the space that
+    they span. Tied values share their gradient.
+  args: (Tensor u, Tensor s, Tensor vh, Tensor u_grad, Tensor s_grad, Tensor vh_grad)
+  optional: u_grad, s_grad, vh_grad
+  output: Tensor(x_grad)
+  rule: phi.rules.spectral:svd_grad
+
+- op: svdvals
+  doc: Find the singular values of a matrix, descending. See `svd`.
+  example: |
+    >>> phi.svdvals([[0.0, 2.0], [3.0, 0.0]])
+    array([3., 2.])
+  args: (Tensor x)
+  output: Tensor
+  infer_meta:
+    shape: (..., m, n) -> (..., k)
+    where: {k: "min(m, n)"}
+    dtype: {out: real}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:svdvals"}]
+  backward: svdvals_grad
+  samples: {x: well_conditioned}
+  reference: scipy.linalg:svdvals
+
+- backward_op: svdvals_grad
+  doc: $\bar A = U \mathrm{diag}(\bar s) V^H$. Tied values share their gradient.
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  rule: phi.rules.spectral:svdvals_grad
+
+- op: refuse_where
+  doc: Copy `x`, and report the matrices that `mask` marks as having no gradient that can be known.
+  internal: true
+  <<: &refusing
+    args: (Tensor x, Tensor mask, str reason)
+    input_dtypes: {mask: bool}
+    output: Tensor
+    infer_meta: {shape: "(..., m, n), (...) -> (..., m, n)"}
+    backward:
+      x_grad: refuse_where(out_grad, mask, reason)
+    samples: {mask: "between(0, 0)", reason: has none}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: any, call: "phi.backends.common.spectral:refuse_where"}]
+
+- op: refuse_gradient_where
+  doc: Return `x`, and report the matrices that `mask` marks only if this is differentiated.
+  internal: true
+  <<: *refusing
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: any, call: "phi.backends.common.spectral:pass_through"}]
+
+- op: pinv
+  doc: |
+    Take the Moore-Penrose pseudo-inverse.
+
+    Singular values up to `rcond` times the largest count as zero; by default `rcond` is
+    `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that changes no result. Non-finite
+    input raises `LinAlgError`. The gradient holds for perturbations that keep the rank, at
+    repeated singular values too.
+  example: |
+    >>> phi.pinv([[2.0, 0.0], [0.0, 0.0]])
+    array([[0.5, 0. ],
+           [0. , 0. ]])
+  args: (Tensor x, float rcond = None, bool hermitian = false)
+  output: Tensor
+  infer_meta: {shape: "(..., m, n) -> (..., n, m)"}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:pinv"}]
+  backward: pinv_grad
+  samples: {x: well_conditioned, rcond: [None, 1e-4]}
+
+- backward_op: pinv_grad
+  doc: It is Golub and Pereyra's formula, which does not differentiate the SVD.
+  args: (Tensor x, Tensor out, Tensor out_grad, float? rcond)
+  output: Tensor(x_grad)
+  rule: phi.rules.least_squares:pinv_grad
+
+- op: lstsq
+  doc: |
+    Find the `solution` of least norm among those that minimise `x @ solution - y`, at any rank.
+
+    `rcond` is as for `pinv`, and a 1-D `y` is one vector. `residuals` holds each column's squared
+    error if `m > n`, and otherwise has size 0. Every `driver` uses the SVD, so none returns
+    garbage at low rank: "gels" and "gelsy" only switch `singular_values` off, and "gelsy"
+    `residuals` too. Non-finite `x` raises `LinAlgError`.
+  example: |
+    >>> phi.lstsq([[1.0, 1.0], [1.0, 1.0]], [2.0, 2.0]).solution
+    array([1., 1.])
+  args: (Tensor x, Tensor y, float rcond = None, str driver = None)
+  choices: {driver: [gels, gelsy, gelsd, gelss]}
+  output: Tensor(solution), Tensor(residuals), Tensor(rank), Tensor(singular_values)
+  infer_meta:
+    shape: (..., m, n), (..., m, k?) -> (..., n, k?), (..., r), (...), (..., j)
+    where:
+      r: k if driver != "gelsy" and m > n else 0
+      j: 0 if driver in ("gels", "gelsy") else min(m, n)
+    dtype: {residuals: real, rank: int32, singular_values: real}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:lstsq"}]
+  backward: lstsq_grad
+  samples: {x: well_conditioned, rcond: [None, 1e-4]}
+
+- backward_op: lstsq_grad
+  doc: It follows from that of `pinv`, so it holds at repeated singular values and at low rank.
+  args: >
+    (Tensor x, Tensor y, Tensor solution, Tensor solution_grad, Tensor residuals_grad,
+    Tensor singular_values_grad, float? rcond)
+  optional: solution_grad, residuals_grad, singular_values_grad
+  output: Tensor(x_grad), Tensor(y_grad)
+  rule: phi.rules.least_squares:lstsq_grad
+
+- op: matrix_rank
+  doc: |
+    Count the singular values above `tol`, or above `rtol` times the largest.
+
+    By default `rtol` is `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that changes
+    no result.
+  example: |
+    >>> phi.matrix_rank([[1.0, 2.0], [2.0, 4.0]])
+    array(1)
+  args: (Tensor x, float tol = None, bool hermitian = false, *, float rtol = None)
+  output: Tensor
+  infer_meta: {shape: "(..., m, n) -> (...)", dtype: {out: int64}}
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.linalg:matrix_rank
+  samples: {x: well_conditioned, tol: [None, 1e-3], rtol: None}
+
+- op: matrix_power
+  doc: Raise a square matrix to an integer power. A negative one raises `LinAlgError` if it is singular.
+  example: |
+    >>> phi.matrix_power([[1, 1], [1, 0]], 10)
+    array([[89, 55],
+           [55, 34]])
+  args: (Tensor x, int n)
+  output: Tensor
+  infer_meta: {func: matrix_power}
+  kernel: {dtypes: [integer, floating, complex]}
+  invoke: phi.composites.linalg:matrix_power
+  samples: {x: "well_conditioned (2, 3, 3)", n: [0, 1, 3, -2]}
+  reference: numpy.linalg:matrix_power
+
+- op: matrix_exp
+  doc: Take the matrix exponential $e^A$, by scaling and squaring a Padé approximant.
+  example: |
+    >>> phi.matrix_exp([[0.0, 3.0], [0.0, 0.0]])
+    array([[1., 3.],
+           [0., 1.]])
+  <<: *square
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.matrix_exp:matrix_exp
+  reference: scipy.linalg:expm
+
+- op: matrix_exp_squarings
+  doc: Count the halvings that bring a matrix within reach of the Padé approximant.
+  internal: true
+  <<: *square
+  infer_meta: {shape: "(..., n, n) -> (...)", dtype: {out: int32}}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: any, call: "phi.backends.common.scaling:matrix_exp_squarings"}]
+
+- family: products
+  doc: Norms and products of arrays. They are written in other ops, and get their gradients from those.
+
+- op: vector_norm
+  doc: |
+    Take the `ord`-norm over some axes, or all. It overflows or underflows only if the result does.
+
+    `ord` may be any number: 0 counts the non-zeros, and `inf` gives the largest size. The gradient
+    at a zero vector is zero.
+  example: |
+    >>> phi.vector_norm([3e200, 4e200]) / 1e200
+    np.float64(5.0)
+  args: (Tensor x, IntArray axis = None, *, bool keepdim = false, float ord = 2)
+  output: Tensor
+  infer_meta: {func: reduce_to_real, param: [x, axis, keepdim]}
+  kernel: {dtypes: [half, floating, complex]}
+  invoke: phi.composites.norms:vector_norm
+  samples: {x: distinct, axis: [None, -1], ord: [2, 1, 3, 0, -1.5, inf, -inf]}
+
+- op: matrix_norm
+  doc: |
+    Take a norm of each matrix.
+
+    `ord` is "fro" or "nuc"; 2 or -2 for the largest or smallest singular value; 1 or -1 for the
+    largest or smallest column sum of sizes; and `inf` or `-inf` for the same of rows.
+  example: |
+    >>> phi.matrix_norm([[1.0, -2.0], [3.0, 4.0]], ord=1)
+    array(6.)
+  args: (Tensor x, *, bool keepdim = false, Order ord = "fro")
+  output: Tensor
+  infer_meta: {func: matrix_norm}
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.norms:matrix_norm
+  samples: {x: "well_conditioned (2, 3, 4)", ord: ['"fro"', '"nuc"', 1, -1, 2, -2, inf, -inf]}
+
+- op: trace
+  doc: Sum a diagonal. As in NumPy the axes default to the first two.
+  example: |
+    >>> phi.trace([[1, 2], [3, 4]])
+    array(5)
+  args: (Tensor x, int offset = 0, int axis1 = 0, int axis2 = 1)
+  output: Tensor
+  kernel: {dtypes: *all}
+  invoke: sum(diagonal(x, offset, axis1, axis2), -1)
+  samples: {x: "(3, 4, 2)", offset: [0, -1], axis2: [1, -1]}
+
+- op: dot
+  doc: Sum products over the last axis of `x` and the second last, or only, axis of `y`, as NumPy does.
+  example: |
+    >>> phi.dot([1, 2], [3, 4])
+    array(11)
+  args: (Tensor x, Tensor y)
+  output: Tensor
+  infer_meta: {func: dot}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.products:dot
+  samples: {x: "(2, 3)", y: "(2, 3, 4)"}
+  reference: numpy:dot
+
+- op: tensordot
+  doc: Sum products over the last and first `axes` axes, or over the two lists of axes in `axes`.
+  example: |
+    >>> phi.tensordot(np.ones((2, 3, 4)), np.ones((4, 3)), ([1, 2], [1, 0]))
+    array([12., 12.])
+  args: (Tensor x, Tensor y, NestedInts axes = 2)
+  output: Tensor
+  infer_meta: {func: tensordot}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.products:tensordot
+  samples: {x: "(2, 3, 4)", y: "(3, 4, 2)", axes: [2, 0, "((0, 1), (2, 0))"]}
+
+- op: outer
+  doc: Multiply each element of `x` by each of `y`. Both are flattened first.
+  example: |
+    >>> phi.outer([1, 2], [3, 4])
+    array([[3, 4],
+           [6, 8]])
+  args: (Tensor x, Tensor y)
+  output: Tensor
+  infer_meta: {func: outer}
+  kernel: {dtypes: *all}
+  invoke: reshape(x, (x.size, 1)) * reshape(y, y.size)
+  samples: {x: "(2, 2)", y: (3)}
+  reference: numpy:outer
+
+- op: cross
+  doc: Take the cross product of vectors of length 3 along `axis`. The other dims broadcast.
+  example: |
+    >>> phi.cross([1, 0, 0], [0, 1, 0])
+    array([0, 0, 1])
+  args: (Tensor x, Tensor y, int axis = -1)
+  output: Tensor
+  infer_meta: {func: cross}
+  kernel: {dtypes: [integer, half, floating, complex]}
+  invoke: phi.composites.products:cross
+  samples: {x: "(3, 1, 3)", y: "(3, 2, 3)", axis: [-1, 0]}
+
+- op: kron
+  doc: Take the Kronecker product, over all axes as NumPy does. Use `vmap` for a batch.
+  example: |
+    >>> phi.kron([1, 10], [1, 2])
+    array([ 1,  2, 10, 20])
+  args: (Tensor x, Tensor y)
+  output: Tensor
+  infer_meta: {func: kron}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.products:kron
+  samples: {x: "(2, 3)", y: "(2, 2, 2)"}
+  reference: numpy:kron
+
+- op: einsum
+  doc: |
+    Sum products of the operands as Einstein's notation says, such as `"...ij,...jk->...ik"`.
+
+    It takes NumPy's equations, and multiplies two operands at a time in a cheap order.
+  example: |
+    >>> phi.einsum("ii,i->", [[1, 2], [3, 4]], [10, 1])
+    array(14)
+  args: (str equation, Tensor... operands)
+  output: Tensor
+  infer_meta: {func: einsum}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.einsum:einsum
+  samples:
+    operands: (2, 3, 3), (3, 2), (1, 2)
+    equation: ["...ii,ij,kj", "aij,jb,cb->ca"]
 
 - family: elementwise
   doc: |
@@ -324,13 +820,13 @@
     >>> phi.pow([2.0, 3.0], 2)
     array([4., 9.])
   <<: *binary
-  kernel: {dtypes: *numbers, impls: [{backend: any, call: "xp:power"}]}
+  kernel: {dtypes: *numbers, impls: [{backend: any, call: "phi.backends.common.elementwise:power"}]}
   backward:
     slope: y * where((x == 0) & (y == 0), 1, x) ** (y - 1)
     x_grad: out_grad * conj(slope)
     growth: out * log(where(x == 0, 1, x))
     y_grad: out_grad * conj(growth)
-  samples: {x: positive}
+  samples: {x: positive, y: "between(0, 3)"}
 
 - op: negative
   doc: Negate, as `-x` does.
@@ -399,6 +895,344 @@
     x_grad: out_grad / conj(x)
   samples: {x: positive}
 
+- op: reciprocal
+  doc: Divide 1 by each element.
+  example: |
+    >>> phi.reciprocal([2, 4])
+    array([0.5 , 0.25])
+  <<: *unary
+  kernel:
+    dtypes: *floats
+    impls: [{backend: any, call: "phi.backends.common.elementwise:reciprocal"}]
+  backward:
+    x_grad: -out_grad * conj(out) * conj(out)
+  samples: {x: nonzero}
+
+- op: rsqrt
+  doc: Divide 1 by the square root.
+  example: |
+    >>> phi.rsqrt([4.0])
+    array([0.5])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "phi.backends.common.elementwise:rsqrt"}]}
+  backward:
+    x_grad: -0.5 * out_grad * conj(out) / conj(x)
+  samples: {x: positive}
+
+- op: cbrt
+  doc: Take the real cube root.
+  example: |
+    >>> phi.cbrt([-8.0])
+    array([-2.])
+  <<: *unary
+  kernel:
+    <<: &real_ufunc {dtypes: [half, floating], integers_as: smallest_float}
+    impls: [{backend: any, call: "xp:cbrt"}]
+  backward:
+    x_grad: out_grad / (3 * out * out)
+  samples: {x: nonzero}
+
+- op: exp2
+  doc: Raise 2 to each element.
+  example: |
+    >>> phi.exp2([3.0])
+    array([8.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:exp2"}]}
+  backward:
+    x_grad: out_grad * conj(out) * log(2.0)
+
+- op: expm1
+  doc: Take `exp(x) - 1`, accurately near 0.
+  example: |
+    >>> phi.expm1([1e-20])
+    array([1.e-20])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:expm1"}]}
+  backward:
+    x_grad: out_grad * exp(conj(x))
+
+- op: log2
+  doc: Take the logarithm to base 2.
+  example: |
+    >>> phi.log2([8.0])
+    array([3.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:log2"}]}
+  backward:
+    x_grad: out_grad / conj(x) / log(2.0)
+  samples: {x: positive}
+
+- op: log10
+  doc: Take the logarithm to base 10.
+  example: |
+    >>> phi.log10([100.0])
+    array([2.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:log10"}]}
+  backward:
+    x_grad: out_grad / conj(x) / log(10.0)
+  samples: {x: positive}
+
+- op: log1p
+  doc: Take `log(1 + x)`, accurately near 0.
+  example: |
+    >>> phi.log1p([1e-20])
+    array([1.e-20])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:log1p"}]}
+  backward:
+    x_grad: out_grad / (1 + conj(x))
+  samples: {x: positive}
+
+- op: logaddexp
+  doc: Take `log(exp(x) + exp(y))` without overflow.
+  example: |
+    >>> phi.logaddexp([1000.0], -np.inf)
+    array([1000.])
+  <<: *binary
+  kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:logaddexp"}]}
+  backward:
+    tied: isinf(x) & (x == y)
+    lead: where(tied, 0, x) - where(tied, 0, y)
+    x_grad: out_grad * sigmoid(lead)
+    y_grad: out_grad * sigmoid(-lead)
+
+- op: hypot
+  doc: Take `sqrt(x**2 + y**2)` without overflow. The gradient at the origin is 0.
+  example: |
+    >>> phi.hypot([3.0], 4)
+    array([5.])
+  <<: *binary
+  kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:hypot"}]}
+  backward:
+    length: where(out == 0, 1, out)
+    x_grad: out_grad * (x / length)
+    y_grad: out_grad * (y / length)
+  samples: {x: nonzero}
+
+- op: sin
+  doc: Take the sine.
+  example: |
+    >>> phi.sin([0.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:sin"}]}
+  backward:
+    x_grad: out_grad * cos(conj(x))
+
+- op: cos
+  doc: Take the cosine.
+  example: |
+    >>> phi.cos([0.0])
+    array([1.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:cos"}]}
+  backward:
+    x_grad: -out_grad * sin(conj(x))
+
+- op: tan
+  doc: Take the tangent.
+  example: |
+    >>> phi.tan([0.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:tan"}]}
+  backward:
+    x_grad: out_grad * (1 + square(conj(out)))
+  samples: {x: "between(-0.8, 0.8)"}
+
+- op: asin
+  doc: Take the inverse sine.
+  example: |
+    >>> phi.asin([0.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:arcsin"}]}
+  backward:
+    x_grad: out_grad / (sqrt(1 - conj(x)) * sqrt(1 + conj(x)))
+  samples: {x: "between(-0.8, 0.8)"}
+
+- op: acos
+  doc: Take the inverse cosine.
+  example: |
+    >>> phi.acos([1.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:arccos"}]}
+  backward:
+    x_grad: -out_grad / (sqrt(1 - conj(x)) * sqrt(1 + conj(x)))
+  samples: {x: "between(-0.8, 0.8)"}
+
+- op: atan
+  doc: Take the inverse tangent.
+  example: |
+    >>> phi.atan([0.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:arctan"}]}
+  backward:
+    is_real: x.dtype.kind == "f"  # then x * x, which can overflow, is avoided
+    first: hypot(x, 1) if is_real else 1 + 1j * conj(x)
+    x_grad: out_grad / first / (first if is_real else 1 - 1j * conj(x))
+  samples: {x: "between(-0.8, 0.8)"}
+
+- op: atan2
+  doc: Take the angle of the point `(y, x)`, as `arctan(x / y)` in the right quadrant.
+  example: |
+    >>> phi.atan2([0.0], 1.0)
+    array([0.])
+  <<: *binary
+  kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:arctan2"}]}
+  backward:
+    distance: hypot(x, y)
+    length: where(distance == 0, 1, distance)
+    x_grad: out_grad * (y / length) / length
+    y_grad: -out_grad * (x / length) / length
+  samples: {x: nonzero}
+
+- op: sinh
+  doc: Take the hyperbolic sine.
+  example: |
+    >>> phi.sinh([0.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:sinh"}]}
+  backward:
+    x_grad: out_grad * cosh(conj(x))
+
+- op: cosh
+  doc: Take the hyperbolic cosine.
+  example: |
+    >>> phi.cosh([0.0])
+    array([1.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:cosh"}]}
+  backward:
+    x_grad: out_grad * sinh(conj(x))
+
+- op: tanh
+  doc: Take the hyperbolic tangent.
+  example: |
+    >>> phi.tanh([0.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:tanh"}]}
+  backward:
+    # 1 - out^2 would round to 0 in the tails.
+    tails: 4 * sigmoid(2 * x) * sigmoid(-2 * x) if x.dtype.kind == "f" else None
+    x_grad: out_grad * (1 - square(conj(out)) if tails is None else tails)
+  samples: {x: "between(-0.8, 0.8)"}
+
+- op: asinh
+  doc: Take the inverse hyperbolic sine.
+  example: |
+    >>> phi.asinh([0.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:arcsinh"}]}
+  backward:
+    x_grad: out_grad / (hypot(x, 1) if x.dtype.kind == "f" else cosh(conj(out)))
+  samples: {x: "between(-0.8, 0.8)"}
+
+- op: acosh
+  doc: Take the inverse hyperbolic cosine.
+  example: |
+    >>> phi.acosh([1.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:arccosh"}]}
+  backward:
+    x_grad: out_grad / (sqrt(conj(x) - 1) * sqrt(conj(x) + 1))
+  samples: {x: "between(2, 3)"}
+
+- op: atanh
+  doc: Take the inverse hyperbolic tangent.
+  example: |
+    >>> phi.atanh([0.0])
+    array([0.])
+  <<: *unary
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:arctanh"}]}
+  backward:
+    x_grad: out_grad / (1 - conj(x)) / (1 + conj(x))
+  samples: {x: "between(-0.8, 0.8)"}
+
+- op: sigmoid
+  doc: Take `1 / (1 + exp(-x))` without overflow.
+  example: |
+    >>> phi.sigmoid([-1000.0, 0.0])
+    array([0. , 0.5])
+  <<: *unary
+  kernel:
+    <<: *real_ufunc
+    impls: [{backend: any, call: "phi.backends.common.elementwise:sigmoid"}]
+  backward:
+    x_grad: out_grad * out * sigmoid(-x)
+  reference: scipy.special:expit
+
+- op: erf
+  doc: Take the error function.
+  example: |
+    >>> phi.erf([0.0])
+    array([0.])
+  <<: *unary
+  kernel:
+    dtypes: [half, floating]
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:erf"}]
+  backward:
+    bell: &bell exp(-square(clip(x, -30, 30))) * (2 / sqrt(pi))
+    x_grad: out_grad * bell
+
+- op: erfc
+  doc: Take `1 - erf(x)`, accurately for large `x`.
+  example: |
+    >>> phi.erfc([0.0])
+    array([1.])
+  <<: *unary
+  kernel:
+    dtypes: [half, floating]
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:erfc"}]
+  backward:
+    bell: *bell
+    x_grad: -out_grad * bell
+
+- op: lgamma
+  doc: Take the logarithm of the size of the gamma function.
+  example: |
+    >>> phi.lgamma([1.0, 2.0])
+    array([0., 0.])
+  <<: *unary
+  kernel:
+    dtypes: [half, floating]
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:lgamma"}]
+  backward:
+    x_grad: out_grad * digamma(x)
+  samples: {x: positive}
+
+- op: digamma
+  doc: Take the derivative of `lgamma`.
+  example: |
+    >>> phi.digamma([1.0]).round(4)
+    array([-0.5772])
+  <<: *unary
+  kernel: {dtypes: [half, floating]}
+  invoke: polygamma(x, 0)
+  samples: {x: positive}
+
+- op: polygamma
+  doc: Take the derivative of order `n` of `digamma`.
+  example: |
+    >>> phi.polygamma([1.0], 1).round(4)
+    array([1.6449])
+  <<: *unary
+  args: (Tensor x, int n)
+  kernel:
+    dtypes: [half, floating]
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:polygamma"}]
+  backward:
+    x_grad: out_grad * polygamma(x, n + 1)
+  samples: {x: "between(1, 3)", n: [0, 1, 2]}
+
 - op: abs
   doc: Take the absolute value, which is real for complex input. The gradient at 0 is 0.
   example: |
@@ -409,7 +1243,7 @@
     infer_meta: {shape: (...) -> (...), dtype: {out: real}}
   kernel: {dtypes: *all, impls: [{backend: any, call: "xp:absolute"}]}
   backward:
-    x_grad: out_grad * (x / where(out == 0, 1, out))
+    x_grad: out_grad * sign(x)
   samples: {x: nonzero}
 
 - op: real
@@ -445,6 +1279,142 @@
       - {backend: any, call: "xp:copy", dtypes: &reals [bool, integer, half, floating]}
   backward:
     x_grad: conj(out_grad)
+
+- op: angle
+  doc: Take the angle of a complex number. The gradient at 0 is 0.
+  example: |
+    >>> phi.angle([1j, 1]) / np.pi
+    array([0.5, 0. ])
+  <<: *to_real
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:angle"}]}
+  backward:
+    x_grad: out_grad * 1j * sign(x) / where(x == 0, 1, abs(x))
+  samples: {x: positive}
+
+- op: sign
+  doc: Take `x / abs(x)`, which for a real number is -1 or 1, and 0 at 0.
+  example: |
+    >>> phi.sign([-2.0, 0.0, 3.0])
+    array([-1.,  0.,  1.])
+  <<: *unary
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:sign"}]}
+  backward:
+    across: out_grad - out * (conj(out) * out_grad).real if x.dtype.kind == "c" else None
+    x_grad: across / where(x == 0, inf, abs(x)) if across is not None else None
+  samples: {x: nonzero}
+
+- op: floor
+  doc: Round down.
+  example: |
+    >>> phi.floor([-1.5, 1.5])
+    array([-2.,  1.])
+  <<: *unary
+  kernel:
+    impls:
+      - {backend: any, call: "xp:floor", dtypes: [half, floating]}
+      - &whole {backend: any, call: "xp:copy", dtypes: [bool, integer]}
+  backward: *constant
+  samples: {x: "between(0.6, 0.9)"}
+
+- op: ceil
+  doc: Round up.
+  example: |
+    >>> phi.ceil([-1.5, 1.5])
+    array([-1.,  2.])
+  <<: *unary
+  kernel:
+    impls:
+      - {backend: any, call: "xp:ceil", dtypes: [half, floating]}
+      - *whole
+  backward: *constant
+  samples: {x: "between(0.6, 0.9)"}
+
+- op: trunc
+  doc: Round towards zero.
+  example: |
+    >>> phi.trunc([-1.5, 1.5])
+    array([-1.,  1.])
+  <<: *unary
+  kernel:
+    impls:
+      - {backend: any, call: "xp:trunc", dtypes: [half, floating]}
+      - *whole
+  backward: *constant
+  samples: {x: "between(0.6, 0.9)"}
+
+- op: round
+  doc: Round to some decimals. A half goes to the even neighbour.
+  example: |
+    >>> phi.round([0.5, 1.5, 2.567], 0)
+    array([0., 2., 3.])
+  <<: *unary
+  args: (Tensor x, int decimals = 0)
+  kernel: {dtypes: *numbers, impls: [{backend: any, call: "phi.backends.common.elementwise:round_"}]}
+  backward: *constant
+  samples: {x: "between(0.66, 0.74)", decimals: [0, 1]}
+
+- op: floor_divide
+  doc: Divide and round down, as `x // y` does.
+  example: |
+    >>> phi.floor_divide([7, -7], 2)
+    array([ 3, -4])
+  <<: *binary
+  kernel:
+    dtypes: [integer, half, floating]
+    impls: [{backend: any, call: "phi.backends.common.elementwise:floor_divide"}]
+  backward:
+    x_grad: 0
+    y_grad: 0
+  samples: {x: "between(4.2, 5.5)", y: "between(2, 2.05)"}
+
+- op: remainder
+  doc: Take what `floor_divide` leaves, as `x % y` does. It has the sign of `y`.
+  example: |
+    >>> phi.remainder([7, -7], 4)
+    array([3, 1])
+  <<: *binary
+  kernel:
+    dtypes: [integer, half, floating]
+    impls: [{backend: any, call: "phi.backends.common.elementwise:remainder"}]
+  backward:
+    x_grad: out_grad
+    y_grad: -out_grad * (x // y)
+  samples: {x: "between(4.2, 5.5)", y: "between(2, 2.05)"}
+
+- op: maximum
+  doc: Take the larger of two, or NaN if either is. A tie shares the gradient.
+  example: |
+    >>> phi.maximum([1, 3], 2)
+    array([2, 3])
+  <<: *binary
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:maximum"}]}
+  backward:
+    shared: where(x == y, out_grad * 0.5, out_grad)
+    x_grad: where(x < y, 0, shared)
+    y_grad: where(y < x, 0, shared)
+
+- op: minimum
+  doc: Take the smaller of two, or NaN if either is. A tie shares the gradient.
+  example: |
+    >>> phi.minimum([1, 3], 2)
+    array([1, 2])
+  <<: *binary
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:minimum"}]}
+  backward:
+    shared: where(x == y, out_grad * 0.5, out_grad)
+    x_grad: where(x > y, 0, shared)
+    y_grad: where(y > x, 0, shared)
+
+- op: clip
+  doc: Limit `x` to lie between `min` and `max`, either of which may be None. A tie shares the gradient.
+  example: |
+    >>> phi.clip([1, 5, 9], 2, 6)
+    array([2, 5, 6])
+  args: (Tensor x, Tensor min = None, Tensor max = None)
+  output: Tensor
+  infer_meta: {shape: "(...), (...), (...) -> (...)"}
+  kernel: {dtypes: *reals}
+  invoke: phi.composites.arrays:clip
 
 - op: complex
   doc: Make complex numbers from their real and imaginary parts.
@@ -482,6 +1452,7 @@
   <<: *unary
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:identity"}]}
   backward: *constant
+  samples: {x: detached}
 
 - op: where
   doc: Take `x` where `condition` is true, and `y` elsewhere.
@@ -508,7 +1479,7 @@
   <<: &comparison
     <<: *binary
     infer_meta: {shape: "(...), (...) -> (...)", dtype: {out: bool}}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:equal"}]}
+  kernel: {dtypes: *all, integers_as: exact, impls: [{backend: any, call: "xp:equal"}]}
 
 - op: not_equal
   doc: Compare, as `x != y` does.
@@ -516,7 +1487,7 @@
     >>> phi.not_equal([1, 2], 2)
     array([ True, False])
   <<: *comparison
-  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:not_equal"}]}
+  kernel: {dtypes: *all, integers_as: exact, impls: [{backend: any, call: "xp:not_equal"}]}
 
 - op: less_than
   doc: Compare, as `x < y` does.
@@ -524,7 +1495,7 @@
     >>> phi.less_than([1, 2], 2)
     array([ True, False])
   <<: *comparison
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:less"}]}
+  kernel: {dtypes: *reals, integers_as: exact, impls: [{backend: any, call: "xp:less"}]}
 
 - op: less_equal
   doc: Compare, as `x <= y` does.
@@ -532,7 +1503,7 @@
     >>> phi.less_equal([2, 3], 2)
     array([ True, False])
   <<: *comparison
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:less_equal"}]}
+  kernel: {dtypes: *reals, integers_as: exact, impls: [{backend: any, call: "xp:less_equal"}]}
 
 - op: greater_than
   doc: Compare, as `x > y` does.
@@ -540,7 +1511,7 @@
     >>> phi.greater_than([2, 3], 2)
     array([False,  True])
   <<: *comparison
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:greater"}]}
+  kernel: {dtypes: *reals, integers_as: exact, impls: [{backend: any, call: "xp:greater"}]}
 
 - op: greater_equal
   doc: Compare, as `x >= y` does.
@@ -548,7 +1519,7 @@
     >>> phi.greater_equal([1, 2], 2)
     array([False,  True])
   <<: *comparison
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:greater_equal"}]}
+  kernel: {dtypes: *reals, integers_as: exact, impls: [{backend: any, call: "xp:greater_equal"}]}
 
 - op: bitwise_and
   doc: Combine bits or bools, as `x & y` does.
@@ -574,6 +1545,100 @@
   <<: *unary
   kernel: {dtypes: *bits, impls: [{backend: any, call: "xp:invert"}]}
 
+- op: bitwise_xor
+  doc: Combine bits or bools, as `x ^ y` does.
+  example: |
+    >>> phi.bitwise_xor([6, 5], 3)
+    array([5, 6])
+  <<: *binary
+  kernel: {dtypes: *bits, impls: [{backend: any, call: "xp:bitwise_xor"}]}
+
+- op: bitwise_left_shift
+  doc: Shift bits, as `x << y` does.
+  example: |
+    >>> phi.bitwise_left_shift([1, 3], 2)
+    array([ 4, 12])
+  <<: *binary
+  kernel:
+    dtypes: [integer]
+    impls: [{backend: any, call: "phi.backends.common.elementwise:left_shift"}]
+
+- op: bitwise_right_shift
+  doc: Shift bits, as `x >> y` does.
+  example: |
+    >>> phi.bitwise_right_shift([4, -13], 2)
+    array([ 1, -4])
+  <<: *binary
+  kernel:
+    dtypes: [integer]
+    impls: [{backend: any, call: "phi.backends.common.elementwise:right_shift"}]
+
+- op: logical_and
+  doc: Tell where both are non-zero.
+  example: |
+    >>> phi.logical_and([0, 2], True)
+    array([False,  True])
+  <<: *comparison
+  kernel:
+    dtypes: *all
+    impls: [{backend: any, call: "phi.backends.common.elementwise:logical_and"}]
+
+- op: logical_or
+  doc: Tell where either is non-zero.
+  example: |
+    >>> phi.logical_or([0, 2], True)
+    array([ True,  True])
+  <<: *comparison
+  kernel:
+    dtypes: *all
+    impls: [{backend: any, call: "phi.backends.common.elementwise:logical_or"}]
+
+- op: logical_xor
+  doc: Tell where exactly one is non-zero.
+  example: |
+    >>> phi.logical_xor([0, 2], True)
+    array([ True, False])
+  <<: *comparison
+  kernel:
+    dtypes: *all
+    impls: [{backend: any, call: "phi.backends.common.elementwise:logical_xor"}]
+
+- op: logical_not
+  doc: Tell where an element is zero.
+  example: |
+    >>> phi.logical_not([0, 2])
+    array([ True, False])
+  <<: &predicate
+    <<: *unary
+    infer_meta: {shape: (...) -> (...), dtype: {out: bool}}
+  kernel:
+    dtypes: *all
+    impls: [{backend: any, call: "phi.backends.common.elementwise:logical_not"}]
+
+- op: isnan
+  doc: Tell where an element is NaN.
+  example: |
+    >>> phi.isnan([1.0, np.inf, np.nan])
+    array([False, False,  True])
+  <<: *predicate
+  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:isnan"}]}
+
+- op: isinf
+  doc: Tell where an element is infinite.
+  example: |
+    >>> phi.isinf([1.0, np.inf, np.nan])
+    array([False,  True, False])
+  <<: *predicate
+  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:isinf"}]}
+
+- op: isfinite
+  doc: Tell where an element is neither infinite nor NaN.
+  example: |
+    >>> phi.isfinite([1.0, np.inf, np.nan])
+    array([ True, False, False])
+  <<: *predicate
+  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:isfinite"}]}
+
 - family: reduction
   doc: "`axis` is one axis, several, or None for all. With `keepdim` the reduced axes stay, with size 1."
 
@@ -586,13 +1651,13 @@
     args: (Tensor x, IntArray axis = None, *, bool keepdim = false)
     output: Tensor
     infer_meta: {func: reduce}
+    vmap: phi.rules.batching:along_axes
+    samples: {axis: [None, 0, -1, "(0, 1)"]}
   infer_meta: {func: reduce_widening}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:sum_over"}]}
   backward:
     kept: &kept out_grad if keepdim or axis is None else unsqueeze(out_grad, axis)
     x_grad: expand(kept, x.shape)
-  samples: &some_axes {axis: [None, 0, -1, "(0, 1)"]}
-  vmap: phi.rules.batching:along_axes
 
 - op: mean
   doc: Average the elements along some axes. The mean of none is NaN.
@@ -604,8 +1669,207 @@
   backward:
     kept: *kept
     x_grad: expand(kept * (out.size / max(x.size, 1)), x.shape)
-  samples: *some_axes
-  vmap: phi.rules.batching:along_axes
+
+- op: prod
+  doc: Multiply the elements along some axes. Gradients of every order are right at zeros.
+  example: |
+    >>> phi.prod([[1, 2], [3, 4]], axis=0)
+    array([3, 8])
+  <<: *reduction
+  infer_meta: {func: reduce_widening}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:prod_over"}]}
+  backward: prod_grad
+
+- backward_op: prod_grad
+  doc: Each element gets the product of the others, found without dividing.
+  args: (Tensor x, Tensor out_grad, IntArray? axis)
+  output: Tensor(x_grad)
+  rule: phi.rules.reduction:prod_grad
+
+- op: max
+  doc: Take the largest element along some axes, or NaN if there is one. Ties share the gradient.
+  example: |
+    >>> phi.max([[1, 5], [3, 4]], axis=1)
+    array([5, 4])
+  <<: &extreme
+    <<: *reduction
+    infer_meta: {func: reduce_nonempty}
+    backward:
+      kept: *kept
+      best: out if keepdim or axis is None else unsqueeze(out, axis)
+      wins: (x == best) | isnan(x)
+      x_grad: where(wins, kept / cast(sum(wins, axis, keepdim=True), x.dtype), 0)
+    samples: {x: distinct, axis: [None, 0, "(0, -1)"]}
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:max_over"}]}
+
+- op: min
+  doc: Take the smallest element along some axes, or NaN if there is one. Ties share the gradient.
+  example: |
+    >>> phi.min([[1, 5], [3, 4]], axis=1)
+    array([1, 3])
+  <<: *extreme
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:min_over"}]}
+
+- op: var
+  doc: Average the squared distances from the mean, dividing by their number less `ddof`.
+  example: |
+    >>> phi.var([1.0, 3.0], ddof=1)
+    array(2.)
+  <<: &spread
+    args: (Tensor x, IntArray axis = None, *, float ddof = 0, bool keepdim = false)
+    output: Tensor
+    infer_meta: {func: reduce_to_real, param: [x, axis, keepdim]}
+    kernel: {dtypes: *floats}
+    samples: {x: "distinct (3, 4)", axis: [None, -1], ddof: [0, 1]}
+  invoke: phi.composites.norms:var
+
+- op: std
+  doc: Take the square root of `var`, without overflow. The gradient at equal elements is zero.
+  example: |
+    >>> phi.std([1.0, 3.0])
+    array(1.)
+  <<: *spread
+  invoke: phi.composites.norms:std
+
+- op: logsumexp
+  doc: Take `log(sum(exp(x)))` along some axes, without overflow.
+  example: |
+    >>> phi.logsumexp([1000.0, -np.inf])
+    array(1000.)
+  <<: *reduction
+  kernel:
+    dtypes: [half, floating]
+    impls: [{backend: any, call: "phi.backends.common.reduction:logsumexp"}]
+  backward:
+    kept: *kept
+    x_grad: kept * softmax(x, axis)
+
+- op: softmax
+  doc: Take `exp(x)`, scaled to sum to 1 along some axes. Tied infinities share equally.
+  example: |
+    >>> phi.softmax([1000.0, 1000.0, -np.inf])
+    array([0.5, 0.5, 0. ])
+  <<: &normalising
+    args: (Tensor x, IntArray? axis = -1)
+    output: Tensor
+    infer_meta: {func: along_axes}
+    vmap: phi.rules.batching:along_axes
+    samples: {axis: [-1, 0, None]}
+  kernel:
+    dtypes: [half, floating]
+    impls: [{backend: any, call: "phi.backends.common.reduction:softmax"}]
+  backward:
+    x_grad: out * (out_grad - sum(out_grad * out, axis, keepdim=True))
+
+- op: log_softmax
+  doc: Take the logarithm of `softmax`, without underflow.
+  example: |
+    >>> phi.log_softmax([0.0, -1000.0])
+    array([    0., -1000.])
+  <<: *normalising
+  kernel:
+    dtypes: [half, floating]
+    impls: [{backend: any, call: "phi.backends.common.reduction:log_softmax"}]
+  backward:
+    x_grad: out_grad - exp(out) * sum(out_grad, axis, keepdim=True)
+
+- op: cumsum
+  doc: Take running sums along an axis, or of the flattened array if that is None.
+  example: |
+    >>> phi.cumsum([1, 2, 3])
+    array([1, 3, 6])
+  <<: &running
+    args: (Tensor x, int axis = None)
+    output: Tensor
+    infer_meta: {func: scan}
+    vmap: phi.rules.batching:along_axis_or_flat
+    samples: {axis: [None, 0, -1]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:cumsum"}]}
+  backward:
+    x_grad: reshape(flip(cumsum(flip(out_grad, axis), axis), axis), x.shape)
+
+- op: cumprod
+  doc: Take running products, as `cumsum` does sums. Gradients of every order are right at zeros.
+  example: |
+    >>> phi.cumprod([1, 2, 3])
+    array([1, 2, 6])
+  <<: *running
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:cumprod"}]}
+  backward: cumprod_grad
+
+- backward_op: cumprod_grad
+  doc: It is found without dividing, by a scan of logarithmic depth.
+  args: (Tensor x, Tensor out, Tensor out_grad, int? axis)
+  output: Tensor(x_grad)
+  rule: phi.rules.reduction:cumprod_grad
+
+- op: argmax
+  doc: Find the first largest element, or first NaN, along an axis or in the flattened array.
+  example: |
+    >>> phi.argmax([1, 5, 5])
+    array(1)
+  <<: &locating
+    args: (Tensor x, int axis = None, *, bool keepdim = false)
+    output: Tensor
+    infer_meta: {func: locate}
+    vmap: phi.rules.batching:along_axis_or_flat
+    samples: {axis: [None, 0, -1]}
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:argmax"}]}
+
+- op: argmin
+  doc: Find the first smallest element, or first NaN, along an axis or in the flattened array.
+  example: |
+    >>> phi.argmin([3, 1, 1])
+    array(1)
+  <<: *locating
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:argmin"}]}
+
+- op: any
+  doc: Tell whether any element along some axes is non-zero.
+  example: |
+    >>> phi.any([[0, 1], [0, 0]], axis=1)
+    array([ True, False])
+  <<: *reduction
+  infer_meta: {func: reduce_to_bool}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:any_over"}]}
+
+- op: all
+  doc: Tell whether every element along some axes is non-zero.
+  example: |
+    >>> phi.all([[0, 1], [1, 1]], axis=1)
+    array([False,  True])
+  <<: *reduction
+  infer_meta: {func: reduce_to_bool}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:all_over"}]}
+
+- op: sort
+  doc: |
+    Sort along an axis, or the flattened array if that is None, with NaN last.
+
+    Each element's gradient follows it. Tied elements keep their order, so that a smooth loss of
+    the sorted values has the right gradients of every order.
+  example: |
+    >>> phi.sort([3, 1, 2])
+    array([1, 2, 3])
+  <<: &sorting
+    args: (Tensor x, int? axis = -1)
+    output: Tensor
+    vmap: phi.rules.batching:along_axis_or_flat
+    samples: {x: distinct, axis: [-1, 0, None]}
+  infer_meta: {func: sort}
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:sort"}]}
+  backward:
+    ranks: argsort(argsort(x, axis), axis)
+    x_grad: reshape(take_along_axis(out_grad, ranks, axis), x.shape)
+
+- op: argsort
+  doc: Find the order that sorts an array. Tied elements keep their order.
+  example: |
+    >>> phi.argsort([3, 1, 1])
+    array([1, 2, 0])
+  <<: *sorting
+  infer_meta: {func: argsort}
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:argsort"}]}
 
 - family: shape
   doc: These rearrange elements. Given a plain array, those that can return a view of it.
@@ -759,7 +2023,7 @@
   infer_meta: {func: diagonal}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:diagonal"}]}
   backward: diagonal_grad
-  samples: {x: "(3, 4, 2)", offset: [0, 1, -1], axis2: [1, -1]}
+  samples: {x: "(3, 4, 2)", offset: [0, 1, -1], axis1: [0, 2], axis2: [1, -1]}
   vmap: phi.rules.batching:along_axes
 
 - backward_op: diagonal_grad
@@ -781,7 +2045,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:diag_embed"}]}
   backward:
     x_grad: diagonal(out_grad, offset, axis1, axis2)
-  samples: {x: "(2, 3)", offset: [0, 1, -2], axis1: [-2, 0]}
+  samples: {x: "(2, 3)", offset: [0, 1, -2], axis1: [-2, 0], axis2: [-1, 1]}
   vmap: phi.rules.batching:along_axes
 
 - op: concat
@@ -833,17 +2097,141 @@
   samples: {axis: [0, -1]}
   vmap: phi.rules.batching:along_axes
 
+- op: split
+  doc: Cut an array along an axis into so many equal parts, or at a rising sequence of positions.
+  example: |
+    >>> phi.split([1, 2, 3, 4], [1, 3])
+    [array([1]), array([2, 3]), array([4])]
+  args: (Tensor x, IntOrInts indices_or_sections, int axis = 0)
+  output: Tensor[](out)
+  infer_meta: {func: split}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:split"}]}
+  backward:
+    x_grad: concat(out_grad, axis)
+  samples: {x: "(2, 4)", indices_or_sections: [2, "(1, -1)"], axis: [0, -1]}
+  vmap: phi.rules.batching:along_axes
+
+- op: flip
+  doc: Reverse the order along some axes, or all.
+  example: |
+    >>> phi.flip([1, 2, 3])
+    array([3, 2, 1])
+  args: (Tensor x, IntArray axis = None)
+  output: Tensor
+  infer_meta: {func: along_axes}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:flip"}]}
+  backward:
+    x_grad: flip(out_grad, axis)
+  samples: {axis: [None, 0, -1]}
+  vmap: phi.rules.batching:along_axes
+
+- op: roll
+  doc: Shift elements round along some axes, or as if the array were flat.
+  example: |
+    >>> phi.roll([1, 2, 3], 1)
+    array([3, 1, 2])
+  args: (Tensor x, IntArray shift, IntArray axis = None)
+  output: Tensor
+  infer_meta: {func: roll}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:roll"}]}
+  backward:
+    x_grad: flip(roll(flip(out_grad), shift, axis))
+  samples: {x: "(3, 4)", shift: [1, "(2, -1)"], axis: [None, -1, "(0, 1)"]}
+  vmap: phi.rules.batching:roll
+
+- op: tile
+  doc: Repeat the whole array so many times along each of the last axes.
+  example: |
+    >>> phi.tile([1, 2], 2)
+    array([1, 2, 1, 2])
+  args: (Tensor x, IntArray reps)
+  output: Tensor
+  infer_meta: {func: tile}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.arrays:tile
+  samples: {x: "(2, 3)", reps: [2, "(2, 1, 2)", "(1, 0)"]}
+  reference: numpy:tile
+
+- op: pad
+  doc: |
+    Add elements before and after each axis, with NumPy's modes.
+
+    `pad_width` is one number, one `(before, after)` pair, or a pair for each axis.
+  example: |
+    >>> phi.pad([1, 2, 3], (2, 1), "reflect")
+    array([3, 2, 1, 2, 3, 2])
+  args: (Tensor x, NestedInts pad_width, str mode = "constant", *, Scalar constant_values = 0)
+  choices: {mode: [constant, edge, reflect, symmetric, wrap]}
+  output: Tensor
+  infer_meta: {func: pad}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.arrays:pad
+  samples: {x: "(2, 3)", pad_width: [1, "((0, 3), (2, 0))"], constant_values: [0, 1]}
+
+- op: diag
+  doc: Put a vector on the diagonal `k` of a square matrix, or take that diagonal of a matrix.
+  example: |
+    >>> phi.diag([[1, 2], [3, 4]], 1)
+    array([2])
+  args: (Tensor x, int k = 0)
+  output: Tensor
+  infer_meta: {func: diag}
+  kernel: {dtypes: *all}
+  invoke: diag_embed(x, k) if x.ndim == 1 else diagonal(x, k)
+  samples: {k: [0, 1, -1]}
+
 - family: indexing
   doc: |
     A Tensor takes all of NumPy's index forms, in `x[key]` and in `x[key] = value`, with gradients.
     Repeated indices accumulate their gradients, and an index that is out of range raises on
     every backend.
 
+- op: gather
+  doc: Take elements by their positions along an axis, or in the flattened array, as `numpy.take` does.
+  example: |
+    >>> phi.gather([[1, 2], [3, 4]], [1, 1], axis=0)
+    array([[3, 4],
+           [3, 4]])
+  args: (Tensor x, Tensor indices, int axis = None)
+  input_dtypes: &integer_indices {indices: integer}
+  output: Tensor
+  infer_meta: {func: gather}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.indexing:gather
+  samples: {x: "(3, 4)", indices: "between(-3, 2) (2, 3)", axis: [None, 0, -1]}
+
+- op: take_along_axis
+  doc: Take elements along an axis, with other positions for each row. The other dims broadcast.
+  example: |
+    >>> phi.take_along_axis([[1, 2], [3, 4]], [[1], [0]], axis=1)
+    array([[2],
+           [3]])
+  args: (Tensor x, Tensor indices, int? axis = -1)
+  input_dtypes: *integer_indices
+  output: Tensor
+  infer_meta: {func: take_along_axis}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.indexing:take_along_axis
+  samples: {x: "(3, 4)", indices: "between(-3, 2) (3, 4)", axis: [0, -1]}
+
+- op: index_add
+  doc: Return `x` with `value` added at some positions along an axis. Repeated positions accumulate.
+  example: |
+    >>> phi.index_add([0, 0, 0], [2, 0, 2], [1, 10, 100])
+    array([ 10,   0, 101])
+  args: (Tensor x, Tensor index, Tensor value, int axis = 0)
+  input_dtypes: {index: integer}
+  output: Tensor
+  infer_meta: {func: index_add}
+  kernel: {dtypes: *numbers}
+  invoke: phi.composites.indexing:index_add
+  samples: {x: "(3, 3)", index: "between(-2, 1) (3)", value: "(3, 3)", axis: [0, -1]}
+
 - op: getitem
   doc: Return `x[key]`, with `indices` in the places that the key leaves for arrays.
   internal: true
   args: (Tensor x, Tensor[] indices, Index key)
-  input_dtypes: &integer_indices {indices: integer}
+  input_dtypes: *integer_indices
   output: Tensor
   infer_meta: {func: getitem}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.indexing:getitem"}]}
@@ -859,7 +2247,7 @@
   input_dtypes: *integer_indices
   output: Tensor
   infer_meta: {func: add_items}
-  kernel: {dtypes: *floats, impls: [{backend: any, call: "phi.backends.common.indexing:add_items"}]}
+  kernel: {dtypes: *numbers, impls: [{backend: any, call: "phi.backends.common.indexing:add_items"}]}
   backward:
     x_grad: getitem(out_grad, indices, key)
   samples:
@@ -914,6 +2302,16 @@
   kernel: &ones {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:ones"}]}
   samples: *some_shapes
 
+- op: empty
+  doc: Make an array whose values are whatever its memory held, float64 by default.
+  example: |
+    >>> phi.empty((2, 3)).shape
+    (2, 3)
+  <<: *from_shape
+  kernel: &empty {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:empty"}]}
+  samples: *some_shapes
+  invariant: phi.rules.invariants:any_values
+
 - op: full
   doc: Make an array that holds one number throughout, in that number's dtype by default.
   example: |
@@ -950,6 +2348,21 @@
     impls: [{backend: any, call: "phi.backends.common.creation:arange"}]
   samples: {start: [3, 0.5], stop: [None, 7], step: [1, 2]}
 
+- op: linspace
+  doc: Make `num` evenly spaced numbers from `start` to `stop`, which `endpoint` includes.
+  example: |
+    >>> phi.linspace(0, 1, 3)
+    array([0. , 0.5, 1. ])
+  args: >
+    (Scalar start, Scalar stop, int num = 50, bool endpoint = true,
+    *, DataType dtype = None, Place device = None)
+  output: Tensor
+  infer_meta: {func: linspace, param: [start, stop, num, dtype]}
+  kernel:
+    dtypes: *numbers
+    impls: [{backend: any, call: "phi.backends.common.creation:linspace"}]
+  samples: {start: [0, 1.5], stop: [4], num: [0, 1, 5]}
+
 - op: zeros_like
   doc: Make zeros with the shape, device and, by default, dtype of `x`.
   example: |
@@ -969,3 +2382,22 @@
     array([1., 1.])
   <<: *from_array
   kernel: *ones
+
+- op: empty_like
+  doc: Make an array with the shape, device and, by default, dtype of `x`, and any values.
+  example: |
+    >>> phi.empty_like([1.5, 2.5]).shape
+    (2,)
+  <<: *from_array
+  kernel: *empty
+  invariant: phi.rules.invariants:any_values
+
+- op: full_like
+  doc: Make an array of one number, with the shape, device and, by default, dtype of `x`.
+  example: |
+    >>> phi.full_like([1.5, 2.5], 7)
+    array([7., 7.])
+  <<: *from_array
+  args: (Tensor x, Scalar fill_value, DataType dtype = None)
+  kernel: *full
+  samples: {fill_value: [1]}

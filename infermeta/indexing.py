@@ -8,7 +8,7 @@ from typing import Any
 from phi.core.attributes import ARRAY
 from phi.core.errors import InvalidArgument, OutOfRange
 from phi.core.meta import Dim, Meta, Shape
-from phi.infermeta.algebra import broadcast, check_broadcasts_to
+from phi.infermeta.algebra import axis_of, broadcast, check_broadcasts_to, product
 
 Key = tuple[Any, ...]
 
@@ -78,3 +78,29 @@ def setitem(x: Meta, value: Meta, indices: Sequence[Meta], key: Key) -> Meta:
 def add_items(x: Meta, indices: Sequence[Meta], key: Key, shape: Shape) -> Meta:
     """The given shape, if x can be added to that part of it."""
     return setitem(Meta(shape, x.dtype), x, indices, key)
+
+
+def key_along(axis: int, ndim: int) -> Key:
+    """Return the key that indexes one axis by an array."""
+    return (*[slice(None)] * axis_of(axis, ndim), ARRAY)
+
+
+def gather(x: Meta, indices: Meta, axis: int | None) -> Meta:
+    """The dims of the indices in the place of the axis."""
+    x = Meta([product(x.shape)], x.dtype) if axis is None else x
+    return getitem(x, [indices], key_along(axis or 0, x.ndim))
+
+
+def take_along_axis(x: Meta, indices: Meta, axis: int | None) -> Meta:
+    """The shape of the indices, broadcast with x outside the axis."""
+    x = Meta([product(x.shape)], x.dtype) if axis is None else x
+    if indices.ndim != x.ndim:
+        raise InvalidArgument(f"indices must have {x.ndim} dims, like x, got {indices.shape}")
+    dims = list(x.shape)
+    dims[axis_of(axis or 0, x.ndim)] = 1
+    return Meta(broadcast(x=tuple(dims), indices=indices.shape), x.dtype)
+
+
+def index_add(x: Meta, index: Meta, value: Meta, axis: int) -> Meta:
+    """The shape of x, if the value fits the positions."""
+    return setitem(x, value, [index], key_along(axis, x.ndim))

@@ -10,7 +10,7 @@ import numpy as np
 from phi.core.dtypes import real_of
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Dim, Meta
-from phi.infermeta import shapes
+from phi.infermeta import reductions
 from phi.infermeta.algebra import broadcast
 
 _CHANNELS_FIRST = ("NCW", "NCL", "NCHW", "NCDHW")
@@ -67,7 +67,7 @@ def create(shape: Sequence[int], dtype: Any) -> Meta:
 def reduce(x: Meta, axis: Sequence[int], keepdim: bool) -> Meta:
     """The axes are dropped, or kept with size 1. In Phi, no axes means all, and 0-d has axis 0."""
     is_whole = not axis or (x.ndim == 0 and tuple(axis) in ((0,), (-1,)))
-    return shapes.reduce(x, None if is_whole else tuple(axis), keepdim)
+    return reductions.reduce(x, None if is_whole else tuple(axis), keepdim)
 
 
 def interpolate(

@@ -1,66 +1,21 @@
-"""Shape functions for ops that create, reduce or rearrange arrays."""
+"""Shape functions for ops that rearrange arrays."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from phi.core.dtypes import DType
-from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.errors import InvalidArgument
 from phi.core.meta import Dim, Meta
 from phi.infermeta.algebra import Equalities, axes_of, axis_of, check_broadcasts_to, product
+from phi.infermeta.creation import create
+from phi.infermeta.reductions import reduce
 
 Axes = tuple[int, ...]
-
-
-def create(shape: Axes, dtype: DType | None) -> Meta:
-    """A new array, float64 unless told otherwise."""
-    if any(size < 0 for size in shape):
-        raise InvalidArgument(f"shape must have no negative size, got {shape}")
-    return Meta(shape, np.float64 if dtype is None else dtype)
-
-
-def create_like(x: Meta, dtype: DType | None) -> Meta:
-    """The shape of x, in its own dtype or another."""
-    return Meta(x.shape, x.dtype if dtype is None else dtype)
-
-
-def full(shape: Axes, fill_value: Any, dtype: DType | None) -> Meta:
-    """A new array in the dtype of its value, unless told otherwise."""
-    if isinstance(fill_value, complex) and dtype is not None and dtype.kind != "c":
-        raise InvalidType(f"fill_value {fill_value} does not fit {dtype}")
-    return create(shape, np.dtype(type(fill_value)) if dtype is None else dtype)
-
-
-def eye(n: int, m: int | None, dtype: DType | None) -> Meta:
-    """A new matrix, square unless told otherwise."""
-    return create((n, n if m is None else m), dtype)
-
-
-def arange(start: Any, stop: Any, step: Any, dtype: DType | None) -> Meta:
-    """Evenly spaced numbers, int64 if all the bounds are integers."""
-    bounds = (0, start, step) if stop is None else (start, stop, step)
-    if any(isinstance(bound, complex) or not math.isfinite(bound) for bound in bounds) or not step:
-        raise InvalidArgument(f"the bounds must be real and finite, and step not 0, got {bounds}")
-    if all(isinstance(bound, int) for bound in bounds):
-        return Meta([len(range(*bounds))], np.int64 if dtype is None else dtype)
-    return create((max(math.ceil((bounds[1] - bounds[0]) / step), 0),), dtype)
-
-
-def reduce(x: Meta, axis: Axes | None, keepdim: bool) -> Meta:
-    """The axes are dropped, or kept with size 1."""
-    axes = axes_of(axis, x.ndim)
-    dims = [1 if i in axes else dim for i, dim in enumerate(x.shape) if keepdim or i not in axes]
-    return Meta(dims, x.dtype)
-
-
-def reduce_widening(x: Meta, axis: Axes | None, keepdim: bool) -> Meta:
-    """As `reduce`, with small integers widened to 64 bits as NumPy's sum does."""
-    dtype = {"b": np.int64, "i": np.int64, "u": np.uint64}.get(x.dtype.kind, x.dtype)
-    return Meta(reduce(x, axis, keepdim).shape, dtype)
 
 
 def reshape(x: Meta, shape: Axes) -> Meta:
@@ -195,3 +150,71 @@ def diag_embed(x: Meta, offset: int, axis1: int, axis2: int) -> Meta:
     length = x.shape[-1]
     side = length + abs(offset) if isinstance(length, int) else None if offset else length
     return moveaxis(Meta([*x.shape[:-1], side, side], x.dtype), (-2, -1), (axis1, axis2))
+
+
+def diag(x: Meta, k: int) -> Meta:
+    """A vector becomes a matrix, and a matrix a vector."""
+    if x.ndim not in (1, 2):
+        raise InvalidArgument(
+            f"x must have 1 or 2 dims, got {x.shape}; see diagonal and diag_embed"
+        )
+    return diag_embed(x, k, -2, -1) if x.ndim == 1 else diagonal(x, k, 0, 1)
+
+
+def split(x: Meta, indices_or_sections: int | Axes, axis: int) -> list[Meta]:
+    """Equal parts, or those between the positions."""
+    axis, cuts = axis_of(axis, x.ndim), indices_or_sections
+    size = x.shape[axis]
+    lengths: list[Dim]
+    if isinstance(cuts, int):
+        if cuts < 1 or (isinstance(size, int) and size % cuts):
+            raise InvalidArgument(f"cannot cut axis {axis} of {x.shape} into {cuts} equal parts")
+        lengths = [size // cuts if isinstance(size, int) else size if cuts == 1 else None] * cuts
+    elif isinstance(size, int):
+        ends = [0, *(len(range(size)[:cut]) for cut in cuts), size]
+        if ends != sorted(ends):
+            raise InvalidArgument(f"the positions {cuts} must not go down")
+        lengths = [stop - start for start, stop in pairwise(ends)]
+    else:
+        lengths = [None] * (len(cuts) + 1)
+    return [Meta([*x.shape[:axis], n, *x.shape[axis + 1 :]], x.dtype) for n in lengths]
+
+
+def roll(x: Meta, shift: Axes, axis: Axes | None) -> Meta:
+    """x itself, if there is a shift for each axis or one for all."""
+    lengths = {len(shift), 1 if axis is None else len(axis)}
+    if 0 in lengths or len(lengths - {1}) > 1:
+        raise InvalidArgument(f"shift {shift} does not go with axis {axis}")
+    for member in axis or ():
+        axis_of(member, x.ndim)
+    return x
+
+
+def tile(x: Meta, reps: Axes) -> Meta:
+    """Each dim times its count, matched from the last."""
+    if any(count < 0 for count in reps):
+        raise InvalidArgument(f"reps must have no negative count, got {reps}")
+    ndim = max(x.ndim, len(reps))
+    padded = ((1,) * (ndim - len(dims)) + dims for dims in (x.shape, reps))
+    return Meta(map(product, zip(*padded, strict=True)), x.dtype)
+
+
+def pad_pairs(pad_width: Any, ndim: int) -> list[list[int]]:
+    """Read a `pad_width` as the amounts before and after each axis."""
+    try:
+        pairs: list[list[int]] = np.broadcast_to(pad_width, (ndim, 2)).tolist()
+        if all(min(pair) >= 0 for pair in pairs):
+            return pairs
+    except ValueError:
+        pass
+    wanted = f"a number, a pair or {ndim} pairs, none negative"
+    raise InvalidArgument(f"pad_width must be {wanted}, got {pad_width}")
+
+
+def pad(x: Meta, pad_width: Any, mode: str, constant_values: Any) -> Meta:
+    """Each dim, longer by its padding."""
+    pairs = list(zip(x.shape, map(sum, pad_pairs(pad_width, x.ndim)), strict=True))
+    if mode != "constant" and any(dim == 0 and more for dim, more in pairs):
+        raise InvalidArgument(f"mode {mode!r} cannot extend an empty axis of {x.shape}")
+    dims = (dim + more if isinstance(dim, int) else None if more else dim for dim, more in pairs)
+    return Meta(dims, x.dtype)

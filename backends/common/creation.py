@@ -26,3 +26,17 @@ def eye(ctx: Context, *, k: int, **_: Any) -> Any:
 def arange(ctx: Context, *, start: Any, stop: Any, step: Any, **_: Any) -> Any:
     (length,), dtype = ctx.outputs[0].shape, ctx.outputs[0].dtype
     return (ctx.xp.arange(length) * step + (0 if stop is None else start)).astype(dtype)
+
+
+def empty(ctx: Context, *_: Any, **__: Any) -> Any:
+    return ctx.empty()
+
+
+def linspace(ctx: Context, *, start: Any, stop: Any, num: int, endpoint: bool, **_: Any) -> Any:
+    fractions = ctx.xp.arange(num) / max(num - endpoint, 1)
+    half = stop / 2 - start / 2  # the whole distance can overflow
+    values = 2 * (start / 2 + fractions * half)
+    if endpoint and num > 1:
+        values[-1] = stop
+    dtype = ctx.outputs[0].dtype
+    return (ctx.xp.floor(values) if dtype.kind in "iu" else values).astype(dtype)

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from phi.core.context import Context
 from phi.core.dtypes import DType
+from phi.core.errors import InvalidArgument
 
 
 def real(x: Any) -> Any:
@@ -34,3 +37,89 @@ def where(ctx: Context, condition: Any, x: Any, y: Any) -> Any:
 
 def identity(x: Any) -> Any:
     return x.view()
+
+
+def reciprocal(x: Any) -> Any:
+    return 1 / x
+
+
+def rsqrt(ctx: Context, x: Any) -> Any:
+    return 1 / ctx.xp.sqrt(x)
+
+
+def sigmoid(ctx: Context, x: Any) -> Any:
+    small = ctx.xp.exp(-abs(x))
+    return ctx.xp.where(x >= 0, x.dtype.type(1), small) / (1 + small)
+
+
+def sign(ctx: Context, x: Any) -> Any:
+    xp = ctx.xp
+    if x.dtype.kind == "b":
+        return x.copy()
+    if x.dtype.kind != "c":
+        return xp.where(x != x, x, xp.sign(x))  # CuPy's sign of NaN is not NaN
+    largest = xp.maximum(abs(x.real), abs(x.imag))  # abs(x) itself can overflow
+    real, imag = (part / xp.where(largest == 0, 1, largest) for part in (x.real, x.imag))
+    length = xp.maximum(xp.hypot(real, imag), 1)
+    return complex_from_parts(ctx, real / length, imag / length)
+
+
+def round_(ctx: Context, x: Any, decimals: int) -> Any:
+    if x.dtype.kind in "iu" and decimals >= 0:
+        return x.copy()
+    return ctx.xp.round(x, decimals)
+
+
+# The kernels below settle cases that C leaves undefined, and so CuPy too, as NumPy does.
+
+
+def power(ctx: Context, x: Any, y: Any) -> Any:
+    if y.dtype.kind == "i" and (y < 0).any():
+        raise InvalidArgument(f"{ctx.op}: integers cannot be raised to negative powers; use floats")
+    if x.dtype.kind != "c":
+        return ctx.xp.power(x, y)
+    is_zero = (x == 0) & (y.real > 0)
+    return ctx.xp.where(is_zero, 0, ctx.xp.power(ctx.xp.where(is_zero, 1, x), y))
+
+
+def floor_divide(ctx: Context, x: Any, y: Any) -> Any:
+    if ctx.xp is np or x.dtype.kind != "f":
+        return ctx.xp.floor_divide(x, y)
+    # floor(x / y) would round the quotient first, and give 1.0 // 0.1 as 10.
+    xp, rest = ctx.xp, ctx.xp.fmod(x, y)
+    quotient = xp.rint((x - rest) / y) - ((rest != 0) & ((rest < 0) != (y < 0)))
+    return xp.where(y == 0, x / y, quotient)
+
+
+def remainder(ctx: Context, x: Any, y: Any) -> Any:
+    if ctx.xp is np or x.dtype.kind != "f":
+        return ctx.xp.remainder(x, y)
+    rest = ctx.xp.fmod(x, y)  # exact, unlike x - floor(x / y) * y
+    return ctx.xp.where((rest != 0) & ((rest < 0) != (y < 0)), rest + y, rest)
+
+
+def left_shift(ctx: Context, x: Any, y: Any) -> Any:
+    fits = (y >= 0) & (y < 8 * x.dtype.itemsize)
+    return (x << y * fits) * fits
+
+
+def right_shift(ctx: Context, x: Any, y: Any) -> Any:
+    last = 8 * x.dtype.itemsize - 1
+    fits = (y >= 0) & (y <= last)
+    return ctx.xp.where(fits, x >> y * fits, x >> last >> 1)
+
+
+def logical_and(x: Any, y: Any) -> Any:
+    return (x != 0) & (y != 0)
+
+
+def logical_or(x: Any, y: Any) -> Any:
+    return (x != 0) | (y != 0)
+
+
+def logical_xor(x: Any, y: Any) -> Any:
+    return (x != 0) ^ (y != 0)
+
+
+def logical_not(x: Any) -> Any:
+    return x == 0

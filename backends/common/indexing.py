@@ -39,6 +39,8 @@ def add_items(ctx: Context, x: Any, indices: list[Any], key: Key, shape: tuple[i
     elif x.dtype.kind == "c":  # CuPy has no atomic add for complex numbers
         out.real[...] = add_items(ctx, x.real, indices, key, shape)
         out.imag[...] = add_items(ctx, x.imag, indices, key, shape)
+    elif x.dtype.kind in "iu" and x.dtype != "uint64":  # nor for most integers, which wrap alike
+        out[...] = add_items(ctx, x.astype("uint64"), indices, key, shape).astype(x.dtype)
     elif x.size:
         xp.add.at(out, filled, x)
     return out

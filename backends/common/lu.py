@@ -57,8 +57,10 @@ def lu_unpack(
     return pmat, lower, ctx.call("triu", x[..., :count, :])
 
 
-def swap_rows(ctx: SolverContext, x: Any, pivots: Any, inverse: bool) -> Any:
+def swap_rows(ctx: SolverContext, x: Any, pivots: Any, inverse: bool, check: bool) -> Any:
     xp, shape = ctx.xp, ctx.outputs[0].shape
+    if check:
+        _check_pivots(ctx, pivots, shape[-2])
     order = xp.broadcast_to(_row_order(ctx, pivots, shape[-2], inverse), shape[:-1])
     return xp.take_along_axis(xp.broadcast_to(x, shape), order[..., None], axis=-2)
 
@@ -67,7 +69,7 @@ def _row_order(ctx: SolverContext, pivots: Any, rows: int, inverse: bool) -> Any
     shape = (*pivots.shape[:-1], rows)
     if pivots.size == 0:
         return ctx.xp.broadcast_to(ctx.xp.arange(rows), shape)
-    stack = as_stack(ctx.xp.ascontiguousarray(pivots), 1)
+    stack = as_stack(ctx.xp.ascontiguousarray(pivots.clip(1, rows)), 1)  # never out of bounds
     return ctx.solvers.permutation(stack, rows, inverse).reshape(shape)
 
 

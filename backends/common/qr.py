@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common.solvers import SolverContext, as_stack
+from phi.backends.common.solvers import SolverContext, as_stack, identities
 
 
 def qr(ctx: SolverContext, x: Any, mode: str) -> tuple[Any, Any]:
     xp = ctx.xp
     q_meta, r_meta = ctx.outputs
     if x.size == 0:  # Q is all that is not empty
-        return xp.broadcast_to(
-            xp.eye(*q_meta.shape[-2:], dtype=x.dtype), q_meta.shape
-        ).copy(), ctx.empty(1)
+        return identities(ctx, q_meta), ctx.empty(1)
     columns, tau = _reflectors(ctx, x)
     r = ctx.call("triu", columns.swapaxes(-1, -2)[..., : r_meta.shape[-2], :])
     if mode == "r":

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import accumulate, pairwise
 from typing import Any
 
 from phi.core.context import Context
+from phi.infermeta.algebra import axes_of
 
 
 def reshape(ctx: Context, x: Any, **_: Any) -> Any:
@@ -65,3 +67,21 @@ def triu(ctx: Context, x: Any, diagonal: int) -> Any:
 def _at_or_below(ctx: Context, x: Any, diagonal: int) -> Any:
     rows, columns = x.shape[-2:]
     return ctx.xp.tri(rows, columns, min(max(diagonal, -rows), columns), dtype=bool)
+
+
+def split(ctx: Context, x: Any, axis: int, **_: Any) -> list[Any]:
+    ends = accumulate((meta.shape[axis] for meta in ctx.outputs), initial=0)
+    before = [slice(None)] * (axis % x.ndim)
+    return [x[*before, start:stop] for start, stop in pairwise(ends)]
+
+
+def flip(x: Any, axis: tuple[int, ...] | None) -> Any:
+    axes = axes_of(axis, x.ndim)
+    return x[*(slice(None, None, -1 if i in axes else 1) for i in range(x.ndim)), ...]
+
+
+def roll(ctx: Context, x: Any, shift: tuple[int, ...], axis: tuple[int, ...] | None) -> Any:
+    if axis is None:
+        return ctx.xp.roll(x.reshape(-1), sum(shift)).reshape(x.shape)
+    count = max(len(shift), len(axis))
+    return ctx.xp.roll(x, shift * (count // len(shift)), axis * (count // len(axis)))

@@ -1,4 +1,4 @@
-"""The few in-place routines from which the dense factorisations are built."""
+"""The few routines from which the dense factorisations are built."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import math
 from typing import Any, Literal, Protocol
 
 from phi.core.context import Context
+from phi.core.meta import Meta
 
 Transpose = Literal["N", "T", "C"]
 
@@ -34,6 +35,12 @@ class Solvers(Protocol):
     def permutation(self, pivots: Any, rows: int, inverse: bool) -> Any:
         """Return the order of the rows after the swaps, or after undoing them."""
 
+    def eigh(self, a: Any, vectors: bool) -> tuple[Any, ...]:
+        """Return the eigenvalues of finite Hermitian matrices, then their vectors if asked."""
+
+    def svd(self, a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
+        """Return the singular values of finite matrices, then U and V^H if asked."""
+
 
 class SolverContext(Context):
     """The context of a backend that has a dense solver library."""
@@ -55,3 +62,8 @@ def broadcast_items(ctx: Context, own: tuple[int, ...], batch: tuple[int, ...]) 
     if math.prod(own) == math.prod(batch):
         return None
     return ctx.xp.broadcast_to(ctx.xp.arange(math.prod(own)).reshape(own), batch).ravel()
+
+
+def identities(ctx: Context, meta: Meta) -> Any:
+    """Return a batch of identity matrices, the orthogonal factor of an empty matrix."""
+    return ctx.xp.broadcast_to(ctx.xp.eye(*meta.shape[-2:], dtype=meta.dtype), meta.shape).copy()

@@ -1,4 +1,4 @@
-"""The `Solvers` routines on SciPy's LAPACK.
+"""The `Solvers` routines on SciPy's LAPACK, and on NumPy's where that already loops in C.
 
 LAPACK reads a C-ordered matrix as its transpose. For the triangular routines, naming the other
 triangle and the other side makes up for that, with no copy.
@@ -79,6 +79,17 @@ def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
     steps = (1, swaps, Each(pivots.astype(INTEGER)), -1 if inverse else 1)
     call_each("laswp", order.dtype, count, 1, Each(order), rows, *steps)
     return order.astype(np.intp)
+
+
+def eigh(a: Any, vectors: bool) -> tuple[Any, ...]:
+    return np.linalg.eigh(a) if vectors else (np.linalg.eigvalsh(a),)
+
+
+def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
+    if not vectors:
+        return (np.linalg.svdvals(a),)
+    u, s, vh = np.linalg.svd(a, full_matrices=full)
+    return s, u, vh
 
 
 def _unread_info() -> Any:

@@ -6,6 +6,7 @@ A few large matrices go one at a time to the blocked routines; any other batch i
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import cupy
@@ -20,6 +21,8 @@ _OPERATIONS = {"N": cublas.CUBLAS_OP_N, "T": cublas.CUBLAS_OP_T, "C": cublas.CUB
 _MAX_LOOP = 64  # matrices that are ever launched one at a time
 _MAX_BATCH = 1 << 20  # matrices per batched call, whose sizes and offsets are 32-bit
 _MAX_COLUMNS = 1 << 18  # right-hand sides per call; trsmBatched fails above 524,280
+# The Jacobi routines count their workspace in 32 bits.
+_MAX_JACOBI_BATCH, _MAX_JACOBI_ELEMENTS = 1 << 16, 1 << 26
 
 
 def potrf(a: Any, upper: bool) -> Any:
@@ -112,6 +115,34 @@ def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
     kernel = compiler.kernel("dense.cu", "permutation", np.dtype(np.float32))
     kernel((-(-count // 128),), (128,), (pivots, order, count, rows, swaps, int(inverse)))
     return order
+
+
+def eigh(a: Any, vectors: bool) -> tuple[Any, ...]:
+    return _in_parts(cupy.linalg.eigh if vectors else lambda part: (cupy.linalg.eigvalsh(part),), a)
+
+
+def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
+    def decompose(part: Any) -> tuple[Any, ...]:
+        if not vectors:
+            return (cupy.linalg.svd(part, compute_uv=False),)
+        u, s, vh = cupy.linalg.svd(part, full_matrices=full)
+        return s, u, vh
+
+    return _in_parts(decompose, a)
+
+
+def _in_parts(decompose: Callable[[Any], tuple[Any, ...]], a: Any) -> tuple[Any, ...]:
+    """CuPy takes a stack to the Jacobi routines, and a lone matrix to the blocked ones."""
+    count, m, n = a.shape
+    if _is_few_large(count, 2 * min(m, n)):
+        return tuple(map(cupy.stack, zip(*map(decompose, a), strict=True)))
+    at_once = max(min(_MAX_JACOBI_BATCH, _MAX_JACOBI_ELEMENTS // max(m, n) ** 2), 1)
+    results = [decompose(a[part]) for part, _ in _parts(count, at_once)]
+    return (
+        results[0]
+        if len(results) == 1
+        else tuple(map(cupy.concatenate, zip(*results, strict=True)))
+    )
 
 
 def _householder_loop(name: str, columns: Any, tau: Any, sizes: tuple[int, ...], size: int) -> None:

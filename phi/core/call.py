@@ -66,11 +66,14 @@ class Call:
         keyed = [operand for declared, operand in self._present() if declared.promoted]
         backend = self.device.backend.name
         self._dtype = promotion.kernel_dtype(self.op, keyed, backend) if keyed else None
+        # No one dtype holds both int64 and uint64, or uint8 and -1.
+        is_exact = self.op.exact_integers and all(x.meta.dtype.kind in "iu" for x in keyed)
+        keeps_dtypes = self.op.is_gradient or is_exact
 
         def promoted(declared: Input, operand: Operand | None) -> Meta | None:
             if operand is None:
                 return None
-            if declared.promoted and not self.op.is_gradient:
+            if declared.promoted and not keeps_dtypes:
                 return Meta(operand.meta.shape, self._dtype)
             return Meta(operand.meta.shape, promotion.fixed_dtype(declared, operand))
 

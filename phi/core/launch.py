@@ -6,9 +6,12 @@ is `numpy.add` itself.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from phi.core import fallback, hooks, looping, registry, selection
 from phi.core.backend import HOST, Device, host
@@ -88,6 +91,8 @@ def converter(call: Call, operand: Operand | None, meta: Meta | None) -> Runner 
 
     def from_scalar(value: Any) -> Any:
         try:
+            if call.op.exact_integers and dtype == "int64" and not -(2**63) <= value < 2**63:
+                return backend.from_scalar(*_beyond_int64(value))
             return backend.from_scalar(value, dtype)
         except OverflowError as error:
             raise InvalidArgument(f"{call.op.name}: {error}") from None
@@ -99,6 +104,13 @@ def converter(call: Call, operand: Operand | None, meta: Meta | None) -> Runner 
     if operand.is_irregular or operand.meta.dtype != dtype:
         return lambda x: x.astype(dtype)
     return None
+
+
+def _beyond_int64(value: int) -> tuple[Any, Any]:
+    """Return a stand-in for a Python int, which compares with every integer array as it would."""
+    if 0 <= value < 2**64:
+        return value, np.dtype(np.uint64)
+    return math.inf if value > 0 else -math.inf, np.dtype(np.float64)
 
 
 def _compose_plain(call: Call, *inputs: Any) -> Any:

@@ -96,6 +96,51 @@ _op_ones = _rt.Op(
 )
 
 
+def empty(
+    shape: Ints,
+    dtype: DTypeLike | None = None,
+    *,
+    device: str | None = None,
+    like: Operand | None = None,
+) -> Array:
+    """Make an array whose values are whatever its memory held, float64 by default.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.empty((2, 3)).shape
+    (2, 3)
+    """
+    dtype, device = _rt.placement("empty", dtype, device, like)
+    _key = (_freeze(shape), _freeze(dtype), _freeze(device))
+    _run = _op_empty.plans.get(_key) or _rt.plan(_op_empty, _key, (), (shape, dtype, device))
+    _result: Array = _run()
+    return _result
+
+
+def _infer_empty(shape: tuple[int, ...], dtype: DType | None, device: str | None) -> Any:
+    return _infermeta.create(shape, dtype)
+
+
+_op_empty = _rt.Op(
+    "empty",
+    empty,
+    inputs=(),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("shape", "int[]"),
+        _rt.Attribute("dtype", "dtype", default=None, nullable=True),
+        _rt.Attribute("device", "device", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_empty,
+    testing=_rt.Testing(
+        {},
+        {"shape": ((3,), (2, 0), ())},
+        invariant=_rt.Reference("phi.rules.invariants:any_values", _PLACE),
+    ),
+)
+
+
 def full(
     shape: Ints,
     fill_value: Scalar,
@@ -251,6 +296,72 @@ _op_arange = _rt.Op(
 )
 
 
+def linspace(
+    start: Scalar,
+    stop: Scalar,
+    num: int = 50,
+    endpoint: bool = True,
+    *,
+    dtype: DTypeLike | None = None,
+    device: str | None = None,
+    like: Operand | None = None,
+) -> Array:
+    """Make `num` evenly spaced numbers from `start` to `stop`, which `endpoint` includes.
+
+    Dtypes: integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.linspace(0, 1, 3)
+    array([0. , 0.5, 1. ])
+    """
+    dtype, device = _rt.placement("linspace", dtype, device, like)
+    _key = (
+        _freeze(start),
+        _freeze(stop),
+        _freeze(num),
+        _freeze(endpoint),
+        _freeze(dtype),
+        _freeze(device),
+    )
+    _run = _op_linspace.plans.get(_key) or _rt.plan(
+        _op_linspace,
+        _key,
+        (),
+        (start, stop, num, endpoint, dtype, device),
+    )
+    _result: Array = _run()
+    return _result
+
+
+def _infer_linspace(
+    start: Scalar,
+    stop: Scalar,
+    num: int,
+    endpoint: bool,
+    dtype: DType | None,
+    device: str | None,
+) -> Any:
+    return _infermeta.linspace(start, stop, num, dtype)
+
+
+_op_linspace = _rt.Op(
+    "linspace",
+    linspace,
+    inputs=(),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("start", "scalar"),
+        _rt.Attribute("stop", "scalar"),
+        _rt.Attribute("num", "int", default=50),
+        _rt.Attribute("endpoint", "bool", default=True),
+        _rt.Attribute("dtype", "dtype", default=None, nullable=True),
+        _rt.Attribute("device", "device", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    infer=_infer_linspace,
+    testing=_rt.Testing({}, {"start": (0, 1.5), "stop": (4,), "num": (0, 1, 5)}),
+)
+
+
 @overload
 def zeros_like(x: Data, dtype: DTypeLike | None = None) -> Array: ...
 @overload
@@ -324,9 +435,100 @@ _op_ones_like = _rt.Op(
     backward=_rt.CONSTANT,
 )
 
+
+@overload
+def empty_like(x: Data, dtype: DTypeLike | None = None) -> Array: ...
+@overload
+def empty_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
+def empty_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
+    """Make an array with the shape, device and, by default, dtype of `x`, and any values.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.empty_like([1.5, 2.5]).shape
+    (2,)
+    """
+    _key = (_keys[x.__class__](x), _freeze(dtype))
+    _run = _op_empty_like.plans.get(_key) or _rt.plan(_op_empty_like, _key, (x,), (dtype,))
+    return _run(x)
+
+
+def _infer_empty_like(x: Meta, dtype: DType | None) -> Meta:
+    _dims = _infermeta.match(_shapes_empty_like, x)
+    return Meta(_dims.shape_of("out"), x.dtype if dtype is None else dtype)
+
+
+_shapes_empty_like = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_empty_like = _rt.Op(
+    "empty_like",
+    empty_like,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_empty_like,
+    shapes=_shapes_empty_like,
+    backward=_rt.CONSTANT,
+    testing=_rt.Testing({}, {}, invariant=_rt.Reference("phi.rules.invariants:any_values", _PLACE)),
+)
+
+
+@overload
+def full_like(x: Data, fill_value: Scalar, dtype: DTypeLike | None = None) -> Array: ...
+@overload
+def full_like(x: Wrapper, fill_value: Scalar, dtype: DTypeLike | None = None) -> Wrapper: ...
+def full_like(x: Operand, fill_value: Scalar, dtype: DTypeLike | None = None) -> Any:
+    """Make an array of one number, with the shape, device and, by default, dtype of `x`.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.full_like([1.5, 2.5], 7)
+    array([7., 7.])
+    """
+    _key = (_keys[x.__class__](x), _freeze(fill_value), _freeze(dtype))
+    _run = _op_full_like.plans.get(_key) or _rt.plan(_op_full_like, _key, (x,), (fill_value, dtype))
+    return _run(x)
+
+
+def _infer_full_like(x: Meta, fill_value: Scalar, dtype: DType | None) -> Meta:
+    _dims = _infermeta.match(_shapes_full_like, x)
+    return Meta(_dims.shape_of("out"), x.dtype if dtype is None else dtype)
+
+
+_shapes_full_like = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_full_like = _rt.Op(
+    "full_like",
+    full_like,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("fill_value", "scalar"),
+        _rt.Attribute("dtype", "dtype", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_full_like,
+    shapes=_shapes_full_like,
+    backward=_rt.CONSTANT,
+    testing=_rt.Testing({}, {"fill_value": (1,)}),
+)
+
 _rt.install(
     __name__,
-    [_op_zeros, _op_ones, _op_full, _op_eye, _op_arange, _op_zeros_like, _op_ones_like],
+    [
+        _op_zeros,
+        _op_ones,
+        _op_empty,
+        _op_full,
+        _op_eye,
+        _op_arange,
+        _op_linspace,
+        _op_zeros_like,
+        _op_ones_like,
+        _op_empty_like,
+        _op_full_like,
+    ],
     [
         _rt.declared_kernel(
             "zeros",
@@ -338,6 +540,12 @@ _rt.install(
             "ones",
             "any",
             _rt.Reference("phi.backends.common.creation:ones", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "empty",
+            "any",
+            _rt.Reference("phi.backends.common.creation:empty", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -359,6 +567,12 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "linspace",
+            "any",
+            _rt.Reference("phi.backends.common.creation:linspace", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
             "zeros_like",
             "any",
             _rt.Reference("phi.backends.common.creation:zeros", _PLACE),
@@ -368,6 +582,18 @@ _rt.install(
             "ones_like",
             "any",
             _rt.Reference("phi.backends.common.creation:ones", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "empty_like",
+            "any",
+            _rt.Reference("phi.backends.common.creation:empty", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "full_like",
+            "any",
+            _rt.Reference("phi.backends.common.creation:full", _PLACE),
             priority=0,
         ),
     ],

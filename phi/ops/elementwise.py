@@ -316,7 +316,10 @@ _op_pow = _rt.Op(
     infer=_infer_pow,
     shapes=_shapes_pow,
     backward=_rt.Backward(_backward_pow, saves={"x": (0, 1), "y": (0, 2)}),
-    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("positive"), "y": _rt.Sample("between", bounds=(0.0, 3.0))},
+        {},
+    ),
 )
 
 
@@ -608,6 +611,1509 @@ _op_log = _rt.Op(
 
 
 @overload
+def reciprocal(x: Data) -> Array: ...
+@overload
+def reciprocal(x: Wrapper) -> Wrapper: ...
+def reciprocal(x: Operand) -> Any:
+    """Divide 1 by each element.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.reciprocal([2, 4])
+    array([0.5 , 0.25])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_reciprocal.plans.get(_key) or _rt.plan(_op_reciprocal, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_reciprocal(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_reciprocal, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_reciprocal(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(
+        _ops.multiply(_ops.negative(out_grad), _rt.if_complex(_ops.conj, out)),
+        _rt.if_complex(_ops.conj, out),
+    )
+    return (x_grad,)
+
+
+_shapes_reciprocal = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_reciprocal = _rt.Op(
+    "reciprocal",
+    reciprocal,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_reciprocal,
+    shapes=_shapes_reciprocal,
+    backward=_rt.Backward(_backward_reciprocal, saves={"x": (1,)}),
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+@overload
+def rsqrt(x: Data) -> Array: ...
+@overload
+def rsqrt(x: Wrapper) -> Wrapper: ...
+def rsqrt(x: Operand) -> Any:
+    """Divide 1 by the square root.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.rsqrt([4.0])
+    array([0.5])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_rsqrt.plans.get(_key) or _rt.plan(_op_rsqrt, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_rsqrt(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_rsqrt, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_rsqrt(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(
+        _ops.multiply(_ops.multiply(-0.5, out_grad), _rt.if_complex(_ops.conj, out)),
+        _rt.if_complex(_ops.conj, x),
+    )
+    return (x_grad,)
+
+
+_shapes_rsqrt = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_rsqrt = _rt.Op(
+    "rsqrt",
+    rsqrt,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_rsqrt,
+    shapes=_shapes_rsqrt,
+    backward=_rt.Backward(_backward_rsqrt, saves={"x": (0, 1)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
+)
+
+
+@overload
+def cbrt(x: Data) -> Array: ...
+@overload
+def cbrt(x: Wrapper) -> Wrapper: ...
+def cbrt(x: Operand) -> Any:
+    """Take the real cube root.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.cbrt([-8.0])
+    array([-2.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_cbrt.plans.get(_key) or _rt.plan(_op_cbrt, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_cbrt(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_cbrt, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_cbrt(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(out_grad, _ops.multiply(_ops.multiply(3, out), out))
+    return (x_grad,)
+
+
+_shapes_cbrt = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_cbrt = _rt.Op(
+    "cbrt",
+    cbrt,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_cbrt,
+    shapes=_shapes_cbrt,
+    backward=_rt.Backward(_backward_cbrt, saves={"x": (1,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+@overload
+def exp2(x: Data) -> Array: ...
+@overload
+def exp2(x: Wrapper) -> Wrapper: ...
+def exp2(x: Operand) -> Any:
+    """Raise 2 to each element.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.exp2([3.0])
+    array([8.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_exp2.plans.get(_key) or _rt.plan(_op_exp2, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_exp2(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_exp2, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_exp2(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(
+        _ops.multiply(out_grad, _rt.if_complex(_ops.conj, out)),
+        _ops.log(2.0).item(),
+    )
+    return (x_grad,)
+
+
+_shapes_exp2 = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_exp2 = _rt.Op(
+    "exp2",
+    exp2,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_exp2,
+    shapes=_shapes_exp2,
+    backward=_rt.Backward(_backward_exp2, saves={"x": (1,)}),
+    smallest_float=True,
+)
+
+
+@overload
+def expm1(x: Data) -> Array: ...
+@overload
+def expm1(x: Wrapper) -> Wrapper: ...
+def expm1(x: Operand) -> Any:
+    """Take `exp(x) - 1`, accurately near 0.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.expm1([1e-20])
+    array([1.e-20])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_expm1.plans.get(_key) or _rt.plan(_op_expm1, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_expm1(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_expm1, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_expm1(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(out_grad, _ops.exp(_rt.if_complex(_ops.conj, x)))
+    return (x_grad,)
+
+
+_shapes_expm1 = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_expm1 = _rt.Op(
+    "expm1",
+    expm1,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_expm1,
+    shapes=_shapes_expm1,
+    backward=_rt.Backward(_backward_expm1, saves={"x": (0,)}),
+    smallest_float=True,
+)
+
+
+@overload
+def log2(x: Data) -> Array: ...
+@overload
+def log2(x: Wrapper) -> Wrapper: ...
+def log2(x: Operand) -> Any:
+    """Take the logarithm to base 2.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.log2([8.0])
+    array([3.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_log2.plans.get(_key) or _rt.plan(_op_log2, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_log2(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_log2, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_log2(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(_ops.divide(out_grad, _rt.if_complex(_ops.conj, x)), _ops.log(2.0).item())
+    return (x_grad,)
+
+
+_shapes_log2 = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_log2 = _rt.Op(
+    "log2",
+    log2,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_log2,
+    shapes=_shapes_log2,
+    backward=_rt.Backward(_backward_log2, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
+)
+
+
+@overload
+def log10(x: Data) -> Array: ...
+@overload
+def log10(x: Wrapper) -> Wrapper: ...
+def log10(x: Operand) -> Any:
+    """Take the logarithm to base 10.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.log10([100.0])
+    array([2.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_log10.plans.get(_key) or _rt.plan(_op_log10, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_log10(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_log10, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_log10(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(_ops.divide(out_grad, _rt.if_complex(_ops.conj, x)), _ops.log(10.0).item())
+    return (x_grad,)
+
+
+_shapes_log10 = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_log10 = _rt.Op(
+    "log10",
+    log10,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_log10,
+    shapes=_shapes_log10,
+    backward=_rt.Backward(_backward_log10, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
+)
+
+
+@overload
+def log1p(x: Data) -> Array: ...
+@overload
+def log1p(x: Wrapper) -> Wrapper: ...
+def log1p(x: Operand) -> Any:
+    """Take `log(1 + x)`, accurately near 0.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.log1p([1e-20])
+    array([1.e-20])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_log1p.plans.get(_key) or _rt.plan(_op_log1p, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_log1p(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_log1p, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_log1p(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(out_grad, _ops.add(1, _rt.if_complex(_ops.conj, x)))
+    return (x_grad,)
+
+
+_shapes_log1p = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_log1p = _rt.Op(
+    "log1p",
+    log1p,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_log1p,
+    shapes=_shapes_log1p,
+    backward=_rt.Backward(_backward_log1p, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
+)
+
+
+@overload
+def logaddexp(x: Data, y: Data) -> Array: ...
+@overload
+def logaddexp(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def logaddexp(x: Data, y: Wrapper) -> Wrapper: ...
+def logaddexp(x: Operand, y: Operand) -> Any:
+    """Take `log(exp(x) + exp(y))` without overflow.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.logaddexp([1000.0], -np.inf)
+    array([1000.])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_logaddexp.plans.get(_key) or _rt.plan(_op_logaddexp, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_logaddexp(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_logaddexp, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_logaddexp(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    tied: Any = None
+    lead: Any = None
+    x_grad: Any = None
+    y_grad: Any = None
+    if _needs[0] or _needs[1]:
+        tied = _ops.bitwise_and(_ops.isinf(x), _ops.equal(x, y))
+        lead = _ops.subtract(_ops.where(tied, 0, x), _ops.where(tied, 0, y))
+    if _needs[0]:
+        x_grad = _ops.multiply(out_grad, _ops.sigmoid(lead))
+    if _needs[1]:
+        y_grad = _ops.multiply(out_grad, _ops.sigmoid(_ops.negative(lead)))
+    return (x_grad, y_grad)
+
+
+_shapes_logaddexp = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_logaddexp = _rt.Op(
+    "logaddexp",
+    logaddexp,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_logaddexp,
+    shapes=_shapes_logaddexp,
+    backward=_rt.Backward(_backward_logaddexp, saves={"x": (0, 1), "y": (0, 1)}),
+    smallest_float=True,
+)
+
+
+@overload
+def hypot(x: Data, y: Data) -> Array: ...
+@overload
+def hypot(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def hypot(x: Data, y: Wrapper) -> Wrapper: ...
+def hypot(x: Operand, y: Operand) -> Any:
+    """Take `sqrt(x**2 + y**2)` without overflow. The gradient at the origin is 0.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.hypot([3.0], 4)
+    array([5.])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_hypot.plans.get(_key) or _rt.plan(_op_hypot, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_hypot(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_hypot, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_hypot(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    length: Any = None
+    x_grad: Any = None
+    y_grad: Any = None
+    if _needs[0] or _needs[1]:
+        length = _ops.where(_ops.equal(out, 0), 1, out)
+    if _needs[0]:
+        x_grad = _ops.multiply(out_grad, _ops.divide(x, length))
+    if _needs[1]:
+        y_grad = _ops.multiply(out_grad, _ops.divide(y, length))
+    return (x_grad, y_grad)
+
+
+_shapes_hypot = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_hypot = _rt.Op(
+    "hypot",
+    hypot,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_hypot,
+    shapes=_shapes_hypot,
+    backward=_rt.Backward(_backward_hypot, saves={"x": (0, 2), "y": (1, 2)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+@overload
+def sin(x: Data) -> Array: ...
+@overload
+def sin(x: Wrapper) -> Wrapper: ...
+def sin(x: Operand) -> Any:
+    """Take the sine.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.sin([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_sin.plans.get(_key) or _rt.plan(_op_sin, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_sin(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_sin, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_sin(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(out_grad, _ops.cos(_rt.if_complex(_ops.conj, x)))
+    return (x_grad,)
+
+
+_shapes_sin = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_sin = _rt.Op(
+    "sin",
+    sin,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_sin,
+    shapes=_shapes_sin,
+    backward=_rt.Backward(_backward_sin, saves={"x": (0,)}),
+    smallest_float=True,
+)
+
+
+@overload
+def cos(x: Data) -> Array: ...
+@overload
+def cos(x: Wrapper) -> Wrapper: ...
+def cos(x: Operand) -> Any:
+    """Take the cosine.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.cos([0.0])
+    array([1.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_cos.plans.get(_key) or _rt.plan(_op_cos, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_cos(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_cos, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_cos(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(_ops.negative(out_grad), _ops.sin(_rt.if_complex(_ops.conj, x)))
+    return (x_grad,)
+
+
+_shapes_cos = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_cos = _rt.Op(
+    "cos",
+    cos,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_cos,
+    shapes=_shapes_cos,
+    backward=_rt.Backward(_backward_cos, saves={"x": (0,)}),
+    smallest_float=True,
+)
+
+
+@overload
+def tan(x: Data) -> Array: ...
+@overload
+def tan(x: Wrapper) -> Wrapper: ...
+def tan(x: Operand) -> Any:
+    """Take the tangent.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.tan([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_tan.plans.get(_key) or _rt.plan(_op_tan, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_tan(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_tan, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_tan(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(out_grad, _ops.add(1, _ops.square(_rt.if_complex(_ops.conj, out))))
+    return (x_grad,)
+
+
+_shapes_tan = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_tan = _rt.Op(
+    "tan",
+    tan,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_tan,
+    shapes=_shapes_tan,
+    backward=_rt.Backward(_backward_tan, saves={"x": (1,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
+)
+
+
+@overload
+def asin(x: Data) -> Array: ...
+@overload
+def asin(x: Wrapper) -> Wrapper: ...
+def asin(x: Operand) -> Any:
+    """Take the inverse sine.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.asin([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_asin.plans.get(_key) or _rt.plan(_op_asin, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_asin(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_asin, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_asin(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(
+        out_grad,
+        _ops.multiply(
+            _ops.sqrt(_ops.subtract(1, _rt.if_complex(_ops.conj, x))),
+            _ops.sqrt(_ops.add(1, _rt.if_complex(_ops.conj, x))),
+        ),
+    )
+    return (x_grad,)
+
+
+_shapes_asin = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_asin = _rt.Op(
+    "asin",
+    asin,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_asin,
+    shapes=_shapes_asin,
+    backward=_rt.Backward(_backward_asin, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
+)
+
+
+@overload
+def acos(x: Data) -> Array: ...
+@overload
+def acos(x: Wrapper) -> Wrapper: ...
+def acos(x: Operand) -> Any:
+    """Take the inverse cosine.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.acos([1.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_acos.plans.get(_key) or _rt.plan(_op_acos, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_acos(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_acos, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_acos(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(
+        _ops.negative(out_grad),
+        _ops.multiply(
+            _ops.sqrt(_ops.subtract(1, _rt.if_complex(_ops.conj, x))),
+            _ops.sqrt(_ops.add(1, _rt.if_complex(_ops.conj, x))),
+        ),
+    )
+    return (x_grad,)
+
+
+_shapes_acos = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_acos = _rt.Op(
+    "acos",
+    acos,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_acos,
+    shapes=_shapes_acos,
+    backward=_rt.Backward(_backward_acos, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
+)
+
+
+@overload
+def atan(x: Data) -> Array: ...
+@overload
+def atan(x: Wrapper) -> Wrapper: ...
+def atan(x: Operand) -> Any:
+    """Take the inverse tangent.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.atan([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_atan.plans.get(_key) or _rt.plan(_op_atan, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_atan(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_atan, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_atan(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    is_real = x.dtype.kind == 'f'
+    first = _ops.hypot(
+        x,
+        1,
+    ) if is_real else _ops.add(1, _ops.multiply(1j, _rt.if_complex(_ops.conj, x)))
+    x_grad = _ops.divide(
+        _ops.divide(out_grad, first),
+        first if is_real else _ops.subtract(1, _ops.multiply(1j, _rt.if_complex(_ops.conj, x))),
+    )
+    return (x_grad,)
+
+
+_shapes_atan = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_atan = _rt.Op(
+    "atan",
+    atan,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_atan,
+    shapes=_shapes_atan,
+    backward=_rt.Backward(_backward_atan, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
+)
+
+
+@overload
+def atan2(x: Data, y: Data) -> Array: ...
+@overload
+def atan2(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def atan2(x: Data, y: Wrapper) -> Wrapper: ...
+def atan2(x: Operand, y: Operand) -> Any:
+    """Take the angle of the point `(y, x)`, as `arctan(x / y)` in the right quadrant.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.atan2([0.0], 1.0)
+    array([0.])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_atan2.plans.get(_key) or _rt.plan(_op_atan2, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_atan2(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_atan2, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_atan2(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    distance: Any = None
+    length: Any = None
+    x_grad: Any = None
+    y_grad: Any = None
+    if _needs[0] or _needs[1]:
+        distance = _ops.hypot(x, y)
+        length = _ops.where(_ops.equal(distance, 0), 1, distance)
+    if _needs[0]:
+        x_grad = _ops.divide(_ops.multiply(out_grad, _ops.divide(y, length)), length)
+    if _needs[1]:
+        y_grad = _ops.divide(_ops.multiply(_ops.negative(out_grad), _ops.divide(x, length)), length)
+    return (x_grad, y_grad)
+
+
+_shapes_atan2 = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_atan2 = _rt.Op(
+    "atan2",
+    atan2,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_atan2,
+    shapes=_shapes_atan2,
+    backward=_rt.Backward(_backward_atan2, saves={"x": (0, 1), "y": (0, 1)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+@overload
+def sinh(x: Data) -> Array: ...
+@overload
+def sinh(x: Wrapper) -> Wrapper: ...
+def sinh(x: Operand) -> Any:
+    """Take the hyperbolic sine.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.sinh([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_sinh.plans.get(_key) or _rt.plan(_op_sinh, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_sinh(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_sinh, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_sinh(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(out_grad, _ops.cosh(_rt.if_complex(_ops.conj, x)))
+    return (x_grad,)
+
+
+_shapes_sinh = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_sinh = _rt.Op(
+    "sinh",
+    sinh,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_sinh,
+    shapes=_shapes_sinh,
+    backward=_rt.Backward(_backward_sinh, saves={"x": (0,)}),
+    smallest_float=True,
+)
+
+
+@overload
+def cosh(x: Data) -> Array: ...
+@overload
+def cosh(x: Wrapper) -> Wrapper: ...
+def cosh(x: Operand) -> Any:
+    """Take the hyperbolic cosine.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.cosh([0.0])
+    array([1.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_cosh.plans.get(_key) or _rt.plan(_op_cosh, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_cosh(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_cosh, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_cosh(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(out_grad, _ops.sinh(_rt.if_complex(_ops.conj, x)))
+    return (x_grad,)
+
+
+_shapes_cosh = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_cosh = _rt.Op(
+    "cosh",
+    cosh,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_cosh,
+    shapes=_shapes_cosh,
+    backward=_rt.Backward(_backward_cosh, saves={"x": (0,)}),
+    smallest_float=True,
+)
+
+
+@overload
+def tanh(x: Data) -> Array: ...
+@overload
+def tanh(x: Wrapper) -> Wrapper: ...
+def tanh(x: Operand) -> Any:
+    """Take the hyperbolic tangent.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.tanh([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_tanh.plans.get(_key) or _rt.plan(_op_tanh, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_tanh(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_tanh, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_tanh(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    tails = _ops.multiply(
+        _ops.multiply(4, _ops.sigmoid(_ops.multiply(2, x))),
+        _ops.sigmoid(_ops.multiply(-2, x)),
+    ) if x.dtype.kind == 'f' else None
+    x_grad = _ops.multiply(
+        out_grad,
+        _ops.subtract(1, _ops.square(_rt.if_complex(_ops.conj, out))) if tails is None else tails,
+    )
+    return (x_grad,)
+
+
+_shapes_tanh = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_tanh = _rt.Op(
+    "tanh",
+    tanh,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_tanh,
+    shapes=_shapes_tanh,
+    backward=_rt.Backward(_backward_tanh, saves={"x": (0, 1)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
+)
+
+
+@overload
+def asinh(x: Data) -> Array: ...
+@overload
+def asinh(x: Wrapper) -> Wrapper: ...
+def asinh(x: Operand) -> Any:
+    """Take the inverse hyperbolic sine.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.asinh([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_asinh.plans.get(_key) or _rt.plan(_op_asinh, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_asinh(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_asinh, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_asinh(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(
+        out_grad,
+        _ops.hypot(x, 1) if x.dtype.kind == 'f' else _ops.cosh(_rt.if_complex(_ops.conj, out)),
+    )
+    return (x_grad,)
+
+
+_shapes_asinh = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_asinh = _rt.Op(
+    "asinh",
+    asinh,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_asinh,
+    shapes=_shapes_asinh,
+    backward=_rt.Backward(_backward_asinh, saves={"x": (0, 1)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
+)
+
+
+@overload
+def acosh(x: Data) -> Array: ...
+@overload
+def acosh(x: Wrapper) -> Wrapper: ...
+def acosh(x: Operand) -> Any:
+    """Take the inverse hyperbolic cosine.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.acosh([1.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_acosh.plans.get(_key) or _rt.plan(_op_acosh, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_acosh(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_acosh, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_acosh(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(
+        out_grad,
+        _ops.multiply(
+            _ops.sqrt(_ops.subtract(_rt.if_complex(_ops.conj, x), 1)),
+            _ops.sqrt(_ops.add(_rt.if_complex(_ops.conj, x), 1)),
+        ),
+    )
+    return (x_grad,)
+
+
+_shapes_acosh = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_acosh = _rt.Op(
+    "acosh",
+    acosh,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_acosh,
+    shapes=_shapes_acosh,
+    backward=_rt.Backward(_backward_acosh, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(2.0, 3.0))}, {}),
+)
+
+
+@overload
+def atanh(x: Data) -> Array: ...
+@overload
+def atanh(x: Wrapper) -> Wrapper: ...
+def atanh(x: Operand) -> Any:
+    """Take the inverse hyperbolic tangent.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.atanh([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_atanh.plans.get(_key) or _rt.plan(_op_atanh, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_atanh(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_atanh, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_atanh(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(
+        _ops.divide(out_grad, _ops.subtract(1, _rt.if_complex(_ops.conj, x))),
+        _ops.add(1, _rt.if_complex(_ops.conj, x)),
+    )
+    return (x_grad,)
+
+
+_shapes_atanh = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_atanh = _rt.Op(
+    "atanh",
+    atanh,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_atanh,
+    shapes=_shapes_atanh,
+    backward=_rt.Backward(_backward_atanh, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
+)
+
+
+@overload
+def sigmoid(x: Data) -> Array: ...
+@overload
+def sigmoid(x: Wrapper) -> Wrapper: ...
+def sigmoid(x: Operand) -> Any:
+    """Take `1 / (1 + exp(-x))` without overflow.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.sigmoid([-1000.0, 0.0])
+    array([0. , 0.5])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_sigmoid.plans.get(_key) or _rt.plan(_op_sigmoid, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_sigmoid(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_sigmoid, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_sigmoid(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(_ops.multiply(out_grad, out), _ops.sigmoid(_ops.negative(x)))
+    return (x_grad,)
+
+
+_shapes_sigmoid = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_sigmoid = _rt.Op(
+    "sigmoid",
+    sigmoid,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_sigmoid,
+    shapes=_shapes_sigmoid,
+    backward=_rt.Backward(_backward_sigmoid, saves={"x": (0, 1)}),
+    smallest_float=True,
+    testing=_rt.Testing({}, {}, reference=_rt.Reference("scipy.special:expit", _PLACE)),
+)
+
+
+@overload
+def erf(x: Data) -> Array: ...
+@overload
+def erf(x: Wrapper) -> Wrapper: ...
+def erf(x: Operand) -> Any:
+    """Take the error function.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.erf([0.0])
+    array([0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_erf.plans.get(_key) or _rt.plan(_op_erf, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_erf(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_erf, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_erf(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    bell = _ops.multiply(
+        _ops.exp(_ops.negative(_ops.square(_ops.clip(x, -30, 30)))),
+        2 / _ops.sqrt(3.141592653589793).item(),
+    )
+    x_grad = _ops.multiply(out_grad, bell)
+    return (x_grad,)
+
+
+_shapes_erf = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_erf = _rt.Op(
+    "erf",
+    erf,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_erf,
+    shapes=_shapes_erf,
+    backward=_rt.Backward(_backward_erf, saves={"x": (0,)}),
+)
+
+
+@overload
+def erfc(x: Data) -> Array: ...
+@overload
+def erfc(x: Wrapper) -> Wrapper: ...
+def erfc(x: Operand) -> Any:
+    """Take `1 - erf(x)`, accurately for large `x`.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.erfc([0.0])
+    array([1.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_erfc.plans.get(_key) or _rt.plan(_op_erfc, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_erfc(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_erfc, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_erfc(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    bell = _ops.multiply(
+        _ops.exp(_ops.negative(_ops.square(_ops.clip(x, -30, 30)))),
+        2 / _ops.sqrt(3.141592653589793).item(),
+    )
+    x_grad = _ops.multiply(_ops.negative(out_grad), bell)
+    return (x_grad,)
+
+
+_shapes_erfc = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_erfc = _rt.Op(
+    "erfc",
+    erfc,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_erfc,
+    shapes=_shapes_erfc,
+    backward=_rt.Backward(_backward_erfc, saves={"x": (0,)}),
+)
+
+
+@overload
+def lgamma(x: Data) -> Array: ...
+@overload
+def lgamma(x: Wrapper) -> Wrapper: ...
+def lgamma(x: Operand) -> Any:
+    """Take the logarithm of the size of the gamma function.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.lgamma([1.0, 2.0])
+    array([0., 0.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_lgamma.plans.get(_key) or _rt.plan(_op_lgamma, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_lgamma(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_lgamma, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_lgamma(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(out_grad, _ops.digamma(x))
+    return (x_grad,)
+
+
+_shapes_lgamma = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_lgamma = _rt.Op(
+    "lgamma",
+    lgamma,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_lgamma,
+    shapes=_shapes_lgamma,
+    backward=_rt.Backward(_backward_lgamma, saves={"x": (0,)}),
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
+)
+
+
+@overload
+def digamma(x: Data) -> Array: ...
+@overload
+def digamma(x: Wrapper) -> Wrapper: ...
+def digamma(x: Operand) -> Any:
+    """Take the derivative of `lgamma`.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.digamma([1.0]).round(4)
+    array([-0.5772])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_digamma.plans.get(_key) or _rt.plan(_op_digamma, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_digamma(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_digamma, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_digamma(x: Any) -> Any:
+    return _ops.polygamma(x, 0)
+
+
+_shapes_digamma = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_digamma = _rt.Op(
+    "digamma",
+    digamma,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_digamma,
+    shapes=_shapes_digamma,
+    composite=_compose_digamma,
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
+)
+
+
+@overload
+def polygamma(x: Data, n: int) -> Array: ...
+@overload
+def polygamma(x: Wrapper, n: int) -> Wrapper: ...
+def polygamma(x: Operand, n: int) -> Any:
+    """Take the derivative of order `n` of `digamma`.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.polygamma([1.0], 1).round(4)
+    array([1.6449])
+    """
+    _key = (_keys[x.__class__](x), _freeze(n))
+    _run = _op_polygamma.plans.get(_key) or _rt.plan(_op_polygamma, _key, (x,), (n,))
+    return _run(x)
+
+
+def _infer_polygamma(x: Meta, n: int) -> Meta:
+    _dims = _infermeta.match(_shapes_polygamma, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_polygamma(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    n: int,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(out_grad, _ops.polygamma(x, n + 1))
+    return (x_grad,)
+
+
+_shapes_polygamma = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_polygamma = _rt.Op(
+    "polygamma",
+    polygamma,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("n", "int"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_polygamma,
+    shapes=_shapes_polygamma,
+    backward=_rt.Backward(_backward_polygamma, saves={"x": (0,)}),
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(1.0, 3.0))}, {"n": (0, 1, 2)}),
+)
+
+
+@overload
 def abs(x: Data) -> Array: ...
 @overload
 def abs(x: Wrapper) -> Wrapper: ...
@@ -637,7 +2143,7 @@ def _backward_abs(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.divide(x, _ops.where(_ops.equal(out, 0), 1, out)))
+    x_grad = _ops.multiply(out_grad, _ops.sign(x))
     return (x_grad,)
 
 
@@ -650,7 +2156,7 @@ _op_abs = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_abs,
     shapes=_shapes_abs,
-    backward=_rt.Backward(_backward_abs, saves={"x": (0, 1)}),
+    backward=_rt.Backward(_backward_abs, saves={"x": (0,)}),
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
 
@@ -797,6 +2303,544 @@ _op_conj = _rt.Op(
 
 
 @overload
+def angle(x: Data) -> Array: ...
+@overload
+def angle(x: Wrapper) -> Wrapper: ...
+def angle(x: Operand) -> Any:
+    """Take the angle of a complex number. The gradient at 0 is 0.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.angle([1j, 1]) / np.pi
+    array([0.5, 0. ])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_angle.plans.get(_key) or _rt.plan(_op_angle, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_angle(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_angle, x)
+    return Meta(_dims.shape_of("out"), _rt.dtypes.real_of(x.dtype))
+
+
+def _backward_angle(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.divide(
+        _ops.multiply(_ops.multiply(out_grad, 1j), _ops.sign(x)),
+        _ops.where(_ops.equal(x, 0), 1, _ops.abs(x)),
+    )
+    return (x_grad,)
+
+
+_shapes_angle = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_angle = _rt.Op(
+    "angle",
+    angle,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_angle,
+    shapes=_shapes_angle,
+    backward=_rt.Backward(_backward_angle, saves={"x": (0,)}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
+)
+
+
+@overload
+def sign(x: Data) -> Array: ...
+@overload
+def sign(x: Wrapper) -> Wrapper: ...
+def sign(x: Operand) -> Any:
+    """Take `x / abs(x)`, which for a real number is -1 or 1, and 0 at 0.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.sign([-2.0, 0.0, 3.0])
+    array([-1.,  0.,  1.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_sign.plans.get(_key) or _rt.plan(_op_sign, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_sign(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_sign, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_sign(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    across = _ops.subtract(
+        out_grad,
+        _ops.multiply(out, _ops.real(_ops.multiply(_rt.if_complex(_ops.conj, out), out_grad))),
+    ) if x.dtype.kind == 'c' else None
+    x_grad = _ops.divide(
+        across,
+        _ops.where(_ops.equal(x, 0), 1e309, _ops.abs(x)),
+    ) if across is not None else None
+    return (x_grad,)
+
+
+_shapes_sign = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_sign = _rt.Op(
+    "sign",
+    sign,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_sign,
+    shapes=_shapes_sign,
+    backward=_rt.Backward(_backward_sign, saves={"x": (0, 1)}),
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+@overload
+def floor(x: Data) -> Array: ...
+@overload
+def floor(x: Wrapper) -> Wrapper: ...
+def floor(x: Operand) -> Any:
+    """Round down.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.floor([-1.5, 1.5])
+    array([-2.,  1.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_floor.plans.get(_key) or _rt.plan(_op_floor, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_floor(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_floor, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_floor = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_floor = _rt.Op(
+    "floor",
+    floor,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_floor,
+    shapes=_shapes_floor,
+    backward=_rt.CONSTANT,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(0.6, 0.9))}, {}),
+)
+
+
+@overload
+def ceil(x: Data) -> Array: ...
+@overload
+def ceil(x: Wrapper) -> Wrapper: ...
+def ceil(x: Operand) -> Any:
+    """Round up.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.ceil([-1.5, 1.5])
+    array([-1.,  2.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_ceil.plans.get(_key) or _rt.plan(_op_ceil, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_ceil(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_ceil, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_ceil = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_ceil = _rt.Op(
+    "ceil",
+    ceil,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_ceil,
+    shapes=_shapes_ceil,
+    backward=_rt.CONSTANT,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(0.6, 0.9))}, {}),
+)
+
+
+@overload
+def trunc(x: Data) -> Array: ...
+@overload
+def trunc(x: Wrapper) -> Wrapper: ...
+def trunc(x: Operand) -> Any:
+    """Round towards zero.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.trunc([-1.5, 1.5])
+    array([-1.,  1.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_trunc.plans.get(_key) or _rt.plan(_op_trunc, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_trunc(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_trunc, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_trunc = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_trunc = _rt.Op(
+    "trunc",
+    trunc,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_trunc,
+    shapes=_shapes_trunc,
+    backward=_rt.CONSTANT,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(0.6, 0.9))}, {}),
+)
+
+
+@overload
+def round(x: Data, decimals: int = 0) -> Array: ...
+@overload
+def round(x: Wrapper, decimals: int = 0) -> Wrapper: ...
+def round(x: Operand, decimals: int = 0) -> Any:
+    """Round to some decimals. A half goes to the even neighbour.
+
+    Shapes: (...) -> (...)
+    Dtypes: integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.round([0.5, 1.5, 2.567], 0)
+    array([0., 2., 3.])
+    """
+    _key = (_keys[x.__class__](x), _freeze(decimals))
+    _run = _op_round.plans.get(_key) or _rt.plan(_op_round, _key, (x,), (decimals,))
+    return _run(x)
+
+
+def _infer_round(x: Meta, decimals: int) -> Meta:
+    _dims = _infermeta.match(_shapes_round, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_round = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_round = _rt.Op(
+    "round",
+    round,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("decimals", "int", default=0),),
+    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    infer=_infer_round,
+    shapes=_shapes_round,
+    backward=_rt.CONSTANT,
+    testing=_rt.Testing({"x": _rt.Sample("between", bounds=(0.66, 0.74))}, {"decimals": (0, 1)}),
+)
+
+
+@overload
+def floor_divide(x: Data, y: Data) -> Array: ...
+@overload
+def floor_divide(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def floor_divide(x: Data, y: Wrapper) -> Wrapper: ...
+def floor_divide(x: Operand, y: Operand) -> Any:
+    """Divide and round down, as `x // y` does.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: integer, float16, float32, float64
+
+    >>> phi.floor_divide([7, -7], 2)
+    array([ 3, -4])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_floor_divide.plans.get(_key) or _rt.plan(_op_floor_divide, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_floor_divide(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_floor_divide, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_floor_divide = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_floor_divide = _rt.Op(
+    "floor_divide",
+    floor_divide,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    infer=_infer_floor_divide,
+    shapes=_shapes_floor_divide,
+    backward=_rt.CONSTANT,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("between", bounds=(4.2, 5.5)),
+            "y": _rt.Sample("between", bounds=(2.0, 2.05)),
+        },
+        {},
+    ),
+)
+
+
+@overload
+def remainder(x: Data, y: Data) -> Array: ...
+@overload
+def remainder(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def remainder(x: Data, y: Wrapper) -> Wrapper: ...
+def remainder(x: Operand, y: Operand) -> Any:
+    """Take what `floor_divide` leaves, as `x % y` does. It has the sign of `y`.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: integer, float16, float32, float64
+
+    >>> phi.remainder([7, -7], 4)
+    array([3, 1])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_remainder.plans.get(_key) or _rt.plan(_op_remainder, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_remainder(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_remainder, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_remainder(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = None
+    y_grad: Any = None
+    if _needs[0]:
+        x_grad = out_grad
+    if _needs[1]:
+        y_grad = _ops.multiply(_ops.negative(out_grad), _ops.floor_divide(x, y))
+    return (x_grad, y_grad)
+
+
+_shapes_remainder = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_remainder = _rt.Op(
+    "remainder",
+    remainder,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    infer=_infer_remainder,
+    shapes=_shapes_remainder,
+    backward=_rt.Backward(_backward_remainder, saves={"x": (), "y": (0, 1)}),
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("between", bounds=(4.2, 5.5)),
+            "y": _rt.Sample("between", bounds=(2.0, 2.05)),
+        },
+        {},
+    ),
+)
+
+
+@overload
+def maximum(x: Data, y: Data) -> Array: ...
+@overload
+def maximum(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def maximum(x: Data, y: Wrapper) -> Wrapper: ...
+def maximum(x: Operand, y: Operand) -> Any:
+    """Take the larger of two, or NaN if either is. A tie shares the gradient.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.maximum([1, 3], 2)
+    array([2, 3])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_maximum.plans.get(_key) or _rt.plan(_op_maximum, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_maximum(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_maximum, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_maximum(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    shared: Any = None
+    x_grad: Any = None
+    y_grad: Any = None
+    if _needs[0] or _needs[1]:
+        shared = _ops.where(_ops.equal(x, y), _ops.multiply(out_grad, 0.5), out_grad)
+    if _needs[0]:
+        x_grad = _ops.where(_ops.less_than(x, y), 0, shared)
+    if _needs[1]:
+        y_grad = _ops.where(_ops.less_than(y, x), 0, shared)
+    return (x_grad, y_grad)
+
+
+_shapes_maximum = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_maximum = _rt.Op(
+    "maximum",
+    maximum,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_maximum,
+    shapes=_shapes_maximum,
+    backward=_rt.Backward(_backward_maximum, saves={"x": (0, 1), "y": (0, 1)}),
+)
+
+
+@overload
+def minimum(x: Data, y: Data) -> Array: ...
+@overload
+def minimum(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def minimum(x: Data, y: Wrapper) -> Wrapper: ...
+def minimum(x: Operand, y: Operand) -> Any:
+    """Take the smaller of two, or NaN if either is. A tie shares the gradient.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.minimum([1, 3], 2)
+    array([1, 2])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_minimum.plans.get(_key) or _rt.plan(_op_minimum, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_minimum(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_minimum, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_minimum(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    shared: Any = None
+    x_grad: Any = None
+    y_grad: Any = None
+    if _needs[0] or _needs[1]:
+        shared = _ops.where(_ops.equal(x, y), _ops.multiply(out_grad, 0.5), out_grad)
+    if _needs[0]:
+        x_grad = _ops.where(_ops.greater_than(x, y), 0, shared)
+    if _needs[1]:
+        y_grad = _ops.where(_ops.greater_than(y, x), 0, shared)
+    return (x_grad, y_grad)
+
+
+_shapes_minimum = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_minimum = _rt.Op(
+    "minimum",
+    minimum,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_minimum,
+    shapes=_shapes_minimum,
+    backward=_rt.Backward(_backward_minimum, saves={"x": (0, 1), "y": (0, 1)}),
+)
+
+
+@overload
+def clip(x: Data, min: Data | None = None, max: Data | None = None) -> Array: ...
+@overload
+def clip(x: Wrapper, min: Operand | None = None, max: Operand | None = None) -> Wrapper: ...
+@overload
+def clip(x: Operand, min: Operand | None = None, max: Operand | None = None) -> Any: ...
+def clip(x: Operand, min: Operand | None = None, max: Operand | None = None) -> Any:
+    """Limit `x` to lie between `min` and `max`, either of which may be None. A tie shares the
+    gradient.
+
+    Shapes: (...), (...), (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.clip([1, 5, 9], 2, 6)
+    array([2, 5, 6])
+    """
+    _key = (_keys[x.__class__](x), _keys[min.__class__](min), _keys[max.__class__](max))
+    _run = _op_clip.plans.get(_key) or _rt.plan(_op_clip, _key, (x, min, max), ())
+    return _run(x, min, max)
+
+
+def _infer_clip(x: Meta, min: Meta | None, max: Meta | None) -> Meta:
+    _dims = _infermeta.match(_shapes_clip, x, min, max)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_clip(x: Any, min: Any, max: Any) -> Any:
+    return _rt.run_rule(_op_clip, _rule_clip, x, min, max)
+
+
+_shapes_clip = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("min", ...), _rt.Pattern("max", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_rule_clip = _rt.Reference("phi.composites.arrays:clip", _PLACE)
+_op_clip = _rt.Op(
+    "clip",
+    clip,
+    inputs=(_rt.Input("x"), _rt.Input("min", optional=True), _rt.Input("max", optional=True)),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_clip,
+    shapes=_shapes_clip,
+    composite=_compose_clip,
+)
+
+
+@overload
 def complex(real: Data, imag: Data) -> Array: ...
 @overload
 def complex(real: Wrapper, imag: Operand) -> Wrapper: ...
@@ -937,6 +2981,7 @@ _op_stop_gradient = _rt.Op(
     infer=_infer_stop_gradient,
     shapes=_shapes_stop_gradient,
     backward=_rt.CONSTANT,
+    testing=_rt.Testing({"x": _rt.Sample("detached")}, {}),
 )
 
 
@@ -1018,10 +3063,50 @@ _rt.install(
         _op_sqrt,
         _op_exp,
         _op_log,
+        _op_reciprocal,
+        _op_rsqrt,
+        _op_cbrt,
+        _op_exp2,
+        _op_expm1,
+        _op_log2,
+        _op_log10,
+        _op_log1p,
+        _op_logaddexp,
+        _op_hypot,
+        _op_sin,
+        _op_cos,
+        _op_tan,
+        _op_asin,
+        _op_acos,
+        _op_atan,
+        _op_atan2,
+        _op_sinh,
+        _op_cosh,
+        _op_tanh,
+        _op_asinh,
+        _op_acosh,
+        _op_atanh,
+        _op_sigmoid,
+        _op_erf,
+        _op_erfc,
+        _op_lgamma,
+        _op_digamma,
+        _op_polygamma,
         _op_abs,
         _op_real,
         _op_imag,
         _op_conj,
+        _op_angle,
+        _op_sign,
+        _op_floor,
+        _op_ceil,
+        _op_trunc,
+        _op_round,
+        _op_floor_divide,
+        _op_remainder,
+        _op_maximum,
+        _op_minimum,
+        _op_clip,
         _op_complex,
         _op_cast,
         _op_stop_gradient,
@@ -1032,13 +3117,105 @@ _rt.install(
         _rt.declared_kernel("subtract", "any", _rt.Reference("xp:subtract", _PLACE), priority=0),
         _rt.declared_kernel("multiply", "any", _rt.Reference("xp:multiply", _PLACE), priority=0),
         _rt.declared_kernel("divide", "any", _rt.Reference("xp:divide", _PLACE), priority=0),
-        _rt.declared_kernel("pow", "any", _rt.Reference("xp:power", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "pow",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:power", _PLACE),
+            priority=0,
+        ),
         _rt.declared_kernel("negative", "any", _rt.Reference("xp:negative", _PLACE), priority=0),
         _rt.declared_kernel("positive", "any", _rt.Reference("xp:positive", _PLACE), priority=0),
         _rt.declared_kernel("square", "any", _rt.Reference("xp:square", _PLACE), priority=0),
         _rt.declared_kernel("sqrt", "any", _rt.Reference("xp:sqrt", _PLACE), priority=0),
         _rt.declared_kernel("exp", "any", _rt.Reference("xp:exp", _PLACE), priority=0),
         _rt.declared_kernel("log", "any", _rt.Reference("xp:log", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "reciprocal",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:reciprocal", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "rsqrt",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:rsqrt", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel("cbrt", "any", _rt.Reference("xp:cbrt", _PLACE), priority=0),
+        _rt.declared_kernel("exp2", "any", _rt.Reference("xp:exp2", _PLACE), priority=0),
+        _rt.declared_kernel("expm1", "any", _rt.Reference("xp:expm1", _PLACE), priority=0),
+        _rt.declared_kernel("log2", "any", _rt.Reference("xp:log2", _PLACE), priority=0),
+        _rt.declared_kernel("log10", "any", _rt.Reference("xp:log10", _PLACE), priority=0),
+        _rt.declared_kernel("log1p", "any", _rt.Reference("xp:log1p", _PLACE), priority=0),
+        _rt.declared_kernel("logaddexp", "any", _rt.Reference("xp:logaddexp", _PLACE), priority=0),
+        _rt.declared_kernel("hypot", "any", _rt.Reference("xp:hypot", _PLACE), priority=0),
+        _rt.declared_kernel("sin", "any", _rt.Reference("xp:sin", _PLACE), priority=0),
+        _rt.declared_kernel("cos", "any", _rt.Reference("xp:cos", _PLACE), priority=0),
+        _rt.declared_kernel("tan", "any", _rt.Reference("xp:tan", _PLACE), priority=0),
+        _rt.declared_kernel("asin", "any", _rt.Reference("xp:arcsin", _PLACE), priority=0),
+        _rt.declared_kernel("acos", "any", _rt.Reference("xp:arccos", _PLACE), priority=0),
+        _rt.declared_kernel("atan", "any", _rt.Reference("xp:arctan", _PLACE), priority=0),
+        _rt.declared_kernel("atan2", "any", _rt.Reference("xp:arctan2", _PLACE), priority=0),
+        _rt.declared_kernel("sinh", "any", _rt.Reference("xp:sinh", _PLACE), priority=0),
+        _rt.declared_kernel("cosh", "any", _rt.Reference("xp:cosh", _PLACE), priority=0),
+        _rt.declared_kernel("tanh", "any", _rt.Reference("xp:tanh", _PLACE), priority=0),
+        _rt.declared_kernel("asinh", "any", _rt.Reference("xp:arcsinh", _PLACE), priority=0),
+        _rt.declared_kernel("acosh", "any", _rt.Reference("xp:arccosh", _PLACE), priority=0),
+        _rt.declared_kernel("atanh", "any", _rt.Reference("xp:arctanh", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "sigmoid",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:sigmoid", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "erf",
+            "cpu",
+            _rt.Reference("phi.backends.common.special:erf", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "erf",
+            "gpu",
+            _rt.Reference("phi.backends.common.special:erf", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "erfc",
+            "cpu",
+            _rt.Reference("phi.backends.common.special:erfc", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "erfc",
+            "gpu",
+            _rt.Reference("phi.backends.common.special:erfc", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "lgamma",
+            "cpu",
+            _rt.Reference("phi.backends.common.special:lgamma", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "lgamma",
+            "gpu",
+            _rt.Reference("phi.backends.common.special:lgamma", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "polygamma",
+            "cpu",
+            _rt.Reference("phi.backends.common.special:polygamma", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "polygamma",
+            "gpu",
+            _rt.Reference("phi.backends.common.special:polygamma", _PLACE),
+            priority=0,
+        ),
         _rt.declared_kernel("abs", "any", _rt.Reference("xp:absolute", _PLACE), priority=0),
         _rt.declared_kernel(
             "real",
@@ -1066,6 +3243,75 @@ _rt.install(
             dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
             priority=0,
         ),
+        _rt.declared_kernel("angle", "any", _rt.Reference("xp:angle", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "sign",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:sign", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "floor",
+            "any",
+            _rt.Reference("xp:floor", _PLACE),
+            dtypes=_rt.dtypes.expand(("half", "floating")),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "floor",
+            "any",
+            _rt.Reference("xp:copy", _PLACE),
+            dtypes=_rt.dtypes.expand(("bool", "integer")),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "ceil",
+            "any",
+            _rt.Reference("xp:ceil", _PLACE),
+            dtypes=_rt.dtypes.expand(("half", "floating")),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "ceil",
+            "any",
+            _rt.Reference("xp:copy", _PLACE),
+            dtypes=_rt.dtypes.expand(("bool", "integer")),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "trunc",
+            "any",
+            _rt.Reference("xp:trunc", _PLACE),
+            dtypes=_rt.dtypes.expand(("half", "floating")),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "trunc",
+            "any",
+            _rt.Reference("xp:copy", _PLACE),
+            dtypes=_rt.dtypes.expand(("bool", "integer")),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "round",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:round_", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "floor_divide",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:floor_divide", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "remainder",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:remainder", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel("maximum", "any", _rt.Reference("xp:maximum", _PLACE), priority=0),
+        _rt.declared_kernel("minimum", "any", _rt.Reference("xp:minimum", _PLACE), priority=0),
         _rt.declared_kernel(
             "complex",
             "any",

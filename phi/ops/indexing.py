@@ -5,17 +5,189 @@ from __future__ import annotations
 
 import builtins as _builtins
 from collections.abc import Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, overload
 
 import phi.infermeta as _infermeta
 import phi.ops as _ops
 from phi.core import runtime as _rt
-from phi.core.runtime import Ints, Meta
+from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
 
 _PLACE = _rt.Place("ops.yaml")
 _T = TypeVar("_T")
 _keys = _rt.keys
 _freeze = _rt.freeze
+
+
+@overload
+def gather(x: Data, indices: Data, axis: int | None = None) -> Array: ...
+@overload
+def gather(x: Wrapper, indices: Operand, axis: int | None = None) -> Wrapper: ...
+@overload
+def gather(x: Data, indices: Wrapper, axis: int | None = None) -> Wrapper: ...
+def gather(x: Operand, indices: Operand, axis: int | None = None) -> Any:
+    """Take elements by their positions along an axis, or in the flattened array, as `numpy.take`
+    does.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.gather([[1, 2], [3, 4]], [1, 1], axis=0)
+    array([[3, 4],
+           [3, 4]])
+    """
+    _key = (_keys[x.__class__](x), _keys[indices.__class__](indices), _freeze(axis))
+    _run = _op_gather.plans.get(_key) or _rt.plan(_op_gather, _key, (x, indices), (axis,))
+    return _run(x, indices)
+
+
+def _infer_gather(x: Meta, indices: Meta, axis: int | None) -> Any:
+    return _infermeta.gather(x, indices, axis)
+
+
+def _compose_gather(x: Any, indices: Any, axis: int | None) -> Any:
+    return _rt.run_rule(_op_gather, _rule_gather, x, indices, axis=axis)
+
+
+_rule_gather = _rt.Reference("phi.composites.indexing:gather", _PLACE)
+_op_gather = _rt.Op(
+    "gather",
+    gather,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("indices", promoted=False, dtypes=_rt.dtypes.expand(("integer",))),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_gather,
+    composite=_compose_gather,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3, 4),)),
+            "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((2, 3),)),
+        },
+        {"axis": (None, 0, -1)},
+    ),
+)
+
+
+@overload
+def take_along_axis(x: Data, indices: Data, axis: int | None = -1) -> Array: ...
+@overload
+def take_along_axis(x: Wrapper, indices: Operand, axis: int | None = -1) -> Wrapper: ...
+@overload
+def take_along_axis(x: Data, indices: Wrapper, axis: int | None = -1) -> Wrapper: ...
+def take_along_axis(x: Operand, indices: Operand, axis: int | None = -1) -> Any:
+    """Take elements along an axis, with other positions for each row. The other dims broadcast.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.take_along_axis([[1, 2], [3, 4]], [[1], [0]], axis=1)
+    array([[2],
+           [3]])
+    """
+    _key = (_keys[x.__class__](x), _keys[indices.__class__](indices), _freeze(axis))
+    _run = _op_take_along_axis.plans.get(_key) or _rt.plan(
+        _op_take_along_axis,
+        _key,
+        (x, indices),
+        (axis,),
+    )
+    return _run(x, indices)
+
+
+def _infer_take_along_axis(x: Meta, indices: Meta, axis: int | None) -> Any:
+    return _infermeta.take_along_axis(x, indices, axis)
+
+
+def _compose_take_along_axis(x: Any, indices: Any, axis: int | None) -> Any:
+    return _rt.run_rule(_op_take_along_axis, _rule_take_along_axis, x, indices, axis=axis)
+
+
+_rule_take_along_axis = _rt.Reference("phi.composites.indexing:take_along_axis", _PLACE)
+_op_take_along_axis = _rt.Op(
+    "take_along_axis",
+    take_along_axis,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("indices", promoted=False, dtypes=_rt.dtypes.expand(("integer",))),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_take_along_axis,
+    composite=_compose_take_along_axis,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3, 4),)),
+            "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((3, 4),)),
+        },
+        {"axis": (0, -1)},
+    ),
+)
+
+
+@overload
+def index_add(x: Data, index: Data, value: Data, axis: int = 0) -> Array: ...
+@overload
+def index_add(x: Wrapper, index: Operand, value: Operand, axis: int = 0) -> Wrapper: ...
+@overload
+def index_add(x: Data, index: Wrapper, value: Operand, axis: int = 0) -> Wrapper: ...
+@overload
+def index_add(x: Data, index: Data, value: Wrapper, axis: int = 0) -> Wrapper: ...
+def index_add(x: Operand, index: Operand, value: Operand, axis: int = 0) -> Any:
+    """Return `x` with `value` added at some positions along an axis. Repeated positions accumulate.
+
+    Dtypes: integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.index_add([0, 0, 0], [2, 0, 2], [1, 10, 100])
+    array([ 10,   0, 101])
+    """
+    _key = (
+        _keys[x.__class__](x),
+        _keys[index.__class__](index),
+        _keys[value.__class__](value),
+        _freeze(axis),
+    )
+    _run = _op_index_add.plans.get(_key) or _rt.plan(
+        _op_index_add,
+        _key,
+        (x, index, value),
+        (axis,),
+    )
+    return _run(x, index, value)
+
+
+def _infer_index_add(x: Meta, index: Meta, value: Meta, axis: int) -> Any:
+    return _infermeta.index_add(x, index, value, axis)
+
+
+def _compose_index_add(x: Any, index: Any, value: Any, axis: int) -> Any:
+    return _rt.run_rule(_op_index_add, _rule_index_add, x, index, value, axis=axis)
+
+
+_rule_index_add = _rt.Reference("phi.composites.indexing:index_add", _PLACE)
+_op_index_add = _rt.Op(
+    "index_add",
+    index_add,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("index", promoted=False, dtypes=_rt.dtypes.expand(("integer",))),
+        _rt.Input("value"),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=0),),
+    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    infer=_infer_index_add,
+    composite=_compose_index_add,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3, 3),)),
+            "index": _rt.Sample("between", bounds=(-2.0, 1.0), shapes=((3,),)),
+            "value": _rt.Sample("any", shapes=((3, 3),)),
+        },
+        {"axis": (0, -1)},
+    ),
+)
 
 
 def getitem(x: Any, indices: Sequence[Any], key: tuple[Any, ...]) -> Any:
@@ -73,7 +245,7 @@ _op_getitem = _rt.Op(
 def add_items(x: Any, indices: Sequence[Any], key: tuple[Any, ...], shape: Ints) -> Any:
     """Add `x` to the part `[key]` of an array of zeros, once for each time that it is indexed.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, float32, float64, complex64, complex128
     """
     indices = _rt.as_list("add_items", "indices", indices)
     _key = (_keys[x.__class__](x), _rt.list_key(indices), _freeze(key), _freeze(shape))
@@ -118,7 +290,7 @@ _op_add_items = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("key", "index"), _rt.Attribute("shape", "int[]")),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
     infer=_infer_add_items,
     backward=_rt.Backward(_backward_add_items, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:add_items", _PLACE),
@@ -235,7 +407,15 @@ _op_setitem_grad = _rt.Op(
 
 _rt.install(
     __name__,
-    [_op_getitem, _op_add_items, _op_setitem, _op_setitem_grad],
+    [
+        _op_gather,
+        _op_take_along_axis,
+        _op_index_add,
+        _op_getitem,
+        _op_add_items,
+        _op_setitem,
+        _op_setitem_grad,
+    ],
     [
         _rt.declared_kernel(
             "getitem",

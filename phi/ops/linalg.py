@@ -135,7 +135,11 @@ _op_cholesky = _rt.Op(
     infer=_infer_cholesky,
     shapes=_shapes_cholesky,
     backward=_rt.Backward(_backward_cholesky, saves={"x": (1,)}),
-    testing=_rt.Testing({"x": _rt.Sample("positive_definite")}, {}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("positive_definite")},
+        {},
+        reference=_rt.Reference("numpy.linalg:cholesky", _PLACE),
+    ),
 )
 
 
@@ -772,18 +776,28 @@ _op_lu_unpack_grad = _rt.Op(
 )
 
 
-def swap_rows(x: Any, pivots: Any, inverse: bool = False) -> Any:
-    """Make the row swaps of valid `lu` pivots, which gives `P.mT @ x`, or undo them for `P @ x`.
+def swap_rows(x: Any, pivots: Any, inverse: bool = False, check: bool = False) -> Any:
+    """Make the row swaps of `lu` pivots, which gives `P.mT @ x`, or undo them for `P @ x`.
 
     Shapes: (..., m, n), (..., k) -> (..., m, n)
     Dtypes: float32, float64, complex64, complex128
     """
-    _key = (_keys[x.__class__](x), _keys[pivots.__class__](pivots), _freeze(inverse))
-    _run = _op_swap_rows.plans.get(_key) or _rt.plan(_op_swap_rows, _key, (x, pivots), (inverse,))
+    _key = (
+        _keys[x.__class__](x),
+        _keys[pivots.__class__](pivots),
+        _freeze(inverse),
+        _freeze(check),
+    )
+    _run = _op_swap_rows.plans.get(_key) or _rt.plan(
+        _op_swap_rows,
+        _key,
+        (x, pivots),
+        (inverse, check),
+    )
     return _run(x, pivots)
 
 
-def _infer_swap_rows(x: Meta, pivots: Meta, inverse: bool) -> Meta:
+def _infer_swap_rows(x: Meta, pivots: Meta, inverse: bool, check: bool) -> Meta:
     _dims = _infermeta.match(_shapes_swap_rows, x, pivots)
     return Meta(_dims.shape_of("out"), x.dtype)
 
@@ -796,6 +810,7 @@ def _backward_swap_rows(
     out: Any,
     out_grad: Any,
     inverse: bool,
+    check: bool,
 ) -> tuple[Any, ...]:
     x_grad = _ops.swap_rows(out_grad, pivots, not inverse)
     return (x_grad, None)
@@ -813,13 +828,1521 @@ _op_swap_rows = _rt.Op(
         _rt.Input("pivots", promoted=False, dtypes=_rt.dtypes.expand(("int32",))),
     ),
     outputs=(_rt.Output("out"),),
-    attributes=(_rt.Attribute("inverse", "bool", default=False),),
+    attributes=(
+        _rt.Attribute("inverse", "bool", default=False),
+        _rt.Attribute("check", "bool", default=False),
+    ),
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_swap_rows,
     shapes=_shapes_swap_rows,
     backward=_rt.Backward(_backward_swap_rows, saves={"x": (1,)}),
     is_public=False,
     testing=_rt.Testing({"pivots": _rt.Sample("pivots")}, {}),
+)
+
+
+@overload
+def lu_solve(b: Data, lu: Data, pivots: Data, trans: Literal["N", "T", "C"] = "N") -> Array: ...
+@overload
+def lu_solve(
+    b: Wrapper,
+    lu: Operand,
+    pivots: Operand,
+    trans: Literal["N", "T", "C"] = "N",
+) -> Wrapper: ...
+@overload
+def lu_solve(
+    b: Data,
+    lu: Wrapper,
+    pivots: Operand,
+    trans: Literal["N", "T", "C"] = "N",
+) -> Wrapper: ...
+@overload
+def lu_solve(
+    b: Data,
+    lu: Data,
+    pivots: Wrapper,
+    trans: Literal["N", "T", "C"] = "N",
+) -> Wrapper: ...
+def lu_solve(b: Operand, lu: Operand, pivots: Operand, trans: Literal["N", "T", "C"] = "N") -> Any:
+    """Solve `A @ out = b`, given the result `lu` and the `pivots` of `phi.lu(A)`.
+
+    With `trans` "T" the matrix is `A.mT`, and with "C" it is `A.mH`. A 1-D `b` is one vector. A
+    zero pivot raises `LinAlgError`.
+
+    Shapes: (..., n, k?), (..., n, n), (..., n) -> (..., n, k?)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> lu, pivots, _ = phi.lu([[1.0, 2.0], [4.0, 4.0]])
+    >>> phi.lu_solve([5.0, 12.0], lu, pivots)
+    array([1., 2.])
+    """
+    _key = (
+        _keys[b.__class__](b),
+        _keys[lu.__class__](lu),
+        _keys[pivots.__class__](pivots),
+        _freeze(trans),
+    )
+    _run = _op_lu_solve.plans.get(_key) or _rt.plan(_op_lu_solve, _key, (b, lu, pivots), (trans,))
+    return _run(b, lu, pivots)
+
+
+def _infer_lu_solve(b: Meta, lu: Meta, pivots: Meta, trans: Literal["N", "T", "C"]) -> Meta:
+    _dims = _infermeta.match(_shapes_lu_solve, b, lu, pivots)
+    return Meta(_dims.shape_of("out"), b.dtype)
+
+
+def _compose_lu_solve(b: Any, lu: Any, pivots: Any, trans: Literal["N", "T", "C"]) -> Any:
+    return _rt.run_rule(_op_lu_solve, _rule_lu_solve, b, lu, pivots, trans=trans)
+
+
+_shapes_lu_solve = _rt.ShapeSignature(
+    (
+        _rt.Pattern("b", ..., "n", "k?"),
+        _rt.Pattern("lu", ..., "n", "n"),
+        _rt.Pattern("pivots", ..., "n"),
+    ),
+    (_rt.Pattern("out", ..., "n", "k?"),),
+)
+_rule_lu_solve = _rt.Reference("phi.composites.linalg:lu_solve", _PLACE)
+_op_lu_solve = _rt.Op(
+    "lu_solve",
+    lu_solve,
+    inputs=(
+        _rt.Input("b"),
+        _rt.Input("lu"),
+        _rt.Input("pivots", promoted=False, dtypes=_rt.dtypes.expand(("int32",))),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("trans", "str", default="N", choices=("N", "T", "C")),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_lu_solve,
+    shapes=_shapes_lu_solve,
+    composite=_compose_lu_solve,
+    testing=_rt.Testing(
+        {"lu": _rt.Sample("diagonally_dominant"), "pivots": _rt.Sample("pivots")},
+        {},
+    ),
+)
+
+
+@overload
+def solve(x: Data, y: Data) -> Array: ...
+@overload
+def solve(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def solve(x: Data, y: Wrapper) -> Wrapper: ...
+def solve(x: Operand, y: Operand) -> Any:
+    """Solve `x @ out = y` for a square `x`, by LU with partial pivoting.
+
+    A 1-D `y` is one vector; anything else is a matrix. A singular `x` raises `LinAlgError`.
+
+    Shapes: (..., n, n), (..., n, k?) -> (..., n, k?)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.solve([[1.0, 2.0], [4.0, 4.0]], [5.0, 12.0])
+    array([1., 2.])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_solve.plans.get(_key) or _rt.plan(_op_solve, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_solve(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_solve, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_solve(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    y_grad: Any = None
+    x_grad: Any = None
+    if _needs[0] or _needs[1]:
+        y_grad = _ops.solve(_ops.adjoint(x), out_grad)
+    if _needs[0]:
+        x_grad = _ops.matmul(_ops.negative(y_grad), _ops.adjoint(out))
+    return (x_grad, y_grad)
+
+
+_shapes_solve = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"), _rt.Pattern("y", ..., "n", "k?")),
+    (_rt.Pattern("out", ..., "n", "k?"),),
+)
+_op_solve = _rt.Op(
+    "solve",
+    solve,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_solve,
+    shapes=_shapes_solve,
+    backward=_rt.Backward(_backward_solve, saves={"x": (0, 2), "y": (0,)}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned")},
+        {},
+        reference=_rt.Reference("numpy.linalg:solve", _PLACE),
+    ),
+)
+
+
+@overload
+def inverse(x: Data) -> Array: ...
+@overload
+def inverse(x: Wrapper) -> Wrapper: ...
+def inverse(x: Operand) -> Any:
+    """Invert a square matrix. A singular one raises `LinAlgError`.
+
+    Shapes: (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.inverse([[2.0, 1.0], [2.0, 2.0]])
+    array([[ 1. , -0.5],
+           [-1. ,  1. ]])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_inverse.plans.get(_key) or _rt.plan(_op_inverse, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_inverse(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_inverse, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_inverse(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad = _ops.matmul(_ops.matmul(_ops.negative(_ops.adjoint(out)), out_grad), _ops.adjoint(out))
+    return (x_grad,)
+
+
+_shapes_inverse = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_op_inverse = _rt.Op(
+    "inverse",
+    inverse,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_inverse,
+    shapes=_shapes_inverse,
+    backward=_rt.Backward(_backward_inverse, saves={"x": (1,)}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned")},
+        {},
+        reference=_rt.Reference("numpy.linalg:inv", _PLACE),
+    ),
+)
+
+
+@overload
+def det(x: Data) -> Array: ...
+@overload
+def det(x: Wrapper) -> Wrapper: ...
+def det(x: Operand) -> Any:
+    """Take the determinant, which overflows only if the result does.
+
+    Gradients of every order are right at singular matrices too.
+
+    Shapes: (..., n, n) -> (...)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.det([[1.0, 2.0], [4.0, 4.0]])
+    array(-4.)
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_det.plans.get(_key) or _rt.plan(_op_det, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_det(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_det, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_det(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    cofactors = _ops.cofactor(x)
+    x_grad = _ops.multiply(
+        _rt.get_item(out_grad, _rt.key[..., None, None]),
+        _rt.if_complex(_ops.conj, cofactors),
+    )
+    return (x_grad,)
+
+
+_shapes_det = _rt.ShapeSignature((_rt.Pattern("x", ..., "n", "n"),), (_rt.Pattern("out", ...),))
+_op_det = _rt.Op(
+    "det",
+    det,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_det,
+    shapes=_shapes_det,
+    backward=_rt.Backward(_backward_det, saves={"x": (0,)}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned")},
+        {},
+        reference=_rt.Reference("numpy.linalg:det", _PLACE),
+    ),
+)
+
+
+def cofactor(x: Any) -> Any:
+    """Take the matrix of cofactors, which is the derivative of `det`.
+
+    Shapes: (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_cofactor.plans.get(_key) or _rt.plan(_op_cofactor, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_cofactor(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_cofactor, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_cofactor(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    _grads = _ops.cofactor_grad(x, out_grad)
+    return (_grads,)
+
+
+_shapes_cofactor = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_op_cofactor = _rt.Op(
+    "cofactor",
+    cofactor,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_cofactor,
+    shapes=_shapes_cofactor,
+    backward=_rt.Backward(_backward_cofactor, saves={"x": (0,)}),
+    is_public=False,
+    testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
+)
+
+
+def cofactor_grad(x: Any, out_grad: Any) -> Any:
+    """Run the op `cofactor_grad`."""
+    _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
+    _run = _op_cofactor_grad.plans.get(_key) or _rt.plan(_op_cofactor_grad, _key, (x, out_grad), ())
+    return _run(x, out_grad)
+
+
+def _compose_cofactor_grad(x: Any, out_grad: Any) -> Any:
+    return _rt.run_rule(_op_cofactor_grad, _rule_cofactor_grad, x, out_grad)
+
+
+_rule_cofactor_grad = _rt.Reference("phi.rules.determinant:cofactor_grad", _PLACE)
+_op_cofactor_grad = _rt.Op(
+    "cofactor_grad",
+    cofactor_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    composite=_compose_cofactor_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+class SlogdetResult(NamedTuple, Generic[_T]):
+    """The results of `slogdet`."""
+
+    sign: _T
+    logabsdet: _T
+
+
+@overload
+def slogdet(x: Data) -> SlogdetResult[Array]: ...
+@overload
+def slogdet(x: Wrapper) -> SlogdetResult[Wrapper]: ...
+def slogdet(x: Operand) -> Any:
+    """Take the sign, or phase, of the determinant and the logarithm of its size.
+
+    A singular matrix gives `(0, -inf)`, where the gradient raises `LinAlgError`.
+
+    Shapes: (..., n, n) -> (...), (...)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.slogdet([[0.0, 1.0], [1.0, 0.0]])
+    SlogdetResult(sign=array(-1.), logabsdet=array(0.))
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_slogdet.plans.get(_key) or _rt.plan(_op_slogdet, _key, (x,), ())
+    return SlogdetResult(*_run(x))
+
+
+def _infer_slogdet(x: Meta) -> tuple[Meta, Meta]:
+    _dims = _infermeta.match(_shapes_slogdet, x)
+    return (
+        Meta(_dims.shape_of("sign"), x.dtype),
+        Meta(_dims.shape_of("logabsdet"), _rt.dtypes.real_of(x.dtype)),
+    )
+
+
+def _backward_slogdet(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    sign: Any,
+    logabsdet: Any,
+    sign_grad: Any,
+    logabsdet_grad: Any,
+) -> tuple[Any, ...]:
+    _grads = _ops.slogdet_grad(x, sign, sign_grad, logabsdet_grad)
+    return (_grads,)
+
+
+_shapes_slogdet = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("sign", ...), _rt.Pattern("logabsdet", ...)),
+)
+_op_slogdet = _rt.Op(
+    "slogdet",
+    slogdet,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("sign"), _rt.Output("logabsdet")),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_slogdet,
+    shapes=_shapes_slogdet,
+    backward=_rt.Backward(_backward_slogdet, saves={"x": (0, 1)}, optional=(0, 1)),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned")},
+        {},
+        reference=_rt.Reference("numpy.linalg:slogdet", _PLACE),
+    ),
+)
+
+
+def slogdet_grad(x: Any, sign: Any, sign_grad: Any = None, logabsdet_grad: Any = None) -> Any:
+    """With $g$ for `logabsdet` and $h$ for the sign $s$, it is $(g + i\\,\\mathrm{Im}(h\\bar
+    s))\\,A^{-H}$.
+    """
+    _key = (
+        _keys[x.__class__](x),
+        _keys[sign.__class__](sign),
+        _keys[sign_grad.__class__](sign_grad),
+        _keys[logabsdet_grad.__class__](logabsdet_grad),
+    )
+    _run = _op_slogdet_grad.plans.get(_key) or _rt.plan(
+        _op_slogdet_grad,
+        _key,
+        (x, sign, sign_grad, logabsdet_grad),
+        (),
+    )
+    return _run(x, sign, sign_grad, logabsdet_grad)
+
+
+def _compose_slogdet_grad(x: Any, sign: Any, sign_grad: Any, logabsdet_grad: Any) -> Any:
+    return _rt.run_rule(_op_slogdet_grad, _rule_slogdet_grad, x, sign, sign_grad, logabsdet_grad)
+
+
+_rule_slogdet_grad = _rt.Reference("phi.rules.determinant:slogdet_grad", _PLACE)
+_op_slogdet_grad = _rt.Op(
+    "slogdet_grad",
+    slogdet_grad,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("sign"),
+        _rt.Input("sign_grad", optional=True),
+        _rt.Input("logabsdet_grad", optional=True),
+    ),
+    outputs=(_rt.Output("x_grad"),),
+    composite=_compose_slogdet_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+class EighResult(NamedTuple, Generic[_T]):
+    """The results of `eigh`."""
+
+    w: _T
+    v: _T
+
+
+@overload
+def eigh(x: Data, UPLO: Literal["L", "U"] = "L") -> EighResult[Array]: ...
+@overload
+def eigh(x: Wrapper, UPLO: Literal["L", "U"] = "L") -> EighResult[Wrapper]: ...
+def eigh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
+    """Find the eigenvalues `w`, ascending, and eigenvectors `v`, in columns, of a Hermitian matrix.
+
+    Only the triangle that `UPLO` names is read, and a non-finite one raises `LinAlgError`. The
+    sign or phase of each vector is unspecified, so a loss must not depend on it. The gradient is
+    symmetrised. At repeated eigenvalues it is right for losses of the values and of the other
+    vectors; a repeated value's own vectors, and higher orders, raise `LinAlgError`.
+
+    Shapes: (..., n, n) -> (..., n), (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.eigh([[2.0, 1.0], [1.0, 2.0]]).w
+    array([1., 3.])
+    """
+    _key = (_keys[x.__class__](x), _freeze(UPLO))
+    _run = _op_eigh.plans.get(_key) or _rt.plan(_op_eigh, _key, (x,), (UPLO,))
+    return EighResult(*_run(x))
+
+
+def _infer_eigh(x: Meta, UPLO: Literal["L", "U"]) -> tuple[Meta, Meta]:
+    _dims = _infermeta.match(_shapes_eigh, x)
+    return (
+        Meta(_dims.shape_of("w"), _rt.dtypes.real_of(x.dtype)),
+        Meta(_dims.shape_of("v"), x.dtype),
+    )
+
+
+def _backward_eigh(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    w: Any,
+    v: Any,
+    w_grad: Any,
+    v_grad: Any,
+    UPLO: Literal["L", "U"],
+) -> tuple[Any, ...]:
+    _grads = _ops.eigh_grad(w, v, w_grad, v_grad)
+    return (_grads,)
+
+
+_shapes_eigh = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("w", ..., "n"), _rt.Pattern("v", ..., "n", "n")),
+)
+_op_eigh = _rt.Op(
+    "eigh",
+    eigh,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("w"), _rt.Output("v")),
+    attributes=(_rt.Attribute("UPLO", "str", default="L", choices=("L", "U")),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_eigh,
+    shapes=_shapes_eigh,
+    backward=_rt.Backward(_backward_eigh, saves={"x": (1, 2)}, optional=(0, 1)),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("hermitian")},
+        {},
+        reference=_rt.Reference("numpy.linalg:eigh", _PLACE),
+        invariant=_rt.Reference("phi.rules.invariants:eigh", _PLACE),
+    ),
+)
+
+
+def eigh_grad(w: Any, v: Any, w_grad: Any = None, v_grad: Any = None) -> Any:
+    """$\\bar A = V(\\mathrm{diag}(\\bar w) + K / E)V^H$, where $K$ is the skew-Hermitian part of
+    $V^H \\bar V$ and $E_{ij} = w_j - w_i$. Tied values share their gradient.
+    """
+    _key = (
+        _keys[w.__class__](w),
+        _keys[v.__class__](v),
+        _keys[w_grad.__class__](w_grad),
+        _keys[v_grad.__class__](v_grad),
+    )
+    _run = _op_eigh_grad.plans.get(_key) or _rt.plan(
+        _op_eigh_grad,
+        _key,
+        (w, v, w_grad, v_grad),
+        (),
+    )
+    return _run(w, v, w_grad, v_grad)
+
+
+def _compose_eigh_grad(w: Any, v: Any, w_grad: Any, v_grad: Any) -> Any:
+    return _rt.run_rule(_op_eigh_grad, _rule_eigh_grad, w, v, w_grad, v_grad)
+
+
+_rule_eigh_grad = _rt.Reference("phi.rules.spectral:eigh_grad", _PLACE)
+_op_eigh_grad = _rt.Op(
+    "eigh_grad",
+    eigh_grad,
+    inputs=(
+        _rt.Input("w"),
+        _rt.Input("v"),
+        _rt.Input("w_grad", optional=True),
+        _rt.Input("v_grad", optional=True),
+    ),
+    outputs=(_rt.Output("x_grad"),),
+    composite=_compose_eigh_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def eigvalsh(x: Data, UPLO: Literal["L", "U"] = "L") -> Array: ...
+@overload
+def eigvalsh(x: Wrapper, UPLO: Literal["L", "U"] = "L") -> Wrapper: ...
+def eigvalsh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
+    """Find the eigenvalues of a Hermitian matrix, ascending. See `eigh`.
+
+    Shapes: (..., n, n) -> (..., n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.eigvalsh([[2.0, 1.0], [1.0, 2.0]])
+    array([1., 3.])
+    """
+    _key = (_keys[x.__class__](x), _freeze(UPLO))
+    _run = _op_eigvalsh.plans.get(_key) or _rt.plan(_op_eigvalsh, _key, (x,), (UPLO,))
+    return _run(x)
+
+
+def _infer_eigvalsh(x: Meta, UPLO: Literal["L", "U"]) -> Meta:
+    _dims = _infermeta.match(_shapes_eigvalsh, x)
+    return Meta(_dims.shape_of("out"), _rt.dtypes.real_of(x.dtype))
+
+
+def _backward_eigvalsh(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    UPLO: Literal["L", "U"],
+) -> tuple[Any, ...]:
+    _grads = _ops.eigvalsh_grad(x, out_grad, UPLO=UPLO)
+    return (_grads,)
+
+
+_shapes_eigvalsh = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n"),),
+)
+_op_eigvalsh = _rt.Op(
+    "eigvalsh",
+    eigvalsh,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("UPLO", "str", default="L", choices=("L", "U")),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_eigvalsh,
+    shapes=_shapes_eigvalsh,
+    backward=_rt.Backward(_backward_eigvalsh, saves={"x": (0,)}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("hermitian")},
+        {},
+        reference=_rt.Reference("numpy.linalg:eigvalsh", _PLACE),
+    ),
+)
+
+
+def eigvalsh_grad(x: Any, out_grad: Any, UPLO: str) -> Any:
+    """$\\bar A = V \\mathrm{diag}(\\bar w) V^H$. Tied values share their gradient."""
+    _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad), _freeze(UPLO))
+    _run = _op_eigvalsh_grad.plans.get(_key) or _rt.plan(
+        _op_eigvalsh_grad,
+        _key,
+        (x, out_grad),
+        (UPLO,),
+    )
+    return _run(x, out_grad)
+
+
+def _compose_eigvalsh_grad(x: Any, out_grad: Any, UPLO: str) -> Any:
+    return _rt.run_rule(_op_eigvalsh_grad, _rule_eigvalsh_grad, x, out_grad, UPLO=UPLO)
+
+
+_rule_eigvalsh_grad = _rt.Reference("phi.rules.spectral:eigvalsh_grad", _PLACE)
+_op_eigvalsh_grad = _rt.Op(
+    "eigvalsh_grad",
+    eigvalsh_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    attributes=(_rt.Attribute("UPLO", "str"),),
+    composite=_compose_eigvalsh_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+class SvdResult(NamedTuple, Generic[_T]):
+    """The results of `svd`."""
+
+    u: _T
+    s: _T
+    vh: _T
+
+
+@overload
+def svd(x: Data, full_matrices: bool = False) -> SvdResult[Array]: ...
+@overload
+def svd(x: Wrapper, full_matrices: bool = False) -> SvdResult[Wrapper]: ...
+def svd(x: Operand, full_matrices: bool = False) -> Any:
+    """Factor a matrix as `(u * s[..., None, :]) @ vh`, with the singular values `s` descending.
+
+    With `full_matrices`, `u` and `vh` are square. Non-finite input raises `LinAlgError`. The
+    sign or phase of each pair of vectors is unspecified, so a loss must not depend on it. At
+    repeated or zero singular values the gradient is right for losses of the values and of the
+    other vectors; such a value's own vectors, and higher orders, raise `LinAlgError`.
+
+    Shapes: (..., m, n) -> (..., m, i), (..., k), (..., j, n), where k = min(m, n), i = m if
+    full_matrices else k, j = n if full_matrices else k
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.svd([[0.0, 2.0], [3.0, 0.0], [0.0, 0.0]]).s
+    array([3., 2.])
+    """
+    _key = (_keys[x.__class__](x), _freeze(full_matrices))
+    _run = _op_svd.plans.get(_key) or _rt.plan(_op_svd, _key, (x,), (full_matrices,))
+    return SvdResult(*_run(x))
+
+
+def _infer_svd(x: Meta, full_matrices: bool) -> tuple[Meta, Meta, Meta]:
+    _dims = _infermeta.match(_shapes_svd, x)
+    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
+    _dims.derive("i", lambda: _dims['m'] if full_matrices else _dims['k'])
+    _dims.derive("j", lambda: _dims['n'] if full_matrices else _dims['k'])
+    return (
+        Meta(_dims.shape_of("u"), x.dtype),
+        Meta(_dims.shape_of("s"), _rt.dtypes.real_of(x.dtype)),
+        Meta(_dims.shape_of("vh"), x.dtype),
+    )
+
+
+def _backward_svd(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    u: Any,
+    s: Any,
+    vh: Any,
+    u_grad: Any,
+    s_grad: Any,
+    vh_grad: Any,
+    full_matrices: bool,
+) -> tuple[Any, ...]:
+    _grads = _ops.svd_grad(u, s, vh, u_grad, s_grad, vh_grad)
+    return (_grads,)
+
+
+_shapes_svd = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("u", ..., "m", "i"), _rt.Pattern("s", ..., "k"), _rt.Pattern("vh", ..., "j", "n")),
+)
+_op_svd = _rt.Op(
+    "svd",
+    svd,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("u"), _rt.Output("s"), _rt.Output("vh")),
+    attributes=(_rt.Attribute("full_matrices", "bool", default=False),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_svd,
+    shapes=_shapes_svd,
+    backward=_rt.Backward(_backward_svd, saves={"x": (1, 2, 3)}, optional=(0, 1, 2)),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned")},
+        {},
+        invariant=_rt.Reference("phi.rules.invariants:svd", _PLACE),
+    ),
+)
+
+
+def svd_grad(
+    u: Any,
+    s: Any,
+    vh: Any,
+    u_grad: Any = None,
+    s_grad: Any = None,
+    vh_grad: Any = None,
+) -> Any:
+    """It covers the extra vectors of `full_matrices` for losses that depend only on the space that
+    they span. Tied values share their gradient.
+    """
+    _key = (
+        _keys[u.__class__](u),
+        _keys[s.__class__](s),
+        _keys[vh.__class__](vh),
+        _keys[u_grad.__class__](u_grad),
+        _keys[s_grad.__class__](s_grad),
+        _keys[vh_grad.__class__](vh_grad),
+    )
+    _run = _op_svd_grad.plans.get(_key) or _rt.plan(
+        _op_svd_grad,
+        _key,
+        (u, s, vh, u_grad, s_grad, vh_grad),
+        (),
+    )
+    return _run(u, s, vh, u_grad, s_grad, vh_grad)
+
+
+def _compose_svd_grad(u: Any, s: Any, vh: Any, u_grad: Any, s_grad: Any, vh_grad: Any) -> Any:
+    return _rt.run_rule(_op_svd_grad, _rule_svd_grad, u, s, vh, u_grad, s_grad, vh_grad)
+
+
+_rule_svd_grad = _rt.Reference("phi.rules.spectral:svd_grad", _PLACE)
+_op_svd_grad = _rt.Op(
+    "svd_grad",
+    svd_grad,
+    inputs=(
+        _rt.Input("u"),
+        _rt.Input("s"),
+        _rt.Input("vh"),
+        _rt.Input("u_grad", optional=True),
+        _rt.Input("s_grad", optional=True),
+        _rt.Input("vh_grad", optional=True),
+    ),
+    outputs=(_rt.Output("x_grad"),),
+    composite=_compose_svd_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def svdvals(x: Data) -> Array: ...
+@overload
+def svdvals(x: Wrapper) -> Wrapper: ...
+def svdvals(x: Operand) -> Any:
+    """Find the singular values of a matrix, descending. See `svd`.
+
+    Shapes: (..., m, n) -> (..., k), where k = min(m, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.svdvals([[0.0, 2.0], [3.0, 0.0]])
+    array([3., 2.])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_svdvals.plans.get(_key) or _rt.plan(_op_svdvals, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_svdvals(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_svdvals, x)
+    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
+    return Meta(_dims.shape_of("out"), _rt.dtypes.real_of(x.dtype))
+
+
+def _backward_svdvals(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    _grads = _ops.svdvals_grad(x, out_grad)
+    return (_grads,)
+
+
+_shapes_svdvals = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("out", ..., "k"),),
+)
+_op_svdvals = _rt.Op(
+    "svdvals",
+    svdvals,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_svdvals,
+    shapes=_shapes_svdvals,
+    backward=_rt.Backward(_backward_svdvals, saves={"x": (0,)}),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned")},
+        {},
+        reference=_rt.Reference("scipy.linalg:svdvals", _PLACE),
+    ),
+)
+
+
+def svdvals_grad(x: Any, out_grad: Any) -> Any:
+    """$\\bar A = U \\mathrm{diag}(\\bar s) V^H$. Tied values share their gradient."""
+    _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
+    _run = _op_svdvals_grad.plans.get(_key) or _rt.plan(_op_svdvals_grad, _key, (x, out_grad), ())
+    return _run(x, out_grad)
+
+
+def _compose_svdvals_grad(x: Any, out_grad: Any) -> Any:
+    return _rt.run_rule(_op_svdvals_grad, _rule_svdvals_grad, x, out_grad)
+
+
+_rule_svdvals_grad = _rt.Reference("phi.rules.spectral:svdvals_grad", _PLACE)
+_op_svdvals_grad = _rt.Op(
+    "svdvals_grad",
+    svdvals_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    composite=_compose_svdvals_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+def refuse_where(x: Any, mask: Any, reason: str) -> Any:
+    """Copy `x`, and report the matrices that `mask` marks as having no gradient that can be known.
+
+    Shapes: (..., m, n), (...) -> (..., m, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    _key = (_keys[x.__class__](x), _keys[mask.__class__](mask), _freeze(reason))
+    _run = _op_refuse_where.plans.get(_key) or _rt.plan(
+        _op_refuse_where,
+        _key,
+        (x, mask),
+        (reason,),
+    )
+    return _run(x, mask)
+
+
+def _infer_refuse_where(x: Meta, mask: Meta, reason: str) -> Meta:
+    _dims = _infermeta.match(_shapes_refuse_where, x, mask)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_refuse_where(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    mask: Any,
+    out: Any,
+    out_grad: Any,
+    reason: str,
+) -> tuple[Any, ...]:
+    x_grad = _ops.refuse_where(out_grad, mask, reason)
+    return (x_grad, None)
+
+
+_shapes_refuse_where = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"), _rt.Pattern("mask", ...)),
+    (_rt.Pattern("out", ..., "m", "n"),),
+)
+_op_refuse_where = _rt.Op(
+    "refuse_where",
+    refuse_where,
+    inputs=(_rt.Input("x"), _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",)))),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("reason", "str"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_refuse_where,
+    shapes=_shapes_refuse_where,
+    backward=_rt.Backward(_backward_refuse_where, saves={"x": (1,)}),
+    is_public=False,
+    testing=_rt.Testing(
+        {"mask": _rt.Sample("between", bounds=(0.0, 0.0))},
+        {"reason": ("has none",)},
+    ),
+)
+
+
+def refuse_gradient_where(x: Any, mask: Any, reason: str) -> Any:
+    """Return `x`, and report the matrices that `mask` marks only if this is differentiated.
+
+    Shapes: (..., m, n), (...) -> (..., m, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    _key = (_keys[x.__class__](x), _keys[mask.__class__](mask), _freeze(reason))
+    _run = _op_refuse_gradient_where.plans.get(_key) or _rt.plan(
+        _op_refuse_gradient_where,
+        _key,
+        (x, mask),
+        (reason,),
+    )
+    return _run(x, mask)
+
+
+def _infer_refuse_gradient_where(x: Meta, mask: Meta, reason: str) -> Meta:
+    _dims = _infermeta.match(_shapes_refuse_gradient_where, x, mask)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_refuse_gradient_where(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    mask: Any,
+    out: Any,
+    out_grad: Any,
+    reason: str,
+) -> tuple[Any, ...]:
+    x_grad = _ops.refuse_where(out_grad, mask, reason)
+    return (x_grad, None)
+
+
+_shapes_refuse_gradient_where = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"), _rt.Pattern("mask", ...)),
+    (_rt.Pattern("out", ..., "m", "n"),),
+)
+_op_refuse_gradient_where = _rt.Op(
+    "refuse_gradient_where",
+    refuse_gradient_where,
+    inputs=(_rt.Input("x"), _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",)))),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("reason", "str"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_refuse_gradient_where,
+    shapes=_shapes_refuse_gradient_where,
+    backward=_rt.Backward(_backward_refuse_gradient_where, saves={"x": (1,)}),
+    is_public=False,
+    testing=_rt.Testing(
+        {"mask": _rt.Sample("between", bounds=(0.0, 0.0))},
+        {"reason": ("has none",)},
+    ),
+)
+
+
+@overload
+def pinv(x: Data, rcond: float | None = None, hermitian: bool = False) -> Array: ...
+@overload
+def pinv(x: Wrapper, rcond: float | None = None, hermitian: bool = False) -> Wrapper: ...
+def pinv(x: Operand, rcond: float | None = None, hermitian: bool = False) -> Any:
+    """Take the Moore-Penrose pseudo-inverse.
+
+    Singular values up to `rcond` times the largest count as zero; by default `rcond` is `max(m,
+    n)` times the dtype's epsilon. `hermitian` is a hint that changes no result. Non-finite input
+    raises `LinAlgError`. The gradient holds for perturbations that keep the rank, at repeated
+    singular values too.
+
+    Shapes: (..., m, n) -> (..., n, m)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.pinv([[2.0, 0.0], [0.0, 0.0]])
+    array([[0.5, 0. ],
+           [0. , 0. ]])
+    """
+    _key = (_keys[x.__class__](x), _freeze(rcond), _freeze(hermitian))
+    _run = _op_pinv.plans.get(_key) or _rt.plan(_op_pinv, _key, (x,), (rcond, hermitian))
+    return _run(x)
+
+
+def _infer_pinv(x: Meta, rcond: float | None, hermitian: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_pinv, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_pinv(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    rcond: float | None,
+    hermitian: bool,
+) -> tuple[Any, ...]:
+    _grads = _ops.pinv_grad(x, out, out_grad, rcond=rcond)
+    return (_grads,)
+
+
+_shapes_pinv = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("out", ..., "n", "m"),),
+)
+_op_pinv = _rt.Op(
+    "pinv",
+    pinv,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("rcond", "float", default=None, nullable=True),
+        _rt.Attribute("hermitian", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_pinv,
+    shapes=_shapes_pinv,
+    backward=_rt.Backward(_backward_pinv, saves={"x": (0, 1)}),
+    testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {"rcond": (None, 0.0001)}),
+)
+
+
+def pinv_grad(x: Any, out: Any, out_grad: Any, rcond: float | None) -> Any:
+    """It is Golub and Pereyra's formula, which does not differentiate the SVD."""
+    _key = (
+        _keys[x.__class__](x),
+        _keys[out.__class__](out),
+        _keys[out_grad.__class__](out_grad),
+        _freeze(rcond),
+    )
+    _run = _op_pinv_grad.plans.get(_key) or _rt.plan(
+        _op_pinv_grad,
+        _key,
+        (x, out, out_grad),
+        (rcond,),
+    )
+    return _run(x, out, out_grad)
+
+
+def _compose_pinv_grad(x: Any, out: Any, out_grad: Any, rcond: float | None) -> Any:
+    return _rt.run_rule(_op_pinv_grad, _rule_pinv_grad, x, out, out_grad, rcond=rcond)
+
+
+_rule_pinv_grad = _rt.Reference("phi.rules.least_squares:pinv_grad", _PLACE)
+_op_pinv_grad = _rt.Op(
+    "pinv_grad",
+    pinv_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    attributes=(_rt.Attribute("rcond", "float", nullable=True),),
+    composite=_compose_pinv_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+class LstsqResult(NamedTuple, Generic[_T]):
+    """The results of `lstsq`."""
+
+    solution: _T
+    residuals: _T
+    rank: _T
+    singular_values: _T
+
+
+@overload
+def lstsq(
+    x: Data,
+    y: Data,
+    rcond: float | None = None,
+    driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None = None,
+) -> LstsqResult[Array]: ...
+@overload
+def lstsq(
+    x: Wrapper,
+    y: Operand,
+    rcond: float | None = None,
+    driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None = None,
+) -> LstsqResult[Wrapper]: ...
+@overload
+def lstsq(
+    x: Data,
+    y: Wrapper,
+    rcond: float | None = None,
+    driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None = None,
+) -> LstsqResult[Wrapper]: ...
+def lstsq(
+    x: Operand,
+    y: Operand,
+    rcond: float | None = None,
+    driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None = None,
+) -> Any:
+    """Find the `solution` of least norm among those that minimise `x @ solution - y`, at any rank.
+
+    `rcond` is as for `pinv`, and a 1-D `y` is one vector. `residuals` holds each column's
+    squared error if `m > n`, and otherwise has size 0. Every `driver` uses the SVD, so none
+    returns garbage at low rank: "gels" and "gelsy" only switch `singular_values` off, and
+    "gelsy" `residuals` too. Non-finite `x` raises `LinAlgError`.
+
+    Shapes: (..., m, n), (..., m, k?) -> (..., n, k?), (..., r), (...), (..., j), where r = k if
+    driver != "gelsy" and m > n else 0, j = 0 if driver in ("gels", "gelsy") else min(m, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.lstsq([[1.0, 1.0], [1.0, 1.0]], [2.0, 2.0]).solution
+    array([1., 1.])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(rcond), _freeze(driver))
+    _run = _op_lstsq.plans.get(_key) or _rt.plan(_op_lstsq, _key, (x, y), (rcond, driver))
+    return LstsqResult(*_run(x, y))
+
+
+def _infer_lstsq(
+    x: Meta,
+    y: Meta,
+    rcond: float | None,
+    driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None,
+) -> tuple[Meta, Meta, Meta, Meta]:
+    _dims = _infermeta.match(_shapes_lstsq, x, y)
+    _dims.derive("r", lambda: _dims['k'] if driver != 'gelsy' and _dims['m'] > _dims['n'] else 0)
+    _dims.derive(
+        "j",
+        lambda: 0 if driver in ('gels', 'gelsy') else _infermeta.smallest(_dims['m'], _dims['n']),
+    )
+    return (
+        Meta(_dims.shape_of("solution"), x.dtype),
+        Meta(_dims.shape_of("residuals"), _rt.dtypes.real_of(x.dtype)),
+        Meta(_dims.shape_of("rank"), "int32"),
+        Meta(_dims.shape_of("singular_values"), _rt.dtypes.real_of(x.dtype)),
+    )
+
+
+def _backward_lstsq(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    solution: Any,
+    residuals: Any,
+    rank: Any,
+    singular_values: Any,
+    solution_grad: Any,
+    residuals_grad: Any,
+    rank_grad: Any,
+    singular_values_grad: Any,
+    rcond: float | None,
+    driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None,
+) -> tuple[Any, ...]:
+    _grads = _ops.lstsq_grad(
+        x,
+        y,
+        solution,
+        solution_grad,
+        residuals_grad,
+        singular_values_grad,
+        rcond=rcond,
+    )
+    return (_grads[0], _grads[1])
+
+
+_shapes_lstsq = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"), _rt.Pattern("y", ..., "m", "k?")),
+    (
+        _rt.Pattern("solution", ..., "n", "k?"),
+        _rt.Pattern("residuals", ..., "r"),
+        _rt.Pattern("rank", ...),
+        _rt.Pattern("singular_values", ..., "j"),
+    ),
+)
+_op_lstsq = _rt.Op(
+    "lstsq",
+    lstsq,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(
+        _rt.Output("solution"),
+        _rt.Output("residuals"),
+        _rt.Output("rank"),
+        _rt.Output("singular_values"),
+    ),
+    attributes=(
+        _rt.Attribute("rcond", "float", default=None, nullable=True),
+        _rt.Attribute(
+            "driver",
+            "str",
+            default=None,
+            nullable=True,
+            choices=("gels", "gelsy", "gelsd", "gelss"),
+        ),
+    ),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_lstsq,
+    shapes=_shapes_lstsq,
+    backward=_rt.Backward(
+        _backward_lstsq,
+        saves={"x": (0, 1, 2), "y": (0, 1, 2)},
+        optional=(0, 1, 2, 3),
+    ),
+    testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {"rcond": (None, 0.0001)}),
+)
+
+
+class LstsqGradResult(NamedTuple, Generic[_T]):
+    """The results of `lstsq_grad`."""
+
+    x_grad: _T
+    y_grad: _T
+
+
+def lstsq_grad(
+    x: Any,
+    y: Any,
+    solution: Any,
+    solution_grad: Any,
+    residuals_grad: Any,
+    singular_values_grad: Any,
+    rcond: float | None,
+) -> Any:
+    """It follows from that of `pinv`, so it holds at repeated singular values and at low rank."""
+    _key = (
+        _keys[x.__class__](x),
+        _keys[y.__class__](y),
+        _keys[solution.__class__](solution),
+        _keys[solution_grad.__class__](solution_grad),
+        _keys[residuals_grad.__class__](residuals_grad),
+        _keys[singular_values_grad.__class__](singular_values_grad),
+        _freeze(rcond),
+    )
+    _run = _op_lstsq_grad.plans.get(_key) or _rt.plan(
+        _op_lstsq_grad,
+        _key,
+        (x, y, solution, solution_grad, residuals_grad, singular_values_grad),
+        (rcond,),
+    )
+    return LstsqGradResult(
+        *_run(x, y, solution, solution_grad, residuals_grad, singular_values_grad),
+    )
+
+
+def _compose_lstsq_grad(
+    x: Any,
+    y: Any,
+    solution: Any,
+    solution_grad: Any,
+    residuals_grad: Any,
+    singular_values_grad: Any,
+    rcond: float | None,
+) -> Any:
+    return _rt.run_rule(
+        _op_lstsq_grad,
+        _rule_lstsq_grad,
+        x,
+        y,
+        solution,
+        solution_grad,
+        residuals_grad,
+        singular_values_grad,
+        rcond=rcond,
+    )
+
+
+_rule_lstsq_grad = _rt.Reference("phi.rules.least_squares:lstsq_grad", _PLACE)
+_op_lstsq_grad = _rt.Op(
+    "lstsq_grad",
+    lstsq_grad,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("y"),
+        _rt.Input("solution"),
+        _rt.Input("solution_grad", optional=True),
+        _rt.Input("residuals_grad", optional=True),
+        _rt.Input("singular_values_grad", optional=True),
+    ),
+    outputs=(_rt.Output("x_grad"), _rt.Output("y_grad")),
+    attributes=(_rt.Attribute("rcond", "float", nullable=True),),
+    composite=_compose_lstsq_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def matrix_rank(
+    x: Data,
+    tol: float | None = None,
+    hermitian: bool = False,
+    *,
+    rtol: float | None = None,
+) -> Array: ...
+@overload
+def matrix_rank(
+    x: Wrapper,
+    tol: float | None = None,
+    hermitian: bool = False,
+    *,
+    rtol: float | None = None,
+) -> Wrapper: ...
+def matrix_rank(
+    x: Operand,
+    tol: float | None = None,
+    hermitian: bool = False,
+    *,
+    rtol: float | None = None,
+) -> Any:
+    """Count the singular values above `tol`, or above `rtol` times the largest.
+
+    By default `rtol` is `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that
+    changes no result.
+
+    Shapes: (..., m, n) -> (...)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.matrix_rank([[1.0, 2.0], [2.0, 4.0]])
+    array(1)
+    """
+    _key = (_keys[x.__class__](x), _freeze(tol), _freeze(hermitian), _freeze(rtol))
+    _run = _op_matrix_rank.plans.get(_key) or _rt.plan(
+        _op_matrix_rank,
+        _key,
+        (x,),
+        (tol, hermitian, rtol),
+    )
+    return _run(x)
+
+
+def _infer_matrix_rank(x: Meta, tol: float | None, hermitian: bool, rtol: float | None) -> Meta:
+    _dims = _infermeta.match(_shapes_matrix_rank, x)
+    return Meta(_dims.shape_of("out"), "int64")
+
+
+def _compose_matrix_rank(x: Any, tol: float | None, hermitian: bool, rtol: float | None) -> Any:
+    return _rt.run_rule(
+        _op_matrix_rank,
+        _rule_matrix_rank,
+        x,
+        tol=tol,
+        hermitian=hermitian,
+        rtol=rtol,
+    )
+
+
+_shapes_matrix_rank = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("out", ...),),
+)
+_rule_matrix_rank = _rt.Reference("phi.composites.linalg:matrix_rank", _PLACE)
+_op_matrix_rank = _rt.Op(
+    "matrix_rank",
+    matrix_rank,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("tol", "float", default=None, nullable=True),
+        _rt.Attribute("hermitian", "bool", default=False),
+        _rt.Attribute("rtol", "float", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_matrix_rank,
+    shapes=_shapes_matrix_rank,
+    composite=_compose_matrix_rank,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned")},
+        {"tol": (None, 0.001), "rtol": (None,)},
+    ),
+)
+
+
+@overload
+def matrix_power(x: Data, n: int) -> Array: ...
+@overload
+def matrix_power(x: Wrapper, n: int) -> Wrapper: ...
+def matrix_power(x: Operand, n: int) -> Any:
+    """Raise a square matrix to an integer power. A negative one raises `LinAlgError` if it is
+    singular.
+
+    Dtypes: integer, float32, float64, complex64, complex128
+
+    >>> phi.matrix_power([[1, 1], [1, 0]], 10)
+    array([[89, 55],
+           [55, 34]])
+    """
+    _key = (_keys[x.__class__](x), _freeze(n))
+    _run = _op_matrix_power.plans.get(_key) or _rt.plan(_op_matrix_power, _key, (x,), (n,))
+    return _run(x)
+
+
+def _infer_matrix_power(x: Meta, n: int) -> Any:
+    return _infermeta.matrix_power(x, n)
+
+
+def _compose_matrix_power(x: Any, n: int) -> Any:
+    return _rt.run_rule(_op_matrix_power, _rule_matrix_power, x, n=n)
+
+
+_rule_matrix_power = _rt.Reference("phi.composites.linalg:matrix_power", _PLACE)
+_op_matrix_power = _rt.Op(
+    "matrix_power",
+    matrix_power,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("n", "int"),),
+    dtypes=_rt.dtypes.expand(("integer", "floating", "complex")),
+    infer=_infer_matrix_power,
+    composite=_compose_matrix_power,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned", shapes=((2, 3, 3),))},
+        {"n": (0, 1, 3, -2)},
+        reference=_rt.Reference("numpy.linalg:matrix_power", _PLACE),
+    ),
+)
+
+
+@overload
+def matrix_exp(x: Data) -> Array: ...
+@overload
+def matrix_exp(x: Wrapper) -> Wrapper: ...
+def matrix_exp(x: Operand) -> Any:
+    """Take the matrix exponential $e^A$, by scaling and squaring a Padé approximant.
+
+    Shapes: (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.matrix_exp([[0.0, 3.0], [0.0, 0.0]])
+    array([[1., 3.],
+           [0., 1.]])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_matrix_exp.plans.get(_key) or _rt.plan(_op_matrix_exp, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_matrix_exp(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_matrix_exp, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_matrix_exp(x: Any) -> Any:
+    return _rt.run_rule(_op_matrix_exp, _rule_matrix_exp, x)
+
+
+_shapes_matrix_exp = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_matrix_exp = _rt.Reference("phi.composites.matrix_exp:matrix_exp", _PLACE)
+_op_matrix_exp = _rt.Op(
+    "matrix_exp",
+    matrix_exp,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_matrix_exp,
+    shapes=_shapes_matrix_exp,
+    composite=_compose_matrix_exp,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("well_conditioned")},
+        {},
+        reference=_rt.Reference("scipy.linalg:expm", _PLACE),
+    ),
+)
+
+
+def matrix_exp_squarings(x: Any) -> Any:
+    """Count the halvings that bring a matrix within reach of the Padé approximant.
+
+    Shapes: (..., n, n) -> (...)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_matrix_exp_squarings.plans.get(_key) or _rt.plan(
+        _op_matrix_exp_squarings,
+        _key,
+        (x,),
+        (),
+    )
+    return _run(x)
+
+
+def _infer_matrix_exp_squarings(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_matrix_exp_squarings, x)
+    return Meta(_dims.shape_of("out"), "int32")
+
+
+_shapes_matrix_exp_squarings = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ...),),
+)
+_op_matrix_exp_squarings = _rt.Op(
+    "matrix_exp_squarings",
+    matrix_exp_squarings,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_matrix_exp_squarings,
+    shapes=_shapes_matrix_exp_squarings,
+    is_public=False,
+    testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
 )
 
 _rt.install(
@@ -837,6 +2360,32 @@ _rt.install(
         _op_lu_unpack,
         _op_lu_unpack_grad,
         _op_swap_rows,
+        _op_lu_solve,
+        _op_solve,
+        _op_inverse,
+        _op_det,
+        _op_cofactor,
+        _op_cofactor_grad,
+        _op_slogdet,
+        _op_slogdet_grad,
+        _op_eigh,
+        _op_eigh_grad,
+        _op_eigvalsh,
+        _op_eigvalsh_grad,
+        _op_svd,
+        _op_svd_grad,
+        _op_svdvals,
+        _op_svdvals_grad,
+        _op_refuse_where,
+        _op_refuse_gradient_where,
+        _op_pinv,
+        _op_pinv_grad,
+        _op_lstsq,
+        _op_lstsq_grad,
+        _op_matrix_rank,
+        _op_matrix_power,
+        _op_matrix_exp,
+        _op_matrix_exp_squarings,
     ],
     [
         _rt.declared_kernel("matmul", "any", _rt.Reference("xp:matmul", _PLACE), priority=0),
@@ -964,6 +2513,156 @@ _rt.install(
             "swap_rows",
             "gpu",
             _rt.Reference("phi.backends.common.lu:swap_rows", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "solve",
+            "cpu",
+            _rt.Reference("phi.backends.common.solve:solve", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "solve",
+            "gpu",
+            _rt.Reference("phi.backends.common.solve:solve", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "inverse",
+            "cpu",
+            _rt.Reference("phi.backends.common.solve:inverse", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "inverse",
+            "gpu",
+            _rt.Reference("phi.backends.common.solve:inverse", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "det",
+            "cpu",
+            _rt.Reference("phi.backends.common.determinant:det", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "det",
+            "gpu",
+            _rt.Reference("phi.backends.common.determinant:det", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "cofactor",
+            "cpu",
+            _rt.Reference("phi.backends.common.determinant:cofactor", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "cofactor",
+            "gpu",
+            _rt.Reference("phi.backends.common.determinant:cofactor", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "slogdet",
+            "cpu",
+            _rt.Reference("phi.backends.common.determinant:slogdet", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "slogdet",
+            "gpu",
+            _rt.Reference("phi.backends.common.determinant:slogdet", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "eigh",
+            "cpu",
+            _rt.Reference("phi.backends.common.spectral:eigh", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "eigh",
+            "gpu",
+            _rt.Reference("phi.backends.common.spectral:eigh", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "eigvalsh",
+            "cpu",
+            _rt.Reference("phi.backends.common.spectral:eigvalsh", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "eigvalsh",
+            "gpu",
+            _rt.Reference("phi.backends.common.spectral:eigvalsh", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "svd",
+            "cpu",
+            _rt.Reference("phi.backends.common.spectral:svd", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "svd",
+            "gpu",
+            _rt.Reference("phi.backends.common.spectral:svd", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "svdvals",
+            "cpu",
+            _rt.Reference("phi.backends.common.spectral:svdvals", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "svdvals",
+            "gpu",
+            _rt.Reference("phi.backends.common.spectral:svdvals", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "refuse_where",
+            "any",
+            _rt.Reference("phi.backends.common.spectral:refuse_where", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "refuse_gradient_where",
+            "any",
+            _rt.Reference("phi.backends.common.spectral:pass_through", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "pinv",
+            "cpu",
+            _rt.Reference("phi.backends.common.spectral:pinv", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "pinv",
+            "gpu",
+            _rt.Reference("phi.backends.common.spectral:pinv", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "lstsq",
+            "cpu",
+            _rt.Reference("phi.backends.common.spectral:lstsq", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "lstsq",
+            "gpu",
+            _rt.Reference("phi.backends.common.spectral:lstsq", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "matrix_exp_squarings",
+            "any",
+            _rt.Reference("phi.backends.common.scaling:matrix_exp_squarings", _PLACE),
             priority=0,
         ),
     ],

@@ -51,6 +51,7 @@ _op_equal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_equal,
     shapes=_shapes_equal,
+    exact_integers=True,
 )
 
 
@@ -91,6 +92,7 @@ _op_not_equal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_not_equal,
     shapes=_shapes_not_equal,
+    exact_integers=True,
 )
 
 
@@ -131,6 +133,7 @@ _op_less_than = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_less_than,
     shapes=_shapes_less_than,
+    exact_integers=True,
 )
 
 
@@ -171,6 +174,7 @@ _op_less_equal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_less_equal,
     shapes=_shapes_less_equal,
+    exact_integers=True,
 )
 
 
@@ -211,6 +215,7 @@ _op_greater_than = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_greater_than,
     shapes=_shapes_greater_than,
+    exact_integers=True,
 )
 
 
@@ -251,6 +256,7 @@ _op_greater_equal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_greater_equal,
     shapes=_shapes_greater_equal,
+    exact_integers=True,
 )
 
 
@@ -368,6 +374,396 @@ _op_bitwise_not = _rt.Op(
     shapes=_shapes_bitwise_not,
 )
 
+
+@overload
+def bitwise_xor(x: Data, y: Data) -> Array: ...
+@overload
+def bitwise_xor(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def bitwise_xor(x: Data, y: Wrapper) -> Wrapper: ...
+def bitwise_xor(x: Operand, y: Operand) -> Any:
+    """Combine bits or bools, as `x ^ y` does.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: bool, integer
+
+    >>> phi.bitwise_xor([6, 5], 3)
+    array([5, 6])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_bitwise_xor.plans.get(_key) or _rt.plan(_op_bitwise_xor, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_bitwise_xor(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_bitwise_xor, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_bitwise_xor = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_bitwise_xor = _rt.Op(
+    "bitwise_xor",
+    bitwise_xor,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer")),
+    infer=_infer_bitwise_xor,
+    shapes=_shapes_bitwise_xor,
+)
+
+
+@overload
+def bitwise_left_shift(x: Data, y: Data) -> Array: ...
+@overload
+def bitwise_left_shift(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def bitwise_left_shift(x: Data, y: Wrapper) -> Wrapper: ...
+def bitwise_left_shift(x: Operand, y: Operand) -> Any:
+    """Shift bits, as `x << y` does.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: integer
+
+    >>> phi.bitwise_left_shift([1, 3], 2)
+    array([ 4, 12])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_bitwise_left_shift.plans.get(_key) or _rt.plan(
+        _op_bitwise_left_shift,
+        _key,
+        (x, y),
+        (),
+    )
+    return _run(x, y)
+
+
+def _infer_bitwise_left_shift(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_bitwise_left_shift, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_bitwise_left_shift = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_bitwise_left_shift = _rt.Op(
+    "bitwise_left_shift",
+    bitwise_left_shift,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("integer",)),
+    infer=_infer_bitwise_left_shift,
+    shapes=_shapes_bitwise_left_shift,
+)
+
+
+@overload
+def bitwise_right_shift(x: Data, y: Data) -> Array: ...
+@overload
+def bitwise_right_shift(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def bitwise_right_shift(x: Data, y: Wrapper) -> Wrapper: ...
+def bitwise_right_shift(x: Operand, y: Operand) -> Any:
+    """Shift bits, as `x >> y` does.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: integer
+
+    >>> phi.bitwise_right_shift([4, -13], 2)
+    array([ 1, -4])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_bitwise_right_shift.plans.get(_key) or _rt.plan(
+        _op_bitwise_right_shift,
+        _key,
+        (x, y),
+        (),
+    )
+    return _run(x, y)
+
+
+def _infer_bitwise_right_shift(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_bitwise_right_shift, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_bitwise_right_shift = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_bitwise_right_shift = _rt.Op(
+    "bitwise_right_shift",
+    bitwise_right_shift,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("integer",)),
+    infer=_infer_bitwise_right_shift,
+    shapes=_shapes_bitwise_right_shift,
+)
+
+
+@overload
+def logical_and(x: Data, y: Data) -> Array: ...
+@overload
+def logical_and(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def logical_and(x: Data, y: Wrapper) -> Wrapper: ...
+def logical_and(x: Operand, y: Operand) -> Any:
+    """Tell where both are non-zero.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.logical_and([0, 2], True)
+    array([False,  True])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_logical_and.plans.get(_key) or _rt.plan(_op_logical_and, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_logical_and(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_logical_and, x, y)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_logical_and = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_logical_and = _rt.Op(
+    "logical_and",
+    logical_and,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_logical_and,
+    shapes=_shapes_logical_and,
+)
+
+
+@overload
+def logical_or(x: Data, y: Data) -> Array: ...
+@overload
+def logical_or(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def logical_or(x: Data, y: Wrapper) -> Wrapper: ...
+def logical_or(x: Operand, y: Operand) -> Any:
+    """Tell where either is non-zero.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.logical_or([0, 2], True)
+    array([ True,  True])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_logical_or.plans.get(_key) or _rt.plan(_op_logical_or, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_logical_or(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_logical_or, x, y)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_logical_or = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_logical_or = _rt.Op(
+    "logical_or",
+    logical_or,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_logical_or,
+    shapes=_shapes_logical_or,
+)
+
+
+@overload
+def logical_xor(x: Data, y: Data) -> Array: ...
+@overload
+def logical_xor(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def logical_xor(x: Data, y: Wrapper) -> Wrapper: ...
+def logical_xor(x: Operand, y: Operand) -> Any:
+    """Tell where exactly one is non-zero.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.logical_xor([0, 2], True)
+    array([ True, False])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_logical_xor.plans.get(_key) or _rt.plan(_op_logical_xor, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_logical_xor(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_logical_xor, x, y)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_logical_xor = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_logical_xor = _rt.Op(
+    "logical_xor",
+    logical_xor,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_logical_xor,
+    shapes=_shapes_logical_xor,
+)
+
+
+@overload
+def logical_not(x: Data) -> Array: ...
+@overload
+def logical_not(x: Wrapper) -> Wrapper: ...
+def logical_not(x: Operand) -> Any:
+    """Tell where an element is zero.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.logical_not([0, 2])
+    array([ True, False])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_logical_not.plans.get(_key) or _rt.plan(_op_logical_not, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_logical_not(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_logical_not, x)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_logical_not = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_logical_not = _rt.Op(
+    "logical_not",
+    logical_not,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_logical_not,
+    shapes=_shapes_logical_not,
+)
+
+
+@overload
+def isnan(x: Data) -> Array: ...
+@overload
+def isnan(x: Wrapper) -> Wrapper: ...
+def isnan(x: Operand) -> Any:
+    """Tell where an element is NaN.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.isnan([1.0, np.inf, np.nan])
+    array([False, False,  True])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_isnan.plans.get(_key) or _rt.plan(_op_isnan, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_isnan(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_isnan, x)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_isnan = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_isnan = _rt.Op(
+    "isnan",
+    isnan,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_isnan,
+    shapes=_shapes_isnan,
+)
+
+
+@overload
+def isinf(x: Data) -> Array: ...
+@overload
+def isinf(x: Wrapper) -> Wrapper: ...
+def isinf(x: Operand) -> Any:
+    """Tell where an element is infinite.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.isinf([1.0, np.inf, np.nan])
+    array([False,  True, False])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_isinf.plans.get(_key) or _rt.plan(_op_isinf, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_isinf(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_isinf, x)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_isinf = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_isinf = _rt.Op(
+    "isinf",
+    isinf,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_isinf,
+    shapes=_shapes_isinf,
+)
+
+
+@overload
+def isfinite(x: Data) -> Array: ...
+@overload
+def isfinite(x: Wrapper) -> Wrapper: ...
+def isfinite(x: Operand) -> Any:
+    """Tell where an element is neither infinite nor NaN.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.isfinite([1.0, np.inf, np.nan])
+    array([ True, False, False])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_isfinite.plans.get(_key) or _rt.plan(_op_isfinite, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_isfinite(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_isfinite, x)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_isfinite = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_isfinite = _rt.Op(
+    "isfinite",
+    isfinite,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_isfinite,
+    shapes=_shapes_isfinite,
+)
+
 _rt.install(
     __name__,
     [
@@ -380,6 +776,16 @@ _rt.install(
         _op_bitwise_and,
         _op_bitwise_or,
         _op_bitwise_not,
+        _op_bitwise_xor,
+        _op_bitwise_left_shift,
+        _op_bitwise_right_shift,
+        _op_logical_and,
+        _op_logical_or,
+        _op_logical_xor,
+        _op_logical_not,
+        _op_isnan,
+        _op_isinf,
+        _op_isfinite,
     ],
     [
         _rt.declared_kernel("equal", "any", _rt.Reference("xp:equal", _PLACE), priority=0),
@@ -411,5 +817,50 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel("bitwise_not", "any", _rt.Reference("xp:invert", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "bitwise_xor",
+            "any",
+            _rt.Reference("xp:bitwise_xor", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "bitwise_left_shift",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:left_shift", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "bitwise_right_shift",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:right_shift", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "logical_and",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:logical_and", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "logical_or",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:logical_or", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "logical_xor",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:logical_xor", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "logical_not",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:logical_not", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel("isnan", "any", _rt.Reference("xp:isnan", _PLACE), priority=0),
+        _rt.declared_kernel("isinf", "any", _rt.Reference("xp:isinf", _PLACE), priority=0),
+        _rt.declared_kernel("isfinite", "any", _rt.Reference("xp:isfinite", _PLACE), priority=0),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 import phi.ops as _ops
 from phi.core import runtime as _rt
-from phi.core.runtime import Data, DTypeLike, Ints, Operand
+from phi.core.runtime import Data, DTypeLike, Ints, Operand, Scalar
 
 # The ops without their overloads, which know Tensor and Meta but not these base classes.
 # mypy: disable-error-code="no-any-return"
@@ -87,6 +87,18 @@ class ArrayMethods:
     def __rtruediv__(self, other: Data) -> Self:
         return _call.divide(other, self)
 
+    def __floordiv__(self, other: Operand) -> Self:
+        return _call.floor_divide(self, other)
+
+    def __rfloordiv__(self, other: Data) -> Self:
+        return _call.floor_divide(other, self)
+
+    def __mod__(self, other: Operand) -> Self:
+        return _call.remainder(self, other)
+
+    def __rmod__(self, other: Data) -> Self:
+        return _call.remainder(other, self)
+
     def __pow__(self, other: Operand) -> Self:
         return _call.pow(self, other)
 
@@ -110,6 +122,24 @@ class ArrayMethods:
 
     def __ror__(self, other: Data) -> Self:
         return _call.bitwise_or(other, self)
+
+    def __xor__(self, other: Operand) -> Self:
+        return _call.bitwise_xor(self, other)
+
+    def __rxor__(self, other: Data) -> Self:
+        return _call.bitwise_xor(other, self)
+
+    def __lshift__(self, other: Operand) -> Self:
+        return _call.bitwise_left_shift(self, other)
+
+    def __rlshift__(self, other: Data) -> Self:
+        return _call.bitwise_left_shift(other, self)
+
+    def __rshift__(self, other: Operand) -> Self:
+        return _call.bitwise_right_shift(self, other)
+
+    def __rrshift__(self, other: Data) -> Self:
+        return _call.bitwise_right_shift(other, self)
 
     def __lt__(self, other: Operand) -> Self:
         return _call.less_than(self, other)
@@ -162,6 +192,111 @@ class ArrayMethods:
         """See `phi.lu_unpack`."""
         return _call.lu_unpack(self, y, unpack_ludata, unpack_pivots)
 
+    def lu_solve(self, lu: Operand, pivots: Operand, trans: Literal["N", "T", "C"] = "N") -> Self:
+        """See `phi.lu_solve`."""
+        return _call.lu_solve(self, lu, pivots, trans)
+
+    def solve(self, y: Operand) -> Self:
+        """See `phi.solve`."""
+        return _call.solve(self, y)
+
+    def inverse(self) -> Self:
+        """See `phi.inverse`."""
+        return _call.inverse(self)
+
+    def det(self) -> Self:
+        """See `phi.det`."""
+        return _call.det(self)
+
+    def slogdet(self) -> _ops.SlogdetResult[Self]:
+        """See `phi.slogdet`."""
+        return _call.slogdet(self)
+
+    def eigh(self, UPLO: Literal["L", "U"] = "L") -> _ops.EighResult[Self]:
+        """See `phi.eigh`."""
+        return _call.eigh(self, UPLO)
+
+    def eigvalsh(self, UPLO: Literal["L", "U"] = "L") -> Self:
+        """See `phi.eigvalsh`."""
+        return _call.eigvalsh(self, UPLO)
+
+    def svd(self, full_matrices: bool = False) -> _ops.SvdResult[Self]:
+        """See `phi.svd`."""
+        return _call.svd(self, full_matrices)
+
+    def svdvals(self) -> Self:
+        """See `phi.svdvals`."""
+        return _call.svdvals(self)
+
+    def pinv(self, rcond: float | None = None, hermitian: bool = False) -> Self:
+        """See `phi.pinv`."""
+        return _call.pinv(self, rcond, hermitian)
+
+    def lstsq(
+        self,
+        y: Operand,
+        rcond: float | None = None,
+        driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None = None,
+    ) -> _ops.LstsqResult[Self]:
+        """See `phi.lstsq`."""
+        return _call.lstsq(self, y, rcond, driver)
+
+    def matrix_rank(
+        self,
+        tol: float | None = None,
+        hermitian: bool = False,
+        *,
+        rtol: float | None = None,
+    ) -> Self:
+        """See `phi.matrix_rank`."""
+        return _call.matrix_rank(self, tol, hermitian, rtol=rtol)
+
+    def matrix_power(self, n: int) -> Self:
+        """See `phi.matrix_power`."""
+        return _call.matrix_power(self, n)
+
+    def matrix_exp(self) -> Self:
+        """See `phi.matrix_exp`."""
+        return _call.matrix_exp(self)
+
+    def vector_norm(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        ord: float = 2.0,
+    ) -> Self:
+        """See `phi.vector_norm`."""
+        return _call.vector_norm(self, axis, keepdim=keepdim, ord=ord)
+
+    def matrix_norm(self, *, keepdim: bool = False, ord: float | str = "fro") -> Self:
+        """See `phi.matrix_norm`."""
+        return _call.matrix_norm(self, keepdim=keepdim, ord=ord)
+
+    def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Self:
+        """See `phi.trace`."""
+        return _call.trace(self, offset, axis1, axis2)
+
+    def dot(self, y: Operand) -> Self:
+        """See `phi.dot`."""
+        return _call.dot(self, y)
+
+    def tensordot(self, y: Operand, axes: Any = 2) -> Self:
+        """See `phi.tensordot`."""
+        return _call.tensordot(self, y, axes)
+
+    def outer(self, y: Operand) -> Self:
+        """See `phi.outer`."""
+        return _call.outer(self, y)
+
+    def cross(self, y: Operand, axis: int = -1) -> Self:
+        """See `phi.cross`."""
+        return _call.cross(self, y, axis)
+
+    def kron(self, y: Operand) -> Self:
+        """See `phi.kron`."""
+        return _call.kron(self, y)
+
     def add(self, y: Operand) -> Self:
         """See `phi.add`."""
         return _call.add(self, y)
@@ -206,6 +341,122 @@ class ArrayMethods:
         """See `phi.log`."""
         return _call.log(self)
 
+    def reciprocal(self) -> Self:
+        """See `phi.reciprocal`."""
+        return _call.reciprocal(self)
+
+    def rsqrt(self) -> Self:
+        """See `phi.rsqrt`."""
+        return _call.rsqrt(self)
+
+    def cbrt(self) -> Self:
+        """See `phi.cbrt`."""
+        return _call.cbrt(self)
+
+    def exp2(self) -> Self:
+        """See `phi.exp2`."""
+        return _call.exp2(self)
+
+    def expm1(self) -> Self:
+        """See `phi.expm1`."""
+        return _call.expm1(self)
+
+    def log2(self) -> Self:
+        """See `phi.log2`."""
+        return _call.log2(self)
+
+    def log10(self) -> Self:
+        """See `phi.log10`."""
+        return _call.log10(self)
+
+    def log1p(self) -> Self:
+        """See `phi.log1p`."""
+        return _call.log1p(self)
+
+    def logaddexp(self, y: Operand) -> Self:
+        """See `phi.logaddexp`."""
+        return _call.logaddexp(self, y)
+
+    def hypot(self, y: Operand) -> Self:
+        """See `phi.hypot`."""
+        return _call.hypot(self, y)
+
+    def sin(self) -> Self:
+        """See `phi.sin`."""
+        return _call.sin(self)
+
+    def cos(self) -> Self:
+        """See `phi.cos`."""
+        return _call.cos(self)
+
+    def tan(self) -> Self:
+        """See `phi.tan`."""
+        return _call.tan(self)
+
+    def asin(self) -> Self:
+        """See `phi.asin`."""
+        return _call.asin(self)
+
+    def acos(self) -> Self:
+        """See `phi.acos`."""
+        return _call.acos(self)
+
+    def atan(self) -> Self:
+        """See `phi.atan`."""
+        return _call.atan(self)
+
+    def atan2(self, y: Operand) -> Self:
+        """See `phi.atan2`."""
+        return _call.atan2(self, y)
+
+    def sinh(self) -> Self:
+        """See `phi.sinh`."""
+        return _call.sinh(self)
+
+    def cosh(self) -> Self:
+        """See `phi.cosh`."""
+        return _call.cosh(self)
+
+    def tanh(self) -> Self:
+        """See `phi.tanh`."""
+        return _call.tanh(self)
+
+    def asinh(self) -> Self:
+        """See `phi.asinh`."""
+        return _call.asinh(self)
+
+    def acosh(self) -> Self:
+        """See `phi.acosh`."""
+        return _call.acosh(self)
+
+    def atanh(self) -> Self:
+        """See `phi.atanh`."""
+        return _call.atanh(self)
+
+    def sigmoid(self) -> Self:
+        """See `phi.sigmoid`."""
+        return _call.sigmoid(self)
+
+    def erf(self) -> Self:
+        """See `phi.erf`."""
+        return _call.erf(self)
+
+    def erfc(self) -> Self:
+        """See `phi.erfc`."""
+        return _call.erfc(self)
+
+    def lgamma(self) -> Self:
+        """See `phi.lgamma`."""
+        return _call.lgamma(self)
+
+    def digamma(self) -> Self:
+        """See `phi.digamma`."""
+        return _call.digamma(self)
+
+    def polygamma(self, n: int) -> Self:
+        """See `phi.polygamma`."""
+        return _call.polygamma(self, n)
+
     def abs(self) -> Self:
         """See `phi.abs`."""
         return _call.abs(self)
@@ -213,6 +464,50 @@ class ArrayMethods:
     def conj(self) -> Self:
         """See `phi.conj`."""
         return _call.conj(self)
+
+    def angle(self) -> Self:
+        """See `phi.angle`."""
+        return _call.angle(self)
+
+    def sign(self) -> Self:
+        """See `phi.sign`."""
+        return _call.sign(self)
+
+    def floor(self) -> Self:
+        """See `phi.floor`."""
+        return _call.floor(self)
+
+    def ceil(self) -> Self:
+        """See `phi.ceil`."""
+        return _call.ceil(self)
+
+    def trunc(self) -> Self:
+        """See `phi.trunc`."""
+        return _call.trunc(self)
+
+    def round(self, decimals: int = 0) -> Self:
+        """See `phi.round`."""
+        return _call.round(self, decimals)
+
+    def floor_divide(self, y: Operand) -> Self:
+        """See `phi.floor_divide`."""
+        return _call.floor_divide(self, y)
+
+    def remainder(self, y: Operand) -> Self:
+        """See `phi.remainder`."""
+        return _call.remainder(self, y)
+
+    def maximum(self, y: Operand) -> Self:
+        """See `phi.maximum`."""
+        return _call.maximum(self, y)
+
+    def minimum(self, y: Operand) -> Self:
+        """See `phi.minimum`."""
+        return _call.minimum(self, y)
+
+    def clip(self, min: Operand | None = None, max: Operand | None = None) -> Self:
+        """See `phi.clip`."""
+        return _call.clip(self, min, max)
 
     def complex(self, imag: Operand) -> Self:
         """See `phi.complex`."""
@@ -266,6 +561,46 @@ class ArrayMethods:
         """See `phi.bitwise_not`."""
         return _call.bitwise_not(self)
 
+    def bitwise_xor(self, y: Operand) -> Self:
+        """See `phi.bitwise_xor`."""
+        return _call.bitwise_xor(self, y)
+
+    def bitwise_left_shift(self, y: Operand) -> Self:
+        """See `phi.bitwise_left_shift`."""
+        return _call.bitwise_left_shift(self, y)
+
+    def bitwise_right_shift(self, y: Operand) -> Self:
+        """See `phi.bitwise_right_shift`."""
+        return _call.bitwise_right_shift(self, y)
+
+    def logical_and(self, y: Operand) -> Self:
+        """See `phi.logical_and`."""
+        return _call.logical_and(self, y)
+
+    def logical_or(self, y: Operand) -> Self:
+        """See `phi.logical_or`."""
+        return _call.logical_or(self, y)
+
+    def logical_xor(self, y: Operand) -> Self:
+        """See `phi.logical_xor`."""
+        return _call.logical_xor(self, y)
+
+    def logical_not(self) -> Self:
+        """See `phi.logical_not`."""
+        return _call.logical_not(self)
+
+    def isnan(self) -> Self:
+        """See `phi.isnan`."""
+        return _call.isnan(self)
+
+    def isinf(self) -> Self:
+        """See `phi.isinf`."""
+        return _call.isinf(self)
+
+    def isfinite(self) -> Self:
+        """See `phi.isfinite`."""
+        return _call.isfinite(self)
+
     def sum(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
         """See `phi.sum`."""
         return _call.sum(self, axis, keepdim=keepdim)
@@ -273,6 +608,70 @@ class ArrayMethods:
     def mean(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
         """See `phi.mean`."""
         return _call.mean(self, axis, keepdim=keepdim)
+
+    def prod(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+        """See `phi.prod`."""
+        return _call.prod(self, axis, keepdim=keepdim)
+
+    def max(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+        """See `phi.max`."""
+        return _call.max(self, axis, keepdim=keepdim)
+
+    def min(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+        """See `phi.min`."""
+        return _call.min(self, axis, keepdim=keepdim)
+
+    def var(self, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Self:
+        """See `phi.var`."""
+        return _call.var(self, axis, ddof=ddof, keepdim=keepdim)
+
+    def std(self, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Self:
+        """See `phi.std`."""
+        return _call.std(self, axis, ddof=ddof, keepdim=keepdim)
+
+    def logsumexp(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+        """See `phi.logsumexp`."""
+        return _call.logsumexp(self, axis, keepdim=keepdim)
+
+    def softmax(self, axis: Ints | None = (-1,), *more: int) -> Self:
+        """See `phi.softmax`."""
+        return _call.softmax(self, _joined(axis, more))
+
+    def log_softmax(self, axis: Ints | None = (-1,), *more: int) -> Self:
+        """See `phi.log_softmax`."""
+        return _call.log_softmax(self, _joined(axis, more))
+
+    def cumsum(self, axis: int | None = None) -> Self:
+        """See `phi.cumsum`."""
+        return _call.cumsum(self, axis)
+
+    def cumprod(self, axis: int | None = None) -> Self:
+        """See `phi.cumprod`."""
+        return _call.cumprod(self, axis)
+
+    def argmax(self, axis: int | None = None, *, keepdim: bool = False) -> Self:
+        """See `phi.argmax`."""
+        return _call.argmax(self, axis, keepdim=keepdim)
+
+    def argmin(self, axis: int | None = None, *, keepdim: bool = False) -> Self:
+        """See `phi.argmin`."""
+        return _call.argmin(self, axis, keepdim=keepdim)
+
+    def any(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+        """See `phi.any`."""
+        return _call.any(self, axis, keepdim=keepdim)
+
+    def all(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+        """See `phi.all`."""
+        return _call.all(self, axis, keepdim=keepdim)
+
+    def sort(self, axis: int | None = -1) -> Self:
+        """See `phi.sort`."""
+        return _call.sort(self, axis)
+
+    def argsort(self, axis: int | None = -1) -> Self:
+        """See `phi.argsort`."""
+        return _call.argsort(self, axis)
 
     def reshape(self, shape: Ints, *more: int) -> Self:
         """See `phi.reshape`."""
@@ -326,6 +725,48 @@ class ArrayMethods:
         """See `phi.unstack`."""
         return _call.unstack(self, axis)
 
+    def split(self, indices_or_sections: Ints, axis: int = 0) -> list[Self]:
+        """See `phi.split`."""
+        return _call.split(self, indices_or_sections, axis)
+
+    def flip(self, axis: Ints | None = None, *more: int) -> Self:
+        """See `phi.flip`."""
+        return _call.flip(self, _joined(axis, more))
+
+    def roll(self, shift: Ints, axis: Ints | None = None) -> Self:
+        """See `phi.roll`."""
+        return _call.roll(self, shift, axis)
+
+    def tile(self, reps: Ints, *more: int) -> Self:
+        """See `phi.tile`."""
+        return _call.tile(self, _joined(reps, more))
+
+    def pad(
+        self,
+        pad_width: Any,
+        mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
+        *,
+        constant_values: Scalar = 0,
+    ) -> Self:
+        """See `phi.pad`."""
+        return _call.pad(self, pad_width, mode, constant_values=constant_values)
+
+    def diag(self, k: int = 0) -> Self:
+        """See `phi.diag`."""
+        return _call.diag(self, k)
+
+    def gather(self, indices: Operand, axis: int | None = None) -> Self:
+        """See `phi.gather`."""
+        return _call.gather(self, indices, axis)
+
+    def take_along_axis(self, indices: Operand, axis: int | None = -1) -> Self:
+        """See `phi.take_along_axis`."""
+        return _call.take_along_axis(self, indices, axis)
+
+    def index_add(self, index: Operand, value: Operand, axis: int = 0) -> Self:
+        """See `phi.index_add`."""
+        return _call.index_add(self, index, value, axis)
+
     def zeros_like(self, dtype: DTypeLike | None = None) -> Self:
         """See `phi.zeros_like`."""
         return _call.zeros_like(self, dtype)
@@ -333,6 +774,14 @@ class ArrayMethods:
     def ones_like(self, dtype: DTypeLike | None = None) -> Self:
         """See `phi.ones_like`."""
         return _call.ones_like(self, dtype)
+
+    def empty_like(self, dtype: DTypeLike | None = None) -> Self:
+        """See `phi.empty_like`."""
+        return _call.empty_like(self, dtype)
+
+    def full_like(self, fill_value: Scalar, dtype: DTypeLike | None = None) -> Self:
+        """See `phi.full_like`."""
+        return _call.full_like(self, fill_value, dtype)
 
 
 class TensorMethods(ArrayMethods):
@@ -361,6 +810,12 @@ class TensorMethods(ArrayMethods):
     def __itruediv__(self, other: Operand) -> Self:
         return _rt.rebind(self, _call.divide(self, other))
 
+    def __ifloordiv__(self, other: Operand) -> Self:
+        return _rt.rebind(self, _call.floor_divide(self, other))
+
+    def __imod__(self, other: Operand) -> Self:
+        return _rt.rebind(self, _call.remainder(self, other))
+
     def __ipow__(self, other: Operand) -> Self:
         return _rt.rebind(self, _call.pow(self, other))
 
@@ -372,3 +827,12 @@ class TensorMethods(ArrayMethods):
 
     def __ior__(self, other: Operand) -> Self:
         return _rt.rebind(self, _call.bitwise_or(self, other))
+
+    def __ixor__(self, other: Operand) -> Self:
+        return _rt.rebind(self, _call.bitwise_xor(self, other))
+
+    def __ilshift__(self, other: Operand) -> Self:
+        return _rt.rebind(self, _call.bitwise_left_shift(self, other))
+
+    def __irshift__(self, other: Operand) -> Self:
+        return _rt.rebind(self, _call.bitwise_right_shift(self, other))

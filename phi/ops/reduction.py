@@ -120,9 +120,850 @@ _op_mean = _rt.Op(
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
+
+@overload
+def prod(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: ...
+@overload
+def prod(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
+def prod(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
+    """Multiply the elements along some axes. Gradients of every order are right at zeros.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.prod([[1, 2], [3, 4]], axis=0)
+    array([3, 8])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+    _run = _op_prod.plans.get(_key) or _rt.plan(_op_prod, _key, (x,), (axis, keepdim))
+    return _run(x)
+
+
+def _infer_prod(x: Meta, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+    return _infermeta.reduce_widening(x, axis, keepdim)
+
+
+def _backward_prod(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...] | None,
+    keepdim: bool,
+) -> tuple[Any, ...]:
+    _grads = _ops.prod_grad(x, out_grad, axis=axis)
+    return (_grads,)
+
+
+_op_prod = _rt.Op(
+    "prod",
+    prod,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_prod,
+    backward=_rt.Backward(_backward_prod, saves={"x": (0,)}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
+)
+
+
+def prod_grad(x: Any, out_grad: Any, axis: Ints | None) -> Any:
+    """Each element gets the product of the others, found without dividing."""
+    _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad), _freeze(axis))
+    _run = _op_prod_grad.plans.get(_key) or _rt.plan(_op_prod_grad, _key, (x, out_grad), (axis,))
+    return _run(x, out_grad)
+
+
+def _compose_prod_grad(x: Any, out_grad: Any, axis: tuple[int, ...] | None) -> Any:
+    return _rt.run_rule(_op_prod_grad, _rule_prod_grad, x, out_grad, axis=axis)
+
+
+_rule_prod_grad = _rt.Reference("phi.rules.reduction:prod_grad", _PLACE)
+_op_prod_grad = _rt.Op(
+    "prod_grad",
+    prod_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    attributes=(_rt.Attribute("axis", "int[]", nullable=True),),
+    composite=_compose_prod_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def max(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: ...
+@overload
+def max(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
+def max(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
+    """Take the largest element along some axes, or NaN if there is one. Ties share the gradient.
+
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.max([[1, 5], [3, 4]], axis=1)
+    array([5, 4])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+    _run = _op_max.plans.get(_key) or _rt.plan(_op_max, _key, (x,), (axis, keepdim))
+    return _run(x)
+
+
+def _infer_max(x: Meta, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+    return _infermeta.reduce_nonempty(x, axis, keepdim)
+
+
+def _backward_max(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...] | None,
+    keepdim: bool,
+) -> tuple[Any, ...]:
+    kept = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
+    best = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
+    wins = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
+    x_grad = _ops.where(
+        wins,
+        _ops.divide(kept, _ops.cast(_ops.sum(wins, axis, keepdim=True), x.dtype)),
+        0,
+    )
+    return (x_grad,)
+
+
+_op_max = _rt.Op(
+    "max",
+    max,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_max,
+    backward=_rt.Backward(_backward_max, saves={"x": (0, 1)}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (None, (0,), (0, -1))}),
+)
+
+
+@overload
+def min(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: ...
+@overload
+def min(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
+def min(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
+    """Take the smallest element along some axes, or NaN if there is one. Ties share the gradient.
+
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.min([[1, 5], [3, 4]], axis=1)
+    array([1, 3])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+    _run = _op_min.plans.get(_key) or _rt.plan(_op_min, _key, (x,), (axis, keepdim))
+    return _run(x)
+
+
+def _infer_min(x: Meta, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+    return _infermeta.reduce_nonempty(x, axis, keepdim)
+
+
+def _backward_min(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...] | None,
+    keepdim: bool,
+) -> tuple[Any, ...]:
+    kept = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
+    best = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
+    wins = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
+    x_grad = _ops.where(
+        wins,
+        _ops.divide(kept, _ops.cast(_ops.sum(wins, axis, keepdim=True), x.dtype)),
+        0,
+    )
+    return (x_grad,)
+
+
+_op_min = _rt.Op(
+    "min",
+    min,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_min,
+    backward=_rt.Backward(_backward_min, saves={"x": (0, 1)}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (None, (0,), (0, -1))}),
+)
+
+
+@overload
+def var(
+    x: Data,
+    axis: Ints | None = None,
+    *,
+    ddof: float = 0.0,
+    keepdim: bool = False,
+) -> Array: ...
+@overload
+def var(
+    x: Wrapper,
+    axis: Ints | None = None,
+    *,
+    ddof: float = 0.0,
+    keepdim: bool = False,
+) -> Wrapper: ...
+def var(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Any:
+    """Average the squared distances from the mean, dividing by their number less `ddof`.
+
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.var([1.0, 3.0], ddof=1)
+    array(2.)
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(ddof), _freeze(keepdim))
+    _run = _op_var.plans.get(_key) or _rt.plan(_op_var, _key, (x,), (axis, ddof, keepdim))
+    return _run(x)
+
+
+def _infer_var(x: Meta, axis: tuple[int, ...] | None, ddof: float, keepdim: bool) -> Any:
+    return _infermeta.reduce_to_real(x, axis, keepdim)
+
+
+def _compose_var(x: Any, axis: tuple[int, ...] | None, ddof: float, keepdim: bool) -> Any:
+    return _rt.run_rule(_op_var, _rule_var, x, axis=axis, ddof=ddof, keepdim=keepdim)
+
+
+_rule_var = _rt.Reference("phi.composites.norms:var", _PLACE)
+_op_var = _rt.Op(
+    "var",
+    var,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+        _rt.Attribute("ddof", "float", default=0.0),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_var,
+    composite=_compose_var,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("distinct", shapes=((3, 4),))},
+        {"axis": (None, (-1,)), "ddof": (0.0, 1.0)},
+    ),
+)
+
+
+@overload
+def std(
+    x: Data,
+    axis: Ints | None = None,
+    *,
+    ddof: float = 0.0,
+    keepdim: bool = False,
+) -> Array: ...
+@overload
+def std(
+    x: Wrapper,
+    axis: Ints | None = None,
+    *,
+    ddof: float = 0.0,
+    keepdim: bool = False,
+) -> Wrapper: ...
+def std(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Any:
+    """Take the square root of `var`, without overflow. The gradient at equal elements is zero.
+
+    Dtypes: float16, float32, float64, complex64, complex128
+
+    >>> phi.std([1.0, 3.0])
+    array(1.)
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(ddof), _freeze(keepdim))
+    _run = _op_std.plans.get(_key) or _rt.plan(_op_std, _key, (x,), (axis, ddof, keepdim))
+    return _run(x)
+
+
+def _infer_std(x: Meta, axis: tuple[int, ...] | None, ddof: float, keepdim: bool) -> Any:
+    return _infermeta.reduce_to_real(x, axis, keepdim)
+
+
+def _compose_std(x: Any, axis: tuple[int, ...] | None, ddof: float, keepdim: bool) -> Any:
+    return _rt.run_rule(_op_std, _rule_std, x, axis=axis, ddof=ddof, keepdim=keepdim)
+
+
+_rule_std = _rt.Reference("phi.composites.norms:std", _PLACE)
+_op_std = _rt.Op(
+    "std",
+    std,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+        _rt.Attribute("ddof", "float", default=0.0),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_std,
+    composite=_compose_std,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("distinct", shapes=((3, 4),))},
+        {"axis": (None, (-1,)), "ddof": (0.0, 1.0)},
+    ),
+)
+
+
+@overload
+def logsumexp(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: ...
+@overload
+def logsumexp(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
+def logsumexp(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
+    """Take `log(sum(exp(x)))` along some axes, without overflow.
+
+    Dtypes: float16, float32, float64
+
+    >>> phi.logsumexp([1000.0, -np.inf])
+    array(1000.)
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+    _run = _op_logsumexp.plans.get(_key) or _rt.plan(_op_logsumexp, _key, (x,), (axis, keepdim))
+    return _run(x)
+
+
+def _infer_logsumexp(x: Meta, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+    return _infermeta.reduce(x, axis, keepdim)
+
+
+def _backward_logsumexp(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...] | None,
+    keepdim: bool,
+) -> tuple[Any, ...]:
+    kept = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
+    x_grad = _ops.multiply(kept, _ops.softmax(x, axis))
+    return (x_grad,)
+
+
+_op_logsumexp = _rt.Op(
+    "logsumexp",
+    logsumexp,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_logsumexp,
+    backward=_rt.Backward(_backward_logsumexp, saves={"x": (0,)}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
+)
+
+
+@overload
+def softmax(x: Data, axis: Ints | None = (-1,)) -> Array: ...
+@overload
+def softmax(x: Wrapper, axis: Ints | None = (-1,)) -> Wrapper: ...
+def softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
+    """Take `exp(x)`, scaled to sum to 1 along some axes. Tied infinities share equally.
+
+    Dtypes: float16, float32, float64
+
+    >>> phi.softmax([1000.0, 1000.0, -np.inf])
+    array([0.5, 0.5, 0. ])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_softmax.plans.get(_key) or _rt.plan(_op_softmax, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_softmax(x: Meta, axis: tuple[int, ...] | None) -> Any:
+    return _infermeta.along_axes(x, axis)
+
+
+def _backward_softmax(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...] | None,
+) -> tuple[Any, ...]:
+    x_grad = _ops.multiply(
+        out,
+        _ops.subtract(out_grad, _ops.sum(_ops.multiply(out_grad, out), axis, keepdim=True)),
+    )
+    return (x_grad,)
+
+
+_op_softmax = _rt.Op(
+    "softmax",
+    softmax,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int[]", default=(-1,), nullable=True),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_softmax,
+    backward=_rt.Backward(_backward_softmax, saves={"x": (1,)}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({}, {"axis": ((-1,), (0,), None)}),
+)
+
+
+@overload
+def log_softmax(x: Data, axis: Ints | None = (-1,)) -> Array: ...
+@overload
+def log_softmax(x: Wrapper, axis: Ints | None = (-1,)) -> Wrapper: ...
+def log_softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
+    """Take the logarithm of `softmax`, without underflow.
+
+    Dtypes: float16, float32, float64
+
+    >>> phi.log_softmax([0.0, -1000.0])
+    array([    0., -1000.])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_log_softmax.plans.get(_key) or _rt.plan(_op_log_softmax, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_log_softmax(x: Meta, axis: tuple[int, ...] | None) -> Any:
+    return _infermeta.along_axes(x, axis)
+
+
+def _backward_log_softmax(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...] | None,
+) -> tuple[Any, ...]:
+    x_grad = _ops.subtract(
+        out_grad,
+        _ops.multiply(_ops.exp(out), _ops.sum(out_grad, axis, keepdim=True)),
+    )
+    return (x_grad,)
+
+
+_op_log_softmax = _rt.Op(
+    "log_softmax",
+    log_softmax,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int[]", default=(-1,), nullable=True),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_log_softmax,
+    backward=_rt.Backward(_backward_log_softmax, saves={"x": (1,)}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({}, {"axis": ((-1,), (0,), None)}),
+)
+
+
+@overload
+def cumsum(x: Data, axis: int | None = None) -> Array: ...
+@overload
+def cumsum(x: Wrapper, axis: int | None = None) -> Wrapper: ...
+def cumsum(x: Operand, axis: int | None = None) -> Any:
+    """Take running sums along an axis, or of the flattened array if that is None.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.cumsum([1, 2, 3])
+    array([1, 3, 6])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_cumsum.plans.get(_key) or _rt.plan(_op_cumsum, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_cumsum(x: Meta, axis: int | None) -> Any:
+    return _infermeta.scan(x, axis)
+
+
+def _backward_cumsum(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: int | None,
+) -> tuple[Any, ...]:
+    x_grad = _ops.reshape(_ops.flip(_ops.cumsum(_ops.flip(out_grad, axis), axis), axis), x.shape)
+    return (x_grad,)
+
+
+_op_cumsum = _rt.Op(
+    "cumsum",
+    cumsum,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_cumsum,
+    backward=_rt.Backward(_backward_cumsum, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
+)
+
+
+@overload
+def cumprod(x: Data, axis: int | None = None) -> Array: ...
+@overload
+def cumprod(x: Wrapper, axis: int | None = None) -> Wrapper: ...
+def cumprod(x: Operand, axis: int | None = None) -> Any:
+    """Take running products, as `cumsum` does sums. Gradients of every order are right at zeros.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.cumprod([1, 2, 3])
+    array([1, 2, 6])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_cumprod.plans.get(_key) or _rt.plan(_op_cumprod, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_cumprod(x: Meta, axis: int | None) -> Any:
+    return _infermeta.scan(x, axis)
+
+
+def _backward_cumprod(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: int | None,
+) -> tuple[Any, ...]:
+    _grads = _ops.cumprod_grad(x, out, out_grad, axis=axis)
+    return (_grads,)
+
+
+_op_cumprod = _rt.Op(
+    "cumprod",
+    cumprod,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_cumprod,
+    backward=_rt.Backward(_backward_cumprod, saves={"x": (0, 1)}),
+    batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
+)
+
+
+def cumprod_grad(x: Any, out: Any, out_grad: Any, axis: int | None) -> Any:
+    """It is found without dividing, by a scan of logarithmic depth."""
+    _key = (
+        _keys[x.__class__](x),
+        _keys[out.__class__](out),
+        _keys[out_grad.__class__](out_grad),
+        _freeze(axis),
+    )
+    _run = _op_cumprod_grad.plans.get(_key) or _rt.plan(
+        _op_cumprod_grad,
+        _key,
+        (x, out, out_grad),
+        (axis,),
+    )
+    return _run(x, out, out_grad)
+
+
+def _compose_cumprod_grad(x: Any, out: Any, out_grad: Any, axis: int | None) -> Any:
+    return _rt.run_rule(_op_cumprod_grad, _rule_cumprod_grad, x, out, out_grad, axis=axis)
+
+
+_rule_cumprod_grad = _rt.Reference("phi.rules.reduction:cumprod_grad", _PLACE)
+_op_cumprod_grad = _rt.Op(
+    "cumprod_grad",
+    cumprod_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    attributes=(_rt.Attribute("axis", "int", nullable=True),),
+    composite=_compose_cumprod_grad,
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def argmax(x: Data, axis: int | None = None, *, keepdim: bool = False) -> Array: ...
+@overload
+def argmax(x: Wrapper, axis: int | None = None, *, keepdim: bool = False) -> Wrapper: ...
+def argmax(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any:
+    """Find the first largest element, or first NaN, along an axis or in the flattened array.
+
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.argmax([1, 5, 5])
+    array(1)
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+    _run = _op_argmax.plans.get(_key) or _rt.plan(_op_argmax, _key, (x,), (axis, keepdim))
+    return _run(x)
+
+
+def _infer_argmax(x: Meta, axis: int | None, keepdim: bool) -> Any:
+    return _infermeta.locate(x, axis, keepdim)
+
+
+_op_argmax = _rt.Op(
+    "argmax",
+    argmax,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int", default=None, nullable=True),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_argmax,
+    batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
+)
+
+
+@overload
+def argmin(x: Data, axis: int | None = None, *, keepdim: bool = False) -> Array: ...
+@overload
+def argmin(x: Wrapper, axis: int | None = None, *, keepdim: bool = False) -> Wrapper: ...
+def argmin(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any:
+    """Find the first smallest element, or first NaN, along an axis or in the flattened array.
+
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.argmin([3, 1, 1])
+    array(1)
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+    _run = _op_argmin.plans.get(_key) or _rt.plan(_op_argmin, _key, (x,), (axis, keepdim))
+    return _run(x)
+
+
+def _infer_argmin(x: Meta, axis: int | None, keepdim: bool) -> Any:
+    return _infermeta.locate(x, axis, keepdim)
+
+
+_op_argmin = _rt.Op(
+    "argmin",
+    argmin,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int", default=None, nullable=True),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_argmin,
+    batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
+)
+
+
+@overload
+def any(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: ...
+@overload
+def any(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
+def any(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
+    """Tell whether any element along some axes is non-zero.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.any([[0, 1], [0, 0]], axis=1)
+    array([ True, False])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+    _run = _op_any.plans.get(_key) or _rt.plan(_op_any, _key, (x,), (axis, keepdim))
+    return _run(x)
+
+
+def _infer_any(x: Meta, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+    return _infermeta.reduce_to_bool(x, axis, keepdim)
+
+
+_op_any = _rt.Op(
+    "any",
+    any,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_any,
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
+)
+
+
+@overload
+def all(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: ...
+@overload
+def all(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
+def all(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
+    """Tell whether every element along some axes is non-zero.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.all([[0, 1], [1, 1]], axis=1)
+    array([False,  True])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+    _run = _op_all.plans.get(_key) or _rt.plan(_op_all, _key, (x,), (axis, keepdim))
+    return _run(x)
+
+
+def _infer_all(x: Meta, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+    return _infermeta.reduce_to_bool(x, axis, keepdim)
+
+
+_op_all = _rt.Op(
+    "all",
+    all,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+        _rt.Attribute("keepdim", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_all,
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
+)
+
+
+@overload
+def sort(x: Data, axis: int | None = -1) -> Array: ...
+@overload
+def sort(x: Wrapper, axis: int | None = -1) -> Wrapper: ...
+def sort(x: Operand, axis: int | None = -1) -> Any:
+    """Sort along an axis, or the flattened array if that is None, with NaN last.
+
+    Each element's gradient follows it. Tied elements keep their order, so that a smooth loss of
+    the sorted values has the right gradients of every order.
+
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.sort([3, 1, 2])
+    array([1, 2, 3])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_sort.plans.get(_key) or _rt.plan(_op_sort, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_sort(x: Meta, axis: int | None) -> Any:
+    return _infermeta.sort(x, axis)
+
+
+def _backward_sort(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: int | None,
+) -> tuple[Any, ...]:
+    ranks = _ops.argsort(_ops.argsort(x, axis), axis)
+    x_grad = _ops.reshape(_ops.take_along_axis(out_grad, ranks, axis), x.shape)
+    return (x_grad,)
+
+
+_op_sort = _rt.Op(
+    "sort",
+    sort,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_sort,
+    backward=_rt.Backward(_backward_sort, saves={"x": (0,)}),
+    batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (-1, 0, None)}),
+)
+
+
+@overload
+def argsort(x: Data, axis: int | None = -1) -> Array: ...
+@overload
+def argsort(x: Wrapper, axis: int | None = -1) -> Wrapper: ...
+def argsort(x: Operand, axis: int | None = -1) -> Any:
+    """Find the order that sorts an array. Tied elements keep their order.
+
+    Dtypes: bool, integer, float16, float32, float64
+
+    >>> phi.argsort([3, 1, 1])
+    array([1, 2, 0])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_argsort.plans.get(_key) or _rt.plan(_op_argsort, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_argsort(x: Meta, axis: int | None) -> Any:
+    return _infermeta.argsort(x, axis)
+
+
+_op_argsort = _rt.Op(
+    "argsort",
+    argsort,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    infer=_infer_argsort,
+    batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (-1, 0, None)}),
+)
+
 _rt.install(
     __name__,
-    [_op_sum, _op_mean],
+    [
+        _op_sum,
+        _op_mean,
+        _op_prod,
+        _op_prod_grad,
+        _op_max,
+        _op_min,
+        _op_var,
+        _op_std,
+        _op_logsumexp,
+        _op_softmax,
+        _op_log_softmax,
+        _op_cumsum,
+        _op_cumprod,
+        _op_cumprod_grad,
+        _op_argmax,
+        _op_argmin,
+        _op_any,
+        _op_all,
+        _op_sort,
+        _op_argsort,
+    ],
     [
         _rt.declared_kernel(
             "sum",
@@ -134,6 +975,90 @@ _rt.install(
             "mean",
             "any",
             _rt.Reference("phi.backends.common.reduction:mean_over", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "prod",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:prod_over", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "max",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:max_over", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "min",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:min_over", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "logsumexp",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:logsumexp", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "softmax",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:softmax", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "log_softmax",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:log_softmax", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "cumsum",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:cumsum", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "cumprod",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:cumprod", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "argmax",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:argmax", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "argmin",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:argmin", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "any",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:any_over", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "all",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:all_over", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "sort",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:sort", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "argsort",
+            "any",
+            _rt.Reference("phi.backends.common.reduction:argsort", _PLACE),
             priority=0,
         ),
     ],

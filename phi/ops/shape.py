@@ -5,12 +5,12 @@ from __future__ import annotations
 
 import builtins as _builtins
 from collections.abc import Sequence
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 import phi.infermeta as _infermeta
 import phi.ops as _ops
 from phi.core import runtime as _rt
-from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
+from phi.core.runtime import Array, Data, Ints, Meta, Operand, Scalar, Wrapper
 
 _PLACE = _rt.Place("ops.yaml")
 _keys = _rt.keys
@@ -578,7 +578,7 @@ _op_diagonal = _rt.Op(
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((3, 4, 2),))},
-        {"offset": (0, 1, -1), "axis2": (1, -1)},
+        {"offset": (0, 1, -1), "axis1": (0, 2), "axis2": (1, -1)},
     ),
 )
 
@@ -687,7 +687,7 @@ _op_diag_embed = _rt.Op(
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 3),))},
-        {"offset": (0, 1, -2), "axis1": (-2, 0)},
+        {"offset": (0, 1, -2), "axis1": (-2, 0), "axis2": (-1, 1)},
     ),
 )
 
@@ -869,6 +869,335 @@ _op_unstack = _rt.Op(
     testing=_rt.Testing({}, {"axis": (0, -1)}),
 )
 
+
+@overload
+def split(x: Data, indices_or_sections: Ints, axis: int = 0) -> list[Array]: ...
+@overload
+def split(x: Wrapper, indices_or_sections: Ints, axis: int = 0) -> list[Wrapper]: ...
+def split(x: Operand, indices_or_sections: Ints, axis: int = 0) -> Any:
+    """Cut an array along an axis into so many equal parts, or at a rising sequence of positions.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.split([1, 2, 3, 4], [1, 3])
+    [array([1]), array([2, 3]), array([4])]
+    """
+    _key = (_keys[x.__class__](x), _freeze(indices_or_sections), _freeze(axis))
+    _run = _op_split.plans.get(_key) or _rt.plan(_op_split, _key, (x,), (indices_or_sections, axis))
+    return _run(x)
+
+
+def _infer_split(x: Meta, indices_or_sections: int | tuple[int, ...], axis: int) -> Any:
+    return _infermeta.split(x, indices_or_sections, axis)
+
+
+def _backward_split(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    indices_or_sections: int | tuple[int, ...],
+    axis: int,
+) -> tuple[Any, ...]:
+    x_grad = _ops.concat(out_grad, axis)
+    return (x_grad,)
+
+
+_op_split = _rt.Op(
+    "split",
+    split,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out", is_list=True),),
+    attributes=(
+        _rt.Attribute("indices_or_sections", "int|int[]"),
+        _rt.Attribute("axis", "int", default=0),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_split,
+    backward=_rt.Backward(_backward_split, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((2, 4),))},
+        {"indices_or_sections": (2, (1, -1)), "axis": (0, -1)},
+    ),
+)
+
+
+@overload
+def flip(x: Data, axis: Ints | None = None) -> Array: ...
+@overload
+def flip(x: Wrapper, axis: Ints | None = None) -> Wrapper: ...
+def flip(x: Operand, axis: Ints | None = None) -> Any:
+    """Reverse the order along some axes, or all.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.flip([1, 2, 3])
+    array([3, 2, 1])
+    """
+    _key = (_keys[x.__class__](x), _freeze(axis))
+    _run = _op_flip.plans.get(_key) or _rt.plan(_op_flip, _key, (x,), (axis,))
+    return _run(x)
+
+
+def _infer_flip(x: Meta, axis: tuple[int, ...] | None) -> Any:
+    return _infermeta.along_axes(x, axis)
+
+
+def _backward_flip(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    axis: tuple[int, ...] | None,
+) -> tuple[Any, ...]:
+    x_grad = _ops.flip(out_grad, axis)
+    return (x_grad,)
+
+
+_op_flip = _rt.Op(
+    "flip",
+    flip,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int[]", default=None, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_flip,
+    backward=_rt.Backward(_backward_flip, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({}, {"axis": (None, (0,), (-1,))}),
+)
+
+
+@overload
+def roll(x: Data, shift: Ints, axis: Ints | None = None) -> Array: ...
+@overload
+def roll(x: Wrapper, shift: Ints, axis: Ints | None = None) -> Wrapper: ...
+def roll(x: Operand, shift: Ints, axis: Ints | None = None) -> Any:
+    """Shift elements round along some axes, or as if the array were flat.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.roll([1, 2, 3], 1)
+    array([3, 1, 2])
+    """
+    _key = (_keys[x.__class__](x), _freeze(shift), _freeze(axis))
+    _run = _op_roll.plans.get(_key) or _rt.plan(_op_roll, _key, (x,), (shift, axis))
+    return _run(x)
+
+
+def _infer_roll(x: Meta, shift: tuple[int, ...], axis: tuple[int, ...] | None) -> Any:
+    return _infermeta.roll(x, shift, axis)
+
+
+def _backward_roll(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    shift: tuple[int, ...],
+    axis: tuple[int, ...] | None,
+) -> tuple[Any, ...]:
+    x_grad = _ops.flip(_ops.roll(_ops.flip(out_grad), shift, axis))
+    return (x_grad,)
+
+
+_op_roll = _rt.Op(
+    "roll",
+    roll,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("shift", "int[]"),
+        _rt.Attribute("axis", "int[]", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_roll,
+    backward=_rt.Backward(_backward_roll, saves={"x": ()}),
+    batching=_rt.Reference("phi.rules.batching:roll", _PLACE),
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((3, 4),))},
+        {"shift": ((1,), (2, -1)), "axis": (None, (-1,), (0, 1))},
+    ),
+)
+
+
+@overload
+def tile(x: Data, reps: Ints) -> Array: ...
+@overload
+def tile(x: Wrapper, reps: Ints) -> Wrapper: ...
+def tile(x: Operand, reps: Ints) -> Any:
+    """Repeat the whole array so many times along each of the last axes.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.tile([1, 2], 2)
+    array([1, 2, 1, 2])
+    """
+    _key = (_keys[x.__class__](x), _freeze(reps))
+    _run = _op_tile.plans.get(_key) or _rt.plan(_op_tile, _key, (x,), (reps,))
+    return _run(x)
+
+
+def _infer_tile(x: Meta, reps: tuple[int, ...]) -> Any:
+    return _infermeta.tile(x, reps)
+
+
+def _compose_tile(x: Any, reps: tuple[int, ...]) -> Any:
+    return _rt.run_rule(_op_tile, _rule_tile, x, reps=reps)
+
+
+_rule_tile = _rt.Reference("phi.composites.arrays:tile", _PLACE)
+_op_tile = _rt.Op(
+    "tile",
+    tile,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("reps", "int[]"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_tile,
+    composite=_compose_tile,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((2, 3),))},
+        {"reps": ((2,), (2, 1, 2), (1, 0))},
+        reference=_rt.Reference("numpy:tile", _PLACE),
+    ),
+)
+
+
+@overload
+def pad(
+    x: Data,
+    pad_width: Any,
+    mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
+    *,
+    constant_values: Scalar = 0,
+) -> Array: ...
+@overload
+def pad(
+    x: Wrapper,
+    pad_width: Any,
+    mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
+    *,
+    constant_values: Scalar = 0,
+) -> Wrapper: ...
+def pad(
+    x: Operand,
+    pad_width: Any,
+    mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
+    *,
+    constant_values: Scalar = 0,
+) -> Any:
+    """Add elements before and after each axis, with NumPy's modes.
+
+    `pad_width` is one number, one `(before, after)` pair, or a pair for each axis.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.pad([1, 2, 3], (2, 1), "reflect")
+    array([3, 2, 1, 2, 3, 2])
+    """
+    _key = (_keys[x.__class__](x), _freeze(pad_width), _freeze(mode), _freeze(constant_values))
+    _run = _op_pad.plans.get(_key) or _rt.plan(
+        _op_pad,
+        _key,
+        (x,),
+        (pad_width, mode, constant_values),
+    )
+    return _run(x)
+
+
+def _infer_pad(
+    x: Meta,
+    pad_width: Any,
+    mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"],
+    constant_values: Scalar,
+) -> Any:
+    return _infermeta.pad(x, pad_width, mode, constant_values)
+
+
+def _compose_pad(
+    x: Any,
+    pad_width: Any,
+    mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"],
+    constant_values: Scalar,
+) -> Any:
+    return _rt.run_rule(
+        _op_pad,
+        _rule_pad,
+        x,
+        pad_width=pad_width,
+        mode=mode,
+        constant_values=constant_values,
+    )
+
+
+_rule_pad = _rt.Reference("phi.composites.arrays:pad", _PLACE)
+_op_pad = _rt.Op(
+    "pad",
+    pad,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("pad_width", "pairs"),
+        _rt.Attribute(
+            "mode",
+            "str",
+            default="constant",
+            choices=("constant", "edge", "reflect", "symmetric", "wrap"),
+        ),
+        _rt.Attribute("constant_values", "scalar", default=0),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_pad,
+    composite=_compose_pad,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((2, 3),))},
+        {"pad_width": (1, ((0, 3), (2, 0))), "constant_values": (0, 1)},
+    ),
+)
+
+
+@overload
+def diag(x: Data, k: int = 0) -> Array: ...
+@overload
+def diag(x: Wrapper, k: int = 0) -> Wrapper: ...
+def diag(x: Operand, k: int = 0) -> Any:
+    """Put a vector on the diagonal `k` of a square matrix, or take that diagonal of a matrix.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.diag([[1, 2], [3, 4]], 1)
+    array([2])
+    """
+    _key = (_keys[x.__class__](x), _freeze(k))
+    _run = _op_diag.plans.get(_key) or _rt.plan(_op_diag, _key, (x,), (k,))
+    return _run(x)
+
+
+def _infer_diag(x: Meta, k: int) -> Any:
+    return _infermeta.diag(x, k)
+
+
+def _compose_diag(x: Any, k: int) -> Any:
+    return _ops.diag_embed(x, k) if x.ndim == 1 else _ops.diagonal(x, k)
+
+
+_op_diag = _rt.Op(
+    "diag",
+    diag,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("k", "int", default=0),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_diag,
+    composite=_compose_diag,
+    testing=_rt.Testing({}, {"k": (0, 1, -1)}),
+)
+
 _rt.install(
     __name__,
     [
@@ -889,6 +1218,12 @@ _rt.install(
         _op_concat_grad,
         _op_stack,
         _op_unstack,
+        _op_split,
+        _op_flip,
+        _op_roll,
+        _op_tile,
+        _op_pad,
+        _op_diag,
     ],
     [
         _rt.declared_kernel(
@@ -974,6 +1309,24 @@ _rt.install(
             "unstack",
             "any",
             _rt.Reference("phi.backends.common.shape:unstack", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "split",
+            "any",
+            _rt.Reference("phi.backends.common.shape:split", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "flip",
+            "any",
+            _rt.Reference("phi.backends.common.shape:flip", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "roll",
+            "any",
+            _rt.Reference("phi.backends.common.shape:roll", _PLACE),
             priority=0,
         ),
     ],

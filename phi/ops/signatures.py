@@ -125,7 +125,327 @@ class LuUnpackGradKernel(Protocol):
 class SwapRowsKernel(Protocol):
     """A kernel for `swap_rows`."""
 
-    def __call__(self, ctx: Context, x: Any, pivots: Any, /, *, inverse: bool) -> Any:
+    def __call__(self, ctx: Context, x: Any, pivots: Any, /, *, inverse: bool, check: bool) -> Any:
+        """Compute the outputs."""
+
+
+class LuSolveKernel(Protocol):
+    """A kernel for `lu_solve`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        b: Any,
+        lu: Any,
+        pivots: Any,
+        /,
+        *,
+        trans: Literal["N", "T", "C"],
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class SolveKernel(Protocol):
+    """A kernel for `solve`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class InverseKernel(Protocol):
+    """A kernel for `inverse`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class DetKernel(Protocol):
+    """A kernel for `det`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CofactorKernel(Protocol):
+    """A kernel for `cofactor`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CofactorGradKernel(Protocol):
+    """A kernel for `cofactor_grad`."""
+
+    def __call__(self, ctx: Context, x: Any, out_grad: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SlogdetKernel(Protocol):
+    """A kernel for `slogdet`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
+class SlogdetGradKernel(Protocol):
+    """A kernel for `slogdet_grad`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        sign: Any,
+        sign_grad: Any,
+        logabsdet_grad: Any,
+        /,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class EighKernel(Protocol):
+    """A kernel for `eigh`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
+class EighGradKernel(Protocol):
+    """A kernel for `eigh_grad`."""
+
+    def __call__(self, ctx: Context, w: Any, v: Any, w_grad: Any, v_grad: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class EigvalshKernel(Protocol):
+    """A kernel for `eigvalsh`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, UPLO: Literal["L", "U"]) -> Any:
+        """Compute the outputs."""
+
+
+class EigvalshGradKernel(Protocol):
+    """A kernel for `eigvalsh_grad`."""
+
+    def __call__(self, ctx: Context, x: Any, out_grad: Any, /, *, UPLO: str) -> Any:
+        """Compute the outputs."""
+
+
+class SvdKernel(Protocol):
+    """A kernel for `svd`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
+        """Compute the outputs."""
+
+
+class SvdGradKernel(Protocol):
+    """A kernel for `svd_grad`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        u: Any,
+        s: Any,
+        vh: Any,
+        u_grad: Any,
+        s_grad: Any,
+        vh_grad: Any,
+        /,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class SvdvalsKernel(Protocol):
+    """A kernel for `svdvals`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SvdvalsGradKernel(Protocol):
+    """A kernel for `svdvals_grad`."""
+
+    def __call__(self, ctx: Context, x: Any, out_grad: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class RefuseWhereKernel(Protocol):
+    """A kernel for `refuse_where`."""
+
+    def __call__(self, ctx: Context, x: Any, mask: Any, /, *, reason: str) -> Any:
+        """Compute the outputs."""
+
+
+class RefuseGradientWhereKernel(Protocol):
+    """A kernel for `refuse_gradient_where`."""
+
+    def __call__(self, ctx: Context, x: Any, mask: Any, /, *, reason: str) -> Any:
+        """Compute the outputs."""
+
+
+class PinvKernel(Protocol):
+    """A kernel for `pinv`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, rcond: float | None, hermitian: bool) -> Any:
+        """Compute the outputs."""
+
+
+class PinvGradKernel(Protocol):
+    """A kernel for `pinv_grad`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        out: Any,
+        out_grad: Any,
+        /,
+        *,
+        rcond: float | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class LstsqKernel(Protocol):
+    """A kernel for `lstsq`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        y: Any,
+        /,
+        *,
+        rcond: float | None,
+        driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None,
+    ) -> tuple[Any, Any, Any, Any]:
+        """Compute the outputs."""
+
+
+class LstsqGradKernel(Protocol):
+    """A kernel for `lstsq_grad`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        y: Any,
+        solution: Any,
+        solution_grad: Any,
+        residuals_grad: Any,
+        singular_values_grad: Any,
+        /,
+        *,
+        rcond: float | None,
+    ) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
+class MatrixRankKernel(Protocol):
+    """A kernel for `matrix_rank`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        tol: float | None,
+        hermitian: bool,
+        rtol: float | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class MatrixPowerKernel(Protocol):
+    """A kernel for `matrix_power`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, n: int) -> Any:
+        """Compute the outputs."""
+
+
+class MatrixExpKernel(Protocol):
+    """A kernel for `matrix_exp`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class MatrixExpSquaringsKernel(Protocol):
+    """A kernel for `matrix_exp_squarings`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class VectorNormKernel(Protocol):
+    """A kernel for `vector_norm`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        keepdim: bool,
+        ord: float,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class MatrixNormKernel(Protocol):
+    """A kernel for `matrix_norm`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, keepdim: bool, ord: float | str) -> Any:
+        """Compute the outputs."""
+
+
+class TraceKernel(Protocol):
+    """A kernel for `trace`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
+        """Compute the outputs."""
+
+
+class DotKernel(Protocol):
+    """A kernel for `dot`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class TensordotKernel(Protocol):
+    """A kernel for `tensordot`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /, *, axes: Any) -> Any:
+        """Compute the outputs."""
+
+
+class OuterKernel(Protocol):
+    """A kernel for `outer`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CrossKernel(Protocol):
+    """A kernel for `cross`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /, *, axis: int) -> Any:
+        """Compute the outputs."""
+
+
+class KronKernel(Protocol):
+    """A kernel for `kron`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class EinsumKernel(Protocol):
+    """A kernel for `einsum`."""
+
+    def __call__(self, ctx: Context, operands: list[Any], /, *, equation: str) -> Any:
         """Compute the outputs."""
 
 
@@ -206,6 +526,209 @@ class LogKernel(Protocol):
         """Compute the outputs."""
 
 
+class ReciprocalKernel(Protocol):
+    """A kernel for `reciprocal`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class RsqrtKernel(Protocol):
+    """A kernel for `rsqrt`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CbrtKernel(Protocol):
+    """A kernel for `cbrt`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class Exp2Kernel(Protocol):
+    """A kernel for `exp2`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class Expm1Kernel(Protocol):
+    """A kernel for `expm1`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class Log2Kernel(Protocol):
+    """A kernel for `log2`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class Log10Kernel(Protocol):
+    """A kernel for `log10`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class Log1pKernel(Protocol):
+    """A kernel for `log1p`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class LogaddexpKernel(Protocol):
+    """A kernel for `logaddexp`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class HypotKernel(Protocol):
+    """A kernel for `hypot`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SinKernel(Protocol):
+    """A kernel for `sin`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CosKernel(Protocol):
+    """A kernel for `cos`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class TanKernel(Protocol):
+    """A kernel for `tan`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AsinKernel(Protocol):
+    """A kernel for `asin`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AcosKernel(Protocol):
+    """A kernel for `acos`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AtanKernel(Protocol):
+    """A kernel for `atan`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class Atan2Kernel(Protocol):
+    """A kernel for `atan2`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SinhKernel(Protocol):
+    """A kernel for `sinh`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CoshKernel(Protocol):
+    """A kernel for `cosh`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class TanhKernel(Protocol):
+    """A kernel for `tanh`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AsinhKernel(Protocol):
+    """A kernel for `asinh`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AcoshKernel(Protocol):
+    """A kernel for `acosh`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AtanhKernel(Protocol):
+    """A kernel for `atanh`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SigmoidKernel(Protocol):
+    """A kernel for `sigmoid`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class ErfKernel(Protocol):
+    """A kernel for `erf`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class ErfcKernel(Protocol):
+    """A kernel for `erfc`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class LgammaKernel(Protocol):
+    """A kernel for `lgamma`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class DigammaKernel(Protocol):
+    """A kernel for `digamma`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class PolygammaKernel(Protocol):
+    """A kernel for `polygamma`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, n: int) -> Any:
+        """Compute the outputs."""
+
+
 class AbsKernel(Protocol):
     """A kernel for `abs`."""
 
@@ -231,6 +754,83 @@ class ConjKernel(Protocol):
     """A kernel for `conj`."""
 
     def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AngleKernel(Protocol):
+    """A kernel for `angle`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SignKernel(Protocol):
+    """A kernel for `sign`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class FloorKernel(Protocol):
+    """A kernel for `floor`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CeilKernel(Protocol):
+    """A kernel for `ceil`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class TruncKernel(Protocol):
+    """A kernel for `trunc`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class RoundKernel(Protocol):
+    """A kernel for `round`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, decimals: int) -> Any:
+        """Compute the outputs."""
+
+
+class FloorDivideKernel(Protocol):
+    """A kernel for `floor_divide`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class RemainderKernel(Protocol):
+    """A kernel for `remainder`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class MaximumKernel(Protocol):
+    """A kernel for `maximum`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class MinimumKernel(Protocol):
+    """A kernel for `minimum`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class ClipKernel(Protocol):
+    """A kernel for `clip`."""
+
+    def __call__(self, ctx: Context, x: Any, min: Any, max: Any, /) -> Any:
         """Compute the outputs."""
 
 
@@ -325,6 +925,76 @@ class BitwiseNotKernel(Protocol):
         """Compute the outputs."""
 
 
+class BitwiseXorKernel(Protocol):
+    """A kernel for `bitwise_xor`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class BitwiseLeftShiftKernel(Protocol):
+    """A kernel for `bitwise_left_shift`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class BitwiseRightShiftKernel(Protocol):
+    """A kernel for `bitwise_right_shift`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class LogicalAndKernel(Protocol):
+    """A kernel for `logical_and`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class LogicalOrKernel(Protocol):
+    """A kernel for `logical_or`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class LogicalXorKernel(Protocol):
+    """A kernel for `logical_xor`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class LogicalNotKernel(Protocol):
+    """A kernel for `logical_not`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class IsnanKernel(Protocol):
+    """A kernel for `isnan`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class IsinfKernel(Protocol):
+    """A kernel for `isinf`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class IsfiniteKernel(Protocol):
+    """A kernel for `isfinite`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
 class SumKernel(Protocol):
     """A kernel for `sum`."""
 
@@ -352,6 +1022,215 @@ class MeanKernel(Protocol):
         axis: tuple[int, ...] | None,
         keepdim: bool,
     ) -> Any:
+        """Compute the outputs."""
+
+
+class ProdKernel(Protocol):
+    """A kernel for `prod`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        keepdim: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class ProdGradKernel(Protocol):
+    """A kernel for `prod_grad`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        out_grad: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class MaxKernel(Protocol):
+    """A kernel for `max`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        keepdim: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class MinKernel(Protocol):
+    """A kernel for `min`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        keepdim: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class VarKernel(Protocol):
+    """A kernel for `var`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        ddof: float,
+        keepdim: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class StdKernel(Protocol):
+    """A kernel for `std`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        ddof: float,
+        keepdim: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class LogsumexpKernel(Protocol):
+    """A kernel for `logsumexp`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        keepdim: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class SoftmaxKernel(Protocol):
+    """A kernel for `softmax`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        """Compute the outputs."""
+
+
+class LogSoftmaxKernel(Protocol):
+    """A kernel for `log_softmax`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        """Compute the outputs."""
+
+
+class CumsumKernel(Protocol):
+    """A kernel for `cumsum`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None) -> Any:
+        """Compute the outputs."""
+
+
+class CumprodKernel(Protocol):
+    """A kernel for `cumprod`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None) -> Any:
+        """Compute the outputs."""
+
+
+class CumprodGradKernel(Protocol):
+    """A kernel for `cumprod_grad`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        out: Any,
+        out_grad: Any,
+        /,
+        *,
+        axis: int | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class ArgmaxKernel(Protocol):
+    """A kernel for `argmax`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None, keepdim: bool) -> Any:
+        """Compute the outputs."""
+
+
+class ArgminKernel(Protocol):
+    """A kernel for `argmin`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None, keepdim: bool) -> Any:
+        """Compute the outputs."""
+
+
+class AnyKernel(Protocol):
+    """A kernel for `any`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        keepdim: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class AllKernel(Protocol):
+    """A kernel for `all`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        axis: tuple[int, ...] | None,
+        keepdim: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class SortKernel(Protocol):
+    """A kernel for `sort`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None) -> Any:
+        """Compute the outputs."""
+
+
+class ArgsortKernel(Protocol):
+    """A kernel for `argsort`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None) -> Any:
         """Compute the outputs."""
 
 
@@ -500,6 +1379,94 @@ class UnstackKernel(Protocol):
         """Compute the outputs."""
 
 
+class SplitKernel(Protocol):
+    """A kernel for `split`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        indices_or_sections: int | tuple[int, ...],
+        axis: int,
+    ) -> list[Any]:
+        """Compute the outputs."""
+
+
+class FlipKernel(Protocol):
+    """A kernel for `flip`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        """Compute the outputs."""
+
+
+class RollKernel(Protocol):
+    """A kernel for `roll`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        shift: tuple[int, ...],
+        axis: tuple[int, ...] | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class TileKernel(Protocol):
+    """A kernel for `tile`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, reps: tuple[int, ...]) -> Any:
+        """Compute the outputs."""
+
+
+class PadKernel(Protocol):
+    """A kernel for `pad`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        pad_width: Any,
+        mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"],
+        constant_values: Scalar,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class DiagKernel(Protocol):
+    """A kernel for `diag`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, k: int) -> Any:
+        """Compute the outputs."""
+
+
+class GatherKernel(Protocol):
+    """A kernel for `gather`."""
+
+    def __call__(self, ctx: Context, x: Any, indices: Any, /, *, axis: int | None) -> Any:
+        """Compute the outputs."""
+
+
+class TakeAlongAxisKernel(Protocol):
+    """A kernel for `take_along_axis`."""
+
+    def __call__(self, ctx: Context, x: Any, indices: Any, /, *, axis: int | None) -> Any:
+        """Compute the outputs."""
+
+
+class IndexAddKernel(Protocol):
+    """A kernel for `index_add`."""
+
+    def __call__(self, ctx: Context, x: Any, index: Any, value: Any, /, *, axis: int) -> Any:
+        """Compute the outputs."""
+
+
 class GetitemKernel(Protocol):
     """A kernel for `getitem`."""
 
@@ -584,6 +1551,21 @@ class OnesKernel(Protocol):
         """Compute the outputs."""
 
 
+class EmptyKernel(Protocol):
+    """A kernel for `empty`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        /,
+        *,
+        shape: tuple[int, ...],
+        dtype: DType | None,
+        device: str | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
 class FullKernel(Protocol):
     """A kernel for `full`."""
 
@@ -634,6 +1616,24 @@ class ArangeKernel(Protocol):
         """Compute the outputs."""
 
 
+class LinspaceKernel(Protocol):
+    """A kernel for `linspace`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        /,
+        *,
+        start: Scalar,
+        stop: Scalar,
+        num: int,
+        endpoint: bool,
+        dtype: DType | None,
+        device: str | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
 class ZerosLikeKernel(Protocol):
     """A kernel for `zeros_like`."""
 
@@ -645,4 +1645,18 @@ class OnesLikeKernel(Protocol):
     """A kernel for `ones_like`."""
 
     def __call__(self, ctx: Context, x: Any, /, *, dtype: DType | None) -> Any:
+        """Compute the outputs."""
+
+
+class EmptyLikeKernel(Protocol):
+    """A kernel for `empty_like`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, dtype: DType | None) -> Any:
+        """Compute the outputs."""
+
+
+class FullLikeKernel(Protocol):
+    """A kernel for `full_like`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, fill_value: Scalar, dtype: DType | None) -> Any:
         """Compute the outputs."""

@@ -1,0 +1,58 @@
+"""Scaling by powers of two, which is exact, to keep intermediate results in range."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from phi.core.context import Context
+
+# The norm up to which the degree-13 Padé approximant gives both exp and its derivative to double
+# precision (Al-Mohy and Higham, 2009, give 4.74).
+_PADE_REACH = 4.0
+
+
+def magnitude(ctx: Context, x: Any) -> Any:
+    """Return the larger of each element's two parts, which cannot overflow as `abs` can."""
+    return ctx.xp.maximum(abs(x.real), abs(x.imag)) if x.dtype.kind == "c" else abs(x)
+
+
+def exponent_of(ctx: Context, size: Any) -> Any:
+    """Return the e for which `size / 2**e` lies in [0.5, 1), or 0 for zero, inf and NaN."""
+    return ctx.xp.frexp(ctx.xp.where(ctx.xp.isfinite(size), size, 0))[1]
+
+
+def times_power_of_two(ctx: Context, x: Any, exponent: Any) -> Any:
+    """Return `x * 2**exponent`, even where that power itself is out of range."""
+    xp = ctx.xp
+    exponent = exponent.astype("int32", copy=False)
+    if x.dtype.kind != "c":
+        return xp.ldexp(x, exponent)
+    out = xp.empty(np.broadcast_shapes(x.shape, exponent.shape), x.dtype)
+    out.real[...], out.imag[...] = xp.ldexp(x.real, exponent), xp.ldexp(x.imag, exponent)
+    return out
+
+
+def normalised(ctx: Context, x: Any) -> tuple[Any, Any]:
+    """Split each element into a number of size about 1 and a power of two."""
+    exponent = exponent_of(ctx, magnitude(ctx, x))
+    return times_power_of_two(ctx, x, -exponent), exponent
+
+
+@np.errstate(all="ignore")
+def matrix_exp_squarings(ctx: Context, x: Any) -> Any:
+    xp = ctx.xp
+    if x.size == 0:
+        return xp.zeros(x.shape[:-2], "int32")
+
+    def norm(a: Any) -> Any:
+        return abs(a).sum(axis=-2).max(axis=-1)
+
+    # The norms of powers can be far smaller than the matrix's own, and each needless squaring
+    # costs accuracy.
+    a = x.astype(np.promote_types(x.dtype, np.float64))
+    square = a @ a
+    fourth = square @ square
+    size = xp.fmin(norm(a), xp.maximum(norm(fourth) ** (1 / 4), norm(fourth @ square) ** (1 / 6)))
+    return xp.asarray(xp.maximum(exponent_of(ctx, size / _PADE_REACH), 0), "int32")

@@ -1,0 +1,1 @@
+"""Ops that are written in other ops, from which their gradients and batching follow."""

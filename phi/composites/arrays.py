@@ -1,0 +1,42 @@
+"""Repeating, padding and limiting arrays."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from phi import ops
+from phi.core.tensor import Tensor
+from phi.infermeta.shapes import pad_pairs
+
+
+def clip(x: Tensor, low: Tensor | None, high: Tensor | None) -> Tensor:
+    """As in NumPy, the upper limit wins where the two cross."""
+    if low is None and high is None:
+        return x.cast(x.dtype)
+    x = x if low is None else ops.maximum(x, low)
+    return x if high is None else ops.minimum(x, high)
+
+
+def tile(x: Tensor, reps: tuple[int, ...]) -> Tensor:
+    """Broadcast along a new axis before each old one, and merge each pair."""
+    ndim = max(x.ndim, len(reps))
+    pairs = list(
+        zip((1,) * (ndim - len(reps)) + reps, (1,) * (ndim - x.ndim) + x.shape, strict=True)
+    )
+    spread = x.reshape([dim for _, size in pairs for dim in (1, size)])
+    copied = spread.expand([dim for pair in pairs for dim in pair]).cast(x.dtype)
+    return copied.reshape([count * size for count, size in pairs])
+
+
+def pad(x: Tensor, pad_width: Any, mode: Any, constant_values: Any) -> Tensor:
+    """Assign x into a filled array, or gather it by padded positions."""
+    pairs = list(zip(pad_pairs(pad_width, x.ndim), x.shape, strict=True))
+    if mode == "constant":
+        filled = ops.full([sum(pair) + size for pair, size in pairs], constant_values, like=x)
+        inside = tuple(slice(before, before + size) for (before, _), size in pairs)
+        result: Tensor = ops.setitem(filled, x, [], inside)
+        return result
+    positions = [np.pad(np.arange(size), pair, mode) for pair, size in pairs]
+    return x[np.ix_(*positions)] if pairs else x.cast(x.dtype)

@@ -1,0 +1,75 @@
+"""The gradients of `pinv` and `lstsq`, which are smooth where singular values repeat."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from phi import ops
+from phi.core.tensor import Tensor
+from phi.rules.spectral import svdvals_grad
+from phi.transforms import vjp
+
+
+def pinv_grad(x: Tensor, out: Tensor, out_grad: Tensor, rcond: float | None) -> Tensor | None:
+    """With P = pinv(A): dA = -P^H dP P^H + (I - A P) dP^H P P^H + P^H P dP^H (I - P A)."""
+    if x.size == 0:
+        return None
+    tall = x.shape[-2] >= x.shape[-1]
+    # Transposed if wide, so that no product is larger than the matrix.
+    a, p, g = (x, out, out_grad) if tall else (x.mH, out.mH, out_grad.mH)
+    columns = g.mH @ (p @ p.mH)
+    rows = p.mH @ (p @ g.mH)
+    result = columns - a @ (p @ columns) + rows - rows @ (p @ a) - p.mH @ (g @ p.mH)
+    result = result if tall else result.mH
+    return result if rcond is None else _with_truncation(x, out_grad, rcond, result)
+
+
+def _with_truncation(x: Tensor, out_grad: Tensor, rcond: float, smooth: Tensor) -> Tensor:
+    """The formula takes dropped singular values for zero. Where they are not, follow the SVD."""
+    s = ops.svdvals(x.detach())
+    noise = max(x.shape[-2:]) * float(np.finfo(s.dtype).eps) * s[..., :1]
+    is_cut = ((s <= rcond * s[..., :1]) & (s > noise)).any(-1)[..., None, None]
+    m, n = x.shape[-2:]
+    harmless = ops.eye(m, n, like=x) * ops.arange(1, n + 1, like=s)
+
+    def truncated_inverse(x: Tensor) -> Tensor:
+        u, s, vh = ops.svd(ops.where(is_cut, x, harmless))
+        kept = s > rcond * s[..., :1]
+        return (vh.mH * ops.where(kept, 1 / ops.where(kept, s, 1), 0)[..., None, :]) @ u.mH
+
+    (exact,) = vjp(truncated_inverse, x.expand(smooth.shape))[1](out_grad)  # lstsq broadcasts x
+    return ops.where(is_cut, exact, smooth)
+
+
+def lstsq_grad(
+    x: Tensor,
+    y: Tensor,
+    solution: Tensor,
+    solution_grad: Tensor | None,
+    residuals_grad: Tensor | None,
+    singular_values_grad: Tensor | None,
+    rcond: float | None,
+) -> tuple[Tensor | None, Tensor | None]:
+    """solution = pinv(x) y, and residuals = |y - x solution|^2."""
+    for_x: list[Tensor | None] = []
+    for_y: list[Tensor | None] = []
+    if residuals_grad is not None and residuals_grad.size:
+        # The solution is a minimum, so its own change adds nothing.
+        weighted = (y - x @ solution) * (2 * residuals_grad[..., None, :])
+        for_x.append(-weighted @ solution.mH)
+        for_y.append(weighted)
+        if rcond is not None:  # unless it is truncated
+            through = -x.mH @ weighted
+            solution_grad = through if solution_grad is None else solution_grad + through
+    if solution_grad is not None:
+        inverse = ops.pinv(x, rcond)
+        for_x.append(pinv_grad(x, inverse, solution_grad @ y.mH, rcond))
+        for_y.append(inverse.mH @ solution_grad)
+    if singular_values_grad is not None and singular_values_grad.size:
+        for_x.append(svdvals_grad(x, singular_values_grad))
+    return _total(for_x), _total(for_y)
+
+
+def _total(terms: list[Tensor | None]) -> Tensor | None:
+    present = [term for term in terms if term is not None]
+    return sum(present[1:], present[0]) if present else None
