@@ -415,6 +415,10 @@ def test_each_kind_of_sample_is_what_it_says(dtype):
     assert (2 * x.diagonal(0, 1, 2) > x.sum(-1)).all()
 
 
+def test_a_range_between_two_integers_gives_both():
+    assert set(drawn("between", (50,), "int8", 2.2, 2.4).tolist()) == {2, 3}
+
+
 def test_pivots_count_from_one():
     pivots = drawn("pivots", (200, 3), "int32", rows=5)
     assert (pivots.min(0).tolist(), pivots.max(0).tolist()) == ([1, 2, 3], [5, 5, 5])

@@ -69,6 +69,8 @@ def direction(rng: Generator, sample: Sample, x: Array) -> Array:
 
 def _whole_bounds(low: float, high: float, *, dtype: DType) -> tuple[int, int]:
     least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    if math.isfinite(low) and math.ceil(low) > high:  # meant for floats, so take the nearest two
+        low, high = math.floor(low), math.ceil(high)
     return math.ceil(max(low, least)), math.floor(min(high, most))
 
 

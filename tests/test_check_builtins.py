@@ -1,0 +1,15 @@
+"""Every built-in op passes check_op, on each backend, with every one of its kernels run."""
+
+from support import each
+
+import phi
+from phi.testing import check_op, suite
+
+
+@each("op", suite.builtin_ops())
+def test_builtin(op, backend):
+    report = check_op(op, backend=backend.name)
+    kernels = [kernel for kernel in phi.registry.kernels(op) if kernel.backend == backend.name]
+    assert report.kernels >= {(op, k.name, k.backend, name) for k in kernels for name in k.dtypes}
+    derivatives = ("gradient", "second-order gradient", "forward mode")
+    assert not [reason for reason in report.unchecked if reason.startswith(derivatives)]
