@@ -83,6 +83,13 @@ def test_the_examples_of_a_page(page, tmp_path):
     check_examples(page, tmp_path)
 
 
+def test_the_manual_s_links_lead_to_files():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"))
+        for target in re.findall(r"\]\(([\w./-]+)[#)]", prose):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
 def test_a_wrong_example_is_noticed(write, tmp_path):
     page = write("page.md", "```pycon\n>>> x = 1\n```\n\n```pycon\n>>> x + 1\n3\n```\n")
     with pytest.raises(AssertionError, match=r"Got:\s+2"):

@@ -10,6 +10,7 @@ from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from isolation import hide_the_checkout
 from support import ROOT, output_of
 
 import phi
@@ -189,6 +190,7 @@ def test_a_wheel_from_an_sdist_builds_the_whole_site(tmp_path):
     shutil.rmtree(source)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "installed")
+    hide_the_checkout(tmp_path / "installed")
     installed = {"cwd": tmp_path / "installed", "root": tmp_path / "installed"}
     output_of("-m", "phi", "new", tmp_path / "fresh", **installed)
     output_of("-m", "phi", "docs", "-o", site, **installed)

@@ -2,6 +2,7 @@ import ast
 import shutil
 
 import pytest
+from isolation import hide_the_checkout
 from support import ROOT, output_of, run_python
 
 NEW_OP = """
@@ -18,6 +19,7 @@ def checkout(tmp_path):
     for name in ("phi", "docs/reference"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("*.nb?"))
     shutil.copy(ROOT / "ops.yaml", tmp_path)
+    hide_the_checkout(tmp_path)
     return tmp_path
 
 
