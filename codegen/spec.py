@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from phi.codegen.entries import KINDS, EntryReader
@@ -22,6 +24,18 @@ class Report(NamedTuple):
     warnings: list[SpecError]
 
 
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Pause the cycle collector, whose passes over a large spec's objects would find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def read_spec(paths: Sequence[str], environment: Environment) -> Library:
     """Read spec files as one library to generate from, so with the variants that `inplace` adds.
 
@@ -34,6 +48,7 @@ def read_spec(paths: Sequence[str], environment: Environment) -> Library:
     return with_variants(library)
 
 
+@without_collection()
 @limited_suggestions()
 def check_spec(paths: Sequence[str], environment: Environment) -> Report:
     """Read spec files as one library, and list every mistake. No code of theirs is run."""

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 import importlib
 import inspect
 import linecache
 import os
 import sys
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -90,6 +88,7 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
     Loading the same file again replaces the library. A load that fails changes nothing.
     """
     from phi import codegen  # PyYAML and Jinja2 are not needed until now
+    from phi.codegen.spec import without_collection
 
     if not paths:
         raise InvalidArgument("load: give at least one spec file")
@@ -97,7 +96,7 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
     name = files[0].stem if name is None else name
     if not isinstance(name, str) or not name:
         raise InvalidArgument(f"load: name must be a non-empty string, got {name!r}")
-    with plugins.lock, _without_collection():
+    with plugins.lock, without_collection():
         spec = codegen.read_spec([str(file) for file in files], environment())
         resolved = tuple(str(file.resolve()) for file in files)
         first = (_libraries[name].__name__.files if name in _libraries else resolved)[0]
@@ -128,18 +127,6 @@ def environment() -> Environment:
             for name, function in paddle.FUNCTIONS.items()
         },
     )
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Pause the cycle collector, whose passes over a large spec's objects would find nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _signature(op: Op) -> inspect.Signature:
