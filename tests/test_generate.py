@@ -57,9 +57,9 @@ def test_check_fails_on_stale_files_and_changes_nothing(checkout):
 
 def test_one_entry_makes_a_whole_op_and_a_bad_one_changes_nothing(checkout):
     spec = (checkout / "ops.yaml").read_text()
-    (checkout / "ops.yaml").write_text(spec + NEW_OP.replace("add(", "ad("))
+    (checkout / "ops.yaml").write_text(spec + NEW_OP.replace("add(", "addd("))
     result = generate(checkout)
-    assert "twice: in invoke: unknown op 'ad'; did you mean 'add'?" in result.stderr
+    assert "twice: in invoke: unknown op 'addd'; did you mean 'add'?" in result.stderr
     assert "Traceback" not in result.stderr
     assert generated(checkout) == generated(ROOT)
 
