@@ -948,7 +948,7 @@
     >>> phi.expm1([1e-20])
     array([1.e-20])
   <<: *unary
-  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:expm1"}]}
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "phi.backends.common.elementwise:expm1"}]}
   backward:
     x_grad: out_grad * exp(conj(x))
 
@@ -1286,7 +1286,7 @@
     >>> phi.angle([1j, 1]) / np.pi
     array([0.5, 0. ])
   <<: *to_real
-  kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:angle"}]}
+  kernel: {<<: *ufunc, impls: [{backend: any, call: "phi.backends.common.elementwise:angle"}]}
   backward:
     x_grad: out_grad * 1j * sign(x) / where(x == 0, 1, abs(x))
   samples: {x: positive}
@@ -1300,7 +1300,8 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:sign"}]}
   backward:
     across: out_grad - out * (conj(out) * out_grad).real if x.dtype.kind == "c" else None
-    x_grad: across / where(x == 0, inf, abs(x)) if across is not None else None
+    scale: (x != 0) / where(x == 0, 1, abs(x)) if across is not None else None
+    x_grad: across * scale if across is not None else None
   samples: {x: nonzero}
 
 - op: floor

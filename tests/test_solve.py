@@ -47,9 +47,10 @@ def test_against_numpy(backend, dtype, shape):
     a = regular(*shape, dtype=dtype)
     exact = widened(a)
     assert_close(backend.call(phi.inverse, a), np.linalg.inv(exact), dtype)
-    assert_close(backend.call(phi.det, a), np.linalg.det(exact), dtype)
+    determinant = sl.det(exact)  # NumPy's goes through a sum of logarithms, which costs digits
+    assert_close(backend.call(phi.det, a), determinant, dtype)
     sign, logarithm = backend.call(phi.slogdet, a)
-    assert_close(sign * np.exp(logarithm), np.linalg.det(exact), dtype)
+    assert_close(sign * np.exp(logarithm), determinant, dtype)
     for right in [shape[-1:], (5, *[1] * (len(shape) - 2), shape[-1], 2)]:
         b = rand(*right, dtype=dtype)
         assert_close(backend.call(phi.solve, a, b), np.linalg.solve(exact, b), dtype)

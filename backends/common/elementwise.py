@@ -70,16 +70,32 @@ def round_(ctx: Context, x: Any, decimals: int) -> Any:
     return ctx.xp.round(x, decimals)
 
 
-# The kernels below settle cases that C leaves undefined, and so CuPy too, as NumPy does.
+# The kernels below give NumPy's results where CuPy's own functions differ or are undefined.
 
 
 def power(ctx: Context, x: Any, y: Any) -> Any:
     if y.dtype.kind == "i" and (y < 0).any():
         raise InvalidArgument(f"{ctx.op}: integers cannot be raised to negative powers; use floats")
-    if x.dtype.kind != "c":
-        return ctx.xp.power(x, y)
-    is_zero = (x == 0) & (y.real > 0)
-    return ctx.xp.where(is_zero, 0, ctx.xp.power(ctx.xp.where(is_zero, 1, x), y))
+    xp = ctx.xp
+    if xp is np or x.dtype.kind != "c":
+        return xp.power(x, y)
+    # In polar form, since exp(y * log(x)) loses digits, and is NaN for x = 0.
+    size, turn = abs(x), xp.arctan2(x.imag, x.real)
+    length = xp.power(size, y.real) * xp.exp(-y.imag * turn)
+    phase = y.real * turn + y.imag * xp.log(xp.where(size == 0, 1, size))
+    return complex_from_parts(ctx, length * xp.cos(phase), length * xp.sin(phase))
+
+
+def expm1(ctx: Context, x: Any) -> Any:
+    xp = ctx.xp
+    if xp is np or x.dtype.kind != "c":
+        return xp.expm1(x)
+    real = xp.expm1(x.real) * xp.cos(x.imag) - 2 * xp.sin(x.imag / 2) ** 2
+    return complex_from_parts(ctx, real, xp.exp(x.real) * xp.sin(x.imag))
+
+
+def angle(ctx: Context, x: Any) -> Any:
+    return ctx.xp.arctan2(imag(ctx, x), x.real)
 
 
 def floor_divide(ctx: Context, x: Any, y: Any) -> Any:

@@ -2388,10 +2388,11 @@ def _backward_sign(
         out_grad,
         _ops.multiply(out, _ops.real(_ops.multiply(_rt.if_complex(_ops.conj, out), out_grad))),
     ) if x.dtype.kind == 'c' else None
-    x_grad = _ops.divide(
-        across,
-        _ops.where(_ops.equal(x, 0), 1e309, _ops.abs(x)),
+    scale = _ops.divide(
+        _ops.not_equal(x, 0),
+        _ops.where(_ops.equal(x, 0), 1, _ops.abs(x)),
     ) if across is not None else None
+    x_grad = _ops.multiply(across, scale) if across is not None else None
     return (x_grad,)
 
 
@@ -3143,7 +3144,12 @@ _rt.install(
         ),
         _rt.declared_kernel("cbrt", "any", _rt.Reference("xp:cbrt", _PLACE), priority=0),
         _rt.declared_kernel("exp2", "any", _rt.Reference("xp:exp2", _PLACE), priority=0),
-        _rt.declared_kernel("expm1", "any", _rt.Reference("xp:expm1", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "expm1",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:expm1", _PLACE),
+            priority=0,
+        ),
         _rt.declared_kernel("log2", "any", _rt.Reference("xp:log2", _PLACE), priority=0),
         _rt.declared_kernel("log10", "any", _rt.Reference("xp:log10", _PLACE), priority=0),
         _rt.declared_kernel("log1p", "any", _rt.Reference("xp:log1p", _PLACE), priority=0),
@@ -3243,7 +3249,12 @@ _rt.install(
             dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
             priority=0,
         ),
-        _rt.declared_kernel("angle", "any", _rt.Reference("xp:angle", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "angle",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:angle", _PLACE),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "sign",
             "any",

@@ -55,8 +55,9 @@ def _derivative(u: Tensor, s: Tensor, vh: Tensor, direction: Tensor) -> Tensor:
     h = u.mH @ direction @ vh.mH
     diagonal = (products * ops.diagonal(h, 0, -2, -1)[..., None, :]).sum(-1)
     core = ops.diag_embed(diagonal) - products * h.mT
-    phase: Tensor = ops.slogdet(u @ vh).sign[..., None, None]
-    return phase * (u.conj() @ core @ vh.conj())
+    phase = ops.slogdet(u @ vh).sign[..., None, None]
+    result: Tensor = phase * (u.conj() @ core @ vh.conj())
+    return result
 
 
 def _shifts_to_regular(u: Tensor, s: Tensor, vh: Tensor) -> Tensor:
