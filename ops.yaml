@@ -29,7 +29,7 @@
 
 - op: cholesky
   doc: |
-    Factor a Hermitian positive definite matrix as `L @ L.mH`, or with `upper` as `U.mH @ U`.
+    Factor a Hermitian positive definite matrix as $A = LL^H$, or with `upper` as $A = U^HU$.
 
     Only the triangle that `upper` names is read, and the factor's other triangle is zero. A matrix
     that is not positive definite, or not finite, raises `LinAlgError`. The gradient is
@@ -68,7 +68,7 @@
 
 - op: cholesky_solve
   doc: |
-    Solve `A @ out = x`, given the Cholesky factor `y` of `A`.
+    Solve $AX = B$ for the right-hand side `x`, given the Cholesky factor `y` of $A$.
 
     The right-hand side comes first, and is one vector if it is 1-D. Only the triangle of `y` that
     `upper` names is read. A zero on its diagonal raises `LinAlgError`.
@@ -129,7 +129,7 @@
 
 - op: qr
   doc: |
-    Factor a matrix as `q @ r`, where `q` has orthonormal columns and `r` is upper triangular.
+    Factor a matrix as $A = QR$, where `q` has orthonormal columns and `r` is upper triangular.
 
     Mode "reduced" gives `min(m, n)` columns and "complete" all `m`. Mode "r" skips `q`, which then
     has size 0. The signs are those of LAPACK's Householder QR. The gradient needs the first
@@ -179,7 +179,7 @@
 
 - op: lu
   doc: |
-    Factor a matrix as `P @ L @ U`, with partial pivoting unless `pivot` is false.
+    Factor a matrix as $A = PLU$, with partial pivoting unless `pivot` is false.
 
     `out` holds `U` and, below its diagonal, the unit lower triangle `L`; `lu_unpack` separates
     them. Row `i` was swapped with row `pivots[i] - 1`, in order: these are SciPy's pivots plus 1.
@@ -262,9 +262,9 @@
 
 - op: lu_solve
   doc: |
-    Solve `A @ out = b`, given the result `lu` and the `pivots` of `phi.lu(A)`.
+    Solve $AX = B$, given the result `lu` and the `pivots` of `phi.lu` for $A$.
 
-    With `trans` "T" the matrix is `A.mT`, and with "C" it is `A.mH`. A 1-D `b` is one vector. A
+    With `trans` "T" the matrix is $A^T$, and with "C" it is $A^H$. A 1-D `b` is one vector. A
     zero pivot raises `LinAlgError`.
   example: |
     >>> lu, pivots, _ = phi.lu([[1.0, 2.0], [4.0, 4.0]])
@@ -379,7 +379,7 @@
 
 - op: eigh
   doc: |
-    Find the eigenvalues `w`, ascending, and eigenvectors `v`, in columns, of a Hermitian matrix.
+    Factor a Hermitian matrix as $A = V \mathrm{diag}(w) V^H$, with the eigenvalues `w` ascending.
 
     Only the triangle that `UPLO` names is read, and a non-finite one raises `LinAlgError`. The
     sign or phase of each vector is unspecified, so a loss must not depend on it. The gradient is
@@ -434,7 +434,7 @@
 
 - op: svd
   doc: |
-    Factor a matrix as `(u * s[..., None, :]) @ vh`, with the singular values `s` descending.
+    Factor a matrix as $A = U \mathrm{diag}(s) V^H$, with the singular values `s` descending.
 
     With `full_matrices`, `u` and `vh` are square. Non-finite input raises `LinAlgError`. The sign
     or phase of each pair of vectors is unspecified, so a loss must not depend on it. At repeated
@@ -544,9 +544,9 @@
 
 - op: lstsq
   doc: |
-    Find the `solution` of least norm among those that minimise `x @ solution - y`, at any rank.
+    Find the `solution` of least norm among those that minimise $\|AX - B\|$, at any rank.
 
-    `rcond` is as for `pinv`, and a 1-D `y` is one vector. `residuals` holds each column's squared
+    `x` is $A$ and `y` is $B$. `rcond` is as for `pinv`, and a 1-D `y` is one vector. `residuals` holds each column's squared
     error if `m > n`, and otherwise has size 0. Every `driver` uses the SVD, so none returns
     garbage at low rank: "gels" and "gelsy" only switch `singular_values` off, and "gelsy"
     `residuals` too. Non-finite `x` raises `LinAlgError`.
@@ -671,7 +671,7 @@
   output: Tensor
   kernel: {dtypes: *all}
   invoke: sum(diagonal(x, offset, axis1, axis2), -1)
-  samples: {x: "(3, 4, 2)", offset: [0, -1], axis2: [1, -1]}
+  samples: {x: "(3, 4, 2)", offset: [0, -1], axis1: [0, 2], axis2: [1, -1]}
 
 - op: dot
   doc: Sum products over the last axis of `x` and the second last, or only, axis of `y`, as NumPy does.

@@ -145,12 +145,14 @@ def _from_formulas(op: Op, target: Target) -> BackwardBinding:
     derivation = target.namespace.derive(op, Problems())
     names = _Names(op)
     lines = derivation.lines
-    body = [Statement(f"{name}: Any = None") for name in dict.fromkeys(line.name for line in lines)]
-    for line in lines:
-        code = layout.prefixed(f"{line.name} = ", layout.from_tree(line.tree))
-        body.append(Statement(code, " or ".join(f"_needs[{i}]" for i in line.needed_by)))
     if len(derivation.saves) == 1:  # then the tape calls it only for that one input
-        body = [Statement(statement.code) for statement in body if statement.condition]
+        codes = (layout.prefixed(f"{x.name}: Any = ", layout.from_tree(x.tree)) for x in lines)
+        body = list(map(Statement, codes))
+    else:
+        body = [Statement(f"{line.name}: Any = None") for line in lines]
+        for line in lines:
+            code = layout.prefixed(f"{line.name} = ", layout.from_tree(line.tree))
+            body.append(Statement(code, " or ".join(f"_needs[{i}]" for i in line.needed_by)))
     defined = {line.name for line in lines}
     results = [f"{x}_grad" if f"{x}_grad" in defined else "None" for x in names.inputs]
     return _binding(op, names, body, results, derivation.saves, ())

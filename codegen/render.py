@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -86,9 +87,10 @@ def render_builtins(library: Library) -> dict[str, str]:
         family.name: [name for op in ops for name in (op.name, Api(op).result_class) if name]
         for family, ops in families.items()
     }
+    names = sorted((op.name for op in public), key=_natural_order)
     present = partial(emit_methods.available, ops=target.ops)
     files[f"{OPS_FOLDER}/__init__.py"] = _python(
-        "package.py.j2", target, exports=exports, public=public, hooks=operators.HOOKS
+        "package.py.j2", target, exports=exports, public=names, hooks=operators.HOOKS
     )
     files[f"{OPS_FOLDER}/signatures.py"] = _python(
         "signatures.py.j2", target, apis=[Api(op) for op in library.ops]
@@ -128,6 +130,11 @@ def render_overview(
 def render_stubs(stubs: Sequence[emit_stubs.Stub], target: Target) -> str:
     """Return a module of functions for a library's author to fill in."""
     return _python("stubs.py.j2", target, stubs=stubs)
+
+
+def _natural_order(name: str) -> str:
+    """Put log2 before log10, as ruff wants in `__all__`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
 def _module(

@@ -353,7 +353,7 @@ def _backward_negative(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.negative(out_grad)
+    x_grad: Any = _ops.negative(out_grad)
     return (x_grad,)
 
 
@@ -400,7 +400,7 @@ def _backward_positive(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = out_grad
+    x_grad: Any = out_grad
     return (x_grad,)
 
 
@@ -447,7 +447,7 @@ def _backward_square(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(_ops.multiply(out_grad, 2), _rt.if_complex(_ops.conj, x))
+    x_grad: Any = _ops.multiply(_ops.multiply(out_grad, 2), _rt.if_complex(_ops.conj, x))
     return (x_grad,)
 
 
@@ -494,7 +494,7 @@ def _backward_sqrt(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(out_grad, _ops.multiply(2, _rt.if_complex(_ops.conj, out)))
+    x_grad: Any = _ops.divide(out_grad, _ops.multiply(2, _rt.if_complex(_ops.conj, out)))
     return (x_grad,)
 
 
@@ -543,7 +543,7 @@ def _backward_exp(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _rt.if_complex(_ops.conj, out))
+    x_grad: Any = _ops.multiply(out_grad, _rt.if_complex(_ops.conj, out))
     return (x_grad,)
 
 
@@ -591,7 +591,7 @@ def _backward_log(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(out_grad, _rt.if_complex(_ops.conj, x))
+    x_grad: Any = _ops.divide(out_grad, _rt.if_complex(_ops.conj, x))
     return (x_grad,)
 
 
@@ -640,7 +640,7 @@ def _backward_reciprocal(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(
+    x_grad: Any = _ops.multiply(
         _ops.multiply(_ops.negative(out_grad), _rt.if_complex(_ops.conj, out)),
         _rt.if_complex(_ops.conj, out),
     )
@@ -691,7 +691,7 @@ def _backward_rsqrt(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(
+    x_grad: Any = _ops.divide(
         _ops.multiply(_ops.multiply(-0.5, out_grad), _rt.if_complex(_ops.conj, out)),
         _rt.if_complex(_ops.conj, x),
     )
@@ -743,7 +743,7 @@ def _backward_cbrt(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(out_grad, _ops.multiply(_ops.multiply(3, out), out))
+    x_grad: Any = _ops.divide(out_grad, _ops.multiply(_ops.multiply(3, out), out))
     return (x_grad,)
 
 
@@ -792,7 +792,7 @@ def _backward_exp2(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(
+    x_grad: Any = _ops.multiply(
         _ops.multiply(out_grad, _rt.if_complex(_ops.conj, out)),
         _ops.log(2.0).item(),
     )
@@ -843,7 +843,7 @@ def _backward_expm1(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.exp(_rt.if_complex(_ops.conj, x)))
+    x_grad: Any = _ops.multiply(out_grad, _ops.exp(_rt.if_complex(_ops.conj, x)))
     return (x_grad,)
 
 
@@ -891,7 +891,10 @@ def _backward_log2(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(_ops.divide(out_grad, _rt.if_complex(_ops.conj, x)), _ops.log(2.0).item())
+    x_grad: Any = _ops.divide(
+        _ops.divide(out_grad, _rt.if_complex(_ops.conj, x)),
+        _ops.log(2.0).item(),
+    )
     return (x_grad,)
 
 
@@ -940,7 +943,10 @@ def _backward_log10(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(_ops.divide(out_grad, _rt.if_complex(_ops.conj, x)), _ops.log(10.0).item())
+    x_grad: Any = _ops.divide(
+        _ops.divide(out_grad, _rt.if_complex(_ops.conj, x)),
+        _ops.log(10.0).item(),
+    )
     return (x_grad,)
 
 
@@ -989,7 +995,7 @@ def _backward_log1p(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(out_grad, _ops.add(1, _rt.if_complex(_ops.conj, x)))
+    x_grad: Any = _ops.divide(out_grad, _ops.add(1, _rt.if_complex(_ops.conj, x)))
     return (x_grad,)
 
 
@@ -1165,7 +1171,7 @@ def _backward_sin(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.cos(_rt.if_complex(_ops.conj, x)))
+    x_grad: Any = _ops.multiply(out_grad, _ops.cos(_rt.if_complex(_ops.conj, x)))
     return (x_grad,)
 
 
@@ -1213,7 +1219,7 @@ def _backward_cos(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(_ops.negative(out_grad), _ops.sin(_rt.if_complex(_ops.conj, x)))
+    x_grad: Any = _ops.multiply(_ops.negative(out_grad), _ops.sin(_rt.if_complex(_ops.conj, x)))
     return (x_grad,)
 
 
@@ -1261,7 +1267,7 @@ def _backward_tan(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.add(1, _ops.square(_rt.if_complex(_ops.conj, out))))
+    x_grad: Any = _ops.multiply(out_grad, _ops.add(1, _ops.square(_rt.if_complex(_ops.conj, out))))
     return (x_grad,)
 
 
@@ -1310,7 +1316,7 @@ def _backward_asin(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(
+    x_grad: Any = _ops.divide(
         out_grad,
         _ops.multiply(
             _ops.sqrt(_ops.subtract(1, _rt.if_complex(_ops.conj, x))),
@@ -1365,7 +1371,7 @@ def _backward_acos(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(
+    x_grad: Any = _ops.divide(
         _ops.negative(out_grad),
         _ops.multiply(
             _ops.sqrt(_ops.subtract(1, _rt.if_complex(_ops.conj, x))),
@@ -1420,12 +1426,12 @@ def _backward_atan(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    is_real = x.dtype.kind == 'f'
-    first = _ops.hypot(
+    is_real: Any = x.dtype.kind == 'f'
+    first: Any = _ops.hypot(
         x,
         1,
     ) if is_real else _ops.add(1, _ops.multiply(1j, _rt.if_complex(_ops.conj, x)))
-    x_grad = _ops.divide(
+    x_grad: Any = _ops.divide(
         _ops.divide(out_grad, first),
         first if is_real else _ops.subtract(1, _ops.multiply(1j, _rt.if_complex(_ops.conj, x))),
     )
@@ -1542,7 +1548,7 @@ def _backward_sinh(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.cosh(_rt.if_complex(_ops.conj, x)))
+    x_grad: Any = _ops.multiply(out_grad, _ops.cosh(_rt.if_complex(_ops.conj, x)))
     return (x_grad,)
 
 
@@ -1590,7 +1596,7 @@ def _backward_cosh(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.sinh(_rt.if_complex(_ops.conj, x)))
+    x_grad: Any = _ops.multiply(out_grad, _ops.sinh(_rt.if_complex(_ops.conj, x)))
     return (x_grad,)
 
 
@@ -1638,11 +1644,11 @@ def _backward_tanh(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    tails = _ops.multiply(
+    tails: Any = _ops.multiply(
         _ops.multiply(4, _ops.sigmoid(_ops.multiply(2, x))),
         _ops.sigmoid(_ops.multiply(-2, x)),
     ) if x.dtype.kind == 'f' else None
-    x_grad = _ops.multiply(
+    x_grad: Any = _ops.multiply(
         out_grad,
         _ops.subtract(1, _ops.square(_rt.if_complex(_ops.conj, out))) if tails is None else tails,
     )
@@ -1694,7 +1700,7 @@ def _backward_asinh(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(
+    x_grad: Any = _ops.divide(
         out_grad,
         _ops.hypot(x, 1) if x.dtype.kind == 'f' else _ops.cosh(_rt.if_complex(_ops.conj, out)),
     )
@@ -1746,7 +1752,7 @@ def _backward_acosh(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(
+    x_grad: Any = _ops.divide(
         out_grad,
         _ops.multiply(
             _ops.sqrt(_ops.subtract(_rt.if_complex(_ops.conj, x), 1)),
@@ -1801,7 +1807,7 @@ def _backward_atanh(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(
+    x_grad: Any = _ops.divide(
         _ops.divide(out_grad, _ops.subtract(1, _rt.if_complex(_ops.conj, x))),
         _ops.add(1, _rt.if_complex(_ops.conj, x)),
     )
@@ -1853,7 +1859,7 @@ def _backward_sigmoid(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(_ops.multiply(out_grad, out), _ops.sigmoid(_ops.negative(x)))
+    x_grad: Any = _ops.multiply(_ops.multiply(out_grad, out), _ops.sigmoid(_ops.negative(x)))
     return (x_grad,)
 
 
@@ -1902,11 +1908,11 @@ def _backward_erf(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    bell = _ops.multiply(
+    bell: Any = _ops.multiply(
         _ops.exp(_ops.negative(_ops.square(_ops.clip(x, -30, 30)))),
         2 / _ops.sqrt(3.141592653589793).item(),
     )
-    x_grad = _ops.multiply(out_grad, bell)
+    x_grad: Any = _ops.multiply(out_grad, bell)
     return (x_grad,)
 
 
@@ -1953,11 +1959,11 @@ def _backward_erfc(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    bell = _ops.multiply(
+    bell: Any = _ops.multiply(
         _ops.exp(_ops.negative(_ops.square(_ops.clip(x, -30, 30)))),
         2 / _ops.sqrt(3.141592653589793).item(),
     )
-    x_grad = _ops.multiply(_ops.negative(out_grad), bell)
+    x_grad: Any = _ops.multiply(_ops.negative(out_grad), bell)
     return (x_grad,)
 
 
@@ -2004,7 +2010,7 @@ def _backward_lgamma(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.digamma(x))
+    x_grad: Any = _ops.multiply(out_grad, _ops.digamma(x))
     return (x_grad,)
 
 
@@ -2094,7 +2100,7 @@ def _backward_polygamma(
     out_grad: Any,
     n: int,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.polygamma(x, n + 1))
+    x_grad: Any = _ops.multiply(out_grad, _ops.polygamma(x, n + 1))
     return (x_grad,)
 
 
@@ -2143,7 +2149,7 @@ def _backward_abs(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(out_grad, _ops.sign(x))
+    x_grad: Any = _ops.multiply(out_grad, _ops.sign(x))
     return (x_grad,)
 
 
@@ -2191,7 +2197,7 @@ def _backward_real(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = out_grad
+    x_grad: Any = out_grad
     return (x_grad,)
 
 
@@ -2238,7 +2244,7 @@ def _backward_imag(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.complex(0, out_grad)
+    x_grad: Any = _ops.complex(0, out_grad)
     return (x_grad,)
 
 
@@ -2285,7 +2291,7 @@ def _backward_conj(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _rt.if_complex(_ops.conj, out_grad)
+    x_grad: Any = _rt.if_complex(_ops.conj, out_grad)
     return (x_grad,)
 
 
@@ -2332,7 +2338,7 @@ def _backward_angle(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.divide(
+    x_grad: Any = _ops.divide(
         _ops.multiply(_ops.multiply(out_grad, 1j), _ops.sign(x)),
         _ops.where(_ops.equal(x, 0), 1, _ops.abs(x)),
     )
@@ -2384,15 +2390,15 @@ def _backward_sign(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    across = _ops.subtract(
+    across: Any = _ops.subtract(
         out_grad,
         _ops.multiply(out, _ops.real(_ops.multiply(_rt.if_complex(_ops.conj, out), out_grad))),
     ) if x.dtype.kind == 'c' else None
-    scale = _ops.divide(
+    scale: Any = _ops.divide(
         _ops.not_equal(x, 0),
         _ops.where(_ops.equal(x, 0), 1, _ops.abs(x)),
     ) if across is not None else None
-    x_grad = _ops.multiply(across, scale) if across is not None else None
+    x_grad: Any = _ops.multiply(across, scale) if across is not None else None
     return (x_grad,)
 
 
@@ -2930,7 +2936,7 @@ def _backward_cast(
     out_grad: Any,
     dtype: DType,
 ) -> tuple[Any, ...]:
-    x_grad = out_grad
+    x_grad: Any = out_grad
     return (x_grad,)
 
 

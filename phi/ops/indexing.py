@@ -214,7 +214,7 @@ def _backward_getitem(
     out_grad: Any,
     key: tuple[Any, ...],
 ) -> tuple[Any, ...]:
-    x_grad = _ops.add_items(out_grad, indices, key, x.shape)
+    x_grad: Any = _ops.add_items(out_grad, indices, key, x.shape)
     return (x_grad, None)
 
 
@@ -277,7 +277,7 @@ def _backward_add_items(
     key: tuple[Any, ...],
     shape: tuple[int, ...],
 ) -> tuple[Any, ...]:
-    x_grad = _ops.getitem(out_grad, indices, key)
+    x_grad: Any = _ops.getitem(out_grad, indices, key)
     return (x_grad, None)
 
 

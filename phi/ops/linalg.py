@@ -82,7 +82,7 @@ def cholesky(x: Data, upper: bool = False) -> Array: ...
 @overload
 def cholesky(x: Wrapper, upper: bool = False) -> Wrapper: ...
 def cholesky(x: Operand, upper: bool = False) -> Any:
-    """Factor a Hermitian positive definite matrix as `L @ L.mH`, or with `upper` as `U.mH @ U`.
+    """Factor a Hermitian positive definite matrix as $A = LL^H$, or with `upper` as $A = U^HU$.
 
     Only the triangle that `upper` names is read, and the factor's other triangle is zero. A
     matrix that is not positive definite, or not finite, raises `LinAlgError`. The gradient is
@@ -113,11 +113,11 @@ def _backward_cholesky(
     out_grad: Any,
     upper: bool,
 ) -> tuple[Any, ...]:
-    u = out if upper else _ops.adjoint(out)
-    p = _ops.tril(_ops.matmul(u, _ops.tril(_ops.adjoint(out_grad) if upper else out_grad)))
-    half = _ops.triangular_solve(u, _ops.multiply(_ops.add(p, _ops.tril(p, -1)), 0.25))
-    s = _ops.triangular_solve(u, _ops.adjoint(half))
-    x_grad = _ops.add(s, _ops.adjoint(s))
+    u: Any = out if upper else _ops.adjoint(out)
+    p: Any = _ops.tril(_ops.matmul(u, _ops.tril(_ops.adjoint(out_grad) if upper else out_grad)))
+    half: Any = _ops.triangular_solve(u, _ops.multiply(_ops.add(p, _ops.tril(p, -1)), 0.25))
+    s: Any = _ops.triangular_solve(u, _ops.adjoint(half))
+    x_grad: Any = _ops.add(s, _ops.adjoint(s))
     return (x_grad,)
 
 
@@ -150,7 +150,7 @@ def cholesky_solve(x: Wrapper, y: Operand, upper: bool = False) -> Wrapper: ...
 @overload
 def cholesky_solve(x: Data, y: Wrapper, upper: bool = False) -> Wrapper: ...
 def cholesky_solve(x: Operand, y: Operand, upper: bool = False) -> Any:
-    """Solve `A @ out = x`, given the Cholesky factor `y` of `A`.
+    """Solve $AX = B$ for the right-hand side `x`, given the Cholesky factor `y` of $A$.
 
     The right-hand side comes first, and is one vector if it is 1-D. Only the triangle of `y`
     that `upper` names is read. A zero on its diagonal raises `LinAlgError`.
@@ -360,7 +360,7 @@ def qr(x: Data, mode: Literal["reduced", "complete", "r"] = "reduced") -> QrResu
 @overload
 def qr(x: Wrapper, mode: Literal["reduced", "complete", "r"] = "reduced") -> QrResult[Wrapper]: ...
 def qr(x: Operand, mode: Literal["reduced", "complete", "r"] = "reduced") -> Any:
-    """Factor a matrix as `q @ r`, where `q` has orthonormal columns and `r` is upper triangular.
+    """Factor a matrix as $A = QR$, where `q` has orthonormal columns and `r` is upper triangular.
 
     Mode "reduced" gives `min(m, n)` columns and "complete" all `m`. Mode "r" skips `q`, which
     then has size 0. The signs are those of LAPACK's Householder QR. The gradient needs the first
@@ -519,7 +519,7 @@ def lu(x: Data, pivot: bool = True) -> LuResult[Array]: ...
 @overload
 def lu(x: Wrapper, pivot: bool = True) -> LuResult[Wrapper]: ...
 def lu(x: Operand, pivot: bool = True) -> Any:
-    """Factor a matrix as `P @ L @ U`, with partial pivoting unless `pivot` is false.
+    """Factor a matrix as $A = PLU$, with partial pivoting unless `pivot` is false.
 
     `out` holds `U` and, below its diagonal, the unit lower triangle `L`; `lu_unpack` separates
     them. Row `i` was swapped with row `pivots[i] - 1`, in order: these are SciPy's pivots plus
@@ -812,7 +812,7 @@ def _backward_swap_rows(
     inverse: bool,
     check: bool,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.swap_rows(out_grad, pivots, not inverse)
+    x_grad: Any = _ops.swap_rows(out_grad, pivots, not inverse)
     return (x_grad, None)
 
 
@@ -865,9 +865,9 @@ def lu_solve(
     trans: Literal["N", "T", "C"] = "N",
 ) -> Wrapper: ...
 def lu_solve(b: Operand, lu: Operand, pivots: Operand, trans: Literal["N", "T", "C"] = "N") -> Any:
-    """Solve `A @ out = b`, given the result `lu` and the `pivots` of `phi.lu(A)`.
+    """Solve $AX = B$, given the result `lu` and the `pivots` of `phi.lu` for $A$.
 
-    With `trans` "T" the matrix is `A.mT`, and with "C" it is `A.mH`. A 1-D `b` is one vector. A
+    With `trans` "T" the matrix is $A^T$, and with "C" it is $A^H$. A 1-D `b` is one vector. A
     zero pivot raises `LinAlgError`.
 
     Shapes: (..., n, k?), (..., n, n), (..., n) -> (..., n, k?)
@@ -1022,7 +1022,10 @@ def _backward_inverse(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.matmul(_ops.matmul(_ops.negative(_ops.adjoint(out)), out_grad), _ops.adjoint(out))
+    x_grad: Any = _ops.matmul(
+        _ops.matmul(_ops.negative(_ops.adjoint(out)), out_grad),
+        _ops.adjoint(out),
+    )
     return (x_grad,)
 
 
@@ -1079,8 +1082,8 @@ def _backward_det(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    cofactors = _ops.cofactor(x)
-    x_grad = _ops.multiply(
+    cofactors: Any = _ops.cofactor(x)
+    x_grad: Any = _ops.multiply(
         _rt.get_item(out_grad, _rt.key[..., None, None]),
         _rt.if_complex(_ops.conj, cofactors),
     )
@@ -1294,7 +1297,8 @@ def eigh(x: Data, UPLO: Literal["L", "U"] = "L") -> EighResult[Array]: ...
 @overload
 def eigh(x: Wrapper, UPLO: Literal["L", "U"] = "L") -> EighResult[Wrapper]: ...
 def eigh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
-    """Find the eigenvalues `w`, ascending, and eigenvectors `v`, in columns, of a Hermitian matrix.
+    """Factor a Hermitian matrix as $A = V \\mathrm{diag}(w) V^H$, with the eigenvalues `w`
+    ascending.
 
     Only the triangle that `UPLO` names is read, and a non-finite one raises `LinAlgError`. The
     sign or phase of each vector is unspecified, so a loss must not depend on it. The gradient is
@@ -1496,7 +1500,7 @@ def svd(x: Data, full_matrices: bool = False) -> SvdResult[Array]: ...
 @overload
 def svd(x: Wrapper, full_matrices: bool = False) -> SvdResult[Wrapper]: ...
 def svd(x: Operand, full_matrices: bool = False) -> Any:
-    """Factor a matrix as `(u * s[..., None, :]) @ vh`, with the singular values `s` descending.
+    """Factor a matrix as $A = U \\mathrm{diag}(s) V^H$, with the singular values `s` descending.
 
     With `full_matrices`, `u` and `vh` are square. Non-finite input raises `LinAlgError`. The
     sign or phase of each pair of vectors is unspecified, so a loss must not depend on it. At
@@ -1725,7 +1729,7 @@ def _backward_refuse_where(
     out_grad: Any,
     reason: str,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.refuse_where(out_grad, mask, reason)
+    x_grad: Any = _ops.refuse_where(out_grad, mask, reason)
     return (x_grad, None)
 
 
@@ -1781,7 +1785,7 @@ def _backward_refuse_gradient_where(
     out_grad: Any,
     reason: str,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.refuse_where(out_grad, mask, reason)
+    x_grad: Any = _ops.refuse_where(out_grad, mask, reason)
     return (x_grad, None)
 
 
@@ -1940,12 +1944,12 @@ def lstsq(
     rcond: float | None = None,
     driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None = None,
 ) -> Any:
-    """Find the `solution` of least norm among those that minimise `x @ solution - y`, at any rank.
+    """Find the `solution` of least norm among those that minimise $\\|AX - B\\|$, at any rank.
 
-    `rcond` is as for `pinv`, and a 1-D `y` is one vector. `residuals` holds each column's
-    squared error if `m > n`, and otherwise has size 0. Every `driver` uses the SVD, so none
-    returns garbage at low rank: "gels" and "gelsy" only switch `singular_values` off, and
-    "gelsy" `residuals` too. Non-finite `x` raises `LinAlgError`.
+    `x` is $A$ and `y` is $B$. `rcond` is as for `pinv`, and a 1-D `y` is one vector. `residuals`
+    holds each column's squared error if `m > n`, and otherwise has size 0. Every `driver` uses
+    the SVD, so none returns garbage at low rank: "gels" and "gelsy" only switch
+    `singular_values` off, and "gelsy" `residuals` too. Non-finite `x` raises `LinAlgError`.
 
     Shapes: (..., m, n), (..., m, k?) -> (..., n, k?), (..., r), (...), (..., j), where r = k if
     driver != "gelsy" and m > n else 0, j = 0 if driver in ("gels", "gelsy") else min(m, n)

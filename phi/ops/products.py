@@ -171,7 +171,7 @@ _op_trace = _rt.Op(
     composite=_compose_trace,
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((3, 4, 2),))},
-        {"offset": (0, -1), "axis2": (1, -1)},
+        {"offset": (0, -1), "axis1": (0, 2), "axis2": (1, -1)},
     ),
 )
 

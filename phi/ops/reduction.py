@@ -47,8 +47,8 @@ def _backward_sum(
     axis: tuple[int, ...] | None,
     keepdim: bool,
 ) -> tuple[Any, ...]:
-    kept = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
-    x_grad = _ops.expand(kept, x.shape)
+    kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
+    x_grad: Any = _ops.expand(kept, x.shape)
     return (x_grad,)
 
 
@@ -99,8 +99,8 @@ def _backward_mean(
     axis: tuple[int, ...] | None,
     keepdim: bool,
 ) -> tuple[Any, ...]:
-    kept = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
-    x_grad = _ops.expand(_ops.multiply(kept, out.size / _builtins.max(x.size, 1)), x.shape)
+    kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
+    x_grad: Any = _ops.expand(_ops.multiply(kept, out.size / _builtins.max(x.size, 1)), x.shape)
     return (x_grad,)
 
 
@@ -226,10 +226,10 @@ def _backward_max(
     axis: tuple[int, ...] | None,
     keepdim: bool,
 ) -> tuple[Any, ...]:
-    kept = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
-    best = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
-    wins = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
-    x_grad = _ops.where(
+    kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
+    best: Any = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
+    wins: Any = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
+    x_grad: Any = _ops.where(
         wins,
         _ops.divide(kept, _ops.cast(_ops.sum(wins, axis, keepdim=True), x.dtype)),
         0,
@@ -284,10 +284,10 @@ def _backward_min(
     axis: tuple[int, ...] | None,
     keepdim: bool,
 ) -> tuple[Any, ...]:
-    kept = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
-    best = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
-    wins = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
-    x_grad = _ops.where(
+    kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
+    best: Any = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
+    wins: Any = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
+    x_grad: Any = _ops.where(
         wins,
         _ops.divide(kept, _ops.cast(_ops.sum(wins, axis, keepdim=True), x.dtype)),
         0,
@@ -458,8 +458,8 @@ def _backward_logsumexp(
     axis: tuple[int, ...] | None,
     keepdim: bool,
 ) -> tuple[Any, ...]:
-    kept = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
-    x_grad = _ops.multiply(kept, _ops.softmax(x, axis))
+    kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
+    x_grad: Any = _ops.multiply(kept, _ops.softmax(x, axis))
     return (x_grad,)
 
 
@@ -509,7 +509,7 @@ def _backward_softmax(
     out_grad: Any,
     axis: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.multiply(
+    x_grad: Any = _ops.multiply(
         out,
         _ops.subtract(out_grad, _ops.sum(_ops.multiply(out_grad, out), axis, keepdim=True)),
     )
@@ -559,7 +559,7 @@ def _backward_log_softmax(
     out_grad: Any,
     axis: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.subtract(
+    x_grad: Any = _ops.subtract(
         out_grad,
         _ops.multiply(_ops.exp(out), _ops.sum(out_grad, axis, keepdim=True)),
     )
@@ -609,7 +609,10 @@ def _backward_cumsum(
     out_grad: Any,
     axis: int | None,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.reshape(_ops.flip(_ops.cumsum(_ops.flip(out_grad, axis), axis), axis), x.shape)
+    x_grad: Any = _ops.reshape(
+        _ops.flip(_ops.cumsum(_ops.flip(out_grad, axis), axis), axis),
+        x.shape,
+    )
     return (x_grad,)
 
 
@@ -888,8 +891,8 @@ def _backward_sort(
     out_grad: Any,
     axis: int | None,
 ) -> tuple[Any, ...]:
-    ranks = _ops.argsort(_ops.argsort(x, axis), axis)
-    x_grad = _ops.reshape(_ops.take_along_axis(out_grad, ranks, axis), x.shape)
+    ranks: Any = _ops.argsort(_ops.argsort(x, axis), axis)
+    x_grad: Any = _ops.reshape(_ops.take_along_axis(out_grad, ranks, axis), x.shape)
     return (x_grad,)
 
 

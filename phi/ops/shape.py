@@ -47,7 +47,7 @@ def _backward_reshape(
     out_grad: Any,
     shape: tuple[int, ...],
 ) -> tuple[Any, ...]:
-    x_grad = _ops.reshape(out_grad, x.shape)
+    x_grad: Any = _ops.reshape(out_grad, x.shape)
     return (x_grad,)
 
 
@@ -94,7 +94,7 @@ def _backward_squeeze(
     out_grad: Any,
     axis: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.reshape(out_grad, x.shape)
+    x_grad: Any = _ops.reshape(out_grad, x.shape)
     return (x_grad,)
 
 
@@ -141,7 +141,7 @@ def _backward_unsqueeze(
     out_grad: Any,
     axis: tuple[int, ...],
 ) -> tuple[Any, ...]:
-    x_grad = _ops.reshape(out_grad, x.shape)
+    x_grad: Any = _ops.reshape(out_grad, x.shape)
     return (x_grad,)
 
 
@@ -189,7 +189,7 @@ def _backward_expand(
     out_grad: Any,
     shape: tuple[int, ...],
 ) -> tuple[Any, ...]:
-    x_grad = out_grad
+    x_grad: Any = out_grad
     return (x_grad,)
 
 
@@ -236,8 +236,8 @@ def _backward_transpose(
     out_grad: Any,
     axes: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
-    order = _builtins.range(x.ndim)
-    x_grad = _ops.transpose(out_grad) if axes is None else _ops.moveaxis(out_grad, order, axes)
+    order: Any = _builtins.range(x.ndim)
+    x_grad: Any = _ops.transpose(out_grad) if axes is None else _ops.moveaxis(out_grad, order, axes)
     return (x_grad,)
 
 
@@ -285,7 +285,7 @@ def _backward_moveaxis(
     source: tuple[int, ...],
     destination: tuple[int, ...],
 ) -> tuple[Any, ...]:
-    x_grad = _ops.moveaxis(out_grad, destination, source)
+    x_grad: Any = _ops.moveaxis(out_grad, destination, source)
     return (x_grad,)
 
 
@@ -336,7 +336,7 @@ def _backward_matrix_transpose(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.matrix_transpose(out_grad)
+    x_grad: Any = _ops.matrix_transpose(out_grad)
     return (x_grad,)
 
 
@@ -386,7 +386,7 @@ def _backward_adjoint(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.adjoint(out_grad)
+    x_grad: Any = _ops.adjoint(out_grad)
     return (x_grad,)
 
 
@@ -438,7 +438,7 @@ def _backward_tril(
     out_grad: Any,
     diagonal: int,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.tril(out_grad, diagonal)
+    x_grad: Any = _ops.tril(out_grad, diagonal)
     return (x_grad,)
 
 
@@ -492,7 +492,7 @@ def _backward_triu(
     out_grad: Any,
     diagonal: int,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.triu(out_grad, diagonal)
+    x_grad: Any = _ops.triu(out_grad, diagonal)
     return (x_grad,)
 
 
@@ -667,7 +667,7 @@ def _backward_diag_embed(
     axis1: int,
     axis2: int,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.diagonal(out_grad, offset, axis1, axis2)
+    x_grad: Any = _ops.diagonal(out_grad, offset, axis1, axis2)
     return (x_grad,)
 
 
@@ -805,7 +805,7 @@ def _backward_stack(
     out_grad: Any,
     axis: int,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.unstack(out_grad, axis)
+    x_grad: Any = _ops.unstack(out_grad, axis)
     return (x_grad,)
 
 
@@ -852,7 +852,7 @@ def _backward_unstack(
     out_grad: Any,
     axis: int,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.stack(out_grad, axis)
+    x_grad: Any = _ops.stack(out_grad, axis)
     return (x_grad,)
 
 
@@ -900,7 +900,7 @@ def _backward_split(
     indices_or_sections: int | tuple[int, ...],
     axis: int,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.concat(out_grad, axis)
+    x_grad: Any = _ops.concat(out_grad, axis)
     return (x_grad,)
 
 
@@ -953,7 +953,7 @@ def _backward_flip(
     out_grad: Any,
     axis: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.flip(out_grad, axis)
+    x_grad: Any = _ops.flip(out_grad, axis)
     return (x_grad,)
 
 
@@ -1001,7 +1001,7 @@ def _backward_roll(
     shift: tuple[int, ...],
     axis: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
-    x_grad = _ops.flip(_ops.roll(_ops.flip(out_grad), shift, axis))
+    x_grad: Any = _ops.flip(_ops.roll(_ops.flip(out_grad), shift, axis))
     return (x_grad,)
 
 
