@@ -6,13 +6,16 @@ BIN := $(VENV)/bin
 GPU := $(shell nvidia-smi 2>/dev/null | sed -nE 's/.*CUDA Version: (1[23])\..*/[cuda\1]/p')
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint generate docs cuda-check bench clean
+.PHONY: demo test test-interop lint generate docs cuda-check bench clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/phi demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --ignore tests/interop $(ARGS)
+
+test-interop: $(VENV)/.interop
+	$(BIN)/pytest -n auto tests/interop $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
