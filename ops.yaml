@@ -582,13 +582,13 @@
     Count the singular values above `tol`, or above `rtol` times the largest.
 
     By default `rtol` is `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that changes
-    no result.
+    no result. A vector is a matrix of one row.
   example: |
     >>> phi.matrix_rank([[1.0, 2.0], [2.0, 4.0]])
     array(1)
   args: (Tensor x, float tol = None, bool hermitian = false, *, float rtol = None)
   output: Tensor
-  infer_meta: {shape: "(..., m, n) -> (...)", dtype: {out: int64}}
+  infer_meta: {shape: "(..., m?, n) -> (...)", dtype: {out: int64}}
   kernel: {dtypes: *inexact}
   invoke: phi.composites.linalg:matrix_rank
   samples: {x: well_conditioned, tol: [None, 1e-3], rtol: None}
@@ -627,6 +627,30 @@
     dtypes: *inexact
     impls: [{backend: any, call: "phi.backends.common.scaling:matrix_exp_squarings"}]
 
+- op: balancing_exponents
+  doc: Find the powers of two to divide by, for each running product to have a size of about 1.
+  internal: true
+  args: (Tensor x)
+  output: Tensor
+  infer_meta: {shape: "(..., n) -> (..., n)", dtype: {out: int64}}
+  kernel:
+    dtypes: [half, floating, complex]
+    impls: [{backend: any, call: "phi.backends.common.scaling:balancing_exponents"}]
+
+- op: times_power_of_two
+  doc: Multiply by `2**exponent` exactly, even where that power itself is out of range.
+  internal: true
+  args: (Tensor x, Tensor exponent)
+  input_dtypes: {exponent: int64}
+  output: Tensor
+  infer_meta: {shape: "(...), (...) -> (...)"}
+  kernel:
+    dtypes: [half, floating, complex]
+    impls: [{backend: any, call: "phi.backends.common.scaling:times_power_of_two"}]
+  backward:
+    x_grad: times_power_of_two(out_grad, exponent)
+  samples: {exponent: "between(-2, 2)"}
+
 - family: products
   doc: Norms and products of arrays. They are written in other ops, and get their gradients from those.
 
@@ -635,7 +659,7 @@
     Take the `ord`-norm over some axes, or all. It overflows or underflows only if the result does.
 
     `ord` may be any number: 0 counts the non-zeros, and `inf` gives the largest size. The gradient
-    at a zero vector is zero.
+    is zero at a zero vector, and at a zero element.
   example: |
     >>> phi.vector_norm([3e200, 4e200]) / 1e200
     np.float64(5.0)
@@ -741,7 +765,8 @@
   doc: |
     Sum products of the operands as Einstein's notation says, such as `"...ij,...jk->...ik"`.
 
-    It takes NumPy's equations, and multiplies two operands at a time in a cheap order.
+    It takes NumPy's equations, or its lists of labels after each operand, and multiplies two
+    operands at a time in a cheap order.
   example: |
     >>> phi.einsum("ii,i->", [[1, 2], [3, 4]], [10, 1])
     array(14)
@@ -749,6 +774,7 @@
   output: Tensor
   infer_meta: {func: einsum}
   kernel: {dtypes: *all}
+  adapt: phi.composites.arguments:einsum
   invoke: phi.composites.einsum:einsum
   samples:
     operands: (2, 3, 3), (3, 2), (1, 2)
@@ -1415,6 +1441,7 @@
   output: Tensor
   infer_meta: {shape: "(...), (...), (...) -> (...)"}
   kernel: {dtypes: *reals}
+  adapt: phi.composites.arguments:clip
   invoke: phi.composites.arrays:clip
 
 - op: complex
@@ -1669,7 +1696,8 @@
   kernel: {dtypes: *floats, impls: [{backend: any, call: "phi.backends.common.reduction:mean_over"}]}
   backward:
     kept: *kept
-    x_grad: expand(kept * (out.size / max(x.size, 1)), x.shape)
+    wide: &wide cast(kept, float32) if x.dtype == float16 else kept  # a count may not fit float16
+    x_grad: expand(wide * (out.size / max(x.size, 1)), x.shape)
 
 - op: prod
   doc: Multiply the elements along some axes. Gradients of every order are right at zeros.
@@ -1699,7 +1727,8 @@
       kept: *kept
       best: out if keepdim or axis is None else unsqueeze(out, axis)
       wins: (x == best) | isnan(x)
-      x_grad: where(wins, kept / cast(sum(wins, axis, keepdim=True), x.dtype), 0)
+      wide: *wide
+      x_grad: where(wins, wide / cast(sum(wins, axis, keepdim=True), wide.dtype), 0)
     samples: {x: distinct, axis: [None, 0, "(0, -1)"]}
   kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:max_over"}]}
 
@@ -1772,7 +1801,8 @@
     dtypes: [half, floating]
     impls: [{backend: any, call: "phi.backends.common.reduction:log_softmax"}]
   backward:
-    x_grad: out_grad - exp(out) * sum(out_grad, axis, keepdim=True)
+    wide: cast(out_grad, float32) if x.dtype == float16 else out_grad
+    x_grad: wide - exp(cast(out, float32) if x.dtype == float16 else out) * sum(wide, axis, keepdim=True)
 
 - op: cumsum
   doc: Take running sums along an axis, or of the flattened array if that is None.
@@ -1796,13 +1826,34 @@
     array([1, 2, 6])
   <<: *running
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:cumprod"}]}
-  backward: cumprod_grad
+  backward:
+    along: 0 if axis is None else axis
+    rows: moveaxis(reshape(x, out_grad.shape), along, -1)
+    pulled: cumprod_derivative(conj(rows), moveaxis(out_grad, along, -1), True)
+    x_grad: reshape(moveaxis(pulled, -1, along), x.shape)
 
-- backward_op: cumprod_grad
-  doc: It is found without dividing, by a scan of logarithmic depth.
-  args: (Tensor x, Tensor out, Tensor out_grad, int? axis)
-  output: Tensor(x_grad)
-  rule: phi.rules.reduction:cumprod_grad
+- op: cumprod_derivative
+  doc: Multiply `v` by the Jacobian of `cumprod` at `x`, or by its transpose.
+  internal: true
+  args: (Tensor x, Tensor v, bool transposed)
+  output: Tensor
+  infer_meta: {shape: "(..., n), (..., n) -> (..., n)"}
+  kernel:
+    dtypes: *floats
+    impls: [{backend: any, call: "phi.backends.common.products:cumprod_derivative"}]
+  backward:
+    weights: v if transposed else conj(out_grad)
+    x_grad: cumprod_curvature(x, weights, out_grad if transposed else conj(v))
+    v_grad: cumprod_derivative(conj(x), out_grad, not transposed)
+
+- op: cumprod_curvature
+  doc: Pull `v` back to `x` through `cumprod_derivative(x, weights, True)`.
+  internal: true
+  args: (Tensor x, Tensor weights, Tensor v)
+  output: Tensor
+  infer_meta: {shape: "(..., n), (..., n), (..., n) -> (..., n)"}
+  kernel: {dtypes: *floats}
+  invoke: phi.rules.reduction:cumprod_curvature
 
 - op: argmax
   doc: Find the first largest element, or first NaN, along an axis or in the flattened array.
@@ -2157,17 +2208,18 @@
   doc: |
     Add elements before and after each axis, with NumPy's modes.
 
-    `pad_width` is one number, one `(before, after)` pair, or a pair for each axis.
+    `pad_width` and `constant_values` are each one number, one `(before, after)` pair, or a pair
+    for each axis.
   example: |
     >>> phi.pad([1, 2, 3], (2, 1), "reflect")
     array([3, 2, 1, 2, 3, 2])
-  args: (Tensor x, NestedInts pad_width, str mode = "constant", *, Scalar constant_values = 0)
+  args: (Tensor x, NestedInts pad_width, str mode = "constant", *, NestedScalars constant_values = 0)
   choices: {mode: [constant, edge, reflect, symmetric, wrap]}
   output: Tensor
   infer_meta: {func: pad}
   kernel: {dtypes: *all}
   invoke: phi.composites.arrays:pad
-  samples: {x: "(2, 3)", pad_width: [1, "((0, 3), (2, 0))"], constant_values: [0, 1]}
+  samples: {x: "(2, 3)", pad_width: [1, "((0, 3), (2, 0))"], constant_values: [0, "(1, 2)"]}
 
 - op: diag
   doc: Put a vector on the diagonal `k` of a square matrix, or take that diagonal of a matrix.

@@ -51,9 +51,11 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "index": ((int,), "a list of integers"),
     "int|int[]": ((int,), "an integer or a list of integers"),
     "pairs": ((int,), "an integer, a pair of them or a list of pairs"),
+    "scalar pairs": ((bool, int, float, complex), "a number, a pair of them or a list of pairs"),
     "order": ((int, float, str), 'a number, inf or text such as "fro"'),
 }
-_NESTING = {"int|int[]": 1, "pairs": 2}  # how many levels of lists a value may have
+# How many levels of lists a value may have.
+_NESTING = {"int|int[]": 1, "pairs": 2, "scalar pairs": 2}
 
 
 def cpp_to_python(text: str) -> str:

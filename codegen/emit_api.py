@@ -23,6 +23,7 @@ _ANNOTATIONS = {
     "index": ("tuple[Any, ...]", "tuple[Any, ...]"),
     "int|int[]": ("Ints", "int | tuple[int, ...]"),
     "pairs": ("Any", "Any"),
+    "scalar pairs": ("Any", "Any"),
     "order": ("float | str", "float | str"),
     "bool[]": ("Sequence[bool]", "tuple[bool, ...]"),
     "int[]": ("Ints", "tuple[int, ...]"),
@@ -151,6 +152,9 @@ class Api:
         """Yield the statements that find the plan and run it."""
         op, signature = self.op, self.op.signature
         record, name = f"_op_{op.variant_of or op.name}", literal(registered_name)
+        if op.adapt:
+            names = signature.argument_names
+            yield layout.call(f"{', '.join(names)} = _adapt_{op.name}", *names)
         if signature.creates:
             dtype, device = (
                 next((item.name for item in signature.attributes if item.kind == kind), None)

@@ -81,6 +81,7 @@ class EntryReader:
             "invoke": _invoke,
             "backward": self._backward,
             "vmap": lambda op, node: replace(op, batching=_reference(node, "vmap")),
+            "adapt": lambda op, node: replace(op, adapt=_reference(node, "adapt")),
             "samples": lambda op, node: self._each(op, node, "samples", _sample),
             "reference": lambda op, node: replace(op, reference=_reference(node, "reference")),
             "invariant": lambda op, node: replace(op, invariant=_reference(node, "invariant")),

@@ -233,6 +233,7 @@ class Op:
     rule: Reference | None = None
     invoke: Expression | None = None
     batching: Reference | None = None
+    adapt: Reference | None = None
     no_need_buffer: tuple[str, ...] = ()
     inplace: tuple[tuple[str, str], ...] = ()
     variant_of: str = ""  # the op whose `inplace` adds this one

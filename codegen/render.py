@@ -161,6 +161,7 @@ def _module(
 def _view(op: Op, target: Target) -> _OpView:
     api, backward = Api(op), emit_rules.backward(op, target)
     rule = op.rule and layout.prefixed(f"_rule_{op.name} = ", target.reference(op.rule, op))
+    adapt = op.adapt and layout.prefixed(f"_adapt_{op.name} = ", target.reference(op.adapt, op))
     functions = [
         emit_rules.infer_meta(op, target),
         emit_rules.composite(op, target),
@@ -170,7 +171,7 @@ def _view(op: Op, target: Target) -> _OpView:
         spec=op,
         api=api,
         body=list(api.body(target.registered_name(op.name))),
-        constants=[code for code in (emit_records.shapes(op), rule) if code],
+        constants=[code for code in (emit_records.shapes(op), rule, adapt) if code],
         functions=[function for function in functions if function],
         record=emit_records.record(op, target, backward and backward.record),
     )

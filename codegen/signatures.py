@@ -38,6 +38,7 @@ _KINDS = {
     "Index": "index",
     "IntOrInts": "int|int[]",
     "NestedInts": "pairs",
+    "NestedScalars": "scalar pairs",
     "Order": "order",
 }
 # Generated modules use these, and keep all their other names behind an underscore.

@@ -21,5 +21,5 @@ def with_variants(library: Library) -> Library:
             written = " and ".join(f"`{source}`" for source, _ in op.inplace)
             doc = f"Run `{op.name}`, and store the result in {written}."
             variant = Op(name, op.location, op.signature, family=op.family, doc=doc)
-            ops.append(replace(variant, inplace=op.inplace, variant_of=op.name))
+            ops.append(replace(variant, inplace=op.inplace, adapt=op.adapt, variant_of=op.name))
     return replace(library, ops=tuple(ops))

@@ -211,9 +211,20 @@ def pad_pairs(pad_width: Any, ndim: int) -> list[list[int]]:
     raise InvalidArgument(f"pad_width must be {wanted}, got {pad_width}")
 
 
+def pad_values(constant_values: Any, ndim: int) -> Any:
+    """Read `constant_values` as the values before and after each axis."""
+    try:
+        np.shape(constant_values)  # refuses ragged pairs
+        return np.broadcast_to(np.array(constant_values, object), (ndim, 2)).tolist()
+    except ValueError:
+        wanted = f"a number, a pair or {ndim} pairs"
+        raise InvalidArgument(f"constant_values must be {wanted}, got {constant_values}") from None
+
+
 def pad(x: Meta, pad_width: Any, mode: str, constant_values: Any) -> Meta:
     """Each dim, longer by its padding."""
     pairs = list(zip(x.shape, map(sum, pad_pairs(pad_width, x.ndim)), strict=True))
+    pad_values(constant_values, x.ndim)
     if mode != "constant" and any(dim == 0 and more for dim, more in pairs):
         raise InvalidArgument(f"mode {mode!r} cannot extend an empty axis of {x.shape}")
     dims = (dim + more if isinstance(dim, int) else None if more else dim for dim, more in pairs)

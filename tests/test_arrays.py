@@ -165,3 +165,45 @@ def test_an_op_that_has_nothing_to_do_still_returns_a_new_array(call):
 def test_bad_arguments_are_explained(backend, call, message):
     with pytest.raises(phi.errors.InvalidArgument, match=message):
         call(backend.array(np.ones((2, 3))))
+
+
+@each("low,high", [(-1, 300), (3, 2**70), (-(2**70), None), (np.int16(-5), 300), (-1, 2.5)])
+def test_clip_to_python_ints_beyond_the_dtype(backend, low, high):
+    x = np.array([0, 7, 255], "uint8")
+    assert_close(backend.call(phi.clip, x, low, high), np.clip(x, low, high))
+
+
+def test_clip_refuses_a_limit_that_the_result_could_not_hold():
+    with pytest.raises(phi.errors.InvalidArgument, match="300"):
+        phi.clip(np.array([1], "uint8"), 300, 400)
+
+
+@each("values", [(1, 2), ((1, 2), (3, 4.5)), ((1,), (2,)), (7,)], ids=str)
+def test_pad_with_a_value_for_each_side(backend, values):
+    x, widths = rand(2, 3), ((1, 2), (0, 3))
+    want = np.pad(x, widths, constant_values=values)
+    assert_close(backend.call(phi.pad, x, widths, constant_values=values), want)
+    with pytest.raises(phi.errors.InvalidArgument, match="constant_values must be a number, a"):
+        phi.pad(x, 1, constant_values=(1, 2, 3))
+
+
+@each("x", [[0.0, 0], [0.0, 1e-30], []], ids=str)
+def test_rank_of_a_vector(backend, x):
+    assert backend.call(phi.matrix_rank, np.array(x)) == np.linalg.matrix_rank(x)
+
+
+@each(
+    "labels", [([0, 1], [1, 2], [2, 0]), ([30, 1], [1, 2]), ([..., 1], [1, 0], [0, ...])], ids=str
+)
+def test_einsum_with_lists_of_labels(backend, labels):
+    arguments = (rand(2, 3), labels[0], rand(3, 4), *labels[1:])
+    assert_close(backend.call(phi.einsum, *arguments), np.einsum(*arguments))
+    with pytest.raises(phi.errors.InvalidArgument, match=r"einsum: .* from 0 to 51; got \[-1\]"):
+        phi.einsum(rand(2), [-1])
+
+
+@each("make", [lambda v: phi.full(3, v), lambda v: phi.linspace(0, v)])
+@each("transform,value", [(phi.jacobian, 1.0), (phi.vmap, np.ones(2))])
+def test_a_traced_tensor_as_an_attribute_is_explained(make, transform, value):
+    with pytest.raises(phi.errors.PhiError, match=r"(fill_value|stop): this argument is a const"):
+        transform(make)(value)

@@ -117,6 +117,7 @@ def test_intermediate_results_stay_in_range(backend, call, x, want):
         (phi.vector_norm, [3e200, 4e200], [0.6, 0.8]),
         (phi.vector_norm, [3e-200, -4e-200], [0.6, -0.8]),
         (lambda x: phi.vector_norm(x, ord=1.5), [0.0, 2], [0.0, 1]),
+        (lambda x: phi.vector_norm(x, ord=0.5), [0.0, 1, -4], [0.0, 3, -1.5]),
         (lambda x: phi.vector_norm(x, ord=np.inf), [-2.0, 2], [-0.5, 0.5]),
         (phi.logsumexp, [1e4, 1e4, -np.inf], [0.5, 0.5, 0]),
         (lambda x: phi.sort(x)[0], [2.0, 1, 1], [0.0, 1, 0]),

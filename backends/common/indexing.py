@@ -41,6 +41,8 @@ def add_items(ctx: Context, x: Any, indices: list[Any], key: Key, shape: tuple[i
         out.imag[...] = add_items(ctx, x.imag, indices, key, shape)
     elif x.dtype.kind in "iu" and x.dtype != "uint64":  # nor for most integers, which wrap alike
         out[...] = add_items(ctx, x.astype("uint64"), indices, key, shape).astype(x.dtype)
+    elif x.dtype == "float16":  # a float16 sum stops growing at 2048
+        out[...] = add_items(ctx, x.astype("float32"), indices, key, shape)
     elif x.size:
         xp.add.at(out, filled, x)
     return out

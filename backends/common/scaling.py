@@ -11,6 +11,7 @@ from phi.core.context import Context
 # The norm up to which the degree-13 Padé approximant gives both exp and its derivative to double
 # precision (Al-Mohy and Higham, 2009, give 4.74).
 _PADE_REACH = 4.0
+_BEYOND_RANGE = 4096  # scaling by a larger power of two gives 0 or inf in every dtype
 
 
 def magnitude(ctx: Context, x: Any) -> Any:
@@ -26,7 +27,8 @@ def exponent_of(ctx: Context, size: Any) -> Any:
 def times_power_of_two(ctx: Context, x: Any, exponent: Any) -> Any:
     """Return `x * 2**exponent`, even where that power itself is out of range."""
     xp = ctx.xp
-    exponent = exponent.astype("int32", copy=False)
+    if exponent.dtype != np.int32:
+        exponent = xp.clip(exponent, -_BEYOND_RANGE, _BEYOND_RANGE).astype("int32")
     if x.dtype.kind != "c":
         return xp.ldexp(x, exponent)
     out = xp.empty(np.broadcast_shapes(x.shape, exponent.shape), x.dtype)
@@ -38,6 +40,19 @@ def normalised(ctx: Context, x: Any) -> tuple[Any, Any]:
     """Split each element into a number of size about 1 and a power of two."""
     exponent = exponent_of(ctx, magnitude(ctx, x))
     return times_power_of_two(ctx, x, -exponent), exponent
+
+
+def balancing_exponents(ctx: Context, x: Any) -> Any:
+    """Return the e for which every running product of `x / 2**e` has a size of about 1.
+
+    Zeros, infinities and NaNs count as 1.
+    """
+    xp = ctx.xp
+    fraction, exponent = normalised(ctx, xp.where(xp.isfinite(x) & (x != 0), x, x.dtype.type(1)))
+    running = xp.rint(xp.cumsum(xp.log2(abs(fraction).astype("float64")), axis=-1)).astype("int64")
+    result = exponent + running
+    result[..., 1:] -= running[..., :-1]
+    return result
 
 
 @np.errstate(all="ignore")

@@ -8,7 +8,7 @@ import numpy as np
 
 from phi import ops
 from phi.core.tensor import Tensor
-from phi.infermeta.shapes import pad_pairs
+from phi.infermeta.shapes import pad_pairs, pad_values
 
 
 def clip(x: Tensor, low: Tensor | None, high: Tensor | None) -> Tensor:
@@ -33,6 +33,8 @@ def tile(x: Tensor, reps: tuple[int, ...]) -> Tensor:
 def pad(x: Tensor, pad_width: Any, mode: Any, constant_values: Any) -> Tensor:
     """Assign x into a filled array, or gather it by padded positions."""
     pairs = list(zip(pad_pairs(pad_width, x.ndim), x.shape, strict=True))
+    if mode == "constant" and isinstance(constant_values, tuple):
+        return _between_constants(x, pad_pairs(pad_width, x.ndim), constant_values)
     if mode == "constant":
         filled = ops.full([sum(pair) + size for pair, size in pairs], constant_values, like=x)
         inside = tuple(slice(before, before + size) for (before, _), size in pairs)
@@ -40,3 +42,14 @@ def pad(x: Tensor, pad_width: Any, mode: Any, constant_values: Any) -> Tensor:
         return result
     positions = [np.pad(np.arange(size), pair, mode) for pair, size in pairs]
     return x[np.ix_(*positions)] if pairs else x.cast(x.dtype)
+
+
+def _between_constants(x: Tensor, widths: list[list[int]], constant_values: Any) -> Tensor:
+    """Pad one axis after another, so that the later ones fill the corners, as in NumPy."""
+    for axis, values in enumerate(pad_values(constant_values, x.ndim)):
+        before, after = (
+            ops.full((*x.shape[:axis], width, *x.shape[axis + 1 :]), value, like=x)
+            for width, value in zip(widths[axis], values, strict=True)
+        )
+        x = ops.concat([before, x, after], axis)
+    return x

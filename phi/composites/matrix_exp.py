@@ -8,6 +8,7 @@ from phi import ops
 from phi.core.tensor import Tensor, layers
 
 _DEGREE = 13
+_NEAR = 0.5
 _PADE = [math.comb(_DEGREE, j) / math.perm(2 * _DEGREE, j) for j in range(_DEGREE + 1)]
 
 
@@ -24,10 +25,17 @@ def matrix_exp(x: Tensor) -> Tensor:
         return high + c[3] * sixth + c[2] * fourth + c[1] * second + c[0] * identity
 
     even, odd = even_polynomial(_PADE[::2]), a @ even_polynomial(_PADE[1::2])
-    result = ops.solve(even - odd, even + odd)
+    # The result is diag(has_one) + rest. A 1 is kept apart for as long as its element stays near
+    # it, or else rounding would lose the slow parts of a stiff matrix, which start far below 1.
+    has_one = abs(ops.diagonal(a.detach(), 0, -2, -1)) < _NEAR
+    rest = ops.solve(even - odd, odd + ops.where(has_one[..., None, :], odd, even))
     every_count = list(layers(squarings))[-1]._value  # under vmap, those of the whole batch
     for step in range(int(every_count.max()) if every_count.size else 0):
+        has_left = has_one & (abs(ops.diagonal(rest.detach(), 0, -2, -1)) > _NEAR)
+        rest, has_one = rest + ops.diag_embed(has_left), has_one ^ has_left
         is_unfinished = squarings > step
-        factor = ops.where(is_unfinished, result, 0)  # a finished matrix could overflow
-        result = ops.where(is_unfinished, factor @ factor, result)
-    return result
+        factor = ops.where(is_unfinished, rest, 0)  # a finished matrix could overflow
+        rows, columns = has_one[..., None], has_one[..., None, :]
+        square = factor @ factor + ops.where(rows, factor, 0) + ops.where(columns, factor, 0)
+        rest = ops.where(is_unfinished, square, rest)
+    return rest + ops.diag_embed(has_one)

@@ -35,6 +35,9 @@ def _norm(x: Tensor, axis: Axes, order: float, divisor: float = 1) -> Tensor:
     scaled = ops.where(is_plain, x, 1) / scale
     if order == 2:  # with abs, the second derivative at a zero entry would be lost
         root = ops.sqrt(ops.sum(_squared_size(scaled), axis, keepdim=True) / divisor)
+    elif 0 < order < 1:  # the slope at a zero entry is infinite on both sides, and is taken as 0
+        powers = ops.where(scaled == 0, 0, abs(ops.where(scaled == 0, 1, scaled)) ** order)
+        root = ops.sum(powers, axis, keepdim=True) ** (1 / order)
     else:
         root = ops.sum(abs(scaled) ** order, axis, keepdim=True) ** (1 / order)
     return ops.where(is_plain, root * scale, extreme)

@@ -20,7 +20,14 @@ ARRAY = "array"  # in an Index attribute, the place of the next index array
 
 def _plain(value: Any) -> Any:
     """Read NumPy scalars, arrays and constant Tensors as Python values."""
-    return value.tolist() if hasattr(value, "tolist") else value
+    try:
+        return value.tolist() if hasattr(value, "tolist") else value
+    except PhiError as error:
+        raise type(error)(
+            "this argument is a constant, so it cannot be a Tensor that is being differentiated "
+            "or mapped; bring that in by arithmetic, as in value * phi.ones(shape) or "
+            "start + (stop - start) * phi.linspace(0, 1)"
+        ) from None
 
 
 def _instance_of(*classes: type) -> Callable[[Any], Any]:
@@ -61,11 +68,11 @@ def _as_index_item(item: Any) -> Any:
     return _as_int(item)
 
 
-def _as_nested_ints(value: Any, depth: int) -> Any:
+def _nested(check: Callable[[Any], Any], depth: int, value: Any) -> Any:
     value = _plain(value)
     if depth and isinstance(value, list | tuple | range):
-        return tuple(_as_nested_ints(item, depth - 1) for item in value)
-    return _as_int(value)
+        return tuple(_nested(check, depth - 1, item) for item in value)
+    return check(value)
 
 
 _CHECKS: dict[str, tuple[Callable[[Any], Any], str]] = {
@@ -79,8 +86,9 @@ _CHECKS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "index": (_sequence_of(_as_index_item), "a tuple of ints, slices, None and ..."),
     "bool[]": (_sequence_of(_as_bool), "a sequence of bools"),
     "int[]": (_sequence_of(_as_int), "an int or a sequence of ints"),
-    "int|int[]": (partial(_as_nested_ints, depth=1), "an int or a sequence of ints"),
-    "pairs": (partial(_as_nested_ints, depth=2), "an int, ints, or sequences of ints"),
+    "int|int[]": (partial(_nested, _as_int, 1), "an int or a sequence of ints"),
+    "pairs": (partial(_nested, _as_int, 2), "an int, ints, or sequences of ints"),
+    "scalar pairs": (partial(_nested, _as_scalar, 2), "a number, numbers, or sequences of them"),
     "order": (_instance_of(int, float, str), "a real number or a name"),
     "float[]": (_sequence_of(_as_float), "a sequence of real numbers"),
     "str[]": (_sequence_of(_as_str), "a sequence of strings"),

@@ -52,6 +52,8 @@ from phi.ops.linalg import (
     matrix_power as matrix_power,
     matrix_exp as matrix_exp,
     matrix_exp_squarings as matrix_exp_squarings,
+    balancing_exponents as balancing_exponents,
+    times_power_of_two as times_power_of_two,
 )
 from phi.ops.products import (
     vector_norm as vector_norm,
@@ -160,7 +162,8 @@ from phi.ops.reduction import (
     log_softmax as log_softmax,
     cumsum as cumsum,
     cumprod as cumprod,
-    cumprod_grad as cumprod_grad,
+    cumprod_derivative as cumprod_derivative,
+    cumprod_curvature as cumprod_curvature,
     argmax as argmax,
     argmin as argmin,
     any as any,

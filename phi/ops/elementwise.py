@@ -2816,6 +2816,7 @@ def clip(x: Operand, min: Operand | None = None, max: Operand | None = None) -> 
     >>> phi.clip([1, 5, 9], 2, 6)
     array([2, 5, 6])
     """
+    x, min, max = _adapt_clip(x, min, max)
     _key = (_keys[x.__class__](x), _keys[min.__class__](min), _keys[max.__class__](max))
     _run = _op_clip.plans.get(_key) or _rt.plan(_op_clip, _key, (x, min, max), ())
     return _run(x, min, max)
@@ -2835,6 +2836,7 @@ _shapes_clip = _rt.ShapeSignature(
     (_rt.Pattern("out", ...),),
 )
 _rule_clip = _rt.Reference("phi.composites.arrays:clip", _PLACE)
+_adapt_clip = _rt.Reference("phi.composites.arguments:clip", _PLACE)
 _op_clip = _rt.Op(
     "clip",
     clip,

@@ -2157,9 +2157,9 @@ def matrix_rank(
     """Count the singular values above `tol`, or above `rtol` times the largest.
 
     By default `rtol` is `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that
-    changes no result.
+    changes no result. A vector is a matrix of one row.
 
-    Shapes: (..., m, n) -> (...)
+    Shapes: (..., m?, n) -> (...)
     Dtypes: float32, float64, complex64, complex128
 
     >>> phi.matrix_rank([[1.0, 2.0], [2.0, 4.0]])
@@ -2192,7 +2192,7 @@ def _compose_matrix_rank(x: Any, tol: float | None, hermitian: bool, rtol: float
 
 
 _shapes_matrix_rank = _rt.ShapeSignature(
-    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("x", ..., "m?", "n"),),
     (_rt.Pattern("out", ...),),
 )
 _rule_matrix_rank = _rt.Reference("phi.composites.linalg:matrix_rank", _PLACE)
@@ -2349,6 +2349,97 @@ _op_matrix_exp_squarings = _rt.Op(
     testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
 )
 
+
+def balancing_exponents(x: Any) -> Any:
+    """Find the powers of two to divide by, for each running product to have a size of about 1.
+
+    Shapes: (..., n) -> (..., n)
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_balancing_exponents.plans.get(_key) or _rt.plan(
+        _op_balancing_exponents,
+        _key,
+        (x,),
+        (),
+    )
+    return _run(x)
+
+
+def _infer_balancing_exponents(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_balancing_exponents, x)
+    return Meta(_dims.shape_of("out"), "int64")
+
+
+_shapes_balancing_exponents = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n"),),
+    (_rt.Pattern("out", ..., "n"),),
+)
+_op_balancing_exponents = _rt.Op(
+    "balancing_exponents",
+    balancing_exponents,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_balancing_exponents,
+    shapes=_shapes_balancing_exponents,
+    is_public=False,
+)
+
+
+def times_power_of_two(x: Any, exponent: Any) -> Any:
+    """Multiply by `2**exponent` exactly, even where that power itself is out of range.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    _key = (_keys[x.__class__](x), _keys[exponent.__class__](exponent))
+    _run = _op_times_power_of_two.plans.get(_key) or _rt.plan(
+        _op_times_power_of_two,
+        _key,
+        (x, exponent),
+        (),
+    )
+    return _run(x, exponent)
+
+
+def _infer_times_power_of_two(x: Meta, exponent: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_times_power_of_two, x, exponent)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_times_power_of_two(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    exponent: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.times_power_of_two(out_grad, exponent)
+    return (x_grad, None)
+
+
+_shapes_times_power_of_two = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("exponent", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_times_power_of_two = _rt.Op(
+    "times_power_of_two",
+    times_power_of_two,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("exponent", promoted=False, dtypes=_rt.dtypes.expand(("int64",))),
+    ),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_times_power_of_two,
+    shapes=_shapes_times_power_of_two,
+    backward=_rt.Backward(_backward_times_power_of_two, saves={"x": (1,)}),
+    is_public=False,
+    testing=_rt.Testing({"exponent": _rt.Sample("between", bounds=(-2.0, 2.0))}, {}),
+)
+
 _rt.install(
     __name__,
     [
@@ -2390,6 +2481,8 @@ _rt.install(
         _op_matrix_power,
         _op_matrix_exp,
         _op_matrix_exp_squarings,
+        _op_balancing_exponents,
+        _op_times_power_of_two,
     ],
     [
         _rt.declared_kernel("matmul", "any", _rt.Reference("xp:matmul", _PLACE), priority=0),
@@ -2667,6 +2760,18 @@ _rt.install(
             "matrix_exp_squarings",
             "any",
             _rt.Reference("phi.backends.common.scaling:matrix_exp_squarings", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "balancing_exponents",
+            "any",
+            _rt.Reference("phi.backends.common.scaling:balancing_exponents", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "times_power_of_two",
+            "any",
+            _rt.Reference("phi.backends.common.scaling:times_power_of_two", _PLACE),
             priority=0,
         ),
     ],

@@ -746,7 +746,7 @@ class ArrayMethods:
         pad_width: Any,
         mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
         *,
-        constant_values: Scalar = 0,
+        constant_values: Any = 0,
     ) -> Self:
         """See `phi.pad`."""
         return _call.pad(self, pad_width, mode, constant_values=constant_values)

@@ -42,7 +42,7 @@ def vector_norm(
     does.
 
     `ord` may be any number: 0 counts the non-zeros, and `inf` gives the largest size. The
-    gradient at a zero vector is zero.
+    gradient is zero at a zero vector, and at a zero element.
 
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -406,13 +406,15 @@ def einsum(equation: str, *operands: Operand) -> Any: ...
 def einsum(equation: str, *operands: Operand) -> Any:
     """Sum products of the operands as Einstein's notation says, such as `"...ij,...jk->...ik"`.
 
-    It takes NumPy's equations, and multiplies two operands at a time in a cheap order.
+    It takes NumPy's equations, or its lists of labels after each operand, and multiplies two
+    operands at a time in a cheap order.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.einsum("ii,i->", [[1, 2], [3, 4]], [10, 1])
     array(14)
     """
+    operands, equation = _adapt_einsum(operands, equation)
     _key = (_rt.list_key(operands), _freeze(equation))
     _run = _op_einsum.plans.get(_key) or _rt.plan(_op_einsum, _key, (operands,), (equation,))
     return _run(*operands)
@@ -427,6 +429,7 @@ def _compose_einsum(operands: list[Any], equation: str) -> Any:
 
 
 _rule_einsum = _rt.Reference("phi.composites.einsum:einsum", _PLACE)
+_adapt_einsum = _rt.Reference("phi.composites.arguments:einsum", _PLACE)
 _op_einsum = _rt.Op(
     "einsum",
     einsum,

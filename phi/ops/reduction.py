@@ -100,7 +100,8 @@ def _backward_mean(
     keepdim: bool,
 ) -> tuple[Any, ...]:
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
-    x_grad: Any = _ops.expand(_ops.multiply(kept, out.size / _builtins.max(x.size, 1)), x.shape)
+    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
+    x_grad: Any = _ops.expand(_ops.multiply(wide, out.size / _builtins.max(x.size, 1)), x.shape)
     return (x_grad,)
 
 
@@ -229,9 +230,10 @@ def _backward_max(
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
     best: Any = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
     wins: Any = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
+    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
     x_grad: Any = _ops.where(
         wins,
-        _ops.divide(kept, _ops.cast(_ops.sum(wins, axis, keepdim=True), x.dtype)),
+        _ops.divide(wide, _ops.cast(_ops.sum(wins, axis, keepdim=True), wide.dtype)),
         0,
     )
     return (x_grad,)
@@ -287,9 +289,10 @@ def _backward_min(
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
     best: Any = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
     wins: Any = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
+    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
     x_grad: Any = _ops.where(
         wins,
-        _ops.divide(kept, _ops.cast(_ops.sum(wins, axis, keepdim=True), x.dtype)),
+        _ops.divide(wide, _ops.cast(_ops.sum(wins, axis, keepdim=True), wide.dtype)),
         0,
     )
     return (x_grad,)
@@ -559,9 +562,13 @@ def _backward_log_softmax(
     out_grad: Any,
     axis: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
+    wide: Any = _ops.cast(out_grad, 'float32') if x.dtype == 'float16' else out_grad
     x_grad: Any = _ops.subtract(
-        out_grad,
-        _ops.multiply(_ops.exp(out), _ops.sum(out_grad, axis, keepdim=True)),
+        wide,
+        _ops.multiply(
+            _ops.exp(_ops.cast(out, 'float32') if x.dtype == 'float16' else out),
+            _ops.sum(wide, axis, keepdim=True),
+        ),
     )
     return (x_grad,)
 
@@ -659,8 +666,15 @@ def _backward_cumprod(
     out_grad: Any,
     axis: int | None,
 ) -> tuple[Any, ...]:
-    _grads = _ops.cumprod_grad(x, out, out_grad, axis=axis)
-    return (_grads,)
+    along: Any = 0 if axis is None else axis
+    rows: Any = _ops.moveaxis(_ops.reshape(x, out_grad.shape), along, -1)
+    pulled: Any = _ops.cumprod_derivative(
+        _rt.if_complex(_ops.conj, rows),
+        _ops.moveaxis(out_grad, along, -1),
+        True,
+    )
+    x_grad: Any = _ops.reshape(_ops.moveaxis(pulled, -1, along), x.shape)
+    return (x_grad,)
 
 
 _op_cumprod = _rt.Op(
@@ -671,42 +685,114 @@ _op_cumprod = _rt.Op(
     attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_cumprod,
-    backward=_rt.Backward(_backward_cumprod, saves={"x": (0, 1)}),
+    backward=_rt.Backward(_backward_cumprod, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
 )
 
 
-def cumprod_grad(x: Any, out: Any, out_grad: Any, axis: int | None) -> Any:
-    """It is found without dividing, by a scan of logarithmic depth."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[out.__class__](out),
-        _keys[out_grad.__class__](out_grad),
-        _freeze(axis),
-    )
-    _run = _op_cumprod_grad.plans.get(_key) or _rt.plan(
-        _op_cumprod_grad,
+def cumprod_derivative(x: Any, v: Any, transposed: bool) -> Any:
+    """Multiply `v` by the Jacobian of `cumprod` at `x`, or by its transpose.
+
+    Shapes: (..., n), (..., n) -> (..., n)
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    _key = (_keys[x.__class__](x), _keys[v.__class__](v), _freeze(transposed))
+    _run = _op_cumprod_derivative.plans.get(_key) or _rt.plan(
+        _op_cumprod_derivative,
         _key,
-        (x, out, out_grad),
-        (axis,),
+        (x, v),
+        (transposed,),
     )
-    return _run(x, out, out_grad)
+    return _run(x, v)
 
 
-def _compose_cumprod_grad(x: Any, out: Any, out_grad: Any, axis: int | None) -> Any:
-    return _rt.run_rule(_op_cumprod_grad, _rule_cumprod_grad, x, out, out_grad, axis=axis)
+def _infer_cumprod_derivative(x: Meta, v: Meta, transposed: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_cumprod_derivative, x, v)
+    return Meta(_dims.shape_of("out"), x.dtype)
 
 
-_rule_cumprod_grad = _rt.Reference("phi.rules.reduction:cumprod_grad", _PLACE)
-_op_cumprod_grad = _rt.Op(
-    "cumprod_grad",
-    cumprod_grad,
-    inputs=(_rt.Input("x"), _rt.Input("out"), _rt.Input("out_grad")),
-    outputs=(_rt.Output("x_grad"),),
-    attributes=(_rt.Attribute("axis", "int", nullable=True),),
-    composite=_compose_cumprod_grad,
-    is_gradient=True,
+def _backward_cumprod_derivative(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    v: Any,
+    out: Any,
+    out_grad: Any,
+    transposed: bool,
+) -> tuple[Any, ...]:
+    weights: Any = None
+    x_grad: Any = None
+    v_grad: Any = None
+    if _needs[0]:
+        weights = v if transposed else _rt.if_complex(_ops.conj, out_grad)
+        x_grad = _ops.cumprod_curvature(
+            x,
+            weights,
+            out_grad if transposed else _rt.if_complex(_ops.conj, v),
+        )
+    if _needs[1]:
+        v_grad = _ops.cumprod_derivative(_rt.if_complex(_ops.conj, x), out_grad, not transposed)
+    return (x_grad, v_grad)
+
+
+_shapes_cumprod_derivative = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n"), _rt.Pattern("v", ..., "n")),
+    (_rt.Pattern("out", ..., "n"),),
+)
+_op_cumprod_derivative = _rt.Op(
+    "cumprod_derivative",
+    cumprod_derivative,
+    inputs=(_rt.Input("x"), _rt.Input("v")),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("transposed", "bool"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_cumprod_derivative,
+    shapes=_shapes_cumprod_derivative,
+    backward=_rt.Backward(_backward_cumprod_derivative, saves={"x": (0, 1), "v": (0,)}),
+    is_public=False,
+)
+
+
+def cumprod_curvature(x: Any, weights: Any, v: Any) -> Any:
+    """Pull `v` back to `x` through `cumprod_derivative(x, weights, True)`.
+
+    Shapes: (..., n), (..., n), (..., n) -> (..., n)
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    _key = (_keys[x.__class__](x), _keys[weights.__class__](weights), _keys[v.__class__](v))
+    _run = _op_cumprod_curvature.plans.get(_key) or _rt.plan(
+        _op_cumprod_curvature,
+        _key,
+        (x, weights, v),
+        (),
+    )
+    return _run(x, weights, v)
+
+
+def _infer_cumprod_curvature(x: Meta, weights: Meta, v: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_cumprod_curvature, x, weights, v)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_cumprod_curvature(x: Any, weights: Any, v: Any) -> Any:
+    return _rt.run_rule(_op_cumprod_curvature, _rule_cumprod_curvature, x, weights, v)
+
+
+_shapes_cumprod_curvature = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n"), _rt.Pattern("weights", ..., "n"), _rt.Pattern("v", ..., "n")),
+    (_rt.Pattern("out", ..., "n"),),
+)
+_rule_cumprod_curvature = _rt.Reference("phi.rules.reduction:cumprod_curvature", _PLACE)
+_op_cumprod_curvature = _rt.Op(
+    "cumprod_curvature",
+    cumprod_curvature,
+    inputs=(_rt.Input("x"), _rt.Input("weights"), _rt.Input("v")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_cumprod_curvature,
+    shapes=_shapes_cumprod_curvature,
+    composite=_compose_cumprod_curvature,
     is_public=False,
 )
 
@@ -959,7 +1045,8 @@ _rt.install(
         _op_log_softmax,
         _op_cumsum,
         _op_cumprod,
-        _op_cumprod_grad,
+        _op_cumprod_derivative,
+        _op_cumprod_curvature,
         _op_argmax,
         _op_argmin,
         _op_any,
@@ -1026,6 +1113,12 @@ _rt.install(
             "cumprod",
             "any",
             _rt.Reference("phi.backends.common.reduction:cumprod", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "cumprod_derivative",
+            "any",
+            _rt.Reference("phi.backends.common.products:cumprod_derivative", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(

@@ -10,7 +10,7 @@ from typing import Any, Literal, overload
 import phi.infermeta as _infermeta
 import phi.ops as _ops
 from phi.core import runtime as _rt
-from phi.core.runtime import Array, Data, Ints, Meta, Operand, Scalar, Wrapper
+from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
 
 _PLACE = _rt.Place("ops.yaml")
 _keys = _rt.keys
@@ -1074,7 +1074,7 @@ def pad(
     pad_width: Any,
     mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
     *,
-    constant_values: Scalar = 0,
+    constant_values: Any = 0,
 ) -> Array: ...
 @overload
 def pad(
@@ -1082,18 +1082,19 @@ def pad(
     pad_width: Any,
     mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
     *,
-    constant_values: Scalar = 0,
+    constant_values: Any = 0,
 ) -> Wrapper: ...
 def pad(
     x: Operand,
     pad_width: Any,
     mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
     *,
-    constant_values: Scalar = 0,
+    constant_values: Any = 0,
 ) -> Any:
     """Add elements before and after each axis, with NumPy's modes.
 
-    `pad_width` is one number, one `(before, after)` pair, or a pair for each axis.
+    `pad_width` and `constant_values` are each one number, one `(before, after)` pair, or a pair
+    for each axis.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -1114,7 +1115,7 @@ def _infer_pad(
     x: Meta,
     pad_width: Any,
     mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"],
-    constant_values: Scalar,
+    constant_values: Any,
 ) -> Any:
     return _infermeta.pad(x, pad_width, mode, constant_values)
 
@@ -1123,7 +1124,7 @@ def _compose_pad(
     x: Any,
     pad_width: Any,
     mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"],
-    constant_values: Scalar,
+    constant_values: Any,
 ) -> Any:
     return _rt.run_rule(
         _op_pad,
@@ -1149,14 +1150,14 @@ _op_pad = _rt.Op(
             default="constant",
             choices=("constant", "edge", "reflect", "symmetric", "wrap"),
         ),
-        _rt.Attribute("constant_values", "scalar", default=0),
+        _rt.Attribute("constant_values", "scalar pairs", default=0),
     ),
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_pad,
     composite=_compose_pad,
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 3),))},
-        {"pad_width": (1, ((0, 3), (2, 0))), "constant_values": (0, 1)},
+        {"pad_width": (1, ((0, 3), (2, 0))), "constant_values": (0, (1, 2))},
     ),
 )
 

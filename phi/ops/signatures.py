@@ -377,6 +377,20 @@ class MatrixExpSquaringsKernel(Protocol):
         """Compute the outputs."""
 
 
+class BalancingExponentsKernel(Protocol):
+    """A kernel for `balancing_exponents`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class TimesPowerOfTwoKernel(Protocol):
+    """A kernel for `times_power_of_two`."""
+
+    def __call__(self, ctx: Context, x: Any, exponent: Any, /) -> Any:
+        """Compute the outputs."""
+
+
 class VectorNormKernel(Protocol):
     """A kernel for `vector_norm`."""
 
@@ -1160,19 +1174,17 @@ class CumprodKernel(Protocol):
         """Compute the outputs."""
 
 
-class CumprodGradKernel(Protocol):
-    """A kernel for `cumprod_grad`."""
+class CumprodDerivativeKernel(Protocol):
+    """A kernel for `cumprod_derivative`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        out: Any,
-        out_grad: Any,
-        /,
-        *,
-        axis: int | None,
-    ) -> Any:
+    def __call__(self, ctx: Context, x: Any, v: Any, /, *, transposed: bool) -> Any:
+        """Compute the outputs."""
+
+
+class CumprodCurvatureKernel(Protocol):
+    """A kernel for `cumprod_curvature`."""
+
+    def __call__(self, ctx: Context, x: Any, weights: Any, v: Any, /) -> Any:
         """Compute the outputs."""
 
 
@@ -1434,7 +1446,7 @@ class PadKernel(Protocol):
         *,
         pad_width: Any,
         mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"],
-        constant_values: Scalar,
+        constant_values: Any,
     ) -> Any:
         """Compute the outputs."""
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from phi import ops
@@ -11,9 +13,27 @@ from phi.transforms import vjp
 
 
 def pinv_grad(x: Tensor, out: Tensor, out_grad: Tensor, rcond: float | None) -> Tensor | None:
-    """With P = pinv(A): dA = -P^H dP P^H + (I - A P) dP^H P P^H + P^H P dP^H (I - P A)."""
+    """pinv(x) = c pinv(c x)."""
     if x.size == 0:
         return None
+    exponent, scaled = _exponent_to_unit_size(x), ops.times_power_of_two
+    return _unit_pinv_grad(
+        scaled(x, exponent), scaled(out, -exponent), scaled(out_grad, 2 * exponent), rcond
+    )
+
+
+def _exponent_to_unit_size(x: Tensor) -> Tensor:
+    """Return, for each matrix, the power of two that gives it a size of about 1.
+
+    The formulas have two factors of the inverse, whose product could otherwise leave the range.
+    """
+    largest = ops.vector_norm(x.detach(), (-2, -1), keepdim=True, ord=math.inf)
+    exponent: Tensor = ops.balancing_exponents(largest)
+    return -exponent
+
+
+def _unit_pinv_grad(x: Tensor, out: Tensor, out_grad: Tensor, rcond: float | None) -> Tensor:
+    """With P = pinv(A): dA = -P^H dP P^H + (I - A P) dP^H P P^H + P^H P dP^H (I - P A)."""
     tall = x.shape[-2] >= x.shape[-1]
     # Transposed if wide, so that no product is larger than the matrix.
     a, p, g = (x, out, out_grad) if tall else (x.mH, out.mH, out_grad.mH)
@@ -53,18 +73,21 @@ def lstsq_grad(
     """solution = pinv(x) y, and residuals = |y - x solution|^2."""
     for_x: list[Tensor | None] = []
     for_y: list[Tensor | None] = []
+    # Scaling x and y alike leaves the solution as it is.
+    exponent, scaled = _exponent_to_unit_size(x), ops.times_power_of_two
+    a = scaled(x, exponent)
+    g = None if solution_grad is None else scaled(solution_grad, exponent)
     if residuals_grad is not None and residuals_grad.size:
         # The solution is a minimum, so its own change adds nothing.
         weighted = (y - x @ solution) * (2 * residuals_grad[..., None, :])
         for_x.append(-weighted @ solution.mH)
         for_y.append(weighted)
         if rcond is not None:  # unless it is truncated
-            through = -x.mH @ weighted
-            solution_grad = through if solution_grad is None else solution_grad + through
-    if solution_grad is not None:
-        inverse = ops.pinv(x, rcond)
-        for_x.append(pinv_grad(x, inverse, solution_grad @ y.mH, rcond))
-        for_y.append(inverse.mH @ solution_grad)
+            g = _total([g, -a.mH @ weighted])
+    if g is not None and x.size:
+        inverse = ops.pinv(a, rcond)
+        for_x.append(_unit_pinv_grad(a, inverse, g @ scaled(y, exponent).mH, rcond))
+        for_y.append(inverse.mH @ g)
     if singular_values_grad is not None and singular_values_grad.size:
         for_x.append(svdvals_grad(x, singular_values_grad))
     return _total(for_x), _total(for_y)

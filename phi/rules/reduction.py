@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from phi import ops
 from phi.core.tensor import Tensor
 from phi.infermeta.algebra import axes_of
+from phi.transforms import vjp
 
 
 def _shifted_products(products: Tensor) -> Tensor:
@@ -21,19 +24,26 @@ def prod_grad(x: Tensor, out_grad: Tensor, axis: tuple[int, ...] | None) -> Tens
     moved = ops.moveaxis(x, axes, last)
     kept = moved.shape[: x.ndim - len(axes)]
     rows = moved.reshape((*kept, math.prod(moved.shape[len(kept) :]))).conj()
-    before = _shifted_products(rows.cumprod(-1))
-    after = _shifted_products(rows.flip(-1).cumprod(-1)).flip(-1)
-    grads = out_grad.reshape((*kept, 1)) * (before * after)
+    exponents = ops.balancing_exponents(rows)  # either part could leave the dtype's range
+    factors = ops.times_power_of_two(rows, -exponents)
+    before = _shifted_products(factors.cumprod(-1))
+    after = _shifted_products(factors.flip(-1).cumprod(-1)).flip(-1)
+    others = ops.times_power_of_two(before * after, exponents.sum(-1, keepdim=True) - exponents)
+    grads: Tensor = out_grad.reshape((*kept, 1)) * others
     return ops.moveaxis(grads.reshape(moved.shape), last, axes)
 
 
-def cumprod_grad(x: Tensor, out: Tensor, out_grad: Tensor, axis: int | None) -> Tensor:
-    """x_grad[i] = out[i - 1] r[i], where r[i] = out_grad[i] + x[i + 1] r[i + 1]."""
-    flat = x.reshape(x.size) if axis is None else x
-    factors, products, r = (ops.moveaxis(y, axis or 0, -1) for y in (flat, out, out_grad))
-    # After the round for `reach`, r[i] covers twice that many terms, and links[i] spans them.
-    links, reach = factors[..., 1:].conj(), 1
-    while reach < r.shape[-1]:
-        r = ops.concat([r[..., :-reach] + links * r[..., reach:], r[..., -reach:]], -1)
-        links, reach = links[..., :-reach] * links[..., reach:], 2 * reach
-    return ops.moveaxis(_shifted_products(products).conj() * r, -1, axis or 0).reshape(x.shape)
+def cumprod_curvature(x: Tensor, weights: Tensor, v: Tensor) -> Tensor:
+    """Differentiate cumprod(x)[i - 1] r[i], where r[i] = weights[i] + x[i + 1] r[i + 1]."""
+    shape = np.broadcast_shapes(x.shape, weights.shape, v.shape)
+
+    def gradient(x: Tensor) -> Tensor:
+        # After the round for `reach`, r[i] covers twice that many terms, and links[i] spans them.
+        r, links, reach = weights.expand(shape), x[..., 1:], 1
+        while reach < shape[-1]:
+            r = ops.concat([r[..., :-reach] + links * r[..., reach:], r[..., -reach:]], -1)
+            links, reach = links[..., :-reach] * links[..., reach:], 2 * reach
+        return _shifted_products(x.cumprod(-1)) * r
+
+    result: Tensor = vjp(gradient, x.expand(shape))[1](v.expand(shape))[0]
+    return result
