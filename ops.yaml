@@ -710,6 +710,18 @@
   samples: {x: "(2, 3)", y: "(2, 3, 4)"}
   reference: numpy:dot
 
+- op: vecdot
+  doc: Sum `conj(x) * y` along an axis, which each array counts among its own. The other dims broadcast.
+  example: |
+    >>> phi.vecdot([[1, 2], [3, 4]], [1, 10])
+    array([21, 43])
+  args: (Tensor x, Tensor y, *, int axis = -1)
+  output: Tensor
+  infer_meta: {func: vecdot}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.products:vecdot
+  samples: {x: "(3, 2, 3)", y: "(3, 1, 3)", axis: [-1, 0]}
+
 - op: tensordot
   doc: Sum products over the last and first `axes` axes, or over the two lists of axes in `axes`.
   example: |
@@ -1036,6 +1048,31 @@
     x_grad: out_grad * (x / length)
     y_grad: out_grad * (y / length)
   samples: {x: nonzero}
+
+- op: copysign
+  doc: Give `x` the sign bit of `y`. The gradient is 0 for `y`, and for `x` at 0.
+  example: |
+    >>> phi.copysign([1.0, -2.0], [-0.0, 3.0])
+    array([-1.,  2.])
+  <<: *binary
+  kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:copysign"}]}
+  backward:
+    x_grad: out_grad * (sign(x) * sign(out))
+    y_grad: 0
+  samples: {x: nonzero, y: nonzero}
+
+- op: nextafter
+  doc: Take the nearest other number of the dtype from `x` towards `y`. The gradient is that of `x`.
+  example: |
+    >>> phi.nextafter([1.0], 2.0) - 1
+    array([2.22044605e-16])
+  <<: *binary
+  kernel:
+    <<: *real_ufunc
+    impls: [{backend: any, call: "phi.backends.common.elementwise:nextafter"}]
+  backward:
+    x_grad: out_grad
+    y_grad: 0
 
 - op: sin
   doc: Take the sine.
@@ -1667,6 +1704,14 @@
   <<: *predicate
   kernel: {dtypes: *all, impls: [{backend: any, call: "xp:isfinite"}]}
 
+- op: signbit
+  doc: Tell where the sign bit is set, as it is for negative numbers and -0.0.
+  example: |
+    >>> phi.signbit([-1.0, -0.0, 0.0])
+    array([ True,  True, False])
+  <<: *predicate
+  kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:signbit"}]}
+
 - family: reduction
   doc: "`axis` is one axis, several, or None for all. With `keepdim` the reduced axes stay, with size 1."
 
@@ -1854,6 +1899,19 @@
   infer_meta: {shape: "(..., n), (..., n), (..., n) -> (..., n)"}
   kernel: {dtypes: *floats}
   invoke: phi.rules.reduction:cumprod_curvature
+
+- op: diff
+  doc: Subtract each element from the next along an axis, `n` times over. For bools, tell if they differ.
+  example: |
+    >>> phi.diff([1, 4, 9])
+    array([3, 5])
+  args: (Tensor x, int n = 1, int axis = -1)
+  output: Tensor
+  infer_meta: {func: diff}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.arrays:diff
+  samples: {x: "(2, 4)", n: [1, 3], axis: [-1, 0]}
+  reference: numpy:diff
 
 - op: argmax
   doc: Find the first largest element, or first NaN, along an axis or in the flattened array.
@@ -2204,6 +2262,22 @@
   samples: {x: "(2, 3)", reps: [2, "(2, 1, 2)", "(1, 0)"]}
   reference: numpy:tile
 
+- op: repeat
+  doc: |
+    Repeat each element along an axis, or of the flattened array if that is None.
+
+    `repeats` is one count for all the elements, or a count for each.
+  example: |
+    >>> phi.repeat([1, 2], [1, 3])
+    array([1, 2, 2, 2])
+  args: (Tensor x, IntArray repeats, int axis = None)
+  output: Tensor
+  infer_meta: {func: repeat}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.arrays:repeat
+  samples: {x: "(2, 3)", repeats: [2, "(1, 0, 2)"], axis: [None, -1]}
+  reference: numpy:repeat
+
 - op: pad
   doc: |
     Add elements before and after each axis, with NumPy's modes.
@@ -2328,6 +2402,135 @@
   input_dtypes: *integer_indices
   output: Tensor(x_grad), Tensor(value_grad)
   rule: phi.rules.indexing:setitem_grad
+
+- family: searching
+  doc: |
+    These find positions. Where the values decide a size, a Meta gets `None` for it, the call waits
+    for a GPU, and `vmap` raises.
+
+- op: nonzero
+  doc: Find the positions of the non-zero elements, in C order, as one array for each axis.
+  example: |
+    >>> phi.nonzero([[0, 5], [7, 0]])
+    [array([0, 1]), array([1, 0])]
+  args: (Tensor x)
+  output: Tensor[](out)
+  infer_meta: {func: nonzero}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.searching:nonzero"}]}
+  vmap: &sized_by_values phi.rules.batching:sized_by_values
+
+- op: unique_all
+  doc: |
+    Find the distinct `values`, ascending, with the first position and the count of each.
+
+    `indices` are positions in the flattened array, and `values[inverse_indices]` is `x`. Every NaN
+    is distinct. A value's gradient goes to its first position.
+  example: |
+    >>> found = phi.unique_all([5, 2, 5])
+    >>> found.values, found.counts
+    (array([2, 5]), array([1, 2]))
+  args: (Tensor x)
+  output: Tensor(values), Tensor(indices), Tensor(inverse_indices), Tensor(counts)
+  infer_meta: {func: unique_all}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.searching:unique_all
+  samples: {x: "distinct (2, 3), ()"}
+  vmap: *sized_by_values
+
+- op: searchsorted
+  doc: |
+    Find where each of `values` would go in the ascending last axis of `x`, with NaN last.
+
+    Among equal elements, `side` picks the first place or the one after the last. Any other dims of
+    `x` broadcast with those of `values`.
+  example: |
+    >>> phi.searchsorted([1, 3, 3, 5], [3, 6])
+    array([1, 4])
+  args: (Tensor x, Tensor values, str side = "left")
+  choices: {side: [left, right]}
+  output: Tensor
+  infer_meta: {shape: "(..., n), (...) -> (...)", dtype: {out: int64}}
+  kernel:
+    dtypes: *reals
+    impls: [{backend: any, call: "phi.backends.common.searching:searchsorted"}]
+  samples: {x: "phi.rules.samples:ascending"}
+
+- family: fourier
+  doc: |
+    Discrete Fourier transforms along one axis, in the precision of their input. `norm` says which
+    direction is divided by the number of points; "ortho" divides both by its square root.
+    `phi.array_api.fft` applies them along several axes.
+
+- op: fft
+  doc: Take the Fourier transform of `x`, cut or padded with zeros to `n` points.
+  example: |
+    >>> phi.fft([1, 2])
+    array([ 3.+0.j, -1.+0.j])
+  <<: &fourier
+    args: (Tensor x, int n = None, int axis = -1, str norm = "backward")
+    choices: {norm: [backward, ortho, forward]}
+    output: Tensor
+    infer_meta: {func: fft, param: [x, n, axis]}
+    samples: {x: "(3, 4)", n: [None, 2, 7], axis: [-1, 0]}
+    vmap: phi.rules.batching:along_axes
+  kernel: {dtypes: [complex], impls: [{backend: any, call: "phi.backends.common.fourier:fft"}]}
+  backward: fft_grad
+
+- backward_op: fft_grad
+  doc: It is the inverse transform, with the scale of the forward one.
+  <<: &fourier_grad
+    args: (Tensor x, Tensor out_grad, int axis, str norm)
+    no_need_buffer: x
+    output: Tensor(x_grad)
+  rule: phi.rules.fourier:fft_grad
+
+- op: ifft
+  doc: Take the inverse of `fft`, of `x` cut or padded with zeros to `n` points.
+  example: |
+    >>> phi.ifft([3, -1])
+    array([1.+0.j, 2.+0.j])
+  <<: *fourier
+  kernel: {dtypes: [complex], impls: [{backend: any, call: "phi.backends.common.fourier:ifft"}]}
+  backward: ifft_grad
+
+- backward_op: ifft_grad
+  doc: It is the forward transform, with the scale of the inverse one.
+  <<: *fourier_grad
+  rule: phi.rules.fourier:ifft_grad
+
+- op: rfft
+  doc: Take the first `n // 2 + 1` terms of the `fft` of a real array, which decide the others.
+  example: |
+    >>> phi.rfft([1, 0, 0, 0])
+    array([1.+0.j, 1.+0.j, 1.+0.j])
+  <<: *fourier
+  infer_meta: {func: rfft, param: [x, n, axis]}
+  kernel: {dtypes: [floating], impls: [{backend: any, call: "phi.backends.common.fourier:rfft"}]}
+  backward: rfft_grad
+
+- backward_op: rfft_grad
+  doc: It is that of `fft`, with zeros for the terms that were left out.
+  <<: *fourier_grad
+  args: (Tensor x, Tensor out_grad, int? n, int axis, str norm)
+  rule: phi.rules.fourier:rfft_grad
+
+- op: irfft
+  doc: |
+    Take the inverse of `rfft`, as `n` real points; from `m` terms, by default `2 * (m - 1)`.
+
+    The imaginary parts of term 0 and, for an even `n`, of term `n // 2` are not read.
+  example: |
+    >>> phi.irfft([1, 1, 1])
+    array([1., 0., 0., 0.])
+  <<: *fourier
+  infer_meta: {func: irfft, param: [x, n, axis]}
+  kernel: {dtypes: [complex], impls: [{backend: any, call: "phi.backends.common.fourier:irfft"}]}
+  backward: irfft_grad
+
+- backward_op: irfft_grad
+  doc: It is `rfft`, doubled for each term that also stands for its mirror image.
+  <<: *fourier_grad
+  rule: phi.rules.fourier:irfft_grad
 
 - family: creation
   doc: |

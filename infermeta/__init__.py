@@ -3,11 +3,22 @@
 from phi.infermeta.algebra import broadcast, first_given, largest, match, smallest
 from phi.infermeta.creation import arange, create, eye, full, linspace
 from phi.infermeta.equations import einsum
+from phi.infermeta.fourier import fft, irfft, rfft
 from phi.infermeta.indexing import add_items, gather, getitem, index_add, setitem, take_along_axis
-from phi.infermeta.products import cross, dot, kron, matrix_norm, matrix_power, outer, tensordot
+from phi.infermeta.products import (
+    cross,
+    dot,
+    kron,
+    matrix_norm,
+    matrix_power,
+    outer,
+    tensordot,
+    vecdot,
+)
 from phi.infermeta.reductions import (
     along_axes,
     argsort,
+    diff,
     locate,
     reduce,
     reduce_nonempty,
@@ -17,6 +28,7 @@ from phi.infermeta.reductions import (
     scan,
     sort,
 )
+from phi.infermeta.searching import nonzero, unique_all
 from phi.infermeta.shapes import (
     concat,
     diag,
@@ -25,6 +37,7 @@ from phi.infermeta.shapes import (
     expand,
     moveaxis,
     pad,
+    repeat,
     reshape,
     roll,
     split,
@@ -49,15 +62,18 @@ __all__ = [
     "diag",
     "diag_embed",
     "diagonal",
+    "diff",
     "dot",
     "einsum",
     "expand",
     "eye",
+    "fft",
     "first_given",
     "full",
     "gather",
     "getitem",
     "index_add",
+    "irfft",
     "kron",
     "largest",
     "linspace",
@@ -66,6 +82,7 @@ __all__ = [
     "matrix_norm",
     "matrix_power",
     "moveaxis",
+    "nonzero",
     "outer",
     "pad",
     "reduce",
@@ -73,7 +90,9 @@ __all__ = [
     "reduce_to_bool",
     "reduce_to_real",
     "reduce_widening",
+    "repeat",
     "reshape",
+    "rfft",
     "roll",
     "scan",
     "setitem",
@@ -86,8 +105,10 @@ __all__ = [
     "tensordot",
     "tile",
     "transpose",
+    "unique_all",
     "unsqueeze",
     "unstack",
+    "vecdot",
 ]
 
 _ALGEBRA = {"SHAPE_FUNCTIONS", "broadcast", "first_given", "largest", "match", "smallest"}

@@ -78,6 +78,17 @@ def outer(x: Meta, y: Meta) -> Meta:
     return Meta([product(x.shape), product(y.shape)], x.dtype)
 
 
+def vecdot(x: Meta, y: Meta, axis: int) -> Meta:
+    """The other dims of the two, broadcast."""
+    left, right = list(x.shape), list(y.shape)
+    lengths = left.pop(axis_of(axis, x.ndim)), right.pop(axis_of(axis, y.ndim))
+    if all(isinstance(length, int) for length in lengths) and lengths[0] != lengths[1]:
+        raise InvalidArgument(
+            f"x and y must have one length along axis {axis}, got shapes {x.shape} and {y.shape}"
+        )
+    return Meta(broadcast(x=tuple(left), y=tuple(right)), x.dtype)
+
+
 def cross(x: Meta, y: Meta, axis: int) -> Meta:
     """The other dims broadcast."""
     others = {}

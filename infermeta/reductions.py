@@ -75,3 +75,13 @@ def argsort(x: Meta, axis: int | None) -> Meta:
 def scan(x: Meta, axis: int | None) -> Meta:
     """As `sort`, with small integers widened."""
     return Meta(sort(x, axis).shape, _widened(x))
+
+
+def diff(x: Meta, n: int, axis: int) -> Meta:
+    """One dim is shorter by `n`, or empty."""
+    if n < 0:
+        raise InvalidArgument(f"n must be at least 0, got {n}")
+    dims = list(x.shape)
+    size = dims[axis_of(axis, x.ndim)]
+    dims[axis] = max(size - n, 0) if isinstance(size, int) else None if n else size
+    return Meta(dims, x.dtype)

@@ -199,6 +199,18 @@ def tile(x: Meta, reps: Axes) -> Meta:
     return Meta(map(product, zip(*padded, strict=True)), x.dtype)
 
 
+def repeat(x: Meta, repeats: Axes, axis: int | None) -> Meta:
+    """One dim becomes the sum of its counts."""
+    dims = [product(x.shape)] if axis is None else list(x.shape)
+    axis = axis_of(axis or 0, len(dims))
+    if any(count < 0 for count in repeats):
+        raise InvalidArgument(f"repeats must have no negative count, got {min(repeats)}")
+    if isinstance(dims[axis], int) and len(repeats) not in (1, dims[axis]):
+        raise InvalidArgument(f"repeats must be one count or {dims[axis]}, got {len(repeats)}")
+    dims[axis] = product([dims[axis], *repeats]) if len(repeats) == 1 else sum(repeats)
+    return Meta(dims, x.dtype)
+
+
 def pad_pairs(pad_width: Any, ndim: int) -> list[list[int]]:
     """Read a `pad_width` as the amounts before and after each axis."""
     try:

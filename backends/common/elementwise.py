@@ -94,6 +94,14 @@ def expm1(ctx: Context, x: Any) -> Any:
     return complex_from_parts(ctx, real, xp.exp(x.real) * xp.sin(x.imag))
 
 
+def nextafter(ctx: Context, x: Any, y: Any) -> Any:
+    xp = ctx.xp
+    if xp is np or x.dtype != np.float16:
+        return xp.nextafter(x, y)
+    from_infinity = xp.where(x == y, x, xp.copysign(np.finfo(x.dtype).max, x))  # CuPy gives NaN
+    return xp.where(xp.isinf(x) & ~xp.isnan(y), from_infinity, xp.nextafter(x, y))
+
+
 def angle(ctx: Context, x: Any) -> Any:
     return ctx.xp.arctan2(imag(ctx, x), x.real)
 

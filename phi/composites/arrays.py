@@ -1,4 +1,4 @@
-"""Repeating, padding and limiting arrays."""
+"""Repeating, padding, limiting and differencing arrays."""
 
 from __future__ import annotations
 
@@ -28,6 +28,25 @@ def tile(x: Tensor, reps: tuple[int, ...]) -> Tensor:
     spread = x.reshape([dim for _, size in pairs for dim in (1, size)])
     copied = spread.expand([dim for pair in pairs for dim in pair]).cast(x.dtype)
     return copied.reshape([count * size for count, size in pairs])
+
+
+def repeat(x: Tensor, repeats: tuple[int, ...], axis: int | None) -> Tensor:
+    """One count is a broadcast along a new axis. Several are a gather."""
+    x, axis = (x.reshape(x.size), 0) if axis is None else (x, axis % x.ndim)
+    if len(repeats) != 1:
+        return ops.gather(x, np.repeat(np.arange(len(repeats)), repeats), axis)
+    before, size, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
+    copied = x.unsqueeze(axis + 1).expand((*before, size, *repeats, *after)).cast(x.dtype)
+    return copied.reshape((*before, size * repeats[0], *after))
+
+
+def diff(x: Tensor, n: int, axis: int) -> Tensor:
+    """The array without its first element, less the array without its last."""
+    before = [slice(None)] * (axis % x.ndim)
+    for _ in range(min(n, x.shape[axis])):
+        later, earlier = x[*before, 1:], x[*before, :-1]
+        x = later != earlier if x.dtype.kind == "b" else later - earlier
+    return x if n else x.cast(x.dtype)
 
 
 def pad(x: Tensor, pad_width: Any, mode: Any, constant_values: Any) -> Tensor:

@@ -30,6 +30,12 @@ def tensordot(x: Tensor, y: Tensor, axes: Any) -> Tensor:
     return product.reshape(rows + columns)
 
 
+def vecdot(x: Tensor, y: Tensor, axis: int) -> Tensor:
+    """A row times a column, which keeps the dtype of small integers and bools."""
+    x, y = ops.moveaxis(x, axis, -1), ops.moveaxis(y, axis, -1)
+    return (x[..., None].mH @ y[..., None])[..., 0, 0]
+
+
 def cross(x: Tensor, y: Tensor, axis: int) -> Tensor:
     """The textbook formula."""
     (a, b, c), (d, e, f) = ops.unstack(x, axis), ops.unstack(y, axis)

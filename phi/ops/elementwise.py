@@ -1142,6 +1142,119 @@ _op_hypot = _rt.Op(
 
 
 @overload
+def copysign(x: Data, y: Data) -> Array: ...
+@overload
+def copysign(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def copysign(x: Data, y: Wrapper) -> Wrapper: ...
+def copysign(x: Operand, y: Operand) -> Any:
+    """Give `x` the sign bit of `y`. The gradient is 0 for `y`, and for `x` at 0.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.copysign([1.0, -2.0], [-0.0, 3.0])
+    array([-1.,  2.])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_copysign.plans.get(_key) or _rt.plan(_op_copysign, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_copysign(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_copysign, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_copysign(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = None
+    if _needs[0]:
+        x_grad = _ops.multiply(out_grad, _ops.multiply(_ops.sign(x), _ops.sign(out)))
+    return (x_grad, None)
+
+
+_shapes_copysign = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_copysign = _rt.Op(
+    "copysign",
+    copysign,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_copysign,
+    shapes=_shapes_copysign,
+    backward=_rt.Backward(_backward_copysign, saves={"x": (0, 2), "y": ()}),
+    smallest_float=True,
+    testing=_rt.Testing({"x": _rt.Sample("nonzero"), "y": _rt.Sample("nonzero")}, {}),
+)
+
+
+@overload
+def nextafter(x: Data, y: Data) -> Array: ...
+@overload
+def nextafter(x: Wrapper, y: Operand) -> Wrapper: ...
+@overload
+def nextafter(x: Data, y: Wrapper) -> Wrapper: ...
+def nextafter(x: Operand, y: Operand) -> Any:
+    """Take the nearest other number of the dtype from `x` towards `y`. The gradient is that of `x`.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.nextafter([1.0], 2.0) - 1
+    array([2.22044605e-16])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+    _run = _op_nextafter.plans.get(_key) or _rt.plan(_op_nextafter, _key, (x, y), ())
+    return _run(x, y)
+
+
+def _infer_nextafter(x: Meta, y: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_nextafter, x, y)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_nextafter(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    y: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = None
+    if _needs[0]:
+        x_grad = out_grad
+    return (x_grad, None)
+
+
+_shapes_nextafter = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("y", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_nextafter = _rt.Op(
+    "nextafter",
+    nextafter,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_nextafter,
+    shapes=_shapes_nextafter,
+    backward=_rt.Backward(_backward_nextafter, saves={"x": (), "y": ()}),
+    smallest_float=True,
+)
+
+
+@overload
 def sin(x: Data) -> Array: ...
 @overload
 def sin(x: Wrapper) -> Wrapper: ...
@@ -3082,6 +3195,8 @@ _rt.install(
         _op_log1p,
         _op_logaddexp,
         _op_hypot,
+        _op_copysign,
+        _op_nextafter,
         _op_sin,
         _op_cos,
         _op_tan,
@@ -3163,6 +3278,13 @@ _rt.install(
         _rt.declared_kernel("log1p", "any", _rt.Reference("xp:log1p", _PLACE), priority=0),
         _rt.declared_kernel("logaddexp", "any", _rt.Reference("xp:logaddexp", _PLACE), priority=0),
         _rt.declared_kernel("hypot", "any", _rt.Reference("xp:hypot", _PLACE), priority=0),
+        _rt.declared_kernel("copysign", "any", _rt.Reference("xp:copysign", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "nextafter",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:nextafter", _PLACE),
+            priority=0,
+        ),
         _rt.declared_kernel("sin", "any", _rt.Reference("xp:sin", _PLACE), priority=0),
         _rt.declared_kernel("cos", "any", _rt.Reference("xp:cos", _PLACE), priority=0),
         _rt.declared_kernel("tan", "any", _rt.Reference("xp:tan", _PLACE), priority=0),

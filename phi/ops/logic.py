@@ -764,6 +764,42 @@ _op_isfinite = _rt.Op(
     shapes=_shapes_isfinite,
 )
 
+
+@overload
+def signbit(x: Data) -> Array: ...
+@overload
+def signbit(x: Wrapper) -> Wrapper: ...
+def signbit(x: Operand) -> Any:
+    """Tell where the sign bit is set, as it is for negative numbers and -0.0.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, float32, float64
+
+    >>> phi.signbit([-1.0, -0.0, 0.0])
+    array([ True,  True, False])
+    """
+    _key = _keys[x.__class__](x)
+    _run = _op_signbit.plans.get(_key) or _rt.plan(_op_signbit, _key, (x,), ())
+    return _run(x)
+
+
+def _infer_signbit(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_signbit, x)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_signbit = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_signbit = _rt.Op(
+    "signbit",
+    signbit,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating")),
+    infer=_infer_signbit,
+    shapes=_shapes_signbit,
+    smallest_float=True,
+)
+
 _rt.install(
     __name__,
     [
@@ -786,6 +822,7 @@ _rt.install(
         _op_isnan,
         _op_isinf,
         _op_isfinite,
+        _op_signbit,
     ],
     [
         _rt.declared_kernel("equal", "any", _rt.Reference("xp:equal", _PLACE), priority=0),
@@ -862,5 +899,6 @@ _rt.install(
         _rt.declared_kernel("isnan", "any", _rt.Reference("xp:isnan", _PLACE), priority=0),
         _rt.declared_kernel("isinf", "any", _rt.Reference("xp:isinf", _PLACE), priority=0),
         _rt.declared_kernel("isfinite", "any", _rt.Reference("xp:isfinite", _PLACE), priority=0),
+        _rt.declared_kernel("signbit", "any", _rt.Reference("xp:signbit", _PLACE), priority=0),
     ],
 )

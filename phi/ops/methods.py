@@ -281,6 +281,10 @@ class ArrayMethods:
         """See `phi.dot`."""
         return _call.dot(self, y)
 
+    def vecdot(self, y: Operand, *, axis: int = -1) -> Self:
+        """See `phi.vecdot`."""
+        return _call.vecdot(self, y, axis=axis)
+
     def tensordot(self, y: Operand, axes: Any = 2) -> Self:
         """See `phi.tensordot`."""
         return _call.tensordot(self, y, axes)
@@ -380,6 +384,14 @@ class ArrayMethods:
     def hypot(self, y: Operand) -> Self:
         """See `phi.hypot`."""
         return _call.hypot(self, y)
+
+    def copysign(self, y: Operand) -> Self:
+        """See `phi.copysign`."""
+        return _call.copysign(self, y)
+
+    def nextafter(self, y: Operand) -> Self:
+        """See `phi.nextafter`."""
+        return _call.nextafter(self, y)
 
     def sin(self) -> Self:
         """See `phi.sin`."""
@@ -601,6 +613,10 @@ class ArrayMethods:
         """See `phi.isfinite`."""
         return _call.isfinite(self)
 
+    def signbit(self) -> Self:
+        """See `phi.signbit`."""
+        return _call.signbit(self)
+
     def sum(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
         """See `phi.sum`."""
         return _call.sum(self, axis, keepdim=keepdim)
@@ -648,6 +664,10 @@ class ArrayMethods:
     def cumprod(self, axis: int | None = None) -> Self:
         """See `phi.cumprod`."""
         return _call.cumprod(self, axis)
+
+    def diff(self, n: int = 1, axis: int = -1) -> Self:
+        """See `phi.diff`."""
+        return _call.diff(self, n, axis)
 
     def argmax(self, axis: int | None = None, *, keepdim: bool = False) -> Self:
         """See `phi.argmax`."""
@@ -741,6 +761,10 @@ class ArrayMethods:
         """See `phi.tile`."""
         return _call.tile(self, _joined(reps, more))
 
+    def repeat(self, repeats: Ints, axis: int | None = None) -> Self:
+        """See `phi.repeat`."""
+        return _call.repeat(self, repeats, axis)
+
     def pad(
         self,
         pad_width: Any,
@@ -766,6 +790,54 @@ class ArrayMethods:
     def index_add(self, index: Operand, value: Operand, axis: int = 0) -> Self:
         """See `phi.index_add`."""
         return _call.index_add(self, index, value, axis)
+
+    def nonzero(self) -> list[Self]:
+        """See `phi.nonzero`."""
+        return _call.nonzero(self)
+
+    def unique_all(self) -> _ops.UniqueAllResult[Self]:
+        """See `phi.unique_all`."""
+        return _call.unique_all(self)
+
+    def searchsorted(self, values: Operand, side: Literal["left", "right"] = "left") -> Self:
+        """See `phi.searchsorted`."""
+        return _call.searchsorted(self, values, side)
+
+    def fft(
+        self,
+        n: int | None = None,
+        axis: int = -1,
+        norm: Literal["backward", "ortho", "forward"] = "backward",
+    ) -> Self:
+        """See `phi.fft`."""
+        return _call.fft(self, n, axis, norm)
+
+    def ifft(
+        self,
+        n: int | None = None,
+        axis: int = -1,
+        norm: Literal["backward", "ortho", "forward"] = "backward",
+    ) -> Self:
+        """See `phi.ifft`."""
+        return _call.ifft(self, n, axis, norm)
+
+    def rfft(
+        self,
+        n: int | None = None,
+        axis: int = -1,
+        norm: Literal["backward", "ortho", "forward"] = "backward",
+    ) -> Self:
+        """See `phi.rfft`."""
+        return _call.rfft(self, n, axis, norm)
+
+    def irfft(
+        self,
+        n: int | None = None,
+        axis: int = -1,
+        norm: Literal["backward", "ortho", "forward"] = "backward",
+    ) -> Self:
+        """See `phi.irfft`."""
+        return _call.irfft(self, n, axis, norm)
 
     def zeros_like(self, dtype: DTypeLike | None = None) -> Self:
         """See `phi.zeros_like`."""

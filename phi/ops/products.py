@@ -222,6 +222,51 @@ _op_dot = _rt.Op(
 
 
 @overload
+def vecdot(x: Data, y: Data, *, axis: int = -1) -> Array: ...
+@overload
+def vecdot(x: Wrapper, y: Operand, *, axis: int = -1) -> Wrapper: ...
+@overload
+def vecdot(x: Data, y: Wrapper, *, axis: int = -1) -> Wrapper: ...
+def vecdot(x: Operand, y: Operand, *, axis: int = -1) -> Any:
+    """Sum `conj(x) * y` along an axis, which each array counts among its own. The other dims
+    broadcast.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.vecdot([[1, 2], [3, 4]], [1, 10])
+    array([21, 43])
+    """
+    _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(axis))
+    _run = _op_vecdot.plans.get(_key) or _rt.plan(_op_vecdot, _key, (x, y), (axis,))
+    return _run(x, y)
+
+
+def _infer_vecdot(x: Meta, y: Meta, axis: int) -> Any:
+    return _infermeta.vecdot(x, y, axis)
+
+
+def _compose_vecdot(x: Any, y: Any, axis: int) -> Any:
+    return _rt.run_rule(_op_vecdot, _rule_vecdot, x, y, axis=axis)
+
+
+_rule_vecdot = _rt.Reference("phi.composites.products:vecdot", _PLACE)
+_op_vecdot = _rt.Op(
+    "vecdot",
+    vecdot,
+    inputs=(_rt.Input("x"), _rt.Input("y")),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=-1),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_vecdot,
+    composite=_compose_vecdot,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((3, 2, 3),)), "y": _rt.Sample("any", shapes=((3, 1, 3),))},
+        {"axis": (-1, 0)},
+    ),
+)
+
+
+@overload
 def tensordot(x: Data, y: Data, axes: Any = 2) -> Array: ...
 @overload
 def tensordot(x: Wrapper, y: Operand, axes: Any = 2) -> Wrapper: ...
@@ -452,6 +497,7 @@ _rt.install(
         _op_matrix_norm,
         _op_trace,
         _op_dot,
+        _op_vecdot,
         _op_tensordot,
         _op_outer,
         _op_cross,

@@ -798,6 +798,50 @@ _op_cumprod_curvature = _rt.Op(
 
 
 @overload
+def diff(x: Data, n: int = 1, axis: int = -1) -> Array: ...
+@overload
+def diff(x: Wrapper, n: int = 1, axis: int = -1) -> Wrapper: ...
+def diff(x: Operand, n: int = 1, axis: int = -1) -> Any:
+    """Subtract each element from the next along an axis, `n` times over. For bools, tell if they
+    differ.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.diff([1, 4, 9])
+    array([3, 5])
+    """
+    _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis))
+    _run = _op_diff.plans.get(_key) or _rt.plan(_op_diff, _key, (x,), (n, axis))
+    return _run(x)
+
+
+def _infer_diff(x: Meta, n: int, axis: int) -> Any:
+    return _infermeta.diff(x, n, axis)
+
+
+def _compose_diff(x: Any, n: int, axis: int) -> Any:
+    return _rt.run_rule(_op_diff, _rule_diff, x, n=n, axis=axis)
+
+
+_rule_diff = _rt.Reference("phi.composites.arrays:diff", _PLACE)
+_op_diff = _rt.Op(
+    "diff",
+    diff,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("n", "int", default=1), _rt.Attribute("axis", "int", default=-1)),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_diff,
+    composite=_compose_diff,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((2, 4),))},
+        {"n": (1, 3), "axis": (-1, 0)},
+        reference=_rt.Reference("numpy:diff", _PLACE),
+    ),
+)
+
+
+@overload
 def argmax(x: Data, axis: int | None = None, *, keepdim: bool = False) -> Array: ...
 @overload
 def argmax(x: Wrapper, axis: int | None = None, *, keepdim: bool = False) -> Wrapper: ...
@@ -1047,6 +1091,7 @@ _rt.install(
         _op_cumprod,
         _op_cumprod_derivative,
         _op_cumprod_curvature,
+        _op_diff,
         _op_argmax,
         _op_argmin,
         _op_any,

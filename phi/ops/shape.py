@@ -1069,6 +1069,54 @@ _op_tile = _rt.Op(
 
 
 @overload
+def repeat(x: Data, repeats: Ints, axis: int | None = None) -> Array: ...
+@overload
+def repeat(x: Wrapper, repeats: Ints, axis: int | None = None) -> Wrapper: ...
+def repeat(x: Operand, repeats: Ints, axis: int | None = None) -> Any:
+    """Repeat each element along an axis, or of the flattened array if that is None.
+
+    `repeats` is one count for all the elements, or a count for each.
+
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+
+    >>> phi.repeat([1, 2], [1, 3])
+    array([1, 2, 2, 2])
+    """
+    _key = (_keys[x.__class__](x), _freeze(repeats), _freeze(axis))
+    _run = _op_repeat.plans.get(_key) or _rt.plan(_op_repeat, _key, (x,), (repeats, axis))
+    return _run(x)
+
+
+def _infer_repeat(x: Meta, repeats: tuple[int, ...], axis: int | None) -> Any:
+    return _infermeta.repeat(x, repeats, axis)
+
+
+def _compose_repeat(x: Any, repeats: tuple[int, ...], axis: int | None) -> Any:
+    return _rt.run_rule(_op_repeat, _rule_repeat, x, repeats=repeats, axis=axis)
+
+
+_rule_repeat = _rt.Reference("phi.composites.arrays:repeat", _PLACE)
+_op_repeat = _rt.Op(
+    "repeat",
+    repeat,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("repeats", "int[]"),
+        _rt.Attribute("axis", "int", default=None, nullable=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_repeat,
+    composite=_compose_repeat,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((2, 3),))},
+        {"repeats": ((2,), (1, 0, 2)), "axis": (None, -1)},
+        reference=_rt.Reference("numpy:repeat", _PLACE),
+    ),
+)
+
+
+@overload
 def pad(
     x: Data,
     pad_width: Any,
@@ -1223,6 +1271,7 @@ _rt.install(
         _op_flip,
         _op_roll,
         _op_tile,
+        _op_repeat,
         _op_pad,
         _op_diag,
     ],

@@ -428,6 +428,13 @@ class DotKernel(Protocol):
         """Compute the outputs."""
 
 
+class VecdotKernel(Protocol):
+    """A kernel for `vecdot`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /, *, axis: int) -> Any:
+        """Compute the outputs."""
+
+
 class TensordotKernel(Protocol):
     """A kernel for `tensordot`."""
 
@@ -605,6 +612,20 @@ class LogaddexpKernel(Protocol):
 
 class HypotKernel(Protocol):
     """A kernel for `hypot`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CopysignKernel(Protocol):
+    """A kernel for `copysign`."""
+
+    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class NextafterKernel(Protocol):
+    """A kernel for `nextafter`."""
 
     def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
@@ -1009,6 +1030,13 @@ class IsfiniteKernel(Protocol):
         """Compute the outputs."""
 
 
+class SignbitKernel(Protocol):
+    """A kernel for `signbit`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
 class SumKernel(Protocol):
     """A kernel for `sum`."""
 
@@ -1185,6 +1213,13 @@ class CumprodCurvatureKernel(Protocol):
     """A kernel for `cumprod_curvature`."""
 
     def __call__(self, ctx: Context, x: Any, weights: Any, v: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class DiffKernel(Protocol):
+    """A kernel for `diff`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, n: int, axis: int) -> Any:
         """Compute the outputs."""
 
 
@@ -1435,6 +1470,21 @@ class TileKernel(Protocol):
         """Compute the outputs."""
 
 
+class RepeatKernel(Protocol):
+    """A kernel for `repeat`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        repeats: tuple[int, ...],
+        axis: int | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
 class PadKernel(Protocol):
     """A kernel for `pad`."""
 
@@ -1530,6 +1580,137 @@ class SetitemGradKernel(Protocol):
         *,
         key: tuple[Any, ...],
     ) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
+class NonzeroKernel(Protocol):
+    """A kernel for `nonzero`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> list[Any]:
+        """Compute the outputs."""
+
+
+class UniqueAllKernel(Protocol):
+    """A kernel for `unique_all`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> tuple[Any, Any, Any, Any]:
+        """Compute the outputs."""
+
+
+class SearchsortedKernel(Protocol):
+    """A kernel for `searchsorted`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        values: Any,
+        /,
+        *,
+        side: Literal["left", "right"],
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class FftKernel(Protocol):
+    """A kernel for `fft`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        n: int | None,
+        axis: int,
+        norm: Literal["backward", "ortho", "forward"],
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class FftGradKernel(Protocol):
+    """A kernel for `fft_grad`."""
+
+    def __call__(self, ctx: Context, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
+        """Compute the outputs."""
+
+
+class IfftKernel(Protocol):
+    """A kernel for `ifft`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        n: int | None,
+        axis: int,
+        norm: Literal["backward", "ortho", "forward"],
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class IfftGradKernel(Protocol):
+    """A kernel for `ifft_grad`."""
+
+    def __call__(self, ctx: Context, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
+        """Compute the outputs."""
+
+
+class RfftKernel(Protocol):
+    """A kernel for `rfft`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        n: int | None,
+        axis: int,
+        norm: Literal["backward", "ortho", "forward"],
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class RfftGradKernel(Protocol):
+    """A kernel for `rfft_grad`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        out_grad: Any,
+        /,
+        *,
+        n: int | None,
+        axis: int,
+        norm: str,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class IrfftKernel(Protocol):
+    """A kernel for `irfft`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        n: int | None,
+        axis: int,
+        norm: Literal["backward", "ortho", "forward"],
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class IrfftGradKernel(Protocol):
+    """A kernel for `irfft_grad`."""
+
+    def __call__(self, ctx: Context, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
         """Compute the outputs."""
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from phi import ops
 from phi.core.attributes import ARRAY
+from phi.core.errors import PreconditionNotMet
 from phi.core.meta import Meta
 from phi.core.tensor import info_of
 from phi.infermeta import indexing
@@ -59,6 +60,14 @@ def expand(op: Op, x: Any, shape: tuple[int, ...]) -> Any:
 def transpose(op: Op, x: Any, axes: tuple[int, ...] | None) -> Any:
     """The batch stays first."""
     return op(x, (0, *_shifted(tuple(range(x.ndim - 1))[::-1] if axes is None else axes)))
+
+
+def sized_by_values(op: Op, x: Any) -> Any:
+    """For an op whose results could have another size for each item."""
+    raise PreconditionNotMet(
+        f"{op.__name__}: the values decide the size of its result, so vmap cannot map it; "
+        "use phi.where, or a loop"
+    )
 
 
 def getitem(op: Op, x: Any, indices: list[Any], key: Key) -> Any:

@@ -1,0 +1,26 @@
+"""Finding the distinct elements of an array."""
+
+from __future__ import annotations
+
+from phi import ops
+from phi.core.tensor import Tensor, wrap
+
+
+def unique_all(x: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """A stable sort brings equal elements together, with the first of them in front."""
+    flat = x.reshape(x.size)
+    keys = flat.detach()
+    if x.dtype.kind == "c":
+        order = ops.argsort(keys.imag)
+        order = order[ops.argsort(keys.real[order])]
+    else:
+        order = ops.argsort(keys)
+    ordered = keys[order]
+    is_first = wrap(ops.ones(x.size, bool, device=x.device))
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    (starts,) = ops.nonzero(is_first)
+    inverse = ops.empty_like(order)
+    inverse[order] = ops.cumsum(is_first) - 1
+    counts = ops.diff(ops.pad(starts, (0, 1), constant_values=x.size))
+    indices = order[starts]
+    return flat[indices], indices, inverse.reshape(x.shape), counts
