@@ -148,7 +148,7 @@ class Api:
         sections += ["\n".join(layout.fill(fact, 4) for fact in facts), op.example]
         return "\n\n".join(filter(None, sections))
 
-    def body(self, registered_name: str) -> Iterator[Code]:
+    def body(self, registered_name: str) -> Iterator[Code | layout.Block]:
         """Yield the statements that find the plan and run it."""
         op, signature = self.op, self.op.signature
         record, name = f"_op_{op.variant_of or op.name}", literal(registered_name)
@@ -168,13 +168,19 @@ class Api:
             f"_rt.list_key({x.name})" if x.is_list else f"_keys[{x.name}.__class__]({x.name})"
             for x in signature.inputs
         ] + [f"_freeze({attribute.name})" for attribute in signature.attributes]
-        yield layout.prefixed("_key = ", parts[0] if len(parts) == 1 else layout.tuple_of(parts))
+        key = layout.prefixed("_key = ", parts[0] if len(parts) == 1 else layout.tuple_of(parts))
         inputs = layout.tuple_of(item.name for item in signature.inputs)
         attributes = layout.tuple_of(item.name for item in signature.attributes)
         if op.writes_in_place:
             yield layout.call("_rt.check_writable", f"_op_{op.name}", inputs)
         miss = layout.call("_rt.plan", record, "_key", inputs, attributes)
-        yield layout.prefixed(f"_run = {record}.plans.get(_key) or ", miss)
+        lookup = (key, layout.prefixed(f"_run = {record}.plans.get(_key) or ", miss))
+        if signature.inputs:  # a `try` is free until something is raised
+            bridged = layout.call("_run = _rt.bridged", record, inputs, attributes)
+            yield layout.Block("try:", lookup)
+            yield layout.Block("except _rt.Traced:", (bridged,))
+        else:
+            yield from lookup
         run = layout.call("_run", *("*" * item.is_list + item.name for item in signature.inputs))
         if op.writes_in_place:
             run = layout.call("_rt.write_back", f"_op_{op.name}", inputs, run)

@@ -26,6 +26,13 @@ class Group(NamedTuple):
 Code: TypeAlias = str | Group
 
 
+class Block(NamedTuple):
+    """A line such as `try:`, and the statements under it."""
+
+    head: str
+    body: tuple[Code, ...]
+
+
 def call(function: str, *args: Code, **keywords: Code | None) -> Group:
     """Write a call. Keywords that are None are left out."""
     named = (prefixed(f"{key}=", value) for key, value in keywords.items() if value is not None)
@@ -65,8 +72,11 @@ def from_tree(node: ast.expr) -> Code:
     return ast.unparse(node)
 
 
-def lay_out(code: Code, indent: int = 0) -> str:
+def lay_out(code: Code | Block, indent: int = 0) -> str:
     """Return the lines of some code. The first is not indented, since the template has done so."""
+    if isinstance(code, Block):
+        lines = (f"\n{' ' * indent}    {lay_out(item, indent + 4)}" for item in code.body)
+        return code.head + "".join(lines)
     flat = str(code)
     if isinstance(code, str) or not code.items or indent + len(flat) <= WIDTH:
         return flat

@@ -55,7 +55,7 @@ class _OpView(NamedTuple):
 
     spec: Op
     api: Api
-    body: list[Code]
+    body: list[Code | layout.Block]
     constants: list[Code]
     functions: list[emit_rules.Function]
     record: Code

@@ -14,6 +14,7 @@ from phi.core.meta import Meta
 from phi.core.registry import register_backend, register_kernel
 from phi.core.tape import no_grad
 from phi.core.tensor import Tensor, tensor
+from phi.interop import bridges as _bridges  # noqa: F401
 
 __version__ = "0.1.0"
 __all__ = [

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from phi.core import foreign
 from phi.core.backend import Device
 from phi.core.errors import InvalidArgument, InvalidType, PhiError
 
@@ -21,10 +22,14 @@ def to_numpy(value: Any, name: str) -> NDArray[Any]:
     """Convert a list, a number or an array subclass, unless that would lose its meaning."""
     cls = type(value)
     if not isinstance(value, LOOSE):
+        foreign.refuse(cls, f"{name} is", "only an op's inputs can be, so convert it first")
         raise InvalidType(
             f"{name} must be an array, a Tensor, a Meta, a list or a number, got {cls.__name__}"
         )
-    if lossy := next(filter(_has_own_meaning, _classes_in(value)), None):
+    classes = list(_classes_in(value))
+    for member in classes:
+        foreign.refuse(member, f"{name} holds", "join such arrays with their own library's stack")
+    if lossy := next(filter(_has_own_meaning, classes), None):
         raise InvalidType(
             f"{name} {'is' if lossy is cls else 'holds'} a {lossy.__name__}, "
             "whose meaning would be lost; pass its plain values"

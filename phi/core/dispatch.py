@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from phi.core import arrays, launch, operands, promotion, registry
+from phi.core import arrays, foreign, launch, operands, promotion, registry
 from phi.core.attributes import freeze
 from phi.core.backend import HOST, device_of, parse_device
 from phi.core.call import NO_DEVICE, Call, common_device, declarations, in_op
@@ -41,6 +41,8 @@ def plan(op: Op, key: Hashable, inputs: Sequence[Any], attributes: Sequence[Any]
         op.plans = {}
     plans = op.plans  # taken before the kernels are read; see registry._set_kernels
     if not all(x is None or operands.is_operand(x) for x in flatten(op.inputs, inputs)):
+        if bridged := foreign.bridged(op, inputs, attributes):
+            return plans.setdefault(key, bridged)
         lengths = lengths_of(op.inputs, inputs)
         return lambda *flat: invoke(op, normalise(op, regroup(lengths, flat)), attributes)
     call = Call(op, inputs, attributes)

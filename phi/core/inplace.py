@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import tape
+from phi.core import foreign, tape
 from phi.core.backend import device_of
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
 from phi.core.meta import Meta
 from phi.core.op import Op
 from phi.core.tensor import Tensor, info_of, layers, plain, wrap
+
+_NOT_IN_PLACE = "call the op that returns a new array"
 
 
 def check_writable(op: Op, inputs: Sequence[Any]) -> None:
@@ -28,6 +30,7 @@ def check_writable(op: Op, inputs: Sequence[Any]) -> None:
             elif isinstance(x, np.ndarray) and not x.flags.writeable:
                 raise InvalidArgument(f"{op.name}: {name} is read-only")
             elif not (isinstance(x, Meta | np.ndarray) or device_of(x)):
+                foreign.refuse(x.__class__, f"{op.name}: {name} is", _NOT_IN_PLACE)
                 raise InvalidType(
                     f"{op.name}: {name} must be an array or a Tensor, to be changed in place; "
                     f"got {type(x).__name__}"
@@ -79,6 +82,8 @@ def _is_recorded(x: Tensor) -> bool:
 
 
 def _check_fits(op: Op, name: str, x: Any, y: Any) -> None:
+    if y.__class__ is not x.__class__:
+        foreign.refuse(y.__class__, f"{op.name}: the result for {name} is", _NOT_IN_PLACE)
     if x.shape != y.shape:
         raise InvalidArgument(f"{op.name}: cannot store shape {y.shape} in {name} of {x.shape}")
     asks_for_dtype = any(attribute.kind == "dtype" for attribute in op.attributes)

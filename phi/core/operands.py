@@ -12,6 +12,7 @@ import numpy as np
 from phi.core.arrays import LOOSE
 from phi.core.backend import Device, backend_of, device_of
 from phi.core.errors import InvalidType
+from phi.core.foreign import bridge_of
 from phi.core.meta import Meta
 from phi.core.tensor import Tensor
 
@@ -56,6 +57,8 @@ class _KeyFunctions(dict[type, Callable[[Any], Hashable]]):
     """For each input type, the function that gives an input's part of the key."""
 
     def __missing__(self, cls: type) -> Callable[[Any], Hashable]:
+        if (bridge := bridge_of(cls)) is not None:
+            return bridge.key
         if backend := backend_of(cls):
             return self.setdefault(cls, backend.array_key)
         return type  # not stored, since a backend for it may yet be registered

@@ -14,6 +14,7 @@ from phi.core.context import Context
 from phi.core.dispatch import placement, plan
 from phi.core.dtypes import DType
 from phi.core.errors import PreconditionNotMet, Unimplemented
+from phi.core.foreign import Traced, bridged
 from phi.core.indexing import get_item, set_item
 from phi.core.inplace import check_writable, write_back
 from phi.core.kernel import Kernel, read_parameters
@@ -49,10 +50,12 @@ __all__ = [
     "ShapeSignature",
     "Tensor",
     "Testing",
+    "Traced",
     "Unimplemented",
     "Wrapper",
     "add_methods",
     "as_list",
+    "bridged",
     "check_writable",
     "declared_kernel",
     "dtypes",

@@ -15,7 +15,7 @@ from phi.core.backend import Device, device_of
 from phi.core.call import Call
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
 from phi.core.graph import Edge, Node, Trace, backpropagate, clock
-from phi.core.op import lengths_of, regroup
+from phi.core.op import Lengths, Op, lengths_of, regroup
 from phi.core.pullback import OpNode
 from phi.core.tensor import (
     Tensor,
@@ -93,7 +93,7 @@ class Tape(Trace):
         needs = tuple([edge is not None for edge in edges])
         saves = call.saves.get(needs)
         if saves is None:
-            saves = _positions_to_save(call, needs, lengths or (None,) * len(outputs))
+            saves = positions_to_save(op, needs, call.lengths + (lengths or (None,) * len(outputs)))
             if call.output_infos:  # or else the number of outputs may vary
                 call.saves[needs] = saves
         values: list[Any] = [*call.input_infos, *infos]
@@ -123,12 +123,11 @@ def _info_or_none(value: Any) -> Any:
     return None if value is None else info_of(value)
 
 
-def _positions_to_save(call: Call, needs: tuple[bool, ...], output_lengths: Any) -> tuple[int, ...]:
+def positions_to_save(op: Op, needs: tuple[bool, ...], lengths: Lengths) -> tuple[int, ...]:
     """Find the flat inputs and outputs that the wanted gradients read."""
-    op = call.op
     if op.backward is None:
         return ()
-    members = regroup((*call.lengths, *output_lengths), range(1 << 62))
+    members = regroup(lengths, range(1 << 62))
     groups = [member if isinstance(member, list) else [member] for member in members]
     wanted = [
         declared.name

@@ -375,8 +375,11 @@ def zeros_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     >>> phi.zeros_like([1, 2])
     array([0, 0])
     """
-    _key = (_keys[x.__class__](x), _freeze(dtype))
-    _run = _op_zeros_like.plans.get(_key) or _rt.plan(_op_zeros_like, _key, (x,), (dtype,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(dtype))
+        _run = _op_zeros_like.plans.get(_key) or _rt.plan(_op_zeros_like, _key, (x,), (dtype,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_zeros_like, (x,), (dtype,))
     return _run(x)
 
 
@@ -412,8 +415,11 @@ def ones_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     >>> phi.ones_like([1.5, 2.5])
     array([1., 1.])
     """
-    _key = (_keys[x.__class__](x), _freeze(dtype))
-    _run = _op_ones_like.plans.get(_key) or _rt.plan(_op_ones_like, _key, (x,), (dtype,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(dtype))
+        _run = _op_ones_like.plans.get(_key) or _rt.plan(_op_ones_like, _key, (x,), (dtype,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_ones_like, (x,), (dtype,))
     return _run(x)
 
 
@@ -449,8 +455,11 @@ def empty_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     >>> phi.empty_like([1.5, 2.5]).shape
     (2,)
     """
-    _key = (_keys[x.__class__](x), _freeze(dtype))
-    _run = _op_empty_like.plans.get(_key) or _rt.plan(_op_empty_like, _key, (x,), (dtype,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(dtype))
+        _run = _op_empty_like.plans.get(_key) or _rt.plan(_op_empty_like, _key, (x,), (dtype,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_empty_like, (x,), (dtype,))
     return _run(x)
 
 
@@ -487,8 +496,16 @@ def full_like(x: Operand, fill_value: Scalar, dtype: DTypeLike | None = None) ->
     >>> phi.full_like([1.5, 2.5], 7)
     array([7., 7.])
     """
-    _key = (_keys[x.__class__](x), _freeze(fill_value), _freeze(dtype))
-    _run = _op_full_like.plans.get(_key) or _rt.plan(_op_full_like, _key, (x,), (fill_value, dtype))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(fill_value), _freeze(dtype))
+        _run = _op_full_like.plans.get(_key) or _rt.plan(
+            _op_full_like,
+            _key,
+            (x,),
+            (fill_value, dtype),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_full_like, (x,), (fill_value, dtype))
     return _run(x)
 
 

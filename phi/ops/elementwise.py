@@ -31,8 +31,11 @@ def add(x: Operand, y: Operand) -> Any:
     >>> phi.add([1, 2], 0.5)
     array([1.5, 2.5])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_add.plans.get(_key) or _rt.plan(_op_add, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_add.plans.get(_key) or _rt.plan(_op_add, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_add, (x, y), ())
     return _run(x, y)
 
 
@@ -89,8 +92,11 @@ def subtract(x: Operand, y: Operand) -> Any:
     >>> phi.subtract([1, 2], 1)
     array([0, 1])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_subtract.plans.get(_key) or _rt.plan(_op_subtract, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_subtract.plans.get(_key) or _rt.plan(_op_subtract, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_subtract, (x, y), ())
     return _run(x, y)
 
 
@@ -147,8 +153,11 @@ def multiply(x: Operand, y: Operand) -> Any:
     >>> phi.multiply([1, 2], 3)
     array([3, 6])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_multiply.plans.get(_key) or _rt.plan(_op_multiply, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_multiply.plans.get(_key) or _rt.plan(_op_multiply, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_multiply, (x, y), ())
     return _run(x, y)
 
 
@@ -205,8 +214,11 @@ def divide(x: Operand, y: Operand) -> Any:
     >>> phi.divide([1, 2], 4)
     array([0.25, 0.5 ])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_divide.plans.get(_key) or _rt.plan(_op_divide, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_divide.plans.get(_key) or _rt.plan(_op_divide, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_divide, (x, y), ())
     return _run(x, y)
 
 
@@ -266,8 +278,11 @@ def pow(x: Operand, y: Operand) -> Any:
     >>> phi.pow([2.0, 3.0], 2)
     array([4., 9.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_pow.plans.get(_key) or _rt.plan(_op_pow, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_pow.plans.get(_key) or _rt.plan(_op_pow, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_pow, (x, y), ())
     return _run(x, y)
 
 
@@ -336,8 +351,11 @@ def negative(x: Operand) -> Any:
     >>> phi.negative([1, -2])
     array([-1,  2])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_negative.plans.get(_key) or _rt.plan(_op_negative, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_negative.plans.get(_key) or _rt.plan(_op_negative, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_negative, (x,), ())
     return _run(x)
 
 
@@ -383,8 +401,11 @@ def positive(x: Operand) -> Any:
     >>> phi.positive([1, -2])
     array([ 1, -2])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_positive.plans.get(_key) or _rt.plan(_op_positive, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_positive.plans.get(_key) or _rt.plan(_op_positive, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_positive, (x,), ())
     return _run(x)
 
 
@@ -430,8 +451,11 @@ def square(x: Operand) -> Any:
     >>> phi.square([2, -3])
     array([4, 9])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_square.plans.get(_key) or _rt.plan(_op_square, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_square.plans.get(_key) or _rt.plan(_op_square, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_square, (x,), ())
     return _run(x)
 
 
@@ -477,8 +501,11 @@ def sqrt(x: Operand) -> Any:
     >>> phi.sqrt([4.0, 9.0])
     array([2., 3.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_sqrt.plans.get(_key) or _rt.plan(_op_sqrt, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_sqrt.plans.get(_key) or _rt.plan(_op_sqrt, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_sqrt, (x,), ())
     return _run(x)
 
 
@@ -526,8 +553,11 @@ def exp(x: Operand) -> Any:
     >>> phi.exp([0.0, 1.0]).round(3)
     array([1.   , 2.718])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_exp.plans.get(_key) or _rt.plan(_op_exp, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_exp.plans.get(_key) or _rt.plan(_op_exp, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_exp, (x,), ())
     return _run(x)
 
 
@@ -574,8 +604,11 @@ def log(x: Operand) -> Any:
     >>> phi.log([1.0, np.e])
     array([0., 1.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_log.plans.get(_key) or _rt.plan(_op_log, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_log.plans.get(_key) or _rt.plan(_op_log, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_log, (x,), ())
     return _run(x)
 
 
@@ -623,8 +656,11 @@ def reciprocal(x: Operand) -> Any:
     >>> phi.reciprocal([2, 4])
     array([0.5 , 0.25])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_reciprocal.plans.get(_key) or _rt.plan(_op_reciprocal, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_reciprocal.plans.get(_key) or _rt.plan(_op_reciprocal, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_reciprocal, (x,), ())
     return _run(x)
 
 
@@ -674,8 +710,11 @@ def rsqrt(x: Operand) -> Any:
     >>> phi.rsqrt([4.0])
     array([0.5])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_rsqrt.plans.get(_key) or _rt.plan(_op_rsqrt, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_rsqrt.plans.get(_key) or _rt.plan(_op_rsqrt, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_rsqrt, (x,), ())
     return _run(x)
 
 
@@ -726,8 +765,11 @@ def cbrt(x: Operand) -> Any:
     >>> phi.cbrt([-8.0])
     array([-2.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_cbrt.plans.get(_key) or _rt.plan(_op_cbrt, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_cbrt.plans.get(_key) or _rt.plan(_op_cbrt, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cbrt, (x,), ())
     return _run(x)
 
 
@@ -775,8 +817,11 @@ def exp2(x: Operand) -> Any:
     >>> phi.exp2([3.0])
     array([8.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_exp2.plans.get(_key) or _rt.plan(_op_exp2, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_exp2.plans.get(_key) or _rt.plan(_op_exp2, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_exp2, (x,), ())
     return _run(x)
 
 
@@ -826,8 +871,11 @@ def expm1(x: Operand) -> Any:
     >>> phi.expm1([1e-20])
     array([1.e-20])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_expm1.plans.get(_key) or _rt.plan(_op_expm1, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_expm1.plans.get(_key) or _rt.plan(_op_expm1, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_expm1, (x,), ())
     return _run(x)
 
 
@@ -874,8 +922,11 @@ def log2(x: Operand) -> Any:
     >>> phi.log2([8.0])
     array([3.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_log2.plans.get(_key) or _rt.plan(_op_log2, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_log2.plans.get(_key) or _rt.plan(_op_log2, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_log2, (x,), ())
     return _run(x)
 
 
@@ -926,8 +977,11 @@ def log10(x: Operand) -> Any:
     >>> phi.log10([100.0])
     array([2.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_log10.plans.get(_key) or _rt.plan(_op_log10, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_log10.plans.get(_key) or _rt.plan(_op_log10, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_log10, (x,), ())
     return _run(x)
 
 
@@ -978,8 +1032,11 @@ def log1p(x: Operand) -> Any:
     >>> phi.log1p([1e-20])
     array([1.e-20])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_log1p.plans.get(_key) or _rt.plan(_op_log1p, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_log1p.plans.get(_key) or _rt.plan(_op_log1p, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_log1p, (x,), ())
     return _run(x)
 
 
@@ -1029,8 +1086,11 @@ def logaddexp(x: Operand, y: Operand) -> Any:
     >>> phi.logaddexp([1000.0], -np.inf)
     array([1000.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_logaddexp.plans.get(_key) or _rt.plan(_op_logaddexp, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_logaddexp.plans.get(_key) or _rt.plan(_op_logaddexp, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_logaddexp, (x, y), ())
     return _run(x, y)
 
 
@@ -1093,8 +1153,11 @@ def hypot(x: Operand, y: Operand) -> Any:
     >>> phi.hypot([3.0], 4)
     array([5.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_hypot.plans.get(_key) or _rt.plan(_op_hypot, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_hypot.plans.get(_key) or _rt.plan(_op_hypot, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_hypot, (x, y), ())
     return _run(x, y)
 
 
@@ -1156,8 +1219,11 @@ def copysign(x: Operand, y: Operand) -> Any:
     >>> phi.copysign([1.0, -2.0], [-0.0, 3.0])
     array([-1.,  2.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_copysign.plans.get(_key) or _rt.plan(_op_copysign, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_copysign.plans.get(_key) or _rt.plan(_op_copysign, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_copysign, (x, y), ())
     return _run(x, y)
 
 
@@ -1213,8 +1279,11 @@ def nextafter(x: Operand, y: Operand) -> Any:
     >>> phi.nextafter([1.0], 2.0) - 1
     array([2.22044605e-16])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_nextafter.plans.get(_key) or _rt.plan(_op_nextafter, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_nextafter.plans.get(_key) or _rt.plan(_op_nextafter, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_nextafter, (x, y), ())
     return _run(x, y)
 
 
@@ -1267,8 +1336,11 @@ def sin(x: Operand) -> Any:
     >>> phi.sin([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_sin.plans.get(_key) or _rt.plan(_op_sin, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_sin.plans.get(_key) or _rt.plan(_op_sin, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_sin, (x,), ())
     return _run(x)
 
 
@@ -1315,8 +1387,11 @@ def cos(x: Operand) -> Any:
     >>> phi.cos([0.0])
     array([1.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_cos.plans.get(_key) or _rt.plan(_op_cos, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_cos.plans.get(_key) or _rt.plan(_op_cos, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cos, (x,), ())
     return _run(x)
 
 
@@ -1363,8 +1438,11 @@ def tan(x: Operand) -> Any:
     >>> phi.tan([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_tan.plans.get(_key) or _rt.plan(_op_tan, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_tan.plans.get(_key) or _rt.plan(_op_tan, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_tan, (x,), ())
     return _run(x)
 
 
@@ -1412,8 +1490,11 @@ def asin(x: Operand) -> Any:
     >>> phi.asin([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_asin.plans.get(_key) or _rt.plan(_op_asin, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_asin.plans.get(_key) or _rt.plan(_op_asin, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_asin, (x,), ())
     return _run(x)
 
 
@@ -1467,8 +1548,11 @@ def acos(x: Operand) -> Any:
     >>> phi.acos([1.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_acos.plans.get(_key) or _rt.plan(_op_acos, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_acos.plans.get(_key) or _rt.plan(_op_acos, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_acos, (x,), ())
     return _run(x)
 
 
@@ -1522,8 +1606,11 @@ def atan(x: Operand) -> Any:
     >>> phi.atan([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_atan.plans.get(_key) or _rt.plan(_op_atan, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_atan.plans.get(_key) or _rt.plan(_op_atan, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_atan, (x,), ())
     return _run(x)
 
 
@@ -1581,8 +1668,11 @@ def atan2(x: Operand, y: Operand) -> Any:
     >>> phi.atan2([0.0], 1.0)
     array([0.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_atan2.plans.get(_key) or _rt.plan(_op_atan2, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_atan2.plans.get(_key) or _rt.plan(_op_atan2, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_atan2, (x, y), ())
     return _run(x, y)
 
 
@@ -1644,8 +1734,11 @@ def sinh(x: Operand) -> Any:
     >>> phi.sinh([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_sinh.plans.get(_key) or _rt.plan(_op_sinh, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_sinh.plans.get(_key) or _rt.plan(_op_sinh, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_sinh, (x,), ())
     return _run(x)
 
 
@@ -1692,8 +1785,11 @@ def cosh(x: Operand) -> Any:
     >>> phi.cosh([0.0])
     array([1.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_cosh.plans.get(_key) or _rt.plan(_op_cosh, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_cosh.plans.get(_key) or _rt.plan(_op_cosh, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cosh, (x,), ())
     return _run(x)
 
 
@@ -1740,8 +1836,11 @@ def tanh(x: Operand) -> Any:
     >>> phi.tanh([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_tanh.plans.get(_key) or _rt.plan(_op_tanh, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_tanh.plans.get(_key) or _rt.plan(_op_tanh, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_tanh, (x,), ())
     return _run(x)
 
 
@@ -1796,8 +1895,11 @@ def asinh(x: Operand) -> Any:
     >>> phi.asinh([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_asinh.plans.get(_key) or _rt.plan(_op_asinh, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_asinh.plans.get(_key) or _rt.plan(_op_asinh, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_asinh, (x,), ())
     return _run(x)
 
 
@@ -1848,8 +1950,11 @@ def acosh(x: Operand) -> Any:
     >>> phi.acosh([1.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_acosh.plans.get(_key) or _rt.plan(_op_acosh, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_acosh.plans.get(_key) or _rt.plan(_op_acosh, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_acosh, (x,), ())
     return _run(x)
 
 
@@ -1903,8 +2008,11 @@ def atanh(x: Operand) -> Any:
     >>> phi.atanh([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_atanh.plans.get(_key) or _rt.plan(_op_atanh, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_atanh.plans.get(_key) or _rt.plan(_op_atanh, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_atanh, (x,), ())
     return _run(x)
 
 
@@ -1955,8 +2063,11 @@ def sigmoid(x: Operand) -> Any:
     >>> phi.sigmoid([-1000.0, 0.0])
     array([0. , 0.5])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_sigmoid.plans.get(_key) or _rt.plan(_op_sigmoid, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_sigmoid.plans.get(_key) or _rt.plan(_op_sigmoid, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_sigmoid, (x,), ())
     return _run(x)
 
 
@@ -2004,8 +2115,11 @@ def erf(x: Operand) -> Any:
     >>> phi.erf([0.0])
     array([0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_erf.plans.get(_key) or _rt.plan(_op_erf, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_erf.plans.get(_key) or _rt.plan(_op_erf, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_erf, (x,), ())
     return _run(x)
 
 
@@ -2055,8 +2169,11 @@ def erfc(x: Operand) -> Any:
     >>> phi.erfc([0.0])
     array([1.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_erfc.plans.get(_key) or _rt.plan(_op_erfc, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_erfc.plans.get(_key) or _rt.plan(_op_erfc, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_erfc, (x,), ())
     return _run(x)
 
 
@@ -2106,8 +2223,11 @@ def lgamma(x: Operand) -> Any:
     >>> phi.lgamma([1.0, 2.0])
     array([0., 0.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_lgamma.plans.get(_key) or _rt.plan(_op_lgamma, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_lgamma.plans.get(_key) or _rt.plan(_op_lgamma, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_lgamma, (x,), ())
     return _run(x)
 
 
@@ -2154,8 +2274,11 @@ def digamma(x: Operand) -> Any:
     >>> phi.digamma([1.0]).round(4)
     array([-0.5772])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_digamma.plans.get(_key) or _rt.plan(_op_digamma, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_digamma.plans.get(_key) or _rt.plan(_op_digamma, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_digamma, (x,), ())
     return _run(x)
 
 
@@ -2195,8 +2318,11 @@ def polygamma(x: Operand, n: int) -> Any:
     >>> phi.polygamma([1.0], 1).round(4)
     array([1.6449])
     """
-    _key = (_keys[x.__class__](x), _freeze(n))
-    _run = _op_polygamma.plans.get(_key) or _rt.plan(_op_polygamma, _key, (x,), (n,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(n))
+        _run = _op_polygamma.plans.get(_key) or _rt.plan(_op_polygamma, _key, (x,), (n,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_polygamma, (x,), (n,))
     return _run(x)
 
 
@@ -2245,8 +2371,11 @@ def abs(x: Operand) -> Any:
     >>> phi.abs([3 + 4j, -2])
     array([5., 2.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_abs.plans.get(_key) or _rt.plan(_op_abs, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_abs.plans.get(_key) or _rt.plan(_op_abs, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_abs, (x,), ())
     return _run(x)
 
 
@@ -2293,8 +2422,11 @@ def real(x: Operand) -> Any:
     >>> phi.real([1 + 2j])
     array([1.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_real.plans.get(_key) or _rt.plan(_op_real, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_real.plans.get(_key) or _rt.plan(_op_real, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_real, (x,), ())
     return _run(x)
 
 
@@ -2340,8 +2472,11 @@ def imag(x: Operand) -> Any:
     >>> phi.imag([1 + 2j])
     array([2.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_imag.plans.get(_key) or _rt.plan(_op_imag, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_imag.plans.get(_key) or _rt.plan(_op_imag, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_imag, (x,), ())
     return _run(x)
 
 
@@ -2387,8 +2522,11 @@ def conj(x: Operand) -> Any:
     >>> phi.conj([1 + 2j])
     array([1.-2.j])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_conj.plans.get(_key) or _rt.plan(_op_conj, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_conj.plans.get(_key) or _rt.plan(_op_conj, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_conj, (x,), ())
     return _run(x)
 
 
@@ -2434,8 +2572,11 @@ def angle(x: Operand) -> Any:
     >>> phi.angle([1j, 1]) / np.pi
     array([0.5, 0. ])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_angle.plans.get(_key) or _rt.plan(_op_angle, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_angle.plans.get(_key) or _rt.plan(_op_angle, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_angle, (x,), ())
     return _run(x)
 
 
@@ -2486,8 +2627,11 @@ def sign(x: Operand) -> Any:
     >>> phi.sign([-2.0, 0.0, 3.0])
     array([-1.,  0.,  1.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_sign.plans.get(_key) or _rt.plan(_op_sign, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_sign.plans.get(_key) or _rt.plan(_op_sign, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_sign, (x,), ())
     return _run(x)
 
 
@@ -2542,8 +2686,11 @@ def floor(x: Operand) -> Any:
     >>> phi.floor([-1.5, 1.5])
     array([-2.,  1.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_floor.plans.get(_key) or _rt.plan(_op_floor, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_floor.plans.get(_key) or _rt.plan(_op_floor, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_floor, (x,), ())
     return _run(x)
 
 
@@ -2579,8 +2726,11 @@ def ceil(x: Operand) -> Any:
     >>> phi.ceil([-1.5, 1.5])
     array([-1.,  2.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_ceil.plans.get(_key) or _rt.plan(_op_ceil, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_ceil.plans.get(_key) or _rt.plan(_op_ceil, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_ceil, (x,), ())
     return _run(x)
 
 
@@ -2616,8 +2766,11 @@ def trunc(x: Operand) -> Any:
     >>> phi.trunc([-1.5, 1.5])
     array([-1.,  1.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_trunc.plans.get(_key) or _rt.plan(_op_trunc, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_trunc.plans.get(_key) or _rt.plan(_op_trunc, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_trunc, (x,), ())
     return _run(x)
 
 
@@ -2653,8 +2806,11 @@ def round(x: Operand, decimals: int = 0) -> Any:
     >>> phi.round([0.5, 1.5, 2.567], 0)
     array([0., 2., 3.])
     """
-    _key = (_keys[x.__class__](x), _freeze(decimals))
-    _run = _op_round.plans.get(_key) or _rt.plan(_op_round, _key, (x,), (decimals,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(decimals))
+        _run = _op_round.plans.get(_key) or _rt.plan(_op_round, _key, (x,), (decimals,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_round, (x,), (decimals,))
     return _run(x)
 
 
@@ -2693,8 +2849,11 @@ def floor_divide(x: Operand, y: Operand) -> Any:
     >>> phi.floor_divide([7, -7], 2)
     array([ 3, -4])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_floor_divide.plans.get(_key) or _rt.plan(_op_floor_divide, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_floor_divide.plans.get(_key) or _rt.plan(_op_floor_divide, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_floor_divide, (x, y), ())
     return _run(x, y)
 
 
@@ -2741,8 +2900,11 @@ def remainder(x: Operand, y: Operand) -> Any:
     >>> phi.remainder([7, -7], 4)
     array([3, 1])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_remainder.plans.get(_key) or _rt.plan(_op_remainder, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_remainder.plans.get(_key) or _rt.plan(_op_remainder, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_remainder, (x, y), ())
     return _run(x, y)
 
 
@@ -2806,8 +2968,11 @@ def maximum(x: Operand, y: Operand) -> Any:
     >>> phi.maximum([1, 3], 2)
     array([2, 3])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_maximum.plans.get(_key) or _rt.plan(_op_maximum, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_maximum.plans.get(_key) or _rt.plan(_op_maximum, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_maximum, (x, y), ())
     return _run(x, y)
 
 
@@ -2867,8 +3032,11 @@ def minimum(x: Operand, y: Operand) -> Any:
     >>> phi.minimum([1, 3], 2)
     array([1, 2])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_minimum.plans.get(_key) or _rt.plan(_op_minimum, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_minimum.plans.get(_key) or _rt.plan(_op_minimum, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_minimum, (x, y), ())
     return _run(x, y)
 
 
@@ -2930,8 +3098,11 @@ def clip(x: Operand, min: Operand | None = None, max: Operand | None = None) -> 
     array([2, 5, 6])
     """
     x, min, max = _adapt_clip(x, min, max)
-    _key = (_keys[x.__class__](x), _keys[min.__class__](min), _keys[max.__class__](max))
-    _run = _op_clip.plans.get(_key) or _rt.plan(_op_clip, _key, (x, min, max), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[min.__class__](min), _keys[max.__class__](max))
+        _run = _op_clip.plans.get(_key) or _rt.plan(_op_clip, _key, (x, min, max), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_clip, (x, min, max), ())
     return _run(x, min, max)
 
 
@@ -2977,8 +3148,11 @@ def complex(real: Operand, imag: Operand) -> Any:
     >>> phi.complex([1.0, 2.0], 3.0)
     array([1.+3.j, 2.+3.j])
     """
-    _key = (_keys[real.__class__](real), _keys[imag.__class__](imag))
-    _run = _op_complex.plans.get(_key) or _rt.plan(_op_complex, _key, (real, imag), ())
+    try:
+        _key = (_keys[real.__class__](real), _keys[imag.__class__](imag))
+        _run = _op_complex.plans.get(_key) or _rt.plan(_op_complex, _key, (real, imag), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_complex, (real, imag), ())
     return _run(real, imag)
 
 
@@ -3033,8 +3207,11 @@ def cast(x: Operand, dtype: DTypeLike) -> Any:
     >>> phi.cast([1.5, 2.5], "float32")
     array([1.5, 2.5], dtype=float32)
     """
-    _key = (_keys[x.__class__](x), _freeze(dtype))
-    _run = _op_cast.plans.get(_key) or _rt.plan(_op_cast, _key, (x,), (dtype,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(dtype))
+        _run = _op_cast.plans.get(_key) or _rt.plan(_op_cast, _key, (x,), (dtype,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cast, (x,), (dtype,))
     return _run(x)
 
 
@@ -3083,8 +3260,11 @@ def stop_gradient(x: Operand) -> Any:
     >>> phi.grad(lambda x: x * phi.stop_gradient(x))(3.0)
     array(3.)
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_stop_gradient.plans.get(_key) or _rt.plan(_op_stop_gradient, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_stop_gradient.plans.get(_key) or _rt.plan(_op_stop_gradient, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_stop_gradient, (x,), ())
     return _run(x)
 
 
@@ -3124,8 +3304,11 @@ def where(condition: Operand, x: Operand, y: Operand) -> Any:
     >>> phi.where([True, False], [1, 2], 0)
     array([1, 0])
     """
-    _key = (_keys[condition.__class__](condition), _keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_where.plans.get(_key) or _rt.plan(_op_where, _key, (condition, x, y), ())
+    try:
+        _key = (_keys[condition.__class__](condition), _keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_where.plans.get(_key) or _rt.plan(_op_where, _key, (condition, x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_where, (condition, x, y), ())
     return _run(condition, x, y)
 
 

@@ -43,8 +43,11 @@ def fft(
     >>> phi.fft([1, 2])
     array([ 3.+0.j, -1.+0.j])
     """
-    _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis), _freeze(norm))
-    _run = _op_fft.plans.get(_key) or _rt.plan(_op_fft, _key, (x,), (n, axis, norm))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis), _freeze(norm))
+        _run = _op_fft.plans.get(_key) or _rt.plan(_op_fft, _key, (x,), (n, axis, norm))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_fft, (x,), (n, axis, norm))
     return _run(x)
 
 
@@ -94,13 +97,21 @@ _op_fft = _rt.Op(
 
 def fft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     """It is the inverse transform, with the scale of the forward one."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[out_grad.__class__](out_grad),
-        _freeze(axis),
-        _freeze(norm),
-    )
-    _run = _op_fft_grad.plans.get(_key) or _rt.plan(_op_fft_grad, _key, (x, out_grad), (axis, norm))
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[out_grad.__class__](out_grad),
+            _freeze(axis),
+            _freeze(norm),
+        )
+        _run = _op_fft_grad.plans.get(_key) or _rt.plan(
+            _op_fft_grad,
+            _key,
+            (x, out_grad),
+            (axis, norm),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_fft_grad, (x, out_grad), (axis, norm))
     return _run(x, out_grad)
 
 
@@ -148,8 +159,11 @@ def ifft(
     >>> phi.ifft([3, -1])
     array([1.+0.j, 2.+0.j])
     """
-    _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis), _freeze(norm))
-    _run = _op_ifft.plans.get(_key) or _rt.plan(_op_ifft, _key, (x,), (n, axis, norm))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis), _freeze(norm))
+        _run = _op_ifft.plans.get(_key) or _rt.plan(_op_ifft, _key, (x,), (n, axis, norm))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_ifft, (x,), (n, axis, norm))
     return _run(x)
 
 
@@ -199,18 +213,21 @@ _op_ifft = _rt.Op(
 
 def ifft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     """It is the forward transform, with the scale of the inverse one."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[out_grad.__class__](out_grad),
-        _freeze(axis),
-        _freeze(norm),
-    )
-    _run = _op_ifft_grad.plans.get(_key) or _rt.plan(
-        _op_ifft_grad,
-        _key,
-        (x, out_grad),
-        (axis, norm),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[out_grad.__class__](out_grad),
+            _freeze(axis),
+            _freeze(norm),
+        )
+        _run = _op_ifft_grad.plans.get(_key) or _rt.plan(
+            _op_ifft_grad,
+            _key,
+            (x, out_grad),
+            (axis, norm),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_ifft_grad, (x, out_grad), (axis, norm))
     return _run(x, out_grad)
 
 
@@ -258,8 +275,11 @@ def rfft(
     >>> phi.rfft([1, 0, 0, 0])
     array([1.+0.j, 1.+0.j, 1.+0.j])
     """
-    _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis), _freeze(norm))
-    _run = _op_rfft.plans.get(_key) or _rt.plan(_op_rfft, _key, (x,), (n, axis, norm))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis), _freeze(norm))
+        _run = _op_rfft.plans.get(_key) or _rt.plan(_op_rfft, _key, (x,), (n, axis, norm))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_rfft, (x,), (n, axis, norm))
     return _run(x)
 
 
@@ -309,19 +329,22 @@ _op_rfft = _rt.Op(
 
 def rfft_grad(x: Any, out_grad: Any, n: int | None, axis: int, norm: str) -> Any:
     """It is that of `fft`, with zeros for the terms that were left out."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[out_grad.__class__](out_grad),
-        _freeze(n),
-        _freeze(axis),
-        _freeze(norm),
-    )
-    _run = _op_rfft_grad.plans.get(_key) or _rt.plan(
-        _op_rfft_grad,
-        _key,
-        (x, out_grad),
-        (n, axis, norm),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[out_grad.__class__](out_grad),
+            _freeze(n),
+            _freeze(axis),
+            _freeze(norm),
+        )
+        _run = _op_rfft_grad.plans.get(_key) or _rt.plan(
+            _op_rfft_grad,
+            _key,
+            (x, out_grad),
+            (n, axis, norm),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_rfft_grad, (x, out_grad), (n, axis, norm))
     return _run(x, out_grad)
 
 
@@ -375,8 +398,11 @@ def irfft(
     >>> phi.irfft([1, 1, 1])
     array([1., 0., 0., 0.])
     """
-    _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis), _freeze(norm))
-    _run = _op_irfft.plans.get(_key) or _rt.plan(_op_irfft, _key, (x,), (n, axis, norm))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis), _freeze(norm))
+        _run = _op_irfft.plans.get(_key) or _rt.plan(_op_irfft, _key, (x,), (n, axis, norm))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_irfft, (x,), (n, axis, norm))
     return _run(x)
 
 
@@ -426,18 +452,21 @@ _op_irfft = _rt.Op(
 
 def irfft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     """It is `rfft`, doubled for each term that also stands for its mirror image."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[out_grad.__class__](out_grad),
-        _freeze(axis),
-        _freeze(norm),
-    )
-    _run = _op_irfft_grad.plans.get(_key) or _rt.plan(
-        _op_irfft_grad,
-        _key,
-        (x, out_grad),
-        (axis, norm),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[out_grad.__class__](out_grad),
+            _freeze(axis),
+            _freeze(norm),
+        )
+        _run = _op_irfft_grad.plans.get(_key) or _rt.plan(
+            _op_irfft_grad,
+            _key,
+            (x, out_grad),
+            (axis, norm),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_irfft_grad, (x, out_grad), (axis, norm))
     return _run(x, out_grad)
 
 

@@ -34,8 +34,11 @@ def gather(x: Operand, indices: Operand, axis: int | None = None) -> Any:
     array([[3, 4],
            [3, 4]])
     """
-    _key = (_keys[x.__class__](x), _keys[indices.__class__](indices), _freeze(axis))
-    _run = _op_gather.plans.get(_key) or _rt.plan(_op_gather, _key, (x, indices), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _keys[indices.__class__](indices), _freeze(axis))
+        _run = _op_gather.plans.get(_key) or _rt.plan(_op_gather, _key, (x, indices), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_gather, (x, indices), (axis,))
     return _run(x, indices)
 
 
@@ -85,13 +88,16 @@ def take_along_axis(x: Operand, indices: Operand, axis: int | None = -1) -> Any:
     array([[2],
            [3]])
     """
-    _key = (_keys[x.__class__](x), _keys[indices.__class__](indices), _freeze(axis))
-    _run = _op_take_along_axis.plans.get(_key) or _rt.plan(
-        _op_take_along_axis,
-        _key,
-        (x, indices),
-        (axis,),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[indices.__class__](indices), _freeze(axis))
+        _run = _op_take_along_axis.plans.get(_key) or _rt.plan(
+            _op_take_along_axis,
+            _key,
+            (x, indices),
+            (axis,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_take_along_axis, (x, indices), (axis,))
     return _run(x, indices)
 
 
@@ -142,18 +148,21 @@ def index_add(x: Operand, index: Operand, value: Operand, axis: int = 0) -> Any:
     >>> phi.index_add([0, 0, 0], [2, 0, 2], [1, 10, 100])
     array([ 10,   0, 101])
     """
-    _key = (
-        _keys[x.__class__](x),
-        _keys[index.__class__](index),
-        _keys[value.__class__](value),
-        _freeze(axis),
-    )
-    _run = _op_index_add.plans.get(_key) or _rt.plan(
-        _op_index_add,
-        _key,
-        (x, index, value),
-        (axis,),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[index.__class__](index),
+            _keys[value.__class__](value),
+            _freeze(axis),
+        )
+        _run = _op_index_add.plans.get(_key) or _rt.plan(
+            _op_index_add,
+            _key,
+            (x, index, value),
+            (axis,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_index_add, (x, index, value), (axis,))
     return _run(x, index, value)
 
 
@@ -196,8 +205,11 @@ def getitem(x: Any, indices: Sequence[Any], key: tuple[Any, ...]) -> Any:
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
     """
     indices = _rt.as_list("getitem", "indices", indices)
-    _key = (_keys[x.__class__](x), _rt.list_key(indices), _freeze(key))
-    _run = _op_getitem.plans.get(_key) or _rt.plan(_op_getitem, _key, (x, indices), (key,))
+    try:
+        _key = (_keys[x.__class__](x), _rt.list_key(indices), _freeze(key))
+        _run = _op_getitem.plans.get(_key) or _rt.plan(_op_getitem, _key, (x, indices), (key,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_getitem, (x, indices), (key,))
     return _run(x, *indices)
 
 
@@ -248,13 +260,16 @@ def add_items(x: Any, indices: Sequence[Any], key: tuple[Any, ...], shape: Ints)
     Dtypes: integer, float16, float32, float64, complex64, complex128
     """
     indices = _rt.as_list("add_items", "indices", indices)
-    _key = (_keys[x.__class__](x), _rt.list_key(indices), _freeze(key), _freeze(shape))
-    _run = _op_add_items.plans.get(_key) or _rt.plan(
-        _op_add_items,
-        _key,
-        (x, indices),
-        (key, shape),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _rt.list_key(indices), _freeze(key), _freeze(shape))
+        _run = _op_add_items.plans.get(_key) or _rt.plan(
+            _op_add_items,
+            _key,
+            (x, indices),
+            (key, shape),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_add_items, (x, indices), (key, shape))
     return _run(x, *indices)
 
 
@@ -312,13 +327,21 @@ def setitem(x: Any, value: Any, indices: Sequence[Any], key: tuple[Any, ...]) ->
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
     """
     indices = _rt.as_list("setitem", "indices", indices)
-    _key = (
-        _keys[x.__class__](x),
-        _keys[value.__class__](value),
-        _rt.list_key(indices),
-        _freeze(key),
-    )
-    _run = _op_setitem.plans.get(_key) or _rt.plan(_op_setitem, _key, (x, value, indices), (key,))
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[value.__class__](value),
+            _rt.list_key(indices),
+            _freeze(key),
+        )
+        _run = _op_setitem.plans.get(_key) or _rt.plan(
+            _op_setitem,
+            _key,
+            (x, value, indices),
+            (key,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_setitem, (x, value, indices), (key,))
     return _run(x, value, *indices)
 
 
@@ -376,13 +399,16 @@ class SetitemGradResult(NamedTuple, Generic[_T]):
 def setitem_grad(indices: Sequence[Any], out_grad: Any, key: tuple[Any, ...]) -> Any:
     """An element's gradient goes to the write that won it, or to `x` if there was none."""
     indices = _rt.as_list("setitem_grad", "indices", indices)
-    _key = (_rt.list_key(indices), _keys[out_grad.__class__](out_grad), _freeze(key))
-    _run = _op_setitem_grad.plans.get(_key) or _rt.plan(
-        _op_setitem_grad,
-        _key,
-        (indices, out_grad),
-        (key,),
-    )
+    try:
+        _key = (_rt.list_key(indices), _keys[out_grad.__class__](out_grad), _freeze(key))
+        _run = _op_setitem_grad.plans.get(_key) or _rt.plan(
+            _op_setitem_grad,
+            _key,
+            (indices, out_grad),
+            (key,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_setitem_grad, (indices, out_grad), (key,))
     return SetitemGradResult(*_run(*indices, out_grad))
 
 

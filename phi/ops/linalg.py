@@ -34,8 +34,11 @@ def matmul(x: Operand, y: Operand) -> Any:
     >>> phi.matmul([[1, 2], [3, 4]], [1, 1])
     array([3, 7])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_matmul.plans.get(_key) or _rt.plan(_op_matmul, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_matmul.plans.get(_key) or _rt.plan(_op_matmul, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_matmul, (x, y), ())
     return _run(x, y)
 
 
@@ -95,8 +98,11 @@ def cholesky(x: Operand, upper: bool = False) -> Any:
     array([[2., 0.],
            [1., 2.]])
     """
-    _key = (_keys[x.__class__](x), _freeze(upper))
-    _run = _op_cholesky.plans.get(_key) or _rt.plan(_op_cholesky, _key, (x,), (upper,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(upper))
+        _run = _op_cholesky.plans.get(_key) or _rt.plan(_op_cholesky, _key, (x,), (upper,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cholesky, (x,), (upper,))
     return _run(x)
 
 
@@ -162,13 +168,16 @@ def cholesky_solve(x: Operand, y: Operand, upper: bool = False) -> Any:
     >>> phi.cholesky_solve([8.0, 12.0], factor)
     array([1., 2.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(upper))
-    _run = _op_cholesky_solve.plans.get(_key) or _rt.plan(
-        _op_cholesky_solve,
-        _key,
-        (x, y),
-        (upper,),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(upper))
+        _run = _op_cholesky_solve.plans.get(_key) or _rt.plan(
+            _op_cholesky_solve,
+            _key,
+            (x, y),
+            (upper,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cholesky_solve, (x, y), (upper,))
     return _run(x, y)
 
 
@@ -267,19 +276,22 @@ def triangular_solve(
     >>> phi.triangular_solve([[2.0, 1.0], [0.0, 4.0]], [4.0, 8.0])
     array([1., 2.])
     """
-    _key = (
-        _keys[x.__class__](x),
-        _keys[y.__class__](y),
-        _freeze(upper),
-        _freeze(transpose),
-        _freeze(unitriangular),
-    )
-    _run = _op_triangular_solve.plans.get(_key) or _rt.plan(
-        _op_triangular_solve,
-        _key,
-        (x, y),
-        (upper, transpose, unitriangular),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[y.__class__](y),
+            _freeze(upper),
+            _freeze(transpose),
+            _freeze(unitriangular),
+        )
+        _run = _op_triangular_solve.plans.get(_key) or _rt.plan(
+            _op_triangular_solve,
+            _key,
+            (x, y),
+            (upper, transpose, unitriangular),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_triangular_solve, (x, y), (upper, transpose, unitriangular))
     return _run(x, y)
 
 
@@ -376,8 +388,11 @@ def qr(x: Operand, mode: Literal["reduced", "complete", "r"] = "reduced") -> Any
     array([[-5., -3.],
            [ 0.,  1.]])
     """
-    _key = (_keys[x.__class__](x), _freeze(mode))
-    _run = _op_qr.plans.get(_key) or _rt.plan(_op_qr, _key, (x,), (mode,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(mode))
+        _run = _op_qr.plans.get(_key) or _rt.plan(_op_qr, _key, (x,), (mode,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_qr, (x,), (mode,))
     return QrResult(*_run(x))
 
 
@@ -427,20 +442,23 @@ _op_qr = _rt.Op(
 
 def qr_grad(x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str) -> Any:
     """It is exact in every mode, also for the extra columns of a complete `q`."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[q.__class__](q),
-        _keys[r.__class__](r),
-        _keys[q_grad.__class__](q_grad),
-        _keys[r_grad.__class__](r_grad),
-        _freeze(mode),
-    )
-    _run = _op_qr_grad.plans.get(_key) or _rt.plan(
-        _op_qr_grad,
-        _key,
-        (x, q, r, q_grad, r_grad),
-        (mode,),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[q.__class__](q),
+            _keys[r.__class__](r),
+            _keys[q_grad.__class__](q_grad),
+            _keys[r_grad.__class__](r_grad),
+            _freeze(mode),
+        )
+        _run = _op_qr_grad.plans.get(_key) or _rt.plan(
+            _op_qr_grad,
+            _key,
+            (x, q, r, q_grad, r_grad),
+            (mode,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_qr_grad, (x, q, r, q_grad, r_grad), (mode,))
     return _run(x, q, r, q_grad, r_grad)
 
 
@@ -473,13 +491,16 @@ def qr_reflection_signs(x: Any) -> Any:
     Shapes: (..., m, n) -> (..., k), where k = min(m, n)
     Dtypes: float32, float64, complex64, complex128
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_qr_reflection_signs.plans.get(_key) or _rt.plan(
-        _op_qr_reflection_signs,
-        _key,
-        (x,),
-        (),
-    )
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_qr_reflection_signs.plans.get(_key) or _rt.plan(
+            _op_qr_reflection_signs,
+            _key,
+            (x,),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_qr_reflection_signs, (x,), ())
     return _run(x)
 
 
@@ -536,8 +557,11 @@ def lu(x: Operand, pivot: bool = True) -> Any:
     >>> pivots
     array([2, 2], dtype=int32)
     """
-    _key = (_keys[x.__class__](x), _freeze(pivot))
-    _run = _op_lu.plans.get(_key) or _rt.plan(_op_lu, _key, (x,), (pivot,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(pivot))
+        _run = _op_lu.plans.get(_key) or _rt.plan(_op_lu, _key, (x,), (pivot,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_lu, (x,), (pivot,))
     return LuResult(*_run(x))
 
 
@@ -587,12 +611,20 @@ _op_lu = _rt.Op(
 
 def lu_grad(out: Any, pivots: Any, out_grad: Any) -> Any:
     """The pivots are held fixed. A zero pivot before the last raises `LinAlgError`."""
-    _key = (
-        _keys[out.__class__](out),
-        _keys[pivots.__class__](pivots),
-        _keys[out_grad.__class__](out_grad),
-    )
-    _run = _op_lu_grad.plans.get(_key) or _rt.plan(_op_lu_grad, _key, (out, pivots, out_grad), ())
+    try:
+        _key = (
+            _keys[out.__class__](out),
+            _keys[pivots.__class__](pivots),
+            _keys[out_grad.__class__](out_grad),
+        )
+        _run = _op_lu_grad.plans.get(_key) or _rt.plan(
+            _op_lu_grad,
+            _key,
+            (out, pivots, out_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_lu_grad, (out, pivots, out_grad), ())
     return _run(out, pivots, out_grad)
 
 
@@ -662,18 +694,21 @@ def lu_unpack(
     array([[1., 2.],
            [4., 4.]])
     """
-    _key = (
-        _keys[x.__class__](x),
-        _keys[y.__class__](y),
-        _freeze(unpack_ludata),
-        _freeze(unpack_pivots),
-    )
-    _run = _op_lu_unpack.plans.get(_key) or _rt.plan(
-        _op_lu_unpack,
-        _key,
-        (x, y),
-        (unpack_ludata, unpack_pivots),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[y.__class__](y),
+            _freeze(unpack_ludata),
+            _freeze(unpack_pivots),
+        )
+        _run = _op_lu_unpack.plans.get(_key) or _rt.plan(
+            _op_lu_unpack,
+            _key,
+            (x, y),
+            (unpack_ludata, unpack_pivots),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_lu_unpack, (x, y), (unpack_ludata, unpack_pivots))
     return LuUnpackResult(*_run(x, y))
 
 
@@ -739,17 +774,20 @@ _op_lu_unpack = _rt.Op(
 
 def lu_unpack_grad(l_grad: Any, u_grad: Any, unpack_ludata: bool) -> Any:
     """Each triangle of `x` gets the gradient of its own factor."""
-    _key = (
-        _keys[l_grad.__class__](l_grad),
-        _keys[u_grad.__class__](u_grad),
-        _freeze(unpack_ludata),
-    )
-    _run = _op_lu_unpack_grad.plans.get(_key) or _rt.plan(
-        _op_lu_unpack_grad,
-        _key,
-        (l_grad, u_grad),
-        (unpack_ludata,),
-    )
+    try:
+        _key = (
+            _keys[l_grad.__class__](l_grad),
+            _keys[u_grad.__class__](u_grad),
+            _freeze(unpack_ludata),
+        )
+        _run = _op_lu_unpack_grad.plans.get(_key) or _rt.plan(
+            _op_lu_unpack_grad,
+            _key,
+            (l_grad, u_grad),
+            (unpack_ludata,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_lu_unpack_grad, (l_grad, u_grad), (unpack_ludata,))
     return _run(l_grad, u_grad)
 
 
@@ -782,18 +820,21 @@ def swap_rows(x: Any, pivots: Any, inverse: bool = False, check: bool = False) -
     Shapes: (..., m, n), (..., k) -> (..., m, n)
     Dtypes: float32, float64, complex64, complex128
     """
-    _key = (
-        _keys[x.__class__](x),
-        _keys[pivots.__class__](pivots),
-        _freeze(inverse),
-        _freeze(check),
-    )
-    _run = _op_swap_rows.plans.get(_key) or _rt.plan(
-        _op_swap_rows,
-        _key,
-        (x, pivots),
-        (inverse, check),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[pivots.__class__](pivots),
+            _freeze(inverse),
+            _freeze(check),
+        )
+        _run = _op_swap_rows.plans.get(_key) or _rt.plan(
+            _op_swap_rows,
+            _key,
+            (x, pivots),
+            (inverse, check),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_swap_rows, (x, pivots), (inverse, check))
     return _run(x, pivots)
 
 
@@ -877,13 +918,21 @@ def lu_solve(b: Operand, lu: Operand, pivots: Operand, trans: Literal["N", "T", 
     >>> phi.lu_solve([5.0, 12.0], lu, pivots)
     array([1., 2.])
     """
-    _key = (
-        _keys[b.__class__](b),
-        _keys[lu.__class__](lu),
-        _keys[pivots.__class__](pivots),
-        _freeze(trans),
-    )
-    _run = _op_lu_solve.plans.get(_key) or _rt.plan(_op_lu_solve, _key, (b, lu, pivots), (trans,))
+    try:
+        _key = (
+            _keys[b.__class__](b),
+            _keys[lu.__class__](lu),
+            _keys[pivots.__class__](pivots),
+            _freeze(trans),
+        )
+        _run = _op_lu_solve.plans.get(_key) or _rt.plan(
+            _op_lu_solve,
+            _key,
+            (b, lu, pivots),
+            (trans,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_lu_solve, (b, lu, pivots), (trans,))
     return _run(b, lu, pivots)
 
 
@@ -943,8 +992,11 @@ def solve(x: Operand, y: Operand) -> Any:
     >>> phi.solve([[1.0, 2.0], [4.0, 4.0]], [5.0, 12.0])
     array([1., 2.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_solve.plans.get(_key) or _rt.plan(_op_solve, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_solve.plans.get(_key) or _rt.plan(_op_solve, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_solve, (x, y), ())
     return _run(x, y)
 
 
@@ -1005,8 +1057,11 @@ def inverse(x: Operand) -> Any:
     array([[ 1. , -0.5],
            [-1. ,  1. ]])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_inverse.plans.get(_key) or _rt.plan(_op_inverse, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_inverse.plans.get(_key) or _rt.plan(_op_inverse, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_inverse, (x,), ())
     return _run(x)
 
 
@@ -1065,8 +1120,11 @@ def det(x: Operand) -> Any:
     >>> phi.det([[1.0, 2.0], [4.0, 4.0]])
     array(-4.)
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_det.plans.get(_key) or _rt.plan(_op_det, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_det.plans.get(_key) or _rt.plan(_op_det, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_det, (x,), ())
     return _run(x)
 
 
@@ -1114,8 +1172,11 @@ def cofactor(x: Any) -> Any:
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_cofactor.plans.get(_key) or _rt.plan(_op_cofactor, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_cofactor.plans.get(_key) or _rt.plan(_op_cofactor, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cofactor, (x,), ())
     return _run(x)
 
 
@@ -1155,8 +1216,16 @@ _op_cofactor = _rt.Op(
 
 def cofactor_grad(x: Any, out_grad: Any) -> Any:
     """Run the op `cofactor_grad`."""
-    _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
-    _run = _op_cofactor_grad.plans.get(_key) or _rt.plan(_op_cofactor_grad, _key, (x, out_grad), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
+        _run = _op_cofactor_grad.plans.get(_key) or _rt.plan(
+            _op_cofactor_grad,
+            _key,
+            (x, out_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cofactor_grad, (x, out_grad), ())
     return _run(x, out_grad)
 
 
@@ -1198,8 +1267,11 @@ def slogdet(x: Operand) -> Any:
     >>> phi.slogdet([[0.0, 1.0], [1.0, 0.0]])
     SlogdetResult(sign=array(-1.), logabsdet=array(0.))
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_slogdet.plans.get(_key) or _rt.plan(_op_slogdet, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_slogdet.plans.get(_key) or _rt.plan(_op_slogdet, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_slogdet, (x,), ())
     return SlogdetResult(*_run(x))
 
 
@@ -1249,18 +1321,21 @@ def slogdet_grad(x: Any, sign: Any, sign_grad: Any = None, logabsdet_grad: Any =
     """With $g$ for `logabsdet` and $h$ for the sign $s$, it is $(g + i\\,\\mathrm{Im}(h\\bar
     s))\\,A^{-H}$.
     """
-    _key = (
-        _keys[x.__class__](x),
-        _keys[sign.__class__](sign),
-        _keys[sign_grad.__class__](sign_grad),
-        _keys[logabsdet_grad.__class__](logabsdet_grad),
-    )
-    _run = _op_slogdet_grad.plans.get(_key) or _rt.plan(
-        _op_slogdet_grad,
-        _key,
-        (x, sign, sign_grad, logabsdet_grad),
-        (),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[sign.__class__](sign),
+            _keys[sign_grad.__class__](sign_grad),
+            _keys[logabsdet_grad.__class__](logabsdet_grad),
+        )
+        _run = _op_slogdet_grad.plans.get(_key) or _rt.plan(
+            _op_slogdet_grad,
+            _key,
+            (x, sign, sign_grad, logabsdet_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_slogdet_grad, (x, sign, sign_grad, logabsdet_grad), ())
     return _run(x, sign, sign_grad, logabsdet_grad)
 
 
@@ -1311,8 +1386,11 @@ def eigh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
     >>> phi.eigh([[2.0, 1.0], [1.0, 2.0]]).w
     array([1., 3.])
     """
-    _key = (_keys[x.__class__](x), _freeze(UPLO))
-    _run = _op_eigh.plans.get(_key) or _rt.plan(_op_eigh, _key, (x,), (UPLO,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(UPLO))
+        _run = _op_eigh.plans.get(_key) or _rt.plan(_op_eigh, _key, (x,), (UPLO,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eigh, (x,), (UPLO,))
     return EighResult(*_run(x))
 
 
@@ -1365,18 +1443,21 @@ def eigh_grad(w: Any, v: Any, w_grad: Any = None, v_grad: Any = None) -> Any:
     """$\\bar A = V(\\mathrm{diag}(\\bar w) + K / E)V^H$, where $K$ is the skew-Hermitian part of
     $V^H \\bar V$ and $E_{ij} = w_j - w_i$. Tied values share their gradient.
     """
-    _key = (
-        _keys[w.__class__](w),
-        _keys[v.__class__](v),
-        _keys[w_grad.__class__](w_grad),
-        _keys[v_grad.__class__](v_grad),
-    )
-    _run = _op_eigh_grad.plans.get(_key) or _rt.plan(
-        _op_eigh_grad,
-        _key,
-        (w, v, w_grad, v_grad),
-        (),
-    )
+    try:
+        _key = (
+            _keys[w.__class__](w),
+            _keys[v.__class__](v),
+            _keys[w_grad.__class__](w_grad),
+            _keys[v_grad.__class__](v_grad),
+        )
+        _run = _op_eigh_grad.plans.get(_key) or _rt.plan(
+            _op_eigh_grad,
+            _key,
+            (w, v, w_grad, v_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eigh_grad, (w, v, w_grad, v_grad), ())
     return _run(w, v, w_grad, v_grad)
 
 
@@ -1414,8 +1495,11 @@ def eigvalsh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
     >>> phi.eigvalsh([[2.0, 1.0], [1.0, 2.0]])
     array([1., 3.])
     """
-    _key = (_keys[x.__class__](x), _freeze(UPLO))
-    _run = _op_eigvalsh.plans.get(_key) or _rt.plan(_op_eigvalsh, _key, (x,), (UPLO,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(UPLO))
+        _run = _op_eigvalsh.plans.get(_key) or _rt.plan(_op_eigvalsh, _key, (x,), (UPLO,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eigvalsh, (x,), (UPLO,))
     return _run(x)
 
 
@@ -1460,13 +1544,16 @@ _op_eigvalsh = _rt.Op(
 
 def eigvalsh_grad(x: Any, out_grad: Any, UPLO: str) -> Any:
     """$\\bar A = V \\mathrm{diag}(\\bar w) V^H$. Tied values share their gradient."""
-    _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad), _freeze(UPLO))
-    _run = _op_eigvalsh_grad.plans.get(_key) or _rt.plan(
-        _op_eigvalsh_grad,
-        _key,
-        (x, out_grad),
-        (UPLO,),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad), _freeze(UPLO))
+        _run = _op_eigvalsh_grad.plans.get(_key) or _rt.plan(
+            _op_eigvalsh_grad,
+            _key,
+            (x, out_grad),
+            (UPLO,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eigvalsh_grad, (x, out_grad), (UPLO,))
     return _run(x, out_grad)
 
 
@@ -1514,8 +1601,11 @@ def svd(x: Operand, full_matrices: bool = False) -> Any:
     >>> phi.svd([[0.0, 2.0], [3.0, 0.0], [0.0, 0.0]]).s
     array([3., 2.])
     """
-    _key = (_keys[x.__class__](x), _freeze(full_matrices))
-    _run = _op_svd.plans.get(_key) or _rt.plan(_op_svd, _key, (x,), (full_matrices,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(full_matrices))
+        _run = _op_svd.plans.get(_key) or _rt.plan(_op_svd, _key, (x,), (full_matrices,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_svd, (x,), (full_matrices,))
     return SvdResult(*_run(x))
 
 
@@ -1580,20 +1670,23 @@ def svd_grad(
     """It covers the extra vectors of `full_matrices` for losses that depend only on the space that
     they span. Tied values share their gradient.
     """
-    _key = (
-        _keys[u.__class__](u),
-        _keys[s.__class__](s),
-        _keys[vh.__class__](vh),
-        _keys[u_grad.__class__](u_grad),
-        _keys[s_grad.__class__](s_grad),
-        _keys[vh_grad.__class__](vh_grad),
-    )
-    _run = _op_svd_grad.plans.get(_key) or _rt.plan(
-        _op_svd_grad,
-        _key,
-        (u, s, vh, u_grad, s_grad, vh_grad),
-        (),
-    )
+    try:
+        _key = (
+            _keys[u.__class__](u),
+            _keys[s.__class__](s),
+            _keys[vh.__class__](vh),
+            _keys[u_grad.__class__](u_grad),
+            _keys[s_grad.__class__](s_grad),
+            _keys[vh_grad.__class__](vh_grad),
+        )
+        _run = _op_svd_grad.plans.get(_key) or _rt.plan(
+            _op_svd_grad,
+            _key,
+            (u, s, vh, u_grad, s_grad, vh_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_svd_grad, (u, s, vh, u_grad, s_grad, vh_grad), ())
     return _run(u, s, vh, u_grad, s_grad, vh_grad)
 
 
@@ -1633,8 +1726,11 @@ def svdvals(x: Operand) -> Any:
     >>> phi.svdvals([[0.0, 2.0], [3.0, 0.0]])
     array([3., 2.])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_svdvals.plans.get(_key) or _rt.plan(_op_svdvals, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_svdvals.plans.get(_key) or _rt.plan(_op_svdvals, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_svdvals, (x,), ())
     return _run(x)
 
 
@@ -1678,8 +1774,16 @@ _op_svdvals = _rt.Op(
 
 def svdvals_grad(x: Any, out_grad: Any) -> Any:
     """$\\bar A = U \\mathrm{diag}(\\bar s) V^H$. Tied values share their gradient."""
-    _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
-    _run = _op_svdvals_grad.plans.get(_key) or _rt.plan(_op_svdvals_grad, _key, (x, out_grad), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
+        _run = _op_svdvals_grad.plans.get(_key) or _rt.plan(
+            _op_svdvals_grad,
+            _key,
+            (x, out_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_svdvals_grad, (x, out_grad), ())
     return _run(x, out_grad)
 
 
@@ -1705,13 +1809,16 @@ def refuse_where(x: Any, mask: Any, reason: str) -> Any:
     Shapes: (..., m, n), (...) -> (..., m, n)
     Dtypes: float32, float64, complex64, complex128
     """
-    _key = (_keys[x.__class__](x), _keys[mask.__class__](mask), _freeze(reason))
-    _run = _op_refuse_where.plans.get(_key) or _rt.plan(
-        _op_refuse_where,
-        _key,
-        (x, mask),
-        (reason,),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[mask.__class__](mask), _freeze(reason))
+        _run = _op_refuse_where.plans.get(_key) or _rt.plan(
+            _op_refuse_where,
+            _key,
+            (x, mask),
+            (reason,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_refuse_where, (x, mask), (reason,))
     return _run(x, mask)
 
 
@@ -1761,13 +1868,16 @@ def refuse_gradient_where(x: Any, mask: Any, reason: str) -> Any:
     Shapes: (..., m, n), (...) -> (..., m, n)
     Dtypes: float32, float64, complex64, complex128
     """
-    _key = (_keys[x.__class__](x), _keys[mask.__class__](mask), _freeze(reason))
-    _run = _op_refuse_gradient_where.plans.get(_key) or _rt.plan(
-        _op_refuse_gradient_where,
-        _key,
-        (x, mask),
-        (reason,),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[mask.__class__](mask), _freeze(reason))
+        _run = _op_refuse_gradient_where.plans.get(_key) or _rt.plan(
+            _op_refuse_gradient_where,
+            _key,
+            (x, mask),
+            (reason,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_refuse_gradient_where, (x, mask), (reason,))
     return _run(x, mask)
 
 
@@ -1830,8 +1940,11 @@ def pinv(x: Operand, rcond: float | None = None, hermitian: bool = False) -> Any
     array([[0.5, 0. ],
            [0. , 0. ]])
     """
-    _key = (_keys[x.__class__](x), _freeze(rcond), _freeze(hermitian))
-    _run = _op_pinv.plans.get(_key) or _rt.plan(_op_pinv, _key, (x,), (rcond, hermitian))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(rcond), _freeze(hermitian))
+        _run = _op_pinv.plans.get(_key) or _rt.plan(_op_pinv, _key, (x,), (rcond, hermitian))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_pinv, (x,), (rcond, hermitian))
     return _run(x)
 
 
@@ -1876,18 +1989,21 @@ _op_pinv = _rt.Op(
 
 def pinv_grad(x: Any, out: Any, out_grad: Any, rcond: float | None) -> Any:
     """It is Golub and Pereyra's formula, which does not differentiate the SVD."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[out.__class__](out),
-        _keys[out_grad.__class__](out_grad),
-        _freeze(rcond),
-    )
-    _run = _op_pinv_grad.plans.get(_key) or _rt.plan(
-        _op_pinv_grad,
-        _key,
-        (x, out, out_grad),
-        (rcond,),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[out.__class__](out),
+            _keys[out_grad.__class__](out_grad),
+            _freeze(rcond),
+        )
+        _run = _op_pinv_grad.plans.get(_key) or _rt.plan(
+            _op_pinv_grad,
+            _key,
+            (x, out, out_grad),
+            (rcond,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_pinv_grad, (x, out, out_grad), (rcond,))
     return _run(x, out, out_grad)
 
 
@@ -1958,8 +2074,11 @@ def lstsq(
     >>> phi.lstsq([[1.0, 1.0], [1.0, 1.0]], [2.0, 2.0]).solution
     array([1., 1.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(rcond), _freeze(driver))
-    _run = _op_lstsq.plans.get(_key) or _rt.plan(_op_lstsq, _key, (x, y), (rcond, driver))
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(rcond), _freeze(driver))
+        _run = _op_lstsq.plans.get(_key) or _rt.plan(_op_lstsq, _key, (x, y), (rcond, driver))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_lstsq, (x, y), (rcond, driver))
     return LstsqResult(*_run(x, y))
 
 
@@ -2069,21 +2188,28 @@ def lstsq_grad(
     rcond: float | None,
 ) -> Any:
     """It follows from that of `pinv`, so it holds at repeated singular values and at low rank."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[y.__class__](y),
-        _keys[solution.__class__](solution),
-        _keys[solution_grad.__class__](solution_grad),
-        _keys[residuals_grad.__class__](residuals_grad),
-        _keys[singular_values_grad.__class__](singular_values_grad),
-        _freeze(rcond),
-    )
-    _run = _op_lstsq_grad.plans.get(_key) or _rt.plan(
-        _op_lstsq_grad,
-        _key,
-        (x, y, solution, solution_grad, residuals_grad, singular_values_grad),
-        (rcond,),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[y.__class__](y),
+            _keys[solution.__class__](solution),
+            _keys[solution_grad.__class__](solution_grad),
+            _keys[residuals_grad.__class__](residuals_grad),
+            _keys[singular_values_grad.__class__](singular_values_grad),
+            _freeze(rcond),
+        )
+        _run = _op_lstsq_grad.plans.get(_key) or _rt.plan(
+            _op_lstsq_grad,
+            _key,
+            (x, y, solution, solution_grad, residuals_grad, singular_values_grad),
+            (rcond,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(
+            _op_lstsq_grad,
+            (x, y, solution, solution_grad, residuals_grad, singular_values_grad),
+            (rcond,),
+        )
     return LstsqGradResult(
         *_run(x, y, solution, solution_grad, residuals_grad, singular_values_grad),
     )
@@ -2165,13 +2291,16 @@ def matrix_rank(
     >>> phi.matrix_rank([[1.0, 2.0], [2.0, 4.0]])
     array(1)
     """
-    _key = (_keys[x.__class__](x), _freeze(tol), _freeze(hermitian), _freeze(rtol))
-    _run = _op_matrix_rank.plans.get(_key) or _rt.plan(
-        _op_matrix_rank,
-        _key,
-        (x,),
-        (tol, hermitian, rtol),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _freeze(tol), _freeze(hermitian), _freeze(rtol))
+        _run = _op_matrix_rank.plans.get(_key) or _rt.plan(
+            _op_matrix_rank,
+            _key,
+            (x,),
+            (tol, hermitian, rtol),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_matrix_rank, (x,), (tol, hermitian, rtol))
     return _run(x)
 
 
@@ -2231,8 +2360,11 @@ def matrix_power(x: Operand, n: int) -> Any:
     array([[89, 55],
            [55, 34]])
     """
-    _key = (_keys[x.__class__](x), _freeze(n))
-    _run = _op_matrix_power.plans.get(_key) or _rt.plan(_op_matrix_power, _key, (x,), (n,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(n))
+        _run = _op_matrix_power.plans.get(_key) or _rt.plan(_op_matrix_power, _key, (x,), (n,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_matrix_power, (x,), (n,))
     return _run(x)
 
 
@@ -2276,8 +2408,11 @@ def matrix_exp(x: Operand) -> Any:
     array([[1., 3.],
            [0., 1.]])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_matrix_exp.plans.get(_key) or _rt.plan(_op_matrix_exp, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_matrix_exp.plans.get(_key) or _rt.plan(_op_matrix_exp, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_matrix_exp, (x,), ())
     return _run(x)
 
 
@@ -2318,13 +2453,16 @@ def matrix_exp_squarings(x: Any) -> Any:
     Shapes: (..., n, n) -> (...)
     Dtypes: float32, float64, complex64, complex128
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_matrix_exp_squarings.plans.get(_key) or _rt.plan(
-        _op_matrix_exp_squarings,
-        _key,
-        (x,),
-        (),
-    )
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_matrix_exp_squarings.plans.get(_key) or _rt.plan(
+            _op_matrix_exp_squarings,
+            _key,
+            (x,),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_matrix_exp_squarings, (x,), ())
     return _run(x)
 
 
@@ -2356,13 +2494,16 @@ def balancing_exponents(x: Any) -> Any:
     Shapes: (..., n) -> (..., n)
     Dtypes: float16, float32, float64, complex64, complex128
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_balancing_exponents.plans.get(_key) or _rt.plan(
-        _op_balancing_exponents,
-        _key,
-        (x,),
-        (),
-    )
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_balancing_exponents.plans.get(_key) or _rt.plan(
+            _op_balancing_exponents,
+            _key,
+            (x,),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_balancing_exponents, (x,), ())
     return _run(x)
 
 
@@ -2393,13 +2534,16 @@ def times_power_of_two(x: Any, exponent: Any) -> Any:
     Shapes: (...), (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
     """
-    _key = (_keys[x.__class__](x), _keys[exponent.__class__](exponent))
-    _run = _op_times_power_of_two.plans.get(_key) or _rt.plan(
-        _op_times_power_of_two,
-        _key,
-        (x, exponent),
-        (),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[exponent.__class__](exponent))
+        _run = _op_times_power_of_two.plans.get(_key) or _rt.plan(
+            _op_times_power_of_two,
+            _key,
+            (x, exponent),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_times_power_of_two, (x, exponent), ())
     return _run(x, exponent)
 
 

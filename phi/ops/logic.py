@@ -29,8 +29,11 @@ def equal(x: Operand, y: Operand) -> Any:
     >>> phi.equal([1, 2], 2)
     array([False,  True])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_equal.plans.get(_key) or _rt.plan(_op_equal, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_equal.plans.get(_key) or _rt.plan(_op_equal, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_equal, (x, y), ())
     return _run(x, y)
 
 
@@ -70,8 +73,11 @@ def not_equal(x: Operand, y: Operand) -> Any:
     >>> phi.not_equal([1, 2], 2)
     array([ True, False])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_not_equal.plans.get(_key) or _rt.plan(_op_not_equal, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_not_equal.plans.get(_key) or _rt.plan(_op_not_equal, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_not_equal, (x, y), ())
     return _run(x, y)
 
 
@@ -111,8 +117,11 @@ def less_than(x: Operand, y: Operand) -> Any:
     >>> phi.less_than([1, 2], 2)
     array([ True, False])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_less_than.plans.get(_key) or _rt.plan(_op_less_than, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_less_than.plans.get(_key) or _rt.plan(_op_less_than, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_less_than, (x, y), ())
     return _run(x, y)
 
 
@@ -152,8 +161,11 @@ def less_equal(x: Operand, y: Operand) -> Any:
     >>> phi.less_equal([2, 3], 2)
     array([ True, False])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_less_equal.plans.get(_key) or _rt.plan(_op_less_equal, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_less_equal.plans.get(_key) or _rt.plan(_op_less_equal, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_less_equal, (x, y), ())
     return _run(x, y)
 
 
@@ -193,8 +205,11 @@ def greater_than(x: Operand, y: Operand) -> Any:
     >>> phi.greater_than([2, 3], 2)
     array([False,  True])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_greater_than.plans.get(_key) or _rt.plan(_op_greater_than, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_greater_than.plans.get(_key) or _rt.plan(_op_greater_than, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_greater_than, (x, y), ())
     return _run(x, y)
 
 
@@ -234,8 +249,11 @@ def greater_equal(x: Operand, y: Operand) -> Any:
     >>> phi.greater_equal([1, 2], 2)
     array([False,  True])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_greater_equal.plans.get(_key) or _rt.plan(_op_greater_equal, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_greater_equal.plans.get(_key) or _rt.plan(_op_greater_equal, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_greater_equal, (x, y), ())
     return _run(x, y)
 
 
@@ -275,8 +293,11 @@ def bitwise_and(x: Operand, y: Operand) -> Any:
     >>> phi.bitwise_and([6, 5], 3)
     array([2, 1])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_bitwise_and.plans.get(_key) or _rt.plan(_op_bitwise_and, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_bitwise_and.plans.get(_key) or _rt.plan(_op_bitwise_and, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_bitwise_and, (x, y), ())
     return _run(x, y)
 
 
@@ -315,8 +336,11 @@ def bitwise_or(x: Operand, y: Operand) -> Any:
     >>> phi.bitwise_or([4, 5], 2)
     array([6, 7])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_bitwise_or.plans.get(_key) or _rt.plan(_op_bitwise_or, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_bitwise_or.plans.get(_key) or _rt.plan(_op_bitwise_or, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_bitwise_or, (x, y), ())
     return _run(x, y)
 
 
@@ -353,8 +377,11 @@ def bitwise_not(x: Operand) -> Any:
     >>> phi.bitwise_not([True, False])
     array([False,  True])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_bitwise_not.plans.get(_key) or _rt.plan(_op_bitwise_not, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_bitwise_not.plans.get(_key) or _rt.plan(_op_bitwise_not, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_bitwise_not, (x,), ())
     return _run(x)
 
 
@@ -390,8 +417,11 @@ def bitwise_xor(x: Operand, y: Operand) -> Any:
     >>> phi.bitwise_xor([6, 5], 3)
     array([5, 6])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_bitwise_xor.plans.get(_key) or _rt.plan(_op_bitwise_xor, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_bitwise_xor.plans.get(_key) or _rt.plan(_op_bitwise_xor, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_bitwise_xor, (x, y), ())
     return _run(x, y)
 
 
@@ -430,13 +460,16 @@ def bitwise_left_shift(x: Operand, y: Operand) -> Any:
     >>> phi.bitwise_left_shift([1, 3], 2)
     array([ 4, 12])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_bitwise_left_shift.plans.get(_key) or _rt.plan(
-        _op_bitwise_left_shift,
-        _key,
-        (x, y),
-        (),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_bitwise_left_shift.plans.get(_key) or _rt.plan(
+            _op_bitwise_left_shift,
+            _key,
+            (x, y),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_bitwise_left_shift, (x, y), ())
     return _run(x, y)
 
 
@@ -475,13 +508,16 @@ def bitwise_right_shift(x: Operand, y: Operand) -> Any:
     >>> phi.bitwise_right_shift([4, -13], 2)
     array([ 1, -4])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_bitwise_right_shift.plans.get(_key) or _rt.plan(
-        _op_bitwise_right_shift,
-        _key,
-        (x, y),
-        (),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_bitwise_right_shift.plans.get(_key) or _rt.plan(
+            _op_bitwise_right_shift,
+            _key,
+            (x, y),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_bitwise_right_shift, (x, y), ())
     return _run(x, y)
 
 
@@ -520,8 +556,11 @@ def logical_and(x: Operand, y: Operand) -> Any:
     >>> phi.logical_and([0, 2], True)
     array([False,  True])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_logical_and.plans.get(_key) or _rt.plan(_op_logical_and, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_logical_and.plans.get(_key) or _rt.plan(_op_logical_and, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_logical_and, (x, y), ())
     return _run(x, y)
 
 
@@ -560,8 +599,11 @@ def logical_or(x: Operand, y: Operand) -> Any:
     >>> phi.logical_or([0, 2], True)
     array([ True,  True])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_logical_or.plans.get(_key) or _rt.plan(_op_logical_or, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_logical_or.plans.get(_key) or _rt.plan(_op_logical_or, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_logical_or, (x, y), ())
     return _run(x, y)
 
 
@@ -600,8 +642,11 @@ def logical_xor(x: Operand, y: Operand) -> Any:
     >>> phi.logical_xor([0, 2], True)
     array([ True, False])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_logical_xor.plans.get(_key) or _rt.plan(_op_logical_xor, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_logical_xor.plans.get(_key) or _rt.plan(_op_logical_xor, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_logical_xor, (x, y), ())
     return _run(x, y)
 
 
@@ -638,8 +683,11 @@ def logical_not(x: Operand) -> Any:
     >>> phi.logical_not([0, 2])
     array([ True, False])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_logical_not.plans.get(_key) or _rt.plan(_op_logical_not, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_logical_not.plans.get(_key) or _rt.plan(_op_logical_not, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_logical_not, (x,), ())
     return _run(x)
 
 
@@ -673,8 +721,11 @@ def isnan(x: Operand) -> Any:
     >>> phi.isnan([1.0, np.inf, np.nan])
     array([False, False,  True])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_isnan.plans.get(_key) or _rt.plan(_op_isnan, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_isnan.plans.get(_key) or _rt.plan(_op_isnan, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_isnan, (x,), ())
     return _run(x)
 
 
@@ -708,8 +759,11 @@ def isinf(x: Operand) -> Any:
     >>> phi.isinf([1.0, np.inf, np.nan])
     array([False,  True, False])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_isinf.plans.get(_key) or _rt.plan(_op_isinf, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_isinf.plans.get(_key) or _rt.plan(_op_isinf, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_isinf, (x,), ())
     return _run(x)
 
 
@@ -743,8 +797,11 @@ def isfinite(x: Operand) -> Any:
     >>> phi.isfinite([1.0, np.inf, np.nan])
     array([ True, False, False])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_isfinite.plans.get(_key) or _rt.plan(_op_isfinite, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_isfinite.plans.get(_key) or _rt.plan(_op_isfinite, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_isfinite, (x,), ())
     return _run(x)
 
 
@@ -778,8 +835,11 @@ def signbit(x: Operand) -> Any:
     >>> phi.signbit([-1.0, -0.0, 0.0])
     array([ True,  True, False])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_signbit.plans.get(_key) or _rt.plan(_op_signbit, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_signbit.plans.get(_key) or _rt.plan(_op_signbit, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_signbit, (x,), ())
     return _run(x)
 
 

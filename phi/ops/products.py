@@ -49,13 +49,16 @@ def vector_norm(
     >>> phi.vector_norm([3e200, 4e200]) / 1e200
     np.float64(5.0)
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim), _freeze(ord))
-    _run = _op_vector_norm.plans.get(_key) or _rt.plan(
-        _op_vector_norm,
-        _key,
-        (x,),
-        (axis, keepdim, ord),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim), _freeze(ord))
+        _run = _op_vector_norm.plans.get(_key) or _rt.plan(
+            _op_vector_norm,
+            _key,
+            (x,),
+            (axis, keepdim, ord),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_vector_norm, (x,), (axis, keepdim, ord))
     return _run(x)
 
 
@@ -103,8 +106,16 @@ def matrix_norm(x: Operand, *, keepdim: bool = False, ord: float | str = "fro") 
     >>> phi.matrix_norm([[1.0, -2.0], [3.0, 4.0]], ord=1)
     array(6.)
     """
-    _key = (_keys[x.__class__](x), _freeze(keepdim), _freeze(ord))
-    _run = _op_matrix_norm.plans.get(_key) or _rt.plan(_op_matrix_norm, _key, (x,), (keepdim, ord))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(keepdim), _freeze(ord))
+        _run = _op_matrix_norm.plans.get(_key) or _rt.plan(
+            _op_matrix_norm,
+            _key,
+            (x,),
+            (keepdim, ord),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_matrix_norm, (x,), (keepdim, ord))
     return _run(x)
 
 
@@ -148,8 +159,11 @@ def trace(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     >>> phi.trace([[1, 2], [3, 4]])
     array(5)
     """
-    _key = (_keys[x.__class__](x), _freeze(offset), _freeze(axis1), _freeze(axis2))
-    _run = _op_trace.plans.get(_key) or _rt.plan(_op_trace, _key, (x,), (offset, axis1, axis2))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(offset), _freeze(axis1), _freeze(axis2))
+        _run = _op_trace.plans.get(_key) or _rt.plan(_op_trace, _key, (x,), (offset, axis1, axis2))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_trace, (x,), (offset, axis1, axis2))
     return _run(x)
 
 
@@ -191,8 +205,11 @@ def dot(x: Operand, y: Operand) -> Any:
     >>> phi.dot([1, 2], [3, 4])
     array(11)
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_dot.plans.get(_key) or _rt.plan(_op_dot, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_dot.plans.get(_key) or _rt.plan(_op_dot, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_dot, (x, y), ())
     return _run(x, y)
 
 
@@ -236,8 +253,11 @@ def vecdot(x: Operand, y: Operand, *, axis: int = -1) -> Any:
     >>> phi.vecdot([[1, 2], [3, 4]], [1, 10])
     array([21, 43])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(axis))
-    _run = _op_vecdot.plans.get(_key) or _rt.plan(_op_vecdot, _key, (x, y), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(axis))
+        _run = _op_vecdot.plans.get(_key) or _rt.plan(_op_vecdot, _key, (x, y), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_vecdot, (x, y), (axis,))
     return _run(x, y)
 
 
@@ -280,8 +300,11 @@ def tensordot(x: Operand, y: Operand, axes: Any = 2) -> Any:
     >>> phi.tensordot(np.ones((2, 3, 4)), np.ones((4, 3)), ([1, 2], [1, 0]))
     array([12., 12.])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(axes))
-    _run = _op_tensordot.plans.get(_key) or _rt.plan(_op_tensordot, _key, (x, y), (axes,))
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(axes))
+        _run = _op_tensordot.plans.get(_key) or _rt.plan(_op_tensordot, _key, (x, y), (axes,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_tensordot, (x, y), (axes,))
     return _run(x, y)
 
 
@@ -325,8 +348,11 @@ def outer(x: Operand, y: Operand) -> Any:
     array([[3, 4],
            [6, 8]])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_outer.plans.get(_key) or _rt.plan(_op_outer, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_outer.plans.get(_key) or _rt.plan(_op_outer, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_outer, (x, y), ())
     return _run(x, y)
 
 
@@ -368,8 +394,11 @@ def cross(x: Operand, y: Operand, axis: int = -1) -> Any:
     >>> phi.cross([1, 0, 0], [0, 1, 0])
     array([0, 0, 1])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(axis))
-    _run = _op_cross.plans.get(_key) or _rt.plan(_op_cross, _key, (x, y), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y), _freeze(axis))
+        _run = _op_cross.plans.get(_key) or _rt.plan(_op_cross, _key, (x, y), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cross, (x, y), (axis,))
     return _run(x, y)
 
 
@@ -412,8 +441,11 @@ def kron(x: Operand, y: Operand) -> Any:
     >>> phi.kron([1, 10], [1, 2])
     array([ 1,  2, 10, 20])
     """
-    _key = (_keys[x.__class__](x), _keys[y.__class__](y))
-    _run = _op_kron.plans.get(_key) or _rt.plan(_op_kron, _key, (x, y), ())
+    try:
+        _key = (_keys[x.__class__](x), _keys[y.__class__](y))
+        _run = _op_kron.plans.get(_key) or _rt.plan(_op_kron, _key, (x, y), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_kron, (x, y), ())
     return _run(x, y)
 
 
@@ -460,8 +492,11 @@ def einsum(equation: str, *operands: Operand) -> Any:
     array(14)
     """
     operands, equation = _adapt_einsum(operands, equation)
-    _key = (_rt.list_key(operands), _freeze(equation))
-    _run = _op_einsum.plans.get(_key) or _rt.plan(_op_einsum, _key, (operands,), (equation,))
+    try:
+        _key = (_rt.list_key(operands), _freeze(equation))
+        _run = _op_einsum.plans.get(_key) or _rt.plan(_op_einsum, _key, (operands,), (equation,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_einsum, (operands,), (equation,))
     return _run(*operands)
 
 

@@ -29,8 +29,11 @@ def sum(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     >>> phi.sum([[1, 2], [3, 4]], axis=0)
     array([4, 6])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_sum.plans.get(_key) or _rt.plan(_op_sum, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_sum.plans.get(_key) or _rt.plan(_op_sum, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_sum, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -81,8 +84,11 @@ def mean(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     >>> phi.mean([[1, 2], [3, 4]], axis=1)
     array([1.5, 3.5])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_mean.plans.get(_key) or _rt.plan(_op_mean, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_mean.plans.get(_key) or _rt.plan(_op_mean, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_mean, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -134,8 +140,11 @@ def prod(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     >>> phi.prod([[1, 2], [3, 4]], axis=0)
     array([3, 8])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_prod.plans.get(_key) or _rt.plan(_op_prod, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_prod.plans.get(_key) or _rt.plan(_op_prod, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_prod, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -175,8 +184,16 @@ _op_prod = _rt.Op(
 
 def prod_grad(x: Any, out_grad: Any, axis: Ints | None) -> Any:
     """Each element gets the product of the others, found without dividing."""
-    _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad), _freeze(axis))
-    _run = _op_prod_grad.plans.get(_key) or _rt.plan(_op_prod_grad, _key, (x, out_grad), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad), _freeze(axis))
+        _run = _op_prod_grad.plans.get(_key) or _rt.plan(
+            _op_prod_grad,
+            _key,
+            (x, out_grad),
+            (axis,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_prod_grad, (x, out_grad), (axis,))
     return _run(x, out_grad)
 
 
@@ -209,8 +226,11 @@ def max(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     >>> phi.max([[1, 5], [3, 4]], axis=1)
     array([5, 4])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_max.plans.get(_key) or _rt.plan(_op_max, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_max.plans.get(_key) or _rt.plan(_op_max, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_max, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -268,8 +288,11 @@ def min(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     >>> phi.min([[1, 5], [3, 4]], axis=1)
     array([1, 3])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_min.plans.get(_key) or _rt.plan(_op_min, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_min.plans.get(_key) or _rt.plan(_op_min, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_min, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -339,8 +362,11 @@ def var(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: boo
     >>> phi.var([1.0, 3.0], ddof=1)
     array(2.)
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(ddof), _freeze(keepdim))
-    _run = _op_var.plans.get(_key) or _rt.plan(_op_var, _key, (x,), (axis, ddof, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(ddof), _freeze(keepdim))
+        _run = _op_var.plans.get(_key) or _rt.plan(_op_var, _key, (x,), (axis, ddof, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_var, (x,), (axis, ddof, keepdim))
     return _run(x)
 
 
@@ -397,8 +423,11 @@ def std(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: boo
     >>> phi.std([1.0, 3.0])
     array(1.)
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(ddof), _freeze(keepdim))
-    _run = _op_std.plans.get(_key) or _rt.plan(_op_std, _key, (x,), (axis, ddof, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(ddof), _freeze(keepdim))
+        _run = _op_std.plans.get(_key) or _rt.plan(_op_std, _key, (x,), (axis, ddof, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_std, (x,), (axis, ddof, keepdim))
     return _run(x)
 
 
@@ -443,8 +472,11 @@ def logsumexp(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) ->
     >>> phi.logsumexp([1000.0, -np.inf])
     array(1000.)
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_logsumexp.plans.get(_key) or _rt.plan(_op_logsumexp, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_logsumexp.plans.get(_key) or _rt.plan(_op_logsumexp, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_logsumexp, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -495,8 +527,11 @@ def softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
     >>> phi.softmax([1000.0, 1000.0, -np.inf])
     array([0.5, 0.5, 0. ])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_softmax.plans.get(_key) or _rt.plan(_op_softmax, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_softmax.plans.get(_key) or _rt.plan(_op_softmax, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_softmax, (x,), (axis,))
     return _run(x)
 
 
@@ -545,8 +580,11 @@ def log_softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
     >>> phi.log_softmax([0.0, -1000.0])
     array([    0., -1000.])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_log_softmax.plans.get(_key) or _rt.plan(_op_log_softmax, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_log_softmax.plans.get(_key) or _rt.plan(_op_log_softmax, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_log_softmax, (x,), (axis,))
     return _run(x)
 
 
@@ -599,8 +637,11 @@ def cumsum(x: Operand, axis: int | None = None) -> Any:
     >>> phi.cumsum([1, 2, 3])
     array([1, 3, 6])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_cumsum.plans.get(_key) or _rt.plan(_op_cumsum, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_cumsum.plans.get(_key) or _rt.plan(_op_cumsum, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cumsum, (x,), (axis,))
     return _run(x)
 
 
@@ -649,8 +690,11 @@ def cumprod(x: Operand, axis: int | None = None) -> Any:
     >>> phi.cumprod([1, 2, 3])
     array([1, 2, 6])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_cumprod.plans.get(_key) or _rt.plan(_op_cumprod, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_cumprod.plans.get(_key) or _rt.plan(_op_cumprod, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cumprod, (x,), (axis,))
     return _run(x)
 
 
@@ -697,13 +741,16 @@ def cumprod_derivative(x: Any, v: Any, transposed: bool) -> Any:
     Shapes: (..., n), (..., n) -> (..., n)
     Dtypes: float16, float32, float64, complex64, complex128
     """
-    _key = (_keys[x.__class__](x), _keys[v.__class__](v), _freeze(transposed))
-    _run = _op_cumprod_derivative.plans.get(_key) or _rt.plan(
-        _op_cumprod_derivative,
-        _key,
-        (x, v),
-        (transposed,),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[v.__class__](v), _freeze(transposed))
+        _run = _op_cumprod_derivative.plans.get(_key) or _rt.plan(
+            _op_cumprod_derivative,
+            _key,
+            (x, v),
+            (transposed,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cumprod_derivative, (x, v), (transposed,))
     return _run(x, v)
 
 
@@ -760,13 +807,16 @@ def cumprod_curvature(x: Any, weights: Any, v: Any) -> Any:
     Shapes: (..., n), (..., n), (..., n) -> (..., n)
     Dtypes: float16, float32, float64, complex64, complex128
     """
-    _key = (_keys[x.__class__](x), _keys[weights.__class__](weights), _keys[v.__class__](v))
-    _run = _op_cumprod_curvature.plans.get(_key) or _rt.plan(
-        _op_cumprod_curvature,
-        _key,
-        (x, weights, v),
-        (),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[weights.__class__](weights), _keys[v.__class__](v))
+        _run = _op_cumprod_curvature.plans.get(_key) or _rt.plan(
+            _op_cumprod_curvature,
+            _key,
+            (x, weights, v),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cumprod_curvature, (x, weights, v), ())
     return _run(x, weights, v)
 
 
@@ -810,8 +860,11 @@ def diff(x: Operand, n: int = 1, axis: int = -1) -> Any:
     >>> phi.diff([1, 4, 9])
     array([3, 5])
     """
-    _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis))
-    _run = _op_diff.plans.get(_key) or _rt.plan(_op_diff, _key, (x,), (n, axis))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(n), _freeze(axis))
+        _run = _op_diff.plans.get(_key) or _rt.plan(_op_diff, _key, (x,), (n, axis))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_diff, (x,), (n, axis))
     return _run(x)
 
 
@@ -853,8 +906,11 @@ def argmax(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any
     >>> phi.argmax([1, 5, 5])
     array(1)
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_argmax.plans.get(_key) or _rt.plan(_op_argmax, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_argmax.plans.get(_key) or _rt.plan(_op_argmax, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_argmax, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -890,8 +946,11 @@ def argmin(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any
     >>> phi.argmin([3, 1, 1])
     array(1)
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_argmin.plans.get(_key) or _rt.plan(_op_argmin, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_argmin.plans.get(_key) or _rt.plan(_op_argmin, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_argmin, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -927,8 +986,11 @@ def any(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     >>> phi.any([[0, 1], [0, 0]], axis=1)
     array([ True, False])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_any.plans.get(_key) or _rt.plan(_op_any, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_any.plans.get(_key) or _rt.plan(_op_any, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_any, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -964,8 +1026,11 @@ def all(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     >>> phi.all([[0, 1], [1, 1]], axis=1)
     array([False,  True])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
-    _run = _op_all.plans.get(_key) or _rt.plan(_op_all, _key, (x,), (axis, keepdim))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis), _freeze(keepdim))
+        _run = _op_all.plans.get(_key) or _rt.plan(_op_all, _key, (x,), (axis, keepdim))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_all, (x,), (axis, keepdim))
     return _run(x)
 
 
@@ -1004,8 +1069,11 @@ def sort(x: Operand, axis: int | None = -1) -> Any:
     >>> phi.sort([3, 1, 2])
     array([1, 2, 3])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_sort.plans.get(_key) or _rt.plan(_op_sort, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_sort.plans.get(_key) or _rt.plan(_op_sort, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_sort, (x,), (axis,))
     return _run(x)
 
 
@@ -1052,8 +1120,11 @@ def argsort(x: Operand, axis: int | None = -1) -> Any:
     >>> phi.argsort([3, 1, 1])
     array([1, 2, 0])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_argsort.plans.get(_key) or _rt.plan(_op_argsort, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_argsort.plans.get(_key) or _rt.plan(_op_argsort, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_argsort, (x,), (axis,))
     return _run(x)
 
 

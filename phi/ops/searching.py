@@ -27,8 +27,11 @@ def nonzero(x: Operand) -> Any:
     >>> phi.nonzero([[0, 5], [7, 0]])
     [array([0, 1]), array([1, 0])]
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_nonzero.plans.get(_key) or _rt.plan(_op_nonzero, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_nonzero.plans.get(_key) or _rt.plan(_op_nonzero, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_nonzero, (x,), ())
     return _run(x)
 
 
@@ -72,8 +75,11 @@ def unique_all(x: Operand) -> Any:
     >>> found.values, found.counts
     (array([2, 5]), array([1, 2]))
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_unique_all.plans.get(_key) or _rt.plan(_op_unique_all, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_unique_all.plans.get(_key) or _rt.plan(_op_unique_all, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_unique_all, (x,), ())
     return UniqueAllResult(*_run(x))
 
 
@@ -126,13 +132,16 @@ def searchsorted(x: Operand, values: Operand, side: Literal["left", "right"] = "
     >>> phi.searchsorted([1, 3, 3, 5], [3, 6])
     array([1, 4])
     """
-    _key = (_keys[x.__class__](x), _keys[values.__class__](values), _freeze(side))
-    _run = _op_searchsorted.plans.get(_key) or _rt.plan(
-        _op_searchsorted,
-        _key,
-        (x, values),
-        (side,),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _keys[values.__class__](values), _freeze(side))
+        _run = _op_searchsorted.plans.get(_key) or _rt.plan(
+            _op_searchsorted,
+            _key,
+            (x, values),
+            (side,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_searchsorted, (x, values), (side,))
     return _run(x, values)
 
 

@@ -30,8 +30,11 @@ def reshape(x: Operand, shape: Ints) -> Any:
     array([[1, 2],
            [3, 4]])
     """
-    _key = (_keys[x.__class__](x), _freeze(shape))
-    _run = _op_reshape.plans.get(_key) or _rt.plan(_op_reshape, _key, (x,), (shape,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(shape))
+        _run = _op_reshape.plans.get(_key) or _rt.plan(_op_reshape, _key, (x,), (shape,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_reshape, (x,), (shape,))
     return _run(x)
 
 
@@ -77,8 +80,11 @@ def squeeze(x: Operand, axis: Ints | None = None) -> Any:
     >>> phi.squeeze([[1, 2]])
     array([1, 2])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_squeeze.plans.get(_key) or _rt.plan(_op_squeeze, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_squeeze.plans.get(_key) or _rt.plan(_op_squeeze, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_squeeze, (x,), (axis,))
     return _run(x)
 
 
@@ -124,8 +130,11 @@ def unsqueeze(x: Operand, axis: Ints) -> Any:
     >>> phi.unsqueeze([1, 2], 0)
     array([[1, 2]])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_unsqueeze.plans.get(_key) or _rt.plan(_op_unsqueeze, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_unsqueeze.plans.get(_key) or _rt.plan(_op_unsqueeze, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_unsqueeze, (x,), (axis,))
     return _run(x)
 
 
@@ -172,8 +181,11 @@ def expand(x: Operand, shape: Ints) -> Any:
     array([[1, 2],
            [1, 2]])
     """
-    _key = (_keys[x.__class__](x), _freeze(shape))
-    _run = _op_expand.plans.get(_key) or _rt.plan(_op_expand, _key, (x,), (shape,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(shape))
+        _run = _op_expand.plans.get(_key) or _rt.plan(_op_expand, _key, (x,), (shape,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_expand, (x,), (shape,))
     return _run(x)
 
 
@@ -219,8 +231,11 @@ def transpose(x: Operand, axes: Ints | None = None) -> Any:
     >>> phi.transpose(np.zeros((2, 3, 4)), (2, 0, 1)).shape
     (4, 2, 3)
     """
-    _key = (_keys[x.__class__](x), _freeze(axes))
-    _run = _op_transpose.plans.get(_key) or _rt.plan(_op_transpose, _key, (x,), (axes,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axes))
+        _run = _op_transpose.plans.get(_key) or _rt.plan(_op_transpose, _key, (x,), (axes,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_transpose, (x,), (axes,))
     return _run(x)
 
 
@@ -267,8 +282,16 @@ def moveaxis(x: Operand, source: Ints, destination: Ints) -> Any:
     >>> phi.moveaxis(np.zeros((2, 3, 4)), 0, -1).shape
     (3, 4, 2)
     """
-    _key = (_keys[x.__class__](x), _freeze(source), _freeze(destination))
-    _run = _op_moveaxis.plans.get(_key) or _rt.plan(_op_moveaxis, _key, (x,), (source, destination))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(source), _freeze(destination))
+        _run = _op_moveaxis.plans.get(_key) or _rt.plan(
+            _op_moveaxis,
+            _key,
+            (x,),
+            (source, destination),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_moveaxis, (x,), (source, destination))
     return _run(x)
 
 
@@ -319,8 +342,16 @@ def matrix_transpose(x: Operand) -> Any:
     >>> phi.matrix_transpose([[1], [2]])
     array([[1, 2]])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_matrix_transpose.plans.get(_key) or _rt.plan(_op_matrix_transpose, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_matrix_transpose.plans.get(_key) or _rt.plan(
+            _op_matrix_transpose,
+            _key,
+            (x,),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_matrix_transpose, (x,), ())
     return _run(x)
 
 
@@ -369,8 +400,11 @@ def adjoint(x: Operand) -> Any:
     >>> phi.adjoint([[1 + 1j], [2 + 3j]])
     array([[1.-1.j, 2.-3.j]])
     """
-    _key = _keys[x.__class__](x)
-    _run = _op_adjoint.plans.get(_key) or _rt.plan(_op_adjoint, _key, (x,), ())
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_adjoint.plans.get(_key) or _rt.plan(_op_adjoint, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_adjoint, (x,), ())
     return _run(x)
 
 
@@ -420,8 +454,11 @@ def tril(x: Operand, diagonal: int = 0) -> Any:
     array([[1, 0],
            [3, 4]])
     """
-    _key = (_keys[x.__class__](x), _freeze(diagonal))
-    _run = _op_tril.plans.get(_key) or _rt.plan(_op_tril, _key, (x,), (diagonal,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(diagonal))
+        _run = _op_tril.plans.get(_key) or _rt.plan(_op_tril, _key, (x,), (diagonal,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_tril, (x,), (diagonal,))
     return _run(x)
 
 
@@ -474,8 +511,11 @@ def triu(x: Operand, diagonal: int = 0) -> Any:
     array([[0, 2],
            [0, 0]])
     """
-    _key = (_keys[x.__class__](x), _freeze(diagonal))
-    _run = _op_triu.plans.get(_key) or _rt.plan(_op_triu, _key, (x,), (diagonal,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(diagonal))
+        _run = _op_triu.plans.get(_key) or _rt.plan(_op_triu, _key, (x,), (diagonal,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_triu, (x,), (diagonal,))
     return _run(x)
 
 
@@ -528,13 +568,16 @@ def diagonal(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any
     >>> phi.diagonal([[1, 2], [3, 4]])
     array([1, 4])
     """
-    _key = (_keys[x.__class__](x), _freeze(offset), _freeze(axis1), _freeze(axis2))
-    _run = _op_diagonal.plans.get(_key) or _rt.plan(
-        _op_diagonal,
-        _key,
-        (x,),
-        (offset, axis1, axis2),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _freeze(offset), _freeze(axis1), _freeze(axis2))
+        _run = _op_diagonal.plans.get(_key) or _rt.plan(
+            _op_diagonal,
+            _key,
+            (x,),
+            (offset, axis1, axis2),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_diagonal, (x,), (offset, axis1, axis2))
     return _run(x)
 
 
@@ -585,19 +628,22 @@ _op_diagonal = _rt.Op(
 
 def diagonal_grad(x: Any, out_grad: Any, offset: int, axis1: int, axis2: int) -> Any:
     """The gradient is put back on that diagonal, among zeros."""
-    _key = (
-        _keys[x.__class__](x),
-        _keys[out_grad.__class__](out_grad),
-        _freeze(offset),
-        _freeze(axis1),
-        _freeze(axis2),
-    )
-    _run = _op_diagonal_grad.plans.get(_key) or _rt.plan(
-        _op_diagonal_grad,
-        _key,
-        (x, out_grad),
-        (offset, axis1, axis2),
-    )
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[out_grad.__class__](out_grad),
+            _freeze(offset),
+            _freeze(axis1),
+            _freeze(axis2),
+        )
+        _run = _op_diagonal_grad.plans.get(_key) or _rt.plan(
+            _op_diagonal_grad,
+            _key,
+            (x, out_grad),
+            (offset, axis1, axis2),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_diagonal_grad, (x, out_grad), (offset, axis1, axis2))
     return _run(x, out_grad)
 
 
@@ -643,13 +689,16 @@ def diag_embed(x: Operand, offset: int = 0, axis1: int = -2, axis2: int = -1) ->
     array([[1, 0],
            [0, 2]])
     """
-    _key = (_keys[x.__class__](x), _freeze(offset), _freeze(axis1), _freeze(axis2))
-    _run = _op_diag_embed.plans.get(_key) or _rt.plan(
-        _op_diag_embed,
-        _key,
-        (x,),
-        (offset, axis1, axis2),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _freeze(offset), _freeze(axis1), _freeze(axis2))
+        _run = _op_diag_embed.plans.get(_key) or _rt.plan(
+            _op_diag_embed,
+            _key,
+            (x,),
+            (offset, axis1, axis2),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_diag_embed, (x,), (offset, axis1, axis2))
     return _run(x)
 
 
@@ -707,8 +756,11 @@ def concat(x: Sequence[Operand], axis: int | None = 0) -> Any:
     array([1, 2, 3])
     """
     x = _rt.as_list("concat", "x", x)
-    _key = (_rt.list_key(x), _freeze(axis))
-    _run = _op_concat.plans.get(_key) or _rt.plan(_op_concat, _key, (x,), (axis,))
+    try:
+        _key = (_rt.list_key(x), _freeze(axis))
+        _run = _op_concat.plans.get(_key) or _rt.plan(_op_concat, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_concat, (x,), (axis,))
     return _run(*x)
 
 
@@ -745,13 +797,16 @@ _op_concat = _rt.Op(
 def concat_grad(x: Sequence[Any], out_grad: Any, axis: int | None) -> Any:
     """Each array gets its own part of the gradient."""
     x = _rt.as_list("concat_grad", "x", x)
-    _key = (_rt.list_key(x), _keys[out_grad.__class__](out_grad), _freeze(axis))
-    _run = _op_concat_grad.plans.get(_key) or _rt.plan(
-        _op_concat_grad,
-        _key,
-        (x, out_grad),
-        (axis,),
-    )
+    try:
+        _key = (_rt.list_key(x), _keys[out_grad.__class__](out_grad), _freeze(axis))
+        _run = _op_concat_grad.plans.get(_key) or _rt.plan(
+            _op_concat_grad,
+            _key,
+            (x, out_grad),
+            (axis,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_concat_grad, (x, out_grad), (axis,))
     return _run(*x, out_grad)
 
 
@@ -788,8 +843,11 @@ def stack(x: Sequence[Operand], axis: int = 0) -> Any:
            [2, 4]])
     """
     x = _rt.as_list("stack", "x", x)
-    _key = (_rt.list_key(x), _freeze(axis))
-    _run = _op_stack.plans.get(_key) or _rt.plan(_op_stack, _key, (x,), (axis,))
+    try:
+        _key = (_rt.list_key(x), _freeze(axis))
+        _run = _op_stack.plans.get(_key) or _rt.plan(_op_stack, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_stack, (x,), (axis,))
     return _run(*x)
 
 
@@ -835,8 +893,11 @@ def unstack(x: Operand, axis: int = 0) -> Any:
     >>> phi.unstack([[1, 2], [3, 4]], axis=1)
     [array([1, 3]), array([2, 4])]
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_unstack.plans.get(_key) or _rt.plan(_op_unstack, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_unstack.plans.get(_key) or _rt.plan(_op_unstack, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_unstack, (x,), (axis,))
     return _run(x)
 
 
@@ -882,8 +943,16 @@ def split(x: Operand, indices_or_sections: Ints, axis: int = 0) -> Any:
     >>> phi.split([1, 2, 3, 4], [1, 3])
     [array([1]), array([2, 3]), array([4])]
     """
-    _key = (_keys[x.__class__](x), _freeze(indices_or_sections), _freeze(axis))
-    _run = _op_split.plans.get(_key) or _rt.plan(_op_split, _key, (x,), (indices_or_sections, axis))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(indices_or_sections), _freeze(axis))
+        _run = _op_split.plans.get(_key) or _rt.plan(
+            _op_split,
+            _key,
+            (x,),
+            (indices_or_sections, axis),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_split, (x,), (indices_or_sections, axis))
     return _run(x)
 
 
@@ -936,8 +1005,11 @@ def flip(x: Operand, axis: Ints | None = None) -> Any:
     >>> phi.flip([1, 2, 3])
     array([3, 2, 1])
     """
-    _key = (_keys[x.__class__](x), _freeze(axis))
-    _run = _op_flip.plans.get(_key) or _rt.plan(_op_flip, _key, (x,), (axis,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(axis))
+        _run = _op_flip.plans.get(_key) or _rt.plan(_op_flip, _key, (x,), (axis,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_flip, (x,), (axis,))
     return _run(x)
 
 
@@ -983,8 +1055,11 @@ def roll(x: Operand, shift: Ints, axis: Ints | None = None) -> Any:
     >>> phi.roll([1, 2, 3], 1)
     array([3, 1, 2])
     """
-    _key = (_keys[x.__class__](x), _freeze(shift), _freeze(axis))
-    _run = _op_roll.plans.get(_key) or _rt.plan(_op_roll, _key, (x,), (shift, axis))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(shift), _freeze(axis))
+        _run = _op_roll.plans.get(_key) or _rt.plan(_op_roll, _key, (x,), (shift, axis))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_roll, (x,), (shift, axis))
     return _run(x)
 
 
@@ -1037,8 +1112,11 @@ def tile(x: Operand, reps: Ints) -> Any:
     >>> phi.tile([1, 2], 2)
     array([1, 2, 1, 2])
     """
-    _key = (_keys[x.__class__](x), _freeze(reps))
-    _run = _op_tile.plans.get(_key) or _rt.plan(_op_tile, _key, (x,), (reps,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(reps))
+        _run = _op_tile.plans.get(_key) or _rt.plan(_op_tile, _key, (x,), (reps,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_tile, (x,), (reps,))
     return _run(x)
 
 
@@ -1082,8 +1160,11 @@ def repeat(x: Operand, repeats: Ints, axis: int | None = None) -> Any:
     >>> phi.repeat([1, 2], [1, 3])
     array([1, 2, 2, 2])
     """
-    _key = (_keys[x.__class__](x), _freeze(repeats), _freeze(axis))
-    _run = _op_repeat.plans.get(_key) or _rt.plan(_op_repeat, _key, (x,), (repeats, axis))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(repeats), _freeze(axis))
+        _run = _op_repeat.plans.get(_key) or _rt.plan(_op_repeat, _key, (x,), (repeats, axis))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_repeat, (x,), (repeats, axis))
     return _run(x)
 
 
@@ -1149,13 +1230,16 @@ def pad(
     >>> phi.pad([1, 2, 3], (2, 1), "reflect")
     array([3, 2, 1, 2, 3, 2])
     """
-    _key = (_keys[x.__class__](x), _freeze(pad_width), _freeze(mode), _freeze(constant_values))
-    _run = _op_pad.plans.get(_key) or _rt.plan(
-        _op_pad,
-        _key,
-        (x,),
-        (pad_width, mode, constant_values),
-    )
+    try:
+        _key = (_keys[x.__class__](x), _freeze(pad_width), _freeze(mode), _freeze(constant_values))
+        _run = _op_pad.plans.get(_key) or _rt.plan(
+            _op_pad,
+            _key,
+            (x,),
+            (pad_width, mode, constant_values),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_pad, (x,), (pad_width, mode, constant_values))
     return _run(x)
 
 
@@ -1222,8 +1306,11 @@ def diag(x: Operand, k: int = 0) -> Any:
     >>> phi.diag([[1, 2], [3, 4]], 1)
     array([2])
     """
-    _key = (_keys[x.__class__](x), _freeze(k))
-    _run = _op_diag.plans.get(_key) or _rt.plan(_op_diag, _key, (x,), (k,))
+    try:
+        _key = (_keys[x.__class__](x), _freeze(k))
+        _run = _op_diag.plans.get(_key) or _rt.plan(_op_diag, _key, (x,), (k,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_diag, (x,), (k,))
     return _run(x)
 
 

@@ -9,7 +9,6 @@ from typing import Any
 from phi import ops
 from phi.core.dtypes import complex_of, is_differentiable
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.tensor import info_of
 from phi.transforms import trees
 from phi.transforms.batching import vmap
 from phi.transforms.reverse import Function, Recording, is_one, select_arguments
@@ -42,7 +41,7 @@ def _pushforward(recording: Recording) -> Function:
         )
         return recording.pull(nested, release=False)
 
-    probes = [_generic_like(y) for y, flag in zip(outputs, live, strict=True) if flag]
+    probes = [generic_like(y) for y, flag in zip(outputs, live, strict=True) if flag]
     transposed = Recording(recording.name, pullback, probes, has_aux=False)
 
     def push(tangents: Any) -> Any:
@@ -54,9 +53,9 @@ def _pushforward(recording: Recording) -> Function:
     return push
 
 
-def _generic_like(y: Any) -> Any:
+def generic_like(y: Any) -> Any:
     """Values with no pattern. At zeros, a rule could not tell that it is asked the unknowable."""
-    steps = ops.arange(1, y.size + 1, dtype="float64", device=str(info_of(y).device))
+    steps = ops.arange(1, y.size + 1, dtype="float64", like=y)
     waves = ops.exp(steps * steps * 1j).reshape(y.shape)
     return ops.cast(waves, y.dtype)
 

@@ -1,0 +1,241 @@
+"""An op's call, and its derivatives and batchings of any order, as pure functions of flat arrays.
+
+A framework with its own autograd sees each as one opaque step, so a whole backward rule costs one
+crossing of the bridge. An argument is an array, a Tensor, a Python number, None or, where only the
+shape is read, a TensorInfo. A result is a list, with None for an output that is absent.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from phi import ops
+from phi.core import launch
+from phi.core.call import Call
+from phi.core.dispatch import invoke
+from phi.core.dtypes import is_differentiable
+from phi.core.meta import Meta
+from phi.core.op import CONSTANT, Lengths, Op, lengths_of, regroup
+from phi.core.operands import WEAK
+from phi.core.pullback import OpNode
+from phi.core.tape import positions_to_save
+from phi.core.tensor import Tensor, TensorInfo, info_of, wrap
+from phi.transforms.batching import vmap
+from phi.transforms.forward import generic_like
+from phi.transforms.reverse import Recording
+
+Flags = tuple[bool, ...]
+_MAX_ANALYSES = 64  # per OpCall
+
+
+class Program:
+    """A function that can be run, inferred and differentiated.
+
+    `values` are its arguments and then its outputs, and `needs` says which arguments want a
+    gradient. Unless a subclass knows better, the gradient comes from running it again on a tape.
+    """
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether no gradient flows through it."""
+        return False
+
+    def run(self, *arguments: Any) -> list[Any]:
+        """Compute the outputs."""
+        raise NotImplementedError
+
+    def infer(self, *arguments: Any) -> list[Any]:
+        """Return the Metas of the outputs, given Metas for the arrays."""
+        raise NotImplementedError
+
+    def reads(self, needs: Flags, count: int) -> Collection[int]:
+        """Return the positions of the values whose data `pull` reads, given `count` outputs."""
+        return range(len(needs))
+
+    def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
+        """Turn the gradients of the outputs into those of the arguments. None is zero."""
+        arguments = values[: len(needs)]
+
+        def used_outputs(*watched: Any) -> list[Any]:
+            outputs = self.run(*_replaced(arguments, watched))
+            return _only(outputs, [grad is not None for grad in grads])
+
+        # As Tensors, they are not copied when they are saved.
+        primals = [x if x is None else wrap(x) for x in _only(arguments, needs)]
+        return Recording("backward", used_outputs, primals, False).pull(grads, release=True)
+
+
+@dataclass(frozen=True, eq=False)
+class OpCall(Program):
+    """An op with its attributes, and with the lengths of its `Tensor[]` inputs."""
+
+    op: Op
+    lengths: Lengths
+    attributes: tuple[Any, ...]
+    _analyses: dict[Any, Call] = field(default_factory=dict, init=False, repr=False)
+    _reads: dict[Any, Collection[int]] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def is_constant(self) -> bool:
+        return self.op.backward is CONSTANT
+
+    def result(self, arguments: Sequence[Any]) -> Any:
+        """Call the op, and leave its result nested."""
+        inputs = regroup(self.lengths, arguments) if self.op.has_list_input else arguments
+        return invoke(self.op, inputs, self.attributes)
+
+    def run(self, *arguments: Any) -> list[Any]:
+        return self.op.flatten_result(self.result(arguments))
+
+    infer = run
+
+    def output_lengths(self, count: int, arguments: Iterable[Any]) -> Lengths:
+        """Say how `count` outputs nest. With several lists, the arguments' shapes must tell."""
+        outputs = self.op.outputs
+        if self._list_outputs < 2:
+            return tuple([count + 1 - len(outputs) if y.is_list else None for y in outputs])
+        return lengths_of(outputs, self.result([_meta_of(x) for x in arguments]))
+
+    def reads(self, needs: Flags, count: int) -> Collection[int]:
+        if self._is_composed:
+            return super().reads(needs, count)
+        if self._list_outputs > 1:
+            return range(len(needs) + count)
+        if (needs, count) not in self._reads:
+            lengths = (*self.lengths, *self.output_lengths(count, ()))
+            self._reads[needs, count] = frozenset(positions_to_save(self.op, needs, lengths))
+        return self._reads[needs, count]
+
+    def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
+        if self._is_composed:
+            return super().pull(needs, values, grads)
+        arguments, read = values[: len(needs)], self.reads(needs, len(grads))
+        call, saved = self._analyse(arguments), list(values)
+        for i, x in enumerate(arguments):
+            if x.__class__ in WEAK:
+                saved[i] = launch.promoted(call, i, x) if i in read else call.input_infos[i]
+        lengths = self.output_lengths(len(grads), arguments) if self._list_outputs else None
+        edges: Any = [needed or None for needed in needs]  # the node asks only which are there
+        return OpNode(call, edges, saved, lengths).pull(list(grads))
+
+    @cached_property
+    def _list_outputs(self) -> int:
+        return sum(output.is_list for output in self.op.outputs)
+
+    @property
+    def _is_composed(self) -> bool:
+        return self.op.backward is None and self.op.composite is not None
+
+    def _analyse(self, arguments: Sequence[Any]) -> Call:
+        key = tuple([_info(x) if hasattr(x, "shape") else x.__class__ for x in arguments])
+        if (call := self._analyses.get(key)) is None:
+            if len(self._analyses) >= _MAX_ANALYSES:
+                self._analyses.clear()
+            hollow = [
+                Tensor(None, info, Tensor._base_trace, None) if type(info) is TensorInfo else x
+                for x, info in zip(arguments, key, strict=True)
+            ]
+            call = Call(self.op, regroup(self.lengths, hollow), self.attributes)
+            self._analyses[key] = call
+        return call
+
+
+@dataclass(frozen=True)
+class Pullback(Program):
+    """From a program's values, then the gradients of its outputs, to the gradients it `needs`."""
+
+    program: Program
+    needs: Flags
+
+    def run(self, *arguments: Any) -> list[Any]:
+        split = (len(arguments) + len(self.needs)) // 2
+        values, grads = arguments[:split], arguments[split:]
+        found = self.program.pull(self.needs, values, grads)
+        return [
+            ops.zeros(x.shape, like=x) if needed and grad is None else grad
+            for needed, x, grad in zip(self.needs, values, found, strict=False)
+        ]
+
+    def infer(self, *arguments: Any) -> list[Any]:
+        return _only(arguments, self.needs)
+
+
+@dataclass(frozen=True)
+class Pushforward(Program):
+    """From a program's values, then the tangents of its `count` arguments, to its outputs' own."""
+
+    program: Program
+    count: int
+
+    def run(self, *arguments: Any) -> list[Any]:
+        values, tangents = arguments[: -self.count], arguments[-self.count :]
+        pullback = Pullback(self.program, tuple([tangent is not None for tangent in tangents]))
+        # As in phi.jvp: the pullback is linear, so its own pullback is the derivative.
+        probes = [y if y is None else generic_like(_info(y)) for y in self.infer(*arguments)]
+        transposed = Recording("jvp", lambda *grads: pullback.run(*values, *grads), probes, False)
+        return list(transposed.pull(tangents, release=True, subject="a tangent"))
+
+    def infer(self, *arguments: Any) -> list[Any]:
+        outputs = arguments[self.count : -self.count]
+        return _only(outputs, [y is not None and is_differentiable(y.dtype) for y in outputs])
+
+
+@dataclass(frozen=True)
+class Batched(Program):
+    """A program for each item along the first axis of the `mapped` arguments and of the outputs."""
+
+    program: Program
+    mapped: Flags
+
+    @property
+    def is_constant(self) -> bool:
+        return self.program.is_constant
+
+    def run(self, *arguments: Any) -> list[Any]:
+        pairs = list(zip(arguments, self.mapped, strict=True))
+        shared = [_item(x) if flag and type(x) is TensorInfo else x for x, flag in pairs]
+        arrays = [x if flag and type(x) is not TensorInfo else None for x, flag in pairs]
+        outputs: list[Any] = vmap(lambda *items: self.program.run(*_replaced(shared, items)))(
+            *arrays
+        )
+        return outputs
+
+    def infer(self, *arguments: Any) -> list[Any]:
+        size = arguments[self.mapped.index(True)].shape[0]
+        pairs = zip(arguments, self.mapped, strict=True)
+        outputs = self.program.infer(*[_item(x) if flag and x else x for x, flag in pairs])
+        return [y and Meta((size, *y.shape), y.dtype) for y in outputs]
+
+    def reads(self, needs: Flags, count: int) -> Collection[int]:
+        return self.program.reads(needs, count)
+
+    def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
+        mapped = (*self.mapped, *[True] * (2 * len(grads)))
+        found = Batched(Pullback(self.program, needs), mapped).run(*values, *grads)
+        return [
+            grad if flag or grad is None else ops.sum(grad, 0)
+            for grad, flag in zip(found, self.mapped, strict=True)
+        ]
+
+
+def _only(values: Sequence[Any], flags: Sequence[bool]) -> list[Any]:
+    return [value if flag else None for value, flag in zip(values, flags, strict=False)]
+
+
+def _replaced(values: Sequence[Any], others: Sequence[Any]) -> list[Any]:
+    return [old if new is None else new for old, new in zip(values, others, strict=True)]
+
+
+def _info(x: Any) -> TensorInfo:
+    return x if type(x) is TensorInfo else info_of(x)
+
+
+def _meta_of(x: Any) -> Any:
+    return Meta(x.shape, x.dtype) if hasattr(x, "shape") else x
+
+
+def _item(x: Any) -> Any:
+    return x._replace(shape=x.shape[1:]) if type(x) is TensorInfo else Meta(x.shape[1:], x.dtype)

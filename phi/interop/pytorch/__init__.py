@@ -1,0 +1,40 @@
+"""The PyTorch bridge: an op that is given torch tensors returns them, inside torch's autograd.
+
+A call takes only the layers that it needs. `memory` runs a program on the tensors' own memory.
+Where a gradient or a transform needs it, `autograd` wraps that in a Function. Tensors with no
+memory, or with a tracer watching them, reach it through the custom op of `operator`. `dynamo` is
+the way in for torch.compile.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+import torch
+
+from phi.core import operands
+from phi.core.foreign import Traced
+from phi.core.op import Op
+from phi.interop.pytorch import calls
+
+__all__ = ["key", "plan"]
+
+
+def key(array: Any, /) -> Hashable:
+    """Return a tensor's part in the key of a plan. Plans serve every shape."""
+    if torch.compiler.is_dynamo_compiling():
+        raise Traced
+    return array.__class__, array.dtype, array.layout, array.device
+
+
+def plan(op: Op, inputs: Sequence[Any], attributes: Sequence[Any], /) -> Callable[..., Any]:
+    """Return the function that runs a call on tensors."""
+    if torch.compiler.is_dynamo_compiling():
+        from phi.interop.pytorch import dynamo
+
+        return dynamo.plan(op, inputs, attributes)
+    return calls.plan(op, inputs, attributes)
+
+
+operands.keys.update(dict.fromkeys((torch.Tensor, torch.nn.Parameter), key))

@@ -1,0 +1,142 @@
+"""A program as one step of torch's autograd, forward mode and `torch.func`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
+from typing import Any
+
+import torch
+from torch.autograd import forward_ad
+
+from phi.core import failures
+from phi.core.errors import Unimplemented
+from phi.interop.programs import Batched, Program, Pullback, Pushforward
+from phi.interop.pytorch import operator
+from phi.interop.pytorch.memory import Outline
+
+_SAVED = object()  # stands where a saved tensor goes
+_is_transformed = torch._C._are_functorch_transforms_active
+_is_old_style_batch = torch._C._functorch.is_legacy_batchedtensor
+
+
+def apply(program: Program, arguments: Sequence[Any]) -> Sequence[Any]:
+    """Run a program, and record it if a gradient or a transform may need that."""
+    if _is_transformed() or _is_differentiated(arguments):
+        return record(program, arguments)
+    return operator.execute(program, arguments)
+
+
+def record(program: Program, arguments: Sequence[Any]) -> Sequence[Any]:
+    """Run a program as a Function."""
+    outputs: Sequence[Any] = (PhiOpInTransform if _is_transformed() else PhiOp).apply(
+        program, *arguments
+    )
+    return outputs
+
+
+def _is_differentiated(arguments: Sequence[Any]) -> bool:
+    if forward_ad._current_level >= 0 and torch._C._is_fwd_grad_enabled():
+        return True
+    return bool(torch.is_grad_enabled() and torch._C._any_requires_grad(*arguments))
+
+
+class PhiOp(torch.autograd.Function):  # type: ignore[misc]
+    """The Function of every program. Its derivatives are programs too, so they have their own."""
+
+    @staticmethod
+    def forward(ctx: Any, program: Program, *arguments: Any) -> tuple[Any, ...]:
+        outputs = tuple(operator.execute(program, arguments))
+        _prepare(ctx, program, arguments, outputs)
+        return outputs
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Any) -> tuple[Any, ...]:
+        needs = ctx.needs_input_grad[1:]
+        if all(grad is None for grad in grads):
+            return (None,) * (1 + len(needs))
+        saved = iter(ctx.saved_tensors)
+        values = [next(saved) if x is _SAVED else x for x in ctx.values]
+        # On CUDA this is a thread of torch's own, which is in none of the caller's blocks.
+        is_lenient = ctx.linalg_mode == "nan" and failures.policy.get(None) is None
+        with failures.errstate(linalg="nan") if is_lenient else nullcontext():
+            return None, *_derive(Pullback(ctx.program, needs), [*values, *grads])
+
+    @staticmethod
+    def jvp(ctx: Any, _: None, *tangents: Any) -> tuple[Any, ...]:
+        program, count = ctx.program, len(ctx.values) - len(tangents)
+        if program.is_constant:
+            return (None,) * count
+        tensors = iter(ctx.saved_tensors)
+        values = [next(tensors) if x is _SAVED or type(x) is Outline else x for x in ctx.values]
+        read = program.reads(tuple([tangent is not None for tangent in tangents]), count)
+        kept = zip(values, _without_data(values, read), strict=True)
+        values = [x if stand_in is _SAVED else stand_in for x, stand_in in kept]
+        return tuple(_derive(Pushforward(program, len(tangents)), [*values, *tangents]))
+
+
+class PhiOpInTransform(PhiOp):
+    """The form that `torch.func` requires. Torch takes several times as long to call it."""
+
+    @staticmethod
+    def forward(program: Program, *arguments: Any) -> tuple[Any, ...]:  # type: ignore[override]
+        return tuple(operator.execute(program, arguments))
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], outputs: tuple[Any, ...]) -> None:
+        _prepare(ctx, inputs[0], inputs[1:], outputs)
+
+    @staticmethod
+    def vmap(_: Any, axes: tuple[Any, ...], program: Program, *arguments: Any) -> tuple[Any, Any]:
+        pairs = list(zip(arguments, axes[1:], strict=True))
+        batched = Batched(program, tuple([axis is not None for _, axis in pairs]))
+        outputs = record(batched, [x.movedim(axis, 0) if axis else x for x, axis in pairs])
+        return outputs, tuple([None if y is None else 0 for y in outputs])
+
+
+def _prepare(ctx: Any, program: Program, arguments: Sequence[Any], outputs: Sequence[Any]) -> None:
+    """Save only what the wanted gradients read, so that the rest may be freed or changed."""
+    values = (*arguments, *outputs)
+    ctx.program, ctx.linalg_mode = program, failures.policy.get().mode
+    ctx.values = _without_data(values, program.reads(ctx.needs_input_grad[1:], len(outputs)))
+    ctx.save_for_backward(
+        *[x for x, kept in zip(values, ctx.values, strict=True) if kept is _SAVED]
+    )
+    ctx.save_for_forward(*[x for x in values if isinstance(x, torch.Tensor)])
+    ctx.set_materialize_grads(False)  # a rule must know which outputs were not used
+    if program.is_constant:
+        ctx.mark_non_differentiable(*[y for y in outputs if y is not None])
+
+
+def _without_data(values: Sequence[Any], read: Collection[int]) -> list[Any]:
+    return [
+        (_SAVED if i in read else Outline(x.shape, x.dtype, x.device))
+        if isinstance(x, torch.Tensor)
+        else x
+        for i, x in enumerate(values)
+    ]
+
+
+def _derive(program: Program, arguments: list[Any]) -> Sequence[Any]:
+    """Apply a derivative, also in the older vmap of `jacobian(vectorize=True)` and its kin."""
+    mapped = [isinstance(x, torch.Tensor) and _is_old_style_batch(x) for x in arguments]
+    if not any(mapped):
+        return apply(program, arguments)
+    pairs = zip(arguments, mapped, strict=True)
+    whole = [torch._remove_batch_dim(x, 1, 1, 0) if flag else x for x, flag in pairs]
+    if any(_is_old_style_batch(x) for x in whole if isinstance(x, torch.Tensor)):
+        raise Unimplemented("batched gradients cannot be nested; use torch.func.vmap")
+    outputs = apply(Batched(program, tuple(mapped)), whole)
+    return [y if y is None else torch._add_batch_dim(y, 0, 1) for y in outputs]
+
+
+def _operator_with_gradient(text: str, tensors: list[Any]) -> Sequence[Any]:
+    """Differentiate the custom op where a graph holds it bare, as an exported one does."""
+    if _is_differentiated(tensors):
+        return [y for y in record(*operator.decode(text, tensors)) if y is not None]
+    with torch._C._AutoDispatchBelowAutograd():
+        outputs: Sequence[Any] = torch.ops.phi.run(text, tensors)
+    return outputs
+
+
+operator.library.impl("run", _operator_with_gradient, "Autograd")

@@ -1,0 +1,86 @@
+"""Running a program on the memory of torch tensors, with nothing copied on the way in or out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+import torch
+
+from phi.core import dtypes
+from phi.core.backend import Device, get_backend, host
+from phi.core.tensor import TensorInfo
+
+NUMPY_DTYPES = {getattr(torch, name): np.dtype(name) for name in dtypes.NAMES}
+TORCH_DTYPES = {ours: theirs for theirs, ours in NUMPY_DTYPES.items()}
+
+
+@dataclass(slots=True)
+class Outline:
+    """A tensor that was not saved for the backward pass, since only its shape is read."""
+
+    shape: Any
+    dtype: Any
+    device: Any
+
+    @property
+    def is_cuda(self) -> bool:
+        """Whether the tensor was on a GPU."""
+        return bool(self.device.type == "cuda")
+
+
+def run(function: Callable[..., list[Any]], arguments: Sequence[Any]) -> list[Any]:
+    """Call a function of arrays on tensors that hold their own data, and return tensors.
+
+    No result shares memory with an argument or with another result. Torch would not know of that,
+    so a change in place to one would spoil the other, and any gradient that reads it, unnoticed.
+    """
+    arrays = []
+    for x in arguments:
+        if isinstance(x, torch.Tensor):
+            if x.is_cuda:
+                from phi.interop.pytorch import cuda
+
+                return cuda.run(function, arguments, x.get_device())
+            x = x.numpy(force=True)  # this also resolves the conjugate and negative bits
+        elif x.__class__ is Outline:
+            x = info_of(x)
+        arrays.append(x)
+    taken = set(map(id, arrays))
+    return [
+        y if y is None else torch.from_numpy(y if _take(y, arrays, taken) else y.copy())
+        for y in function(*arrays)
+    ]
+
+
+def info_of(outline: Outline) -> TensorInfo:
+    """Describe in Phi's terms a tensor that was not saved."""
+    return TensorInfo(_device(outline.device), NUMPY_DTYPES[outline.dtype], tuple(outline.shape))
+
+
+def has_plain_strides(array: Any) -> bool:
+    """Tell whether an array is neither reversed, which no tensor can be, nor broadcast."""
+    pairs = zip(array.strides, array.shape, strict=True)
+    return all(stride > 0 or (stride == 0 and size < 2) for stride, size in pairs)
+
+
+@cache
+def _device(device: Any) -> Device:
+    return Device(get_backend("gpu"), device.index) if device.type == "cuda" else host()
+
+
+def _take(result: Any, arrays: list[Any], taken: set[int]) -> bool:
+    """Tell whether a result can become a tensor as it is, and note that its memory is taken."""
+    owner = id(result if result.base is None else result.base)
+    if owner in taken or not result.flags.writeable:
+        return False
+    if result.base is not None and (
+        not has_plain_strides(result)
+        or any(x.__class__ is np.ndarray and np.may_share_memory(result, x) for x in arrays)
+    ):
+        return False
+    taken.add(owner)
+    return True

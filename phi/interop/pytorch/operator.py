@@ -1,0 +1,117 @@
+"""`torch.ops.phi.run`: the one custom op, through which tracers and fake tensors see any program.
+
+The program is a JSON string, so a graph that holds the op can be cached and saved.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+
+from phi.core import registry
+from phi.core.op import Op
+from phi.interop.programs import Batched, OpCall, Program, Pullback, Pushforward
+from phi.interop.pytorch import memory, shapes
+
+_PLAIN = (torch.Tensor, torch.nn.Parameter)
+_ALIGNMENT = 16  # bytes, which compiled code assumes of a result
+_MAKERS: dict[str, Any] = {
+    **{cls.__name__: cls for cls in (OpCall, Pullback, Pushforward, Batched, complex, slice)},
+    "ellipsis": lambda: ...,
+    "op": registry.get_op,
+}
+
+library = torch.library.Library("phi", "DEF")
+# A kernel may wait for the device to learn of a failure, which no CUDA graph can replay.
+library.define("run(str program, Tensor[] tensors) -> Tensor[]", tags=[torch.Tag.cudagraph_unsafe])
+
+
+def execute(program: Program, arguments: Sequence[Any]) -> list[Any]:
+    """Run a program below autograd: directly, unless something has to see it as an op."""
+    if not (torch._C._len_torch_dispatch_stack() or torch._C._is_tracing()):
+        for x in arguments:
+            if isinstance(x, torch.Tensor) and (x.__class__ not in _PLAIN or x.is_meta):
+                break
+        else:
+            return memory.run(program.run, arguments)
+    given = [_stand_in(x) if type(x) is memory.Outline else x for x in arguments]
+    dtypes = [y and y[1] for y in shapes.infer(program, given)]
+    template = [... if isinstance(x, torch.Tensor) else x for x in given]
+    # Torch's caches key on this text. With the dtypes in it, they notice an edit to the spec.
+    text = json.dumps([program, template, list(map(str, dtypes))], default=_encode)
+    outputs = iter(torch.ops.phi.run(text, [x for x in given if isinstance(x, torch.Tensor)]))
+    return [dtype and next(outputs) for dtype in dtypes]
+
+
+def decode(text: str, tensors: Sequence[Any]) -> tuple[Program, list[Any]]:
+    """Turn the arguments of the custom op back into a program and its arguments."""
+    program, template = _parse(text)
+    inner: Any = program
+    while not isinstance(inner, OpCall):
+        inner = inner.program
+    if inner.op is not registry.get_op(inner.op.name):  # its library has been loaded again
+        _parse.cache_clear()
+        program, template = _parse(text)
+    given = iter(tensors)
+    return program, [next(given) if x is ... else x for x in template]
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> tuple[Program, list[Any]]:
+    def make(node: dict[str, Any]) -> Any:
+        [(name, fields)] = node.items()
+        return _MAKERS[name](*map(_as_tuples, fields))
+
+    program, template, _ = json.loads(text, object_hook=make)
+    return program, template
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
+
+
+def _encode(value: Any) -> Any:
+    if isinstance(value, np.dtype):
+        return value.name
+    if isinstance(value, Op):
+        return {"op": [value.name]}
+    if isinstance(value, complex):
+        return {"complex": [value.real, value.imag]}
+    if isinstance(value, slice):
+        return {"slice": [value.start, value.stop, value.step]}
+    if value is ...:
+        return {"ellipsis": []}
+    fields = [getattr(value, field.name) for field in dataclasses.fields(value) if field.init]
+    return {type(value).__name__: fields}
+
+
+def _stand_in(outline: memory.Outline) -> Any:
+    """Return a tensor that carries a shape through a graph, and takes no memory."""
+    return torch.zeros((), dtype=outline.dtype, device=outline.device).expand(outline.shape)
+
+
+def _run(text: str, tensors: list[Any]) -> list[Any]:
+    program, arguments = decode(text, tensors)
+    outputs = [y.contiguous() for y in memory.run(program.run, arguments) if y is not None]
+    return [y.clone() if y.storage_offset() or y.data_ptr() % _ALIGNMENT else y for y in outputs]
+
+
+def _run_on_shapes(text: str, tensors: list[Any]) -> list[Any]:
+    like = next((x for x in tensors if x.device.type != "cpu"), tensors[0])
+    return [
+        like.new_empty(
+            [torch.library.get_ctx().new_dynamic_size() if dim is None else dim for dim in shape],
+            dtype=dtype,
+        )
+        for shape, dtype in filter(None, shapes.infer(*decode(text, tensors)))
+    ]
+
+
+library.impl("run", _run, "CompositeExplicitAutograd")
+torch.library.register_fake("phi::run", _run_on_shapes, lib=library)
