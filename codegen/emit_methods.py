@@ -40,6 +40,9 @@ def methods(ops: Iterable[Op]) -> Iterator[Method]:
         ]:
             parameters.append("*more: int")  # as in NumPy, x.reshape(2, 3) is x.reshape((2, 3))
             arguments[-1] = f"_joined({arguments[-1]}, more)"
+        if "keepdim=keepdim" in arguments:  # so that NumPy code runs on Tensors
+            parameters.append("keepdims: bool = False")
+            arguments[arguments.index("keepdim=keepdim")] += " or keepdims"
         parameters[0] = "self"
         result = api.result("Self").replace(f"{api.result_class}[", f"_ops.{api.result_class}[")
         definition = Group(f"def {op.name}(", tuple(parameters), f") -> {result}:")

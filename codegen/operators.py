@@ -56,5 +56,6 @@ HOOKS = {
     "zeros": "zeros",
     "read_items": "getitem",
     "write_items": "setitem",
+    "select": "where",
     "rows_of": "unstack",
 }

@@ -50,12 +50,17 @@ except Exception as _error:
     _broken = _error
 
 if _typing.TYPE_CHECKING:
+    from phi import array_api as array_api
     from phi import testing as testing
+    from phi.interop.dlpack import from_dlpack as from_dlpack
 else:
 
     def __getattr__(name: str) -> _typing.Any:
         if _broken and not (name.startswith("_") or name in ("cli", "codegen", "infermeta")):
             raise ImportError("phi's generated ops are broken; run `phi generate`") from _broken
-        if name == "testing":  # imported on first use, since most programs never need it
-            return _importlib.import_module("phi.testing")
+        # These are imported on first use, since most programs never need them.
+        if name in ("array_api", "testing"):
+            return _importlib.import_module(f"phi.{name}")
+        if name == "from_dlpack":
+            return _importlib.import_module("phi.interop.dlpack").from_dlpack
         raise AttributeError(f"module 'phi' has no attribute {name!r}")

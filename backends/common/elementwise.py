@@ -88,10 +88,14 @@ def power(ctx: Context, x: Any, y: Any) -> Any:
 
 def expm1(ctx: Context, x: Any) -> Any:
     xp = ctx.xp
-    if xp is np or x.dtype.kind != "c":
+    if x.dtype.kind != "c" or (xp is np and np.isfinite(x).all()):
         return xp.expm1(x)
-    real = xp.expm1(x.real) * xp.cos(x.imag) - 2 * xp.sin(x.imag / 2) ** 2
-    return complex_from_parts(ctx, real, xp.exp(x.real) * xp.sin(x.imag))
+    # Only `exp` knows the limits at infinity, where this formula, like NumPy's, gives NaN.
+    is_finite = xp.isfinite(x)
+    z = xp.where(is_finite, x, 0)
+    real = xp.expm1(z.real) * xp.cos(z.imag) - 2 * xp.sin(z.imag / 2) ** 2
+    near = complex_from_parts(ctx, real, xp.exp(z.real) * xp.sin(z.imag))
+    return xp.where(is_finite, near, xp.exp(xp.where(is_finite, 0, x)) - 1)
 
 
 def nextafter(ctx: Context, x: Any, y: Any) -> Any:

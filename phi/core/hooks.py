@@ -13,6 +13,7 @@ real_part: Callable[[Any], Any]
 zeros: Callable[..., Any]  # (shape, dtype=, device=)
 read_items: Callable[..., Any]  # (x, index arrays, key)
 write_items: Callable[..., Any]  # (x, value, index arrays, key)
+select: Callable[..., Any]  # (mask, where it is true, elsewhere)
 rows_of: Callable[..., Any]
 # The body of `Tensor.backward` and `Tensor.to`, which the tape provides.
 backward: Callable[[Any, Any], None]

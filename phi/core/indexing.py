@@ -15,7 +15,7 @@ from phi.core.tensor import Tensor, from_python, info_of, plain
 
 def get_item(x: Any, key: Any) -> Any:
     """Return `x[key]`."""
-    return hooks.read_items(x, *_split(key, x.shape))
+    return hooks.read_items(*_split(x, _items(key)))
 
 
 def set_item(x: Tensor, key: Any, value: Any) -> None:
@@ -31,11 +31,24 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
         value = hooks.cast(value, x.dtype)
     while value.ndim and value.shape[0] == 1:  # as in NumPy, these need no place in the target
         value = hooks.reshape(value, value.shape[1:])
-    x._rebind(hooks.write_items(x, value, *_split(key, x.shape)))
+    items = _items(key)
+    if value.ndim == 0 and len(items) == 1 and _is_mask(mask := items[0]):
+        # This needs no count of the selected elements, so it waits for no GPU and can be mapped.
+        _check_mask(mask, x.shape[: mask.ndim])
+        mask = hooks.reshape(mask, mask.shape + (1,) * (x.ndim - mask.ndim))
+        x._rebind(hooks.select(mask, value, x))
+        return
+    target, *index = _split(x, items)
+    result = hooks.write_items(target, value, *index)
+    x._rebind(result if target is x else hooks.reshape(result, x.shape))
 
 
-def _split(key: Any, shape: tuple[Any, ...]) -> tuple[list[Any], tuple[Any, ...]]:
-    items = [_as_item(item) for item in (key if isinstance(key, tuple) else (key,))]
+def _items(key: Any) -> list[Any]:
+    return [_as_item(item) for item in (key if isinstance(key, tuple) else (key,))]
+
+
+def _split(x: Any, items: list[Any]) -> tuple[Any, list[Any], tuple[Any, ...]]:
+    """Return what to index, the index arrays and the key."""
     indices: list[Any] = []
     template: list[Any] = []
     for position, item in enumerate(items):
@@ -45,13 +58,16 @@ def _split(key: Any, shape: tuple[Any, ...]) -> tuple[list[Any], tuple[Any, ...]
         members = [item]
         if item.dtype.kind == "b":
             if any(earlier is ... for earlier in items[:position]):
-                axis = len(shape) - sum(map(_axes_used, items[position:]))
+                axis = x.ndim - sum(map(_axes_used, items[position:]))
             else:
                 axis = sum(map(_axes_used, items[:position]))
-            members = _mask_indices(item, shape[max(axis, 0) : axis + item.ndim])
+            if item.ndim == 0:  # it keeps or drops the one position of a new axis
+                x = hooks.read_items(x, [], (*[slice(None)] * axis, None))
+                item = items[position] = hooks.reshape(item, (1,))
+            members = _mask_indices(item, x.shape[max(axis, 0) : axis + item.ndim])
         indices += members
         template += [ARRAY] * len(members)
-    return indices, tuple(template)
+    return x, indices, tuple(template)
 
 
 def _as_item(item: Any) -> Any:
@@ -74,16 +90,22 @@ def _as_item(item: Any) -> Any:
 def _axes_used(item: Any) -> int:
     if item is None or item is ...:
         return 0
-    return int(item.ndim) if hasattr(item, "dtype") and item.dtype.kind == "b" else 1
+    return int(item.ndim) if _is_mask(item) else 1
+
+
+def _is_mask(item: Any) -> bool:
+    return hasattr(item, "dtype") and item.dtype.kind == "b"
+
+
+def _check_mask(mask: Any, dims: tuple[Any, ...]) -> None:
+    pairs = zip(dims, mask.shape, strict=False)
+    if len(dims) != mask.ndim or any(type(a) is type(b) is int and a != b for a, b in pairs):
+        raise OutOfRange(f"a mask of shape {mask.shape} cannot index dims {dims}")
 
 
 def _mask_indices(mask: Any, dims: tuple[Any, ...]) -> list[Any]:
     """Return the positions at which a mask is true, one array per axis."""
-    if mask.ndim == 0:
-        raise OutOfRange("a 0-d mask cannot be an index; use phi.where")
-    pairs = zip(dims, mask.shape, strict=False)
-    if len(dims) != mask.ndim or any(type(a) is type(b) is int and a != b for a, b in pairs):
-        raise OutOfRange(f"a mask of shape {mask.shape} cannot index dims {dims}")
+    _check_mask(mask, dims)
     if isinstance(mask, Meta):
         return [Meta([None], "int64")] * mask.ndim
     return list(info_of(mask).device.run(plain(mask).nonzero))

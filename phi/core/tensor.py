@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import importlib
 import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -20,6 +22,10 @@ if TYPE_CHECKING:
     from phi.ops.methods import TensorMethods
 else:
     TensorMethods = object  # phi.ops installs the methods
+
+ARRAY_API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12")
+# Other libraries' protocols are written in ops, so they are imported by name at their first use.
+_module = functools.cache(importlib.import_module)
 
 
 class TensorInfo(NamedTuple):
@@ -48,7 +54,6 @@ class Tensor(TensorMethods):
     """
 
     __slots__ = ("__weakref__", "_edge", "_info", "_leaf", "_trace", "_value")
-    __array_ufunc__ = None  # an array on the left of an operator defers to the Tensor
     __hash__ = None  # type: ignore[assignment]
 
     # Level 0, on which `.backward()` works. The tape sets it.
@@ -145,6 +150,29 @@ class Tensor(TensorMethods):
             result = hooks.transfer(result, target)
         return result
 
+    def to_device(self, device: str, /, *, stream: Any = None) -> Tensor:
+        """Return the values on another device, as the Array API spells it."""
+        if stream is not None:
+            raise InvalidArgument("to_device: make the stream current, in place of passing it")
+        return self.to(str(parse_device(device)))
+
+    def astype(self, dtype: Any, *, copy: bool = True) -> Tensor:
+        """Return the values in another dtype, as NumPy spells it."""
+        return (
+            self if not copy and as_dtype(dtype) == self.dtype else self.to(dtype=as_dtype(dtype))
+        )
+
+    def copy(self) -> Tensor:
+        """Return the values in memory of their own. Gradients follow."""
+        return self.to(dtype=self.dtype)
+
+    def ravel(self) -> Tensor:
+        """Return the elements in one dim, in C order."""
+        result: Tensor = hooks.reshape(self, (self.size,))
+        return result
+
+    flatten = ravel
+
     @property
     def _is_leaf(self) -> bool:
         return hasattr(self, "_leaf") and self._edge == (self._leaf, 0)
@@ -185,11 +213,28 @@ class Tensor(TensorMethods):
         view.flags.writeable = False
         return np.array(view, dtype, copy=copy)
 
-    def __dlpack__(self, **options: Any) -> Any:
-        # A copy, because most consumers ignore DLPack's read-only flag.
-        if options.get("copy") is False:
-            raise BufferError("a Tensor's memory cannot be shared through DLPack")
-        return self._info.device.copy(self._constant("a DLPack capsule")).__dlpack__(**options)
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:
+        if api_version not in (None, *ARRAY_API_VERSIONS):
+            known = ", ".join(ARRAY_API_VERSIONS)
+            raise InvalidArgument(f"api_version must be one of {known}, got {api_version!r}")
+        return _module("phi.array_api")
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return _module("phi.interop.numpy_ufuncs").apply(ufunc, method, inputs, options)
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return _module("phi.interop.numpy_functions").apply(self, function, types, args, kwargs)
+
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        return _module("phi.interop.dlpack").to_dlpack(self, stream, max_version, dl_device, copy)
 
     def __dlpack_device__(self) -> Any:
         return plain(self).__dlpack_device__()

@@ -427,6 +427,7 @@ _rt.hooks.real_part = real
 _rt.hooks.zeros = zeros
 _rt.hooks.read_items = getitem
 _rt.hooks.write_items = setitem
+_rt.hooks.select = where
 _rt.hooks.rows_of = unstack
 _rt.add_methods(_rt.Meta, ArrayMethods)
 _rt.add_methods(_rt.Tensor, ArrayMethods, TensorMethods)

@@ -265,13 +265,20 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         ord: float = 2.0,
+        keepdims: bool = False,
     ) -> Self:
         """See `phi.vector_norm`."""
-        return _call.vector_norm(self, axis, keepdim=keepdim, ord=ord)
+        return _call.vector_norm(self, axis, keepdim=keepdim or keepdims, ord=ord)
 
-    def matrix_norm(self, *, keepdim: bool = False, ord: float | str = "fro") -> Self:
+    def matrix_norm(
+        self,
+        *,
+        keepdim: bool = False,
+        ord: float | str = "fro",
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.matrix_norm`."""
-        return _call.matrix_norm(self, keepdim=keepdim, ord=ord)
+        return _call.matrix_norm(self, keepdim=keepdim or keepdims, ord=ord)
 
     def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Self:
         """See `phi.trace`."""
@@ -617,37 +624,87 @@ class ArrayMethods:
         """See `phi.signbit`."""
         return _call.signbit(self)
 
-    def sum(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+    def sum(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.sum`."""
-        return _call.sum(self, axis, keepdim=keepdim)
+        return _call.sum(self, axis, keepdim=keepdim or keepdims)
 
-    def mean(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+    def mean(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.mean`."""
-        return _call.mean(self, axis, keepdim=keepdim)
+        return _call.mean(self, axis, keepdim=keepdim or keepdims)
 
-    def prod(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+    def prod(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.prod`."""
-        return _call.prod(self, axis, keepdim=keepdim)
+        return _call.prod(self, axis, keepdim=keepdim or keepdims)
 
-    def max(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+    def max(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.max`."""
-        return _call.max(self, axis, keepdim=keepdim)
+        return _call.max(self, axis, keepdim=keepdim or keepdims)
 
-    def min(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+    def min(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.min`."""
-        return _call.min(self, axis, keepdim=keepdim)
+        return _call.min(self, axis, keepdim=keepdim or keepdims)
 
-    def var(self, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Self:
+    def var(
+        self,
+        axis: Ints | None = None,
+        *,
+        ddof: float = 0.0,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.var`."""
-        return _call.var(self, axis, ddof=ddof, keepdim=keepdim)
+        return _call.var(self, axis, ddof=ddof, keepdim=keepdim or keepdims)
 
-    def std(self, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Self:
+    def std(
+        self,
+        axis: Ints | None = None,
+        *,
+        ddof: float = 0.0,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.std`."""
-        return _call.std(self, axis, ddof=ddof, keepdim=keepdim)
+        return _call.std(self, axis, ddof=ddof, keepdim=keepdim or keepdims)
 
-    def logsumexp(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+    def logsumexp(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.logsumexp`."""
-        return _call.logsumexp(self, axis, keepdim=keepdim)
+        return _call.logsumexp(self, axis, keepdim=keepdim or keepdims)
 
     def softmax(self, axis: Ints | None = (-1,), *more: int) -> Self:
         """See `phi.softmax`."""
@@ -669,21 +726,45 @@ class ArrayMethods:
         """See `phi.diff`."""
         return _call.diff(self, n, axis)
 
-    def argmax(self, axis: int | None = None, *, keepdim: bool = False) -> Self:
+    def argmax(
+        self,
+        axis: int | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.argmax`."""
-        return _call.argmax(self, axis, keepdim=keepdim)
+        return _call.argmax(self, axis, keepdim=keepdim or keepdims)
 
-    def argmin(self, axis: int | None = None, *, keepdim: bool = False) -> Self:
+    def argmin(
+        self,
+        axis: int | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.argmin`."""
-        return _call.argmin(self, axis, keepdim=keepdim)
+        return _call.argmin(self, axis, keepdim=keepdim or keepdims)
 
-    def any(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+    def any(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.any`."""
-        return _call.any(self, axis, keepdim=keepdim)
+        return _call.any(self, axis, keepdim=keepdim or keepdims)
 
-    def all(self, axis: Ints | None = None, *, keepdim: bool = False) -> Self:
+    def all(
+        self,
+        axis: Ints | None = None,
+        *,
+        keepdim: bool = False,
+        keepdims: bool = False,
+    ) -> Self:
         """See `phi.all`."""
-        return _call.all(self, axis, keepdim=keepdim)
+        return _call.all(self, axis, keepdim=keepdim or keepdims)
 
     def sort(self, axis: int | None = -1) -> Self:
         """See `phi.sort`."""

@@ -1,0 +1,79 @@
+"""The dtypes, which are NumPy's, and the functions that ask about them."""
+
+from __future__ import annotations
+
+import builtins
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phi.core.dtypes import DType, as_dtype
+from phi.core.errors import InvalidType
+from phi.core.operands import WEAK
+
+__all__ = [
+    "bool",
+    "can_cast",
+    "complex64",
+    "complex128",
+    "finfo",
+    "float32",
+    "float64",
+    "iinfo",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "isdtype",
+    "result_type",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+]
+
+bool = as_dtype("bool")
+int8, int16, int32, int64 = map(as_dtype, ["int8", "int16", "int32", "int64"])
+uint8, uint16, uint32, uint64 = map(as_dtype, ["uint8", "uint16", "uint32", "uint64"])
+float32, float64 = map(as_dtype, ["float32", "float64"])
+complex64, complex128 = map(as_dtype, ["complex64", "complex128"])
+
+
+class FloatInfo(NamedTuple):
+    """The limits of a floating dtype, as Python numbers, which promote nothing."""
+
+    bits: int
+    eps: float
+    max: float
+    min: float
+    smallest_normal: float
+    dtype: DType
+
+
+def _dtype_of(value: Any) -> DType:
+    return as_dtype(value if isinstance(value, type) else getattr(value, "dtype", value))
+
+
+def finfo(type: Any, /) -> FloatInfo:
+    info = np.finfo(_dtype_of(type))
+    limits = map(float, (info.eps, info.max, info.min, info.smallest_normal))
+    return FloatInfo._make((info.bits, *limits, info.dtype))
+
+
+def iinfo(type: Any, /) -> np.iinfo[Any]:
+    return np.iinfo(_dtype_of(type))
+
+
+def can_cast(from_: Any, to: Any, /) -> builtins.bool:
+    return np.can_cast(_dtype_of(from_), as_dtype(to))
+
+
+def isdtype(dtype: Any, kind: Any) -> builtins.bool:
+    return np.isdtype(dtype, kind)
+
+
+def result_type(*arrays_and_dtypes: Any) -> DType:
+    """Promote as NumPy 2 does, also where the standard does not say how."""
+    if not arrays_and_dtypes:
+        raise InvalidType("result_type: it needs at least one array or dtype")
+    return np.result_type(*(x if type(x) in WEAK else _dtype_of(x) for x in arrays_and_dtypes))

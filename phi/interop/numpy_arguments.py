@@ -1,0 +1,121 @@
+"""The arguments that NumPy's ufuncs and functions share: `out`, `where`, `initial` and `dtype`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from phi import ops
+from phi.array_api import asarray
+from phi.array_api._statistics import in_dtype
+from phi.core.backend import device_of
+from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.operands import WEAK
+from phi.core.tensor import Tensor, info_of, layers, plain
+
+__all__ = ["beside", "no_op", "reduce", "store"]
+
+
+def no_op(name: str, argument: str | None = None) -> InvalidType:
+    """Return the error for a function, or an argument of one, that no op stands for."""
+    subject = f"{name} has no op in Phi" + (f" for this `{argument}`" if argument else "")
+    return InvalidType(
+        f"{subject}, so it cannot take a Tensor; write it in functions that have one, declare an "
+        "op for it, or pass .numpy() to leave the gradient behind"
+    )
+
+
+def beside(values: Sequence[Any], others: Iterable[Any] = (), keep_weak: bool = False) -> list[Any]:
+    """Make Tensors of some values. Lists and numbers go to the device of a Tensor beside them."""
+    if all(x.__class__ is Tensor for x in values):
+        return list(values)
+    device = next((x.device for x in (*values, *others) if x.__class__ is Tensor), None)
+    return [
+        x if keep_weak and type(x) in WEAK else asarray(x, device=None if _is_placed(x) else device)
+        for x in values
+    ]
+
+
+def _is_placed(x: Any) -> bool:
+    return x.__class__ is Tensor or device_of(x) is not None
+
+
+def store(
+    name: str,
+    out: Any,
+    result: Any,
+    where: Any = True,
+    casting: Any = "same_kind",
+    broadcasts: bool = False,
+) -> Any:
+    """Put a result in `out`, if there is one, and return that."""
+    if out is None:
+        return result if where is True else ops.where(where, result, False)
+    if not _is_placed(out):
+        raise InvalidType(f"{name}: out must be an array or a Tensor, got {type(out).__name__}")
+    result = asarray(result)
+    if not np.can_cast(result.dtype, out.dtype, casting):
+        raise InvalidType(f"{name}: cannot store {result.dtype} in out of {out.dtype}")
+    if result.shape != out.shape:
+        if not broadcasts or np.broadcast_shapes(result.shape, out.shape) != out.shape:
+            raise InvalidArgument(f"{name}: cannot store shape {result.shape} in {out.shape}")
+        result = result.expand(out.shape)
+    if result.dtype != out.dtype:
+        result = result.cast(out.dtype)
+    if where is not True:
+        result = ops.where(where, result, out)
+    if (device := info_of(out).device) != info_of(result).device:
+        raise InvalidArgument(f"{name}: out is on {device} but the result is on {result.device}")
+    if out.__class__ is Tensor:
+        return out._rebind(result)
+    if result.requires_grad or not all(layer._trace.holds_one_value for layer in layers(result)):
+        raise InvalidType(
+            f"{name}: a plain array cannot hold a result that is being differentiated or mapped; "
+            "write `a = a + t` for `a += t`, or make `a` a Tensor, as np.zeros(n, like=t) does"
+        )
+    out[...] = plain(result)
+    return out
+
+
+def reduce(
+    ufunc: np.ufunc,
+    op: Callable[..., Tensor],
+    x: Tensor,
+    axis: Any,
+    dtype: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Tensor:
+    """Run the op that reduces as `ufunc` does."""
+    initial = None if initial is getattr(np, "_NoValue", None) else initial
+    if initial is None and where is True:
+        return in_dtype(op, x, dtype, axis, keepdim=bool(keepdims))
+    if initial is None and ufunc.identity is None:
+        raise InvalidArgument(f"numpy.{ufunc.__name__} has no identity, so `where` needs `initial`")
+    x = x if dtype is None else x.cast(dtype)
+    neutral = _neutral(ufunc, x.dtype)
+    x = ops.where(ops.expand(where, x.shape), x, neutral)
+    if x.size == 0:  # so that every reduction has an element
+        reduced = range(x.ndim) if axis is None else np.atleast_1d(axis) % x.ndim
+        widths = [(0, int(i in reduced)) for i in range(x.ndim)]
+        x = ops.pad(x, widths, constant_values=neutral)
+    result = in_dtype(op, x, dtype, axis, keepdim=bool(keepdims))
+    if initial is None:
+        return result
+    combined: Any = ufunc(result, asarray(initial, dtype=result.dtype, device=result.device))
+    return asarray(combined)
+
+
+def _neutral(ufunc: np.ufunc, dtype: np.dtype[Any]) -> Any:
+    """Return a Python number that changes no result, and promotes nothing unless it must."""
+    if ufunc.identity is not None:
+        return bool(ufunc.identity) if ufunc.identity in (0, 1) else ufunc.identity
+    if dtype.kind == "b":
+        return ufunc is np.minimum
+    low, high = (
+        (np.iinfo(dtype).min, np.iinfo(dtype).max) if dtype.kind in "iu" else (-np.inf, np.inf)
+    )
+    return high if ufunc is np.minimum else low
