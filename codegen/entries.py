@@ -9,6 +9,7 @@ from typing import Any
 
 from phi.codegen import cuda, expressions, samples, signatures
 from phi.codegen.defaults import cpp_to_python, parse_default
+from phi.codegen.gradients import UNREADABLE
 from phi.codegen.model import (
     Attribute,
     Cuda,
@@ -25,10 +26,10 @@ from phi.codegen.model import (
     Signature,
     python_name,
 )
-from phi.codegen.problems import Mistake, Problems
+from phi.codegen.problems import Mistake, Problems, raise_any
 from phi.codegen.tree import Node, unknown_keys
 from phi.core import dtypes
-from phi.core.errors import InvalidType, suggest
+from phi.core.errors import suggest
 
 KINDS = ("op", "backward_op", "kernel_for", "family")
 EVERY_BACKEND = "any"
@@ -96,6 +97,7 @@ class EntryReader:
         name = signatures.check_name(head.text(kind), "the op name")
         signature = self._signature(fields, kind, report_missing=not misspelt)
         if signature is None:
+            self._check_without_signature(fields)
             return None
         op = Op(name, head.location, signature, kind == "backward_op", family=family)
         op = _keeping_ignored(op, fields, _IGNORED)
@@ -107,10 +109,19 @@ class EntryReader:
             with self._problems.at(fields["kernel"].location):
                 op = _with_paddles_key(op, fields["kernel"].mapping("kernel"))
         if not misspelt and kind == "op" and not {"infer_meta", "invoke"} & set(fields):
-            raise Mistake(
-                "missing key 'infer_meta'; give the shapes, as in `shape: (...) -> (...)`"
-            )
+            problem = "missing key 'infer_meta'; give the shapes, as in `shape: (...) -> (...)`"
+            self._problems.add([head.error(problem)])
         return op
+
+    def _check_without_signature(self, fields: Fields) -> None:
+        """Look for the mistakes in kernels, which do not depend on the arguments."""
+        if "kernel" in fields:
+            with self._problems.at(fields["kernel"].location):
+                kernel = fields["kernel"].mapping("kernel")
+                for key, read in (("dtypes", _dtypes), ("impls", self._impls)):
+                    if key in kernel:
+                        with self._problems.at(kernel[key].location):
+                            read(kernel[key])
 
     def _signature(self, fields: Fields, kind: str, report_missing: bool) -> Signature | None:
         parts: dict[str, Any] = {}
@@ -174,34 +185,55 @@ class EntryReader:
         impls = []
         for item in node.items("impls"):
             with self._problems.at(item.location):
-                if impl := self._impl(item.mapping("each item of impls")):
+                if impl := self._impl(item):
                     impls.append(impl)
         return tuple(impls)
 
-    def _impl(self, fields: Fields) -> Impl | None:
-        known = ("backend", *_SOURCES, *cuda.LAUNCH_KEYS, "dtypes", "batched", "priority", "when")
-        if misspelt := list(unknown_keys(fields, known, "an impl")):
-            self._problems.add(misspelt)
+    def _impl(self, item: Node) -> Impl | None:
+        fields, count = item.mapping("each item of impls"), len(self._problems.errors)
+        readers: dict[str, Callable[[Node], Any]] = {
+            "backend": self._backends,
+            "dtypes": _dtypes,
+            "batched": lambda node: node.flag("batched"),
+            "priority": _priority,
+            "when": lambda node: _reference(node, "when"),
+        }
+        misspelt = list(unknown_keys(fields, (*readers, *_SOURCES, *cuda.LAUNCH_KEYS), "an impl"))
+        self._problems.add(misspelt)
+        found: dict[str, Any] = {}
+        for key in (key for key in readers if key in fields):
+            with self._problems.at(fields[key].location):
+                found[key] = readers[key](fields[key])
+        if misspelt:  # what is missing may be what was misspelt
+            if "call" in fields:
+                _reference(fields["call"], "call")
             return None
-        backends = _required(fields, "backend", "an impl").words("backend")
-        for name in backends or [""]:
-            _known(name, [*self._environment.backends, EVERY_BACKEND], "backend")
-        call, source = _implementation(fields, backends)
+        _required(fields, "backend", "an impl")
+        call, source = _implementation(fields, found.get("backend", ("gpu",)))
+        if len(self._problems.errors) > count:
+            return None
         return Impl(
-            tuple(backends),
+            found["backend"],
             call,
-            _dtypes(fields["dtypes"]) if "dtypes" in fields else (),
-            fields["batched"].flag("batched") if "batched" in fields else True,
-            _priority(fields["priority"]) if "priority" in fields else None,
-            _reference(fields["when"], "when") if "when" in fields else None,
+            found.get("dtypes", ()),
+            found.get("batched", True),
+            found.get("priority"),
+            found.get("when"),
             source,
         )
+
+    def _backends(self, node: Node) -> tuple[str, ...]:
+        known = [*self._environment.backends, EVERY_BACKEND]
+        return _all_known(node.words("backend") or [""], known, "backend")
 
     def _infer_meta(self, op: Op, node: Node) -> Op:
         fields = node.mapping("infer_meta")
         known = ("shape", "where", "dtype", "func", "param", *_IGNORED_IN_INFER_META)
         if misspelt := list(unknown_keys(fields, known, "infer_meta")):
             self._problems.add(misspelt)
+            if "shape" in fields:
+                with self._problems.at(fields["shape"].location):
+                    _shapes(op, fields["shape"].text("shape"))
             return op
         op = _keeping_ignored(op, fields, _IGNORED_IN_INFER_META, "infer_meta.")
         if ("shape" in fields) == ("func" in fields):
@@ -248,12 +280,11 @@ class EntryReader:
                 derived.append(_expression(name, node))
                 expressions.translate_dim(derived[-1].tree, dims, attributes)
             dims.append(name)
-        for name in used:
-            if name not in dims:
-                raise Mistake(
-                    f"the output dim {name!r} is in no input and not under `where`"
-                    f"{suggest(name, dims)}"
-                )
+        raise_any(
+            f"the output dim {name!r} is in no input and not under `where`{suggest(name, dims)}"
+            for name in used
+            if name not in dims
+        )
         return tuple(derived)
 
     def _backward(self, op: Op, node: Node) -> Op:
@@ -262,13 +293,15 @@ class EntryReader:
             return replace(op, backward_name=Reference(name, node.location))
 
         def read(op: Op, name: str, value: Node) -> Op:
-            formula = _expression(signatures.check_name(name, "the name"), value)
+            text = value.text(signatures.check_name(name, "the name")).strip()
+            formula = Expression(name, text, UNREADABLE, value.location)
+            with self._problems.at(value.location):
+                formula = _expression(name, value)
             return replace(op, formulas=(*op.formulas, formula))
 
-        count = len(self._problems.errors)
         complete = self._each(op, node, "backward", read)
         # With a line missing, checking the others would only give false alarms.
-        return complete if len(self._problems.errors) == count else op
+        return complete if len(complete.formulas) == len(node.mapping("backward")) else op
 
 
 def _required(fields: Fields, key: str, what: str) -> Node:
@@ -277,7 +310,7 @@ def _required(fields: Fields, key: str, what: str) -> Node:
     return fields[key]
 
 
-def _implementation(fields: Fields, backends: list[str]) -> tuple[Reference, Cuda | None]:
+def _implementation(fields: Fields, backends: tuple[str, ...]) -> tuple[Reference, Cuda | None]:
     if sum(key in fields for key in _SOURCES) != 1:
         raise Mistake("an impl needs exactly one of the keys 'call', 'elementwise' and 'cuda'")
     for key in cuda.LAUNCH_KEYS:
@@ -285,7 +318,7 @@ def _implementation(fields: Fields, backends: list[str]) -> tuple[Reference, Cud
             raise fields[key].error(f"`{key}` goes with `cuda`")
     if "call" in fields:
         return _reference(fields["call"], "call"), None
-    if backends != ["gpu"]:
+    if backends != ("gpu",):
         raise fields["backend"].error("CUDA source needs `backend: gpu`")
     if "batched" in fields:
         raise fields["batched"].error("`batched` goes with `call`")
@@ -295,13 +328,16 @@ def _implementation(fields: Fields, backends: list[str]) -> tuple[Reference, Cud
 
 
 def _known(name: str, names: Collection[str], what: str) -> str:
-    if name not in names:
-        raise Mistake(f"unknown {what} {name!r}{suggest(name, names)}")
-    return name
+    return _all_known([name], names, what)[0]
+
+
+def _all_known(names: list[str], known: Collection[str], what: str) -> tuple[str, ...]:
+    raise_any(f"unknown {what} {x!r}{suggest(x, known)}" for x in names if x not in known)
+    return tuple(names)
 
 
 def _names(node: Node, key: str, known: Collection[str], what: str) -> tuple[str, ...]:
-    return tuple(_known(python_name(word), known, what) for word in node.words(key))
+    return _all_known(list(map(python_name, node.words(key))), known, what)
 
 
 def _input_names(op: Op) -> list[str]:
@@ -344,10 +380,7 @@ def _expression(name: str, node: Node) -> Expression:
 
 
 def _dtypes(node: Node) -> tuple[str, ...]:
-    try:
-        names = dtypes.expand(node.words("dtypes"))
-    except InvalidType as error:
-        raise node.error(str(error)) from None
+    names = dtypes.expand(_all_known(node.words("dtypes"), [*dtypes.GROUPS, *dtypes.NAMES], "dtype"))
     if not names:
         raise node.error("name at least one dtype")
     return names

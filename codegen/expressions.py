@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Collection
 from typing import Any
 
-from phi.codegen.problems import Mistake
+from phi.codegen.problems import Mistake, raise_any
 from phi.core.errors import suggest
 
 MAX_LENGTH = 2000
@@ -64,6 +64,7 @@ def not_allowed(node: ast.AST, where: str) -> Mistake:
 
 def translate_dim(tree: ast.expr, dims: Collection[str], attributes: Collection[str]) -> ast.expr:
     """Check a `where` expression, and rewrite it to read dims from `_dims`."""
+    unknown = []
 
     def visit(node: ast.AST) -> Any:
         match node:
@@ -74,7 +75,8 @@ def translate_dim(tree: ast.expr, dims: Collection[str], attributes: Collection[
             case ast.Name(id=name) if name in LITERALS:
                 return ast.Constant(LITERALS[name])
             case ast.Name(id=name):
-                raise Mistake(f"unknown dim {name!r}{suggest(name, [*dims, *attributes])}")
+                unknown.append(f"unknown dim {name!r}{suggest(name, [*dims, *attributes])}")
+                return node
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 if name not in _DIM_FUNCTIONS:
                     raise Mistake(f"unknown function {name!r}{suggest(name, _DIM_FUNCTIONS)}")
@@ -86,6 +88,7 @@ def translate_dim(tree: ast.expr, dims: Collection[str], attributes: Collection[
         raise not_allowed(node, "a dim expression")
 
     result = visit(tree)
+    raise_any(unknown)
     assert isinstance(result, ast.expr)
     return result
 

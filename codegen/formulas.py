@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from phi.codegen import operators
 from phi.codegen.expressions import LITERALS, dotted, not_allowed, rebuild
-from phi.codegen.problems import Mistake
+from phi.codegen.problems import Mistake, raise_any
 from phi.core import dtypes
 from phi.core.errors import suggest
 
@@ -59,6 +59,7 @@ def translate(tree: ast.expr, scope: Scope) -> Translation:
     """Check a formula against its scope, and translate it."""
     translator = _Translator(scope)
     node, is_array = translator.visit(tree)
+    raise_any(translator.mistakes)
     return Translation(node, is_array, translator.reads, translator.mentions)
 
 
@@ -73,9 +74,17 @@ class _Translator:
         self.scope = scope
         self.reads: set[str] = set()
         self.mentions: set[str] = set()
+        self.mistakes: list[str] = []
 
     def visit(self, node: ast.expr) -> tuple[ast.expr, bool]:
         """Return the translation, and whether its value is or holds an array."""
+        try:
+            return self._translate(node)
+        except Mistake as mistake:
+            self.mistakes += mistake.args
+            return node, False  # a plain value is allowed anywhere, so no false alarm follows
+
+    def _translate(self, node: ast.expr) -> tuple[ast.expr, bool]:
         match node:
             case ast.Name(id=name):
                 return self._name(name)
@@ -168,10 +177,10 @@ class _Translator:
             is_name = isinstance(owner, ast.Name)
             value = self._name(owner.id, reads=False) if is_name else self.visit(owner)  # type: ignore[attr-defined]
             return ast.Attribute(value[0], name), False
+        translated, is_array = self.visit(owner)
         if name not in operators.PROPERTIES:
             hint = suggest(name, [*_DESCRIPTIONS, *operators.PROPERTIES])
             raise Mistake(f"unknown property .{name}{hint}")
-        translated, is_array = self.visit(owner)
         if not is_array:
             return ast.Attribute(translated, name), False
         return self._builtin(operators.PROPERTIES[name], [translated]), True

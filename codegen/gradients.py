@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from phi.codegen.formulas import Callee, Scope, Translation
 from phi.codegen.model import Expression, Op
 from phi.codegen.problems import Mistake, Problems
 from phi.core.errors import suggest
+
+UNREADABLE = ast.Constant(None)  # the tree of a formula whose syntax error is already reported
 
 
 @dataclass(frozen=True)
@@ -63,13 +66,16 @@ def derive(
     # For each line, every name that it uses directly or through earlier lines.
     mentions: dict[str, set[str]] = {}
     reads: dict[str, set[str]] = {}
+    translated = 0
     for formula in op.formulas:
         name, translation = formula.name, Translation(formula.tree, is_array=True)
         with problems.at(formula.location):
             if name in given:
                 hint = suggest(name, wanted)
                 raise Mistake(f"{name!r} is given to the formulas, so none can define it{hint}")
-            translation = formulas.translate(formula.tree, scope)
+            if formula.tree is not UNREADABLE:
+                translation = formulas.translate(formula.tree, scope)
+                translated += 1
         done[name] = translation
         earlier = [used for used in translation.mentions if used in mentions]
         mentions[name] = translation.mentions.union(*(mentions[used] for used in earlier))
@@ -77,7 +83,9 @@ def derive(
         sources[name] = frozenset(i for i, grad in enumerate(upstream) if grad in reads[name])
         (arrays if translation.is_array else attributes).append(name)
 
-    is_sound = not any(error.op == op.name for error in problems.errors[-len(op.formulas) :])
+    is_sound = translated == len(op.formulas)
+    # A line with a mistake may have meant to use any other, so then only near misses are reported.
+    misspelt = set() if is_sound else _misspelt_gradients(op, wanted) - set(given)
     lines = []
     for formula in op.formulas:
         name = formula.name
@@ -85,7 +93,7 @@ def derive(
             i for i, goal in enumerate(wanted) if goal == name or name in mentions.get(goal, ())
         ]
         with problems.at(formula.location):
-            if is_sound and not users:
+            if (is_sound and not users) or name in misspelt:
                 raise Mistake(f"no gradient uses the line {name!r}{suggest(name, wanted)}")
             if is_sound and name in wanted and not is_zero(formula):
                 if reads[name].isdisjoint(upstream):
@@ -103,3 +111,11 @@ def derive(
         if goal in reads
     }
     return Derivation(tuple(lines), saves)
+
+
+def _misspelt_gradients(op: Op, wanted: list[str]) -> set[str]:
+    """Find the lines that no other names, and whose names are near that of a missing gradient."""
+    names = {formula.name for formula in op.formulas}
+    words = {word for formula in op.formulas for word in re.findall(r"\w+", formula.text)}
+    missing = set(wanted) - names
+    return {name for name in names - words - set(wanted) if suggest(name, missing).endswith("?")}

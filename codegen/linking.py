@@ -147,7 +147,8 @@ def _check_invoke(op: Op, namespace: Namespace, problems: Problems) -> Op:
     try:
         namespace.translate_invoke(op)
     except Mistake as mistake:
-        _doubt(op, problems, op.invoke.location.error(f"in invoke: {mistake}"))
+        for message in mistake.args:
+            _doubt(op, problems, op.invoke.location.error(f"in invoke: {message}"))
         return replace(op, unavailable=f"in invoke: {mistake}")
     return op
 

@@ -10,7 +10,19 @@ from phi.core.errors import SpecError
 
 
 class Mistake(Exception):
-    """Raised by code that parses a piece of text and does not know where it stands."""
+    """Raised by code that parses a piece of text and does not know where it stands.
+
+    It holds one message for each thing that is wrong with that text.
+    """
+
+    def __str__(self) -> str:
+        return "; ".join(self.args)
+
+
+def raise_any(messages: Iterable[str]) -> None:
+    """Raise the mistakes that were found in one piece of text, if there are any."""
+    if found := tuple(dict.fromkeys(messages)):
+        raise Mistake(*found)
 
 
 class Problems:
@@ -46,7 +58,7 @@ class _Guard(NamedTuple):
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         if isinstance(error, Mistake):
-            error = self.location.error(str(error))
-        if isinstance(error, SpecError):
+            self.problems.add(map(self.location.error, error.args))
+        elif isinstance(error, SpecError):
             self.problems.add([error])
-        return isinstance(error, SpecError)
+        return isinstance(error, Mistake | SpecError)

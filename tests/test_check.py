@@ -474,3 +474,44 @@ def test_the_pytest_helper_takes_libraries_and_ops(load):
     assert mark.args[1] == [f"{load.name}.f", f"{load.name}.g", "exp", "log"]
     with pytest.raises(InvalidArgument, match="no op to test"):
         phi.testing.op_tests()
+
+
+def with_attribute(declaration):
+    return UNARY.replace("(Tensor x)", f"(Tensor x, {declaration})")
+
+
+@each(
+    "declaration,value",
+    [("float a = 1e-12", "x + a * x**3"), ("float a = 1e30", "x + x**3 / a"), ("int a = 1", "x**a")],
+)
+def test_a_gradient_that_is_right_only_near_a_default(op, declaration, value):
+    spec = with_attribute(declaration) + "  backward: {x_grad: out_grad}"
+    (failure,) = failures(op(spec, f"def f(x, a): return {value}"))
+    assert failure.check == "gradient"
+    assert "is not valid, list valid values under `samples`" in failure.message
+
+
+@each(
+    "kernel,notes",
+    [
+        ("def f(x): return x * 2", ["no kernel takes the attribute a"]),
+        ("def f(x, a): return x * 2", ["the attribute a changed no output"]),
+        ("def f(x, a): return x * a", []),
+    ],
+)
+def test_an_attribute_that_does_nothing_is_reported(op, kernel, notes):
+    unchecked = check_op(op(with_attribute("float a = 2"), kernel)).unchecked
+    assert [re.split("[,;]", x)[0] for x in unchecked if "attribute" in x] == notes
+
+
+def test_a_kernel_that_claims_too_many_dtypes_is_told_so(op):
+    function = op(UNARY.replace("[float64]", "[float64, int32]"), "def f(x): return x / 2")
+    with pytest.raises(CheckError, match="If kernel f is not meant for int32, name the dtypes"):
+        check_op(function)
+
+
+def test_a_kernel_that_swaps_its_inputs_is_refused(op):
+    with pytest.raises(SpecError, match="would get the input x as its parameter y"):
+        op(kernels="def f(y, x, alpha): return right(x, y, alpha)")(np.eye(2), np.eye(2))
+    with pytest.raises(InvalidArgument, match=r"in the op's order, \(x, y\)"):
+        phi.register_kernel("subtract", lambda ctx, a, x: x - a, backend="cpu")

@@ -1,6 +1,7 @@
 """The commands that only look: lint, ops, explain and doctor."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -178,3 +179,46 @@ def test_doctor_names_a_broken_plug_in_and_a_broken_cupy(write, tmp_path):
     assert "libcuda.so is damaged" in output
     assert "No module named 'odd_is_missing'" in output
     assert "works on cpu" in output
+
+
+def test_one_mistake_hides_no_other(cli, write):
+    spec = """
+        - op: f
+          args: (Tensor x, Tensor y)
+          output: Tensor
+          kernel:
+            dtypes: [flaot32, flaot64]
+            impls: [{backend: cpuu, call: "a:b", batchd: false, priority: high}]
+          backward:
+            helper: out_grad * (
+            x_grad: expp(helpr) * xx.mh
+            y_gard: helper
+        - op: g
+          args: (Tensr x)
+          output: Tensor
+          infer_meta: {shape: (...) -> (...)}
+          kernel: {impls: [{backend: gpuu, call: "a:b"}]}
+    """
+    errors = json.loads(cli("lint", write("bad.yaml", spec), "--json", code=1).out)["errors"]
+    assert [re.search(r"['.]([^';]+)", error["message"])[1] for error in errors] == [
+        *("infer_meta", "flaot32", "flaot64", "batchd", "cpuu", "high", "out_grad * ("),
+        *("helpr", "expp", "xx", "mh", "y_gard", "Tensr", "gpuu"),
+    ]
+
+
+@each("command", [["check"], ["ops", "--spec"], ["explain", "add", "--spec"]], ids=lambda c: c[0])
+def test_json_is_printed_when_a_command_cannot_run(cli, write, command):
+    write("bad.yaml", MISTAKES)
+    for file, count in [("bad.yaml", 2), ("gone.yaml", 1)]:
+        report = json.loads(cli(*command, file, "--json", code=1).out)
+        assert report["ok"] is False
+        assert [error["file"][-len(file) :] for error in report["errors"]] == [file] * count
+
+
+def test_doctor_is_not_misled_by_a_stray_folder_in_another_package(
+    cli, write, tmp_path, monkeypatch
+):
+    write("stray-9.dist-info/METADATA", "Name: stray\nVersion: 9")
+    write("stray-9.dist-info/top_level.txt", "numpy")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert json.loads(cli("doctor", "--json").out)["versions"]["numpy"] == np.__version__

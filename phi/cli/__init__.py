@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import phi
-from phi.cli import check, demo, docs, doctor, explain, generate, lint, new, ops
+from phi.cli import check, common, demo, docs, doctor, explain, generate, lint, new, ops
 from phi.core.errors import PhiError
 
 __all__ = ["main"]
@@ -56,4 +56,7 @@ def main() -> None:
         app(prog_name="phi")
     except (PhiError, OSError) as error:
         typer.echo(f"error: {error}", err=True)
+        if "--json" in sys.argv:
+            errors = common.as_records([error, *getattr(error, "others", ())])
+            common.print_json({"ok": False, "errors": errors})
         sys.exit(1)

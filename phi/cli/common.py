@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -36,6 +37,15 @@ def load(specs: list[Path] | None) -> str:
 def print_json(value: Any) -> None:
     """Print a value as JSON, which is ASCII whatever the terminal's encoding."""
     typer.echo(json.dumps(value, indent=2))
+
+
+def as_records(errors: Iterable[Exception]) -> list[dict[str, Any]]:
+    """Return errors as data for JSON. Only a mistake in a spec has a file, a line and an op."""
+    return [
+        {key: getattr(error, key, None) for key in ("file", "line", "op")}
+        | {"message": getattr(error, "message", str(error))}
+        for error in errors
+    ]
 
 
 def console(stderr: bool = False) -> Console:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import platform
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ from phi.core import plugins
 from phi.core.backend import HOST, backends, parse_device
 from phi.core.errors import Unavailable
 
-_MODULES = ("numpy", "scipy", "numba", "yaml", "jinja2", "typer", "rich", "cupy", "sphinx")
+_PACKAGES = ("numpy", "scipy", "numba", "pyyaml", "jinja2", "typer", "rich", "cupy", "sphinx")
+_CUPY_BUILDS = ("cupy", "cupy-cuda11x", "cupy-cuda12x", "cupy-cuda13x")
 
 
 def doctor(as_json: common.Json = False) -> None:
@@ -42,11 +44,12 @@ def _versions() -> dict[str, str | None]:
     from importlib import metadata
 
     versions: dict[str, str | None] = {"phi": phi.__version__, "python": platform.python_version()}
-    providers = metadata.packages_distributions()
-    for module in _MODULES:
-        names = sorted(set(providers.get(module, ())))
-        found = (metadata.version(n) + f" ({n})" * (n.lower() != module) for n in names)
-        versions[module] = ", ".join(found) or None
+    for package in _PACKAGES:
+        found = []
+        for name in _CUPY_BUILDS if package == "cupy" else (package,):
+            with suppress(metadata.PackageNotFoundError):
+                found.append(metadata.version(name) + f" ({name})" * (name != package))
+        versions[package] = ", ".join(found) or None
     return versions
 
 

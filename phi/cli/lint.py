@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from phi.cli import common
-from phi.core.errors import SpecError
 
 
 def lint(
@@ -28,7 +27,7 @@ def lint(
     backward_ops = sum(op.is_gradient for op in library.ops)
     counts = {"ops": len(library.ops) - backward_ops, "backward_ops": backward_ops}
     if as_json:
-        found = {"errors": list(map(_record, errors)), "warnings": list(map(_record, warnings))}
+        found = {"errors": common.as_records(errors), "warnings": common.as_records(warnings)}
         common.print_json(counts | found)
     else:
         for severity, colour, problems in (
@@ -46,7 +45,3 @@ def lint(
         typer.echo(", ".join(common.counted(count, noun) for noun, count in totals.items()))
     if errors or (strict and warnings):
         raise typer.Exit(1)
-
-
-def _record(error: SpecError) -> dict[str, Any]:
-    return {"file": error.file, "line": error.line, "op": error.op, "message": error.message}

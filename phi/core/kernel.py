@@ -119,4 +119,11 @@ def read_parameters(op: Op, function: Callable[..., Any]) -> Parameters:
         wanted = ", ".join([*inputs, *attributes])
         found = ", ".join(signature.parameters)
         raise TypeError(f"must take ({wanted}), but takes ({found}): {error}") from None
+    positional = [x.name for x in parameters if x.kind <= x.POSITIONAL_OR_KEYWORD][context:]
+    for name, given in zip(positional, inputs, strict=False):
+        if name != given and name in inputs:
+            raise TypeError(
+                f"would get the input {given} as its parameter {name}, since inputs go by "
+                f"position; take them in the op's order, ({', '.join(inputs)})"
+            )
     return Parameters(context, taken)

@@ -87,6 +87,18 @@ class Case:
         return replace(self, arrays=[x if x is None else np.asarray(abs(x)) for x in self.arrays])
 
 
+def guessed_attributes(case: Case) -> str:
+    """List the numbers of a case that are neither a default nor given by the spec."""
+    values = case.call.attributes
+    return ", ".join(
+        f"{item.name}={values[item.name]!r}"
+        for item in case.op.attributes
+        if item.kind in ("int", "float", "scalar")
+        and not (item.choices or item.name in hints(case.op).attributes or case.op.is_gradient)
+        and not item.is_default(values[item.name])
+    )
+
+
 def key_dtype(call: Call) -> DType | None:
     """Return the dtype of a call's kernel key, if anything gives it one."""
     return call.dtype if any(call.inputs) or any(call.outputs) else None

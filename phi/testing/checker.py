@@ -17,7 +17,7 @@ from phi.core.call import Call
 from phi.core.errors import InvalidArgument, InvalidType, Unavailable
 from phi.core.failures import errstate
 from phi.core.op import Op
-from phi.testing import cases, layouts
+from phi.testing import attributes, cases, layouts
 from phi.testing.cases import Case, Layout
 from phi.testing.compare import precision, widened
 from phi.testing.fused import backward_cases
@@ -99,7 +99,7 @@ class Checker:
 
     def run(self) -> None:
         """Fill in the report."""
-        self._note_attributes()
+        attributes.note_untried(self.report, self.op, {d.backend.name for d in self.devices})
         if not self.ordinary:
             self.report.skip("InferMeta refused every call tried; give shapes under `samples`")
             return
@@ -109,6 +109,8 @@ class Checker:
             for route in (route for route in peers if route.device == device):
                 self._check_route(route, peers, passed)
             self._check_transforms(Route(self.op, device), passed)
+            if device == self.devices[0]:
+                attributes.note_idle(self.report, Route(self.op, device), passed.values())
         if cases.hints(self.op).reference is None and len(peers) == 1:
             self.report.skip("values: there is no `reference`, and no second kernel to agree with")
 
@@ -118,14 +120,6 @@ class Checker:
         if key not in self._calls:
             self._calls[key] = cases.try_analyse(self.op, layout, np.dtype(dtype))
         return self._calls[key]
-
-    def _note_attributes(self) -> None:
-        for item in self.op.attributes:
-            tried = layouts.attribute_values(self.op, item)
-            is_given = item.name in cases.hints(self.op).attributes or item.choices
-            if len(tried) < 2 and not is_given and item.kind not in ("device", "dtype"):
-                state = "is tried only at its default" if tried else "has no value to try"
-                self.report.skip(f"the attribute {item.name} {state}; list some under `samples`")
 
     def _accepted(self, route: Route, pool: Iterable[Layout], dtype: str) -> Iterator[Case]:
         for layout in pool:

@@ -55,7 +55,11 @@ def attribute_values(op: Op, attribute: Attribute) -> tuple[Any, ...]:
         return _GUESSES.get(attribute.kind, ())
     if attribute.kind in ("float", "scalar") and default is not None:
         # A factor that a kernel or a formula forgets goes unseen at a default of 1.
-        return (default, default * 0.75 or 0.25)
+        near = (default, default * 0.75 or 0.25)
+        # And a term with a tiny factor, or beyond a huge limit, is lost among the others.
+        return near if 0.1 <= abs(near[1]) <= 10 else (*near, -0.25 if default.real < 0 else 0.25)
+    if attribute.kind == "int" and default is not None:
+        return (default, default + 1)
     return (default,)
 
 

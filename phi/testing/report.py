@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from phi.core import dtypes
 from phi.core.errors import SpecError
 
 MAX_SHOWN = 8
@@ -83,6 +85,7 @@ class Report:
         if len(self.failures) > MAX_SHOWN:
             lines.append(f"... and {len(self.failures) - MAX_SHOWN} more failures")
         if self.failures:
+            lines += self._dtype_remedies()
             lines.append(
                 f"To reproduce: phi.testing.check_op({self.op!r}, seed={self.seed}), "
                 f"or phi check with --seed {self.seed}"
@@ -90,6 +93,18 @@ class Report:
         else:
             lines.append(f"{self.op}: {self.checks.total()} checks passed")
         return "\n".join([*lines, *(f"    not checked: {reason}" for reason in self.unchecked)])
+
+    def _dtype_remedies(self) -> Iterator[str]:
+        """Point out the kernels that work, but claim dtypes for which they cannot even run."""
+        for key in dict.fromkeys((f.op, f.kernel, f.backend) for f in self.failures):
+            failed = [f for f in self.failures if (f.op, f.kernel, f.backend) == key]
+            unfit = {f.dtype for f in failed if f.dtype and f.check in ("run", "infer_meta")}
+            sound = {ran[3] for ran in self.kernels if ran[:3] == key} - {f.dtype for f in failed}
+            if unfit and sound:
+                yield (
+                    f"If kernel {key[1]} is not meant for {dtypes.describe(unfit)}, name the "
+                    "dtypes that it takes: `dtypes=` in register_kernel, or `dtypes:` in the spec"
+                )
 
 
 class CheckError(AssertionError):

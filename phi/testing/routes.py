@@ -18,7 +18,7 @@ from phi.core.errors import NotFound, Unimplemented
 from phi.core.kernel import Kernel
 from phi.core.op import Op, lengths_of, regroup
 from phi.core.tensor import Tensor, info_of, plain, wrap
-from phi.testing.cases import Case, hints, key_dtype
+from phi.testing.cases import Case, guessed_attributes, hints, key_dtype
 from phi.testing.report import Failure, Report
 
 
@@ -87,6 +87,9 @@ class Route:
             message = f"{type(error).__name__}: {error}"
             if isinstance(error, np.linalg.LinAlgError):
                 message += ". If these inputs are not valid, describe valid ones under `samples`"
+        if guessed := guessed_attributes(case):
+            remedy = f"If {guessed} is not valid, list valid values under `samples`"
+            message = f"{message.removesuffix('.')}{'.' * (message[-1:] != '?')} {remedy}"
         kernel = self.kernel
         if kernel is None and case.dtype is not None and not hasattr(error, "file"):
             kernel = self.kernel_for(case.call)
