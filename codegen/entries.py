@@ -380,7 +380,9 @@ def _expression(name: str, node: Node) -> Expression:
 
 
 def _dtypes(node: Node) -> tuple[str, ...]:
-    names = dtypes.expand(_all_known(node.words("dtypes"), [*dtypes.GROUPS, *dtypes.NAMES], "dtype"))
+    names = dtypes.expand(
+        _all_known(node.words("dtypes"), [*dtypes.GROUPS, *dtypes.NAMES], "dtype")
+    )
     if not names:
         raise node.error("name at least one dtype")
     return names

@@ -482,7 +482,11 @@ def with_attribute(declaration):
 
 @each(
     "declaration,value",
-    [("float a = 1e-12", "x + a * x**3"), ("float a = 1e30", "x + x**3 / a"), ("int a = 1", "x**a")],
+    [
+        ("float a = 1e-12", "x + a * x**3"),
+        ("float a = 1e30", "x + x**3 / a"),
+        ("int a = 1", "x**a"),
+    ],
 )
 def test_a_gradient_that_is_right_only_near_a_default(op, declaration, value):
     spec = with_attribute(declaration) + "  backward: {x_grad: out_grad}"

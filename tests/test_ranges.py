@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import scipy.linalg as sl
@@ -67,6 +68,14 @@ def test_matrix_exp_keeps_the_slow_part_of_a_stiff_matrix(backend, dtype, rate):
     np.testing.assert_allclose(got[[0, 1, 1], [1, 0, 1]], np.e / np.array([rate, rate, 1]), 1e-5)
 
 
+def test_matrix_exp_of_either_triangle(backend):
+    x = np.triu(1e4 * rand(20, 4, 4), 1) + np.eye(4) * rand(20, 4, 1, seed=1)
+    want = sl.expm(x.astype("float32").astype("float64"))
+    for matrices, expected in [(x, want), (x.mT, want.mT)]:
+        got = backend.call(phi.matrix_exp, matrices.astype("float32"))
+        np.testing.assert_allclose(got, expected, rtol=1e-4)
+
+
 def exact_jacobian_of_cumprod(x):
     x = list(map(Fraction, x.tolist()))
     rows = [
@@ -91,6 +100,17 @@ def test_product_derivatives(backend, dtype, big, powers):
         for got in (by_rows, backend.call(columns(op), x, np.eye(len(x), dtype=dtype))):
             assert got.dtype == dtype
             np.testing.assert_allclose(got, rows, 8 * limits.eps, limits.smallest_subnormal)
+
+
+@each("weights", [0.5, 2j])
+def test_cumprod_derivatives_agree_whether_or_not_they_are_scaled(backend, weights):
+    x, v = rand(2, 7) + weights * rand(2, 7, seed=1), weights * rand(2, 7, seed=2)
+    tiny = np.concatenate([x, np.full((1, 7), 1e-200)]), np.concatenate([v, v[:1]])
+    jacobians = np.tril(x.cumprod(-1)[..., None] / x[:, None])
+    rows = partial(phi.cumprod, axis=-1)
+    assert_close(pulled(backend, rows, *tiny[::-1])[0][:2], (v[:, None] @ jacobians.conj())[:, 0])
+    got = backend.call(lambda x, v: phi.jvp(rows, (x,), (v,)), *tiny)[1]
+    assert_close(got[:2], (jacobians @ v[..., None])[..., 0])
 
 
 def test_gradient_of_a_long_product(backend):
@@ -118,3 +138,40 @@ def test_float16_gradients_add_up_in_float32(backend):
     assert abs(pulled(backend, phi.log_softmax, x, x)[0]).max() < 0.01
     repeated = phi.grad(lambda x: x[np.zeros(5000, int)].sum())
     assert_close(backend.call(repeated, x[:2]), np.float16([5000, 0]), ulps=0)
+
+
+@each("dtype", ["float32", "float64"])
+def test_logsumexp_keeps_terms_far_below_the_largest(backend, dtype):
+    x, small = np.array([0, -50], dtype), np.array(np.exp(-50), dtype)
+    assert_close(backend.call(phi.logsumexp, x), small, ulps=4)
+    assert_close(backend.call(phi.log_softmax, x)[0], -small, ulps=4)
+
+
+@each(
+    "x,decimals,want",
+    [
+        (np.float16([1000, 0.126]), 2, [1000, 0.13]),
+        (np.float16([1000, np.inf]), -5, [0, np.inf]),
+        (np.float32([1e38]), -50, [0]),
+        (np.array([1e308, 0.26]), 1, [1e308, 0.3]),
+        (np.complex64([3e38 + 0.26j]), 1, [3e38 + 0.3j]),
+        (np.int64([1_700_000_000_123_456_789]), -3, [1_700_000_000_123_457_000]),
+        (np.int8([-25, -15, -14, 5, 15, 26]), -1, [-20, -20, -10, 0, 20, 30]),
+        (np.uint8([255]), -3, [0]),
+    ],
+)
+def test_round(backend, x, decimals, want):
+    np.testing.assert_array_equal(
+        backend.call(phi.round, x, decimals), np.array(want, x.dtype), strict=True
+    )
+
+
+def test_complex_numbers_at_the_ends_of_the_range(backend):
+    assert_close(backend.call(phi.sign, np.array([complex(1, -np.inf), np.inf])), [-1j, 1])
+    assert_close(
+        backend.call(phi.vector_norm, np.array([3e-310, 4e-310j])) * 1e300, 5e-10, ulps=256
+    )
+
+
+def test_linspace_hits_whole_numbers(backend):
+    assert_close(phi.linspace(0, 22, 23, dtype="int64", device=backend.name), np.arange(23))

@@ -232,3 +232,31 @@ def test_profile_counts_calls_by_kernel_and_stops_with_its_block(backend, capsys
     }
     assert all(row.seconds > 0 for row in profile.rows)
     assert capsys.readouterr().out == f"{profile}\n"
+
+
+def test_assigning_into_integers_cannot_lose_a_gradient():
+    def filled(x):
+        target = phi.tensor([0, 0])
+        target[0] = x
+        return target.sum() * 1.0
+
+    with pytest.raises(phi.errors.InvalidType, match="would truncate the value"):
+        phi.grad(filled)(1.5)
+
+
+def test_axes_and_argnums_may_be_numpy_integers():
+    x, one = rand(2, 3), np.int64(1)
+    assert_close(phi.vmap(phi.grad(phi.dot, one), one, one)(x, 2 * x), x)
+
+
+@each(
+    "call,message",
+    [
+        (lambda: phi.vmap(phi.sin)([1.0, 2.0]), "so make it an array"),
+        (lambda: phi.vmap(phi.sin, 0, 2)(np.ones(2)), "vmap: out_axes 2 is out of range"),
+        (lambda: phi.grad(phi.sin)(phi.Meta((), "float32")), "transforms need values"),
+    ],
+)
+def test_arguments_that_cannot_be_transformed(call, message):
+    with pytest.raises(phi.errors.PhiError, match=message):
+        call()

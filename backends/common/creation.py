@@ -33,9 +33,8 @@ def empty(ctx: Context, *_: Any, **__: Any) -> Any:
 
 
 def linspace(ctx: Context, *, start: Any, stop: Any, num: int, endpoint: bool, **_: Any) -> Any:
-    fractions = ctx.xp.arange(num) / max(num - endpoint, 1)
-    half = stop / 2 - start / 2  # the whole distance can overflow
-    values = 2 * (start / 2 + fractions * half)
+    half_step = (stop / 2 - start / 2) / max(num - endpoint, 1)  # the whole distance can overflow
+    values = 2 * (start / 2 + ctx.xp.arange(num) * half_step)
     if endpoint and num > 1:
         values[-1] = stop
     dtype = ctx.outputs[0].dtype

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -59,15 +60,35 @@ def sign(ctx: Context, x: Any) -> Any:
     if x.dtype.kind != "c":
         return xp.where(x != x, x, xp.sign(x))  # CuPy's sign of NaN is not NaN
     largest = xp.maximum(abs(x.real), abs(x.imag))  # abs(x) itself can overflow
-    real, imag = (part / xp.where(largest == 0, 1, largest) for part in (x.real, x.imag))
+    divisor = xp.where(largest == 0, 1, largest)
+    with np.errstate(invalid="ignore"):
+        real, imag = (xp.where(xp.isinf(p), xp.sign(p), p / divisor) for p in (x.real, x.imag))
     length = xp.maximum(xp.hypot(real, imag), 1)
     return complex_from_parts(ctx, real / length, imag / length)
 
 
 def round_(ctx: Context, x: Any, decimals: int) -> Any:
-    if x.dtype.kind in "iu" and decimals >= 0:
-        return x.copy()
-    return ctx.xp.round(x, decimals)
+    xp = ctx.xp
+    if x.dtype.kind in "iu":
+        return x.copy() if decimals >= 0 else _round_integers(ctx, x, 10 ** min(-decimals, 20))
+    if decimals == 0:
+        return xp.round(x)
+    if x.dtype.kind == "c":
+        return complex_from_parts(ctx, round_(ctx, x.real, decimals), round_(ctx, x.imag, decimals))
+    with np.errstate(over="ignore", invalid="ignore"):
+        rounded = xp.round(x.astype(np.promote_types(x.dtype, np.float32), copy=False), decimals)
+    # Scaling by 10**decimals overflows only where there are no digits to drop, or none to keep.
+    is_sound = xp.isfinite(rounded) | ~xp.isfinite(x)
+    keeps_none = -decimals > math.log10(np.finfo(rounded.dtype).max)
+    return xp.where(is_sound, rounded, 0 if keeps_none else x).astype(x.dtype, copy=False)
+
+
+def _round_integers(ctx: Context, x: Any, unit: int) -> Any:
+    """Work in integers, since float64 would lose the digits of one beyond 2**53."""
+    if unit > np.iinfo(x.dtype).max:
+        return ctx.xp.zeros_like(x)
+    count, rest = x // unit, x % unit
+    return (count + ((rest > unit // 2) | ((rest == unit // 2) & (count % 2 == 1)))) * unit
 
 
 # The kernels below give NumPy's results where CuPy's own functions differ or are undefined.

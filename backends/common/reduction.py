@@ -64,32 +64,39 @@ def argmin(ctx: Context, x: Any, axis: int | None, keepdim: bool) -> Any:
     return ctx.xp.argmin(x, axis=axis).reshape(ctx.outputs[0].shape)
 
 
-def _below_largest(ctx: Context, x: Any, axis: Axes) -> tuple[Any, Any, Any]:
-    """Return the largest elements, how far each element is below them, and the sum of exp."""
+def _below_largest(ctx: Context, x: Any, axis: Axes) -> tuple[Any, Any]:
+    """Return the largest elements, and how far each element is below them."""
     xp = ctx.xp
     x = x.astype(np.promote_types(x.dtype, np.float32), copy=False)
     largest = xp.max(x, axis=axis, keepdims=True)
     with np.errstate(over="ignore", invalid="ignore"):
-        gaps = xp.where(x == largest, 0, x - largest)  # inf - inf would be NaN
-    return largest, gaps, xp.sum(xp.exp(gaps), axis=axis, keepdims=True)
+        return largest, xp.where(x == largest, 0, x - largest)  # inf - inf would be NaN
+
+
+def _log_total(ctx: Context, gaps: Any, axis: Axes) -> Any:
+    """Return log(sum(exp(gaps))). The largest term, 1, is kept out, lest it swamp the others."""
+    xp, is_largest = ctx.xp, gaps == 0
+    others = xp.sum(xp.exp(gaps) - is_largest, axis=axis, keepdims=True)
+    ties = xp.sum(is_largest, axis=axis, keepdims=True) - 1
+    return xp.log1p(others + ties.astype(gaps.dtype))
 
 
 def logsumexp(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
     shape = ctx.outputs[0].shape
     if x.size == 0:
         return ctx.xp.full(shape, -np.inf, x.dtype)
-    largest, _, total = _below_largest(ctx, x, axis)
-    return (largest + ctx.xp.log(total)).astype(x.dtype, copy=False).reshape(shape)
+    largest, gaps = _below_largest(ctx, x, axis)
+    return (largest + _log_total(ctx, gaps, axis)).astype(x.dtype, copy=False).reshape(shape)
 
 
 def softmax(ctx: Context, x: Any, axis: Axes) -> Any:
-    _, gaps, total = _below_largest(ctx, x, axis)
-    return (ctx.xp.exp(gaps) / total).astype(x.dtype, copy=False)
+    weights = ctx.xp.exp(_below_largest(ctx, x, axis)[1])
+    return (weights / ctx.xp.sum(weights, axis=axis, keepdims=True)).astype(x.dtype, copy=False)
 
 
 def log_softmax(ctx: Context, x: Any, axis: Axes) -> Any:
-    _, gaps, total = _below_largest(ctx, x, axis)
-    return (gaps - ctx.xp.log(total)).astype(x.dtype, copy=False)
+    _, gaps = _below_largest(ctx, x, axis)
+    return (gaps - _log_total(ctx, gaps, axis)).astype(x.dtype, copy=False)
 
 
 def cumsum(ctx: Context, x: Any, axis: int | None) -> Any:

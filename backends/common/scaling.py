@@ -48,11 +48,10 @@ def balancing_exponents(ctx: Context, x: Any) -> Any:
     Zeros, infinities and NaNs count as 1.
     """
     xp = ctx.xp
-    fraction, exponent = normalised(ctx, xp.where(xp.isfinite(x) & (x != 0), x, x.dtype.type(1)))
-    running = xp.rint(xp.cumsum(xp.log2(abs(fraction).astype("float64")), axis=-1)).astype("int64")
-    result = exponent + running
-    result[..., 1:] -= running[..., :-1]
-    return result
+    with np.errstate(all="ignore"):
+        logs = xp.log2(abs(x.astype(np.promote_types(x.dtype, np.float64), copy=False)))
+    running = xp.rint(xp.cumsum(xp.where(xp.isfinite(logs), logs, 0), axis=-1)).astype("int64")
+    return xp.concatenate([running[..., :1], running[..., 1:] - running[..., :-1]], axis=-1)
 
 
 @np.errstate(all="ignore")

@@ -13,6 +13,13 @@ _PADE = [math.comb(_DEGREE, j) / math.perm(2 * _DEGREE, j) for j in range(_DEGRE
 
 
 def matrix_exp(x: Tensor) -> Tensor:
+    """Transpose a lower triangle, whose zeros the solver's row swaps would fill with noise."""
+    is_lower = ~ops.triu(x.detach(), 1).any((-2, -1), keepdim=True)
+    result = _scaled_and_squared(ops.where(is_lower, x.mT, x))
+    return ops.where(is_lower, result.mT, result)
+
+
+def _scaled_and_squared(x: Tensor) -> Tensor:
     """exp(A) = r(A / 2^s)^(2^s), with s chosen for each matrix and r the Padé approximant."""
     squarings: Tensor = ops.matrix_exp_squarings(x)[..., None, None]
     a = x * ops.exp2(-ops.cast(squarings, x.real.dtype))

@@ -32,7 +32,7 @@ def _norm(x: Tensor, axis: Axes, order: float, divisor: float = 1) -> Tensor:
     # Where the extreme is 0, inf or NaN it is also the norm, and harmless values stand in for x.
     is_plain = (extreme != 0) & ops.isfinite(extreme)
     scale = ops.where(is_plain, extreme.detach(), 1)
-    scaled = ops.where(is_plain, x, 1) / scale
+    scaled = _divided(ops.where(is_plain, x, 1), scale)
     if order == 2:  # with abs, the second derivative at a zero entry would be lost
         root = ops.sqrt(ops.sum(_squared_size(scaled), axis, keepdim=True) / divisor)
     elif 0 < order < 1:  # the slope at a zero entry is infinite on both sides, and is taken as 0
@@ -80,6 +80,11 @@ def _deviations(x: Tensor, axis: Axes, ddof: float) -> tuple[Tensor, float]:
     half = _widened(x) * 0.5 - _widened(first) * 0.5
     deviations = (half - ops.mean(half, axis, keepdim=True)) * 2
     return deviations, count - ddof if count > ddof else math.nan
+
+
+def _divided(x: Tensor, size: Tensor) -> Tensor:
+    """Complex division would invert the size first, which overflows if it is subnormal."""
+    return ops.complex(x.real / size, x.imag / size) if x.dtype.kind == "c" else x / size
 
 
 def _squared_size(x: Tensor) -> Tensor:

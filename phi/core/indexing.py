@@ -25,6 +25,11 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
     dtype = operands.describe(value).meta.dtype
     if dtype.kind == "c" and x.dtype.kind != "c":
         raise InvalidType(f"cannot assign {dtype} into a Tensor of {x.dtype}; take .real first")
+    if x.dtype.kind in "biu" and value.__class__ is Tensor and value.requires_grad:
+        raise InvalidType(
+            f"assigning into a Tensor of {x.dtype} would truncate the value and lose its gradient; "
+            f"make that Tensor {dtype}"
+        )
     if not hasattr(value, "dtype") or isinstance(value, np.generic):
         value = x._info.device.run(x._info.device.backend.from_scalar, value, x.dtype)
     elif dtype != x.dtype:

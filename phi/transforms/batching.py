@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
+from numbers import Integral
 from typing import Any
 
 from phi import ops
 from phi.core import launch
 from phi.core.call import Call
 from phi.core.dispatch import invoke
-from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
+from phi.core.errors import InvalidArgument, InvalidType, OutOfRange, PreconditionNotMet
 from phi.core.graph import Trace
 from phi.core.signature import without_axes
 from phi.core.tensor import Tensor, info_of
@@ -152,7 +153,8 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
                     )
                 return trees.for_caller(output)
             whole = batch.with_batch_axis(output)
-            return trees.for_caller(ops.moveaxis(whole, 0, axis) if axis else whole, taken)
+            place = axis_of(axis, whole.ndim, "vmap: out_axes")
+            return trees.for_caller(ops.moveaxis(whole, 0, place) if place else whole, taken)
 
         return trees.map_leaves(collect, result, _spread(out_axes, result, "out_axes"))
 
@@ -161,8 +163,8 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
 
 def _spread(axes: Any, tree: Any, name: str) -> Any:
     """Give each leaf its axis. `...` stands for None, which is not a leaf."""
-    if axes is None or isinstance(axes, int):
-        return trees.map_leaves(lambda _: ... if axes is None else axes, tree)
+    if axes is None or isinstance(axes, Integral):
+        return trees.map_leaves(lambda _: ... if axes is None else int(axes), tree)
     if isinstance(axes, dict) and isinstance(tree, dict) and axes.keys() == tree.keys():
         return {key: _spread(axes[key], value, name) for key, value in tree.items()}
     if isinstance(axes, tuple | list) and isinstance(tree, tuple | list) and len(axes) == len(tree):
@@ -174,4 +176,9 @@ def _spread(axes: Any, tree: Any, name: str) -> Any:
 
 def _batch_first(leaf: Any, axis: int) -> Any:
     value = trees.as_value(leaf, "vmap: a mapped argument")
+    if not value.ndim:
+        raise OutOfRange(
+            "vmap: a mapped argument has no axis to map. A list is a nest of separate arguments, "
+            "so make it an array; to pass a number whole, give it by position with in_axes None"
+        )
     return ops.moveaxis(value, axis, 0) if axis_of(axis, value.ndim, "vmap: in_axes") else value

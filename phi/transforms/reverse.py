@@ -6,6 +6,8 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from phi import ops
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import InvalidArgument, InvalidType
@@ -155,7 +157,7 @@ def select_arguments(
 ) -> tuple[Function, list[Any]]:
     """Return a function of the arguments that `argnums` names, and those arguments."""
     asked = [argnums] if is_one(argnums) else list(argnums)
-    if not all(isinstance(number, int) and -len(args) <= number < len(args) for number in asked):
+    if not all(isinstance(n, int | np.integer) and -len(args) <= n < len(args) for n in asked):
         raise InvalidArgument(
             f"{name}: argnums is {argnums}, but {len(args)} positional arguments were given"
         )

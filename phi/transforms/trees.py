@@ -8,8 +8,9 @@ from typing import Any
 from phi.core import arrays
 from phi.core.backend import device_of
 from phi.core.dtypes import as_dtype
-from phi.core.errors import InvalidArgument, PreconditionNotMet
+from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
 from phi.core.graph import Trace
+from phi.core.meta import Meta
 from phi.core.tensor import Tensor, info_of, unwrap_constant, wrap
 
 ESCAPED_FROM_VMAP = "a Tensor from inside vmap was used outside it; return it instead"
@@ -66,6 +67,8 @@ def as_value(leaf: Any, name: str) -> Any:
     value = unwrap_constant(leaf)
     if value.__class__ is Tensor:
         return wrap(value)
+    if isinstance(value, Meta):
+        raise InvalidType(f"{name} is a Meta, but transforms need values")
     if device_of(value) is None:
         value = arrays.to_numpy(value, name)
     dtype = as_dtype(value.dtype)
