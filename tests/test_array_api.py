@@ -112,6 +112,17 @@ def test_a_0_d_mask_adds_an_axis(backend, flag, key):
         assert_close(x, a)
 
 
+def test_a_mask_may_be_empty_along_any_axis(backend):
+    x, mask = backend.tensor(np.ones((2, 3))), np.ones((2, 0), bool)
+    x[mask] = 5
+    assert (x[mask].shape, x.sum().item()) == ((0,), 6)
+
+
+def test_the_sign_of_a_complex_zero_is_positive(backend):
+    sign = backend.call(phi.sign, np.array([complex(-0.0, -0.0)]))
+    assert not np.signbit(sign.view(float)).any()
+
+
 def test_expm1_has_its_limits_at_complex_infinity(backend):
     z = np.array([complex(np.inf, 0), complex(-np.inf, np.inf), 1e-20j])
     assert backend.call(phi.expm1, z).tolist() == [np.inf, -1, pytest.approx(1e-20j, abs=1e-35)]

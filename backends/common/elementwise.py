@@ -64,7 +64,7 @@ def sign(ctx: Context, x: Any) -> Any:
     with np.errstate(invalid="ignore"):
         real, imag = (xp.where(xp.isinf(p), xp.sign(p), p / divisor) for p in (x.real, x.imag))
     length = xp.maximum(xp.hypot(real, imag), 1)
-    return complex_from_parts(ctx, real / length, imag / length)
+    return xp.where(largest == 0, 0, complex_from_parts(ctx, real / length, imag / length))
 
 
 def round_(ctx: Context, x: Any, decimals: int) -> Any:

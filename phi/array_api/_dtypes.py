@@ -6,6 +6,21 @@ import builtins
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import (
+    bool,
+    complex64,
+    complex128,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
 
 from phi.core.dtypes import DType, as_dtype
 from phi.core.errors import InvalidType
@@ -31,12 +46,6 @@ __all__ = [
     "uint32",
     "uint64",
 ]
-
-bool = as_dtype("bool")
-int8, int16, int32, int64 = map(as_dtype, ["int8", "int16", "int32", "int64"])
-uint8, uint16, uint32, uint64 = map(as_dtype, ["uint8", "uint16", "uint32", "uint64"])
-float32, float64 = map(as_dtype, ["float32", "float64"])
-complex64, complex128 = map(as_dtype, ["complex64", "complex128"])
 
 
 class FloatInfo(NamedTuple):

@@ -37,7 +37,7 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
     while value.ndim and value.shape[0] == 1:  # as in NumPy, these need no place in the target
         value = hooks.reshape(value, value.shape[1:])
     items = _items(key)
-    if value.ndim == 0 and len(items) == 1 and _is_mask(mask := items[0]):
+    if value.ndim == 0 and len(items) == 1 and _is_mask(mask := items[0]) and mask.size:
         # This needs no count of the selected elements, so it waits for no GPU and can be mapped.
         _check_mask(mask, x.shape[: mask.ndim])
         mask = hooks.reshape(mask, mask.shape + (1,) * (x.ndim - mask.ndim))
@@ -104,7 +104,9 @@ def _is_mask(item: Any) -> bool:
 
 def _check_mask(mask: Any, dims: tuple[Any, ...]) -> None:
     pairs = zip(dims, mask.shape, strict=False)
-    if len(dims) != mask.ndim or any(type(a) is type(b) is int and a != b for a, b in pairs):
+    if len(dims) != mask.ndim or any(
+        type(a) is type(b) is int and b not in (a, 0) for a, b in pairs
+    ):
         raise OutOfRange(f"a mask of shape {mask.shape} cannot index dims {dims}")
 
 
