@@ -695,7 +695,7 @@
   output: Tensor
   kernel: {dtypes: *all}
   invoke: sum(diagonal(x, offset, axis1, axis2), -1)
-  samples: {x: "(3, 4, 2)", offset: [0, -1], axis1: [0, 2], axis2: [1, -1]}
+  samples: {x: "(3, 4, 2, 3)", offset: [0, -1], axis1: [0, 2], axis2: [1, -1]}
 
 - op: dot
   doc: Sum products over the last axis of `x` and the second last, or only, axis of `y`, as NumPy does.
@@ -1890,6 +1890,7 @@
     weights: v if transposed else conj(out_grad)
     x_grad: cumprod_curvature(x, weights, out_grad if transposed else conj(v))
     v_grad: cumprod_derivative(conj(x), out_grad, not transposed)
+  samples: {x: (5), v: "(2, 5)"}
 
 - op: cumprod_curvature
   doc: Pull `v` back to `x` through `cumprod_derivative(x, weights, True)`.
@@ -1899,6 +1900,7 @@
   infer_meta: {shape: "(..., n), (..., n), (..., n) -> (..., n)"}
   kernel: {dtypes: *floats}
   invoke: phi.rules.reduction:cumprod_curvature
+  samples: {x: (3), weights: "(2, 3)", v: (3)}
 
 - op: diff
   doc: Subtract each element from the next along an axis, `n` times over. For bools, tell if they differ.

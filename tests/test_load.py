@@ -94,7 +94,7 @@ def test_tracebacks_show_the_generated_source(load):
     with pytest.raises(phi.errors.InvalidArgument) as caught:
         phi.grad(lambda x: library.f(x).sum())(np.ones(2))
     text = "".join(traceback.format_exception(caught.value))
-    assert "x_grad = _ops.matmul(out_grad, _ops.adjoint(x))" in text
+    assert "x_grad: Any = _ops.matmul(out_grad, _ops.adjoint(x))" in text
     assert "def f(" in inspect.getsource(library.f)
 
 

@@ -184,7 +184,7 @@ _op_trace = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     composite=_compose_trace,
     testing=_rt.Testing(
-        {"x": _rt.Sample("any", shapes=((3, 4, 2),))},
+        {"x": _rt.Sample("any", shapes=((3, 4, 2, 3),))},
         {"offset": (0, -1), "axis1": (0, 2), "axis2": (1, -1)},
     ),
 )

@@ -798,6 +798,10 @@ _op_cumprod_derivative = _rt.Op(
     shapes=_shapes_cumprod_derivative,
     backward=_rt.Backward(_backward_cumprod_derivative, saves={"x": (0, 1), "v": (0,)}),
     is_public=False,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("any", shapes=((5,),)), "v": _rt.Sample("any", shapes=((2, 5),))},
+        {},
+    ),
 )
 
 
@@ -844,6 +848,14 @@ _op_cumprod_curvature = _rt.Op(
     shapes=_shapes_cumprod_curvature,
     composite=_compose_cumprod_curvature,
     is_public=False,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3,),)),
+            "weights": _rt.Sample("any", shapes=((2, 3),)),
+            "v": _rt.Sample("any", shapes=((3,),)),
+        },
+        {},
+    ),
 )
 
 
