@@ -15,7 +15,6 @@ from phi.interop.programs import Batched, Program, Pullback, Pushforward
 from phi.interop.pytorch import operator
 from phi.interop.pytorch.memory import Outline
 
-_SAVED = object()  # stands where a saved tensor goes
 _is_transformed = torch._C._are_functorch_transforms_active
 _is_old_style_batch = torch._C._functorch.is_legacy_batchedtensor
 
@@ -55,8 +54,7 @@ class PhiOp(torch.autograd.Function):  # type: ignore[misc]
         needs = ctx.needs_input_grad[1:]
         if all(grad is None for grad in grads):
             return (None,) * (1 + len(needs))
-        saved = iter(ctx.saved_tensors)
-        values = [next(saved) if x is _SAVED else x for x in ctx.values]
+        values = _restored(ctx, ctx.saved_tensors)
         # On CUDA this is a thread of torch's own, which is in none of the caller's blocks.
         is_lenient = ctx.linalg_mode == "nan" and failures.policy.get(None) is None
         with failures.errstate(linalg="nan") if is_lenient else nullcontext():
@@ -64,14 +62,11 @@ class PhiOp(torch.autograd.Function):  # type: ignore[misc]
 
     @staticmethod
     def jvp(ctx: Any, _: None, *tangents: Any) -> tuple[Any, ...]:
-        program, count = ctx.program, len(ctx.values) - len(tangents)
+        program, count = ctx.program, len(ctx.outlines) - len(tangents)
         if program.is_constant:
             return (None,) * count
-        tensors = iter(ctx.saved_tensors)
-        values = [next(tensors) if x is _SAVED or type(x) is Outline else x for x in ctx.values]
         read = program.reads(tuple([tangent is not None for tangent in tangents]), count)
-        kept = zip(values, _without_data(values, read), strict=True)
-        values = [x if stand_in is _SAVED else stand_in for x, stand_in in kept]
+        values = _restored(ctx, _among(ctx.saved_tensors, read))
         return tuple(_derive(Pushforward(program, len(tangents)), [*values, *tangents]))
 
 
@@ -98,23 +93,24 @@ def _prepare(ctx: Any, program: Program, arguments: Sequence[Any], outputs: Sequ
     """Save only what the wanted gradients read, so that the rest may be freed or changed."""
     values = (*arguments, *outputs)
     ctx.program, ctx.linalg_mode = program, failures.policy.get().mode
-    ctx.values = _without_data(values, program.reads(ctx.needs_input_grad[1:], len(outputs)))
-    ctx.save_for_backward(
-        *[x for x, kept in zip(values, ctx.values, strict=True) if kept is _SAVED]
-    )
-    ctx.save_for_forward(*[x for x in values if isinstance(x, torch.Tensor)])
+    tensors = [x if isinstance(x, torch.Tensor) else None for x in values]
+    ctx.outlines = [
+        value if x is None else Outline(x.shape, x.dtype, x.device)
+        for value, x in zip(values, tensors, strict=True)
+    ]
+    ctx.save_for_backward(*_among(tensors, program.reads(ctx.needs_input_grad[1:], len(outputs))))
+    ctx.save_for_forward(*tensors)
     ctx.set_materialize_grads(False)  # a rule must know which outputs were not used
     if program.is_constant:
         ctx.mark_non_differentiable(*[y for y in outputs if y is not None])
 
 
-def _without_data(values: Sequence[Any], read: Collection[int]) -> list[Any]:
-    return [
-        (_SAVED if i in read else Outline(x.shape, x.dtype, x.device))
-        if isinstance(x, torch.Tensor)
-        else x
-        for i, x in enumerate(values)
-    ]
+def _among(tensors: Sequence[Any], positions: Collection[int]) -> list[Any]:
+    return [x if i in positions else None for i, x in enumerate(tensors)]
+
+
+def _restored(ctx: Any, saved: Sequence[Any]) -> list[Any]:
+    return [outline if x is None else x for x, outline in zip(saved, ctx.outlines, strict=True)]
 
 
 def _derive(program: Program, arguments: list[Any]) -> Sequence[Any]:

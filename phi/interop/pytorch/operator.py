@@ -15,6 +15,7 @@ import numpy as np
 import torch
 
 from phi.core import registry
+from phi.core.errors import Unimplemented
 from phi.core.op import Op
 from phi.interop.programs import Batched, OpCall, Program, Pullback, Pushforward
 from phi.interop.pytorch import memory, shapes
@@ -34,7 +35,9 @@ library.define("run(str program, Tensor[] tensors) -> Tensor[]", tags=[torch.Tag
 
 def execute(program: Program, arguments: Sequence[Any]) -> list[Any]:
     """Run a program below autograd: directly, unless something has to see it as an op."""
-    if not (torch._C._len_torch_dispatch_stack() or torch._C._is_tracing()):
+    if torch._C._is_tracing():
+        raise Unimplemented("torch.jit.trace cannot record Phi's ops; use torch.export")
+    if not torch._C._len_torch_dispatch_stack():
         for x in arguments:
             if isinstance(x, torch.Tensor) and (x.__class__ not in _PLAIN or x.is_meta):
                 break
@@ -93,7 +96,7 @@ def _encode(value: Any) -> Any:
 
 def _stand_in(outline: memory.Outline) -> Any:
     """Return a tensor that carries a shape through a graph, and takes no memory."""
-    return torch.zeros((), dtype=outline.dtype, device=outline.device).expand(outline.shape)
+    return torch.empty((), dtype=outline.dtype, device=outline.device).expand(outline.shape)
 
 
 def _run(text: str, tensors: list[Any]) -> list[Any]:
