@@ -55,6 +55,7 @@ class Library(ModuleType):
     """The ops of a loaded spec, as attributes."""
 
     __name__: _ModuleName
+    __source__: str
 
     def __getattr__(self, name: str) -> Any:
         known = vars(self).get("__all__", ())
@@ -105,11 +106,23 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
                 f"load: the library {name!r} came from {first}; "
                 f"pass another name= for {resolved[0]}"
             )
-        library = _libraries[name] = _run(codegen.render_library(spec, name), name, resolved)
+        return install(codegen.render_library(spec, name), name, resolved)
+
+
+def install(source: str, name: str, files: tuple[str, ...]) -> Library:
+    """Run the module that was generated from spec files, in place of any library of that name."""
+    with plugins.lock:
+        library = _libraries[name] = _run(source, name, files)
         plugins.loaded[name] = library.__name__
-        for file in resolved:
+        for file in files:
             reference.forget_modules_in(str(Path(file).parent))
     return library
+
+
+def loaded() -> dict[str, Library]:
+    """Return the libraries that `load` has made, in the order in which they first came."""
+    with plugins.lock:
+        return dict(_libraries)
 
 
 def environment() -> Environment:
@@ -138,6 +151,7 @@ def _run(source: str, name: str, files: tuple[str, ...]) -> Library:
     module_name = _ModuleName(_MODULE_PREFIX + name.replace(".", "\N{MIDDLE DOT}"))
     module_name.library, module_name.files = name, files
     library = Library(module_name)
+    library.__source__ = source
     # Each load has a file name of its own, so a function from an earlier one keeps its source.
     file = library.__file__ = f"<phi.load {next(_loads)}>/{name!r}.py".replace("'", "")
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)

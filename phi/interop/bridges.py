@@ -11,4 +11,10 @@ def _pytorch() -> foreign.Bridge:
     return pytorch
 
 
-foreign.bridges.append(("torch", "Tensor", _pytorch))
+def _dask() -> foreign.Bridge:
+    from phi.interop import dask
+
+    return dask
+
+
+foreign.bridges += [("torch", "Tensor", _pytorch), ("dask.array", "Array", _dask)]

@@ -9,7 +9,7 @@ from support import assert_close, each, rand
 import phi
 from phi.core import registry
 from phi.core.dispatch import invoke
-from phi.testing import cases, values
+from phi.testing import cases
 from phi.testing.layouts import Layouts
 
 torch = pytest.importorskip("torch")
@@ -47,12 +47,6 @@ class Subject:
         given = dict(zip(self.free, free, strict=True))
         inputs = [given.get(i, x) for i, x in enumerate(self.case.arrays)]
         return tuple(filter(is_inexact, self.outputs(*inputs)))
-
-    def on_its_domain(self, *free):
-        """Finite differences must keep a Hermitian input Hermitian."""
-        kinds = [cases.sample_of(self.case.op, self.case.call.declared[i]).kind for i in self.free]
-        pairs = zip(free, kinds, strict=True)
-        return self(*[(x + x.mH) / 2 if kind in values.SQUARE_KINDS else x for x, kind in pairs])
 
 
 def is_inexact(x):

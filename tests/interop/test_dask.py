@@ -1,0 +1,271 @@
+"""The Dask bridge: graphs in this process, then a cluster of local processes."""
+
+import os
+import shutil
+import signal
+import time
+
+import numpy as np
+import pytest
+from support import assert_close, dominant, each, output_of, positive_definite, rand
+
+import phi
+from phi.core import registry
+from phi.core.dispatch import invoke
+from phi.errors import InvalidArgument, InvalidType, LinAlgError, Unimplemented
+from phi.testing import cases
+from phi.testing.layouts import Layouts
+
+dask = pytest.importorskip("dask")
+da = pytest.importorskip("dask.array")
+distributed = pytest.importorskip("distributed")
+
+MEMORY_LIMIT = 500_000_000  # bytes for each of two workers
+SPEC = """
+- op: scaled
+  args: (Tensor x)
+  output: Tensor(y)
+  infer_meta:
+    shape: (..., n) -> (..., n)
+  kernel:
+    dtypes: [floating]
+    impls:
+      - {backend: cpu, call: "kernels:scaled"}
+  backward:
+    x_grad: scaled(y_grad)
+- op: total
+  args: (Tensor x)
+  output: Tensor(y)
+  infer_meta:
+    shape: (..., n) -> (n)
+  kernel:
+    dtypes: [floating]
+    impls:
+      - {backend: cpu, call: "kernels:total"}
+"""
+KERNELS = """
+from settings import FACTOR
+
+def scaled(x):
+    return FACTOR * x
+
+def total(x):
+    return x.reshape(-1, x.shape[-1]).sum(0)
+"""
+
+
+@pytest.fixture
+def library_with(load, write):
+    def library_with(factor, kernels=KERNELS):
+        write("settings.py", f"FACTOR = {factor}")
+        return load(SPEC, kernels)
+
+    return library_with
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with (
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            memory_limit=MEMORY_LIMIT,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+    ):
+        yield cluster
+
+
+@pytest.fixture
+def client(cluster):
+    with distributed.Client(cluster) as client:
+        client.wait_for_workers(2, timeout=120)
+        yield client
+
+
+def test_every_op_with_a_signature_agrees_with_numpy_in_the_smallest_chunks():
+    ops = [op for op in map(registry.get_op, phi.ops.__all__) if op.shapes]
+    for op in (op for op in ops if op.name != "empty_like"):
+        dtype = np.dtype("float64" if "float64" in op.dtypes or not op.dtypes else op.dtypes[-1])
+        calls = [cases.analyse(op, layout, dtype) for layout in Layouts(op, dtype).ordinary()]
+        call = max(calls, key=lambda call: sum(x.ndim for x in call.inputs if x))
+        arrays, attributes = cases.draw(call, seed=0).arrays, list(call.attributes.values())
+        chunked = [x if x is None else da.from_array(x, (1, 2, 2, 2, 2)[: x.ndim]) for x in arrays]
+        lazy = op.flatten_result(invoke(op, chunked, attributes))
+        wanted = op.flatten_result(invoke(op, arrays, attributes))
+        for y, got, want in zip(lazy, dask.compute(*lazy, scheduler="sync"), wanted, strict=True):
+            assert (y.shape, y.dtype) == (want.shape, want.dtype), op.name
+            assert_close(got, want)
+
+
+def test_shapes_and_chunks_are_known_and_nothing_has_run(library_with):
+    library = library_with(2, KERNELS.replace("return FACTOR * x", "raise KeyError('it ran')"))
+    y = library.scaled(da.ones((10, 3), chunks=(4, 3), dtype="int32"))
+    assert (type(y), y.dtype, y.chunks) == (da.Array, np.float64, ((4, 4, 2), (3,)))
+    with pytest.raises(KeyError, match="it ran"):
+        y.compute()
+    q, r = phi.qr(da.ones((10**7, 6, 5, 3), chunks=(10**6, 2, 5, 3), dtype="float32"))
+    assert (q.chunksize, r.chunksize, r.dtype) == ((10**6, 2, 5, 3), (10**6, 2, 3, 3), np.float32)
+
+
+def test_joining_split_matrices_cuts_the_batch_only_if_chunks_would_grow_too_large():
+    x = da.ones((400, 8, 8), chunks=(400, 4, 4))
+    assert phi.inverse(x).chunksize == (400, 8, 8)
+    with dask.config.set({"array.chunk-size": x.nbytes // 4}):
+        assert phi.inverse(x).chunksize == (100, 8, 8)
+
+
+def test_one_factorisation_serves_all_its_outputs():
+    calls = []
+
+    def counted(x):
+        calls.append(x.shape)
+        return np.linalg.slogdet(x)
+
+    with phi.register_kernel("slogdet", counted, backend="cpu", dtypes=["float64"]):
+        dask.compute(*phi.slogdet(da.from_array(dominant(4, 2, 2), (2, 2, 2))))
+    assert calls == [(2, 2, 2)] * 2
+
+
+@each(
+    ("a", "a_chunks", "b", "b_chunks"),
+    [
+        ((5, 1, 3, 3), (2, 1, 3, 3), (4, 3, 2), (3, 1, 1)),
+        ((6, 3, 3), (4, 3, 3), (6, 3, 2), (3, 3, 2)),
+        ((1, 3, 3), ((1, 0), 3, 3), (5, 3, 2), -1),
+        ((6, 3, 3), (4, 3, 3), (3,), 2),
+        ((3, 3), 2, (3,), 2),
+        ((0, 3, 3), -1, (1, 3, 2), -1),
+        ((4, 3, 3), ((2, 0, 2), 3, 3), (3, 2), -1),
+    ],
+)
+def test_batches_broadcast_whatever_their_chunks(a, a_chunks, b, b_chunks):
+    a, b = dominant(*a), rand(*b)
+    lazy_a, lazy_b = da.from_array(a, a_chunks), da.from_array(b, b_chunks)
+    for x in phi.solve(lazy_a, lazy_b), phi.solve(a, lazy_b), phi.solve(lazy_a, b.tolist()):
+        assert_close(x.compute(), phi.solve(a, b))
+        assert x.blocks[(-1,) * x.ndim].compute().shape == tuple(sizes[-1] for sizes in x.chunks)
+
+
+def test_numbers_are_weak_and_calls_that_differ_do_not_share_results():
+    x = da.from_array(np.float32([1, 2, 3]), 2)
+    results = dask.compute(phi.add(x, 1), phi.add(x, 2), phi.add(x, np.float64(1)))
+    for got, other in zip(results, (1, 2, np.float64(1)), strict=True):
+        assert_close(got, np.float32([1, 2, 3]) + other)
+    lower, upper = dask.compute(*(f(da.ones((2, 2))) for f in (phi.tril, phi.triu)))
+    assert_close(lower, upper.T)
+    assert phi.add(x, phi.Meta(("n", 1), "int8")) == phi.Meta(("n", 3), "float32")
+
+
+def test_an_output_for_the_whole_batch_needs_the_batch_in_one_chunk(library_with):
+    library = library_with(2)
+    assert library.total(da.ones((4, 3), chunks=(4, 1))).compute().tolist() == [4] * 3
+    with pytest.raises(Unimplemented, match="the batch must be one chunk"):
+        library.total(da.ones((4, 3), chunks=2))
+
+
+@each(
+    ("call", "error", "message"),
+    [
+        (lambda x: phi.cholesky(x), InvalidArgument, "cholesky: x must be square"),
+        (lambda x: phi.sum(x), Unimplemented, "sum: only an op with a shape signature"),
+        (lambda x: phi.exp(x[x > 0]), InvalidArgument, "exp: x has .* compute_chunk_sizes"),
+        (lambda x: phi.add(x, phi.tensor(1.0)), InvalidType, "add: y is a phi.Tensor"),
+        (lambda x: phi.exp([x, x]), InvalidType, "exp: x holds a dask Array"),
+        (lambda x: phi.grad(phi.sum)(x), InvalidType, "an argument is a dask Array"),
+        (lambda x: phi.exp(x.astype("U3")), InvalidType, "exp: x: dtype <U3 is not supported"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_runs(call, error, message):
+    with pytest.raises(error, match=message):
+        call(da.ones((4, 3), chunks=2))
+
+
+def test_dask_is_imported_by_the_user():
+    assert output_of("import sys, phi; phi.exp([1]); print('dask' in sys.modules)") == "False"
+
+
+def test_a_failure_on_a_worker_has_indices_into_the_whole_batch(client):
+    a = positive_definite(6, 5, 2, 2)
+    a[4, 3] = a[5, 4] = -np.eye(2)
+    x = da.from_array(a, (2, 3, 1, 2))
+    with pytest.raises(LinAlgError, match=r"cholesky: matrix \[4, 3\] of the batch") as caught:
+        phi.cholesky(x.rechunk({2: -1})).compute()
+    assert caught.value.indices == [(4, 3), (5, 4)]
+    with phi.errstate(linalg="nan"):
+        lazy = phi.cholesky(x)
+    assert np.argwhere(np.isnan(lazy.compute()).any((2, 3))).tolist() == [[4, 3], [5, 4]]
+
+
+def test_a_library_reaches_workers_that_cannot_read_its_files(client, library_with, tmp_path):
+    x = da.ones((8, 3), chunks=(1, 3))
+    graphs = {factor: library_with(factor).scaled(x) for factor in (2, 3)}
+    shutil.rmtree(tmp_path)
+    for factor, y in graphs.items():  # the second replaces the first on workers that have it
+        assert_close(y.compute(), np.full((8, 3), float(factor)))
+
+
+def test_a_library_that_is_loaded_again_replaces_the_workers_own(client, library_with):
+    x = da.ones((8, 3), chunks=(1, 3))
+    for factor in (2, 3):
+        assert library_with(factor).scaled(x).sum().compute() == 24 * factor
+
+
+def test_a_value_and_its_gradient_are_summed_over_chunks(client, library_with, tmp_path):
+    from phi.interop.dask import with_libraries
+
+    library, a, theta = library_with(2), positive_definite(12, 3, 3), rand(3) + 2
+
+    def loss(theta, chunk):
+        return phi.slogdet(chunk + phi.diag(library.scaled(theta))).logabsdet.sum()
+
+    step = dask.delayed(with_libraries(phi.value_and_grad(loss)))
+    wanted = phi.value_and_grad(loss)(theta, a)
+    shutil.rmtree(tmp_path)
+    parts = [step(theta, chunk) for chunk in da.from_array(a, (5, 3, 3)).to_delayed().flat]
+    for got, want in zip(zip(*dask.compute(*parts), strict=True), wanted, strict=True):
+        assert_close(sum(got), want)
+
+
+def scaled_identities(count, size, chunk):
+    """Matrix i is (i + 1) I, so that every chunk has a part of its own in a sum."""
+    return (da.arange(count, chunks=chunk) + 1.0)[:, None, None] * np.eye(size)
+
+
+def test_a_batch_larger_than_the_workers_memory(client):
+    count = 40_000
+    a = scaled_identities(count, 64, chunk=250)
+    assert a.nbytes > 2 * MEMORY_LIMIT
+    before = client.run(os.getpid)
+    total = phi.cholesky(a).sum().compute()
+    assert total == pytest.approx(64 * np.sqrt(np.arange(1, count + 1)).sum(), rel=1e-12)
+    assert client.run(os.getpid) == before  # no worker was restarted for using too much
+
+
+def test_a_batch_during_which_a_worker_is_killed(client, library_with, tmp_path):
+    """The first worker to get far into the batch waits there, with results that only it holds."""
+    stalled, count = tmp_path / "stalled", 400
+    stalling = f"""
+import os, time
+
+def scaled(x):
+    if x.max() > 10 and not os.path.islink({str(stalled)!r}):
+        try:
+            os.symlink(str(os.getpid()), {str(stalled)!r})
+            time.sleep(120)
+        except FileExistsError:
+            pass
+    return FACTOR * x
+"""
+    library, workers = library_with(3, KERNELS + stalling), client.run(os.getpid).values()
+    y = client.persist(library.scaled(phi.cholesky(scaled_identities(count, 4, chunk=10))))
+    deadline = time.monotonic() + 120
+    while not stalled.is_symlink():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    victim = int(stalled.readlink().name)
+    assert victim in workers
+    os.kill(victim, signal.SIGKILL)
+    assert_close(y.compute(), 3 * np.sqrt(np.arange(1.0, count + 1))[:, None, None] * np.eye(4))
