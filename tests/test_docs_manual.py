@@ -19,6 +19,7 @@ import pytest
 from support import ROOT, each, run_python
 
 WALKTHROUGH = ROOT / "docs" / "walkthrough.md"
+BRIDGES = [ROOT / "docs" / "pytorch.md", ROOT / "docs" / "dask.md"]  # tests/interop runs these
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -74,7 +75,8 @@ def check_examples(page, folder, *paths, write_files=True):
 PAGES = [
     page
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if page != WALKTHROUGH and any(block.language == "pycon" for block in blocks(page))
+    if page not in (WALKTHROUGH, *BRIDGES)
+    and any(block.language == "pycon" for block in blocks(page))
 ]
 
 

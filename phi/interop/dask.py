@@ -22,7 +22,7 @@ from phi.core.op import Op
 from phi.core.tensor import Tensor
 from phi.interop.shipping import with_libraries
 
-__all__ = ["with_libraries"]
+__all__ = ["key", "plan", "with_libraries"]
 
 
 class _Operand(NamedTuple):

@@ -78,8 +78,8 @@ def _as_attribute(name: str, value: Any) -> Any:
         return tuple([_as_attribute(name, item) for item in value])
     if isinstance(value, torch.dtype):
         return NUMPY_DTYPES.get(value, value)
-    if isinstance(value, torch.Tensor) and value.requires_grad:
-        raise InvalidType(f"{name} is an attribute, which gets no gradient; .detach() it")
+    if isinstance(value, torch.Tensor) and (value.is_floating_point() or value.is_complex()):
+        raise InvalidType(f"{name} is an attribute, which gets no gradient; pass its .item()")
     return _as_number(value)
 
 

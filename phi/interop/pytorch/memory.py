@@ -26,11 +26,6 @@ class Outline:
     dtype: Any
     device: Any
 
-    @property
-    def is_cuda(self) -> bool:
-        """Whether the tensor was on a GPU."""
-        return bool(self.device.type == "cuda")
-
 
 def run(function: Callable[..., list[Any]], arguments: Sequence[Any]) -> list[Any]:
     """Call a function of arrays on tensors that hold their own data, and return tensors.
