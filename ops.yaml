@@ -23,6 +23,11 @@
     dtypes: &all [bool, integer, half, floating, complex]
     impls:
       - {backend: any, call: "xp:matmul"}
+      - backend: cpu
+        call: phi.backends.cpu.matmul:matmul_compiled
+        when: phi.backends.cpu.conditions:is_many_small_pairs
+        dtypes: [floating, complex]
+        priority: 5
   backward:
     x_grad: out_grad @ y.mH
     y_grad: x.mH @ out_grad
@@ -47,9 +52,12 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.cholesky:cholesky"}
       - backend: cpu
-        call: phi.backends.cpu.cholesky:cholesky_interleaved
-        when: phi.backends.common.conditions:is_many_small
-        dtypes: [floating]
+        call: phi.backends.cpu.single:cholesky_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:cholesky_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.cholesky:cholesky_warp
@@ -85,9 +93,12 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.cholesky:cholesky_solve"}
       - backend: cpu
-        call: phi.backends.cpu.cholesky:cholesky_solve_interleaved
-        when: phi.backends.common.conditions:is_many_small_systems
-        dtypes: [floating]
+        call: phi.backends.cpu.single:cholesky_solve_single
+        when: phi.backends.cpu.conditions:is_one_pair
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:cholesky_solve_interleaved
+        when: phi.backends.cpu.conditions:is_many_small_pairs
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.cholesky:cholesky_solve_warp
@@ -119,6 +130,14 @@
     dtypes: *inexact
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.cholesky:triangular_solve"}
+      - backend: cpu
+        call: phi.backends.cpu.single:triangular_solve_single
+        when: phi.backends.cpu.conditions:is_one_pair
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:triangular_solve_interleaved
+        when: phi.backends.cpu.conditions:is_many_small_pairs
+        priority: 5
   backward:
     y_grad: triangular_solve(conj(x), out_grad, upper, not transpose, unitriangular)
     product: -y_grad @ out.mH
@@ -152,6 +171,10 @@
     dtypes: *inexact
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.qr:qr"}
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:qr_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward: qr_grad
   samples: {x: well_conditioned}
 
@@ -202,6 +225,14 @@
     dtypes: *inexact
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.lu:lu"}
+      - backend: cpu
+        call: phi.backends.cpu.single:lu_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:lu_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward: lu_grad
   samples: {x: diagonally_dominant}
 
@@ -294,7 +325,16 @@
     shape: (..., n, n), (..., n, k?) -> (..., n, k?)
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.solve:solve"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.solve:solve"}
+      - backend: cpu
+        call: phi.backends.cpu.single:solve_single
+        when: phi.backends.cpu.conditions:is_one_pair
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:solve_interleaved
+        when: phi.backends.cpu.conditions:is_many_small_pairs
+        priority: 5
   backward:
     y_grad: solve(x.mH, out_grad)
     x_grad: -y_grad @ out.mH
@@ -314,7 +354,16 @@
     samples: {x: well_conditioned}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.solve:inverse"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.solve:inverse"}
+      - backend: cpu
+        call: phi.backends.cpu.single:inverse_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:inverse_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward:
     x_grad: -out.mH @ out_grad @ out.mH
   reference: numpy.linalg:inv
@@ -331,7 +380,16 @@
   infer_meta: {shape: "(..., n, n) -> (...)"}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.determinant:det"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.determinant:det"}
+      - backend: cpu
+        call: phi.backends.cpu.single:det_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:det_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward:
     cofactors: cofactor(x)
     x_grad: out_grad[..., None, None] * conj(cofactors)
@@ -366,7 +424,16 @@
     dtype: {logabsdet: real}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.determinant:slogdet"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.determinant:slogdet"}
+      - backend: cpu
+        call: phi.backends.cpu.single:slogdet_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:slogdet_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward: slogdet_grad
   reference: numpy.linalg:slogdet
 
@@ -398,7 +465,16 @@
     dtype: {w: real}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:eigh"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.spectral:eigh"}
+      - backend: cpu
+        call: phi.backends.cpu.single:eigh_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:eigh_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward: eigh_grad
   invariant: phi.rules.invariants:eigh
   reference: numpy.linalg:eigh
@@ -422,7 +498,16 @@
   infer_meta: {shape: "(..., n, n) -> (..., n)", dtype: {out: real}}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:eigvalsh"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.spectral:eigvalsh"}
+      - backend: cpu
+        call: phi.backends.cpu.single:eigvalsh_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:eigvalsh_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward: eigvalsh_grad
   reference: numpy.linalg:eigvalsh
 
@@ -454,7 +539,16 @@
     dtype: {s: real}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:svd"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.spectral:svd"}
+      - backend: cpu
+        call: phi.backends.cpu.single:svd_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:svd_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward: svd_grad
   samples: {x: well_conditioned}
   invariant: phi.rules.invariants:svd
@@ -481,7 +575,16 @@
     dtype: {out: real}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:svdvals"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.spectral:svdvals"}
+      - backend: cpu
+        call: phi.backends.cpu.single:svdvals_single
+        when: phi.backends.cpu.conditions:is_one_matrix
+        priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.interleaved:svdvals_interleaved
+        when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
   backward: svdvals_grad
   samples: {x: well_conditioned}
   reference: scipy.linalg:svdvals

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+
+from benchmarks.cases import OPS
 
 Function = Callable[..., Any]
 
@@ -20,7 +23,7 @@ class Library:
     put: Function
     wait: Function
     get: Function
-    ways: dict[str, Sequence[Function]]
+    ways: dict[str, list[Function]]
 
 
 def _nothing(_: Any) -> None:
@@ -30,16 +33,26 @@ def _nothing(_: Any) -> None:
 def _phi(device: str) -> Library:
     import phi
 
-    ways = {"cholesky": [phi.cholesky], "cholesky_solve": [phi.cholesky_solve]}
+    ways = {op: [getattr(phi, op)] for op in OPS}
+    ways["triangular_solve"] = [partial(phi.triangular_solve, upper=False)]
+    ways["lu"] = [lambda a: phi.lu(a)[:2]]
     arrays = _numpy(device) if device == "cpu" else _cupy(device)
     return Library(phi.__version__, arrays.put, arrays.wait, arrays.get, ways)
 
 
-def _numpy(_: str) -> Library:
-    def solve(b: Any, factor: Any) -> Any:
-        return np.linalg.solve(factor @ factor.mT, b)  # NumPy has no triangular solver
+def _numpy_style(xp: Any) -> dict[str, list[Function]]:
+    """The ops that NumPy, PyTorch, JAX and CuPy all spell alike."""
+    ways = {op: [getattr(xp.linalg, op)] for op in ("cholesky", "qr", "solve", "det", "eigh")}
+    svd = partial(xp.linalg.svd, full_matrices=False)
+    return {**ways, "inverse": [xp.linalg.inv], "svd": [svd], "matmul": [xp.matmul]}
 
-    ways = {"cholesky": [np.linalg.cholesky], "cholesky_solve": [solve]}
+
+def _numpy(_: str) -> Library:
+    ways = _numpy_style(np)
+    ways["matmul"].append(partial(np.einsum, "...ik,...kj->...ij"))
+    # NumPy has no triangular solver, and no LU.
+    ways["cholesky_solve"] = [lambda b, l: np.linalg.solve(l @ l.mT.conj(), b)]
+    ways["triangular_solve"] = [np.linalg.solve]
     return Library(np.__version__, np.array, _nothing, np.asarray, ways)
 
 
@@ -47,30 +60,42 @@ def _scipy(_: str) -> Library:
     import scipy
     import scipy.linalg as sl
 
-    ways = {
-        "cholesky": [lambda a: sl.cholesky(a, lower=True, check_finite=False)],
-        "cholesky_solve": [lambda b, factor: sl.cho_solve((factor, True), b, check_finite=False)],
+    ways: dict[str, list[Function]] = {
+        "cholesky": [partial(sl.cholesky, lower=True)],
+        "cholesky_solve": [lambda b, l, **options: sl.cho_solve((l, True), b, **options)],
+        "triangular_solve": [partial(sl.solve_triangular, lower=True)],
+        "qr": [partial(sl.qr, mode="economic")],
+        "lu": [sl.lu_factor],
+        "solve": [partial(sl.solve, assume_a="gen")],
+        "inverse": [sl.inv],
+        "det": [sl.det],
+        "eigh": [sl.eigh, partial(sl.eigh, driver="evd")],
+        "svd": [partial(sl.svd, full_matrices=False)],
     }
+    ways = {op: [partial(way, check_finite=False) for way in ways[op]] for op in ways}
     return Library(scipy.__version__, np.array, _nothing, np.asarray, ways)
 
 
 def _torch(device: str) -> Library:
     import torch
 
-    def two_solves(b: Any, factor: Any) -> Any:
-        half = torch.linalg.solve_triangular(factor, b, upper=False)
-        return torch.linalg.solve_triangular(factor.mT, half, upper=True)
-
-    ways = {
-        "cholesky": [torch.linalg.cholesky, lambda a: torch.linalg.cholesky_ex(a).L],
-        "cholesky_solve": [torch.cholesky_solve, two_solves],
-    }
+    linalg, ways = torch.linalg, _numpy_style(torch)
+    forward = partial(linalg.solve_triangular, upper=False)
+    ways["cholesky"].append(lambda a: linalg.cholesky_ex(a).L)
+    ways["solve"].append(lambda a, b: linalg.solve_ex(a, b).result)
+    ways["inverse"].append(lambda a: linalg.inv_ex(a).inverse)
+    ways["lu"] = [lambda a: linalg.lu_factor_ex(a)[:2]]
+    ways["triangular_solve"] = [forward]
+    ways["cholesky_solve"] = [
+        torch.cholesky_solve,
+        lambda b, l: linalg.solve_triangular(l.mH, forward(l, b), upper=True),
+    ]
     is_gpu = device == "gpu"
     return Library(
         torch.__version__,
         put=lambda array: torch.tensor(array, device="cuda" if is_gpu else "cpu"),
         wait=(lambda _: torch.cuda.synchronize()) if is_gpu else _nothing,
-        get=lambda result: result.cpu().numpy(),
+        get=lambda result: result.numpy(force=True),
         ways=ways,
     )
 
@@ -80,20 +105,28 @@ def _jax(device: str) -> Library:
     import jax
 
     jax.config.update("jax_enable_x64", True)
-    target = jax.devices(device)[0]
-    ways = {
-        "cholesky": [jax.jit(lambda a: jax.lax.linalg.cholesky(a, symmetrize_input=False))],
-        "cholesky_solve": [
-            jax.jit(lambda b, factor: jax.scipy.linalg.cho_solve((factor, True), b))
-        ],
-    }
+    jax.config.update("jax_default_matmul_precision", "highest")  # not TF32
+    target, linalg, ways = jax.devices(device)[0], jax.lax.linalg, _numpy_style(jax.numpy)
+    ways["cholesky"] = [partial(linalg.cholesky, symmetrize_input=False)]
+    ways["eigh"] = [partial(jax.numpy.linalg.eigh, symmetrize_input=False)]
+    ways["lu"] = [lambda a: linalg.lu(a)[:2]]
+    ways["triangular_solve"] = [partial(linalg.triangular_solve, left_side=True, lower=True)]
+    ways["cholesky_solve"] = [lambda b, l: jax.scipy.linalg.cho_solve((l, True), b)]
+    ways["matmul"].append(_unrolled_product)
     return Library(
         jax.__version__,
         lambda x: jax.device_put(x, target),
         jax.block_until_ready,
         np.asarray,
-        ways,
+        {op: list(map(jax.jit, ways[op])) for op in ways},
     )
+
+
+def _unrolled_product(a: Any, b: Any) -> Any:
+    """XLA fuses this into one loop, which beats its `matmul` on tiny matrices."""
+    if a.shape[-1] > 16:
+        return a @ b
+    return sum(a[..., k, None] * b[..., None, k, :] for k in range(a.shape[-1]))
 
 
 def _cupy(_: str) -> Library:
@@ -101,17 +134,12 @@ def _cupy(_: str) -> Library:
     import cupyx.lapack
     from cupyx.scipy.linalg import solve_triangular
 
-    def two_solves(b: Any, factor: Any) -> Any:
-        return solve_triangular(factor, solve_triangular(factor, b, lower=True), "T", lower=True)
-
-    # potrs overwrites its right-hand side, so it is given a copy.
-    ways = {
-        "cholesky": [cupy.linalg.cholesky],
-        "cholesky_solve": [
-            two_solves,
-            lambda b, factor: cupyx.lapack.potrs(factor, b.copy(), True),
-        ],
-    }
+    ways, forward = _numpy_style(cupy), partial(solve_triangular, lower=True)
+    ways["triangular_solve"] = [forward]
+    ways["cholesky_solve"] = [
+        lambda b, l: forward(l, forward(l, b), "C"),
+        lambda b, l: cupyx.lapack.potrs(l, b.copy(), True),  # it overwrites its right-hand side
+    ]
     stream = cupy.cuda.get_current_stream()
     return Library(
         cupy.__version__, cupy.asarray, lambda _: stream.synchronize(), cupy.asnumpy, ways

@@ -36,10 +36,10 @@ class Solvers(Protocol):
         """Return the order of the rows after the swaps, or after undoing them."""
 
     def eigh(self, a: Any, vectors: bool) -> tuple[Any, ...]:
-        """Return the eigenvalues of finite Hermitian matrices, then their vectors if asked."""
+        """Return the eigenvalues of finite Hermitian `a`, which is spoiled, then any vectors."""
 
     def svd(self, a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
-        """Return the singular values of finite matrices, then U and V^H if asked."""
+        """Return the singular values of finite `a`, which is spoiled, then U and V^H if asked."""
 
 
 class SolverContext(Context):

@@ -7,7 +7,7 @@ item, and one compiled loop over that table serves all routines and dtypes.
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,7 +16,8 @@ import scipy
 from numpy.typing import NDArray
 from scipy.linalg import cython_blas, cython_lapack
 
-from phi.backends.common.conditions import MIN_COMPILED_BATCH
+from phi.backends.cpu import threads
+from phi.backends.cpu.conditions import repays_compiling
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument
 
@@ -25,6 +26,10 @@ INTEGER: DType = np.dtype("int64" if _BLAS.get("cython blas ilp64") else "int32"
 
 _PREFIXES = {"float32": "s", "float64": "d", "complex64": "c", "complex128": "z"}
 _TABLE_ROWS = 4096  # at a time, so that the table stays in cache and small beside the data
+_MIN_SHARED = 8  # calls
+# Cheaper calls would queue for OpenBLAS's lock on its buffers, and dearer ones fill its own threads.
+_MIN_SHARED_COST, _MAX_SHARED_COST = 20**3, 1024**3
+_SHARE_COST = 1 << 21
 
 _capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(
     ("PyCapsule_GetName", ctypes.pythonapi)
@@ -41,39 +46,63 @@ class Each(NamedTuple):
     items: NDArray[Any] | None = None
 
 
-def call_each(name: str, dtype: DType, count: int, *arguments: Any) -> None:
-    """Call a routine `count` times. An argument is a flag, an int, a shared array or an `Each`."""
+class Scratch(NamedTuple):
+    """An argument that the routine overwrites and nobody reads. Each thread has its own."""
+
+    size: int
+    dtype: DType
+
+
+def call_each(name: str, dtype: DType, count: int, *arguments: Any, cost: int = 0) -> None:
+    """Call a routine `count` times. An argument is a flag, an int, a shared array or one of these.
+
+    `cost` is about the multiplications in one call. Many calls of middling cost are shared between
+    our threads, and a dear one is left to BLAS's.
+    """
     address, function = _routine(name, dtype, len(arguments))
-    held = [_in_memory(argument) for argument in arguments]
-    bases = np.array([array.ctypes.data for array, _, _ in held], np.intp)
-    strides = np.array([stride for _, stride, _ in held], np.intp)
-    for start in range(0, count, _TABLE_ROWS):
-        stop = min(start + _TABLE_ROWS, count)
-        table = bases + np.arange(start, stop)[:, None] * strides
-        for column, (_, stride, items) in enumerate(held):
-            if items is not None:
-                table[:, column] = bases[column] + items[start:stop] * stride
-        if count < MIN_COMPILED_BATCH:
-            for row in table.tolist():
-                function(*row)
-        else:
-            from phi.backends.cpu.fortran_loop import loop_for
+    is_shared = count >= _MIN_SHARED and _MIN_SHARED_COST <= cost <= _MAX_SHARED_COST
+    share = max(1, min(_SHARE_COST // cost, count // _MIN_SHARED)) if is_shared else _TABLE_ROWS
+    starts = iter(range(0, count, share))  # the GIL makes `next` atomic
 
-            loop_for(len(arguments))(address, table)
+    def work() -> None:
+        held = [_in_memory(argument) for argument in arguments]
+        bases = np.array([array.ctypes.data for array, _, _ in held], np.intp)
+        strides = np.array([stride for _, stride, _ in held], np.intp)
+        for start in starts:
+            stop = min(start + share, count)
+            table = bases + np.arange(start, stop)[:, None] * strides
+            for column, (_, stride, items) in enumerate(held):
+                if items is not None:
+                    table[:, column] = bases[column] + items[start:stop] * stride
+            if repays_compiling(count):
+                from phi.backends.cpu.fortran_loop import loop_for
+
+                loop_for(len(arguments))(address, table)
+            else:
+                for row in table.tolist():
+                    function(*row)
+
+    if is_shared:
+        with threads.serial_blas():
+            threads.together(work, count * cost // _SHARE_COST)
+    else:
+        work()
 
 
-def with_workspace(name: str, dtype: DType, count: int, before: Any, after: Any) -> None:
-    """Call a routine whose arguments are `before`, `work`, `lwork` and `after`."""
+def workspace(name: str, dtype: DType, before: Sequence[Any], after: Sequence[Any]) -> Any:
+    """Return `work` and `lwork` for a routine that takes them between `before` and `after`."""
     wanted = np.zeros(1, dtype)
     call_each(name, dtype, 1, *before, wanted, -1, *after)
     size = int(wanted[0].real * 1.001) + 1  # float32 may round a large size down
-    call_each(name, dtype, count, *before, np.empty(size, dtype), size, *after)
+    return Scratch(size, dtype), size
 
 
 def _in_memory(argument: Any) -> tuple[NDArray[Any], int, Any]:
     """Return an array that holds the argument, the bytes between items, and which items."""
     if isinstance(argument, Each):
         return argument.array, argument.array.strides[0], argument.items
+    if isinstance(argument, Scratch):
+        return np.empty(*argument), 0, None
     if isinstance(argument, str):
         return np.array(argument, "S1"), 0, None
     if isinstance(argument, int):

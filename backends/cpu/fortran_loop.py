@@ -42,4 +42,4 @@ def loop_for(arity: int) -> Callable[..., None]:
         for row in range(len(table)):
             _call_with_row(address, table, row, arity)
 
-    return compiled(loop, types.void(types.intp, types.intp[:, ::1]))
+    return compiled(loop, types.void(types.intp, types.intp[:, ::1]), arity)

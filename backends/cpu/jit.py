@@ -1,27 +1,65 @@
-"""How every Numba kernel is compiled. Importing this imports Numba."""
+"""How every Numba kernel is compiled and cached. Importing this imports Numba."""
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
 import numba.extending
+from numba import types
 
-# Serial and without the GIL: Numba's own threading layers are unsafe across threads or `fork`.
 # Kernels allocate nothing, so they need no reference counts; 1/0 is inf, as in LAPACK.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_rewrites": True}
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
 helper: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.register_jitable(
-    **_OPTIONS
+    forceinline=True, no_cfunc_wrapper=True, **_OPTIONS
 )
 
 
-def compiled(function: Callable[..., Any], signature: Any) -> Callable[..., Any]:
-    """Compile a kernel for one signature, or load it from the disk cache."""
-    try:
-        kernel: Callable[..., Any] = numba.njit(signature, cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # no folder is writable
-        kernel = numba.njit(signature, **_OPTIONS)(function)
+def compiled(function: Any, signature: Any, variant: object) -> Callable[..., Any]:
+    """Compile a function for Python to call, or load it from the disk cache.
+
+    It is serial and releases the GIL: Numba's own threading is unsafe across threads or `fork`.
+    """
+    kernel: Callable[..., Any] = _cached(numba.njit, function, signature, variant, nogil=True)
     return kernel
+
+
+def compiled_for_c(function: Any, signature: Any, variant: object) -> Any:
+    """Compile a function that is called by its `.address`, or load it from the disk cache."""
+    return _cached(numba.cfunc, function, signature, variant)
+
+
+def _cached(compiler: Any, function: Any, signature: Any, variant: object, **options: Any) -> Any:
+    # Numba names cache files after the function. Two processes that add different variants under
+    # one name can swap their code, and an edit is noticed only in the function's own file.
+    named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    named.__qualname__ = f"{function.__name__}_{variant}_{_checksum():08x}"
+    try:
+        return compiler(signature, cache=True, **_OPTIONS, **options)(named)
+    except (RuntimeError, OSError):  # no folder is writable, or the disk is full
+        return compiler(signature, **_OPTIONS, **options)(named)
+
+
+@cache
+def _checksum() -> int:
+    folder = Path(__file__).parent
+    sources = [folder / "jit.py", folder / "tiles.py", *sorted(folder.glob("lanes/*.py"))]
+    return zlib.crc32(b"".join(path.read_bytes() for path in sources))
+
+
+@intrinsic
+def take(_: Any, counter: Any, amount: Any) -> Any:
+    """Add to a counter that threads share, and return what it held before."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        cell = context.make_array(counter)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", cell, values[1], "monotonic")
+
+    return types.int64(counter, types.int64), emit

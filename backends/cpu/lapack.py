@@ -1,4 +1,4 @@
-"""The `Solvers` routines on SciPy's LAPACK, and on NumPy's where that already loops in C.
+"""The `Solvers` routines on SciPy's LAPACK.
 
 LAPACK reads a C-ordered matrix as its transpose. For the triangular routines, naming the other
 triangle and the other side makes up for that, with no copy.
@@ -6,18 +6,26 @@ triangle and the other side makes up for that, with no copy.
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from phi.backends.common.solvers import Transpose
-from phi.backends.cpu.fortran import INTEGER, Each, call_each, with_workspace
+from phi.backends.cpu.fortran import INTEGER, Each, Scratch, call_each, workspace
+from phi.core.errors import LinAlgError
+
+# These routines report only bad sizes, which InferMeta rules out, and zero pivots.
+_UNREAD_INFO = Scratch(1, INTEGER)
 
 
 def potrf(a: Any, upper: bool) -> Any:
     count, n, _ = a.shape
     info = np.zeros(count, INTEGER)
-    call_each("potrf", a.dtype, count, "L" if upper else "U", n, Each(a), n, Each(info))
+    call_each(
+        "potrf", a.dtype, count, "L" if upper else "U", n, Each(a), n, Each(info), cost=n**3 // 2
+    )
     return info
 
 
@@ -26,13 +34,15 @@ def trsm(a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) 
     flags = ("R", "L" if upper else "U", trans, "U" if unit else "N")
     one = np.ones(1, b.dtype)
     a = np.require(a, requirements="A")
-    call_each("trsm", b.dtype, count, *flags, width, n, one, Each(a, items), n, Each(b), width)
+    arguments = (*flags, width, n, one, Each(a, items), n, Each(b), width)
+    call_each("trsm", b.dtype, count, *arguments, cost=n * n * width)
 
 
 def getrf(columns: Any, original: Any) -> Any:
     count, n, m = columns.shape
     pivots = np.empty((count, min(m, n)), INTEGER)
-    call_each("getrf", columns.dtype, count, m, n, Each(columns), m, Each(pivots), _unread_info())
+    arguments = (m, n, Each(columns), m, Each(pivots), _UNREAD_INFO)
+    call_each("getrf", columns.dtype, count, *arguments, cost=_cost(columns))
     # OpenBLAS takes a subnormal or NaN pivot for zero, and goes on without dividing by it.
     sizes = np.abs(columns.diagonal(0, 1, 2))
     spoiled = ((sizes != 0) & ~(sizes >= np.finfo(sizes.dtype).tiny)).any(axis=1)
@@ -62,15 +72,15 @@ def geqrf(columns: Any) -> Any:
     count, n, m = columns.shape
     tau = np.empty((count, min(m, n)), columns.dtype)
     arguments = (m, n, Each(columns), m, Each(tau))
-    with_workspace("geqrf", columns.dtype, count, arguments, [_unread_info()])
+    _with_workspace("geqrf", columns, arguments, [_UNREAD_INFO])
     return tau
 
 
 def orgqr(columns: Any, tau: Any) -> None:
-    count, n, m = columns.shape
+    _, n, m = columns.shape
     name = "ungqr" if columns.dtype.kind == "c" else "orgqr"
     arguments = (m, n, tau.shape[-1], Each(columns), m, Each(tau))
-    with_workspace(name, columns.dtype, count, arguments, [_unread_info()])
+    _with_workspace(name, columns, arguments, [_UNREAD_INFO])
 
 
 def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
@@ -82,16 +92,45 @@ def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
 
 
 def eigh(a: Any, vectors: bool) -> tuple[Any, ...]:
-    return np.linalg.eigh(a) if vectors else (np.linalg.eigvalsh(a),)
+    a = np.ascontiguousarray(a)
+    count, n, _ = a.shape
+    real, is_complex = a.real.dtype, a.dtype.kind == "c"
+    w, info = np.empty((count, n), real), np.zeros(count, INTEGER)
+    reals, integers = 1 + 5 * n + 2 * n * n * vectors, 3 + 5 * n
+    after = [Scratch(reals, real), reals] * is_complex + [Scratch(integers, INTEGER), integers]
+    before = ("V" if vectors else "N", "L", n, Each(a), n, Each(w))
+    _with_workspace("heevd" if is_complex else "syevd", a, before, [*after, Each(info)])
+    _check_converged(info)
+    return (w, np.conjugate(a, out=a).mT) if vectors else (w,)  # those of the transpose
 
 
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
-    if not vectors:
-        return (np.linalg.svdvals(a),)
-    u, s, vh = np.linalg.svd(a, full_matrices=full)
-    return s, u, vh
+    a = np.ascontiguousarray(a)
+    count, m, n = a.shape
+    k, real, info = min(m, n), a.real.dtype, np.zeros(count, INTEGER)
+    u_columns, vh_rows = (1, 1) if not vectors else (m, n) if full else (k, k)
+    s = np.empty((count, k), real)
+    u, vh = np.empty((count, m, u_columns), a.dtype), np.empty((count, vh_rows, n), a.dtype)
+    reals = k * max(5 * k + 7, 2 * max(m, n) + 2 * k + 1) if vectors else 7 * k
+    after = [Scratch(reals, real)] * (a.dtype.kind == "c") + [Scratch(8 * k, INTEGER), Each(info)]
+    job = "N" if not vectors else "A" if full else "S"
+    # The transpose is V^* S U^T, so each factor is the other's in LAPACK's order.
+    before = (job, n, m, Each(a), n, Each(s), Each(vh), n, Each(u), u_columns)
+    _with_workspace("gesdd", a, before, after)
+    _check_converged(info)
+    return (s, u, vh) if vectors else (s,)
 
 
-def _unread_info() -> Any:
-    """These routines report only bad sizes, which InferMeta rules out, and zero pivots."""
-    return np.zeros(1, INTEGER)
+def _check_converged(info: Any) -> None:
+    if info.any():
+        raise LinAlgError("LAPACK's iteration did not converge on a finite matrix", [])
+
+
+def _cost(a: Any) -> int:
+    return math.prod(a.shape[1:]) * int(min(a.shape[1:]))
+
+
+def _with_workspace(name: str, a: Any, before: Sequence[Any], after: Sequence[Any]) -> None:
+    if a.size:
+        work = workspace(name, a.dtype, before, after)
+        call_each(name, a.dtype, len(a), *before, *work, *after, cost=_cost(a))

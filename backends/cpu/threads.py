@@ -1,48 +1,109 @@
-"""Splitting a batch across the cores that this process may use."""
+"""Sharing a batch between the cores that this process may use."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache
-from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from phi.core.errors import InvalidArgument
 
 _Result = TypeVar("_Result")
-
-_MIN_ELEMENTS = 1 << 16  # per thread; for less, waking one costs more than it saves
-_MIN_ITEMS = 64
+_MAX_THREADS = 1024
 
 
 def thread_count() -> int:
     """Return `PHI_NUM_THREADS`, or else the number of cores in the process's affinity."""
     if setting := os.environ.get("PHI_NUM_THREADS", "").strip():
-        if not setting.isdecimal() or int(setting) < 1:
-            raise InvalidArgument(f"PHI_NUM_THREADS must be a positive integer, got {setting!r}")
+        if not setting.isdecimal() or not 1 <= int(setting) <= _MAX_THREADS:
+            raise InvalidArgument(
+                f"PHI_NUM_THREADS must be an integer from 1 to {_MAX_THREADS}, got {setting!r}"
+            )
         return int(setting)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def over_ranges(work: Callable[[int, int], _Result], count: int, item_size: int) -> list[_Result]:
-    """Call `work(start, stop)` on ranges that cover the batch. It should release the GIL."""
-    parts = min(count * item_size // _MIN_ELEMENTS, count // _MIN_ITEMS)
-    if parts < 2 or (parts := min(parts, thread_count())) < 2:
-        return [work(0, count)]
-    first, *others = pairwise(count * part // parts for part in range(parts + 1))
+def together(work: Callable[[], _Result], most: int) -> list[_Result]:
+    """Call `work` on up to `most` threads, this one included. It should release the GIL.
+
+    Each call must take shares of a job until none is left, so a thread that is slow to wake, or
+    busy with another caller's job, holds nobody up.
+    """
+    helpers: list[Future[_Result]] = []
     try:
-        futures = [_pool().submit(work, *bounds) for bounds in others]
-    except RuntimeError:  # the interpreter is shutting down, and takes no more threads
-        return [work(0, count)]
-    return [work(*first), *(future.result() for future in futures)]
+        with suppress(RuntimeError):  # the interpreter is shutting down, or has no thread to give
+            for _ in range(min(most, thread_count()) - 1 if most > 1 else 0):
+                helpers.append(_pool().submit(work))
+        own = work()
+    finally:  # even after Ctrl-C, for they write to the caller's arrays
+        started = [helper for helper in helpers if not helper.cancel()]
+        _wait_for(started)
+    return [own, *(helper.result() for helper in started)]
+
+
+def _wait_for(futures: list[Future[_Result]]) -> None:
+    try:
+        for future in futures:
+            future.exception()
+    except BaseException:
+        _wait_for(futures)
+        raise
 
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="phi")
+    """Threads start as they are needed, and all callers share them."""
+    return ThreadPoolExecutor(max(thread_count() - 1, 1), thread_name_prefix="phi")
+
+
+class _BlasLimit:
+    """BLAS's thread count belongs to the process: the first user sets it and the last resets it."""
+
+    def __init__(self) -> None:
+        self.lock, self.users = threading.Lock(), 0
+        self.limiter: Any = None
+
+
+_blas = _BlasLimit()
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep BLAS to one thread, while our threads share a batch."""
+    state = _blas
+    with state.lock:
+        if not state.users:
+            state.limiter = _controller().limit(limits=1)
+        state.users += 1
+    try:
+        yield
+    finally:
+        with state.lock:
+            state.users -= 1
+            if not state.users:
+                state.limiter.restore_original_limits()
+
+
+@cache
+def _controller() -> Any:
+    import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _start_afresh() -> None:
+    """A forked child has none of the threads, nor anyone to release their locks and limits."""
+    global _blas
+    _pool.cache_clear()
+    if _blas.users:
+        _blas.limiter.restore_original_limits()
+    _blas = _BlasLimit()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)  # the child has none of the threads
+    os.register_at_fork(after_in_child=_start_afresh)

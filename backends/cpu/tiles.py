@@ -1,39 +1,170 @@
-"""The scratch space of the interleaved kernels, and which parts of a matrix they copy into it."""
+"""Running an algorithm of `lanes` on a batch: where each element goes in its tile, and back.
+
+A tile holds the matrices of a few items interleaved, so that one vector is the same element of
+them all. Strides, transposes, triangles and broadcasting all become a table of moves, which leaves
+each algorithm one case to handle, and copies no operand.
+"""
 
 from __future__ import annotations
 
-from functools import cache
-from typing import Any, Literal
+import math
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phi.backends.cpu import threads
 from phi.core.dtypes import DType
 
-VECTOR_BYTES = 32
-_CACHE_LINE = 64
+RUN_BYTES = 16  # of one matrix are moved at a time
+_ELEMENT_BYTES = 64  # a cache line, and two AVX registers, which hide each other's latency
+_SHARE_BYTES = 1 << 16  # of tiles are taken by a thread at a time
+
+Part = Literal["all", "lower", "upper"]
+_Shape = tuple[int, ...]
 
 
-def new_tile(size: int, dtype: DType) -> NDArray[Any]:
-    """Allocate room for `size` vectors, none of which straddles a cache line."""
-    raw = np.empty(size * VECTOR_BYTES + _CACHE_LINE, np.uint8)
-    start = -raw.ctypes.data % _CACHE_LINE
-    return raw[start : start + size * VECTOR_BYTES].view(dtype)
+class Slot(NamedTuple):
+    """A matrix in the tile. Its top left corner is read from `source` and written to `target`.
 
-
-@cache
-def blocks(rows: int, columns: int, dtype: DType, part: Literal["all", "lower", "upper"]) -> Any:
-    """Return where the vector-wide runs that cover one part of a flattened matrix start.
-
-    The last run may overlap the one before it. A matrix smaller than a vector has none.
+    Only the part `reads` of the source is used. Outside `writes`, the target gets zeros.
     """
-    width, size = VECTOR_BYTES // dtype.itemsize, rows * columns
-    whole = np.ones((rows, columns), bool)
-    wanted = {"all": whole, "lower": np.tril(whole), "upper": np.triu(whole)}[part].ravel()
-    starts = [min(p, size - width) for p in range(0, size, width) if wanted[p : p + width].any()]
-    return np.array(starts if size >= width else [], np.intp)
+
+    shape: _Shape
+    source: Any = None
+    target: Any = None
+    reads: Part = "all"
+    writes: Part = "all"
+    is_real: bool = False
 
 
-def flat(array: NDArray[Any]) -> NDArray[Any]:
-    """Return an array's elements in C order, aligned, without a copy if they are so already."""
-    return np.require(array, requirements=["C", "A"]).reshape(-1)
+def width_of(dtype: DType) -> int:
+    """Return how many items a tile holds."""
+    return _ELEMENT_BYTES // dtype.itemsize
+
+
+def run(
+    name: str, dtype: DType, batch: _Shape, slots: Sequence[Slot], option: int = 0
+) -> NDArray[np.intp] | None:
+    """Run an algorithm on every item. Return the flat positions that it was not sure of, if any."""
+    from phi.backends.cpu.lanes import driver
+
+    count, width = math.prod(batch), width_of(dtype)
+    header, size = _layout(dtype, tuple([(slot.shape, slot.is_real) for slot in slots]))
+    reads: list[int] = []
+    writes: list[int] = []
+    kept = []  # the tables, while the driver has their addresses
+    for number, slot in enumerate(slots):
+        for array, part, ports in (
+            (slot.source, slot.reads, reads),
+            (slot.target, slot.writes, writes),
+        ):
+            if array is not None and array.size:
+                where = (*header.places[number], header.spare[ports is writes])
+                moves = _moves(
+                    array.dtype, array.shape[-2:], array.strides[-2:], part, where, ports is writes
+                )
+                step, offsets = _batch_steps(array, batch)
+                kept.append((moves, offsets))
+                listed = 0 if offsets is None else offsets.ctypes.data
+                ports += (array.ctypes.data, step, listed, *moves.words)
+    table, counter = np.array(reads + writes, np.int64), np.zeros(1, np.int64)
+    doubts = np.zeros(-(-count // width), np.uint16)
+    share = width * max(1, _SHARE_BYTES // size)
+    drive = driver.driver(np.finfo(dtype).bits)
+    task = (driver.algorithm(name, dtype).address, option, table, len(reads) // 6, width, count)
+
+    def work() -> bool:
+        return drive(*task, share, counter, header.words, np.empty(size // 8 + 8, np.int64), doubts)
+
+    if not any(threads.together(work, count // (4 * share))):
+        return None
+    groups = np.flatnonzero(doubts)
+    rows, lanes = np.nonzero(doubts[groups, None] >> np.arange(width) & 1)
+    positions: NDArray[np.intp] = groups[rows] * width + lanes
+    return positions[positions < count]
+
+
+class _Header(NamedTuple):
+    """What a tile starts with: the slots' descriptions, an element to discard, and a zero one."""
+
+    words: NDArray[np.int64]
+    places: list[tuple[int, int, int]]  # each slot's offset, and its strides down and across
+    spare: tuple[int, int]
+
+
+@lru_cache(maxsize=256)
+def _layout(dtype: DType, slots: tuple[tuple[_Shape, bool], ...]) -> tuple[_Header, int]:
+    discard = len(slots) * _ELEMENT_BYTES
+    size = discard + 2 * _ELEMENT_BYTES
+    words, places = np.zeros(size // 8, np.int64), []
+    for number, ((rows, columns), is_real) in enumerate(slots):
+        across = _ELEMENT_BYTES // (2 if is_real and dtype.kind == "c" else 1)
+        down = (columns | 1) * _ELEMENT_BYTES  # odd, or a column would fall in few cache sets
+        words[4 * number : 4 * number + 4] = size, rows, columns, down
+        places.append((size, down, across))
+        size += rows * down
+    return _Header(words, places, (discard, discard + _ELEMENT_BYTES)), size
+
+
+class _Moves(NamedTuple):
+    """Rows of an offset in a matrix, and the places in the tile of the numbers from there on."""
+
+    table: NDArray[np.int64]
+    words: tuple[int, int, bool]  # the table's address, its length, and whether rows are runs
+
+
+@lru_cache(maxsize=1024)
+def _moves(
+    dtype: DType, shape: _Shape, strides: _Shape, part: Part, where: _Shape, writes: bool
+) -> _Moves:
+    start, down, across, spare = where
+    number_bytes = np.finfo(dtype).bits // 8
+    i, j, imaginary = np.indices((*shape, dtype.itemsize // number_bytes)).reshape(3, -1)
+    offsets = i * strides[0] + j * strides[1] + imaginary * number_bytes
+    places = start + i * down + j * across + imaginary * (_ELEMENT_BYTES // 2)
+    inside = {"all": i >= 0, "lower": i >= j, "upper": i <= j}[part]
+    # A run may cover gaps, but never leaves the matrix's own stretch of memory.
+    last_run = int(offsets.max()) + number_bytes - RUN_BYTES
+    has_runs = last_run >= offsets.min() and not (offsets % number_bytes).any()
+    known = {}
+    if writes:
+        places = np.where(inside, places, spare)
+        known = dict(zip(offsets.tolist(), places.tolist(), strict=True))
+    else:
+        offsets, places = offsets[inside], places[inside]
+    rows: list[list[int]] = []
+    previous = None
+    for offset, place in sorted(zip(offsets.tolist(), places.tolist(), strict=True)):
+        if not has_runs or not rows or offset >= rows[-1][0] + RUN_BYTES or offset == previous:
+            first = min(offset, last_run) if has_runs else offset
+            rows.append([first, *(known.get(first + k * number_bytes, spare) for k in range(4))])
+        rows[-1][1 + (offset - rows[-1][0]) // number_bytes] = place
+        previous = offset
+    table = np.array(rows, np.int64)
+    return _Moves(table, (table.ctypes.data, len(table), bool(has_runs)))
+
+
+def _batch_steps(array: Any, batch: _Shape) -> tuple[int, Any]:
+    """Return the bytes from one item's matrix to the next or, if they vary, each one's offset."""
+    if len(batch) == 1:
+        return (array.strides[0] if array.shape[:-2] == batch else 0), None
+    axes = _batch_axes(array, batch)
+    if all(outer == size * inner for (_, outer), (size, inner) in pairwise(axes)):
+        return axes[-1][1], None
+    return 0, item_offsets(array, batch)
+
+
+def item_offsets(array: Any, batch: _Shape) -> Any:
+    """Return the bytes from the first item's matrix to each item's, after broadcasting."""
+    axes = [np.arange(size, dtype=np.int64) * stride for size, stride in _batch_axes(array, batch)]
+    return reduce(np.add.outer, axes).reshape(-1)
+
+
+def _batch_axes(array: Any, batch: _Shape) -> list[tuple[int, int]]:
+    own = zip(array.shape[:-2], array.strides, strict=False)
+    strides = [0] * (len(batch) + 2 - array.ndim) + [step * (size > 1) for size, step in own]
+    return [axis for axis in zip(batch, strides, strict=True) if axis[0] > 1] or [(1, 0)]

@@ -2631,6 +2631,14 @@ _rt.install(
     [
         _rt.declared_kernel("matmul", "any", _rt.Reference("xp:matmul", _PLACE), priority=0),
         _rt.declared_kernel(
+            "matmul",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.matmul:matmul_compiled", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating", "complex")),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small_pairs", _PLACE),
+        ),
+        _rt.declared_kernel(
             "cholesky",
             "cpu",
             _rt.Reference("phi.backends.common.cholesky:cholesky", _PLACE),
@@ -2645,10 +2653,16 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky",
             "cpu",
-            _rt.Reference("phi.backends.cpu.cholesky:cholesky_interleaved", _PLACE),
-            dtypes=_rt.dtypes.expand(("floating",)),
+            _rt.Reference("phi.backends.cpu.single:cholesky_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:cholesky_interleaved", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.common.conditions:is_many_small", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky",
@@ -2672,10 +2686,16 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_solve",
             "cpu",
-            _rt.Reference("phi.backends.cpu.cholesky:cholesky_solve_interleaved", _PLACE),
-            dtypes=_rt.dtypes.expand(("floating",)),
+            _rt.Reference("phi.backends.cpu.single:cholesky_solve_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_pair", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky_solve",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:cholesky_solve_interleaved", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.common.conditions:is_many_small_systems", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small_pairs", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_solve",
@@ -2697,6 +2717,20 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "triangular_solve",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:triangular_solve_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_pair", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "triangular_solve",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:triangular_solve_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small_pairs", _PLACE),
+        ),
+        _rt.declared_kernel(
             "qr",
             "cpu",
             _rt.Reference("phi.backends.common.qr:qr", _PLACE),
@@ -2707,6 +2741,13 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.qr:qr", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "qr",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:qr_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
             "qr_reflection_signs",
@@ -2731,6 +2772,20 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.lu:lu", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "lu",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:lu_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "lu",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:lu_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
             "lu_unpack",
@@ -2769,6 +2824,20 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "solve",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:solve_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_pair", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "solve",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:solve_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small_pairs", _PLACE),
+        ),
+        _rt.declared_kernel(
             "inverse",
             "cpu",
             _rt.Reference("phi.backends.common.solve:inverse", _PLACE),
@@ -2781,6 +2850,20 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "inverse",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:inverse_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "inverse",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:inverse_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
             "det",
             "cpu",
             _rt.Reference("phi.backends.common.determinant:det", _PLACE),
@@ -2791,6 +2874,20 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.determinant:det", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "det",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:det_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "det",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:det_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
             "cofactor",
@@ -2817,6 +2914,20 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "slogdet",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:slogdet_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "slogdet",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:slogdet_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
             "eigh",
             "cpu",
             _rt.Reference("phi.backends.common.spectral:eigh", _PLACE),
@@ -2827,6 +2938,20 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.spectral:eigh", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "eigh",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:eigh_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "eigh",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:eigh_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
             "eigvalsh",
@@ -2841,6 +2966,20 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "eigvalsh",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:eigvalsh_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "eigvalsh",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:eigvalsh_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
             "svd",
             "cpu",
             _rt.Reference("phi.backends.common.spectral:svd", _PLACE),
@@ -2853,6 +2992,20 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "svd",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:svd_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "svd",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:svd_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
             "svdvals",
             "cpu",
             _rt.Reference("phi.backends.common.spectral:svdvals", _PLACE),
@@ -2863,6 +3016,20 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.spectral:svdvals", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "svdvals",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.single:svdvals_single", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "svdvals",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.interleaved:svdvals_interleaved", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
             "refuse_where",

@@ -1,0 +1,1 @@
+"""Algorithms that run on many matrices at once, one in each SIMD lane. These import Numba."""

@@ -1,0 +1,117 @@
+"""Matrix products in which a vector holds part of one row, so that nothing is rearranged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+
+from phi.backends.cpu import jit
+from phi.backends.cpu.lanes.vectors import INDEX, Vector
+from phi.core.dtypes import DType
+
+
+@jit.intrinsic
+def _load(_: Any, bits: Any, width: Any, address: Any) -> Any:
+    if not (isinstance(bits, types.Literal) and isinstance(width, types.Literal)):
+        return None
+    vector = Vector(bits.literal_value, width.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.function.attributes.add("optsize")  # unrolling gains nothing
+        return builder.load(builder.inttoptr(values[2], vector.part.as_pointer()), align=1)
+
+    return vector(bits, width, types.int64), emit
+
+
+@jit.intrinsic
+def _store(_: Any, address: Any, vector: Any) -> Any:
+    if not isinstance(vector, Vector):
+        return None
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[1], builder.inttoptr(values[0], vector.part.as_pointer()), align=1)
+
+    return types.void(types.int64, vector), emit
+
+
+@jit.intrinsic
+def _times_number(_: Any, vector: Any, address: Any) -> Any:
+    """Multiply a vector by the real number at an address."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        number = builder.load(
+            builder.inttoptr(values[1], vector.part.element.as_pointer()), align=1
+        )
+        first = builder.insert_element(vector.part(ir.Undefined), number, INDEX(0))
+        spread = builder.shuffle_vector(first, first, ir.VectorType(INDEX, vector.width)(None))
+        return builder.fmul(values[0], spread, flags=["contract"])
+
+    return vector(vector, types.int64), emit
+
+
+@jit.intrinsic
+def _times_i(_: Any, vector: Any) -> Any:
+    """Multiply a vector of (real, imaginary) pairs by i."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        picks = [j - 1 if j % 2 else vector.width + j + 1 for j in range(vector.width)]
+        mask = ir.VectorType(INDEX, vector.width)(picks)
+        return builder.shuffle_vector(values[0], builder.fneg(values[0]), mask)
+
+    return vector(vector), emit
+
+
+@cache
+def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
+    """Return the loop for rows of at least `vector_bytes`. It takes addresses and byte strides."""
+    is_complex = dtype.kind == "c"
+    part_bytes = dtype.itemsize // (1 + is_complex)
+    bits, width = 8 * part_bytes, vector_bytes // part_bytes
+
+    def multiply(
+        lefts: Any,
+        rights: Any,
+        out: int,
+        rows: int,
+        inner: int,
+        row_bytes: int,
+        left_down: int,
+        left_across: int,
+        right_down: int,
+        share: int,
+        counter: Any,
+    ) -> None:
+        start = jit.take(counter, share)
+        while start < len(lefts):
+            for item in range(start, min(start + share, len(lefts))):
+                # Four rows and one vector of columns at a time. The last block repeats some.
+                for i0 in range(0, rows, 4):
+                    i1, i2, i3 = min(i0 + 1, rows - 1), min(i0 + 2, rows - 1), min(i0 + 3, rows - 1)
+                    for block in range(0, row_bytes, vector_bytes):
+                        column = min(block, row_bytes - vector_bytes)
+                        left, right = lefts[item], rights[item] + column
+                        c0 = c1 = c2 = c3 = 0
+                        for _ in range(inner):
+                            b = _load(bits, width, right)
+                            for part in range(1 + is_complex):
+                                a = left + part * part_bytes
+                                c0 += _times_number(b, a + i0 * left_down)
+                                c1 += _times_number(b, a + i1 * left_down)
+                                c2 += _times_number(b, a + i2 * left_down)
+                                c3 += _times_number(b, a + i3 * left_down)
+                                b = _times_i(b)
+                            left, right = left + left_across, right + right_down
+                        corner = out + item * rows * row_bytes + column
+                        _store(corner + i0 * row_bytes, c0)
+                        _store(corner + i1 * row_bytes, c1)
+                        _store(corner + i2 * row_bytes, c2)
+                        _store(corner + i3 * row_bytes, c3)
+            start = jit.take(counter, share)
+
+    words = types.int64[::1]
+    signature = types.void(words, words, *[types.int64] * 8, words)
+    return jit.compiled(multiply, signature, f"{dtype}_{vector_bytes}")
