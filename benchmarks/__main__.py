@@ -3,9 +3,11 @@
 import typer
 
 from benchmarks.batched import batched
+from benchmarks.kalman import kalman
+from benchmarks.large import large
 from benchmarks.overhead import overhead
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False)
-for command in (batched, overhead):
+for command in (batched, large, kalman, overhead):
     app.command()(command)
 app()

@@ -66,9 +66,12 @@ def _scipy(_: str) -> Library:
         "triangular_solve": [partial(sl.solve_triangular, lower=True)],
         "qr": [partial(sl.qr, mode="economic")],
         "lu": [sl.lu_factor],
-        "solve": [partial(sl.solve, assume_a="gen")],
+        "solve": [
+            partial(sl.solve, assume_a="gen"),
+            lambda a, b, **options: sl.lu_solve(sl.lu_factor(a, **options), b, **options),
+        ],
         "inverse": [sl.inv],
-        "det": [sl.det],
+        "det": [lambda a, **options: np.asarray(sl.det(a, **options), a.dtype)],
         "eigh": [sl.eigh, partial(sl.eigh, driver="evd")],
         "svd": [partial(sl.svd, full_matrices=False)],
     }

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import atexit
 import importlib
 import inspect
 import linecache
 import os
 import sys
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -152,12 +155,30 @@ def _run(source: str, name: str, files: tuple[str, ...]) -> Library:
     module_name.library, module_name.files = name, files
     library = Library(module_name)
     library.__source__ = source
-    # Each load has a file name of its own, so a function from an earlier one keeps its source.
-    file = library.__file__ = f"<phi.load {next(_loads)}>/{name!r}.py".replace("'", "")
+    file = library.__file__ = _file_for(source)
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     exec(compile(source, file, "exec"), vars(library))  # its last statement registers the ops
     sys.modules[library.__name__] = library
     return library
+
+
+def _file_for(source: str) -> str:
+    """Give each load a file name of its own, so a function from an earlier one keeps its source."""
+    name = f"phi_load_{os.getpid()}_{next(_loads)}.py"
+    if sys.version_info < (3, 13):  # where the traceback that ends a program reads only real files
+        with suppress(OSError):
+            (path := Path(_source_folder().name, name)).write_text(source, encoding="utf-8")
+            return str(path)
+    return f"<phi.load>/{name}"
+
+
+@cache
+def _source_folder() -> Any:
+    from tempfile import TemporaryDirectory
+
+    folder = TemporaryDirectory(prefix="phi-", ignore_cleanup_errors=True)
+    atexit.register(folder.cleanup)
+    return folder
 
 
 hooks.load_library = load

@@ -17,6 +17,7 @@ from support import (
     each_dtype,
     output_of,
     rand,
+    run_python,
 )
 
 import phi
@@ -388,3 +389,13 @@ def test_a_variadic_input_follows_positional_attributes(load):
     assert phi.grad(lambda x: library.total(2, x, x * x))(3.0) == 14
     with pytest.raises(SpecError, match="only Tensor"):
         load(spec.replace("float scale", "Tensor scale"))
+
+
+def test_the_traceback_that_ends_a_program_shows_the_generated_source(write):
+    spec = UNARY.replace("kernels:f", "numpy:negative") + "  backward: {x_grad: out_grad @ x.mH}"
+    program = f"""
+        import numpy as np, phi
+        library = phi.load({str(write("ending.yaml", spec))!r})
+        phi.grad(lambda x: library.f(x).sum())(np.ones(2))
+    """
+    assert "_ops.matmul(out_grad, _ops.adjoint(x))" in run_python(program).stderr

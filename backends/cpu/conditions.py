@@ -8,20 +8,20 @@ from phi.backends.common.conditions import batch_size
 from phi.core.meta import Meta
 
 # Read once, since a plan's kernel must not change with time.
-_MAY_COMPILE = os.environ.get("PHI_JIT", "1").strip().lower() not in (
+MAY_COMPILE = os.environ.get("PHI_JIT", "1").strip().lower() not in (
     "0",
     "false",
     "no",
     "off",
 ) and os.environ.get("NUMBA_DISABLE_JIT", "0").strip() in ("0", "")
 # Below this many matrices, loading Numba would cost a call more than it saves.
-_MIN_BATCH = 256
+MIN_COMPILED_BATCH = 256
 _MAX_SIDE = 64
 
 
 def repays_compiling(count: int) -> bool:
     """Tell whether a batch of this many items may use compiled code."""
-    return _MAY_COMPILE and count >= _MIN_BATCH
+    return MAY_COMPILE and count >= MIN_COMPILED_BATCH
 
 
 def _fits(side: int, *metas: Meta) -> bool:

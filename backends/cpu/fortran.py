@@ -27,7 +27,7 @@ INTEGER: DType = np.dtype("int64" if _BLAS.get("cython blas ilp64") else "int32"
 _PREFIXES = {"float32": "s", "float64": "d", "complex64": "c", "complex128": "z"}
 _TABLE_ROWS = 4096  # at a time, so that the table stays in cache and small beside the data
 _MIN_SHARED = 8  # calls
-# Cheaper calls would queue for OpenBLAS's lock on its buffers, and dearer ones fill its own threads.
+# Cheaper calls would queue for OpenBLAS's lock on its buffers; dearer ones fill its own threads.
 _MIN_SHARED_COST, _MAX_SHARED_COST = 20**3, 1024**3
 _SHARE_COST = 1 << 21
 
@@ -83,8 +83,7 @@ def call_each(name: str, dtype: DType, count: int, *arguments: Any, cost: int = 
                     function(*row)
 
     if is_shared:
-        with threads.serial_blas():
-            threads.together(work, count * cost // _SHARE_COST)
+        threads.together_on_serial_blas(work, count * cost // _SHARE_COST)
     else:
         work()
 

@@ -7,17 +7,21 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 import numba.extending
 from numba import types
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
 # Kernels allocate nothing, so they need no reference counts; 1/0 is inf, as in LAPACK.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_rewrites": True}
 
+unsaved: list[str] = []  # the kernels that no cache could take
+
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
-helper: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.register_jitable(
+helper: Callable[[_Function], _Function] = numba.extending.register_jitable(
     forceinline=True, no_cfunc_wrapper=True, **_OPTIONS
 )
 
@@ -44,6 +48,7 @@ def _cached(compiler: Any, function: Any, signature: Any, variant: object, **opt
     try:
         return compiler(signature, cache=True, **_OPTIONS, **options)(named)
     except (RuntimeError, OSError):  # no folder is writable, or the disk is full
+        unsaved.append(named.__qualname__)
         return compiler(signature, **_OPTIONS, **options)(named)
 
 

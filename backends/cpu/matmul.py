@@ -27,9 +27,9 @@ def matmul_compiled(ctx: Context, x: Any, y: Any) -> Any:
         ]
         tiles.run("elimination.matmul", x.dtype, batch, slots)
         return out
-    from phi.backends.cpu.lanes.rows import row_products
+    from phi.backends.cpu.lanes.rows import VECTOR_BYTES, row_products
 
-    multiply = row_products(x.dtype, 64 if row_bytes >= 64 else 32)
+    multiply = row_products(x.dtype, max(size for size in VECTOR_BYTES if size <= row_bytes))
     starts = [tiles.item_offsets(a, batch) + a.ctypes.data for a in (x, y)]
     layout = (out.ctypes.data, rows, inner, row_bytes, *x.strides[-2:], y.strides[-2])
     share, counter = max(1, _SHARE_PRODUCTS // products), np.zeros(1, np.int64)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from phi.core.errors import InvalidArgument
 
 _Result = TypeVar("_Result")
 _MAX_THREADS = 1024
+_blas_lock = threading.RLock()
 
 
 def thread_count() -> int:
@@ -60,32 +61,17 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(max(thread_count() - 1, 1), thread_name_prefix="phi")
 
 
-class _BlasLimit:
-    """BLAS's thread count belongs to the process: the first user sets it and the last resets it."""
+def together_on_serial_blas(work: Callable[[], None], most: int) -> None:
+    """Like `together`, for work that calls BLAS, whose own threads would crowd the cores."""
 
-    def __init__(self) -> None:
-        self.lock, self.users = threading.Lock(), 0
-        self.limiter: Any = None
+    def limited() -> None:
+        with _controller().limit(limits=1):
+            work()
 
-
-_blas = _BlasLimit()
-
-
-@contextmanager
-def serial_blas() -> Iterator[None]:
-    """Keep BLAS to one thread, while our threads share a batch."""
-    state = _blas
-    with state.lock:
-        if not state.users:
-            state.limiter = _controller().limit(limits=1)
-        state.users += 1
-    try:
-        yield
-    finally:
-        with state.lock:
-            state.users -= 1
-            if not state.users:
-                state.limiter.restore_original_limits()
+    # The limit is each thread's in some libraries and the process's in others, where callers who
+    # overlapped would restore it out of order.
+    with _blas_lock, _controller().limit(limits=1):
+        together(limited, most)
 
 
 @cache
@@ -97,12 +83,10 @@ def _controller() -> Any:
 
 
 def _start_afresh() -> None:
-    """A forked child has none of the threads, nor anyone to release their locks and limits."""
-    global _blas
+    """A forked child has none of the threads, nor anyone to release their lock."""
+    global _blas_lock
     _pool.cache_clear()
-    if _blas.users:
-        _blas.limiter.restore_original_limits()
-    _blas = _BlasLimit()
+    _blas_lock = threading.RLock()
 
 
 if hasattr(os, "register_at_fork"):

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import phi
-from phi.cli import check, common, demo, docs, doctor, explain, generate, lint, new, ops
+from phi.cli import check, common, demo, docs, doctor, explain, generate, lint, new, ops, warmup
 from phi.core.errors import PhiError
 
 __all__ = ["main"]
@@ -24,6 +24,7 @@ app.command()(ops.ops)
 # An argument may be a negative number, which looks like an option.
 app.command(context_settings={"ignore_unknown_options": True})(explain.explain)
 app.command()(doctor.doctor)
+app.command()(warmup.warmup)
 app.command()(demo.demo)
 
 

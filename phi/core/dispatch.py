@@ -14,7 +14,8 @@ from phi.core.errors import InvalidArgument, InvalidType, PhiError, Unimplemente
 from phi.core.launch import Runner
 from phi.core.meta import Meta
 from phi.core.op import Op, flatten, lengths_of, regroup
-from phi.core.tensor import Tensor, TensorInfo, info_of, run_traced
+from phi.core.shortcuts import traced_runner
+from phi.core.tensor import Tensor, TensorInfo, info_of
 
 MAX_PLANS = 512  # per op
 
@@ -50,7 +51,7 @@ def plan(op: Op, key: Hashable, inputs: Sequence[Any], attributes: Sequence[Any]
         run = _meta_runner(call)
     elif call.has_tensor:
         call.run = partial(_first_run, call, partial(setattr, call, "run"))
-        run = partial(run_traced, call)
+        run = traced_runner(call)
     else:
         return partial(_first_run, call, partial(plans.__setitem__, key))
     plans[key] = run

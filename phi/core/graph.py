@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import heapq
 import itertools
 from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from phi.core import hooks
@@ -73,27 +73,26 @@ def backpropagate(seeds: Iterable[tuple[Edge, Any]], release: bool) -> dict[Leaf
     """
     pending: dict[Node, list[Any]] = {}
     queue: list[tuple[int, Node]] = []
-
-    def send(edge: Edge, grad: Any) -> None:
-        node, position = edge
-        grads = pending.get(node)
-        if grads is None:
-            grads = pending[node] = [None] * node.width
-            heapq.heappush(queue, (-node.order, node))
-        earlier = grads[position]
-        grads[position] = grad if earlier is None else hooks.accumulate(earlier, grad)
-
-    for seed in seeds:
-        send(*seed)
-    leaves = {}
-    while queue:
-        node = heapq.heappop(queue)[1]
+    leaves: dict[Leaf, Any] = {}
+    arrivals: Iterable[tuple[Edge | None, Any]] = seeds
+    while True:
+        for edge, grad in arrivals:
+            if edge is None or grad is None:
+                continue
+            node, position = edge
+            grads = pending.get(node)
+            if grads is None:
+                grads = pending[node] = [None] * node.width
+                heappush(queue, (-node.order, node))
+            earlier = grads[position]
+            grads[position] = grad if earlier is None else hooks.accumulate(earlier, grad)
+        if not queue:
+            return leaves
+        grad = earlier = grads = None  # let go of them before the next rule allocates its own
+        node = heappop(queue)[1]
         if isinstance(node, Leaf):
-            leaves[node] = pending.pop(node)[0]
-            continue
-        for edge, grad in zip(node.edges, node.pull(pending.pop(node)), strict=True):
-            if edge is not None and grad is not None:
-                send(edge, grad)
-        if release:
-            node.release()
-    return leaves
+            leaves[node], arrivals = pending.pop(node)[0], ()
+        else:
+            arrivals = zip(node.edges, node.pull(pending.pop(node)), strict=True)
+            if release:
+                node.release()

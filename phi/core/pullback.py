@@ -73,12 +73,12 @@ class OpNode(Node):
                 needs, used, *inputs, *outputs, *grads, *call.attributes.values()
             )
         except PhiError as error:
-            error.add_note(f"This happened while differentiating {op.name}.")
+            note_differentiating(call, error)
             raise
         if op.has_list_input:
             results = _flatten_gradients(call, results)
         return [
-            None if edge is None or grad is None else _fit(call, position, grad)
+            None if edge is None or grad is None else fit(call, position, grad)
             for position, (edge, grad) in enumerate(zip(self.edges, results, strict=True))
         ]
 
@@ -88,6 +88,11 @@ class OpNode(Node):
         if grad is not None or output is None or not is_differentiable(output.dtype):
             return grad
         return hooks.zeros(output.shape, dtype=output.dtype, device=str(self.call.device))
+
+
+def note_differentiating(call: Call, error: PhiError) -> None:
+    """Say which op's rule failed."""
+    error.add_note(f"This happened while differentiating {call.op.name}.")
 
 
 def _any(flags: bool | list[bool]) -> bool:
@@ -135,7 +140,7 @@ def _flatten_gradients(call: Call, results: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(flat)
 
 
-def _fit(call: Call, position: int, grad: Any) -> Any:
+def fit(call: Call, position: int, grad: Any) -> Any:
     """Undo the broadcasting and the promotion of one input."""
     info = call.input_infos[position]
     assert info is not None

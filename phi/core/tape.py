@@ -29,18 +29,18 @@ from phi.core.tensor import (
     wrap,
 )
 
-_lowest_recording_level: ContextVar[int] = ContextVar("lowest_recording_level", default=0)
+lowest_recording_level: ContextVar[int] = ContextVar("lowest_recording_level", default=0)
 _grad_lock = threading.Lock()
 
 
 @contextmanager
 def no_grad() -> Iterator[None]:
     """Record nothing, in this thread, for `.backward()` and for transforms begun earlier."""
-    token = _lowest_recording_level.set(next(clock))
+    token = lowest_recording_level.set(next(clock))
     try:
         yield
     finally:
-        _lowest_recording_level.reset(token)
+        lowest_recording_level.reset(token)
 
 
 class Tape(Trace):
@@ -48,7 +48,7 @@ class Tape(Trace):
 
     def is_recording(self) -> bool:
         """Tell whether calls are recorded now."""
-        return self.is_active and self.level >= _lowest_recording_level.get()
+        return self.is_active and self.level >= lowest_recording_level.get()
 
     def apply(self, call: Call, inputs: Sequence[Any]) -> Any:
         """Run the call one level down, and record it if an input wants a gradient."""

@@ -1,4 +1,4 @@
-"""Householder reflections, with LAPACK's signs, and QR. See `elimination.py` for the conventions."""
+"""Householder reflections, with LAPACK's signs, and QR. `elimination.py` has the conventions."""
 
 from __future__ import annotations
 

@@ -13,6 +13,8 @@ from phi.backends.cpu import jit
 from phi.backends.cpu.lanes.vectors import INDEX, Vector
 from phi.core.dtypes import DType
 
+VECTOR_BYTES = (32, 64)
+
 
 @jit.intrinsic
 def _load(_: Any, bits: Any, width: Any, address: Any) -> Any:

@@ -58,13 +58,12 @@ def _rotate(a: Any, j: int, c: Any, s: Any) -> None:
 
 
 @helper
-def _block_start(d: Any, e: Any, last: int) -> Any:
+def _block_start(d: Any, e: Any, last: int, roundings: float) -> Any:
     """Drop the negligible part of the off-diagonal e, and return the row after its last zero."""
     first = 0 * d[0]
+    tolerance = roundings * first.eps
     for i in range(last):
-        is_negligible = (
-            e[i] * e[i] <= size(d[i] * d[i + 1]) * (first.eps * first.eps / 4) + first.tiny
-        )
+        is_negligible = e[i] * e[i] <= size(d[i] * d[i + 1]) * (tolerance * tolerance) + first.tiny
         e[i] = where(is_negligible, 0, e[i])
         first = where(is_negligible, i + 1, first)
     return first
@@ -91,7 +90,7 @@ def _tridiagonal_step(d: Any, e: Any, first: Any, last: int, v: Any) -> None:
     half_gap, corner = (d[last - 1] - d[last]) * 0.5, e[last - 1]
     root = copysign(sqrt(half_gap * half_gap + corner * corner), half_gap)
     shift = d[last] - corner * (corner / (half_gap + root))  # Wilkinson's
-    f = g = 0 * shift.eps * first
+    f = g = 0 * first
     for i in range(last):
         begins = first == i
         c, s, r = _rotation(where(begins, d[i] - shift, f), where(begins, e[i], g))
@@ -125,7 +124,7 @@ def eigh(tile: Any, _: int) -> int:
     for last in range(n - 1, 0, -1):
         e[last] = 0
         for _ in range(_MAX_STEPS):
-            first = _block_start(d, e, last)
+            first = _block_start(d, e, last, 0.5)
             if not lanes_of(first < last):
                 break
             _tridiagonal_step(d, e, first, last, v)
@@ -184,7 +183,7 @@ def svd(tile: Any, _: int) -> int:
     for last in range(n - 1, 0, -1):
         e[last] = 0
         for _ in range(_MAX_STEPS):
-            first = _block_start(d, e, last)
+            first = _block_start(d, e, last, 2.0)  # no shift can part values that are closer
             if not lanes_of(first < last):
                 break
             _bidiagonal_step(d, e, first, last, u, v)

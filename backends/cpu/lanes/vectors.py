@@ -15,6 +15,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
+from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
     lower_builtin,
@@ -24,7 +25,6 @@ from numba.extending import (
     register_model,
     type_callable,
 )
-from numba.core.typing.templates import AttributeTemplate
 
 INDEX = ir.IntType(32)
 _SCALARS = (types.Integer, types.Float, types.Boolean)
