@@ -221,7 +221,7 @@ def test_vmap_loops_over_an_op_that_has_no_batch_dims(load):
 
 
 def test_profile_counts_calls_by_kernel_and_stops_with_its_block(backend, capsys):
-    a = backend.array(positive_definite(40, 40))
+    a = backend.array(positive_definite(2, 40, 40))
     phi.cholesky(a)
     with phi.profile() as profile:
         for _ in range(3):

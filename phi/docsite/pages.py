@@ -19,8 +19,8 @@ from phi.core.reference import Recipe, Reference
 HOME = "index"
 # The manual's pages in reading order. Any others follow them.
 _MANUAL = (
-    *("walkthrough", "calling", "gradients", "numpy", "array-api", "pytorch", "dask", "spec"),
-    *("registry", "plugins", "testing", "cli", "examples", "architecture", "performance"),
+    *("walkthrough", "calling", "gradients", "cpu", "numpy", "array-api", "pytorch", "dask"),
+    *("spec", "registry", "plugins", "testing", "cli", "examples", "architecture", "performance"),
 )
 _OVERVIEW = "op-reference"
 _RELATIVE_LINK = re.compile(r"(?<![!\w\]])\[((?:[^\[\]`]|`[^`]*`)+)\]\(([\w./-]+)(#[\w-]*)?\)")
