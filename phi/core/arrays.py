@@ -22,7 +22,7 @@ def to_numpy(value: Any, name: str) -> NDArray[Any]:
     """Convert a list, a number or an array subclass, unless that would lose its meaning."""
     cls = type(value)
     if not isinstance(value, LOOSE):
-        foreign.refuse(cls, f"{name} is", "only an op's inputs can be, so convert it first")
+        foreign.refuse(cls, f"{name} is", "only a call of an op takes one, so convert it first")
         raise InvalidType(
             f"{name} must be an array, a Tensor, a Meta, a list or a number, got {cls.__name__}"
         )

@@ -7,9 +7,9 @@ shape is read, a TensorInfo. A result is a list, with None for an output that is
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from phi import ops
@@ -82,13 +82,17 @@ class OpCall(Program):
     def is_constant(self) -> bool:
         return self.op.backward is CONSTANT
 
-    def result(self, arguments: Sequence[Any]) -> Any:
-        """Call the op, and leave its result nested."""
-        inputs = regroup(self.lengths, arguments) if self.op.has_list_input else arguments
-        return invoke(self.op, inputs, self.attributes)
+    @cached_property
+    def result(self) -> Callable[..., Any]:
+        """The op as a function of the flat inputs, which leaves all its outputs nested."""
+        op, lengths, attributes = self.op, self.lengths, self.attributes
+        if op.has_list_input or op.inplace or any(output.intermediate for output in op.outputs):
+            return lambda *arguments: invoke(op, regroup(lengths, arguments), attributes)
+        named = {item.name: value for item, value in zip(op.attributes, attributes, strict=True)}
+        return partial(op.function, **named)  # which is quicker
 
     def run(self, *arguments: Any) -> list[Any]:
-        return self.op.flatten_result(self.result(arguments))
+        return self.op.flatten_result(self.result(*arguments))
 
     infer = run
 
@@ -97,7 +101,7 @@ class OpCall(Program):
         outputs = self.op.outputs
         if self._list_outputs < 2:
             return tuple([count + 1 - len(outputs) if y.is_list else None for y in outputs])
-        return lengths_of(outputs, self.result([_meta_of(x) for x in arguments]))
+        return lengths_of(outputs, self.result(*map(_meta_of, arguments)))
 
     def reads(self, needs: Flags, count: int) -> Collection[int]:
         if self._is_composed:

@@ -42,6 +42,23 @@ SPEC = """
     dtypes: [floating]
     impls:
       - {backend: any, call: "kernels:twins"}
+- op: grow
+  args: (Tensor x)
+  output: Tensor(out), Tensor(slope)
+  infer_meta: {shape: "(...) -> (...), (...)"}
+  kernel: {impls: [{backend: cpu, call: "kernels:grow"}]}
+  intermediate: slope
+  inplace: (x -> out)
+  backward:
+    x_grad: slope * out_grad
+- op: swap
+  args: (Tensor[] left, Tensor[] right)
+  output: Tensor[](first), Tensor[](second)
+  infer_meta: {func: "kernels:swap"}
+  kernel: {impls: [{backend: cpu, call: "kernels:swap"}]}
+  backward:
+    left_grad: second_grad
+    right_grad: first_grad
 """
 KERNELS = """
 seen = []
@@ -50,6 +67,9 @@ def twins(x, scale):
     y = x * (2 if scale is None else scale)
     seen[:] = x, y
     return y, y
+
+def grow(x): return x * x, 2 * x
+def swap(left, right): return list(right), list(left)
 """
 
 
@@ -130,6 +150,22 @@ def test_a_user_s_op_has_gradients_batches_and_compiles(library, compiled):
         return library.sylvester(a, b, c).square().sum()
 
     same(value_and_gradient(compiled(f), c), value_and_gradient(f, c))
+
+
+def test_an_intermediate_output_is_saved_and_not_returned(library):
+    x = torch.tensor(3.0, requires_grad=True)
+    assert [y.item() for y in value_and_gradient(library.grow, x)] == [9, 6]
+    assert torch.func.jvp(library.grow, (x,), (x,))[1] == 18
+    with pytest.raises(InvalidType, match="grow_: x is a torch Tensor; call the op that returns"):
+        library.grow_(x)
+
+
+def test_several_lists_go_in_and_come_out(library):
+    a, b, c = (torch.full((n,), 1.0, requires_grad=True) for n in (1, 2, 3))
+    first, second = library.swap([a], [b, c])
+    assert [[len(y) for y in side] for side in (first, second)] == [[2, 3], [1]]
+    (2 * first[1].sum() + 5 * second[0].sum()).backward()
+    assert [x.grad.tolist() for x in (a, b, c)] == [[5], [0, 0], [2, 2, 2]]
 
 
 def along(f):
@@ -291,6 +327,17 @@ def test_nothing_is_recorded_where_torch_records_nothing(put, mode):
     same(y, x.exp().exp())
 
 
+def test_a_subclass_keeps_its_type_and_its_gradient(put):
+    class Tagged(torch.Tensor):
+        pass
+
+    x = put(rand(3), grad=True)
+    y = phi.sin(x.as_subclass(Tagged))
+    y.sum().backward()
+    assert type(y) is Tagged
+    same(x.grad, x.cos())
+
+
 def test_attributes_may_be_torch_s_dtypes_and_sizes(put):
     x = put(rand(2, 3))
     same(phi.cast(phi.reshape(x, x.T.shape), torch.float32), x.reshape(3, 2).float())
@@ -393,6 +440,16 @@ def test_forward_mode_inside_a_compiled_function(compiled):
 
     x = torch.tensor(rand(3))
     same(compiled(f)(x), x * x.cos())
+
+
+def test_a_compiled_rule_knows_which_outputs_were_not_used(compiled):
+    x = torch.eye(3, requires_grad=True)  # its eigenvectors have no gradient
+    same(value_and_gradient(compiled(lambda x: phi.eigh(x).w.sum()), x), (x.trace(), x))
+
+
+def test_a_size_that_only_values_can_tell_compiles(compiled):
+    count = compiled(lambda x: phi.unique_all(x).values.sum())
+    assert [count(torch.tensor(x)).item() for x in ([1, 1, 2], [1, 2, 3])] == [3, 6]
 
 
 def test_calls_on_numpy_arrays_can_be_kept_from_the_compiler(compiled):

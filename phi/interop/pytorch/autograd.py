@@ -95,8 +95,7 @@ def _prepare(ctx: Any, program: Program, arguments: Sequence[Any], outputs: Sequ
     ctx.program, ctx.linalg_mode = program, failures.policy.get().mode
     tensors = [x if isinstance(x, torch.Tensor) else None for x in values]
     ctx.outlines = [
-        value if x is None else Outline(x.shape, x.dtype, x.device)
-        for value, x in zip(values, tensors, strict=True)
+        value if x is None else Outline.of(x) for value, x in zip(values, tensors, strict=True)
     ]
     ctx.save_for_backward(*_among(tensors, program.reads(ctx.needs_input_grad[1:], len(outputs))))
     ctx.save_for_forward(*tensors)

@@ -38,7 +38,7 @@ def plan(
         raise in_op(op, error) from None
     program = OpCall(op, lengths_of(op.inputs, inputs), values)
     if any(isinstance(x, Meta) for x in flat):
-        return lambda *arguments: program.result(shapes.as_metas(arguments))
+        return lambda *arguments: program.result(*shapes.as_metas(arguments))
     is_ready = all(x is None or x.__class__ in WEAK or isinstance(x, torch.Tensor) for x in flat)
     has_list = any(output.is_list for output in op.outputs)
 

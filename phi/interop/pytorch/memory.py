@@ -26,6 +26,11 @@ class Outline:
     dtype: Any
     device: Any
 
+    @staticmethod
+    def of(tensor: Any) -> Outline:
+        """Return the outline of a tensor."""
+        return Outline(tensor.shape, tensor.dtype, tensor.device)
+
 
 def run(function: Callable[..., list[Any]], arguments: Sequence[Any]) -> list[Any]:
     """Call a function of arrays on tensors that hold their own data, and return tensors.

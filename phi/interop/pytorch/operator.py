@@ -19,8 +19,10 @@ from phi.core.errors import Unimplemented
 from phi.core.op import Op
 from phi.interop.programs import Batched, OpCall, Program, Pullback, Pushforward
 from phi.interop.pytorch import memory, shapes
+from phi.interop.pytorch.memory import Outline
 
 _PLAIN = (torch.Tensor, torch.nn.Parameter)
+_TENSOR, _OUTLINE = "tensor", "outline"  # in the text, where the op's tensors go
 _ALIGNMENT = 16  # bytes, which compiled code assumes of a result
 _MAKERS: dict[str, Any] = {
     **{cls.__name__: cls for cls in (OpCall, Pullback, Pushforward, Batched, complex, slice)},
@@ -43,12 +45,18 @@ def execute(program: Program, arguments: Sequence[Any]) -> list[Any]:
                 break
         else:
             return memory.run(program.run, arguments)
-    given = [_stand_in(x) if type(x) is memory.Outline else x for x in arguments]
-    dtypes = [y and y[1] for y in shapes.infer(program, given)]
-    template = [... if isinstance(x, torch.Tensor) else x for x in given]
+    dtypes = [y and y[1] for y in shapes.infer(program, arguments)]
+    template, tensors = list(arguments), []
+    for position, x in enumerate(arguments):
+        if isinstance(x, torch.Tensor):
+            template[position] = _TENSOR
+            tensors.append(x)
+        elif isinstance(x, Outline):  # a tensor with no memory carries its shape through the graph
+            template[position] = _OUTLINE
+            tensors.append(torch.empty((), dtype=x.dtype, device=x.device).expand(x.shape))
     # Torch's caches key on this text. With the dtypes in it, they notice an edit to the spec.
     text = json.dumps([program, template, list(map(str, dtypes))], default=_encode)
-    outputs = iter(torch.ops.phi.run(text, [x for x in given if isinstance(x, torch.Tensor)]))
+    outputs = iter(torch.ops.phi.run(text, tensors))
     return [dtype and next(outputs) for dtype in dtypes]
 
 
@@ -61,8 +69,11 @@ def decode(text: str, tensors: Sequence[Any]) -> tuple[Program, list[Any]]:
     if inner.op is not registry.get_op(inner.op.name):  # its library has been loaded again
         _parse.cache_clear()
         program, template = _parse(text)
-    given = iter(tensors)
-    return program, [next(given) if x is ... else x for x in template]
+    arguments = list(template)
+    places = (position for position, x in enumerate(template) if x in (_TENSOR, _OUTLINE))
+    for position, x in zip(places, tensors, strict=True):
+        arguments[position] = x if template[position] == _TENSOR else Outline.of(x)
+    return program, arguments
 
 
 @lru_cache(maxsize=4096)
@@ -92,11 +103,6 @@ def _encode(value: Any) -> Any:
         return {"ellipsis": []}
     fields = [getattr(value, field.name) for field in dataclasses.fields(value) if field.init]
     return {type(value).__name__: fields}
-
-
-def _stand_in(outline: memory.Outline) -> Any:
-    """Return a tensor that carries a shape through a graph, and takes no memory."""
-    return torch.empty((), dtype=outline.dtype, device=outline.device).expand(outline.shape)
 
 
 def _run(text: str, tensors: list[Any]) -> list[Any]:

@@ -10,7 +10,9 @@ import torch
 from phi.core.errors import PhiError
 from phi.core.meta import Dim, Meta
 from phi.interop.programs import Program
-from phi.interop.pytorch.memory import NUMPY_DTYPES, TORCH_DTYPES
+from phi.interop.pytorch.memory import NUMPY_DTYPES, TORCH_DTYPES, Outline
+
+_SHAPED = (torch.Tensor, Outline)
 
 
 def infer(program: Program, arguments: Sequence[Any]) -> list[Any]:
@@ -33,10 +35,12 @@ def infer(program: Program, arguments: Sequence[Any]) -> list[Any]:
         filled = [y and Meta([sizes.get(dim, dim) for dim in y.shape], y.dtype) for y in found]
         return found if filled == example else None
 
-    if sizes and (metas := attempt({}) or []) == []:
+    if sizes and (found := attempt({})):
+        metas = found
+    elif sizes:
         # Symbols of one size are freed together, since broadcasting needs to know they are equal.
         leaders = {size: name for name, size in sizes.items()}
-        metas, chosen = example, dict(sizes)
+        chosen = dict(sizes)
         for size, leader in leaders.items():
             freed = chosen | {name: leader for name in sizes if sizes[name] == size}
             if found := attempt(freed):
@@ -57,13 +61,13 @@ def as_metas(arguments: Sequence[Any], dims: Mapping[str, Dim] | None = None) ->
         return int(size)
 
     return [
-        Meta(map(as_dim, x.shape), NUMPY_DTYPES[x.dtype]) if isinstance(x, torch.Tensor) else x
+        Meta(map(as_dim, x.shape), NUMPY_DTYPES[x.dtype]) if isinstance(x, _SHAPED) else x
         for x in arguments
     ]
 
 
 def _symbols(arguments: Sequence[Any]) -> dict[Any, Any]:
-    sizes = (size for x in arguments if isinstance(x, torch.Tensor) for size in x.shape)
+    sizes = (size for x in arguments if isinstance(x, _SHAPED) for size in x.shape)
     return {str(size): size for size in sizes if _is_symbol(size)}
 
 
