@@ -70,6 +70,20 @@ def test_the_example_adds_a_working_backend(site):
     ]
 
 
+def test_numpy_s_functions_stay_on_the_tensor_s_device(site):
+    program = """
+        import numpy as np, phi
+        x = phi.tensor([1.0, 2.0], device="metered")
+        made = [f(2, like=x) for f in (np.eye, np.identity, np.ones, np.zeros, np.empty, np.arange)]
+        made += [np.full(2, 1.0, like=x), np.array([1], like=x), np.asarray([1], like=x)]
+        made += [phi.array_api.asarray(phi.eye(2, device="metered")), np.fft.fft(x), np.unique(x)]
+        print({y.device for y in made}, np.ones(2, like=x, device="cpu").device)
+        for y in (np.float64(1) < x, np.int8(2) == x, np.less(np.array(1), x, dtype=bool)):
+            print(y.device, y.tolist())
+    """
+    assert run(program, site) == ["{'metered'} cpu", *["metered [False, True]"] * 3]
+
+
 @each(
     "first_use",
     [

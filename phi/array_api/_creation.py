@@ -9,7 +9,7 @@ import numpy as np
 
 from phi import ops
 from phi.core import arrays
-from phi.core.backend import device_of, parse_device
+from phi.core.backend import device_of, host, parse_device
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, tensor, wrap
@@ -74,7 +74,7 @@ def _first_tensor(data: Any) -> Tensor | None:
 
 
 def _from_memory(obj: Any, copy: bool | None) -> Tensor:
-    if isinstance(obj, np.ndarray):
+    if isinstance(obj, np.ndarray) and device_of(obj) in (None, host()):
         obj = arrays.to_numpy(obj, "asarray: obj")
     elif device_of(obj) is None:
         if hasattr(obj, "__dlpack__"):

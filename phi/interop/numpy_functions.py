@@ -38,7 +38,9 @@ def apply(
     if not all(cls is Tensor or issubclass(cls, np.ndarray) or backend_of(cls) for cls in types):
         return NotImplemented  # that library may know what to do with a Tensor
     if function in numpy_general.CREATORS:  # the Tensor was given as `like`
-        adapter, kwargs = numpy_general.CREATORS[function], {"device": tensor.device} | kwargs
+        adapter = numpy_general.CREATORS[function]
+        # Those that NumPy writes in Python pass on their own default, `device=None`.
+        kwargs = kwargs | {"device": kwargs.get("device") or tensor.device}
     elif function in _ADAPTERS:
         adapter = _ADAPTERS[function]
     else:

@@ -84,6 +84,8 @@ def apply(ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: dict[str
     for x in inputs:
         if x.__class__ not in _COMMON and hasattr(x, "__array_ufunc__") and not is_array_like(x):
             return NotImplemented  # that library may know what to do with a Tensor
+    if method == "__call__":  # in a comparison, NumPy makes a 0-d array of its scalar
+        inputs = [x[()] if x.__class__ is np.ndarray and not x.ndim else x for x in inputs]
     if method == "__call__" and not options and ufunc in _OPS:  # as in `array + tensor`
         return _OPS[ufunc](*inputs)
     name = f"numpy.{ufunc.__name__}" if hasattr(np, ufunc.__name__) else ufunc.__name__

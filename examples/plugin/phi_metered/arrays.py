@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 
 class ndarray(np.ndarray):
     """An array on the metered device."""
+
+    def nonzero(self) -> Any:
+        return adopt(super().nonzero())
 
 
 def adopt(value: Any) -> Any:
@@ -29,6 +33,9 @@ class _Function:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.__wrapped__, name)
+
+
+fft = SimpleNamespace(**{name: _Function(getattr(np.fft, name)) for name in np.fft.__all__})
 
 
 def __getattr__(name: str) -> Any:
