@@ -217,6 +217,7 @@
     array([2, 2], dtype=int32)
   args: (Tensor x, bool pivot = true)
   output: Tensor(out), Tensor(pivots), Tensor(infos)
+  constant: pivots, infos
   infer_meta:
     shape: (..., m, n) -> (..., m, n), (..., k), (...)
     where: {k: "min(m, n)"}
@@ -256,6 +257,7 @@
   args: (Tensor x, Tensor y, bool unpack_ludata = true, bool unpack_pivots = true)
   input_dtypes: {y: int32}
   output: Tensor(pmat), Tensor(l), Tensor(u)
+  constant: pmat
   infer_meta:
     shape: (..., m, n), (..., k) -> (..., p, p), (..., m, j), (..., j, n)
     where:
@@ -659,6 +661,7 @@
   args: (Tensor x, Tensor y, float rcond = None, str driver = None)
   choices: {driver: [gels, gelsy, gelsd, gelss]}
   output: Tensor(solution), Tensor(residuals), Tensor(rank), Tensor(singular_values)
+  constant: rank
   infer_meta:
     shape: (..., m, n), (..., m, k?) -> (..., n, k?), (..., r), (...), (..., j)
     where:

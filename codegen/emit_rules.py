@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -155,7 +155,7 @@ def _from_formulas(op: Op, target: Target) -> BackwardBinding:
             body.append(Statement(code, " or ".join(f"_needs[{i}]" for i in line.needed_by)))
     defined = {line.name for line in lines}
     results = [f"{x}_grad" if f"{x}_grad" in defined else "None" for x in names.inputs]
-    return _binding(op, names, body, results, derivation.saves, ())
+    return _binding(op, names, body, results, derivation.saves, derivation.taken, ())
 
 
 def _from_backward_op(op: Op, target: Target) -> BackwardBinding:
@@ -194,7 +194,8 @@ def _from_backward_op(op: Op, target: Target) -> BackwardBinding:
         for index, name in enumerate(names.inputs)
         if index in binding.results or _has_zero_gradient(op, name)
     }
-    return _binding(op, names, body, results, saves, binding.optional_grads)
+    taken = {source[1] for source in binding.arguments if source and source[0] == "grad"}
+    return _binding(op, names, body, results, saves, taken, binding.optional_grads)
 
 
 def _has_zero_gradient(op: Op, name: str) -> bool:
@@ -229,8 +230,16 @@ def _binding(
     body: list[Statement],
     results: list[str],
     saves: dict[str, tuple[int, ...]],
+    taken: Collection[int],
     optional: tuple[int, ...],
 ) -> BackwardBinding:
+    outputs = enumerate(op.signature.outputs)
+    refused = tuple(i for i, output in outputs if i not in taken and not output.constant)
+    guards = [
+        Statement(f"raise _rt.no_gradient_through(_op_{op.name}, {i})", f"_used[{i}]")
+        for i in refused
+    ]
+    body = [*guards, *body]
     parameters = ["_needs: Sequence[bool]", "_used: Sequence[bool]"]
     parameters += [f"{name}: Any" for name in (*names.inputs, *names.outputs, *names.grads)]
     parameters += emit_api.normalised_parameters(op, "Any")[len(names.inputs) :]
@@ -238,6 +247,10 @@ def _binding(
     function = Function(f"_backward_{op.name}", parameters, "tuple[Any, ...]", [*body, returned])
     table = Group("{", tuple(f"{literal(k)}: {literal(v)}" for k, v in saves.items()), "}")
     record = layout.call(
-        "_rt.Backward", function.name, saves=table, optional=literal(optional) if optional else None
+        "_rt.Backward",
+        function.name,
+        saves=table,
+        optional=literal(optional) if optional else None,
+        refused=literal(refused) if refused else None,
     )
     return BackwardBinding(function, record)

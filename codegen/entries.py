@@ -73,6 +73,7 @@ class EntryReader:
             "internal": lambda op, node: replace(op, is_internal=node.flag("internal")),
             "optional": _optional,
             "intermediate": _intermediate,
+            "constant": _constant,
             "no_need_buffer": _no_need_buffer,
             "inplace": _inplace,
             "choices": self._choices,
@@ -422,6 +423,12 @@ def _intermediate(op: Op, node: Node) -> Op:
         op = _with_member(op, "outputs", name, intermediate=True)
     if not op.signature.returned:
         raise Mistake("at least one output must not be intermediate")
+    return op
+
+
+def _constant(op: Op, node: Node) -> Op:
+    for name in _names(node, "constant", _output_names(op), "output"):
+        op = _with_member(op, "outputs", name, constant=True)
     return op
 
 

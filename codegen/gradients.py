@@ -31,6 +31,7 @@ class Derivation:
 
     lines: tuple[Line, ...]
     saves: dict[str, tuple[int, ...]]
+    taken: frozenset[int] = frozenset()  # the outputs whose gradients some line reads
 
 
 def is_zero(formula: Expression) -> bool:
@@ -110,7 +111,8 @@ def derive(
         for item, goal in zip(signature.inputs, wanted, strict=True)
         if goal in reads
     }
-    return Derivation(tuple(lines), saves)
+    taken = frozenset(i for goal in wanted if goal in reads for i in sources[goal])
+    return Derivation(tuple(lines), saves, taken)
 
 
 def _misspelt_gradients(op: Op, wanted: list[str]) -> set[str]:

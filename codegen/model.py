@@ -67,6 +67,7 @@ class Output:
     is_list: bool = False
     optional: bool = False
     intermediate: bool = False
+    constant: bool = False  # its derivative is zero, so a backward need not take its gradient
 
 
 @dataclass(frozen=True)

@@ -335,7 +335,7 @@ def test_an_intermediate_output_needs_no_gradient(op):
     spec += "  backward: {x_grad: 3 * x * x * out_grad}\n"
     kernel = "def f(x): return x**3, 3 * x**2"
     assert check_op(op(spec + "  intermediate: slope", kernel)).checks["gradient"]
-    assert found(op(spec, kernel)) == {("gradient",)}
+    assert found(op(spec, kernel)) == {("gradient",), ("empty",)}  # both differentiate slope
 
 
 def test_inputs_outside_the_domain_ask_for_samples(op):

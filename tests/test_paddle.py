@@ -127,6 +127,9 @@ def test_pasted_entries_differentiate(library):
     check_gradients(CPU, lambda x, bias: library.damp(x, bias, 3) ** 2, rand(3), rand(3, seed=1))
     assert phi.grad(library.damp)(1.0) == 0.5
     assert phi.grad(library.grow)(3.0) == 6
+    assert phi.jvp(library.grow, (3.0,), (1.0,))[1] == 6
+    with pytest.raises(Unimplemented, match="never reads slope_grad"):
+        phi.hessian(library.grow)(3.0)
 
 
 def test_keys_that_mean_nothing_here_are_kept(write):

@@ -39,11 +39,13 @@ class Backward(NamedTuple):
     or None for zero, per input. `saves` has an entry for each input that has a rule: the
     positions, among the inputs and then the outputs, of the values that its gradient reads. The
     gradient of an unused output is zeros, or None if the output's position is in `optional`.
+    It raises if an output in `refused` was used, since it has no term for that gradient.
     """
 
     function: Callable[..., tuple[Any, ...]]
     saves: dict[str, tuple[int, ...]]
     optional: tuple[int, ...] = ()
+    refused: tuple[int, ...] = ()
 
 
 class Sample(NamedTuple):

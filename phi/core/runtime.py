@@ -13,7 +13,7 @@ from phi.core.attributes import Attribute, freeze
 from phi.core.context import Context
 from phi.core.dispatch import placement, plan
 from phi.core.dtypes import DType
-from phi.core.errors import PreconditionNotMet, Unimplemented
+from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
 from phi.core.foreign import Traced, bridged
 from phi.core.indexing import get_item, set_item
 from phi.core.inplace import check_writable, write_back
@@ -68,6 +68,7 @@ __all__ = [
     "key",
     "keys",
     "list_key",
+    "no_gradient_through",
     "placeholder",
     "placement",
     "plan",
@@ -129,6 +130,17 @@ def total(*terms: Any) -> Any:
         if term is not None:
             result = term if result is None else hooks.accumulate(result, term)
     return result
+
+
+def no_gradient_through(op: Op, position: int) -> PhiError:
+    """Return the error for a gradient that reached an output which the op's backward leaves out."""
+    output = op.outputs[position]
+    problem = (
+        f"{op.name}: this differentiates the output {output.name}, but the backward never reads "
+        f"{output.name}_grad; add that term, or `constant: {output.name}` if its derivative is zero"
+    )
+    # Only a higher order reaches an intermediate output, and an op need not offer those.
+    return Unimplemented(problem) if output.intermediate else PreconditionNotMet(problem)
 
 
 def run_rule(op: Op, rule: Reference, *inputs: Any, **attributes: Any) -> Any:

@@ -17,10 +17,12 @@ from phi.core import launch
 from phi.core.call import Call
 from phi.core.dispatch import invoke
 from phi.core.dtypes import is_differentiable
+from phi.core.errors import PhiError
 from phi.core.meta import Meta
-from phi.core.op import CONSTANT, Lengths, Op, lengths_of, regroup
+from phi.core.op import CONSTANT, Lengths, Op, flatten, lengths_of, regroup
 from phi.core.operands import WEAK
 from phi.core.pullback import OpNode
+from phi.core.runtime import no_gradient_through
 from phi.core.tape import positions_to_save
 from phi.core.tensor import Tensor, TensorInfo, info_of, wrap
 from phi.transforms.batching import vmap
@@ -54,6 +56,10 @@ class Program:
     def reads(self, needs: Flags, count: int) -> Collection[int]:
         """Return the positions of the values whose data `pull` reads, given `count` outputs."""
         return range(len(needs))
+
+    def underived(self, arguments: int, outputs: int) -> dict[int, PhiError]:
+        """Find the values that are intermediate outputs with no derivative, and their errors."""
+        return {}
 
     def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
         """Turn the gradients of the outputs into those of the arguments. None is zero."""
@@ -113,6 +119,18 @@ class OpCall(Program):
             self._reads[needs, count] = frozenset(positions_to_save(self.op, needs, lengths))
         return self._reads[needs, count]
 
+    def underived(self, arguments: int, outputs: int) -> dict[int, PhiError]:
+        op = self.op
+        if not (op.backward and op.backward.refused) or self._list_outputs > 1:
+            return {}
+        groups = regroup(self.output_lengths(outputs, ()), range(arguments, arguments + outputs))
+        return {
+            position: no_gradient_through(op, i)
+            for i in op.backward.refused
+            if op.outputs[i].intermediate
+            for position in flatten([op.outputs[i]], [groups[i]])
+        }
+
     def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
         if self._is_composed:
             return super().pull(needs, values, grads)
@@ -166,6 +184,9 @@ class Pullback(Program):
     def infer(self, *arguments: Any) -> list[Any]:
         return _only(arguments, self.needs)
 
+    def underived(self, arguments: int, outputs: int) -> dict[int, PhiError]:
+        return self.program.underived(len(self.needs), (arguments - len(self.needs)) // 2)
+
 
 @dataclass(frozen=True)
 class Pushforward(Program):
@@ -177,14 +198,25 @@ class Pushforward(Program):
     def run(self, *arguments: Any) -> list[Any]:
         values, tangents = arguments[: -self.count], arguments[-self.count :]
         pullback = Pullback(self.program, tuple([tangent is not None for tangent in tangents]))
+        # Such an output's tangent is given as zero, so no later step may read it.
+        underived = self.underived(len(arguments), len(values) - self.count)
+        for position, error in underived.items():
+            if position < self.count and tangents[position] is not None:
+                raise error
+        known = [i not in underived for i in range(self.count, len(values))]
         # As in phi.jvp: the pullback is linear, so its own pullback is the derivative.
         probes = [y if y is None else generic_like(_info(y)) for y in self.infer(*arguments)]
-        transposed = Recording("jvp", lambda *grads: pullback.run(*values, *grads), probes, False)
+        transposed = Recording(
+            "jvp", lambda *grads: pullback.run(*values, *_only(grads, known)), probes, False
+        )
         return list(transposed.pull(tangents, release=True, subject="a tangent"))
 
     def infer(self, *arguments: Any) -> list[Any]:
         outputs = arguments[self.count : -self.count]
         return _only(outputs, [y is not None and is_differentiable(y.dtype) for y in outputs])
+
+    def underived(self, arguments: int, outputs: int) -> dict[int, PhiError]:
+        return self.program.underived(self.count, outputs)
 
 
 @dataclass(frozen=True)
@@ -215,6 +247,9 @@ class Batched(Program):
 
     def reads(self, needs: Flags, count: int) -> Collection[int]:
         return self.program.reads(needs, count)
+
+    def underived(self, arguments: int, outputs: int) -> dict[int, PhiError]:
+        return self.program.underived(arguments, outputs)
 
     def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
         mapped = (*self.mapped, *[True] * (2 * len(grads)))

@@ -160,6 +160,25 @@ def test_an_intermediate_output_is_saved_and_not_returned(library):
         library.grow_(x)
 
 
+def test_a_second_derivative_through_an_intermediate_output_is_right_or_raises(library, load):
+    x, func = torch.tensor(3.0), torch.func
+    orders = [
+        lambda f: func.grad(func.grad(f))(x),
+        lambda f: func.hessian(f)(x),
+        lambda f: func.jacrev(func.jacfwd(f))(x),
+        lambda f: func.jacfwd(func.jacfwd(f))(x),
+        lambda f: func.hessian(lambda x: func.vmap(f)(x).sum())(x[None]),
+        lambda f: torch.autograd.functional.hessian(f, x),
+    ]
+    assert torch.autograd.functional.jvp(library.grow, x, x)[1] == 18
+    assert func.jacfwd(func.vmap(library.grow))(x[None]) == 6
+    for second in orders:
+        with pytest.raises(phi.errors.Unimplemented, match="never reads slope_grad"):
+            second(library.grow)
+    whole = load(SPEC.replace("slope * out_grad", "slope * out_grad + 2 * slope_grad"))
+    assert [second(whole.grow).item() for second in orders] == [2] * len(orders)
+
+
 def test_several_lists_go_in_and_come_out(library):
     a, b, c = (torch.full((n,), 1.0, requires_grad=True) for n in (1, 2, 3))
     first, second = library.swap([a], [b, c])
