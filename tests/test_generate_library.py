@@ -96,10 +96,12 @@ def test_beside_the_spec_nothing_is_copied(cli, spec):
     assert docs[-1].startswith(r'Multiply by "k". """ C:\new\x {{ 7 * 7 }}')
 
 
-def test_a_library_in_the_first_format_still_works():
-    """Never regenerate that file: it stands for those which users have kept."""
+@each("version", range(1, stored.FORMAT + 1))
+def test_a_library_in_each_format_still_works(version):
+    """Never regenerate those files: they stand for the ones which users have kept."""
     assert stored.OLDEST_FORMAT == 1
-    folder = ROOT / "tests" / "stored" / "format_1"
+    folder = ROOT / "tests" / "stored" / f"format_{version}"
+    assert f"require_format({version}," in (folder / "lib.py").read_text(encoding="utf-8")
     assert output_of(USE, cwd=folder).splitlines() == ["[2. 2.] [-2. -2.]", "[]"]
 
 
