@@ -912,7 +912,15 @@
     args: (Tensor x, Tensor y)
     output: Tensor
     infer_meta: {shape: "(...), (...) -> (...)"}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:add"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "xp:add"}
+      - backend: cpu
+        call: phi.backends.cpu.tiny:add_tiny
+        when: phi.backends.cpu.conditions:is_many_tiny_pairs
+        dtypes: [floating]
+        priority: 5
   backward:
     x_grad: out_grad
     y_grad: out_grad
@@ -925,7 +933,13 @@
   <<: *binary
   kernel:
     dtypes: &numbers [integer, half, floating, complex]
-    impls: [{backend: any, call: "xp:subtract"}]
+    impls:
+      - {backend: any, call: "xp:subtract"}
+      - backend: cpu
+        call: phi.backends.cpu.tiny:subtract_tiny
+        when: phi.backends.cpu.conditions:is_many_tiny_pairs
+        dtypes: [floating]
+        priority: 5
   backward:
     x_grad: out_grad
     y_grad: -out_grad
@@ -936,7 +950,15 @@
     >>> phi.multiply([1, 2], 3)
     array([3, 6])
   <<: *binary
-  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:multiply"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "xp:multiply"}
+      - backend: cpu
+        call: phi.backends.cpu.tiny:multiply_tiny
+        when: phi.backends.cpu.conditions:is_many_tiny_pairs
+        dtypes: [floating]
+        priority: 5
   backward:
     x_grad: out_grad * conj(y)
     y_grad: out_grad * conj(x)
@@ -949,7 +971,13 @@
   <<: *binary
   kernel:
     dtypes: &floats [half, floating, complex]
-    impls: [{backend: any, call: "xp:divide"}]
+    impls:
+      - {backend: any, call: "xp:divide"}
+      - backend: cpu
+        call: phi.backends.cpu.tiny:divide_tiny
+        when: phi.backends.cpu.conditions:is_many_tiny_pairs
+        dtypes: [floating]
+        priority: 5
   backward:
     x_grad: out_grad / conj(y)
     y_grad: -x_grad * conj(out)  # y * y could overflow
@@ -1833,7 +1861,15 @@
     vmap: phi.rules.batching:along_axes
     samples: {axis: [None, 0, -1, "(0, 1)"]}
   infer_meta: {func: reduce_widening}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:sum_over"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "phi.backends.common.reduction:sum_over"}
+      - backend: cpu
+        call: phi.backends.cpu.tiny:sum_tiny
+        when: phi.backends.cpu.conditions:sums_many_tiny
+        dtypes: [floating]
+        priority: 5
   backward:
     kept: &kept out_grad if keepdim or axis is None else unsqueeze(out_grad, axis)
     x_grad: expand(kept, x.shape)
@@ -2211,7 +2247,15 @@
     args: (Tensor x, int diagonal = 0)
     output: Tensor
     infer_meta: {shape: "(..., m, n) -> (..., m, n)"}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:tril"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "phi.backends.common.shape:tril"}
+      - backend: cpu
+        call: phi.backends.cpu.tiny:tril_tiny
+        when: phi.backends.cpu.conditions:is_many_tiny
+        dtypes: [floating]
+        priority: 5
   backward:
     x_grad: tril(out_grad, diagonal)
   samples: &diagonals {diagonal: [0, 1, -1]}
@@ -2223,7 +2267,15 @@
     array([[0, 2],
            [0, 0]])
   <<: *triangle
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:triu"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "phi.backends.common.shape:triu"}
+      - backend: cpu
+        call: phi.backends.cpu.tiny:triu_tiny
+        when: phi.backends.cpu.conditions:is_many_tiny
+        dtypes: [floating]
+        priority: 5
   backward:
     x_grad: triu(out_grad, diagonal)
   samples: *diagonals
@@ -2274,7 +2326,15 @@
   args: (Tensor[] x, int? axis = 0)
   output: Tensor
   infer_meta: {func: concat}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:concat"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "phi.backends.common.shape:concat"}
+      - backend: cpu
+        call: phi.backends.cpu.tiny:concat_tiny
+        when: phi.backends.cpu.conditions:joins_many_tiny
+        dtypes: [floating]
+        priority: 5
   backward: concat_grad
   samples: {x: "(2, 3), (2, 1)", axis: [-1, None]}
   vmap: phi.rules.batching:along_axis_or_flat

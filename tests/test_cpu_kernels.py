@@ -324,6 +324,52 @@ def test_failures_are_lapacks(dtype, fault):
             assert np.isfinite(single).all() == is_finite[5]
 
 
+@each("dtype", ["float32", "float64"])
+@each("columns", range(1, 10))
+def test_products_of_every_tiny_shape(dtype, columns):
+    for inner in range(1, 10):
+        x, y = rand(COUNT, 3, inner, dtype=dtype), rand(COUNT, inner, columns, dtype=dtype)
+        x[7, 1, 0], y[9, 0, 0] = np.nan, np.inf
+        for right in (y, y.mT.copy().mT, y[0]):
+            assert_close(phi.matmul(x, right), widened(x) @ right, dtype, ulps=8)
+
+
+def tiny_operands(dtype):
+    wide = rand(4100, 3, 5, dtype=dtype)
+    yield wide[..., 1:], wide[::-1, ::-1, :4]
+    yield wide.mT, wide[:, None, 0, :3]
+    yield wide[0], wide[..., :1]
+    yield wide, wide[0, 0]
+    yield wide[..., :2], wide[0, 0, 0, ...]
+    yield wide.reshape(2, 2050, 3, 5), wide[:2050]
+    yield unaligned(wide)[..., 2:], in_records(wide[..., :3])
+
+
+@each("dtype", ["float32", "float64"])
+def test_tiny_arithmetic_and_copies_give_numpys_bits(dtype):
+    for x, y in tiny_operands(dtype):
+        for name in ("add", "subtract", "multiply", "divide"):
+            assert phi.explain(name, x, y).kernel.name == f"{name}_tiny"
+            assert_close(phi.dispatch(name, x, y), getattr(np, name)(x, y), ulps=0)
+        whole = x if x.ndim > 2 else y
+        for k in (-9, -1, 0, 2, 9):
+            assert_close(phi.tril(whole, k), np.tril(whole, k), ulps=0)
+            assert_close(phi.triu(whole, k), np.triu(whole, k), ulps=0)
+        for axis in (-1, whole.ndim - 2):
+            parts = [whole, whole[..., ::-1]]
+            assert_close(phi.concat(parts, axis), np.concatenate(parts, axis), ulps=0)
+        for axes in (0, (1, 0)):
+            assert_close(phi.sum(whole, axes), widened(whole).sum(axes), dtype, ulps=32)
+
+
+def test_tiny_arithmetic_warns_as_numpy_does():
+    x = np.ones((4100, 2, 3))
+    y = x[..., :1].copy()
+    y[4000, 1] = 0
+    with pytest.warns(RuntimeWarning, match="divide by zero"):
+        assert np.isinf(phi.divide(x, y)).sum() == 3
+
+
 def test_a_failure_is_indexed_in_the_broadcast_batch():
     a = dominant(20, 1, 2, 2)
     a[7] = 1
@@ -444,12 +490,13 @@ def test_after_warmup_nothing_is_compiled():
         import numpy as np, phi
         from numba.core import event
         with event.install_recorder("numba:run_pass") as compiled:
-            for n, count in [(2, 256), (4, 256), (6, 256), (8, 256), (65, 256)]:
+            for n, count in [(2, 4096), (7, 256), (9, 256), (65, 256)]:
                 a = np.tile(np.eye(n), (count, 1, 1))
                 for op in "cholesky qr lu inverse det slogdet eigh eigvalsh svd svdvals".split():
                     phi.dispatch(op, a)
                 for op in "matmul solve cholesky_solve triangular_solve".split():
                     phi.dispatch(op, a, a)
+                phi.tril(phi.add(a, a.mT))
         print(len(compiled.buffer))
     """
     assert output_of(program) == "0"

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import os
+from typing import Any
+
+import numpy as np
 
 from phi.backends.common.conditions import batch_size
 from phi.core.meta import Meta
@@ -17,6 +21,7 @@ MAY_COMPILE = os.environ.get("PHI_JIT", "1").strip().lower() not in (
 # Below this many matrices, loading Numba would cost a call more than it saves.
 MIN_COMPILED_BATCH = 256
 _MAX_SIDE = 64
+_MIN_LONG_BATCH, _MAX_TINY_NUMBERS = 4096, 24
 
 
 def repays_compiling(count: int) -> bool:
@@ -47,3 +52,31 @@ def is_one_matrix(x: Meta) -> bool:
 def is_one_pair(x: Meta, y: Meta) -> bool:
     """Two matrices, with no batch dims."""
     return is_one_matrix(x) and is_one_matrix(y)
+
+
+def _is_long_and_tiny(shape: tuple[Any, ...]) -> bool:
+    is_tiny = 1 < math.prod(shape[-2:]) <= _MAX_TINY_NUMBERS
+    return MAY_COMPILE and is_tiny and math.prod(shape[:-2]) >= _MIN_LONG_BATCH
+
+
+def is_many_tiny(x: Meta) -> bool:
+    """At least 4,096 matrices, of at most 24 elements."""
+    return _is_long_and_tiny(x.shape)
+
+
+def is_many_tiny_pairs(x: Meta, y: Meta) -> bool:
+    """The same, after broadcasting."""
+    return _is_long_and_tiny(np.broadcast_shapes(x.shape, y.shape))
+
+
+def joins_many_tiny(x: list[Meta], axis: int | None) -> bool:
+    """Such matrices, side by side or one above the other."""
+    return axis is not None and axis % x[0].ndim >= x[0].ndim - 2 and all(map(is_many_tiny, x))
+
+
+def sums_many_tiny(x: Meta, axis: tuple[int, ...] | None) -> bool:
+    """A sum over the leading axes of such matrices, or of such rows."""
+    if not axis or sorted(a % x.ndim for a in axis) != list(range(len(axis))):
+        return False
+    count, size = math.prod(x.shape[: len(axis)]), math.prod(x.shape[len(axis) :])
+    return count >= _MIN_LONG_BATCH and 1 < size <= _MAX_TINY_NUMBERS

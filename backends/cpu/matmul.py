@@ -2,38 +2,51 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
-
-import numpy as np
 
 from phi.backends.cpu import threads, tiles
 from phi.backends.cpu.tiles import Slot
 from phi.core.context import Context
+from phi.core.dtypes import DType
 
+MAX_UNROLLED = 8  # rows and columns of the right operand
 _SHARE_PRODUCTS = 1 << 15  # of numbers, taken by a thread at a time
-_MIN_ROW_PRODUCTS = 100  # in a matrix; for fewer, the loops around a row cost more than it does
+_ITEM_COST = 24  # in products, for the loops around them
+_MIN_ROW_PRODUCTS = 100  # in a matrix; for fewer, those loops cost more than its rows
 
 
 def matmul_compiled(ctx: Context, x: Any, y: Any) -> Any:
-    """A vector holds part of a row if that fills one, and otherwise an element of many matrices."""
+    """A vector holds a row, or part of one, or failing those an element of many matrices."""
     out = ctx.empty()
     batch, (rows, inner), columns = out.shape[:-2], x.shape[-2:], y.shape[-1]
-    row_bytes, products = columns * y.itemsize, rows * inner * columns
-    if row_bytes < 32 or products < _MIN_ROW_PRODUCTS or y.strides[-1] != y.itemsize:
-        slots = [
-            Slot((rows, inner), x),
-            Slot((inner, columns), y),
-            Slot((rows, columns), None, out),
-        ]
+    multiply = _by_rows(x.dtype, rows, inner, columns, y.strides[-1] == y.itemsize)
+    steps = [tiles.batch_step(array, batch) for array in (x, y, out)]
+    if multiply is None or None in steps:
+        slots = [Slot(x.shape[-2:], x), Slot(y.shape[-2:], y), Slot((rows, columns), target=out)]
         tiles.run("elimination.matmul", x.dtype, batch, slots)
         return out
-    from phi.backends.cpu.lanes.rows import VECTOR_BYTES, row_products
-
-    multiply = row_products(x.dtype, max(size for size in VECTOR_BYTES if size <= row_bytes))
-    starts = [tiles.item_offsets(a, batch) + a.ctypes.data for a in (x, y)]
-    layout = (out.ctypes.data, rows, inner, row_bytes, *x.strides[-2:], y.strides[-2])
-    share, counter = max(1, _SHARE_PRODUCTS // products), np.zeros(1, np.int64)
-    threads.together(
-        lambda: multiply(*starts, *layout, share, counter), len(starts[0]) // share // 16
-    )
+    layout: tuple[Any, ...] = ()
+    for array, step in zip((x, y, out), steps, strict=True):
+        layout += (tiles.address_of(array), step, *array.strides[-2:])
+    count, share = math.prod(batch), -(-_SHARE_PRODUCTS // (rows * inner * columns + _ITEM_COST))
+    job = ((*layout, rows, inner, columns), count, share, threads.counter())
+    threads.together(lambda: multiply(*job), count // (24 * share))
     return out
+
+
+@lru_cache(maxsize=1024)
+def _by_rows(
+    dtype: DType, rows: int, inner: int, columns: int, has_dense_rows: bool
+) -> Callable[..., None] | None:
+    from phi.backends.cpu.lanes.rows import VECTOR_BYTES, row_products
+    from phi.backends.cpu.lanes.unrolled import unrolled_products
+
+    if dtype.kind == "f" and max(inner, columns) <= MAX_UNROLLED:
+        return unrolled_products(dtype, columns)
+    sizes = [size for size in VECTOR_BYTES if size <= columns * dtype.itemsize]
+    if sizes and has_dense_rows and rows * inner * columns >= _MIN_ROW_PRODUCTS:
+        return row_products(dtype, max(sizes))
+    return None

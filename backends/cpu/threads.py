@@ -10,6 +10,8 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
 from phi.core.errors import InvalidArgument
 
 _Result = TypeVar("_Result")
@@ -26,6 +28,11 @@ def thread_count() -> int:
             )
         return int(setting)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def counter() -> Any:
+    """Return a new count of the items that threads have taken."""
+    return np.zeros(1, np.int64)
 
 
 def together(work: Callable[[], _Result], most: int) -> list[_Result]:

@@ -8,8 +8,8 @@ each algorithm one case to handle, and copies no operand.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache, reduce
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, reduce
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -17,11 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phi.backends.cpu import threads
+from phi.backends.cpu.lanes import ALGORITHMS
 from phi.core.dtypes import DType
 
 RUN_BYTES = 16  # of one matrix are moved at a time
 _ELEMENT_BYTES = 64  # a cache line, and two AVX registers, which hide each other's latency
 _SHARE_BYTES = 1 << 16  # of tiles are taken by a thread at a time
+_THREAD_SHARES = 20  # of the cheapest work repay waking a thread
 
 Part = Literal["all", "lower", "upper"]
 _Shape = tuple[int, ...]
@@ -50,42 +52,44 @@ def run(
     name: str, dtype: DType, batch: _Shape, slots: Sequence[Slot], option: int = 0
 ) -> NDArray[np.intp] | None:
     """Run an algorithm on every item. Return the flat positions that it was not sure of, if any."""
-    from phi.backends.cpu.lanes import driver
-
     count, width = math.prod(batch), width_of(dtype)
+    drive, algorithm = _code(name, dtype)
     header, size = _layout(dtype, tuple([(slot.shape, slot.is_real) for slot in slots]))
-    reads: list[int] = []
-    writes: list[int] = []
+    ports: tuple[list[int], list[int]] = [], []  # for reading and for writing
     kept = []  # the tables, while the driver has their addresses
-    for number, slot in enumerate(slots):
-        for array, part, ports in (
-            (slot.source, slot.reads, reads),
-            (slot.target, slot.writes, writes),
+    for slot, place in zip(slots, header.places, strict=True):
+        for writes, array, part in (
+            (False, slot.source, slot.reads),
+            (True, slot.target, slot.writes),
         ):
             if array is not None and array.size:
-                where = (*header.places[number], header.spare[ports is writes])
-                moves = _moves(
-                    array.dtype, array.shape[-2:], array.strides[-2:], part, where, ports is writes
-                )
-                step, offsets = _batch_steps(array, batch)
+                core = array.dtype, array.shape[-2:], array.strides[-2:]
+                moves = _moves(*core, part, place, header.spare[writes], writes)
+                step = batch_step(array, batch)
+                offsets = _item_offsets(array, batch) if step is None else None
                 kept.append((moves, offsets))
-                listed = 0 if offsets is None else offsets.ctypes.data
-                ports += (array.ctypes.data, step, listed, *moves.words)
-    table, counter = np.array(reads + writes, np.int64), np.zeros(1, np.int64)
-    doubts = np.zeros(-(-count // width), np.uint16)
+                listed = 0 if offsets is None else address_of(offsets)
+                ports[writes].extend((address_of(array), step or 0, listed, *moves.words))
+    table, doubts = np.array(ports[0] + ports[1], np.int64), np.zeros(-(-count // width), np.uint16)
     share = width * max(1, _SHARE_BYTES // size)
-    drive = driver.driver(np.finfo(dtype).bits)
-    task = (driver.algorithm(name, dtype).address, option, table, len(reads) // 6, width, count)
+    job = (algorithm, option, table, len(ports[0]) // 6, width, count, share, threads.counter())
 
     def work() -> bool:
-        return drive(*task, share, counter, header.words, np.empty(size // 8 + 8, np.int64), doubts)
+        return drive(*job, header.words, np.empty(size // 8 + 8, np.int64), doubts)
 
-    if not any(threads.together(work, count // (4 * share))):
+    if not any(threads.together(work, count * ALGORITHMS[name] // (_THREAD_SHARES * share))):
         return None
     groups = np.flatnonzero(doubts)
     rows, lanes = np.nonzero(doubts[groups, None] >> np.arange(width) & 1)
     positions: NDArray[np.intp] = groups[rows] * width + lanes
     return positions[positions < count]
+
+
+@cache
+def _code(name: str, dtype: DType) -> tuple[Callable[..., bool], int]:
+    from phi.backends.cpu.lanes import driver
+
+    return driver.driver(np.finfo(dtype).bits), driver.algorithm(name, dtype).address
 
 
 class _Header(NamedTuple):
@@ -119,9 +123,15 @@ class _Moves(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _moves(
-    dtype: DType, shape: _Shape, strides: _Shape, part: Part, where: _Shape, writes: bool
+    dtype: DType,
+    shape: _Shape,
+    strides: _Shape,
+    part: Part,
+    place: _Shape,
+    spare: int,
+    writes: bool,
 ) -> _Moves:
-    start, down, across, spare = where
+    start, down, across = place
     number_bytes = np.finfo(dtype).bits // 8
     i, j, imaginary = np.indices((*shape, dtype.itemsize // number_bytes)).reshape(3, -1)
     offsets = i * strides[0] + j * strides[1] + imaginary * number_bytes
@@ -138,28 +148,31 @@ def _moves(
         offsets, places = offsets[inside], places[inside]
     rows: list[list[int]] = []
     previous = None
-    for offset, place in sorted(zip(offsets.tolist(), places.tolist(), strict=True)):
+    for offset, own in sorted(zip(offsets.tolist(), places.tolist(), strict=True)):
         if not has_runs or not rows or offset >= rows[-1][0] + RUN_BYTES or offset == previous:
             first = min(offset, last_run) if has_runs else offset
             rows.append([first, *(known.get(first + k * number_bytes, spare) for k in range(4))])
-        rows[-1][1 + (offset - rows[-1][0]) // number_bytes] = place
+        rows[-1][1 + (offset - rows[-1][0]) // number_bytes] = own
         previous = offset
     table = np.array(rows, np.int64)
     return _Moves(table, (table.ctypes.data, len(table), bool(has_runs)))
 
 
-def _batch_steps(array: Any, batch: _Shape) -> tuple[int, Any]:
-    """Return the bytes from one item's matrix to the next or, if they vary, each one's offset."""
+def address_of(array: Any) -> int:
+    """Return the address of an array's first element."""
+    return int(array.ctypes.data)
+
+
+def batch_step(array: Any, batch: _Shape) -> int | None:
+    """Return the bytes from one item's matrix to the next, or None if they vary."""
     if len(batch) == 1:
-        return (array.strides[0] if array.shape[:-2] == batch else 0), None
+        return array.strides[0] if array.shape[:-2] == batch else 0
     axes = _batch_axes(array, batch)
-    if all(outer == size * inner for (_, outer), (size, inner) in pairwise(axes)):
-        return axes[-1][1], None
-    return 0, item_offsets(array, batch)
+    is_even = all(outer == size * inner for (_, outer), (size, inner) in pairwise(axes))
+    return axes[-1][1] if is_even else None
 
 
-def item_offsets(array: Any, batch: _Shape) -> Any:
-    """Return the bytes from the first item's matrix to each item's, after broadcasting."""
+def _item_offsets(array: Any, batch: _Shape) -> Any:
     axes = [np.arange(size, dtype=np.int64) * stride for size, stride in _batch_axes(array, batch)]
     return reduce(np.add.outer, axes).reshape(-1)
 

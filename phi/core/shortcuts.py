@@ -32,14 +32,17 @@ class _Recipe:
     def __init__(self, call: Call, needs: tuple[bool, ...]) -> None:
         assert call.op.backward
         assert call.output_infos
-        self.call, self.needs, self.function = call, needs, call.op.backward.function
+        empty_lists: list[Any] = [[]] * (len(call.op.inputs) - len(needs))  # as in x[0]'s indices
+        self.call, self.function = call, call.op.backward.function
+        self.needs = (*needs, *[False] * len(empty_lists))
         self.attributes = tuple(call.attributes.values())
         # Rules see a number, which is all that may be promoted here, in the kernel's dtype.
         pairs = zip(call.input_infos, call.inputs, strict=True)
         infos = [info._replace(dtype=meta.dtype) for info, meta in pairs if info and meta]
-        self.unsaved = [*infos, *call.output_infos]
-        saves = positions_to_save(call.op, needs, (None,) * len(self.unsaved))
-        self.keeps = [(position, _keeper(call, position)) for position in saves]
+        self.unsaved = [*infos, *empty_lists, *call.output_infos]
+        saves = positions_to_save(call.op, needs, (*call.lengths, None))
+        # The output is last, both among a node's values and among a call's arrays.
+        self.keeps = [(i if i < len(needs) else -1, _keeper(call, i)) for i in saves]
 
     def saved(self, *arrays: Any) -> list[Any]:
         values = self.unsaved.copy()
@@ -77,8 +80,8 @@ class _ShortNode(Node):
         except PhiError as error:
             note_differentiating(recipe.call, error)
             raise
-        fitted = list(results)
-        for position, grad in enumerate(results):
+        fitted = list(results[: len(self.edges)])
+        for position, grad in enumerate(fitted):
             if grad is not None and recipe.needs[position]:
                 _, dtype, shape = recipe.unsaved[position]
                 if getattr(grad, "shape", None) != shape or grad.dtype != dtype:
@@ -98,9 +101,12 @@ def _is_plain(call: Call) -> bool:
     op = call.op
     if not (op.returns_one_array and call.output_infos) or op.outputs[0].optional:
         return False
-    if op.has_list_input or call.has_absent_dims or len(call.inputs) > 2:
+    count = len(call.inputs)
+    if count > 2 or call.lengths != (None,) * count + (0,) * (len(op.inputs) - count):
         return False
-    for declared, operand, meta in zip(op.inputs, call.operands, call.inputs, strict=True):
+    if call.has_absent_dims:
+        return False
+    for declared, operand, meta in zip(call.declared, call.operands, call.inputs, strict=True):
         if operand is None or meta is None:
             return False
         if operand.cls is Tensor and call.has_differentiable_output:

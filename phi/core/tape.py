@@ -60,7 +60,9 @@ class Tape(Trace):
                 peeled.append(x._value)
                 edges.append(x._edge)
             else:
-                peeled.append(x)
+                # A constant's wrapper would only send this call, and all that follow, down a level.
+                is_constant = x.__class__ is Tensor and x._trace.level == 0 and x._edge is None
+                peeled.append(x._value if is_constant else x)
                 edges.append(None)
         records = any(edges) and call.has_differentiable_output and self.is_recording()
         if records and op.backward is None and op.composite is not None:

@@ -1413,10 +1413,26 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "tril",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.tiny:tril_tiny", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating",)),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
+        ),
+        _rt.declared_kernel(
             "triu",
             "any",
             _rt.Reference("phi.backends.common.shape:triu", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "triu",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.tiny:triu_tiny", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating",)),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
         _rt.declared_kernel(
             "diagonal",
@@ -1435,6 +1451,14 @@ _rt.install(
             "any",
             _rt.Reference("phi.backends.common.shape:concat", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "concat",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.tiny:concat_tiny", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating",)),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:joins_many_tiny", _PLACE),
         ),
         _rt.declared_kernel(
             "stack",

@@ -114,6 +114,8 @@ class Layouts:
         if self._op.shapes is not None:
             names = self._dim_names()
             shapes = [self._shapes(dict.fromkeys(names, n), batch) for batch, n in grid]
+            if not names:  # an elementwise kernel may still ask for a batch of matrices
+                shapes += [self._shapes({}, (*batch, n, n)) for batch, n in grid]
             for name, (batch, n) in itertools.product(names if len(names) > 1 else (), grid):
                 shapes.append(self._shapes(dict.fromkeys(names, 2) | {name: n}, batch))
             candidates = [Layout(s, a) for s in dict.fromkeys(shapes) for a in self._combinations]

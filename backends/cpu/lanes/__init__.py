@@ -1,14 +1,15 @@
-"""Algorithms that run on many matrices at once, one in each SIMD lane. These import Numba."""
+"""Compiled algorithms for batches of small matrices. The modules import Numba."""
 
-ALGORITHMS = (
-    "elimination.matmul",
-    "elimination.cholesky",
-    "elimination.cholesky_solve",
-    "elimination.triangular_solve",
-    "elimination.lu",
-    "elimination.solve",
-    "elimination.determinant",
-    "householder.qr",
-    "spectral.eigh",
-    "spectral.svd",
-)
+# Those that run on a tile, with a matrix in each SIMD lane, and their rough cost for each element.
+ALGORITHMS = {
+    "elimination.matmul": 1,
+    "elimination.cholesky": 2,
+    "elimination.cholesky_solve": 1,
+    "elimination.triangular_solve": 1,
+    "elimination.lu": 3,
+    "elimination.solve": 3,
+    "elimination.determinant": 2,
+    "householder.qr": 3,
+    "spectral.eigh": 8,
+    "spectral.svd": 12,
+}

@@ -10,10 +10,14 @@ from llvmlite import ir
 from numba import types
 
 from phi.backends.cpu import jit
-from phi.backends.cpu.lanes.vectors import INDEX, Vector
+from phi.backends.cpu.lanes.vectors import INDEX, Vector, spread
 from phi.core.dtypes import DType
 
 VECTOR_BYTES = (32, 64)
+# A layout, the number of items, how many a thread takes at a time, and the counter that they share.
+# The layout is an address and three strides in bytes for the left, the right and the result, then
+# the result's rows, the inner size and its columns.
+SIGNATURE = types.void(types.UniTuple(types.int64, 15), types.int64, types.int64, types.int64[::1])
 
 
 @jit.intrinsic
@@ -48,9 +52,7 @@ def _times_number(_: Any, vector: Any, address: Any) -> Any:
         number = builder.load(
             builder.inttoptr(values[1], vector.part.element.as_pointer()), align=1
         )
-        first = builder.insert_element(vector.part(ir.Undefined), number, INDEX(0))
-        spread = builder.shuffle_vector(first, first, ir.VectorType(INDEX, vector.width)(None))
-        return builder.fmul(values[0], spread, flags=["contract"])
+        return builder.fmul(values[0], spread(builder, number, vector.part), flags=["contract"])
 
     return vector(vector, types.int64), emit
 
@@ -69,33 +71,25 @@ def _times_i(_: Any, vector: Any) -> Any:
 
 @cache
 def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
-    """Return the loop for rows of at least `vector_bytes`. It takes addresses and byte strides."""
+    """Return the loop for rows of at least `vector_bytes`. See `SIGNATURE`."""
     is_complex = dtype.kind == "c"
     part_bytes = dtype.itemsize // (1 + is_complex)
     bits, width = 8 * part_bytes, vector_bytes // part_bytes
 
-    def multiply(
-        lefts: Any,
-        rights: Any,
-        out: int,
-        rows: int,
-        inner: int,
-        row_bytes: int,
-        left_down: int,
-        left_across: int,
-        right_down: int,
-        share: int,
-        counter: Any,
-    ) -> None:
+    def multiply(layout: Any, count: int, share: int, counter: Any) -> None:
+        lefts, left_step, left_down, left_across = layout[0], layout[1], layout[2], layout[3]
+        rights, right_step, right_down = layout[4], layout[5], layout[6]
+        out, out_step, row_bytes = layout[8], layout[9], layout[10]
+        rows, inner = layout[12], layout[13]
         start = jit.take(counter, share)
-        while start < len(lefts):
-            for item in range(start, min(start + share, len(lefts))):
+        while start < count:
+            for item in range(start, min(start + share, count)):
                 # Four rows and one vector of columns at a time. The last block repeats some.
                 for i0 in range(0, rows, 4):
                     i1, i2, i3 = min(i0 + 1, rows - 1), min(i0 + 2, rows - 1), min(i0 + 3, rows - 1)
                     for block in range(0, row_bytes, vector_bytes):
                         column = min(block, row_bytes - vector_bytes)
-                        left, right = lefts[item], rights[item] + column
+                        left, right = lefts + item * left_step, rights + item * right_step + column
                         c0 = c1 = c2 = c3 = 0
                         for _ in range(inner):
                             b = _load(bits, width, right)
@@ -107,13 +101,11 @@ def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
                                 c3 += _times_number(b, a + i3 * left_down)
                                 b = _times_i(b)
                             left, right = left + left_across, right + right_down
-                        corner = out + item * rows * row_bytes + column
+                        corner = out + item * out_step + column
                         _store(corner + i0 * row_bytes, c0)
                         _store(corner + i1 * row_bytes, c1)
                         _store(corner + i2 * row_bytes, c2)
                         _store(corner + i3 * row_bytes, c3)
             start = jit.take(counter, share)
 
-    words = types.int64[::1]
-    signature = types.void(words, words, *[types.int64] * 8, words)
-    return jit.compiled(multiply, signature, f"{dtype}_{vector_bytes}")
+    return jit.compiled(multiply, SIGNATURE, f"{dtype}_{vector_bytes}")

@@ -85,6 +85,12 @@ def _mask_model(manager: Any, mask: Mask) -> Any:
     return models.PrimitiveModel(manager, mask, ir.VectorType(ir.IntType(1), mask.width))
 
 
+def spread(builder: Any, number: Any, kind: Any) -> Any:
+    """Write the code that puts one number in every lane of a vector of LLVM's type `kind`."""
+    first = builder.insert_element(kind(ir.Undefined), number, INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(INDEX, kind.count)(None))
+
+
 class _Emitter:
     """Writes the LLVM instructions for one operation. A value is a list of one or two parts."""
 
@@ -98,8 +104,7 @@ class _Emitter:
         if isinstance(kind, Vector):
             return [builder.extract_value(value, i) for i in (0, 1)] if kind.is_complex else [value]
         scalar = self.context.cast(builder, value, kind, types.Float(f"float{vector.bits}"))
-        first = builder.insert_element(vector.part(ir.Undefined), scalar, INDEX(0))
-        return [builder.shuffle_vector(first, first, ir.VectorType(INDEX, vector.width)(None))]
+        return [spread(builder, scalar, vector.part)]
 
     def packed(self, kind: Any, result: Any) -> Any:
         if not isinstance(kind, Vector):

@@ -1,0 +1,89 @@
+"""Arithmetic and copies for long batches of tiny matrices.
+
+Between sliced, transposed or broadcast operands, NumPy's inner loop is one short row, and its cost
+is all overhead. Numba is imported only for such operands. All but the sum give NumPy's bits.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from phi.backends.cpu import tiles
+from phi.core.context import Context
+
+_SIDE_BY_SIDE = 64
+
+
+def add_tiny(ctx: Context, x: Any, y: Any) -> Any:
+    return _combine(np.add, ctx.empty(), x, y)
+
+
+def subtract_tiny(ctx: Context, x: Any, y: Any) -> Any:
+    return _combine(np.subtract, ctx.empty(), x, y)
+
+
+def multiply_tiny(ctx: Context, x: Any, y: Any) -> Any:
+    return _combine(np.multiply, ctx.empty(), x, y)
+
+
+def divide_tiny(ctx: Context, x: Any, y: Any) -> Any:
+    return _combine(np.divide, ctx.empty(), x, y)
+
+
+def tril_tiny(x: Any, diagonal: int) -> Any:
+    out, zero = x.copy(order="K"), np.zeros((), x.dtype)
+    for i in range(min(x.shape[-2], x.shape[-1] - diagonal - 1)):
+        _copy(out[..., i : i + 1, max(i + diagonal + 1, 0) :], zero)
+    return out
+
+
+def triu_tiny(x: Any, diagonal: int) -> Any:
+    return tril_tiny(x.mT, -diagonal).mT
+
+
+def concat_tiny(ctx: Context, x: list[Any], axis: int) -> Any:
+    out, start = ctx.empty(), 0
+    for part in x:
+        stop = start + part.shape[axis]
+        _copy(out[*[slice(None)] * (axis % out.ndim), start:stop], part)
+        start = stop
+    return out
+
+
+def sum_tiny(ctx: Context, x: Any, axis: tuple[int, ...], keepdim: bool) -> Any:
+    """Sum over the batch, with many items side by side in each of NumPy's rows."""
+    items = x.reshape(-1, ctx.outputs[0].size)
+    whole = len(items) // _SIDE_BY_SIDE * _SIDE_BY_SIDE
+    sums = items[:whole].reshape(-1, _SIDE_BY_SIDE * items.shape[1]).sum(axis=0)
+    total = sums.reshape(_SIDE_BY_SIDE, -1).sum(axis=0) + items[whole:].sum(axis=0)
+    return total.reshape(ctx.outputs[0].shape)
+
+
+def _combine(ufunc: Any, out: Any, x: Any, y: Any) -> Any:
+    is_flat = all(a.size == 1 or (a.size == out.size and a.flags.c_contiguous) for a in (x, y))
+    if is_flat or not _run(ufunc.__name__, out, x, y):
+        ufunc(x, y, out=out)  # which also warns of a result that is not finite, as NumPy is told to
+    return out
+
+
+def _copy(out: Any, x: Any) -> None:
+    if out.size and not _run("copy", out, x, x):
+        out[...] = x
+
+
+def _run(operation: str, out: Any, x: Any, y: Any) -> bool:
+    """Tell whether the compiled loop could do it."""
+    from phi.backends.cpu.lanes.strided import loop
+
+    batch, operands = out.shape[:-2], []
+    for array in (x, y, out):
+        if array.ndim < 2:
+            array = array.reshape(1, -1)
+        if (step := tiles.batch_step(array, batch)) is None:
+            return False
+        (rows, columns), (down, across) = array.shape[-2:], array.strides[-2:]
+        operands.append((tiles.address_of(array), step, down * (rows > 1), across * (columns > 1)))
+    return loop(operation, out.dtype)(*operands, math.prod(batch), *out.shape[-2:])
