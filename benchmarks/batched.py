@@ -64,5 +64,5 @@ def _floor(phi: Library, case: cases.Case) -> float:
     """Time one copy that moves as many bytes as reading the inputs and writing the outputs."""
     outputs = phi.ways[case.op][0](*map(phi.put, case.inputs))
     arrays = [*case.inputs, *(outputs if isinstance(outputs, tuple) else [outputs])]
-    source = phi.put(np.ones(sum(x.nbytes for x in arrays) // 2, np.uint8))
+    source = phi.put(np.ones(sum(x.nbytes for x in arrays) // 32 + 1, np.complex128))
     return timing.taking_turns([lambda: phi.wait(source.copy())], 0.02)[0]

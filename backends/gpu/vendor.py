@@ -21,6 +21,8 @@ _OPERATIONS = {"N": cublas.CUBLAS_OP_N, "T": cublas.CUBLAS_OP_T, "C": cublas.CUB
 _MAX_LOOP = 64  # matrices that are ever launched one at a time
 _MAX_BATCH = 1 << 20  # matrices per batched call, whose sizes and offsets are 32-bit
 _MAX_COLUMNS = 1 << 18  # right-hand sides per call; trsmBatched fails above 524,280
+# At these sizes cuSOLVER's complex LU gave determinants five times LAPACK's error; ours does not.
+_MAX_OWN_COMPLEX_LU = 256
 # The Jacobi routines count their workspace in 32 bits.
 _MAX_JACOBI_BATCH, _MAX_JACOBI_ELEMENTS = 1 << 16, 1 << 26
 
@@ -66,7 +68,8 @@ def trsm(a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) 
 def getrf(columns: Any, original: Any) -> Any:
     count, n, m = columns.shape
     pivots, info = cupy.empty((count, min(m, n)), np.int32), cupy.empty(count, np.int32)
-    if _is_few_large(count, max(m, n)):
+    is_own = columns.dtype.kind == "c" and max(m, n) <= _MAX_OWN_COMPLEX_LU
+    if _is_few_large(count, max(m, n)) and not is_own:
         handle = cupy.cuda.Device().cusolver_handle
         size = _routine(cusolver, "getrf_bufferSize", columns)(handle, m, n, columns.data.ptr, m)
         work, factor = cupy.empty(size, columns.dtype), _routine(cusolver, "getrf", columns)
