@@ -29,7 +29,9 @@ def methods(ops: Iterable[Op]) -> Iterator[Method]:
     for op in ops:
         signature = op.signature
         inputs, attributes = signature.inputs, signature.attributes
-        if not op.is_public or not inputs or inputs[0].is_list or op.name in operators.PROPERTIES:
+        if not op.is_public or not inputs or inputs[0].is_list:
+            continue
+        if op.name in operators.PROPERTIES or op.name in operators.NOT_METHODS:
             continue
         api = Api(op)
         parameters = ["self: Any", *api.parameters(["Operand"] * len(inputs))[1:]]

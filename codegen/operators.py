@@ -44,6 +44,8 @@ PROPERTIES = {
     "real": "real",
     "imag": "imag",
 }
+# NumPy's methods of these names work in place, so a call of ours would silently do nothing.
+NOT_METHODS = ("sort",)
 # A formula skips this op for a real value, where it would only make a copy.
 CONJUGATE = "conj"
 # What the core calls, by its name in `phi.core.hooks`.

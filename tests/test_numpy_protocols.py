@@ -67,7 +67,7 @@ linalg.svd(m, compute_uv=False); linalg.svdvals(m); linalg.pinv(m); linalg.pinv(
 linalg.lstsq(m, m[:, 0] ** 2); linalg.lstsq(m[:, [0, 0]], m, rcond=None); linalg.matrix_rank(m)
 linalg.matrix_rank(t, rtol=v[:2] ** 2); linalg.matrix_rank(m, 1.0); linalg.matrix_power(p, -2)
 linalg.multi_dot([m, p, v]); linalg.norm(t); linalg.norm(m, 2); linalg.norm(v, np.inf)
-linalg.norm(k); linalg.norm(z, "nuc")
+linalg.norm(k); linalg.norm(z, "nuc"); linalg.cond(p * 0); linalg.cond(f, -2)
 linalg.norm(t, 1, (2, 0), True); linalg.norm(m, axis=1); linalg.cond(p); linalg.cond(p, "fro")
 linalg.cross(m, v); linalg.diagonal(t, offset=1); linalg.matmul(m, v); linalg.matrix_norm(t, ord=1)
 linalg.matrix_transpose(t); linalg.outer(v, w); linalg.tensordot(m, p, axes=1); linalg.trace(t)
@@ -161,6 +161,13 @@ def test_an_array_on_the_left_of_every_operator(backend):
             assert_same(function(there, backend.tensor(b)), function(left, b))
     with pytest.raises(InvalidType, match="lose its gradient"):
         np.ma.array(a) + phi.tensor(b, float, requires_grad=True)
+
+
+def test_what_numpy_code_expects_of_methods_holds_or_raises():
+    x = phi.tensor([[2.0, 1.0]])
+    assert (1 in x, 3 in x) == (True, False)
+    with pytest.raises(AttributeError, match="sort"):
+        x.sort()
 
 
 def test_a_plain_array_takes_a_constant_in_place_but_no_gradient():

@@ -265,6 +265,9 @@ class Tensor(TensorMethods):
         # One op for all the rows, since the gradient of each `self[i]` would be as large as self.
         return iter(hooks.rows_of(self) if len(self) else ())
 
+    def __contains__(self, value: Any) -> bool:
+        return bool((self == value).any())
+
     def __format__(self, format_spec: str) -> str:
         return format(self.item(), format_spec) if format_spec else str(self)
 

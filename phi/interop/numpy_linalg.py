@@ -64,7 +64,9 @@ def _cond(x: Tensor, p: Any = None) -> Tensor:
     if p not in (None, 2, -2):
         return ops.matrix_norm(x, ord=p) * ops.matrix_norm(ops.inverse(x), ord=p)
     s = ops.svdvals(x)
-    return s[..., -1] / s[..., 0] if p == -2 else s[..., 0] / s[..., -1]
+    above, below = (s[..., -1], s[..., 0]) if p == -2 else (s[..., 0], s[..., -1])
+    # NumPy gives inf for a singular matrix, even a zero one, and does not warn.
+    return ops.where(below == 0, np.inf, above / ops.where(below == 0, 1, below))
 
 
 def _along_one(function: Adapter) -> Adapter:

@@ -766,10 +766,6 @@ class ArrayMethods:
         """See `phi.all`."""
         return _call.all(self, axis, keepdim=keepdim or keepdims)
 
-    def sort(self, axis: int | None = -1) -> Self:
-        """See `phi.sort`."""
-        return _call.sort(self, axis)
-
     def argsort(self, axis: int | None = -1) -> Self:
         """See `phi.argsort`."""
         return _call.argsort(self, axis)

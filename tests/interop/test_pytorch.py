@@ -179,6 +179,13 @@ def test_a_second_derivative_through_an_intermediate_output_is_right_or_raises(l
     assert [second(whole.grow).item() for second in orders] == [2] * len(orders)
 
 
+def test_a_call_with_no_tensor_input_does_not_drop_an_attribute_s_gradient():
+    x = torch.tensor(2.0, requires_grad=True)
+    for call in (lambda: phi.linspace(x, 3, 2), lambda: phi.pad([1.0], 1, constant_values=(x, 0))):
+        with pytest.raises(InvalidType, match="this argument is a constant"):
+            call()
+
+
 def test_several_lists_go_in_and_come_out(library):
     a, b, c = (torch.full((n,), 1.0, requires_grad=True) for n in (1, 2, 3))
     first, second = library.swap([a], [b, c])
