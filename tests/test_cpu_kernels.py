@@ -207,6 +207,17 @@ def test_solvers_and_determinants_of_hard_matrices(dtype, n):
                 np.testing.assert_allclose(own[plain], lapack[plain], rtol=room, atol=floor)
 
 
+@each_dtype
+@each("n", [2, 3, 4, 5])
+def test_the_singular_matrices_that_lapack_reports_are_reported(dtype, n):
+    rng = np.random.default_rng(n)
+    a = (rng.integers(-2, 3, (3000, n, n - 1)) @ rng.integers(-2, 3, (3000, n - 1, n))).astype(
+        dtype
+    )
+    a = np.concatenate([a, dominant(4000, n, n, dtype=dtype)])  # or LAPACK would do them all
+    assert np.array_equal(phi.lu(a).infos, by_lapack(phi.lu, a)[2])
+
+
 def test_a_determinant_does_not_cancel():
     a = np.array([[1000, 1001, 1002], [1001, 1003, 1004], [1002, 1004, 1007]], "float32")
     exact = np.linalg.det(widened(a))

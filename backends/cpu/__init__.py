@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from operator import attrgetter
 
 from phi.backends.common.solvers import SolverContext, Solvers
 from phi.core.backend import Backend
@@ -25,3 +26,4 @@ class CpuBackend(Backend):
     name = "cpu"
     module = "numpy"
     context = CpuContext
+    array_key = attrgetter("dtype", "shape")  # the others' keys name their class, so this need not

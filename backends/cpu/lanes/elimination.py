@@ -28,8 +28,8 @@ from phi.backends.cpu.lanes.vectors import (
 from phi.backends.cpu.lanes.views import flipped, matrix, real_matrix
 
 ALL_LANES = -1
-# A pivot within this many roundings of cancelling may be zero to LAPACK, which then decides.
-_NOISE = 8
+# A pivot that has lost this share of its digits may be zero to LAPACK, which then decides.
+_LOST = 0.75
 
 
 def matmul(tile: Any, _: int) -> int:
@@ -60,7 +60,7 @@ def cholesky(tile: Any, _: int) -> int:
         pivot = diagonal
         for k in range(j):
             pivot -= norm2(a[j, k])
-        sure &= lanes_of(is_ordinary(pivot) & (pivot > _NOISE * pivot.eps * diagonal))
+        sure &= lanes_of(is_ordinary(pivot) & (pivot > pivot.eps**_LOST * diagonal))
         a[j, j] = root = sqrt(pivot)
         scale = 1 / root
         for i in range(j + 1, len(a)):
@@ -126,10 +126,10 @@ def _factor(a: Any, pivots: Any) -> int:
             )
         pivots[j] = row
         swap_rows(a, j, pivots[j])
-        cancelled = 0
+        cancelled = 0  # no multiplier is above 1, so this bounds what the pivot was made from
         for k in range(j):
-            cancelled += size(a[j, k]) * size(a[k, j])
-        sure &= lanes_of(is_ordinary(largest) & (largest > _NOISE * largest.eps * cancelled))
+            cancelled += size(a[k, j])
+        sure &= lanes_of(is_ordinary(largest) & (largest > largest.eps**_LOST * cancelled))
         scale = 1 / a[j, j]
         for i in range(j + 1, len(a)):
             a[i, j] *= scale
