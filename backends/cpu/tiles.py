@@ -23,7 +23,7 @@ from phi.core.dtypes import DType
 RUN_BYTES = 16  # of one matrix are moved at a time
 _ELEMENT_BYTES = 64  # a cache line, and two AVX registers, which hide each other's latency
 _SHARE_BYTES = 1 << 16  # of tiles are taken by a thread at a time
-_THREAD_SHARES = 20  # of the cheapest work repay waking a thread
+_THREAD_BYTES = 20 << 16  # of tiles, with the cheapest work, repay waking a thread
 
 Part = Literal["all", "lower", "upper"]
 _Shape = tuple[int, ...]
@@ -77,7 +77,7 @@ def run(
     def work() -> bool:
         return drive(*job, header.words, np.empty(size // 8 + 8, np.int64), doubts)
 
-    if not any(threads.together(work, count * ALGORITHMS[name] // (_THREAD_SHARES * share))):
+    if not any(threads.together(work, len(doubts) * size * ALGORITHMS[name] // _THREAD_BYTES)):
         return None
     groups = np.flatnonzero(doubts)
     rows, lanes = np.nonzero(doubts[groups, None] >> np.arange(width) & 1)
