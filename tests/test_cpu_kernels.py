@@ -335,12 +335,12 @@ def test_failures_are_lapacks(dtype, fault):
             assert np.isfinite(single).all() == is_finite[5]
 
 
-@each("dtype", ["float32", "float64"])
+@each_dtype
 @each("columns", range(1, 10))
 def test_products_of_every_tiny_shape(dtype, columns):
     for inner in range(1, 10):
         x, y = rand(COUNT, 3, inner, dtype=dtype), rand(COUNT, inner, columns, dtype=dtype)
-        x[7, 1, 0], y[9, 0, 0] = np.nan, np.inf
+        x[7, 1, 0], y[9, 0, 0] = np.nan, np.inf if x.dtype.kind == "f" else np.nan
         for right in (y, y.mT.copy().mT, y[0]):
             assert_close(phi.matmul(x, right), widened(x) @ right, dtype, ulps=8)
 

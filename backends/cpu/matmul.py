@@ -37,6 +37,11 @@ def matmul_compiled(ctx: Context, x: Any, y: Any) -> Any:
     return out
 
 
+def unrolled_columns(dtype: DType) -> range:
+    """Return the lengths of the rows that are short enough to unroll."""
+    return range(1, min(MAX_UNROLLED, 64 // dtype.itemsize) + 1)
+
+
 @lru_cache(maxsize=1024)
 def _by_rows(
     dtype: DType, rows: int, inner: int, columns: int, has_dense_rows: bool
@@ -44,7 +49,7 @@ def _by_rows(
     from phi.backends.cpu.lanes.rows import VECTOR_BYTES, row_products
     from phi.backends.cpu.lanes.unrolled import unrolled_products
 
-    if dtype.kind == "f" and max(inner, columns) <= MAX_UNROLLED:
+    if inner <= MAX_UNROLLED and columns in unrolled_columns(dtype):
         return unrolled_products(dtype, columns)
     sizes = [size for size in VECTOR_BYTES if size <= columns * dtype.itemsize]
     if sizes and has_dense_rows and rows * inner * columns >= _MIN_ROW_PRODUCTS:

@@ -10,7 +10,7 @@ import numpy as np
 from phi.backends.cpu import lapack
 from phi.backends.cpu.conditions import MIN_COMPILED_BATCH
 from phi.backends.cpu.lanes import ALGORITHMS, driver, rows, strided, unrolled
-from phi.backends.cpu.matmul import MAX_UNROLLED
+from phi.backends.cpu.matmul import unrolled_columns
 from phi.core.dtypes import DType
 
 
@@ -23,9 +23,9 @@ def steps(dtypes: Sequence[DType]) -> Iterator[tuple[str, Callable[[], object]]]
         for size in rows.VECTOR_BYTES:
             yield f"{dtype} matmul by rows", partial(rows.row_products, dtype, size)
         yield f"{dtype} LAPACK loops", partial(_run_every_routine, dtype)
+        for size in unrolled_columns(dtype):
+            yield f"{dtype} matmul of {size}", partial(unrolled.unrolled_products, dtype, size)
         if dtype.kind == "f":
-            for size in range(1, MAX_UNROLLED + 1):
-                yield f"{dtype} matmul of {size}", partial(unrolled.unrolled_products, dtype, size)
             for name in strided.OPERATIONS:
                 yield f"{dtype} {name}", partial(strided.loop, name, dtype)
 

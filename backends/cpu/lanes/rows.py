@@ -57,16 +57,16 @@ def _times_number(_: Any, vector: Any, address: Any) -> Any:
     return vector(vector, types.int64), emit
 
 
+def times_i(builder: Any, pairs: Any) -> Any:
+    """Write the code that multiplies a vector of (real, imaginary) pairs by i."""
+    width = pairs.type.count
+    picks = [j - 1 if j % 2 else width + j + 1 for j in range(width)]
+    return builder.shuffle_vector(pairs, builder.fneg(pairs), ir.VectorType(INDEX, width)(picks))
+
+
 @jit.intrinsic
 def _times_i(_: Any, vector: Any) -> Any:
-    """Multiply a vector of (real, imaginary) pairs by i."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        picks = [j - 1 if j % 2 else vector.width + j + 1 for j in range(vector.width)]
-        mask = ir.VectorType(INDEX, vector.width)(picks)
-        return builder.shuffle_vector(values[0], builder.fneg(values[0]), mask)
-
-    return vector(vector), emit
+    return vector(vector), lambda _, builder, __, values: times_i(builder, values[0])
 
 
 @cache

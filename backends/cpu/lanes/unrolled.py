@@ -1,4 +1,4 @@
-"""Products with a tiny real matrix on the right, which stays in registers, a row to a vector."""
+"""Products with a tiny matrix on the right, which stays in registers, a row to a vector."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 
 from phi.backends.cpu import jit
-from phi.backends.cpu.lanes.rows import SIGNATURE
+from phi.backends.cpu.lanes.rows import SIGNATURE, times_i
 from phi.backends.cpu.lanes.vectors import INDEX, Vector, spread
 from phi.backends.cpu.matmul import MAX_UNROLLED
 from phi.core.dtypes import DType
@@ -22,14 +22,15 @@ _WORD = ir.IntType(64)
 class _Products:
     """Writes the loop over some items, for one shape of the right operand."""
 
-    def __init__(self, builder: Any, vector: Vector, layout: Any) -> None:
-        self.builder, self.row = builder, vector.part
+    def __init__(self, builder: Any, vector: Vector, parts: int, layout: Any) -> None:
+        self.builder, self.row, self.parts = builder, vector.part, parts
+        self.part_bytes = _WORD(vector.bits // 8)
         self.left, self.right, self.out = layout[:4], layout[4:8], layout[8:12]
         self.rows = layout[12]
 
     def _address(self, operand: Any, indices: Any, kind: Any) -> Any:
         address = operand[0]
-        for index, stride in zip(indices, operand[1:], strict=False):
+        for index, stride in zip(indices, (*operand[1:], self.part_bytes), strict=False):
             index = _WORD(index) if isinstance(index, int) else index
             address = self.builder.add(address, self.builder.mul(index, stride))
         return self.builder.inttoptr(address, kind.as_pointer())
@@ -42,33 +43,42 @@ class _Products:
             return self.builder.load(self._address(self.right, (item, k), self.row), align=1)
         row = self.row(ir.Undefined)
         for j in range(self.row.count):
-            row = self.builder.insert_element(row, self._number(self.right, item, k, j), INDEX(j))
+            number = self._number(self.right, item, k, *divmod(j, self.parts))
+            row = self.builder.insert_element(row, number, INDEX(j))
         return row
 
     def write(self, start: Any, stop: Any, inner: int, is_dense: bool) -> None:
         builder = self.builder
         with cgutils.for_range(builder, stop, start) as items:
             right = [self._right_row(items.index, k, is_dense) for k in range(inner)]
+            if self.parts == 2:  # the imaginary part on the left takes i times the row
+                right = [turned for row in right for turned in (row, times_i(builder, row))]
             with cgutils.for_range(builder, self.rows) as rows:
                 place, total = (items.index, rows.index), self.row(None)
                 for k, row in enumerate(right):
-                    factor = spread(builder, self._number(self.left, *place, k), self.row)
+                    factor = spread(
+                        builder, self._number(self.left, *place, *divmod(k, self.parts)), self.row
+                    )
                     term = builder.fmul(factor, row, flags=["contract"])
                     total = builder.fadd(total, term, flags=["contract"])
                 builder.store(total, self._address(self.out, place, self.row), align=1)
 
 
 @jit.intrinsic
-def _multiply(_: Any, bits: Any, columns: Any, layout: Any, start: Any, stop: Any) -> Any:
-    if not (isinstance(bits, types.Literal) and isinstance(columns, types.Literal)):
+def _multiply(
+    _: Any, bits: Any, parts: Any, columns: Any, layout: Any, start: Any, stop: Any
+) -> Any:
+    if not all(isinstance(kind, types.Literal) for kind in (bits, parts, columns)):
         return None
-    vector = Vector(bits.literal_value, columns.literal_value)
+    vector = Vector(bits.literal_value, columns.literal_value * parts.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.function.attributes.add("optsize")  # all that should be unrolled is
-        words = cgutils.unpack_tuple(builder, values[2])
-        products = _Products(builder, vector, words)
-        has_dense_rows = builder.icmp_signed("==", words[7], _WORD(vector.bits // 8))
+        words = cgutils.unpack_tuple(builder, values[3])
+        products = _Products(builder, vector, parts.literal_value, words)
+        has_dense_rows = builder.icmp_signed(
+            "==", words[7], _WORD(vector.bits // 8 * parts.literal_value)
+        )
         for inner in range(1, MAX_UNROLLED + 1):
             with (
                 builder.if_then(builder.icmp_signed("==", words[13], _WORD(inner))),
@@ -76,20 +86,21 @@ def _multiply(_: Any, bits: Any, columns: Any, layout: Any, start: Any, stop: An
             ):
                 for branch, is_dense in zip(branches, (True, False), strict=True):
                     with branch:
-                        products.write(values[3], values[4], inner, is_dense)
+                        products.write(values[4], values[5], inner, is_dense)
 
-    return types.void(bits, columns, layout, types.int64, types.int64), emit
+    return types.void(bits, parts, columns, layout, types.int64, types.int64), emit
 
 
 @cache
 def unrolled_products(dtype: DType, columns: int) -> Callable[..., None]:
     """Return the loop for right operands with this many columns. See `rows.SIGNATURE`."""
-    bits = 8 * dtype.itemsize
+    parts = 1 + (dtype.kind == "c")
+    bits = 8 * dtype.itemsize // parts
 
     def multiply(layout: Any, count: int, share: int, counter: Any) -> None:
         start = jit.take(counter, share)
         while start < count:
-            _multiply(bits, columns, layout, start, min(start + share, count))
+            _multiply(bits, parts, columns, layout, start, min(start + share, count))
             start = jit.take(counter, share)
 
     return jit.compiled(multiply, SIGNATURE, f"unrolled_{dtype}_{columns}")
