@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol
 
@@ -26,16 +25,17 @@ class Traced(Exception):
     """A compiler is tracing the call. It must not see the cache of plans, which keeps changing."""
 
 
-# The module and the name of each array class, and a function that imports its bridge.
+# The package and the name of each array class, and a function that imports its bridge.
 bridges: list[tuple[str, str, Callable[[], Bridge]]] = []
 
 
 def bridge_of(cls: type) -> Bridge | None:
     """Return the bridge for a type of array, if it has one. No framework is imported."""
-    for module, name, load in bridges:
-        base = getattr(sys.modules.get(module), name, None)
-        if base is not None and issubclass(cls, base):
-            return load()
+    # By name: torch.compile would guard on `sys.modules`, and compile again after any import.
+    for package, name, load in bridges:
+        for base in cls.__mro__:
+            if base.__name__ == name and base.__module__.partition(".")[0] == package:
+                return load()
     return None
 
 

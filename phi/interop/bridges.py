@@ -17,4 +17,4 @@ def _dask() -> foreign.Bridge:
     return dask
 
 
-foreign.bridges += [("torch", "Tensor", _pytorch), ("dask.array", "Array", _dask)]
+foreign.bridges += [("torch", "Tensor", _pytorch), ("dask", "Array", _dask)]

@@ -1,6 +1,7 @@
 """The PyTorch bridge, on the CPU and, where there is one, on a GPU."""
 
 import gc
+import sys
 import weakref
 
 import numpy as np
@@ -429,13 +430,14 @@ def test_inductor_compiles_forward_and_backward(put, compiled):
     same(value_and_gradient(fast, x), value_and_gradient(f, x))
 
 
-def test_one_compilation_serves_every_batch_size_whatever_else_is_called(put, compiled):
+def test_one_compilation_serves_every_batch_size_whatever_else_is_called(put, compiled, monkeypatch):
     def f(a, b):
         return phi.solve(a, phi.qr(b).q).square().sum()
 
     fast = compiled(f, dynamic=True)
     for turn, size in enumerate((5, 6, 9)):
         a, b = put(dominant(size, 4, 4)), put(rand(size, 4, 3), grad=True)
+        monkeypatch.setitem(sys.modules, f"imported_in_turn_{turn}", gc)
         with torch.compiler.set_stance("fail_on_recompile" if turn else "default"):
             found = value_and_gradient(lambda b, a=a: fast(a, b), b)
         same(found, value_and_gradient(lambda b, a=a: f(a, b), b))
