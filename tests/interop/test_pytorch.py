@@ -430,7 +430,9 @@ def test_inductor_compiles_forward_and_backward(put, compiled):
     same(value_and_gradient(fast, x), value_and_gradient(f, x))
 
 
-def test_one_compilation_serves_every_batch_size_whatever_else_is_called(put, compiled, monkeypatch):
+def test_one_compilation_serves_every_batch_size_whatever_else_is_called(
+    put, compiled, monkeypatch
+):
     def f(a, b):
         return phi.solve(a, phi.qr(b).q).square().sum()
 
