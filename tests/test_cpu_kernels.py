@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -452,7 +451,7 @@ def test_ctrl_c_waits_for_the_threads_that_hold_the_arrays(monkeypatch):
     def work():
         if threading.get_ident() == caller:
             started.wait(10)
-            signal.raise_signal(signal.SIGINT)
+            raise KeyboardInterrupt
         started.set()
         finished.wait(0.05)
         finished.set()
