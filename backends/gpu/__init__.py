@@ -10,13 +10,19 @@ from typing import Any
 from numpy.typing import NDArray
 
 from phi.backends.common.solvers import SolverContext, Solvers
-from phi.core.backend import Backend
+from phi.core.backend import Backend, Device
 from phi.core.dtypes import DType
 from phi.core.errors import Unavailable
+from phi.core.meta import Meta
 
 
 class GpuContext(SolverContext):
     """The `ctx` of a GPU kernel. The arrays' device is current while the kernel runs."""
+
+    def __init__(self, op: str, device: Device, outputs: tuple[Meta, ...]) -> None:
+        super().__init__(op, device, outputs)
+        # What a kernel has prepared for this plan's shapes, by the operands' layout.
+        self.launches: dict[Any, Any] = {}
 
     @cached_property
     def solvers(self) -> Solvers:
