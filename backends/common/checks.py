@@ -15,6 +15,14 @@ def singular_triangle(position: int) -> str:
     return f"is singular: its diagonal has a zero at position {position - 1}"
 
 
+def singular(position: int) -> str:
+    return f"is singular: pivot {position} of its LU factors is zero. phi.lstsq takes any rank"
+
+
+def not_finite(code: int) -> str:
+    return "is not finite"
+
+
 def first_true(ctx: Context, flags: Any) -> Any:
     """Return where along the last axis the first true flag is, from 1, or 0 if there is none."""
     xp = ctx.xp

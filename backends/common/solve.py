@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from phi.backends.common import checks
 from phi.backends.common.solvers import SolverContext, as_stack, broadcast_items
 
 
@@ -16,13 +17,9 @@ def solve(ctx: SolverContext, x: Any, y: Any) -> Any:
     items = broadcast_items(ctx, x.shape[:-2], solution.shape[:-2])
     for is_lower_factor in (True, False):
         ctx.solvers.trsm(columns, items, as_stack(solution), is_lower_factor, "T", is_lower_factor)
-    ctx.report(xp.broadcast_to(infos, solution.shape[:-2]), _singular, solution)
+    ctx.report(xp.broadcast_to(infos, solution.shape[:-2]), checks.singular, solution)
     return solution
 
 
 def inverse(ctx: SolverContext, x: Any) -> Any:
     return solve(ctx, x, ctx.xp.eye(x.shape[-1], dtype=x.dtype))
-
-
-def _singular(position: int) -> str:
-    return f"is singular: pivot {position} of its LU factors is zero. phi.lstsq takes any rank"

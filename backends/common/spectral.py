@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common import scaling
+from phi.backends.common import checks, scaling
 from phi.backends.common.solvers import SolverContext, as_stack, identities
 from phi.core.context import Context
 
@@ -33,7 +33,7 @@ class _Prepared:
     def report(self, *outputs: Any, batch: tuple[int, ...] | None = None) -> None:
         """Report the matrices that were not finite, over a wider batch if they were broadcast."""
         status = self._ctx.xp.broadcast_to(self._failed, self._batch if batch is None else batch)
-        self._ctx.report(status, lambda _: "is not finite", *outputs)
+        self._ctx.report(status, checks.not_finite, *outputs)
 
 
 def _hermitian(ctx: Context, x: Any, triangle: str) -> _Prepared:
