@@ -1,103 +1,111 @@
-"""The problems that are timed, and how an answer is checked."""
+"""One cell of the benchmark: its inputs, and the check of an answer."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
 
-_GPU_BATCHES = {4: 262_144, 8: 65_536, 16: 32_768, 32: 8_192}
-_Pairs = list[tuple[Any, Any]]
-
-
-def _adjoint(a: Any) -> Any:
-    return a.conj().mT
-
-
-def _orthonormal(q: Any) -> tuple[Any, Any]:
-    return _adjoint(q) @ q, np.eye(q.shape[-1])
-
-
-def _lu(a: Any, factors: Any, pivots: Any) -> _Pairs:
-    n, items, swapped = a.shape[-1], np.arange(len(a)), a.copy()
-    rows = (pivots - (pivots[:, -1:] - (n - 1))).real.astype(int)  # counted from 0 or from 1
-    for j, row in enumerate(rows.T):
-        swapped[items, j], swapped[items, row] = swapped[items, row], swapped[items, j]
-    return [((np.tril(factors, -1) + np.eye(n)) @ np.triu(factors), swapped)]
-
-
-# For each op: its kinds of input, and a function of inputs and outputs giving what must be equal.
-_PROBLEMS: dict[str, tuple[str, Callable[..., _Pairs]]] = {
-    "cholesky": ("definite", lambda a, l: [(l @ _adjoint(l), a), (l, np.tril(l))]),
-    "cholesky_solve": ("column lower", lambda b, l, x: [(l @ (_adjoint(l) @ x), b)]),
-    "triangular_solve": ("lower column", lambda l, b, x: [(l @ x, b)]),
-    "qr": ("general", lambda a, q, r: [(q @ np.triu(r), a), _orthonormal(q)]),
-    "lu": ("general", _lu),
-    "solve": ("general column", lambda a, b, x: [(a @ x, b)]),
-    "inverse": ("general", lambda a, x: [(a @ x, np.eye(a.shape[-1]))]),
-    "det": ("general", lambda a, d: [(d[:, None, None], np.linalg.det(a)[:, None, None])]),
-    "eigh": ("definite", lambda a, w, v: [(a @ v, v * w[:, None]), _orthonormal(v)]),
-    "svd": (
-        "general",
-        lambda a, u, s, vh: [(u * s[:, None] @ vh, a), _orthonormal(u), _orthonormal(vh)],
-    ),
-    "matmul": ("general general", lambda a, b, c: [(c, a @ b)]),
-}
-OPS = tuple(_PROBLEMS)
+from benchmarks.inputs import draw
+from benchmarks.problems import LAYOUTS, PROBLEMS, RECTANGULAR, SOLVES
 
 
 @dataclass(frozen=True)
 class Case:
-    """One op on one batch."""
+    """One op on `count` matrices of m x n. A count of 1 is one matrix without a batch dim."""
 
     op: str
-    inputs: tuple[NDArray[Any], ...]
+    dtype: str
+    count: int
+    m: int
+    n: int
+    device: str = "cpu"
+    layout: str = "plain"
+    columns: int | None = None  # of the right operand: by default 1 in a solve, and otherwise n
 
-    def is_solved_by(self, outputs: Sequence[NDArray[Any]]) -> bool:
-        """Check the residuals, in double precision, of every matrix that the outputs cover."""
-        dtype, n = self.inputs[0].dtype, self.inputs[0].shape[1]
-        if outputs[0].dtype not in (dtype, np.finfo(dtype).dtype):
+    @property
+    def side(self) -> int:
+        """The longer side of a matrix."""
+        return max(self.m, self.n)
+
+    @property
+    def upper(self) -> bool:
+        """Whether the op works on the upper triangle."""
+        return self.layout == "upper"
+
+    @property
+    def quarter(self) -> Case | None:
+        """For large matrices, the same case at a quarter of the size."""
+        if min(self.m, self.n) < 1024:
+            return None
+        return replace(self, m=self.m // 4, n=self.n // 4)
+
+    def inputs(self, count: int | None = None) -> list[Tensor]:
+        """Return the operands, or their first `count` matrices."""
+        operands = []
+        for kind in PROBLEMS[self.op].kinds.split():
+            shape = (self.count, self.m, self.n)
+            if kind == "columns":
+                shape = (self.count, self.n, self.columns or (1 if self.op in SOLVES else self.n))
+            drawn = "upper" if kind == "lower" and self.upper else kind
+            x = draw(drawn, shape, self.dtype, self.device)[:count]
+            if self.layout == "transposed" and kind != "pivots":
+                x = x.mT.contiguous().mT
+            is_shared = self.layout == "broadcast" and kind != "columns"
+            operands.append(x[0] if self.count == 1 or is_shared else x)
+        return operands
+
+    def is_solved_by(self, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> bool:
+        """Check the residuals of every matrix, in double precision. Pivots count from 1."""
+        dtype = getattr(torch, self.dtype)
+        if any(y.dtype not in (dtype, dtype.to_real(), torch.int32, torch.int64) for y in outputs):
             return False
-        if outputs[0].ndim < (1 if self.op == "det" else 2 if self.op == "eigh" else 3):
-            outputs = [y[None] for y in outputs]  # of one matrix, given without a batch dim
-        arrays = [x[: len(outputs[0])] for x in self.inputs] + list(outputs)
-        pairs = _PROBLEMS[self.op][1](*(x.astype(np.promote_types(x.dtype, "d")) for x in arrays))
-        allowed = (50 + 2 * n) * np.finfo(dtype).eps
-        return all(np.all(_norm(found - true) <= allowed * _norm(true)) for found, true in pairs)
+        wide = torch.promote_types(dtype, torch.float64)
+        arrays = [x.to(wide) if x.dtype == dtype else x.double() for x in (*inputs, *outputs)]
+        if self.upper and self.op in ("cholesky", "cholesky_solve"):
+            arrays[1] = arrays[1].mH  # the factor, whether it is the output or an input
+        allowed = (50 + 2 * self.side) * torch.finfo(dtype).eps
+        # The data is of order 1, so a smaller norm comes from cancellation.
+        return all(
+            found.shape == true.shape
+            and bool((_norm(found - true) <= allowed * _norm(true).clamp(min=1)).all())
+            for found, true in PROBLEMS[self.op].equations(*arrays)
+        )
 
 
-def _norm(a: Any) -> Any:
-    return np.linalg.norm(a, axis=(-2, -1))
+def _norm(a: Tensor) -> Tensor:
+    return torch.linalg.vector_norm(a, dim=(-2, -1))
 
 
-def batch_size(device: str, n: int) -> int:
+def batch_size(device: str, elements: int) -> int:
     """Choose about a million elements on a CPU, and four to eight million on a GPU."""
-    return max(1, 2**20 // n**2 if device == "cpu" else _GPU_BATCHES.get(n, 2**23 // n**2))
+    if device == "cpu":
+        return max(1, 2**20 // elements)
+    # The cap keeps clear of the batch sizes at which vendor routines overflow.
+    return max(1, min(2**18, 2 ** (22 if elements <= 64 else 23) // elements))
 
 
-def make(op: str, count: int, n: int, dtype: str) -> Case:
-    """Draw well-conditioned matrices, which need pivoting, and one right-hand side for each."""
-    rng = np.random.default_rng(n)
-
-    def normal(columns: int = n) -> Any:
-        real, imaginary = rng.standard_normal((2, count, n, columns))
-        return real + 1j * imaginary if np.dtype(dtype).kind == "c" else real
-
-    def general() -> Any:
-        scales = 2 ** rng.uniform(-1, 1, (count, 1, n))
-        return np.linalg.qr(normal())[0] * scales @ np.linalg.qr(normal())[0]
-
-    def definite() -> Any:
-        root = general()
-        return root @ _adjoint(root)
-
-    kinds = {
-        "general": general,
-        "definite": definite,
-        "lower": lambda: np.linalg.cholesky(definite()),
-        "column": lambda: normal(1),
-    }
-    return Case(op, tuple(kinds[kind]().astype(dtype) for kind in _PROBLEMS[op][0].split()))
+def grid(
+    device: str,
+    ops: list[str],
+    layouts: list[str],
+    dtypes: list[str],
+    sizes: list[str],
+    columns: int | None,
+    scale: float,
+) -> Iterator[tuple[str, Case]]:
+    """Yield each combination that makes sense, after its size as written: N, MxN or SIZE:COUNT."""
+    for op, layout, dtype, size in itertools.product(ops, layouts, dtypes, sizes):
+        match = re.fullmatch(r"([1-9]\d*)(?:x([1-9]\d*))?(?::([1-9]\d*))?", size)
+        if not match:
+            raise ValueError(f"a size is like 8, 64x8 or 128:256, got {size!r}")
+        m, n = int(match[1]), int(match[2] or match[1])
+        count = int(match[3] or max(1, round(scale * batch_size(device, m * n))))
+        fits = m == n or (op in RECTANGULAR and (op != "qr_grad" or m > n))
+        if fits and op in LAYOUTS[layout]:
+            width = columns if op in (*SOLVES, "matmul") else None
+            yield size, Case(op, dtype, count, m, n, device, layout, width)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import tracemalloc
-from functools import partial
 from typing import Annotated
 
-import numpy as np
 import typer
 
-from benchmarks import cases
+from benchmarks.cases import Case
 from benchmarks.libraries import LOADERS, Function
+from benchmarks.problems import CPU_OPS
 from benchmarks.timing import WrongResultError, taking_turns
 
 
@@ -23,15 +22,12 @@ def large(
     phi, scipy, numpy = (LOADERS["cpu"][name]("cpu") for name in ("Phi", "SciPy", "NumPy"))
     print("| op | Phi, ms | SciPy, ms | Phi / SciPy | working copies | SciPy's |")
     print("|---|--:|--:|--:|--:|--:|")
-    for op in cases.OPS:
-        case = cases.make(op, 1, n, dtype)
-        inputs = [x[0] for x in case.inputs]
-        if op == "det":  # keep it in range
-            inputs[0] /= np.exp(np.linalg.slogdet(inputs[0]).logabsdet / n)
-        peers = scipy.ways.get(op) or numpy.ways[op][:1]  # SciPy leaves matmul to NumPy
-        ways = [partial(way, *inputs) for way in phi.ways[op] + peers]
-        result = ways[0]()
-        if not case.is_solved_by(result if isinstance(result, tuple) else [result]):
+    for op in CPU_OPS:
+        case = Case(op, dtype, 1, n, n)
+        inputs = case.inputs()
+        peers = scipy.ways(case) or numpy.ways(case)[:1]  # SciPy leaves matmul to NumPy
+        ways = [way.bind(*map(phi.put, inputs)) for way in phi.ways(case) + peers]
+        if not case.is_solved_by(inputs, phi.get(case, ways[0]())):
             raise WrongResultError(op)
         ours, *theirs = taking_turns(ways, seconds)
         best, matrix_bytes = min(theirs), max(x.nbytes for x in inputs)
