@@ -95,8 +95,11 @@ def _round_integers(ctx: Context, x: Any, unit: int) -> Any:
 
 
 def power(ctx: Context, x: Any, y: Any) -> Any:
-    if y.dtype.kind == "i" and (y < 0).any():
+    def refuse(_: Any) -> None:
         raise InvalidArgument(f"{ctx.op}: integers cannot be raised to negative powers; use floats")
+
+    if y.dtype.kind == "i":
+        ctx.check((y < 0).any(), refuse)
     xp = ctx.xp
     if xp is np or x.dtype.kind != "c":
         return xp.power(x, y)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
+
 from phi.core.attributes import ARRAY
 from phi.core.context import Context
 from phi.core.errors import OutOfRange
@@ -61,11 +63,23 @@ def filled_key(ctx: Context, shape: tuple[int, ...], indices: list[Any], key: Ke
 
 def checked_index(ctx: Context, index: Any, axis: int, size: int) -> Any:
     """Refuse an index array that reaches outside an axis."""
-    if index.size:
-        low, high = ctx.xp.stack([index.min(), index.max()]).tolist()
+
+    def check(xp: Any, values: Any) -> None:
+        low, high = xp.stack([values.min(), values.max()]).tolist()
         if low < -size or high >= size:
             bad = low if low < -size else high
             raise OutOfRange(
                 f"{ctx.op}: index {bad} is out of range for axis {axis} of size {size}"
             )
+
+    if index.size:
+        recorder = ctx.recorder
+        if recorder is None:
+            check(ctx.xp, index)
+        elif (known := recorder.values_of(index)) is not None:
+            check(np, known)
+        else:
+            wide = index.astype("float64" if index.dtype == "uint64" else "int64", copy=False)
+            is_outside = ((wide < -size) | (wide >= size)).any()
+            ctx.check(is_outside, lambda _, values: check(np, values), index.copy())
     return index.astype("int64", copy=False)

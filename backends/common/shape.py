@@ -31,11 +31,25 @@ def adjoint(x: Any) -> Any:
 
 
 def concat(ctx: Context, x: list[Any], axis: int | None) -> Any:
-    return ctx.xp.concatenate(x, axis=axis)
+    if ctx.recorder is None:
+        return ctx.xp.concatenate(x, axis=axis)
+    return _joined(ctx, [part.ravel() for part in x] if axis is None else x, axis or 0)
 
 
 def stack(ctx: Context, x: list[Any], axis: int) -> Any:
-    return ctx.xp.stack(x, axis=axis)
+    if ctx.recorder is None:
+        return ctx.xp.stack(x, axis=axis)
+    return _joined(ctx, [ctx.xp.expand_dims(part, axis) for part in x], axis)
+
+
+def _joined(ctx: Context, parts: list[Any], axis: int) -> Any:
+    """Copy part by part. For many, CuPy uploads a table of addresses, which cannot be recorded."""
+    out = ctx.empty()
+    ends = accumulate((part.shape[axis] for part in parts), initial=0)
+    before = [slice(None)] * (axis % out.ndim)
+    for part, (start, stop) in zip(parts, pairwise(ends), strict=True):
+        out[*before, start:stop] = part
+    return out
 
 
 def unstack(ctx: Context, x: Any, axis: int) -> list[Any]:

@@ -16,6 +16,7 @@ from phi.core import plugins
 from phi.core.context import Context
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument, InvalidType, NotFound, Unavailable, suggest
+from phi.core.recording import Graph
 
 HOST = "cpu"
 EVERY_BACKEND = "any"
@@ -73,6 +74,10 @@ class Backend:
     def from_scalar(self, value: Any, dtype: DType) -> Any:
         """Make a 0-d array on the current device."""
         return self.from_host(np.asarray(value, dtype))
+
+    def graph_type(self) -> type[Graph] | None:
+        """Return what records work on the current device. With None, `phi.capture` only calls."""
+        return None
 
     def __repr__(self) -> str:
         return f"<backend {self.name}>"

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from phi.core import failures
 from phi.core.meta import Meta
+from phi.core.recording import Check, Recorder
 
 if TYPE_CHECKING:
     from phi.core.backend import Device
@@ -36,9 +38,27 @@ class Context:
         return self.xp.empty(meta.shape, dtype=meta.dtype)
 
     @property
+    def recorder(self) -> Recorder | None:
+        """Set while `phi.capture` records this device's work, when no value can be read."""
+        recorder = failures.policy.get().recorder
+        return recorder if recorder and recorder.device == self.device else None
+
+    @property
     def raises_at_once(self) -> bool:
         """Whether `report` will wait for the device and raise, as it does by default."""
-        return failures.policy.get().mode == "raise"
+        policy = failures.policy.get()
+        return policy.mode == "raise" and not (policy.recorder and self.recorder)
+
+    def check(self, is_wrong: Any, fail: Callable[..., None], *evidence: Any) -> None:
+        """Check the values of an argument: at once or, under `phi.capture`, after each replay.
+
+        If any element of the array `is_wrong` is non-zero, `fail` gets NumPy copies of it and of
+        the `evidence` arrays, and must raise. A replay goes on, so the kernel must be safe anyway.
+        """
+        if recorder := self.recorder:
+            recorder.checks.append(Check(is_wrong, fail, evidence))
+        elif is_wrong.any() if is_wrong.ndim else is_wrong:
+            fail(*map(self.device.backend.to_host, (is_wrong, *evidence)))
 
     def report(self, status: Any, reason: Callable[[int], str], *outputs: Any) -> None:
         """Report the items of a batch that failed, as `phi.errstate` asks.
@@ -51,7 +71,8 @@ class Context:
             failures.raise_if_failed(self.op, self.device.backend.to_host(status), reason)
 
         policy = failures.policy.get()
-        if policy.mode == "raise":
+        recorder = policy.recorder and self.recorder
+        if policy.mode == "raise" and not recorder:
             if status.any():
                 check()
             return
@@ -59,7 +80,13 @@ class Context:
             if output.dtype.kind in "fc":
                 failed = (status != 0)[(..., *[None] * (output.ndim - status.ndim))]
                 self.xp.copyto(output, float("nan"), where=failed)
-        if policy.mode == "defer":
+        if recorder and policy.mode != "nan":
+            later = Check(status, partial(failures.raise_if_failed, self.op, reason=reason))
+            if policy.mode == "raise":
+                recorder.checks.append(later)
+            else:
+                policy.deferred.append(lambda: recorder.checks.append(later))
+        elif policy.mode == "defer":
             policy.deferred.append(self.after_pending_work(check))
 
     def after_pending_work(self, function: Callable[[], None]) -> Callable[[], None]:

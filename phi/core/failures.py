@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phi.core.errors import InvalidArgument, LinAlgError, suggest
+from phi.core.recording import Recorder
 
 Mode = Literal["raise", "nan", "defer"]
 
@@ -20,6 +21,8 @@ class Policy(NamedTuple):
 
     mode: Mode
     deferred: list[Callable[[], None]]
+    # Set while `phi.capture` records. It takes the checks that would have to read its device.
+    recorder: Recorder | None = None
 
 
 _DEFAULT = Policy("raise", [])
@@ -35,7 +38,7 @@ def errstate(*, linalg: Mode = "raise") -> Iterator[None]:
     """
     if linalg not in get_args(Mode):
         raise InvalidArgument(f"errstate: unknown mode {linalg!r}{suggest(linalg, get_args(Mode))}")
-    current = Policy(linalg, [])
+    current = Policy(linalg, [], policy.get().recorder)
     token = policy.set(current)
     try:
         yield
@@ -43,6 +46,16 @@ def errstate(*, linalg: Mode = "raise") -> Iterator[None]:
         policy.reset(token)
     for check in current.deferred:
         check()
+
+
+@contextmanager
+def using(current: Policy) -> Iterator[None]:
+    """Put a policy in force for a block, and leave its deferred checks to the caller."""
+    token = policy.set(current)
+    try:
+        yield
+    finally:
+        policy.reset(token)
 
 
 def raise_if_failed(op: str, status: NDArray[Any], reason: Callable[[int], str]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from phi.core.call import Call
 from phi.core.context import Context
 from phi.core.errors import Unimplemented
-from phi.core.failures import errstate
+from phi.core.failures import Policy, using
 from phi.core.kernel import Kernel
 from phi.core.meta import Meta
 from phi.core.outputs import check_outputs
@@ -47,7 +47,8 @@ def over_batch(
         outputs = [xp.zeros(meta.shape, dtype=meta.dtype) for meta in ctx.outputs]
         status = np.zeros(batch, np.int64)
         reasons: list[str] = []
-        with errstate(linalg="raise"):  # so that each failure arrives here, with its index
+        # So that each failure arrives here, with its index, and none is left for after a replay.
+        with using(Policy("raise", [])):
             for index in np.ndindex(batch):
                 at = (*index, ...)
                 arguments = [x[at] if is_batched else x for x, is_batched in spread]

@@ -27,6 +27,12 @@ _STATE = ("__closure__", "__defaults__", "__kwdefaults__", "__self__")
 _lock = threading.RLock()
 _ops: dict[str, Op] = {}
 _installed: dict[str, tuple[Sequence[Op], Sequence[Kernel]]] = {}
+_version = 0
+
+
+def version() -> int:
+    """Return a number that changes whenever any op's kernels do."""
+    return _version
 
 
 def ops() -> list[str]:
@@ -313,9 +319,11 @@ def _require_backend(kernel: Kernel) -> None:
 
 
 def _set_kernels(op: Op, members: Iterable[Kernel]) -> None:
+    global _version
     # In this order, a plan made from the old kernels can only land in the old cache.
     op.kernels = tuple(members)
     op.plans = {}
+    _version += 1
 
 
 def _extended(op: Op, members: Sequence[Kernel], new: Kernel) -> list[Kernel]:
