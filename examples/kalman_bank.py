@@ -68,10 +68,11 @@ def main(
 ) -> None:
     """Simulate the bank, and recover the four noise levels."""
     observations = phi.tensor(simulate(filters), device=device)
+    # On a GPU, all the small kernels of an evaluation are launched as one graph.
+    evaluate = phi.capture(phi.value_and_grad(negative_log_likelihood))
 
     def objective(guess: Any) -> tuple[float, Any]:
-        log_noise = phi.tensor(guess, device=device)
-        value, gradient = phi.value_and_grad(negative_log_likelihood)(log_noise, observations)
+        value, gradient = evaluate(phi.tensor(guess, device=device), observations)
         return float(value), phi.tensor(gradient).numpy()
 
     fit = minimize(objective, np.zeros(4), jac=True, method="L-BFGS-B", bounds=[(-5, 3)] * 4)

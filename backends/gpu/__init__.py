@@ -10,10 +10,13 @@ from typing import Any
 from numpy.typing import NDArray
 
 from phi.backends.common.solvers import SolverContext, Solvers
+from phi.backends.gpu.graph import CudaGraph
+from phi.core import failures
 from phi.core.backend import Backend, Device
 from phi.core.dtypes import DType
 from phi.core.errors import Unavailable
 from phi.core.meta import Meta
+from phi.core.recording import Graph
 
 
 class GpuContext(SolverContext):
@@ -88,6 +91,19 @@ class GpuBackend(Backend):
                 return function(*arguments)
 
         return on_device
+
+    def graph_type(self) -> type[Graph] | None:
+        cuda = self.xp.cuda
+        # ROCm cannot capture. Inside a capture of the caller's own, the work belongs in that one.
+        if cuda.runtime.is_hip or cuda.get_current_stream().is_capturing():
+            return None
+        return CudaGraph
+
+    def from_host(self, array: NDArray[Any]) -> Any:
+        recorder = failures.policy.get().recorder
+        if recorder and recorder.device == (self, self.xp.cuda.runtime.getDevice()):
+            return recorder.constant(array)
+        return self.xp.asarray(array)
 
     def to_host(self, array: Any) -> NDArray[Any]:
         with array.device:

@@ -19,7 +19,8 @@ from phi.core.reference import Recipe, Reference
 HOME = "index"
 # The manual's pages in reading order. Any others follow them.
 _MANUAL = (
-    *("walkthrough", "calling", "gradients", "cpu", "numpy", "array-api", "pytorch", "dask"),
+    *("walkthrough", "calling", "gradients", "cpu", "capture"),
+    *("numpy", "array-api", "pytorch", "dask"),
     *("spec", "registry", "plugins", "testing", "cli", "examples", "architecture", "performance"),
 )
 _OVERVIEW = "op-reference"

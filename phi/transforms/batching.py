@@ -137,11 +137,13 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
         items = (
             x if axis is ... else batch.attach(x) for x, axis in zip(values, axes, strict=True)
         )
+        token = trees.inside_transform.set(True)
         try:
             item_args, item_kwargs = trees.with_leaves(given, items)
             result = function(*item_args, **item_kwargs)
         finally:
             batch.is_active = False
+            trees.inside_transform.reset(token)
         taken = set(map(id, mapped))
 
         def collect(output: Any, axis: Any) -> Any:

@@ -28,11 +28,13 @@ class Recording:
         self.name = name
         self._tape = Tape()
         self._leaves: list[tuple[Leaf, Any]] = []
+        token = trees.inside_transform.set(True)
         try:
             self.inputs = trees.map_leaves(lambda _: 0, tuple(primals))
             result = function(*trees.map_leaves(self._watch, tuple(primals)))
         finally:
             self._tape.is_active = False
+            trees.inside_transform.reset(token)
         self.aux = None
         if has_aux:
             if not isinstance(result, tuple | list) or len(result) != 2:

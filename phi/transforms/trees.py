@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from typing import Any
 
 from phi.core import arrays
@@ -14,6 +15,8 @@ from phi.core.meta import Meta
 from phi.core.tensor import Tensor, info_of, unwrap_constant, wrap
 
 ESCAPED_FROM_VMAP = "a Tensor from inside vmap was used outside it; return it instead"
+# Whether a transform is running its function, which may then read traced values from anywhere.
+inside_transform = ContextVar("inside_transform", default=False)
 
 
 def map_leaves(function: Callable[..., Any], tree: Any, *others: Any) -> Any:

@@ -1,0 +1,163 @@
+"""CUDA graphs for `phi.capture`. CuPy's own graph keeps no memory alive, so this one does."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+_ALIGNMENT = 16  # of the widest dtype
+_COPY_CHANGES = """
+    const T old_value = before, new_value = after;
+    bool is_same = true;
+    for (int k = 0; k < (int)sizeof(T); ++k)
+        is_same &= ((const char*)&old_value)[k] == ((const char*)&new_value)[k];
+    if (!is_same) target = new_value;
+"""
+
+
+class _Shared(NamedTuple):
+    """Bytes that several arrays share, with each one's position in the list, offset and strides."""
+
+    size: int
+    members: tuple[tuple[int, int, tuple[int, ...]], ...]
+
+
+class CudaGraph:
+    """A graph, with all the memory that it uses. See `phi.core.recording.Graph`."""
+
+    def __init__(self) -> None:
+        import cupy
+
+        self._xp, self._cuda = cupy, cupy.cuda
+        # Memory comes from the caller's allocator and stream, and goes back there with the graph.
+        self._allocate, self._home = cupy.cuda.get_allocator(), cupy.cuda.get_current_stream()
+        self._kept: list[Any] = []
+        self._graph: Any = None
+        self._lock = threading.Lock()
+        self._done = cupy.cuda.Event(disable_timing=True)
+        weakref.finalize(self, self._done.synchronize).atexit = False
+
+    @staticmethod
+    def overlaps(arrays: Sequence[Any]) -> tuple[_Shared, ...]:
+        if len(arrays) < 2:
+            return ()
+        groups: list[tuple[int, int, list[int]]] = []
+        for low, high, i in sorted((*_span(x), i) for i, x in enumerate(arrays) if x.size):
+            if groups and low < groups[-1][1]:
+                start, end, members = groups.pop()
+                groups.append((start, max(end, high), [*members, i]))
+            else:
+                groups.append((low - low % _ALIGNMENT, high, [i]))
+        return tuple(
+            _Shared(
+                end - start, tuple((i, arrays[i].data.ptr - start, arrays[i].strides) for i in m)
+            )
+            for start, end, m in sorted(groups, key=lambda group: min(group[2]))
+            if len(m) > 1
+        )
+
+    def inputs_like(self, arrays: Sequence[Any]) -> list[Any]:
+        xp, views = self._xp, {}
+        for size, members in self.overlaps(arrays):
+            memory = self._allocate(size)
+            for i, offset, strides in members:
+                views[i] = xp.ndarray(arrays[i].shape, arrays[i].dtype, memory + offset, strides)
+        inputs = [
+            views[i] if i in views else xp.empty(x.shape, x.dtype) for i, x in enumerate(arrays)
+        ]
+        self.keep(*inputs)
+        return inputs
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        cuda = self._cuda
+        # Temporaries reuse each other's memory through this pool, which nothing else draws on.
+        pool = cuda.MemoryPool(self._reserve)
+        stream = cuda.Stream(non_blocking=True)
+        try:
+            with stream, cuda.using_allocator(pool.malloc), self._keeping_fft_plans():
+                stream.begin_capture()
+                try:
+                    yield
+                except BaseException:
+                    with suppress(cuda.runtime.CUDARuntimeError):  # if CUDA has given it up
+                        stream.end_capture()
+                    raise
+                self._graph = stream.end_capture()
+        finally:
+            self._home.use()  # leaving a `with` forgets a stream that was chosen by `use`
+            self._home.record(self._done)  # earlier work there may still use the reserved memory
+
+    def _reserve(self, size: int) -> Any:
+        """Give the pool a block that stays ours, even if the pool lets go of it."""
+        with self._home:
+            block = self._allocate(size)
+        self.keep(block)
+        memory = self._cuda.UnownedMemory(block.ptr, size, block, block.device_id)
+        return self._cuda.MemoryPointer(memory, 0)
+
+    @contextmanager
+    def _keeping_fft_plans(self) -> Iterator[None]:
+        """A plan owns device memory, and CuPy's cache would drop it to make room."""
+        plans = self._xp.fft.config.get_plan_cache()
+        limits = plans.get_size(), plans.get_memsize()
+        plans.set_size(-1)
+        plans.set_memsize(-1)
+        try:
+            yield
+            self.keep(*(node.plan for _, node in plans))
+        finally:
+            plans.set_size(limits[0])
+            plans.set_memsize(limits[1])
+
+    def upload(self, array: NDArray[Any]) -> Any:
+        # Not from the pool, where a replay's earlier temporaries would overwrite it.
+        with self._home, self._cuda.using_allocator(self._allocate):
+            return self._xp.array(array, blocking=True)
+
+    def keep(self, *objects: Any) -> None:
+        self._kept += objects
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        stream = self._cuda.get_current_stream()
+        with self._lock:
+            stream.wait_event(self._done)
+            try:
+                yield
+            finally:
+                stream.record(self._done)
+
+    def launch(self) -> None:
+        self._graph.launch()
+
+    def copy_changes(self, before: Any, after: Any, target: Any) -> None:
+        _copy_changes()(before, after, target)
+
+
+def _span(array: Any) -> tuple[int, int]:
+    """Return the addresses of an array's first byte, and of the one after its last."""
+    low = array.data.ptr
+    high = low + array.itemsize
+    for length, stride in zip(array.shape, array.strides, strict=True):
+        if stride < 0:
+            low += (length - 1) * stride
+        else:
+            high += (length - 1) * stride
+    return low, high
+
+
+@cache
+def _copy_changes() -> Callable[..., Any]:
+    import cupy
+
+    kernel: Callable[..., Any] = cupy.ElementwiseKernel(
+        "T before, T after", "T target", _COPY_CHANGES, "phi_copy_changes"
+    )
+    return kernel
