@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.common import scaling
+from phi.backends.common.solvers import as_stack
 from phi.core.context import Context
 from phi.core.failures import errstate
 
@@ -59,6 +60,9 @@ def cofactor(ctx: Context, x: Any) -> Any:
         scaled = inverse * part.astype(x.dtype)[..., None, None]
         out = scaling.times_power_of_two(ctx, scaled, exponent[..., None, None])
         is_singular = ~xp.isfinite(inverse).all(axis=(-2, -1))
+        if ctx.recorder:  # which matrices are singular cannot be read, so all go both ways
+            by_svd = _cofactor_by_svd(ctx, as_stack(x)).reshape(x.shape)
+            return xp.where(is_singular[..., None, None], by_svd, out)
         if is_singular.any():
             out[is_singular] = _cofactor_by_svd(ctx, x[is_singular])
     return out
@@ -73,5 +77,5 @@ def _cofactor_by_svd(ctx: Context, x: Any) -> Any:
     sums[0, :, 1:] = logarithms[:, :-1].cumsum(axis=-1)
     sums[1, :, :-1] = logarithms[:, :0:-1].cumsum(axis=-1)[:, ::-1]
     others = xp.exp(sums.sum(axis=0)).astype(s.dtype)
-    phase = ctx.call("slogdet", u @ vh).sign
-    return phase[:, None, None] * ((u * others[:, None, :]) @ vh).conj()
+    phase = ctx.call("slogdet", ctx.call("matmul", u, vh)).sign
+    return phase[:, None, None] * ctx.call("matmul", u * others[:, None, :], vh).conj()

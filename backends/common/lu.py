@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from phi.backends.common import checks
 from phi.backends.common.solvers import SolverContext, as_stack
 from phi.core.context import Context
@@ -43,7 +45,7 @@ def lu_unpack(
     xp = ctx.xp
     *batch, rows, _ = ctx.outputs[1].shape
     count = y.shape[-1]
-    _check_pivots(ctx, y, rows)
+    check_pivots(ctx, y, rows)
     if unpack_pivots:
         order = _row_order(ctx, xp.broadcast_to(y, (*batch, count)), rows, inverse=True)
         pmat = (order[..., None] == xp.arange(rows)).astype(x.dtype)
@@ -60,7 +62,7 @@ def lu_unpack(
 def swap_rows(ctx: SolverContext, x: Any, pivots: Any, inverse: bool, check: bool) -> Any:
     xp, shape = ctx.xp, ctx.outputs[0].shape
     if check:
-        _check_pivots(ctx, pivots, shape[-2])
+        check_pivots(ctx, pivots, shape[-2])
     order = xp.broadcast_to(_row_order(ctx, pivots, shape[-2], inverse), shape[:-1])
     return xp.take_along_axis(xp.broadcast_to(x, shape), order[..., None], axis=-2)
 
@@ -73,12 +75,15 @@ def _row_order(ctx: SolverContext, pivots: Any, rows: int, inverse: bool) -> Any
     return ctx.solvers.permutation(stack, rows, inverse).reshape(shape)
 
 
-def _check_pivots(ctx: Context, pivots: Any, rows: int) -> None:
-    outside = (pivots < 1) | (pivots > rows)
-    if outside.any():
-        index = ctx.xp.argwhere(outside)[0].tolist()
-        found = int(pivots[tuple(index)])
+def check_pivots(ctx: Context, pivots: Any, rows: int) -> None:
+    """Refuse pivots outside 1..rows: at once or, under `phi.capture`, after each replay."""
+
+    def fail(outside: Any, values: Any) -> None:
+        index = np.argwhere(outside)[0].tolist()
+        found = int(values[tuple(index)])
         hint = "; SciPy's pivots count from 0, so add 1" if found == 0 else ""
         raise InvalidArgument(
             f"{ctx.op}: pivots must lie in 1..{rows}, got {found} at index {index}{hint}"
         )
+
+    ctx.check((pivots < 1) | (pivots > rows), fail, pivots)

@@ -66,7 +66,8 @@ def matrix_exp_squarings(ctx: Context, x: Any) -> Any:
     # The norms of powers can be far smaller than the matrix's own, and each needless squaring
     # costs accuracy.
     a = x.astype(np.promote_types(x.dtype, np.float64))
-    square = a @ a
-    fourth = square @ square
-    size = xp.fmin(norm(a), xp.maximum(norm(fourth) ** (1 / 4), norm(fourth @ square) ** (1 / 6)))
+    square = ctx.call("matmul", a, a)
+    fourth = ctx.call("matmul", square, square)
+    sixth = ctx.call("matmul", fourth, square)
+    size = xp.fmin(norm(a), xp.maximum(norm(fourth) ** (1 / 4), norm(sixth) ** (1 / 6)))
     return xp.asarray(xp.maximum(exponent_of(ctx, size / _PADE_REACH), 0), "int32")

@@ -87,10 +87,14 @@ def _significant(ctx: Context, x: Any, s: Any, rcond: float | None) -> tuple[Any
     return kept, ctx.xp.where(kept, s[..., None], 1)
 
 
+def _adjoint_times(ctx: Context, x: Any, y: Any) -> Any:
+    return ctx.call("matmul", ctx.call("adjoint", x), y)
+
+
 def pinv(ctx: SolverContext, x: Any, rcond: float | None, hermitian: bool) -> Any:
     matrices, u, s, vh = _decompose(ctx, x, full=False)
     kept, divisors = _significant(ctx, x, s, rcond)
-    out = ctx.call("adjoint", vh) @ (ctx.call("adjoint", u) * kept / divisors)
+    out = _adjoint_times(ctx, vh, ctx.call("adjoint", u) * kept / divisors)
     matrices.report(out)
     return out
 
@@ -104,12 +108,12 @@ def lstsq(
     if x.size:
         matrices, u, s, vh = _decompose(ctx, x, full=False)
         kept, divisors = _significant(ctx, x, s, rcond)
-        solution[...] = ctx.call("adjoint", vh) @ (ctx.call("adjoint", u) @ y * kept / divisors)
+        solution[...] = _adjoint_times(ctx, vh, _adjoint_times(ctx, u, y) * kept / divisors)
         rank[...] = kept.sum(axis=(-2, -1))
         values[...] = s[..., : values.shape[-1]]
     if residuals.size:
         with np.errstate(invalid="ignore"):
-            residuals[...] = (abs(y - x @ solution) ** 2).sum(axis=-2)
+            residuals[...] = (abs(y - ctx.call("matmul", x, solution)) ** 2).sum(axis=-2)
     if matrices:
         matrices.report(solution, residuals, values, batch=rank.shape)
     return solution, residuals, rank, values
