@@ -28,6 +28,11 @@
         when: phi.backends.cpu.conditions:is_many_small_pairs
         dtypes: [floating, complex]
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:matmul_small
+        when: phi.backends.gpu.small.designs:small_matmul
+        dtypes: [floating, complex]
+        priority: 5
   backward:
     x_grad: out_grad @ y.mH
     y_grad: x.mH @ out_grad
@@ -60,19 +65,25 @@
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
       - backend: gpu
-        call: phi.backends.gpu.cholesky:cholesky_warp
-        when: phi.backends.common.conditions:is_small
+        call: phi.backends.gpu.small.kernels:cholesky_small
+        when: phi.backends.gpu.small.designs:small_cholesky
         priority: 5
-  backward:
-    # With A = L L^H and P = tril(L^H dL) with half its diagonal, dA is the Hermitian part of
-    # L^-H P L^-1 (Murray, "Differentiation of the Cholesky decomposition", 2016).
-    u: out if upper else out.mH
-    p: tril(u @ tril(out_grad.mH if upper else out_grad))
-    half: triangular_solve(u, (p + tril(p, -1)) * 0.25)
-    s: triangular_solve(u, half.mH)
-    x_grad: s + s.mH
+  backward: cholesky_grad
   samples: {x: positive_definite}
   reference: numpy.linalg:cholesky
+
+- backward_op: cholesky_grad
+  args: (Tensor out, Tensor out_grad, bool upper)
+  output: Tensor(x_grad)
+  infer_meta: {func: UnchangedInferMeta, param: [out]}
+  rule: phi.rules.cholesky:cholesky_grad
+  kernel:
+    dtypes: *inexact
+    impls:
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:cholesky_grad_small
+        when: phi.backends.gpu.small.designs:small_cholesky_grad
+        priority: 5
 
 - op: cholesky_solve
   doc: |
@@ -101,8 +112,8 @@
         when: phi.backends.cpu.conditions:is_many_small_pairs
         priority: 5
       - backend: gpu
-        call: phi.backends.gpu.cholesky:cholesky_solve_warp
-        when: phi.backends.common.conditions:is_small_system
+        call: phi.backends.gpu.small.kernels:cholesky_solve_small
+        when: phi.backends.gpu.small.designs:small_cholesky_solve
         priority: 5
   backward:
     # dA = -x_grad out^H and dL = (dA + dA^H) L, in an order that forms no n^3 product.
@@ -137,6 +148,10 @@
       - backend: cpu
         call: phi.backends.cpu.interleaved:triangular_solve_interleaved
         when: phi.backends.cpu.conditions:is_many_small_pairs
+        priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:triangular_solve_small
+        when: phi.backends.gpu.small.designs:small_triangular_solve
         priority: 5
   backward:
     y_grad: triangular_solve(conj(x), out_grad, upper, not transpose, unitriangular)
@@ -175,6 +190,10 @@
         call: phi.backends.cpu.interleaved:qr_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:qr_small
+        when: phi.backends.gpu.small.designs:small_qr
+        priority: 5
   backward: qr_grad
   samples: {x: well_conditioned}
 
@@ -183,7 +202,15 @@
   args: (Tensor x, Tensor q, Tensor r, Tensor q_grad, Tensor r_grad, str mode)
   optional: q_grad, r_grad
   output: Tensor(x_grad)
+  infer_meta: {func: UnchangedInferMeta, param: [x]}
   rule: phi.rules.qr:qr_grad
+  kernel:
+    dtypes: *inexact
+    impls:
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:qr_grad_small
+        when: phi.backends.gpu.small.designs:small_qr_grad
+        priority: 5
 
 - op: qr_reflection_signs
   doc: Give -1 for each column that Householder QR leaves unreflected, and 1 for the others.
@@ -197,6 +224,10 @@
     dtypes: *inexact
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.qr:qr_reflection_signs"}
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:qr_reflection_signs_small
+        when: phi.backends.gpu.small.designs:small_qr_reflection_signs
+        priority: 5
   backward: &constant
     x_grad: 0
 
@@ -234,6 +265,10 @@
         call: phi.backends.cpu.interleaved:lu_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:lu_small
+        when: phi.backends.gpu.small.designs:small_lu
+        priority: 5
   backward: lu_grad
   samples: {x: diagonally_dominant}
 
@@ -268,6 +303,10 @@
     dtypes: *inexact
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.lu:lu_unpack"}
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:lu_unpack_small
+        when: phi.backends.gpu.small.designs:small_lu_unpack
+        priority: 5
   backward: lu_unpack_grad
   samples: {y: pivots}
 
@@ -337,6 +376,10 @@
         call: phi.backends.cpu.interleaved:solve_interleaved
         when: phi.backends.cpu.conditions:is_many_small_pairs
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:solve_small
+        when: phi.backends.gpu.small.designs:small_solve
+        priority: 5
   backward:
     y_grad: solve(x.mH, out_grad)
     x_grad: -y_grad @ out.mH
@@ -366,6 +409,10 @@
         call: phi.backends.cpu.interleaved:inverse_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:inverse_small
+        when: phi.backends.gpu.small.designs:small_inverse
+        priority: 5
   backward:
     x_grad: -out.mH @ out_grad @ out.mH
   reference: numpy.linalg:inv
@@ -391,6 +438,10 @@
       - backend: cpu
         call: phi.backends.cpu.interleaved:det_interleaved
         when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:det_small
+        when: phi.backends.gpu.small.designs:small_det
         priority: 5
   backward:
     cofactors: cofactor(x)
@@ -436,6 +487,10 @@
         call: phi.backends.cpu.interleaved:slogdet_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:slogdet_small
+        when: phi.backends.gpu.small.designs:small_slogdet
+        priority: 5
   backward: slogdet_grad
   reference: numpy.linalg:slogdet
 
@@ -477,6 +532,10 @@
         call: phi.backends.cpu.interleaved:eigh_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:eigh_small
+        when: phi.backends.gpu.small.designs:small_eigh
+        priority: 5
   backward: eigh_grad
   invariant: phi.rules.invariants:eigh
   reference: numpy.linalg:eigh
@@ -509,6 +568,10 @@
       - backend: cpu
         call: phi.backends.cpu.interleaved:eigvalsh_interleaved
         when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:eigvalsh_small
+        when: phi.backends.gpu.small.designs:small_eigvalsh
         priority: 5
   backward: eigvalsh_grad
   reference: numpy.linalg:eigvalsh
@@ -551,6 +614,10 @@
         call: phi.backends.cpu.interleaved:svd_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:svd_small
+        when: phi.backends.gpu.small.designs:small_svd
+        priority: 5
   backward: svd_grad
   samples: {x: well_conditioned}
   invariant: phi.rules.invariants:svd
@@ -586,6 +653,10 @@
       - backend: cpu
         call: phi.backends.cpu.interleaved:svdvals_interleaved
         when: phi.backends.cpu.conditions:is_many_small
+        priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.small.kernels:svdvals_small
+        when: phi.backends.gpu.small.designs:small_svdvals
         priority: 5
   backward: svdvals_grad
   samples: {x: well_conditioned}

@@ -10,6 +10,17 @@ from functools import partial
 import numpy as np
 import pytest
 import threadpoolctl
+from accuracy import (
+    COUNT,
+    LAYOUTS,
+    PIECE,
+    assert_as_good,
+    by_lapack,
+    hard_matrices,
+    outputs_of,
+    relative,
+    skew,
+)
 from support import (
     adjoint,
     assert_close,
@@ -28,9 +39,6 @@ from phi.backends.cpu import threads, tiles
 from phi.backends.cpu.lanes import ALGORITHMS
 from phi.errors import LinAlgError
 
-COUNT = 259  # enough for the interleaved kernels, and no multiple of a tile's width
-PIECE = 200  # too few for them
-
 
 @pytest.fixture(autouse=True)
 def _cpu_only(request):
@@ -38,67 +46,9 @@ def _cpu_only(request):
         pytest.skip("tests the CPU")
 
 
-def outputs_of(result):
-    return list(result) if isinstance(result, tuple) else [result]
-
-
-def by_lapack(op, *inputs):
-    starts = range(0, len(inputs[0]), PIECE)
-    pieces = [outputs_of(op(*(x[i : i + PIECE] for x in inputs))) for i in starts]
-    return [np.concatenate(parts) for parts in zip(*pieces, strict=True)]
-
-
 def one_by_one(op, *inputs):
     pieces = [outputs_of(op(*items)) for items in zip(*inputs, strict=True)]
     return [np.stack(parts) for parts in zip(*pieces, strict=True)]
-
-
-def hard_matrices(m, n, dtype):
-    """Ill-conditioned, rank-deficient, graded, sparse and extremely scaled, side by side."""
-    limits, k, each_kind = np.finfo(dtype), min(m, n), 18
-    wide = np.promote_types(dtype, "d")
-    a = rand(each_kind, m, n, dtype=wide)
-    u, _, vh = np.linalg.svd(a, full_matrices=False)
-    falling = float(limits.eps) ** np.linspace(0, 1, k)
-    rows, columns = (float(limits.eps) ** np.linspace(0, 2, size) for size in (m, n))
-    holes = rand(each_kind, m, n, seed=1)
-    kinds = [
-        a,
-        u * falling @ vh,
-        u * (np.arange(k) < (k + 1) // 2) @ vh,
-        u @ vh,
-        u * (1 + 1e-7 * np.arange(k)) @ vh,
-        a * rows[:, None],
-        a * rows[::-1, None] * columns[::-1],
-        a * columns,
-        a * (holes > 0.4),
-        np.triu(np.tril(a, 1)) * (holes > -0.5),
-        np.round(2 * a),
-        np.ones_like(a) * np.arange(each_kind)[:, None, None],
-        np.eye(m, n) + 0 * a,
-        a * float(limits.max) ** 0.6,
-        a * float(limits.max) ** 0.9,
-        a * float(limits.tiny) ** 0.6,
-        a * float(limits.tiny) ** 0.9,
-    ]
-    return np.stack(kinds, axis=1).reshape(-1, m, n).astype(dtype)
-
-
-def relative(error, a):
-    """Each matrix's largest error, in roundings of its largest element."""
-    size = np.abs(widened(a)).max(axis=(-2, -1))
-    return np.abs(error).max(axis=(-2, -1)) / np.where(size, size, 1) / np.finfo(a.dtype).eps
-
-
-def skew(q):
-    return relative(adjoint(widened(q)) @ q - np.eye(q.shape[-1]), np.ones_like(q))
-
-
-def assert_as_good(errors, op, *inputs):
-    """The worst of each error stays within a small multiple of LAPACK's worst."""
-    tuned, general = errors(*outputs_of(op(*inputs))), errors(*by_lapack(op, *inputs))
-    for own, lapack in zip(tuned, general, strict=True):
-        assert own.max() <= 3 * lapack.max() + 2
 
 
 SHAPES = [(1, 1), (2, 2), (3, 3), (4, 7), (9, 5), (16, 16)]
@@ -267,23 +217,15 @@ def in_records(x):
     return records["value"]
 
 
-LAYOUTS = {
-    "fortran": np.asfortranarray,
-    "transposed": lambda x: x.mT.copy().mT,
-    "reversed": lambda x: x[::-1, ::-1, ::-1].copy()[::-1, ::-1, ::-1],
-    "gapped": lambda x: np.repeat(np.repeat(x, 2, axis=2), 3, axis=0)[::3, :, ::2],
-    "uneven batch": lambda x: x.reshape(7, 37, *x.shape[1:]).swapaxes(0, 1).copy().swapaxes(0, 1),
-    "unaligned": unaligned,
-    "record field": in_records,
-}
+CPU_LAYOUTS = {**LAYOUTS, "unaligned": unaligned, "record field": in_records}
 
 
 @each_dtype
-@each("layout", LAYOUTS)
+@each("layout", CPU_LAYOUTS)
 def test_layout_changes_nothing(dtype, layout):
     for n in (2, 9):
         for op, inputs in problems(n, dtype):
-            found = outputs_of(op(*map(LAYOUTS[layout], inputs)))
+            found = outputs_of(op(*map(CPU_LAYOUTS[layout], inputs)))
             for got, want in zip(found, outputs_of(op(*inputs)), strict=True):
                 assert_close(got.reshape(want.shape), want, ulps=8)
 

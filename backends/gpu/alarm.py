@@ -8,12 +8,16 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from cupy import cuda
 
+from phi.core import failures
 from phi.core.context import Context
+
+Dims = tuple[int, ...]
 
 _local = threading.local()
 # A kernel may outlive the thread that launched it, so a flag's memory is reused and never freed.
@@ -21,9 +25,9 @@ _spare: deque[Any] = deque()
 
 
 class _Alarm:
-    """One thread's flag. A kernel that is still running from an earlier call may set it too."""
+    """One thread's flag. A kernel whose wait was interrupted may set it during a later call."""
 
-    def __init__(self, cuda: Any) -> None:
+    def __init__(self) -> None:
         try:
             self._memory = _spare.pop()
         except IndexError:
@@ -35,30 +39,35 @@ class _Alarm:
         keep(self._memory)
 
 
-def run_checked(
-    ctx: Context,
-    kernel: Any,
-    grid: tuple[int],
-    block: tuple[int],
-    arguments: tuple[Any, ...],
-    reason: Callable[[int], str],
-    output: Any,
-) -> None:
-    """Launch a kernel whose last parameters are `int* alarm, int* status`, and report failures.
-
-    If the caller will wait for the verdict anyway, the kernel first runs with no status array.
-    """
-    cuda = ctx.xp.cuda
+def rings(kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> bool:
+    """Launch a kernel whose last parameters are `int* alarm, int* status`, and wait for it."""
     try:
         alarm = _local.alarm
     except AttributeError:
-        alarm = _local.alarm = _Alarm(cuda)
+        alarm = _local.alarm = _Alarm()
+    flag = alarm.flag
+    flag[0] = 0
+    kernel(grid, block, (*arguments, alarm.address, None))
+    cuda.get_current_stream().synchronize()
+    return bool(flag[0])
+
+
+def run_checked(
+    ctx: Context,
+    kernel: Any,
+    grid: Dims,
+    block: Dims,
+    arguments: Sequence[Any],
+    reason: Callable[[int], str],
+    batch: tuple[int, ...],
+) -> None:
+    """Launch such a kernel, which fills its failed items with NaN, and report them."""
     if ctx.raises_at_once:
-        alarm.flag[0] = 0
-        kernel(grid, block, (*arguments, alarm.address, None))
-        cuda.get_current_stream().synchronize()
-        if not alarm.flag[0]:
+        if not rings(kernel, grid, block, arguments):
             return
-    status = ctx.xp.empty(output.shape[:-2], np.int32)
-    kernel(grid, block, (*arguments, alarm.address, status))
-    ctx.report(status, reason, output)
+    elif failures.policy.get().mode == "nan":
+        kernel(grid, block, (*arguments, None, None))
+        return
+    status = ctx.xp.empty(batch, np.int32)
+    kernel(grid, block, (*arguments, None, status))
+    ctx.report(status, reason)

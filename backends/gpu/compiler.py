@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,26 +11,71 @@ from typing import Any
 from phi.core.dtypes import DType, real_of
 
 FOLDER = Path(__file__).parent
+OPTIONS = ("-std=c++17",)
+_INCLUDE = re.compile(r'#include "(.+)"')
 
 
 def source(file: str, dtype: DType, **constants: int) -> str:
     """Return a file's text, specialised for a dtype and some compile-time constants.
 
-    The header is pasted in, because CuPy's disk cache would not notice an edit to an included one.
+    Headers are pasted in, once each, so that an edit to one changes the key in the disk cache.
     """
     lines = [
         f"using real = {'float' if real_of(dtype).itemsize == 4 else 'double'};",
         f"#define IS_COMPLEX {int(dtype.kind == 'c')}",
         *(f"constexpr int {name} = {int(value)};" for name, value in constants.items()),
     ]
-    for name in ("scalar.cuh", file):
-        lines += [f'#line 1 "{name}"', (FOLDER / name).read_text(encoding="utf-8")]
+    pasted = set()
+
+    def paste(path: Path) -> None:
+        pasted.add(path)
+        text = path.read_text(encoding="utf-8")
+        for name in _INCLUDE.findall(text):
+            if path.parent / name not in pasted:
+                paste(path.parent / name)
+        lines.extend([f'#line 1 "{path.name}"', _INCLUDE.sub("", text)])
+
+    paste(FOLDER / "scalar.cuh")
+    paste(FOLDER / file)
     return "\n".join(lines)
+
+
+def function(file: str, name: str, dtype: DType, **constants: int) -> Any:
+    """Return a kernel for the current device. It is compiled, or loaded from the disk cache."""
+    import cupy
+
+    text = source(file, dtype, **constants)
+    return _module(text, cupy.cuda.runtime.getDevice()).get_function(name)
 
 
 @cache
 def kernel(file: str, name: str, dtype: DType, **constants: int) -> Any:
-    """Return a kernel, which is compiled or loaded from CuPy's disk cache at its first launch."""
-    import cupy
+    """Return a kernel that runs on whichever device is current when it is launched."""
+    from cupy.cuda import runtime
 
-    return cupy.RawKernel(source(file, dtype, **constants), name)
+    on_device = cache(lambda _: function(file, name, dtype, **constants))
+
+    def launch(grid: Any, block: Any, arguments: Any, shared_mem: int = 0) -> None:
+        on_device(runtime.getDevice())(grid, block, arguments, shared_mem)
+
+    return launch
+
+
+@cache  # which also keeps the module loaded for any graph that has recorded its kernels
+def _module(text: str, device: int) -> Any:
+    """Do what `cupy.RawModule` does, except that it would flush float32's subnormals to zero."""
+    import cupy
+    from cupy.cuda import compiler, nvrtc
+
+    if cupy.cuda.runtime.is_hip:
+        return cupy.RawModule(code=text, options=OPTIONS)
+    key = (text, OPTIONS, cupy.cuda.Device(device).compute_capability, nvrtc.getVersion())
+    entry = f"phi-{hashlib.sha256(repr(key).encode()).hexdigest()}.cubin"
+    disk = compiler._kernel_cache_backend
+    binary = disk.load(entry)
+    if binary is None:
+        binary, _ = compiler.compile_using_nvrtc(text, OPTIONS, cache_in_memory=True)
+        disk.save(entry, binary, text)
+    module = cupy.cuda.Module()
+    module.load(binary)
+    return module

@@ -10,6 +10,10 @@ __device__ inline real shuffle(real x, int lane, int width = WARP) {
   return __shfl_sync(WHOLE_WARP, x, lane, width);
 }
 
+__device__ inline int shuffle(int x, int lane, int width = WARP) {
+  return __shfl_sync(WHOLE_WARP, x, lane, width);
+}
+
 #if IS_COMPLEX
 
 struct alignas(2 * sizeof(real)) scalar {
@@ -44,6 +48,14 @@ __device__ inline scalar shuffle(scalar x, int lane, int width = WARP) {
 
 __device__ inline real abs2(scalar x) { return x.re * x.re + x.im * x.im; }
 
+// sum + x y, in four operations where the operators would take six.
+__device__ inline scalar add_product(scalar sum, scalar x, scalar y) {
+  return {fma(-x.im, y.im, fma(x.re, y.re, sum.re)), fma(x.im, y.re, fma(x.re, y.im, sum.im))};
+}
+
+// For x of a size near 1.
+__device__ inline scalar reciprocal(scalar x) { return conj(x) * (1 / abs2(x)); }
+
 #else
 
 using scalar = real;
@@ -52,13 +64,15 @@ __device__ inline real re(scalar x) { return x; }
 __device__ inline real im(scalar) { return 0; }
 __device__ inline scalar conj(scalar x) { return x; }
 __device__ inline real abs2(scalar x) { return x * x; }
+__device__ inline scalar add_product(scalar sum, scalar x, scalar y) { return fma(x, y, sum); }
+__device__ inline scalar reciprocal(scalar x) { return 1 / x; }
 
 #endif
 
 __device__ inline bool is_zero(scalar x) { return re(x) == 0 && im(x) == 0; }
 
 // LAPACK's measure for choosing a pivot.
-__device__ inline real abs1(scalar x) { return fabs(re(x)) + fabs(im(x)); }
+__device__ inline real abs1(scalar x) { return IS_COMPLEX ? fabs(re(x)) + fabs(im(x)) : fabs(re(x)); }
 
 // Combines one value from each lane of a warp, and gives every lane the result.
 template <typename T, typename Combine>

@@ -8,6 +8,7 @@ from phi.ops.methods import ArrayMethods, TensorMethods
 from phi.ops.linalg import (
     matmul as matmul,
     cholesky as cholesky,
+    cholesky_grad as cholesky_grad,
     cholesky_solve as cholesky_solve,
     triangular_solve as triangular_solve,
     qr as qr,

@@ -119,12 +119,8 @@ def _backward_cholesky(
     out_grad: Any,
     upper: bool,
 ) -> tuple[Any, ...]:
-    u: Any = out if upper else _ops.adjoint(out)
-    p: Any = _ops.tril(_ops.matmul(u, _ops.tril(_ops.adjoint(out_grad) if upper else out_grad)))
-    half: Any = _ops.triangular_solve(u, _ops.multiply(_ops.add(p, _ops.tril(p, -1)), 0.25))
-    s: Any = _ops.triangular_solve(u, _ops.adjoint(half))
-    x_grad: Any = _ops.add(s, _ops.adjoint(s))
-    return (x_grad,)
+    _grads = _ops.cholesky_grad(out, out_grad, upper=upper)
+    return (_grads,)
 
 
 _shapes_cholesky = _rt.ShapeSignature(
@@ -146,6 +142,49 @@ _op_cholesky = _rt.Op(
         {},
         reference=_rt.Reference("numpy.linalg:cholesky", _PLACE),
     ),
+)
+
+
+def cholesky_grad(out: Any, out_grad: Any, upper: bool) -> Any:
+    """Run the op `cholesky_grad`.
+
+    Dtypes: float32, float64, complex64, complex128
+    """
+    try:
+        _key = (_keys[out.__class__](out), _keys[out_grad.__class__](out_grad), _freeze(upper))
+        _run = _op_cholesky_grad.plans.get(_key) or _rt.plan(
+            _op_cholesky_grad,
+            _key,
+            (out, out_grad),
+            (upper,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cholesky_grad, (out, out_grad), (upper,))
+    return _run(out, out_grad)
+
+
+def _infer_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> Any:
+    raise _rt.Unimplemented(
+        "its shape function UnchangedInferMeta is not among those ported from Paddle's C++; give the op an infer_meta.shape, or a Python function as module:function",
+    )
+
+
+def _compose_cholesky_grad(out: Any, out_grad: Any, upper: bool) -> Any:
+    return _rt.run_rule(_op_cholesky_grad, _rule_cholesky_grad, out, out_grad, upper=upper)
+
+
+_rule_cholesky_grad = _rt.Reference("phi.rules.cholesky:cholesky_grad", _PLACE)
+_op_cholesky_grad = _rt.Op(
+    "cholesky_grad",
+    cholesky_grad,
+    inputs=(_rt.Input("out"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    attributes=(_rt.Attribute("upper", "bool"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_cholesky_grad,
+    composite=_compose_cholesky_grad,
+    is_gradient=True,
+    is_public=False,
 )
 
 
@@ -441,7 +480,10 @@ _op_qr = _rt.Op(
 
 
 def qr_grad(x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str) -> Any:
-    """It is exact in every mode, also for the extra columns of a complete `q`."""
+    """It is exact in every mode, also for the extra columns of a complete `q`.
+
+    Dtypes: float32, float64, complex64, complex128
+    """
     try:
         _key = (
             _keys[x.__class__](x),
@@ -462,6 +504,19 @@ def qr_grad(x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str) -> Any:
     return _run(x, q, r, q_grad, r_grad)
 
 
+def _infer_qr_grad(
+    x: Meta,
+    q: Meta,
+    r: Meta,
+    q_grad: Meta | None,
+    r_grad: Meta | None,
+    mode: str,
+) -> Any:
+    raise _rt.Unimplemented(
+        "its shape function UnchangedInferMeta is not among those ported from Paddle's C++; give the op an infer_meta.shape, or a Python function as module:function",
+    )
+
+
 def _compose_qr_grad(x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str) -> Any:
     return _rt.run_rule(_op_qr_grad, _rule_qr_grad, x, q, r, q_grad, r_grad, mode=mode)
 
@@ -479,6 +534,8 @@ _op_qr_grad = _rt.Op(
     ),
     outputs=(_rt.Output("x_grad"),),
     attributes=(_rt.Attribute("mode", "str"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_qr_grad,
     composite=_compose_qr_grad,
     is_gradient=True,
     is_public=False,
@@ -2589,6 +2646,7 @@ _rt.install(
     [
         _op_matmul,
         _op_cholesky,
+        _op_cholesky_grad,
         _op_cholesky_solve,
         _op_triangular_solve,
         _op_qr,
@@ -2639,6 +2697,14 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small_pairs", _PLACE),
         ),
         _rt.declared_kernel(
+            "matmul",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:matmul_small", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating", "complex")),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_matmul", _PLACE),
+        ),
+        _rt.declared_kernel(
             "cholesky",
             "cpu",
             _rt.Reference("phi.backends.common.cholesky:cholesky", _PLACE),
@@ -2667,9 +2733,16 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky",
             "gpu",
-            _rt.Reference("phi.backends.gpu.cholesky:cholesky_warp", _PLACE),
+            _rt.Reference("phi.backends.gpu.small.kernels:cholesky_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.common.conditions:is_small", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_cholesky", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky_grad",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:cholesky_grad_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_cholesky_grad", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_solve",
@@ -2700,9 +2773,9 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_solve",
             "gpu",
-            _rt.Reference("phi.backends.gpu.cholesky:cholesky_solve_warp", _PLACE),
+            _rt.Reference("phi.backends.gpu.small.kernels:cholesky_solve_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.common.conditions:is_small_system", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_cholesky_solve", _PLACE),
         ),
         _rt.declared_kernel(
             "triangular_solve",
@@ -2731,6 +2804,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small_pairs", _PLACE),
         ),
         _rt.declared_kernel(
+            "triangular_solve",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:triangular_solve_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_triangular_solve", _PLACE),
+        ),
+        _rt.declared_kernel(
             "qr",
             "cpu",
             _rt.Reference("phi.backends.common.qr:qr", _PLACE),
@@ -2750,6 +2830,20 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
+            "qr",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:qr_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_qr", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "qr_grad",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:qr_grad_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_qr_grad", _PLACE),
+        ),
+        _rt.declared_kernel(
             "qr_reflection_signs",
             "cpu",
             _rt.Reference("phi.backends.common.qr:qr_reflection_signs", _PLACE),
@@ -2760,6 +2854,13 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.qr:qr_reflection_signs", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "qr_reflection_signs",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:qr_reflection_signs_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_qr_reflection_signs", _PLACE),
         ),
         _rt.declared_kernel(
             "lu",
@@ -2788,6 +2889,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
+            "lu",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:lu_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_lu", _PLACE),
+        ),
+        _rt.declared_kernel(
             "lu_unpack",
             "cpu",
             _rt.Reference("phi.backends.common.lu:lu_unpack", _PLACE),
@@ -2798,6 +2906,13 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.lu:lu_unpack", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "lu_unpack",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:lu_unpack_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_lu_unpack", _PLACE),
         ),
         _rt.declared_kernel(
             "swap_rows",
@@ -2838,6 +2953,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small_pairs", _PLACE),
         ),
         _rt.declared_kernel(
+            "solve",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:solve_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_solve", _PLACE),
+        ),
+        _rt.declared_kernel(
             "inverse",
             "cpu",
             _rt.Reference("phi.backends.common.solve:inverse", _PLACE),
@@ -2864,6 +2986,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
+            "inverse",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:inverse_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_inverse", _PLACE),
+        ),
+        _rt.declared_kernel(
             "det",
             "cpu",
             _rt.Reference("phi.backends.common.determinant:det", _PLACE),
@@ -2888,6 +3017,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.interleaved:det_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "det",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:det_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_det", _PLACE),
         ),
         _rt.declared_kernel(
             "cofactor",
@@ -2928,6 +3064,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
+            "slogdet",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:slogdet_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_slogdet", _PLACE),
+        ),
+        _rt.declared_kernel(
             "eigh",
             "cpu",
             _rt.Reference("phi.backends.common.spectral:eigh", _PLACE),
@@ -2952,6 +3095,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.interleaved:eigh_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "eigh",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:eigh_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_eigh", _PLACE),
         ),
         _rt.declared_kernel(
             "eigvalsh",
@@ -2980,6 +3130,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
+            "eigvalsh",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:eigvalsh_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_eigvalsh", _PLACE),
+        ),
+        _rt.declared_kernel(
             "svd",
             "cpu",
             _rt.Reference("phi.backends.common.spectral:svd", _PLACE),
@@ -3006,6 +3163,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
+            "svd",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:svd_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_svd", _PLACE),
+        ),
+        _rt.declared_kernel(
             "svdvals",
             "cpu",
             _rt.Reference("phi.backends.common.spectral:svdvals", _PLACE),
@@ -3030,6 +3194,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.interleaved:svdvals_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "svdvals",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.small.kernels:svdvals_small", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.small.designs:small_svdvals", _PLACE),
         ),
         _rt.declared_kernel(
             "refuse_where",

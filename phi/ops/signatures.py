@@ -22,6 +22,13 @@ class CholeskyKernel(Protocol):
         """Compute the outputs."""
 
 
+class CholeskyGradKernel(Protocol):
+    """A kernel for `cholesky_grad`."""
+
+    def __call__(self, ctx: Context, out: Any, out_grad: Any, /, *, upper: bool) -> Any:
+        """Compute the outputs."""
+
+
 class CholeskySolveKernel(Protocol):
     """A kernel for `cholesky_solve`."""
 

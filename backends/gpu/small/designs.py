@@ -1,0 +1,212 @@
+"""The design for each op, or None for a call that does not suit it. These are the `when`s."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from phi.backends.common import checks
+from phi.backends.gpu.small.design import (
+    WARP,
+    Design,
+    Shape,
+    height_for,
+    power_of_two,
+    team_for,
+    with_room,
+)
+from phi.core.dtypes import DType
+from phi.core.meta import Meta
+
+MAX_SIDE = 64
+MAX_PAIRED_SIDE = 32  # for Jacobi's method and for products
+
+
+def small_cholesky(x: Meta, upper: bool) -> Design | None:
+    n = x.shape[-1]
+    grid = _grid(x.dtype, (n, n), 32)
+    if grid and grid["DOWN"] ** 2 < grid["TEAM"]:  # see the assertion in cholesky.cu
+        grid["DOWN"] = power_of_two(math.sqrt(grid["TEAM"]))
+    transposed, reason = (0, 1) * upper, checks.not_positive_definite
+    return grid and Design("cholesky", {"N": n, **grid}, transposed=transposed, reason=reason)
+
+
+def small_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> Design | None:
+    n = out.shape[-1]
+    grid = _grid(out.dtype, (n, n), 32, tiles=[(n, n)] * 2)
+    return grid and Design("cholesky_grad", {"N": n, **grid}, transposed=(0, 1, 2) * upper)
+
+
+def small_cholesky_solve(x: Meta, y: Meta, upper: bool) -> Design | None:
+    grid = _substitution(y, x)
+    reason = checks.singular_triangle
+    return grid and Design(
+        "cholesky_solve", {**grid, "CONJUGATED": upper}, transposed=(1,) * upper, reason=reason
+    )
+
+
+def small_triangular_solve(
+    x: Meta, y: Meta, upper: bool, transpose: bool, unitriangular: bool
+) -> Design | None:
+    grid, flags = _substitution(x, y), {"UPPER": upper != transpose, "UNIT": unitriangular}
+    reason = None if unitriangular else checks.singular_triangle
+    return grid and Design(
+        "triangular_solve", {**grid, **flags}, transposed=(0,) * transpose, reason=reason
+    )
+
+
+def small_lu(x: Meta, pivot: bool) -> Design | None:
+    m, n = x.shape[-2:]
+    grid = _grid(x.dtype, (m, n), 32)
+    return grid and Design("lu", {"M": m, "N": n, "PIVOT": pivot, **grid}, (0, 1, 2))
+
+
+def small_lu_unpack(x: Meta, y: Meta, unpack_ludata: bool, unpack_pivots: bool) -> Design | None:
+    m, n = x.shape[-2:]
+    grid = _grid(x.dtype, (m, max(m, n)), 32) if n else None
+    constants = {"M": m, "N": n, "TRIANGLES": unpack_ludata, "PERMUTATION": unpack_pivots}
+    return grid and Design("lu_unpack", {**constants, **grid}, (0, 1, 2), vectors=(1,))
+
+
+def small_solve(x: Meta, y: Meta) -> Design | None:
+    n, k = y.shape[-2:]
+    grid = _grid(x.dtype, (n, n), 32, max(n, k) * n, [(n, n), (n, k)])
+    if not grid or k > MAX_SIDE or _needs_large_copy(x, y, (n, k)):
+        return None
+    constants = {"N": n, "K": k, "RIGHT_DOWN": height_for(grid["TEAM"], (n, k))}
+    return Design("solve", {**constants, **grid}, reason=checks.singular)
+
+
+def small_inverse(x: Meta) -> Design | None:
+    n = x.shape[-1]
+    grid = _grid(x.dtype, (n, n), 32)
+    return grid and Design(
+        "inverse", {"N": n, "RIGHT_DOWN": grid["DOWN"], **grid}, reason=checks.singular
+    )
+
+
+def small_det(x: Meta) -> Design | None:
+    n = x.shape[-1]
+    grid = _grid(x.dtype, (n, n), 32)
+    return grid and Design("det", {"N": n, **grid})
+
+
+def small_slogdet(x: Meta) -> Design | None:
+    design = small_det(x)
+    return design and design._replace(kernel="slogdet", outputs=(0, 1))
+
+
+def small_qr(x: Meta, mode: str) -> Design | None:
+    m, n = x.shape[-2:]
+    k = m if mode == "complete" else min(m, n)
+    grid = _grid(x.dtype, (m, max(n, k)), 32) if n else None
+    constants = {"M": m, "N": n, "K": k, "VECTORS": mode != "r"}
+    return grid and Design("qr", {**constants, **grid}, (0, 1))
+
+
+def small_qr_reflection_signs(x: Meta) -> Design | None:
+    design = small_qr(x, "complete")
+    return design and design._replace(kernel="qr_reflection_signs", outputs=(0,))
+
+
+def small_qr_grad(
+    x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None, mode: str
+) -> Design | None:
+    m, n = x.shape[-2:]
+    given = {"HAS_Q_GRAD": q_grad is not None, "HAS_R_GRAD": r_grad is not None}
+    if q.shape[-1] != n or not any(given.values()):
+        return None
+    grid = _grid(x.dtype, (n, m), 32, tiles=[(m, n), (n, n)] * 2)
+    constants = {"M": m, "N": n, **given}
+    return grid and Design("qr_grad", {**constants, **grid}, reason=checks.singular_triangle)
+
+
+def small_matmul(x: Meta, y: Meta) -> Design | None:
+    (m, k), n = x.shape[-2:], y.shape[-1]
+    if not 0 < k <= MAX_PAIRED_SIDE or max(m, n) > MAX_PAIRED_SIDE:
+        return None
+    if _needs_large_copy(x, y, (m, n)):
+        return None
+    tiles = [(m, k), (k, n), (m, n)]
+    grid = _grid(x.dtype, (m, n), 16, max(map(math.prod, tiles)), tiles)
+    return grid and Design("matmul", {"M": m, "K": k, "N": n, **grid})
+
+
+def small_eigh(x: Meta, UPLO: str) -> Design | None:
+    n = x.shape[-1]
+    grid = _pairs(x.dtype, (n, n), 2 * n, (n, n))
+    constants = {"N": n, "UPPER": UPLO == "U", "VECTORS": True}
+    return grid and Design("eigh", {**constants, **grid}, (0, 1), reason=_jacobi_failure)
+
+
+def small_eigvalsh(x: Meta, UPLO: str) -> Design | None:
+    design = small_eigh(x, UPLO)
+    return design and design._replace(
+        constants={**design.constants, "VECTORS": False}, outputs=(0, None)
+    )
+
+
+def small_svd(x: Meta, full_matrices: bool) -> Design | None:
+    n, m = sorted(x.shape[-2:])
+    k = m if full_matrices else n
+    grid = _pairs(x.dtype, (m, n), m + n, (m, k))
+    if not grid:
+        return None
+    constants = {"M": m, "N": n, "K": k, "VECTORS": True}
+    constants |= {"QR_DOWN": height_for(grid["TEAM"], (m, k)), **grid}
+    if x.shape[-2] == m:
+        return Design("svd", constants, (0, 1, 2), reason=_jacobi_failure)
+    # If X^T = U S V^H, then X = (V^H)^T S U^T.
+    return Design("svd", constants, (2, 1, 0), (0, 1, 3), reason=_jacobi_failure)
+
+
+def small_svdvals(x: Meta) -> Design | None:
+    design = small_svd(x, full_matrices=False)
+    return design and design._replace(
+        constants={**design.constants, "VECTORS": False}, outputs=(None, 0, None)
+    )
+
+
+def _grid(
+    dtype: DType, shape: Shape, words: int, elements: int = 0, tiles: list[Shape] | None = None
+) -> dict[str, int] | None:
+    """Lay a team over a matrix of `shape`, so that a lane needs about `words` registers."""
+    if min(shape) == 0 or max(shape) > MAX_SIDE:
+        return None
+    team = team_for(dtype, elements or math.prod(shape), words)
+    lanes = with_room(team, dtype, *tiles or [shape])
+    return {"TEAM": lanes, "DOWN": height_for(lanes, shape)} if lanes else None
+
+
+def _substitution(triangle: Meta, right: Meta) -> dict[str, int] | None:
+    n, k = right.shape[-2:]
+    if _needs_large_copy(triangle, right, (n, k)):
+        return None
+    grid = _grid(right.dtype, (n, k), 32, max(n, k) * n, [(n, n), (n, k)])
+    return grid and {"N": n, "K": k, **grid}
+
+
+def _pairs(dtype: DType, shape: Shape, rows: int, tile: Shape) -> dict[str, int] | None:
+    """Give each pair of columns, with `rows` rows in all, to a column of lanes."""
+    m, n = shape
+    if not 0 < n <= MAX_PAIRED_SIDE or m > MAX_SIDE:
+        return None
+    width = power_of_two(n / 2)
+    team = min(WARP, width * team_for(dtype, max(2 * rows, math.prod(tile) / width), 64))
+    lanes = with_room(team, dtype, tile)
+    return {"TEAM": lanes, "DOWN": lanes // width} if lanes else None
+
+
+def _needs_large_copy(x: Meta, y: Meta, result: Shape) -> bool:
+    """An operand that is broadcast over only some batch dims is copied, if no larger than this."""
+    count = math.prod(np.broadcast_shapes(x.shape[:-2], y.shape[:-2]))
+    return any(
+        math.prod(meta.shape[:-2]) not in (1, count)
+        and math.prod(meta.shape[-2:]) > 4 * math.prod(result)
+        for meta in (x, y)
+    )
+
+
+def _jacobi_failure(code: int) -> str:
+    return checks.not_finite(code) if code == 1 else "did not converge under Jacobi's method"

@@ -1,0 +1,48 @@
+// The eigenvalues, and if VECTORS the eigenvectors, of a Hermitian matrix's UPPER or lower triangle.
+
+#include "jacobi.cuh"
+
+using Input = Tile<0, N, N>;
+using Output = Tile<2, N, N>;
+constexpr int ROOM = most(Input::ROOM, Output::ROOM);
+
+KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, int* alarm,
+                  int* status) {
+  if (batch.is_past_end()) return;
+  const Input input(room_of_warp<ROOM>());
+  input.start_load<UPPER ? UPPER_PART : LOWER_PART>(x, batch);
+  finish_loads();
+
+  using J = Jacobi<N, N, true>;
+  J jacobi([&](int i, int j) {
+    const bool is_given = UPPER ? i < j : i > j;
+    const scalar entry = input(is_given ? i : j, is_given ? j : i);
+    return i == j ? scalar(re(entry)) : is_given ? entry : conj(entry);
+  });
+  const auto product = [&](int i, int j) { return J::dot(jacobi.v, i, jacobi.w, j); };
+  jacobi.iterate([&] {
+    const real first = J::W::sum_down(re(product(0, 0))), second = J::W::sum_down(re(product(1, 1)));
+    // Rounding leaves V^H W not quite Hermitian, and no rotation could remove the other part.
+    const scalar off = J::W::sum_down(product(0, 1) + conj(product(1, 0))) * real(0.5);
+    const real size = fmax(fabs(first), fabs(second)), noise = 16 * N * EPSILON * EPSILON;
+    return Corner{first, second, off, size * size, noise * noise};
+  });
+  batch.report(jacobi.failure, alarm, status);
+
+  real found[2];
+  UNROLLED for (int c = 0; c < 2; ++c) {
+    const real length2 = J::V::sum_down(re(J::dot(jacobi.v, c, jacobi.v, c)));
+    found[c] = J::W::sum_down(re(product(c, c))) / length2;
+  }
+  const Output output(input.room);
+  __syncwarp();
+  UNROLLED for (int c = 0; c < 2; ++c) {
+    const int j = jacobi.rank(found, c);
+    if (j < N && J::W::row(0) == 0 && batch.has_item()) {
+      values[batch.item() * N + j] = jacobi.value(found[c]);
+    }
+    if (VECTORS) jacobi.write_vector(c, j < N, [&](int i, scalar x) { output(i, j) = x; });
+  }
+  __syncwarp();
+  if (VECTORS) output.store(vectors, batch);
+}

@@ -1,0 +1,70 @@
+// LU with partial pivoting. Rows stay in their registers, and only their places are swapped.
+
+#include "matrix.cuh"
+
+// values[index], without the dynamic indexing that would move an array out of the registers.
+template <int COUNT, typename Value>
+INLINE scalar chosen(int index, Value value) {
+  scalar result = value(0);
+  UNROLLED for (int r = 1; r < COUNT; ++r) result = index == r ? value(r) : result;
+  return result;
+}
+
+template <typename A, bool PIVOTS = true>
+struct Elimination {
+  A a;
+  int places[A::ROWS];  // where each of this lane's rows stands after the swaps so far
+
+  // Calls note(j, place, pivot) at step j, which swaps the rows at j and at `place`.
+  template <typename Note>
+  INLINE void factor(Note note) {
+    UNROLLED for (int r = 0; r < A::ROWS; ++r) places[r] = A::row(r) < A::M ? A::row(r) : -1;
+    in_stages<least(A::M, A::N), A::WIDTH>([&](auto first, int j) {
+      constexpr int C = first.value / A::WIDTH;
+      scalar l[A::ROWS];
+      UNROLLED for (int r = 0; r < A::ROWS; ++r) l[r] = A::from_column(a.at[r][C], j);
+      const unsigned winner = PIVOTS ? search(l, j) : j * 257;
+      const int place = winner / 256, row = winner % 256, slot = winner % 256 / A::HEIGHT;
+      const scalar pivot = A::from_row(chosen<A::ROWS>(slot, [&](int r) { return l[r]; }), row);
+      note(j, place, pivot);
+
+      const Divisor divisor(is_zero(pivot) ? scalar(1) : pivot);  // LAPACK also steps over a zero
+      UNROLLED for (int r = 0; r < A::ROWS; ++r) {
+        places[r] = A::row(r) == row ? j : places[r] == j ? place : places[r];
+        l[r] = divisor.refined(l[r]);
+        if (places[r] > j && A::column(C) == j) a.at[r][C] = l[r];
+      }
+      UNROLLED for (int c = C + (A::WIDTH == 1); c < A::COLUMNS; ++c) {
+        const scalar u = A::from_row(chosen<A::ROWS>(slot, [&](int r) { return a.at[r][c]; }), row);
+        UNROLLED for (int r = 0; r < A::ROWS; ++r) {
+          if (places[r] > j && (c > C || A::column(c) > j)) {
+            a.at[r][c] = add_product(a.at[r][c], -l[r], u);
+          }
+        }
+      }
+    });
+  }
+
+  // Finds the first largest entry from place j on, or a NaN. Returns 256 * its place + its row.
+  INLINE int search(const scalar (&column)[A::ROWS], int j) const {
+    real largest = 0;
+    UNROLLED for (int r = 0; r < A::ROWS; ++r) {
+      if (places[r] >= j && abs1(column[r]) > largest) largest = abs1(column[r]);
+    }
+    largest = A::max_down(largest);
+    int winner = 256 * A::M;
+    UNROLLED for (int r = 0; r < A::ROWS; ++r) {
+      const int own = 256 * places[r] + A::row(r);
+      if (places[r] >= j && !(abs1(column[r]) < largest)) winner = min(winner, own);
+    }
+    return A::min_down(winner);
+  }
+
+  // Puts L and U into a tile, with the rows in their places.
+  template <typename Factors>
+  INLINE void write(Factors tile) const {
+    __syncwarp();
+    A::each([&](int r, int c) { tile(places[r], A::column(c)) = a.at[r][c]; });
+    __syncwarp();
+  }
+};

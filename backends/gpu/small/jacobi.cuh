@@ -1,0 +1,148 @@
+// Jacobi's method: rotating pairs of columns of W = A V and of V, starting from V = I.
+//
+// For the SVD the rotations make W^H W diagonal, and for eigenvalues V^H W. Both need only products
+// of the two columns, so each column of lanes holds one pair. After each round, one column of every
+// pair moves on round a ring, in the odd-even order: all pairs have met after as many rounds as
+// there are columns. An odd count is made up with a column of zeros, which never rotates.
+
+#include "matrix.cuh"
+
+constexpr int NOT_FINITE = 1, NOT_CONVERGED = 2;
+constexpr int MAX_SWEEPS = 60;  // 5 to 10 are usual
+
+// The Hermitian 2 x 2 matrix that a rotation is to make diagonal.
+struct Corner {
+  real first, second;
+  scalar off;
+  real size2;       // the square of what `off` is measured against
+  real negligible;  // an |off|^2 that is noise whatever the size
+};
+
+template <int M, int N, bool KEEPS_V>
+struct Jacobi {
+  static constexpr int PAIRS = ceiling(N, 2);
+  using W = Matrix<M, 2 * TEAM / DOWN>;
+  using V = Matrix<N, 2 * TEAM / DOWN>;
+
+  W w;
+  V v;
+  int names[2];  // which columns these began as. From N on they are padding.
+  int exponent;  // W is A V / 2^exponent
+  int failure;
+
+  template <typename Entry>
+  INLINE explicit Jacobi(Entry entry) {
+    int size = 0;
+    UNROLLED for (int c = 0; c < 2; ++c) {
+      const int j = names[c] = 2 * W::column(0) + c;
+      UNROLLED for (int r = 0; r < V::ROWS; ++r) v.at[r][c] = real(V::row(r) == j && j < N);
+      UNROLLED for (int r = 0; r < W::ROWS; ++r) {
+        w.at[r][c] = W::row(r) < M && j < N ? entry(W::row(r), j) : scalar(0);
+        size = max(size, size_of(w.at[r][c]));
+      }
+    }
+    size = lanes_max(size);
+    exponent = exponent_of(size);
+    failure = size >= INFINITE_SIZE ? NOT_FINITE : 0;
+    UNROLLED for (int r = 0; r < W::ROWS; ++r) {
+      UNROLLED for (int c = 0; c < 2; ++c) w.at[r][c] = w.at[r][c] * power_of_two(-exponent);
+    }
+  }
+
+  // This lane's share of the product of a column of x, conjugated, and one of y.
+  template <typename X>
+  static INLINE scalar dot(const X& x, int i, const X& y, int j) {
+    scalar sum = conj(x.at[0][i]) * y.at[0][j];
+    UNROLLED for (int r = 1; r < X::ROWS; ++r) sum = add_product(sum, conj(x.at[r][i]), y.at[r][j]);
+    return sum;
+  }
+
+  // A team that has finished stops rotating, so that its result does not depend on its neighbours.
+  template <typename Measure>
+  INLINE void iterate(Measure measure) {
+    bool is_active = !failure;
+    for (int sweep = 0; sweep < MAX_SWEEPS && __any_sync(WHOLE_WARP, is_active); ++sweep) {
+      bool has_moved = false;
+#pragma unroll 1
+      for (int seam = PAIRS - 1; seam >= 0; --seam) {
+        has_moved |= rotate(measure(), is_active);
+        pass_on(false);
+        has_moved |= rotate(measure(), is_active);
+        pass_on(W::column(0) == seam);
+      }
+      is_active = lanes_max(int(has_moved));
+    }
+    if (is_active) failure = NOT_CONVERGED;
+  }
+
+  // Tells whether the rotation calls for another sweep. Convergence is quadratic, so those below
+  // the square root of the precision do not.
+  INLINE bool rotate(Corner corner, bool is_active) {
+    constexpr real TOLERANCE = 1.5f * EPSILON, SMALL2 = EPSILON / 16;
+    const real off2 = abs2(corner.off);
+    const bool is_due = is_active && off2 > TOLERANCE * TOLERANCE * corner.size2 + corner.negligible;
+    if (!__any_sync(WHOLE_WARP, is_due)) return false;
+
+    // With t the tangent of half the angle, the rotation is orthogonal however t is rounded.
+    const real gap = (corner.second - corner.first) / 2, radius2 = gap * gap + off2;
+    const real side = fabs(gap) + radius2 * rsqrt(radius2), length2 = side * side + off2;
+    const scalar t = corner.off * (1 / copysign(side + length2 * rsqrt(length2), gap));
+    const scalar sine = t * (2 / (1 + abs2(t)));
+    if (!is_due) return false;
+    turn(w, sine, t);
+    if constexpr (KEEPS_V) turn(v, sine, t);
+    return abs2(sine) > SMALL2 || off2 > SMALL2 * corner.size2;
+  }
+
+  // As a correction to each column, so that small angles add hardly any error (Rutishauser).
+  template <typename X>
+  static INLINE void turn(X& a, scalar sine, scalar t) {
+    UNROLLED for (int r = 0; r < X::ROWS; ++r) {
+      const scalar x = a.at[r][0], y = a.at[r][1];
+      a.at[r][0] = add_product(x, -conj(sine), add_product(y, t, x));
+      a.at[r][1] = add_product(y, sine, add_product(x, -conj(t), y));
+    }
+  }
+
+  // The second column moves on, except at the seam, where the two ends of the order meet.
+  INLINE void pass_on(bool is_seam) {
+    const int own = W::column(0), next = own >= PAIRS ? own : own + 1 == PAIRS ? 0 : own + 1;
+    const auto pass = [&](auto& pair) {
+      const auto leaving = is_seam ? pair[0] : pair[1];
+      pair[0] = is_seam ? pair[1] : pair[0];
+      pair[1] = W::from_column(leaving, next);
+    };
+    pass(names);
+    UNROLLED for (int r = 0; r < W::ROWS; ++r) pass(w.at[r]);
+    if constexpr (KEEPS_V) {
+      UNROLLED for (int r = 0; r < V::ROWS; ++r) pass(v.at[r]);
+    }
+  }
+
+  // Where column c stands if the keys are put in ascending order. Padding gets N or more.
+  INLINE int rank(const real (&keys)[2], int c) const {
+    int before = 0;
+#pragma unroll 2
+    for (int pair = 0; pair < PAIRS; ++pair) {
+      UNROLLED for (int other = 0; other < 2; ++other) {
+        const real key = W::from_column(keys[other], pair);
+        const int name = W::from_column(names[other], pair);
+        before += name < N && (key < keys[c] || (key == keys[c] && name < names[c]));
+      }
+    }
+    return names[c] >= N || failure ? names[c] : before;
+  }
+
+  // Undoes the scaling.
+  INLINE real value(real x) const { return failure ? not_a_number() : x * power_of_two(exponent); }
+
+  // Calls put(i, element) for this lane's part of column c of V, less the drift in its length.
+  template <typename Put>
+  INLINE void write_vector(int c, bool is_wanted, Put put) const {
+    const real excess = V::sum_down(re(dot(v, c, v, c))) - 1;
+    const real correction = failure ? not_a_number() : -excess / 2;
+    UNROLLED for (int r = 0; r < V::ROWS; ++r) {
+      if (is_wanted && V::row(r) < N) put(V::row(r), v.at[r][c] + v.at[r][c] * correction);
+    }
+  }
+};

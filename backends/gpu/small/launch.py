@@ -1,0 +1,121 @@
+"""Launching a design on arrays. All that depends on their strides is done once for a plan."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import cupy
+import numpy as np
+from cupy.cuda import driver
+from cupy.cuda.function import CPointer
+
+from phi.backends.gpu import GpuContext, alarm, compiler
+from phi.backends.gpu.small.design import Design
+
+_MAX_LAYOUTS = 64  # per plan
+_OPERANDS = 5  # as in `Batch` of team.cuh
+_BY_COLUMNS, _STRIDED = 1, 2  # the bits of LAYOUTS in tile.cuh
+_ALIGNMENT = 16
+
+Chooser = Callable[..., Design | None]
+
+
+def run(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> Any:
+    """Return an op's result, having reported any failure."""
+    return prepared(ctx, choose, inputs, *more)(ctx, inputs)
+
+
+def prepared(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> Launch:
+    """Return the launch of `choose(*inputs, *more)` for inputs that lie as these do."""
+    key = tuple([None if x is None else (x.strides, x.data.ptr % _ALIGNMENT) for x in inputs])
+    launch = ctx.launches.get(key)
+    if launch is None:
+        if len(ctx.launches) >= _MAX_LAYOUTS:
+            ctx.launches.clear()
+        design = choose(*inputs, *more)
+        assert design, "the kernel's `when` is this same function"
+        launch = ctx.launches[key] = Launch(ctx, design, inputs)
+    return launch
+
+
+class Launch:
+    """A compiled kernel, with its grid and the strides of its operands."""
+
+    def __init__(self, ctx: GpuContext, design: Design, inputs: Sequence[Any]) -> None:
+        self._design = design
+        self._outputs = [(meta.shape, meta.dtype) for meta in ctx.outputs]
+        cores = [1 if position in design.vectors else 2 for position in range(len(inputs))]
+        given = [(x, core) for x, core in zip(inputs, cores, strict=True) if x is not None]
+        self._batch = np.broadcast_shapes(*(x.shape[:-core] for x, core in given))
+        self._copies: list[tuple[int, tuple[int, ...]]] = []
+
+        strides = np.zeros((_OPERANDS, 3), np.int64)
+        layouts = [_BY_COLUMNS * (position in design.transposed) for position in range(_OPERANDS)]
+        for position, (x, core) in enumerate(zip(inputs, cores, strict=True)):
+            if x is not None:
+                strides[position], layouts[position] = self._place(position, x, core)
+        count = math.prod(self._batch)
+        self._description = np.append(np.int64(count), strides)
+        # CuPy would look up an array's address again at each launch.
+        self._by_value = CPointer(self._description.ctypes.data)
+
+        name, bits = design.kernel, sum(own << 2 * i for i, own in enumerate(layouts))
+        constants = {**design.constants, "LAYOUTS": bits}
+        self._kernel = compiler.function(f"small/{name}.cu", name, given[0][0].dtype, **constants)
+        limit = driver.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
+        threads = driver.funcGetAttribute(limit, self._kernel.ptr)
+        self._grid, self._block = (-(-count * constants["TEAM"] // threads),), (threads,)
+
+    def _place(self, position: int, x: Any, core: int) -> tuple[tuple[int, int, int], int]:
+        """Return an input's strides and layout, or those of the copy that it needs."""
+        shape = (*self._batch, *x.shape[-core:])
+        m, n = (1, *shape[-core:])[-2:]
+        is_aligned = x.data.ptr % _ALIGNMENT == 0
+        strides = [stride // x.itemsize for stride in cupy.broadcast_to(x, shape).strides]
+        row, column = (0, *strides[-core:])[-2:]
+        step = _step(self._batch, strides[:-core], m * n)
+        if step is None:
+            self._copies.append((position, shape))
+            step, row, column, is_aligned = m * n, n, 1, True
+        if position in self._design.transposed:
+            m, n, row, column = n, m, column, row
+        by_columns = n == 1 or (m > 1 and 0 < abs(row) < abs(column))
+        dense_row, dense_column = (1, m) if by_columns else (n, 1)
+        is_dense = (m == 1 or row == dense_row) and (n == 1 or column == dense_column)
+        is_plain = is_dense and is_aligned and step == m * n
+        return (step, row, column), _BY_COLUMNS * by_columns + _STRIDED * (not is_plain)
+
+    def __call__(self, ctx: GpuContext, inputs: Sequence[Any]) -> Any:
+        outputs, arguments = self._arguments(inputs)
+        if reason := self._design.reason:
+            launch = self._kernel, self._grid, self._block, arguments
+            alarm.run_checked(ctx, *launch, reason, self._batch)
+        else:
+            self._kernel(self._grid, self._block, (*arguments, None, None))
+        return outputs[0] if len(outputs) == 1 else tuple(outputs)
+
+    def with_verdict(self, *inputs: Any) -> tuple[tuple[Any, ...], bool]:
+        """Wait for the op's results, and tell whether the kernel may have raised its alarm."""
+        outputs, arguments = self._arguments(inputs)
+        return tuple(outputs), alarm.rings(self._kernel, self._grid, self._block, arguments)
+
+    def _arguments(self, inputs: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+        outputs = [cupy.ndarray(shape, dtype) for shape, dtype in self._outputs]
+        arguments = [*inputs]
+        for position, shape in self._copies:
+            arguments[position] = cupy.broadcast_to(inputs[position], shape).copy()
+        for position in self._design.outputs:
+            arguments.append(None if position is None else outputs[position])
+        arguments.append(self._by_value)
+        return outputs, arguments
+
+
+def _step(batch: Sequence[int], strides: Sequence[int], if_single: int) -> int | None:
+    """Return the one stride that leads through all the batch dims, or None if there is none."""
+    dims = [(size, stride) for size, stride in zip(batch, strides, strict=True) if size > 1]
+    if any(outer != size * inner for (_, outer), (size, inner) in pairwise(dims)):
+        return None
+    return dims[-1][1] if dims else if_single

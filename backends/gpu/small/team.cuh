@@ -1,0 +1,105 @@
+// A team of TEAM lanes, a power of two up to a warp, works on one item of the batch.
+//
+// Warps share nothing, so no kernel has a block barrier. The teams of a warp take every branch that
+// holds a shuffle together, and those beyond the end of the batch repeat its last item.
+
+#define INLINE __device__ __forceinline__
+#define UNROLLED _Pragma("unroll")
+
+constexpr int TEAMS = WARP / TEAM;
+
+__device__ constexpr int least(int a, int b) { return a < b ? a : b; }
+__device__ constexpr int most(int a, int b) { return a > b ? a : b; }
+__device__ constexpr int ceiling(int a, int b) { return (a + b - 1) / b; }
+
+INLINE int own_lane() { return threadIdx.x % TEAM; }
+INLINE int own_team() { return threadIdx.x % WARP / TEAM; }
+
+// In elements. `step` leads from one item to the next, and is 0 if one serves them all.
+struct Strides {
+  index_t step, row, column;
+};
+
+struct Batch {
+  index_t count;
+  Strides operands[5];
+
+  INLINE index_t first_of_warp() const {
+    return (index_t(blockIdx.x) * (blockDim.x / WARP) + threadIdx.x / WARP) * TEAMS;
+  }
+
+  INLINE int items_of_warp() const { return int(min(count - first_of_warp(), index_t(TEAMS))); }
+  INLINE bool is_past_end() const { return first_of_warp() >= count; }
+  INLINE index_t item() const { return min(first_of_warp() + own_team(), count - 1); }
+  INLINE bool has_item() const { return first_of_warp() + own_team() < count; }
+  INLINE bool leads() const { return own_lane() == 0 && has_item(); }
+
+  // A failure sets `alarm` and is described in `status`. Either may be null.
+  INLINE void report(int failure, int* alarm, int* status) const {
+    if (!leads()) return;
+    if (status) status[item()] = failure;
+    if (failure && alarm) *alarm = 1;
+  }
+};
+
+// The block size for a kernel whose warps each need this many scalars of shared memory. The
+// launcher reads it from the compiled kernel.
+__device__ constexpr int threads_for(int room) {
+  return WARP * most(1, least(4, 24 * 1024 / (room * int(sizeof(scalar)))));
+}
+
+#define KERNEL(room) extern "C" __global__ void __launch_bounds__(threads_for(room))
+
+template <int ROOM>
+INLINE scalar* room_of_warp() {
+  __shared__ __align__(16) scalar room[threads_for(ROOM) / WARP][ROOM];
+  return room[threadIdx.x / WARP];
+}
+
+// Combines the values of COUNT lanes that stand SPACING apart, and gives each the same result.
+template <int COUNT, int SPACING, typename T, typename Combine>
+INLINE T combined(T x, Combine combine) {
+  UNROLLED for (int distance = SPACING; distance < COUNT * SPACING; distance *= 2) {
+    x = combine(x, shuffle(x, (threadIdx.x % WARP) ^ distance));
+  }
+  return x;
+}
+
+template <int COUNT = TEAM, int SPACING = 1, typename T>
+INLINE T lanes_sum(T x) {
+  return combined<COUNT, SPACING>(x, [](T a, T b) { return a + b; });
+}
+
+template <int COUNT = TEAM, int SPACING = 1, typename T>
+INLINE T lanes_max(T x) {
+  return combined<COUNT, SPACING>(x, [](T a, T b) { return a > b ? a : b; });
+}
+
+template <int COUNT = TEAM, int SPACING = 1, typename T>
+INLINE T lanes_min(T x) {
+  return combined<COUNT, SPACING>(x, [](T a, T b) { return a < b ? a : b; });
+}
+
+template <int VALUE>
+struct Constant {
+  static constexpr int value = VALUE;
+};
+
+enum Direction { FORWARD, BACKWARD };
+
+// Calls step(first, j) for each j below COUNT, where `first` is a Constant: j rounded down to a
+// multiple of STAGE. Registers can be indexed only by constants, so each stage gets its own code,
+// but its steps share a loop. That keeps the code, and the time to compile it, small.
+template <int COUNT, int STAGE, Direction DIRECTION = FORWARD, int UNROLL = 1, int FIRST = 0,
+          typename Step>
+INLINE void in_stages(Step step) {
+  if constexpr (FIRST < COUNT) {
+    constexpr int END = least(FIRST + STAGE, COUNT);
+    if constexpr (DIRECTION == BACKWARD) in_stages<COUNT, STAGE, DIRECTION, UNROLL, END>(step);
+#pragma unroll UNROLL
+    for (int j = FIRST; j < END; ++j) {
+      step(Constant<FIRST>(), DIRECTION == FORWARD ? j : FIRST + END - 1 - j);
+    }
+    if constexpr (DIRECTION == FORWARD) in_stages<COUNT, STAGE, DIRECTION, UNROLL, END>(step);
+  }
+}

@@ -1,0 +1,624 @@
+"""The GPU's kernels for small matrices, against NumPy, SciPy and the CPU's LAPACK.
+
+Each op, dtype, shape, set of flags and layout is compiled apart, in about a second. So an op and a
+size fix all the rest, as a `Case`, and the tests share those kernels.
+"""
+
+import itertools
+import os
+from functools import partial
+
+import numpy as np
+import pytest
+import scipy.linalg
+from accuracy import (
+    COUNT,
+    LAYOUTS,
+    assert_as_good,
+    by_lapack,
+    hard_matrices,
+    outputs_of,
+    relative,
+    skew,
+)
+from support import (
+    Backend,
+    adjoint,
+    assert_close,
+    dominant,
+    each,
+    host,
+    inner,
+    positive_definite,
+    rand,
+    why_unavailable,
+    widened,
+)
+
+import phi
+from phi.errors import InvalidArgument, LinAlgError
+
+if why_unavailable("gpu"):
+    pytest.skip("needs a GPU", allow_module_level=True)
+
+
+def every(**choices):
+    return [dict(zip(choices, row, strict=True)) for row in itertools.product(*choices.values())]
+
+
+BOTH = (False, True)
+DTYPES = ("float32", "float64", "complex64", "complex128")
+FLAGS = {
+    "cholesky": every(upper=BOTH),
+    "cholesky_solve": every(upper=BOTH),
+    "triangular_solve": every(unitriangular=BOTH, transpose=BOTH, upper=BOTH),
+    "lu": every(pivot=(True, True, True, True, True, False, True)),
+    "lu_unpack": [{}, {}, {}, {}, {}, {"unpack_ludata": False}, {"unpack_pivots": False}],
+    "solve": [{}],
+    "inverse": [{}],
+    "det": [{}],
+    "slogdet": [{}],
+    "qr": every(mode=("complete", "reduced", "reduced", "r", "complete", "reduced", "reduced")),
+    "eigh": every(UPLO="LU"),
+    "eigvalsh": every(UPLO="LU"),
+    "svd": every(full_matrices=BOTH),
+    "svdvals": [{}],
+    "matmul": [{}],
+}
+SPECTRAL = ("eigh", "eigvalsh", "svd", "svdvals")
+SOLVERS = ("cholesky_solve", "triangular_solve", "solve")
+RECTANGULAR = ("lu", "lu_unpack", "qr", "svd", "svdvals", "matmul")
+SIBLINGS = ("slogdet", "eigvalsh", "svdvals")  # of det, eigh and svd, whose device code they run
+SOME = (1, 2, 3, 4, 7, 8, 13, 16, 21, 27, 32)
+FEW = (3, 8, 21, 32)
+
+
+class Case:
+    """An op at a size, with a dtype, flags and other sides that cycle as the size grows."""
+
+    def __init__(self, name, n):
+        self.name, self.n = name, n
+        turn = list(FLAGS).index(name)
+        self.dtype = np.dtype(DTYPES[(n + n // 4 + turn) % 4])
+        self.flags = FLAGS[name][n % len(FLAGS[name])]
+        self.op = partial(getattr(phi, name), **self.flags)
+        self.shape = (n, n)
+        if name in RECTANGULAR and n & (n - 1):
+            short = 1 + 7 * n // 3 % (n - 1)
+            self.shape = [(n, short), (short, n), (n, n)][n % 3]
+        self.columns = (n, 1, 2, 1, 5)[n % 5] if n != 4 else 32
+        if name == "matmul" and n % 2 == 0:
+            self.columns = n
+        self.matrix_position = int(name == "cholesky_solve")
+
+    def __str__(self):
+        flags = [f"{key}={value}" for key, value in self.flags.items()]
+        return "-".join([self.name, "{}x{}".format(*self.shape), self.dtype.name, *flags])
+
+    @property
+    def read(self):
+        """Which elements of the matrix count."""
+        if not {"upper", "UPLO"} & set(self.flags):
+            return np.ones(self.shape, bool)
+        lower = np.tri(self.n, k=-self.flags.get("unitriangular", 0), dtype=bool)
+        return lower.T if self.flags.get("upper") or self.flags.get("UPLO") == "U" else lower
+
+    def masked(self, a):
+        return np.where(self.read, a, np.nan).astype(self.dtype)
+
+    def operands(self, a, b):
+        return [b, a] if self.matrix_position else [a, b]
+
+    def inputs(self, count):
+        """Well-conditioned operands, with no near tie for a pivot and NaN wherever is unread."""
+        name, (m, n), dtype = self.name, self.shape, self.dtype
+        rng = np.random.default_rng(count)
+        a = dominant(count, m, n, dtype=dtype) * rng.choice([-1, 1], (count, m, 1)).astype(dtype)
+        if name == "cholesky":
+            a = positive_definite(count, n, n, dtype=dtype)
+        elif name in (*SPECTRAL, "matmul", "lu_unpack"):
+            a = rand(count, m, n, dtype=dtype)
+        elif name in ("solve", "inverse", "det", "slogdet") or self.flags.get("pivot"):
+            order = rng.random((count, m, 1)).argsort(axis=1)
+            a = np.take_along_axis(a, order, axis=1)
+        a = self.masked(a)
+        if name == "lu_unpack":
+            return [a, rng.integers(1, m + 1, (count, min(m, n)), "int32")]
+        if name in (*SOLVERS, "matmul"):
+            return self.operands(a, rand(count, n, self.columns, dtype=dtype, seed=1))
+        return [a]
+
+    def matrix(self, *inputs):
+        """The whole matrix that the operands stand for, in double precision."""
+        a = widened(np.where(self.read, inputs[self.matrix_position], 0))
+        if self.name in ("cholesky", "eigh", "eigvalsh"):
+            return (a + adjoint(a)) * (1 - np.eye(self.n) / 2)
+        if self.name == "cholesky_solve":
+            return adjoint(a) @ a if self.flags["upper"] else a @ adjoint(a)
+        if self.flags.get("unitriangular"):
+            a = a + np.eye(self.n)
+        return a.mT if self.flags.get("transpose") else a
+
+    def expected(self, *inputs):
+        a, flags, (m, n) = self.matrix(*inputs), self.flags, self.shape
+        match self.name:
+            case "cholesky":
+                return [np.linalg.cholesky(a, **flags)]
+            case "cholesky_solve" | "triangular_solve" | "solve":
+                return [np.linalg.solve(a, inputs[1 - self.matrix_position])]
+            case "lu":
+                factors, pivots = map(np.stack, zip(*map(scipy.linalg.lu_factor, a), strict=True))
+                return [factors, pivots.astype("int32") + 1, np.zeros(len(a), "int32")]
+            case "lu_unpack":
+                return unpacked(a, inputs[1], **flags)
+            case "inverse":
+                return [np.linalg.inv(a)]
+            case "qr" if flags["mode"] == "r":
+                return [a[..., :0], np.linalg.qr(a, "r")]
+            case "eigh":
+                return [np.linalg.eigvalsh(a), a, np.eye(n) + 0 * a]
+            case "svd":
+                sides = (m, n) if flags["full_matrices"] else (min(m, n),) * 2
+                units = [np.eye(side) + 0 * a[..., :1, :1] for side in sides]
+                return [np.linalg.svdvals(a), a, *units]
+            case "eigvalsh":
+                return [np.linalg.eigvalsh(a)]
+            case "matmul":
+                return [a @ inputs[1]]
+        return outputs_of(getattr(np.linalg, self.name)(a, **flags))
+
+    def assert_right(self, outputs, *inputs, ulps=64):
+        """Vectors have no fixed phase, so they are judged by their products."""
+        if self.name == "eigh":
+            w, v = outputs
+            outputs = [w, v * w[..., None, :] @ adjoint(v), adjoint(v) @ v]
+        elif self.name == "svd":
+            (u, s, vh), k = outputs, min(self.shape)
+            product = u[..., :k] * s[..., None, :] @ vh[..., :k, :]
+            outputs = [s, product, adjoint(u) @ u, vh @ adjoint(vh)]
+        dtypes = {"c": self.dtype, "f": np.finfo(self.dtype).dtype, "i": "int32"}
+        for got, want in zip(outputs, self.expected(*inputs), strict=True):
+            assert_close(got, want, dtypes[want.dtype.kind], ulps=ulps + 2 * self.n)
+
+    def run(self, backend, *inputs):
+        return outputs_of(backend.call(self.op, *inputs))
+
+
+def unpacked(a, pivots, unpack_ludata=True, unpack_pivots=True):
+    count, m, n = a.shape
+    k = min(m, n) * unpack_ludata
+    p = np.tile(np.eye(m, dtype=a.dtype), (count, 1, 1))
+    for matrix, swaps in zip(p, pivots - 1, strict=True):
+        for i, j in enumerate(swaps):
+            matrix[:, [i, j]] = matrix[:, [j, i]]
+    side = m * unpack_pivots
+    return [p[:, :side, :side], np.tril(a[..., :k], -1) + np.eye(m, k), np.triu(a[:, :k])]
+
+
+def cases(names=FLAGS, sizes=None):
+    """These ops at these sizes, or at all, and at three sizes over 32 if they go that far."""
+    for name in names:
+        own = sizes or (SOME if name in SIBLINGS else range(1, 33))
+        large = () if name in (*SPECTRAL, "matmul") else (33, 39 + 2 * list(FLAGS).index(name), 64)
+        yield from (Case(name, n) for n in (*own, *(large[1:2] if sizes is FEW else large)))
+
+
+def each_case(names=FLAGS, sizes=None):
+    return each("case", list(cases(names, sizes)), ids=str)
+
+
+def assert_same_bits(found, wanted):
+    for got, want in zip(found, wanted, strict=True):
+        assert got.shape == want.shape
+        np.testing.assert_array_equal(*(x.ravel().view("uint32") for x in (got, want)))
+
+
+@each("name", FLAGS)
+def test_these_tests_reach_the_small_kernels(gpu, name):
+    def chosen(case):
+        inputs = map(gpu.array, case.inputs(37))
+        return phi.explain(name, *inputs, **case.flags).kernel.name
+
+    assert [str(case) for case in cases([name]) if chosen(case) != f"{name}_small"] == []
+
+
+@each_case()
+def test_values_are_right_and_their_bits_depend_on_nothing_else(gpu, case):
+    inputs = case.inputs(131)
+    outputs = case.run(gpu, *inputs)
+    case.assert_right(outputs, *inputs)
+    assert_same_bits(case.run(gpu, *inputs), outputs)
+    for items in (np.arange(37) * 46 % 131, [77]):
+        moved = case.run(gpu, *(x[items] for x in inputs))
+        assert_same_bits(moved, [y[items] for y in outputs])
+
+
+@each_case(["qr"], SOME)
+def test_qr_of_hard_matrices(gpu, case):
+    a = hard_matrices(*case.shape, case.dtype)
+
+    def errors(q, r):
+        assert np.array_equal(r, np.triu(r))
+        if case.flags["mode"] != "r":
+            return [relative(widened(q) @ r - a, a), skew(q)]
+        size = np.abs(widened(a)).max(axis=(1, 2), keepdims=True).clip(1e-300)
+        r, unit = r / size, a / size
+        return [relative(adjoint(r) @ r - adjoint(unit) @ unit, np.ones_like(a))]
+
+    assert_as_good(errors, case.op, a, backend=gpu)
+
+
+@each_case(["svd"], SOME)
+def test_svd_of_hard_matrices(gpu, case):
+    a, k = hard_matrices(*case.shape, case.dtype), min(case.shape)
+
+    def errors(u, s, vh):
+        assert (s >= 0).all()
+        assert (np.diff(s) <= 0).all()
+        product = widened(u)[..., :k] * s[:, None] @ vh[:, :k]
+        return [relative(product - a, a), np.maximum(skew(u), skew(adjoint(vh)))]
+
+    assert_as_good(errors, case.op, a, backend=gpu)
+
+
+@each_case(["eigh"], SOME)
+def test_eigh_of_hard_matrices(gpu, case):
+    a = hard_matrices(*case.shape, case.dtype) / 2
+    a = a + adjoint(a)
+
+    def errors(w, v):
+        assert (np.diff(w) >= 0).all()
+        return [relative(widened(a) @ v - widened(v) * w[:, None], a), skew(v)]
+
+    assert_as_good(errors, case.op, case.masked(a), backend=gpu)
+
+
+@each_case(["eigvalsh", "svdvals"], SOME)
+def test_spectra_of_hard_matrices(gpu, case):
+    a = hard_matrices(*case.shape, case.dtype) / 2
+    a = case.masked(a + adjoint(a)) if case.name == "eigvalsh" else a
+    exact, values = case.expected(a)[0][:, None], gpu.call(case.op, a)[:, None]
+    assert relative(values - exact, exact.astype(values.dtype)).max() <= 8 + case.n
+
+
+PIVOTED = [case for case in cases(["lu"], SOME) if case.flags["pivot"]]
+
+
+@each("case", PIVOTED, ids=str)
+def test_lu_of_hard_matrices(gpu, case):
+    a = hard_matrices(*case.shape, case.dtype)
+
+    def errors(out, pivots, _):
+        p, lower, upper = unpacked(widened(out), pivots)
+        assert np.abs(lower).max() <= (1.4143 if case.dtype.kind == "c" else 1.0001)
+        return [relative(p @ lower @ upper - a, a)]
+
+    assert_as_good(errors, case.op, a, backend=gpu)
+
+
+@each("case", PIVOTED, ids=str)
+def test_pivots_are_lapacks(gpu, case):
+    # Eliminating a graph's incidence matrix makes only 0, 1 and -1: exact ties, and zero pivots.
+    m, n = case.shape
+    heads, tails = np.random.default_rng(0).integers(0, m + 1, (2, 131, 1, n))
+    rows = np.arange(m)[:, None]
+    a = (rows == heads).astype(case.dtype) - (rows == tails)
+    for got, want in zip(case.run(gpu, a), by_lapack(phi.lu, a), strict=True):
+        assert_close(got, want, ulps=0)
+    # In single precision, rounding may decide a rare near tie the other way.
+    a = rand(131, m, n, dtype=case.dtype)
+    differing = (case.run(gpu, a)[1] != by_lapack(phi.lu, a)[1]).any(axis=1)
+    assert differing.sum() <= (np.finfo(case.dtype).bits == 32)
+
+
+def hard_definite(n, dtype):
+    root, eps = widened(hard_matrices(n, n, dtype)), float(np.finfo(dtype).eps)
+    size = np.abs(root).max(axis=(1, 2), keepdims=True)
+    size = np.where(size, size, 1)
+    gram = (root / size) @ adjoint(root / size) / n
+    gram = (gram + adjoint(gram)) / 2
+    return ((gram + np.eye(n) * (8 * n * eps * gram + eps**4)) * size).astype(dtype)
+
+
+@each_case(["cholesky"], SOME)
+def test_cholesky_of_hard_matrices(gpu, case):
+    a = hard_definite(case.n, case.dtype)
+
+    def errors(factor):
+        lower = widened(adjoint(factor) if case.flags["upper"] else factor)
+        return [relative(lower @ adjoint(lower) - a, a)]
+
+    assert_as_good(errors, case.op, case.masked(a), backend=gpu)
+
+
+@each_case([*SOLVERS, "inverse"], SOME)
+@np.errstate(all="ignore")
+def test_solutions_of_hard_systems(gpu, case):
+    n, dtype = case.n, case.dtype
+    given = hard_matrices(n, n, dtype)
+    if case.name == "cholesky_solve":
+        (given,) = by_lapack(partial(phi.cholesky, **case.flags), hard_definite(n, dtype))
+    given = case.masked(given)
+    a = case.matrix(given, given)
+    b = (a @ rand(len(a), n, case.columns, dtype=dtype)).astype(dtype)
+    b, inputs = (np.eye(n), [given]) if case.name == "inverse" else (b, case.operands(given, b))
+    unit = a / np.abs(a).max(axis=(1, 2), keepdims=True).clip(1e-300)
+    is_regular = np.linalg.cond(unit) < 0.01 / np.finfo(dtype).eps
+    with phi.errstate(linalg="nan"):
+        solutions = case.run(gpu, *inputs)[0], by_lapack(case.op, *inputs)[0]
+        by_us, by_them = (np.isfinite(x).all(axis=(1, 2)) for x in solutions)
+        # Whether a pivot of a singular matrix comes to exactly zero is up to the rounding.
+        assert by_us[by_them & is_regular].all()
+
+        def errors(x):
+            size = np.abs(widened(x)).max(axis=(1, 2), keepdims=True).clip(1e-300)
+            return [relative(a @ (x / size) - b / size, a.astype(dtype))[by_us & by_them]]
+
+        assert_as_good(errors, case.op, *inputs, backend=gpu)
+
+
+@each_case(["det", "slogdet"], SOME)
+@np.errstate(all="ignore")
+def test_determinants_leave_the_range_only_if_they_must(gpu, case):
+    n, limits, (a,) = case.n, np.finfo(case.dtype), case.inputs(37)
+    high, low, half = limits.maxexp - 3, limits.minexp - 3, n // 2
+    apart = [high] * half + [-high] * half + [0] * (n % 2)
+    for exponents in (apart, apart[::-1], [high] * n, [low] * n):
+        scaled = times_power(a, np.array(exponents))
+        rounded = widened(times_power(scaled, -np.array(exponents)))
+        found = case.run(gpu, scaled)
+        if case.name == "slogdet":
+            sign, logarithm = np.linalg.slogdet(rounded)
+            assert_close(found[0], sign, case.dtype, ulps=64 + 2 * n)
+            want = logarithm + sum(exponents) * np.log(2)
+            room = (64 + 2 * n) * limits.eps
+            np.testing.assert_allclose(found[1], want, rtol=8 * limits.eps, atol=room)
+        else:
+            want = times_power(np.linalg.det(rounded), sum(exponents)).astype(case.dtype)
+            is_finite = np.isfinite(want)
+            assert np.array_equal(np.isinf(found[0]), ~is_finite)
+            assert_close(found[0][is_finite], want[is_finite], ulps=64 + 2 * n)
+
+
+def times_power(x, exponent):
+    out = np.empty_like(x)
+    out.real = np.ldexp(x.real, exponent)
+    if x.dtype.kind == "c":
+        out.imag = np.ldexp(x.imag, exponent)
+    return out
+
+
+# The power of the scale that each output takes, when every operand takes it once.
+DEGREES = {
+    "cholesky": [0.5],
+    "cholesky_solve": [-1],
+    "triangular_solve": [0],
+    "solve": [0],
+    "inverse": [-1],
+    "qr": [0, 1],
+    "eigh": [1, 0],
+    "eigvalsh": [1],
+    "svd": [0, 1, 0],
+    "svdvals": [1],
+}
+
+
+@each_case([*DEGREES, "lu"], FEW)
+def test_matrices_near_overflow_and_subnormal_ones(gpu, case):
+    limits, is_unit = np.finfo(case.dtype), case.flags.get("unitriangular")
+    degrees = DEGREES.get(case.name) or [1 - np.tri(*case.shape, -1, dtype=int), 0, 0]
+    lowest = limits.minexp - (0 if np.min(degrees[0]) < 0 else 4)  # or an inverse would overflow
+    for exponent in (limits.maxexp - (6 if case.name in SPECTRAL else 4), lowest):
+        inputs = case.inputs(37)
+        shifts = [0, exponent] if is_unit else [exponent] * len(inputs)
+        scaled = list(map(times_power, inputs, shifts))
+        outputs = [
+            times_power(y, -np.int64(exponent * (degree + bool(is_unit))))
+            if y.dtype.kind != "i"
+            else y
+            for y, degree in zip(case.run(gpu, *scaled), degrees, strict=True)
+        ]
+        rounded = [times_power(x, -shift) for x, shift in zip(scaled, shifts, strict=True)]
+        case.assert_right(outputs, *rounded, ulps=64 if exponent > 0 else 512)
+
+
+@each_case([name for name in FLAGS if name != "lu_unpack"], FEW)
+@np.errstate(all="ignore")
+def test_a_faulty_item_is_named_and_harms_no_other(gpu, case):
+    faulty, clean = [0, 5, 6, 64, 130], case.inputs(131)
+    others, before = np.delete(np.arange(131), faulty), case.run(gpu, *clean)
+    for fault in (0, np.nan, np.inf):
+        inputs = [x.copy() for x in clean]
+        for item, place in zip(faulty, itertools.cycle([1, 0, -1])):
+            a, j = inputs[case.matrix_position][item], place % min(case.shape)
+            a[j], a[:, j] = fault, fault
+        if case.name in (*SOLVERS, "inverse"):
+            fails = fault == 0 and not case.flags.get("unitriangular")
+        else:
+            fails = case.name == "cholesky" or (case.name in SPECTRAL and fault != 0)
+        if fails:
+            with pytest.raises(LinAlgError) as on_cpu:
+                case.op(*inputs)
+            with pytest.raises(LinAlgError) as caught:
+                case.run(gpu, *inputs)
+            assert caught.value.indices == [(item,) for item in faulty]
+            assert str(caught.value) == str(on_cpu.value)
+            with pytest.raises(LinAlgError) as caught, phi.errstate(linalg="defer"):
+                case.run(gpu, *inputs)
+            assert caught.value.indices == [(item,) for item in faulty]
+        with phi.errstate(linalg="nan" if fails else "raise"):
+            after = case.run(gpu, *inputs)
+        assert_same_bits([y[others] for y in after], [y[others] for y in before])
+        spoilt = np.hstack([y[faulty].reshape(len(faulty), y[0].size) for y in after])
+        if fails:
+            assert np.isnan(spoilt).all()
+        elif np.isnan(fault):
+            assert np.isnan(spoilt).any(axis=1).all()
+        elif fault == 0 and case.name in ("det", "slogdet", "lu"):
+            assert np.array_equal(after[-1][faulty], outputs_of(case.op(*inputs))[-1][faulty])
+    assert_same_bits(case.run(gpu, *clean), before)  # no alarm is left ringing
+
+
+@each_case(["lu_unpack"], FEW)
+def test_a_pivot_out_of_range_is_refused(gpu, case):
+    a, pivots = case.inputs(37)
+    for wrong in (0, -1, case.shape[0] + 1, 2**31 - 1, -(2**31)):
+        pivots[36, -1] = wrong
+        with pytest.raises(InvalidArgument, match=rf"got {wrong} at index \[36, "):
+            case.run(gpu, a, pivots)
+
+
+# Even sides are loaded in wide packs, which an odd layout must turn off.
+ONE_EACH = [Case(name, n) for name, n in zip(FLAGS, itertools.cycle([8, 4, 16, 13, 32, 21]))]
+
+
+@each("case", ONE_EACH, ids=str)
+@each("layout", [*LAYOUTS, "one for all"])
+def test_layout_changes_nothing(gpu, case, layout):
+    inputs = case.inputs(COUNT)
+    if layout in LAYOUTS:
+        arrays = [LAYOUTS[layout](gpu.array(x)) for x in inputs]
+    else:
+        arrays = [gpu.xp.broadcast_to(gpu.array(x[:1]), x.shape) for x in inputs]
+        inputs = [x[:1].repeat(COUNT, axis=0) for x in inputs]
+    outputs = [host(y) for y in outputs_of(case.op(*arrays))]
+    rank = 1 + (layout == "uneven batch")
+    case.assert_right([y.reshape(COUNT, *y.shape[rank:]) for y in outputs], *inputs)
+    for array, x in zip(arrays, inputs, strict=True):
+        np.testing.assert_array_equal(host(array).reshape(x.shape), x)
+
+
+@each("name", [*SOLVERS, "matmul", "lu_unpack"])
+@each("batches", [((), (37,)), ((37,), (1,)), ((5, 1), (7,)), ((3, 1, 2), (4, 1))], ids=str)
+def test_broadcast_operands(gpu, name, batches):
+    case, whole = Case(name, 7), np.broadcast_shapes(*batches)
+    pairs = list(zip(case.inputs(37), batches, strict=True))
+    inputs = [x[: np.prod(batch, dtype=int)].reshape(batch + x.shape[1:]) for x, batch in pairs]
+    copies = [
+        np.broadcast_to(given, whole + x.shape[1:]).reshape(-1, *x.shape[1:])
+        for given, (x, _) in zip(inputs, pairs, strict=True)
+    ]
+    outputs = case.run(gpu, *inputs)
+    assert all(y.shape[:-2] == whole for y in outputs)
+    case.assert_right([y.reshape(len(copies[0]), *y.shape[-2:]) for y in outputs], *copies)
+
+
+@each("name", [*SOLVERS, "matmul"])
+def test_a_vector_on_the_right_and_no_batch(gpu, name):
+    case = Case(name, 13)
+    inputs = case.inputs(37)
+    a, vector = inputs[case.matrix_position], inputs[1 - case.matrix_position][0, :, 0]
+    for matrices in (a, a[0]):
+        (got,) = case.run(gpu, *case.operands(matrices, vector))
+        case.assert_right([got[..., None]], *case.operands(matrices, vector[:, None]))
+
+
+@each("name", [*SOLVERS, "matmul"])
+def test_more_right_hand_sides_than_a_warp_has_lanes(gpu, name):
+    case = Case(name, 3)
+    case.columns = 70
+    inputs = case.inputs(37)
+    case.assert_right(case.run(gpu, *inputs), *inputs)
+
+
+def test_a_failure_is_indexed_in_the_broadcast_batch(gpu):
+    case = Case("solve", 7)
+    a, b = case.inputs(7)
+    a[3] = 0
+    with pytest.raises(LinAlgError) as caught:
+        case.run(gpu, a[:5, None], b)
+    assert caught.value.indices == [(3, j) for j in range(7)]
+
+
+def derivative(backend, case, order):
+    """A gradient, or that of its projection. QR's loss takes Q, R or both, by turns."""
+
+    def projection(y, seed):
+        return inner(y, backend.array(rand(*y.shape, dtype=y.dtype, seed=seed)))
+
+    def loss(x):
+        outputs = [y for y in outputs_of(case.op(x)) if y.size]
+        used = [outputs, outputs[:1], outputs, outputs[-1:], outputs][case.n % 5]
+        return sum(projection(y, i) for i, y in enumerate(used))
+
+    gradient = phi.grad(loss)
+    return gradient if order == 1 else phi.grad(lambda x: projection(gradient(x), 2))
+
+
+def assert_derivative_is_the_cpus(gpu, case, order):
+    (a,) = case.inputs(37)
+    got = gpu.call(derivative(gpu, case, order), a)
+    want = derivative(Backend("cpu"), case, order)(a)
+    assert np.isfinite(want).all()
+    assert_close(got, want, ulps=256)
+
+
+@each_case(["cholesky", "qr"], SOME)
+def test_gradients_are_the_cpus(gpu, case):
+    assert_derivative_is_the_cpus(gpu, case, 1)
+
+
+@each("case", [Case("cholesky", 3), Case("cholesky", 8), Case("qr", 2), Case("qr", 12)], ids=str)
+def test_second_derivatives_are_the_cpus(gpu, case):
+    assert_derivative_is_the_cpus(gpu, case, 2)
+
+
+def test_the_gradient_of_qr_names_the_singular_items(gpu):
+    case = Case("qr", 8)
+    (a,) = case.inputs(37)
+    a[[4, 36], :, 2] = 0
+    with pytest.raises(LinAlgError) as caught:
+        gpu.call(derivative(gpu, case, 1), a)
+    assert caught.value.indices == [(4,), (36,)]
+
+
+@each("case", ONE_EACH, ids=str)
+def test_work_follows_the_callers_stream(gpu, case):
+    cupy, inputs = gpu.xp, [gpu.array(x) for x in case.inputs(37)]
+    functions = [case.op, *[derivative(gpu, case, 1)] * (case.name in ("cholesky", "qr"))]
+    busy = cupy.ones((4096, 4096))
+    for function, mode in itertools.product(functions, ["raise", "nan"]):
+        want = [host(y) for y in outputs_of(function(*inputs))]
+        with cupy.cuda.Stream(non_blocking=True), phi.errstate(linalg=mode):
+            late = [cupy.zeros_like(x) for x in inputs]
+            busy @ busy @ busy
+            for target, x in zip(late, inputs, strict=True):
+                target[...] = x  # a kernel on any other stream would still see zeros
+            assert_same_bits([host(y) for y in outputs_of(function(*late))], want)
+
+
+@pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
+def test_a_batch_of_more_than_2_to_the_31_elements(gpu):
+    """One test, since two of these at once might not fit. It needs 26 GB."""
+    cupy = gpu.xp
+    for n in (4, 32):
+        ends = gpu.array(positive_definite(2, 74, n, n, dtype="float32"))
+        x = cupy.empty((2**31 // n**2 + 37, n, n), "float32")
+        x[...] = cupy.eye(n, dtype="float32")
+        x[:74], x[-74:] = ends[0], ends[1]  # the second lies across element 2^31
+        for op in (phi.cholesky, phi.qr, phi.det, lambda a: phi.solve(a, a.swapaxes(-1, -2))):
+            found = [cupy.stack([y[:74], y[-74:]]) for y in outputs_of(op(x))]
+            for got, want in zip(found, outputs_of(op(ends)), strict=True):
+                assert cupy.array_equal(got, want)
+        x[-2] = 0
+        with pytest.raises(LinAlgError) as caught:
+            phi.cholesky(x)
+        assert caught.value.indices == [(len(x) - 2,)]
+        del x, caught
+        cupy.get_default_memory_pool().free_all_blocks()
+
+
+@each("name", FLAGS)
+def test_every_kernel_for_the_sanitizer(gpu, name):
+    """Arrays come straight from the driver, since the pool's spare bytes would hide an overrun."""
+    cuda = gpu.xp.cuda
+    with cuda.using_allocator(lambda size: cuda.MemoryPointer(cuda.Memory(size), 0)):
+        for case in cases([name], FEW):
+            inputs = case.inputs(37)
+            case.assert_right(case.run(gpu, *inputs), *inputs)
+            if name in ("cholesky", "qr"):
+                assert_derivative_is_the_cpus(gpu, case, 1)
+        (case,) = (case for case in ONE_EACH if case.name == name)
+        inputs = case.inputs(37)
+        arrays = [LAYOUTS["reversed"](gpu.array(x)) for x in inputs]
+        case.assert_right(case.run(gpu, *arrays), *inputs)
