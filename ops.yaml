@@ -73,9 +73,10 @@
   reference: numpy.linalg:cholesky
 
 - backward_op: cholesky_grad
+  doc: It is Hermitian, since only Hermitian changes of `x` are meaningful.
   args: (Tensor out, Tensor out_grad, bool upper)
   output: Tensor(x_grad)
-  infer_meta: {func: UnchangedInferMeta, param: [out]}
+  infer_meta: {func: "phi.infermeta.paddle:unchanged", param: [out]}
   rule: phi.rules.cholesky:cholesky_grad
   kernel:
     dtypes: *inexact
@@ -202,7 +203,7 @@
   args: (Tensor x, Tensor q, Tensor r, Tensor q_grad, Tensor r_grad, str mode)
   optional: q_grad, r_grad
   output: Tensor(x_grad)
-  infer_meta: {func: UnchangedInferMeta, param: [x]}
+  infer_meta: {func: "phi.infermeta.paddle:unchanged", param: [x]}
   rule: phi.rules.qr:qr_grad
   kernel:
     dtypes: *inexact

@@ -141,7 +141,7 @@ def test_explain_reads_unknown_dims_lists_and_negative_numbers(cli):
 
 def test_explain_needs_no_gpu_to_speak_of_one(cli):
     report = json.loads(cli("explain", "cholesky", "float32[9,4,4]", "--device=gpu", "--json").out)
-    assert (report["key"]["backend"], report["chosen"]["name"]) == ("gpu", "cholesky_warp")
+    assert (report["key"]["backend"], report["chosen"]["name"]) == ("gpu", "cholesky_small")
 
 
 def test_explain_says_when_an_op_has_no_kernel_of_its_own(cli, spec):

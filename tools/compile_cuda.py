@@ -2,53 +2,68 @@
 
 from __future__ import annotations
 
-import itertools
+import inspect
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from cuda.bindings import nvrtc
 
-from phi.backends.gpu import cholesky, compiler
-from phi.core.dtypes import DType, expand
+from phi.backends.gpu import compiler
+from phi.backends.gpu.small import designs
+from phi.core.dtypes import DType
+from phi.core.meta import Meta
 
-OPTIONS = [b"-arch=sm_90", b"-std=c++17"]
+OPTIONS = [b"-arch=sm_90", b"-std=c++17", b"--device-as-default-execution-space"]
+# Each dtype takes one size and one layout: together a lone lane, odd teams and a whole warp.
+VARIANTS = {
+    "float32": (32, 0),
+    "float64": (3, 0x155),
+    "complex64": (13, 0x3F),
+    "complex128": (6, 0),
+}
+FLAGS = {"mode": "reduced", "UPLO": "L", "unitriangular": False}
+
+Module = tuple[str, DType, dict[str, int]]
 
 
-def variants(file: str, dtype: DType) -> Iterator[dict[str, int]]:
-    """Yield the compile-time constants to try: the ends of each range, and an odd size."""
-    if file == "cholesky.cu":
-        for n, upper in [(1, False), (5, True), (32, False)]:
-            yield cholesky.constants(dtype, n, upper)
-    else:
-        yield {}
+def modules() -> Iterator[Module]:
+    """Yield each file with a dtype and its compile-time constants."""
+    for name, (n, layouts) in VARIANTS.items():
+        dtype = np.dtype(name)
+        yield from ((path.name, dtype, {}) for path in compiler.FOLDER.glob("*.cu"))
+        for path in compiler.FOLDER.glob("small/*.cu"):
+            choose = getattr(designs, f"small_{path.stem}")
+            arguments = [
+                Meta((9, n, n), dtype) if "Meta" in own.annotation else FLAGS.get(own.name, True)
+                for own in inspect.signature(choose).parameters.values()
+            ]
+            yield f"small/{path.name}", dtype, {**choose(*arguments).constants, "LAYOUTS": layouts}
 
 
-def complaints(source: str, name: str) -> str:
+def complaints(module: Module) -> str:
     """Return the compiler's errors and warnings."""
-    _, program = nvrtc.nvrtcCreateProgram(source.encode(), name.encode(), 0, [], [])
+    file, dtype, constants = module
+    source = compiler.source(file, dtype, **constants)
+    _, program = nvrtc.nvrtcCreateProgram(source.encode(), file.encode(), 0, [], [])
     (status,) = nvrtc.nvrtcCompileProgram(program, len(OPTIONS), OPTIONS)
     log = b" " * nvrtc.nvrtcGetProgramLogSize(program)[1]
     nvrtc.nvrtcGetProgramLog(program, log)
     nvrtc.nvrtcDestroyProgram(program)
     failure = "" if status == nvrtc.nvrtcResult.NVRTC_SUCCESS else status.name
-    return log.decode().strip("\0 \n") or failure
+    text = log.decode().strip("\0 \n") or failure
+    return text and f"{file} for {dtype} with {constants}:\n{text}"
 
 
 def main() -> int:
     """Return 1 if any source gives an error or a warning."""
-    files = sorted(path.name for path in compiler.FOLDER.glob("*.cu"))
-    dtypes = [np.dtype(name) for name in expand(["floating", "complex"])]
-    compiled = failed = 0
-    for file, dtype in itertools.product(files, dtypes):
-        for constants in variants(file, dtype):
-            if log := complaints(compiler.source(file, dtype, **constants), file):
-                print(f"{file} for {dtype} with {constants}:\n{log}")
-                failed += 1
-            else:
-                compiled += 1
-    print(f"CUDA: {compiled} modules from {len(files)} files compiled cleanly, {failed} did not")
-    return int(failed > 0 or compiled == 0)
+    with ThreadPoolExecutor(4) as pool:
+        logs = list(pool.map(complaints, modules()))
+    failures = list(filter(None, logs))
+    summary = f"CUDA: {len(logs) - len(failures)} of {len(logs)} modules compiled cleanly"
+    print(*failures, summary, sep="\n")
+    return int(bool(failures) or not logs)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,10 @@ def source(file: str, dtype: DType, **constants: int) -> str:
     lines = [
         f"using real = {'float' if real_of(dtype).itemsize == 4 else 'double'};",
         f"#define IS_COMPLEX {int(dtype.kind == 'c')}",
-        *(f"constexpr int {name} = {int(value)};" for name, value in constants.items()),
+        *(
+            f"[[maybe_unused]] constexpr int {name} = {int(value)};"
+            for name, value in constants.items()
+        ),
     ]
     pasted = set()
 

@@ -146,7 +146,7 @@ _op_cholesky = _rt.Op(
 
 
 def cholesky_grad(out: Any, out_grad: Any, upper: bool) -> Any:
-    """Run the op `cholesky_grad`.
+    """It is Hermitian, since only Hermitian changes of `x` are meaningful.
 
     Dtypes: float32, float64, complex64, complex128
     """
@@ -164,9 +164,8 @@ def cholesky_grad(out: Any, out_grad: Any, upper: bool) -> Any:
 
 
 def _infer_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> Any:
-    raise _rt.Unimplemented(
-        "its shape function UnchangedInferMeta is not among those ported from Paddle's C++; give the op an infer_meta.shape, or a Python function as module:function",
-    )
+    _function = _rt.Reference("phi.infermeta.paddle:unchanged", _PLACE)
+    return _function.call_checked(out)
 
 
 def _compose_cholesky_grad(out: Any, out_grad: Any, upper: bool) -> Any:
@@ -512,9 +511,8 @@ def _infer_qr_grad(
     r_grad: Meta | None,
     mode: str,
 ) -> Any:
-    raise _rt.Unimplemented(
-        "its shape function UnchangedInferMeta is not among those ported from Paddle's C++; give the op an infer_meta.shape, or a Python function as module:function",
-    )
+    _function = _rt.Reference("phi.infermeta.paddle:unchanged", _PLACE)
+    return _function.call_checked(x)
 
 
 def _compose_qr_grad(x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str) -> Any:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -29,20 +31,20 @@ def small_cholesky(x: Meta, upper: bool) -> Design | None:
     if grid and grid["DOWN"] ** 2 < grid["TEAM"]:  # see the assertion in cholesky.cu
         grid["DOWN"] = power_of_two(math.sqrt(grid["TEAM"]))
     transposed, reason = (0, 1) * upper, checks.not_positive_definite
-    return grid and Design("cholesky", {"N": n, **grid}, transposed=transposed, reason=reason)
+    return _design(grid, "cholesky", {"N": n}, transposed=transposed, reason=reason)
 
 
 def small_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> Design | None:
     n = out.shape[-1]
     grid = _grid(out.dtype, (n, n), 32, tiles=[(n, n)] * 2)
-    return grid and Design("cholesky_grad", {"N": n, **grid}, transposed=(0, 1, 2) * upper)
+    return _design(grid, "cholesky_grad", {"N": n}, transposed=(0, 1, 2) * upper)
 
 
 def small_cholesky_solve(x: Meta, y: Meta, upper: bool) -> Design | None:
     grid = _substitution(y, x)
     reason = checks.singular_triangle
-    return grid and Design(
-        "cholesky_solve", {**grid, "CONJUGATED": upper}, transposed=(1,) * upper, reason=reason
+    return _design(
+        grid, "cholesky_solve", {"CONJUGATED": upper}, transposed=(1,) * upper, reason=reason
     )
 
 
@@ -51,22 +53,20 @@ def small_triangular_solve(
 ) -> Design | None:
     grid, flags = _substitution(x, y), {"UPPER": upper != transpose, "UNIT": unitriangular}
     reason = None if unitriangular else checks.singular_triangle
-    return grid and Design(
-        "triangular_solve", {**grid, **flags}, transposed=(0,) * transpose, reason=reason
-    )
+    return _design(grid, "triangular_solve", flags, transposed=(0,) * transpose, reason=reason)
 
 
 def small_lu(x: Meta, pivot: bool) -> Design | None:
     m, n = x.shape[-2:]
     grid = _grid(x.dtype, (m, n), 32)
-    return grid and Design("lu", {"M": m, "N": n, "PIVOT": pivot, **grid}, (0, 1, 2))
+    return _design(grid, "lu", {"M": m, "N": n, "PIVOT": pivot}, (0, 1, 2))
 
 
 def small_lu_unpack(x: Meta, y: Meta, unpack_ludata: bool, unpack_pivots: bool) -> Design | None:
     m, n = x.shape[-2:]
     grid = _grid(x.dtype, (m, max(m, n)), 32) if n else None
     constants = {"M": m, "N": n, "TRIANGLES": unpack_ludata, "PERMUTATION": unpack_pivots}
-    return grid and Design("lu_unpack", {**constants, **grid}, (0, 1, 2), vectors=(1,))
+    return _design(grid, "lu_unpack", constants, (0, 1, 2), vectors=(1,))
 
 
 def small_solve(x: Meta, y: Meta) -> Design | None:
@@ -75,21 +75,20 @@ def small_solve(x: Meta, y: Meta) -> Design | None:
     if not grid or k > MAX_SIDE or _needs_large_copy(x, y, (n, k)):
         return None
     constants = {"N": n, "K": k, "RIGHT_DOWN": height_for(grid["TEAM"], (n, k))}
-    return Design("solve", {**constants, **grid}, reason=checks.singular)
+    return _design(grid, "solve", constants, reason=checks.singular)
 
 
 def small_inverse(x: Meta) -> Design | None:
     n = x.shape[-1]
     grid = _grid(x.dtype, (n, n), 32)
-    return grid and Design(
-        "inverse", {"N": n, "RIGHT_DOWN": grid["DOWN"], **grid}, reason=checks.singular
-    )
+    constants = {"N": n, "RIGHT_DOWN": grid["DOWN"] if grid else 0}
+    return _design(grid, "inverse", constants, reason=checks.singular)
 
 
 def small_det(x: Meta) -> Design | None:
     n = x.shape[-1]
     grid = _grid(x.dtype, (n, n), 32)
-    return grid and Design("det", {"N": n, **grid})
+    return _design(grid, "det", {"N": n})
 
 
 def small_slogdet(x: Meta) -> Design | None:
@@ -102,7 +101,7 @@ def small_qr(x: Meta, mode: str) -> Design | None:
     k = m if mode == "complete" else min(m, n)
     grid = _grid(x.dtype, (m, max(n, k)), 32) if n else None
     constants = {"M": m, "N": n, "K": k, "VECTORS": mode != "r"}
-    return grid and Design("qr", {**constants, **grid}, (0, 1))
+    return _design(grid, "qr", constants, (0, 1))
 
 
 def small_qr_reflection_signs(x: Meta) -> Design | None:
@@ -119,7 +118,7 @@ def small_qr_grad(
         return None
     grid = _grid(x.dtype, (n, m), 32, tiles=[(m, n), (n, n)] * 2)
     constants = {"M": m, "N": n, **given}
-    return grid and Design("qr_grad", {**constants, **grid}, reason=checks.singular_triangle)
+    return _design(grid, "qr_grad", constants, reason=checks.singular_triangle)
 
 
 def small_matmul(x: Meta, y: Meta) -> Design | None:
@@ -130,14 +129,14 @@ def small_matmul(x: Meta, y: Meta) -> Design | None:
         return None
     tiles = [(m, k), (k, n), (m, n)]
     grid = _grid(x.dtype, (m, n), 16, max(map(math.prod, tiles)), tiles)
-    return grid and Design("matmul", {"M": m, "K": k, "N": n, **grid})
+    return _design(grid, "matmul", {"M": m, "K": k, "N": n})
 
 
 def small_eigh(x: Meta, UPLO: str) -> Design | None:
     n = x.shape[-1]
     grid = _pairs(x.dtype, (n, n), 2 * n, (n, n))
     constants = {"N": n, "UPPER": UPLO == "U", "VECTORS": True}
-    return grid and Design("eigh", {**constants, **grid}, (0, 1), reason=_jacobi_failure)
+    return _design(grid, "eigh", constants, (0, 1), reason=_jacobi_failure)
 
 
 def small_eigvalsh(x: Meta, UPLO: str) -> Design | None:
@@ -154,11 +153,11 @@ def small_svd(x: Meta, full_matrices: bool) -> Design | None:
     if not grid:
         return None
     constants = {"M": m, "N": n, "K": k, "VECTORS": True}
-    constants |= {"QR_DOWN": height_for(grid["TEAM"], (m, k)), **grid}
+    constants |= {"QR_DOWN": height_for(grid["TEAM"], (m, k))}
     if x.shape[-2] == m:
-        return Design("svd", constants, (0, 1, 2), reason=_jacobi_failure)
+        return _design(grid, "svd", constants, (0, 1, 2), reason=_jacobi_failure)
     # If X^T = U S V^H, then X = (V^H)^T S U^T.
-    return Design("svd", constants, (2, 1, 0), (0, 1, 3), reason=_jacobi_failure)
+    return _design(grid, "svd", constants, (2, 1, 0), (0, 1, 3), reason=_jacobi_failure)
 
 
 def small_svdvals(x: Meta) -> Design | None:
@@ -166,6 +165,12 @@ def small_svdvals(x: Meta) -> Design | None:
     return design and design._replace(
         constants={**design.constants, "VECTORS": False}, outputs=(None, 0, None)
     )
+
+
+def _design(
+    grid: dict[str, int] | None, kernel: str, constants: Mapping[str, int], *more: Any, **named: Any
+) -> Design | None:
+    return Design(kernel, {**constants, **grid}, *more, **named) if grid else None
 
 
 def _grid(

@@ -23,7 +23,9 @@ def cholesky_solve_small(ctx: GpuContext, x: Any, y: Any, upper: bool) -> Any:
     return run(ctx, designs.small_cholesky_solve, (x, y), upper)
 
 
-def triangular_solve_small(ctx: GpuContext, x: Any, y: Any, upper: bool, transpose: bool, unitriangular: bool) -> Any:
+def triangular_solve_small(
+    ctx: GpuContext, x: Any, y: Any, upper: bool, transpose: bool, unitriangular: bool
+) -> Any:
     return run(ctx, designs.small_triangular_solve, (x, y), upper, transpose, unitriangular)
 
 

@@ -107,8 +107,8 @@ class Launch:
         arguments = [*inputs]
         for position, shape in self._copies:
             arguments[position] = cupy.broadcast_to(inputs[position], shape).copy()
-        for position in self._design.outputs:
-            arguments.append(None if position is None else outputs[position])
+        for output in self._design.outputs:
+            arguments.append(None if output is None else outputs[output])
         arguments.append(self._by_value)
         return outputs, arguments
 
