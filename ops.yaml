@@ -29,6 +29,11 @@
         dtypes: [floating, complex]
         priority: 5
       - backend: gpu
+        call: phi.backends.gpu.large.matmul:matmul_cublas
+        when: phi.backends.gpu.large.conditions:has_elements
+        dtypes: [floating, complex]
+        priority: 4
+      - backend: gpu
         call: phi.backends.gpu.small.kernels:matmul_small
         when: phi.backends.gpu.small.designs:small_matmul
         dtypes: [floating, complex]
@@ -305,6 +310,10 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.lu:lu_unpack"}
       - backend: gpu
+        call: phi.backends.gpu.large.kernels:lu_unpack_tiled
+        when: phi.backends.gpu.large.conditions:fills_tiles
+        priority: 4
+      - backend: gpu
         call: phi.backends.gpu.small.kernels:lu_unpack_small
         when: phi.backends.gpu.small.designs:small_lu_unpack
         priority: 5
@@ -441,6 +450,10 @@
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
       - backend: gpu
+        call: phi.backends.gpu.large.kernels:det_by_lu
+        when: phi.backends.gpu.large.conditions:has_elements
+        priority: 4
+      - backend: gpu
         call: phi.backends.gpu.small.kernels:det_small
         when: phi.backends.gpu.small.designs:small_det
         priority: 5
@@ -488,6 +501,10 @@
         call: phi.backends.cpu.interleaved:slogdet_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.large.kernels:slogdet_by_lu
+        when: phi.backends.gpu.large.conditions:has_elements
+        priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:slogdet_small
         when: phi.backends.gpu.small.designs:small_slogdet
@@ -2323,6 +2340,11 @@
     dtypes: *all
     impls:
       - {backend: any, call: "phi.backends.common.shape:tril"}
+      - backend: gpu
+        call: phi.backends.gpu.large.kernels:tril_tiled
+        when: phi.backends.gpu.large.conditions:fills_tiles
+        dtypes: [floating, complex]
+        priority: 5
       - backend: cpu
         call: phi.backends.cpu.tiny:tril_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -2343,6 +2365,11 @@
     dtypes: *all
     impls:
       - {backend: any, call: "phi.backends.common.shape:triu"}
+      - backend: gpu
+        call: phi.backends.gpu.large.kernels:triu_tiled
+        when: phi.backends.gpu.large.conditions:fills_tiles
+        dtypes: [floating, complex]
+        priority: 5
       - backend: cpu
         call: phi.backends.cpu.tiny:triu_tiny
         when: phi.backends.cpu.conditions:is_many_tiny

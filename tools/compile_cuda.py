@@ -23,6 +23,7 @@ VARIANTS = {
     "complex64": (13, 0x3F),
     "complex128": (6, 0),
 }
+PANEL = {"THREADS": 256, "WIDTH": 16}
 FLAGS = {"mode": "reduced", "UPLO": "L", "unitriangular": False}
 
 Module = tuple[str, DType, dict[str, int]]
@@ -32,7 +33,8 @@ def modules() -> Iterator[Module]:
     """Yield each file with a dtype and its compile-time constants."""
     for name, (n, layouts) in VARIANTS.items():
         dtype = np.dtype(name)
-        yield from ((path.name, dtype, {}) for path in compiler.FOLDER.glob("*.cu"))
+        for path in compiler.FOLDER.glob("large/*.cu"):
+            yield f"large/{path.name}", dtype, PANEL if path.stem == "lu" else {}
         for path in compiler.FOLDER.glob("small/*.cu"):
             choose = getattr(designs, f"small_{path.stem}")
             arguments = [

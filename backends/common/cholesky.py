@@ -7,43 +7,46 @@ from typing import Any
 from phi.backends.common import checks
 from phi.backends.common.solvers import SolverContext, Transpose, as_stack, broadcast_items
 
+Step = tuple[bool, Transpose, bool]  # whether the triangle is upper, its transposition, and if unit
+
 
 def cholesky(ctx: SolverContext, x: Any, upper: bool) -> Any:
-    factor = ctx.xp.ascontiguousarray(ctx.call("triu" if upper else "tril", x))
-    info = ctx.solvers.potrf(as_stack(factor), upper)
-    checks.report_failed_cholesky(ctx, factor, info)
+    factor, status = ctx.solvers.potrf(as_stack(x), upper)
+    factor = factor.reshape(x.shape)
+    ctx.report(status.reshape(x.shape[:-2]), checks.not_positive_definite, factor)
     return factor
 
 
 def cholesky_solve(ctx: SolverContext, x: Any, y: Any, upper: bool) -> Any:
-    steps: tuple[Transpose, ...] = ("C", "N") if upper else ("N", "C")
-    solution = _substitute(ctx, y, x, upper, steps, unit=False)
-    checks.report_singular_triangle(ctx, y, solution)
-    return solution
+    steps: list[Step] = [(upper, "N", False), (upper, "C", False)]
+    return _solved(ctx, y, x, steps[::-1] if upper else steps)
 
 
 def triangular_solve(
     ctx: SolverContext, x: Any, y: Any, upper: bool, transpose: bool, unitriangular: bool
 ) -> Any:
-    solution = _substitute(ctx, x, y, upper, ("T",) if transpose else ("N",), unitriangular)
-    if not unitriangular:
-        checks.report_singular_triangle(ctx, x, solution)
+    return _solved(ctx, x, y, [(upper, "T" if transpose else "N", unitriangular)])
+
+
+def _solved(ctx: SolverContext, triangle: Any, right: Any, steps: list[Step]) -> Any:
+    xp, shape = ctx.xp, ctx.outputs[0].shape
+    solution = ctx.solvers.copy(as_stack(xp.broadcast_to(right, shape))).reshape(shape)
+    substitute(ctx, triangle, solution, steps)
+    if not steps[0][2]:
+        status = ctx.solvers.first_zero(as_stack(triangle)).reshape(triangle.shape[:-2])
+        ctx.report(xp.broadcast_to(status, shape[:-2]), checks.singular_triangle, solution)
     return solution
 
 
-def _substitute(
-    ctx: SolverContext,
-    triangle: Any,
-    right: Any,
-    upper: bool,
-    steps: tuple[Transpose, ...],
-    unit: bool,
-) -> Any:
-    """Solve with one triangle once per step. A broadcast triangle is not copied for each item."""
-    solution = ctx.empty()
-    solution[...] = right
-    matrices = as_stack(ctx.xp.ascontiguousarray(triangle))
-    items = broadcast_items(ctx, triangle.shape[:-2], solution.shape[:-2])
-    for trans in steps:
-        ctx.solvers.trsm(matrices, items, as_stack(solution), upper, trans, unit)
-    return solution
+def substitute(ctx: SolverContext, matrices: Any, solution: Any, steps: list[Step]) -> None:
+    """Solve in place, once per step. Broadcast or transposed matrices need no copy."""
+    a, items = as_stack(matrices), broadcast_items(ctx, matrices.shape[:-2], solution.shape[:-2])
+    # BLAS cannot conjugate a matrix without transposing it.
+    conjugates = a.dtype.kind == "c" and any(trans == "C" for _, trans, _ in steps)
+    if a.swapaxes(1, 2).flags.c_contiguous and not conjugates:
+        a = a.swapaxes(1, 2)
+        steps = [(not upper, "T" if trans == "N" else "N", unit) for upper, trans, unit in steps]
+    elif not a.flags.c_contiguous:
+        a = ctx.solvers.copy(a)
+    for step in steps:
+        ctx.solvers.trsm(a, items, as_stack(solution), *step)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common import checks
 from phi.backends.common.solvers import SolverContext, as_stack
 from phi.core.context import Context
 from phi.core.errors import InvalidArgument
@@ -14,14 +13,13 @@ from phi.core.errors import InvalidArgument
 
 def lu(ctx: SolverContext, x: Any, pivot: bool) -> tuple[Any, Any, Any]:
     if pivot and x.size:
-        columns = x.swapaxes(-1, -2).copy(order="C")
-        pivots = ctx.solvers.getrf(as_stack(columns), x).reshape(ctx.outputs[1].shape)
-        out = columns.swapaxes(-1, -2)
+        out, pivots = ctx.solvers.getrf(as_stack(x))
+        out, pivots = out.reshape(x.shape), pivots.reshape(ctx.outputs[1].shape)
     else:
         out, pivots = x.copy(), ctx.empty(1)
         pivots[...] = ctx.xp.arange(1, pivots.shape[-1] + 1)
         _eliminate(ctx, out)
-    return out, pivots, checks.zero_on_diagonal(ctx, out)
+    return out, pivots, ctx.solvers.first_zero(as_stack(out)).reshape(x.shape[:-2])
 
 
 def _eliminate(ctx: Context, a: Any) -> None:

@@ -31,5 +31,6 @@ def qr_reflection_signs(ctx: SolverContext, x: Any) -> Any:
 
 
 def _reflectors(ctx: SolverContext, x: Any) -> tuple[Any, Any]:
-    columns = x.swapaxes(-1, -2).copy(order="C")
-    return columns, ctx.solvers.geqrf(as_stack(columns))
+    transposed = x.swapaxes(-1, -2)
+    columns = ctx.solvers.copy(as_stack(transposed))
+    return columns.reshape(transposed.shape), ctx.solvers.geqrf(columns)

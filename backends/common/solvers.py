@@ -12,19 +12,33 @@ Transpose = Literal["N", "T", "C"]
 
 
 class Solvers(Protocol):
-    """LAPACK's routines for a whole batch. Every array is C-contiguous, with one batch dim.
+    """LAPACK's routines for a whole batch. Every array has one batch dim.
 
-    An array called `columns` holds each matrix transposed, which is LAPACK's own layout.
+    An array called `x` has any strides, and is left as it is. The others are C-contiguous, and one
+    called `columns` holds each matrix transposed, which is LAPACK's own layout. A position in a
+    status counts from 1, and is 0 if there is none.
     """
 
-    def potrf(self, a: Any, upper: bool) -> Any:
-        """Factor one triangle of each matrix, and return LAPACK's `info` for each."""
+    def copy(self, x: Any) -> Any:
+        """Return a C-contiguous copy."""
+
+    def first_zero(self, x: Any) -> Any:
+        """Return the position of the first zero on each diagonal."""
+
+    def normalised(self, x: Any, is_hermitian: bool) -> tuple[Any, Any, Any]:
+        """Return `x / 2**e` of size about 1, each e, and 1 where a matrix is not finite.
+
+        Those matrices become zeros. Of a Hermitian matrix, only the upper triangle is copied.
+        """
+
+    def potrf(self, x: Any, upper: bool) -> tuple[Any, Any]:
+        """Return the factor of one triangle, and the first pivot that is not in (0, inf)."""
 
     def trsm(self, a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) -> None:
         """Replace each `b[i]` by the solution for `a[items[i]]`, or `a[i]` if `items` is None."""
 
-    def getrf(self, columns: Any, original: Any) -> Any:
-        """Factor a copy of `original` with pivoting, and return the int32 pivots, from 1."""
+    def getrf(self, x: Any) -> tuple[Any, Any]:
+        """Return the pivoted LU factors, and the int32 pivots, from 1."""
 
     def geqrf(self, columns: Any) -> Any:
         """Replace each matrix by R and its Householder vectors, and return their scales."""
@@ -35,11 +49,11 @@ class Solvers(Protocol):
     def permutation(self, pivots: Any, rows: int, inverse: bool) -> Any:
         """Return the order of the rows after the swaps, or after undoing them."""
 
-    def eigh(self, a: Any, vectors: bool) -> tuple[Any, ...]:
-        """Return the eigenvalues of finite Hermitian `a`, which is spoiled, then any vectors."""
+    def eigh(self, columns: Any, vectors: bool) -> tuple[Any, ...]:
+        """Spoil a finite lower triangle. Return `info`, the eigenvalues, and any vectors."""
 
     def svd(self, a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
-        """Return the singular values of finite `a`, which is spoiled, then U and V^H if asked."""
+        """Spoil finite `a`. Return `info`, the singular values, and U and V^H if asked."""
 
 
 class SolverContext(Context):
@@ -52,7 +66,7 @@ class SolverContext(Context):
 
 
 def as_stack(array: Any, core_ndim: int = 2) -> Any:
-    """View a contiguous array with its batch dims as one."""
+    """View an array with its batch dims as one, or copy it if its strides allow no view."""
     split = array.ndim - core_ndim
     return array.reshape(math.prod(array.shape[:split]), *array.shape[split:])
 

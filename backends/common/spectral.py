@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,56 +12,45 @@ from phi.backends.common.solvers import SolverContext, as_stack, identities
 from phi.core.context import Context
 
 
-class _Prepared:
-    """Matrices that an iteration can take: finite, since it may never end on NaN, and of size 1."""
+class _Iteration:
+    """A solver's run on matrices that are finite, since it may never end on NaN, and of size 1.
 
-    def __init__(self, ctx: Context, x: Any) -> None:
-        xp, self._ctx = ctx.xp, ctx
-        self._batch = x.shape[:-2]
-        self._failed = xp.asarray(~xp.isfinite(x).all(axis=(-2, -1)))
-        x = as_stack(xp.where(self._failed[..., None, None], 0, x))
-        self._exponent = scaling.exponent_of(ctx, scaling.magnitude(ctx, x).max(axis=(-2, -1)))
-        self.stack = scaling.times_power_of_two(ctx, x, -self._exponent[:, None, None])
+    `values` has the scaling undone. It and `vectors` have their batch dims back.
+    """
 
-    def values(self, values: Any) -> Any:
-        """Undo the scaling."""
-        return self.vectors(scaling.times_power_of_two(self._ctx, values, self._exponent[:, None]))
-
-    def vectors(self, vectors: Any) -> Any:
-        """Restore the batch dims."""
-        return vectors.reshape(*self._batch, *vectors.shape[1:])
+    def __init__(self, ctx: SolverContext, x: Any, is_hermitian: bool, **options: bool) -> None:
+        self._ctx, batch = ctx, x.shape[:-2]
+        stack, exponents, is_not_finite = ctx.solvers.normalised(as_stack(x), is_hermitian)
+        solve: Callable[..., Any] = ctx.solvers.eigh if is_hermitian else ctx.solvers.svd
+        info, values, *vectors = solve(stack, **options)
+        values = scaling.times_power_of_two(ctx, values, exponents[:, None])
+        self._status = (info - is_not_finite).reshape(batch)
+        self.values, *self.vectors = (y.reshape(*batch, *y.shape[1:]) for y in (values, *vectors))
 
     def report(self, *outputs: Any, batch: tuple[int, ...] | None = None) -> None:
-        """Report the matrices that were not finite, over a wider batch if they were broadcast."""
-        status = self._ctx.xp.broadcast_to(self._failed, self._batch if batch is None else batch)
-        self._ctx.report(status, checks.not_finite, *outputs)
+        """Report the matrices that failed, over a wider batch if they were broadcast."""
+        status = self._status if batch is None else self._ctx.xp.broadcast_to(self._status, batch)
+        self._ctx.report(status, checks.failed_iteration, *outputs)
 
 
-def _hermitian(ctx: Context, x: Any, triangle: str) -> _Prepared:
-    strict = ctx.call("tril", x, -1) if triangle == "L" else ctx.call("triu", x, 1)
-    diagonal = ctx.call("diag_embed", x.diagonal(0, -2, -1).real)
-    return _Prepared(ctx, strict + ctx.call("adjoint", strict) + diagonal)
+def _eigh(ctx: SolverContext, x: Any, triangle: str, vectors: bool) -> tuple[Any, ...]:
+    columns = x.swapaxes(-1, -2) if triangle == "L" else x.conj()
+    matrices = _Iteration(ctx, columns, is_hermitian=True, vectors=vectors)
+    matrices.report(matrices.values, *matrices.vectors)
+    return matrices.values, *matrices.vectors
 
 
-def eigh(ctx: SolverContext, x: Any, UPLO: str) -> tuple[Any, Any]:
-    matrices = _hermitian(ctx, x, UPLO)
-    w, v = ctx.solvers.eigh(matrices.stack, vectors=True)
-    w, v = matrices.values(w), matrices.vectors(v)
-    matrices.report(w, v)
-    return w, v
+def eigh(ctx: SolverContext, x: Any, UPLO: str) -> tuple[Any, ...]:
+    return _eigh(ctx, x, UPLO, vectors=True)
 
 
 def eigvalsh(ctx: SolverContext, x: Any, UPLO: str) -> Any:
-    matrices = _hermitian(ctx, x, UPLO)
-    w = matrices.values(ctx.solvers.eigh(matrices.stack, vectors=False)[0])
-    matrices.report(w)
-    return w
+    return _eigh(ctx, x, UPLO, vectors=False)[0]
 
 
-def _decompose(ctx: SolverContext, x: Any, full: bool) -> tuple[_Prepared, Any, Any, Any]:
-    matrices = _Prepared(ctx, x)
-    s, u, vh = ctx.solvers.svd(matrices.stack, vectors=True, full=full)
-    return matrices, matrices.vectors(u), matrices.values(s), matrices.vectors(vh)
+def _decompose(ctx: SolverContext, x: Any, full: bool) -> tuple[_Iteration, Any, Any, Any]:
+    matrices = _Iteration(ctx, x, is_hermitian=False, vectors=True, full=full)
+    return matrices, matrices.vectors[0], matrices.values, matrices.vectors[1]
 
 
 def svd(ctx: SolverContext, x: Any, full_matrices: bool) -> tuple[Any, Any, Any]:
@@ -73,10 +63,9 @@ def svd(ctx: SolverContext, x: Any, full_matrices: bool) -> tuple[Any, Any, Any]
 
 
 def svdvals(ctx: SolverContext, x: Any) -> Any:
-    matrices = _Prepared(ctx, x)
-    s = matrices.values(ctx.solvers.svd(matrices.stack, vectors=False, full=False)[0])
-    matrices.report(s)
-    return s
+    matrices = _Iteration(ctx, x, is_hermitian=False, vectors=False, full=False)
+    matrices.report(matrices.values)
+    return matrices.values
 
 
 def _significant(ctx: Context, x: Any, s: Any, rcond: float | None) -> tuple[Any, Any]:

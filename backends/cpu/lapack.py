@@ -14,19 +14,47 @@ import numpy as np
 
 from phi.backends.common.solvers import Transpose
 from phi.backends.cpu.fortran import INTEGER, Each, Scratch, call_each, workspace
-from phi.core.errors import LinAlgError
 
 # These routines report only bad sizes, which InferMeta rules out, and zero pivots.
 _UNREAD_INFO = Scratch(1, INTEGER)
 
 
-def potrf(a: Any, upper: bool) -> Any:
-    count, n, _ = a.shape
-    info = np.zeros(count, INTEGER)
+def copy(x: Any) -> Any:
+    return x.copy(order="C")
+
+
+def first_zero(x: Any) -> Any:
+    return _first_true(x.diagonal(0, 1, 2) == 0)
+
+
+def _first_true(flags: Any) -> Any:
+    if flags.shape[1] == 0:
+        return np.zeros(len(flags), np.int32)
+    return np.where(flags.any(axis=1), flags.argmax(axis=1) + 1, 0).astype(np.int32)
+
+
+def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any, Any]:
+    a = np.ascontiguousarray(np.triu(x)) if is_hermitian else copy(x)
+    if is_hermitian and a.dtype.kind == "c":
+        np.einsum("kii->ki", a.imag)[...] = 0
+    parts = a.view(a.real.dtype)
+    sizes = np.abs(parts).max(axis=(1, 2), initial=0)
+    is_not_finite = ~np.isfinite(sizes)
+    a[is_not_finite], sizes[is_not_finite] = 0, 0
+    exponents = np.frexp(sizes)[1]
+    np.ldexp(parts, -exponents[:, None, None], out=parts)
+    return a, exponents, is_not_finite
+
+
+def potrf(x: Any, upper: bool) -> tuple[Any, Any]:
+    count, n, _ = x.shape
+    a, info = np.ascontiguousarray(np.triu(x) if upper else np.tril(x)), np.zeros(count, INTEGER)
     call_each(
         "potrf", a.dtype, count, "L" if upper else "U", n, Each(a), n, Each(info), cost=n**3 // 2
     )
-    return info
+    pivots = a.diagonal(0, 1, 2).real  # `info` misses most non-finite input
+    fails = ~((pivots > 0) & (pivots < np.inf)) | (np.arange(1, n + 1) == info[:, None])
+    return a, _first_true(fails)
 
 
 def trsm(a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) -> None:
@@ -38,7 +66,8 @@ def trsm(a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) 
     call_each("trsm", b.dtype, count, *arguments, cost=n * n * width)
 
 
-def getrf(columns: Any, original: Any) -> Any:
+def getrf(x: Any) -> tuple[Any, Any]:
+    columns = copy(x.mT)
     count, n, m = columns.shape
     pivots = np.empty((count, min(m, n)), INTEGER)
     arguments = (m, n, Each(columns), m, Each(pivots), _UNREAD_INFO)
@@ -47,10 +76,10 @@ def getrf(columns: Any, original: Any) -> Any:
     sizes = np.abs(columns.diagonal(0, 1, 2))
     spoiled = ((sizes != 0) & ~(sizes >= np.finfo(sizes.dtype).tiny)).any(axis=1)
     if spoiled.any():
-        matrices = original[spoiled.reshape(original.shape[:-2])]
+        matrices = x[spoiled]
         pivots[spoiled] = _factor_plainly(matrices)
         columns[spoiled] = matrices.mT
-    return pivots.astype(np.int32, copy=False)
+    return columns.mT, pivots.astype(np.int32, copy=False)
 
 
 @np.errstate(all="ignore")
@@ -91,21 +120,18 @@ def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
     return order.astype(np.intp)
 
 
-def eigh(a: Any, vectors: bool) -> tuple[Any, ...]:
-    a = np.ascontiguousarray(a)
-    count, n, _ = a.shape
-    real, is_complex = a.real.dtype, a.dtype.kind == "c"
+def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
+    count, n, _ = columns.shape
+    real, is_complex = columns.real.dtype, columns.dtype.kind == "c"
     w, info = np.empty((count, n), real), np.zeros(count, INTEGER)
     reals, integers = 1 + 5 * n + 2 * n * n * vectors, 3 + 5 * n
     after = [Scratch(reals, real), reals] * is_complex + [Scratch(integers, INTEGER), integers]
-    before = ("V" if vectors else "N", "L", n, Each(a), n, Each(w))
-    _with_workspace("heevd" if is_complex else "syevd", a, before, [*after, Each(info)])
-    _check_converged(info)
-    return (w, np.conjugate(a, out=a).mT) if vectors else (w,)  # those of the transpose
+    before = ("V" if vectors else "N", "L", n, Each(columns), n, Each(w))
+    _with_workspace("heevd" if is_complex else "syevd", columns, before, [*after, Each(info)])
+    return (info, w, columns.mT) if vectors else (info, w)
 
 
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
-    a = np.ascontiguousarray(a)
     count, m, n = a.shape
     k, real, info = min(m, n), a.real.dtype, np.zeros(count, INTEGER)
     u_columns, vh_rows = (1, 1) if not vectors else (m, n) if full else (k, k)
@@ -117,13 +143,7 @@ def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     # The transpose is V^* S U^T, so each factor is the other's in LAPACK's order.
     before = (job, n, m, Each(a), n, Each(s), Each(vh), n, Each(u), u_columns)
     _with_workspace("gesdd", a, before, after)
-    _check_converged(info)
-    return (s, u, vh) if vectors else (s,)
-
-
-def _check_converged(info: Any) -> None:
-    if info.any():
-        raise LinAlgError("LAPACK's iteration did not converge on a finite matrix", [])
+    return (info, s, u, vh) if vectors else (info, s)
 
 
 def _cost(a: Any) -> int:

@@ -34,7 +34,7 @@ def _run_every_routine(dtype: DType) -> None:
     a = np.ones((MIN_COMPILED_BATCH, 1, 1), dtype)
     lapack.potrf(a, False)
     lapack.trsm(a, None, a.copy(), False, "N", False)
-    lapack.permutation(lapack.getrf(a.copy(), a), 1, False)
+    lapack.permutation(lapack.getrf(a)[1], 1, False)
     lapack.orgqr(a, lapack.geqrf(a))
     lapack.eigh(a, True)
     lapack.svd(a, True, False)

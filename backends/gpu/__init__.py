@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
@@ -18,21 +18,34 @@ from phi.core.errors import Unavailable
 from phi.core.meta import Meta
 from phi.core.recording import Graph
 
+T = TypeVar("T")
+
+_MAX_LAYOUTS = 64  # per plan
+_SHORT_STATUS = 4096
+
 
 class GpuContext(SolverContext):
     """The `ctx` of a GPU kernel. The arrays' device is current while the kernel runs."""
 
     def __init__(self, op: str, device: Device, outputs: tuple[Meta, ...]) -> None:
         super().__init__(op, device, outputs)
-        # What a kernel has prepared for this plan's shapes, by the operands' layout.
-        self.launches: dict[Any, Any] = {}
+        self._prepared: dict[Hashable, Any] = {}
+
+    def prepared(self, layout: Hashable, prepare: Callable[..., T], *arguments: Any) -> T:
+        """Return `prepare(ctx, *arguments)`, which is kept for this plan's shapes and a layout."""
+        found: T | None = self._prepared.get(layout)
+        if found is None:
+            if len(self._prepared) >= _MAX_LAYOUTS:
+                self._prepared.clear()
+            found = self._prepared[layout] = prepare(self, *arguments)
+        return found
 
     @cached_property
     def solvers(self) -> Solvers:
         """Batched cuSOLVER and cuBLAS."""
-        from phi.backends.gpu import vendor
+        from phi.backends.gpu.large import solvers
 
-        return vendor
+        return solvers
 
     @property
     def stream(self) -> Any:
@@ -48,6 +61,10 @@ class GpuContext(SolverContext):
     def cublas_handle(self) -> int:
         """This thread's cuBLAS handle for the device."""
         return int(self.xp.cuda.Device().cublas_handle)
+
+    def has_failures(self, status: Any) -> bool:
+        """A short status is read sooner than it is reduced."""
+        return bool((status.get() if status.size <= _SHORT_STATUS else status).any())
 
     def after_pending_work(self, function: Callable[[], None]) -> Callable[[], None]:
         """Wait on the stream that is current now, which may not be current then."""

@@ -12,7 +12,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from cupy import cuda
 
 from phi.core import failures
 from phi.core.context import Context
@@ -28,6 +27,9 @@ class _Alarm:
     """One thread's flag. A kernel whose wait was interrupted may set it during a later call."""
 
     def __init__(self) -> None:
+        from cupy import cuda
+
+        self.current_stream = cuda.get_current_stream
         try:
             self._memory = _spare.pop()
         except IndexError:
@@ -48,7 +50,7 @@ def rings(kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> boo
     flag = alarm.flag
     flag[0] = 0
     kernel(grid, block, (*arguments, alarm.address, None))
-    cuda.get_current_stream().synchronize()
+    alarm.current_stream().synchronize()
     return bool(flag[0])
 
 

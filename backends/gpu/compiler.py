@@ -10,9 +10,19 @@ from typing import Any
 
 from phi.core.dtypes import DType, real_of
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).resolve().parent
 OPTIONS = ("-std=c++17",)
 _INCLUDE = re.compile(r'#include "(.+)"')
+
+
+@cache
+def runs_cuda() -> bool:
+    """Tell whether kernels may assume warps of 32 lanes and PTX, which under ROCm they may not."""
+    try:
+        import cupy
+    except ImportError:  # `phi explain` describes GPU calls on any machine
+        return True
+    return not cupy.cuda.runtime.is_hip
 
 
 def source(file: str, dtype: DType, **constants: int) -> str:
@@ -34,8 +44,9 @@ def source(file: str, dtype: DType, **constants: int) -> str:
         pasted.add(path)
         text = path.read_text(encoding="utf-8")
         for name in _INCLUDE.findall(text):
-            if path.parent / name not in pasted:
-                paste(path.parent / name)
+            header = (path.parent / name).resolve()
+            if header not in pasted:
+                paste(header)
         lines.extend([f'#line 1 "{path.name}"', _INCLUDE.sub("", text)])
 
     paste(FOLDER / "scalar.cuh")

@@ -73,7 +73,7 @@ class Context:
         policy = failures.policy.get()
         recorder = policy.recorder and self.recorder
         if policy.mode == "raise" and not recorder:
-            if status.any():
+            if self.has_failures(status):
                 check()
             return
         for output in outputs:
@@ -88,6 +88,10 @@ class Context:
                 policy.deferred.append(lambda: recorder.checks.append(later))
         elif policy.mode == "defer":
             policy.deferred.append(self.after_pending_work(check))
+
+    def has_failures(self, status: Any) -> bool:
+        """Wait for `status`, and tell whether any element of it is non-zero."""
+        return bool(status.any())
 
     def after_pending_work(self, function: Callable[[], None]) -> Callable[[], None]:
         """Return a function that waits for the work queued so far, then calls `function`."""

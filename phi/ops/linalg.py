@@ -2697,6 +2697,14 @@ _rt.install(
         _rt.declared_kernel(
             "matmul",
             "gpu",
+            _rt.Reference("phi.backends.gpu.large.matmul:matmul_cublas", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating", "complex")),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:has_elements", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "matmul",
+            "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:matmul_small", _PLACE),
             dtypes=_rt.dtypes.expand(("floating", "complex")),
             priority=5,
@@ -2908,6 +2916,13 @@ _rt.install(
         _rt.declared_kernel(
             "lu_unpack",
             "gpu",
+            _rt.Reference("phi.backends.gpu.large.kernels:lu_unpack_tiled", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:fills_tiles", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "lu_unpack",
+            "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:lu_unpack_small", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.gpu.small.designs:small_lu_unpack", _PLACE),
@@ -3019,6 +3034,13 @@ _rt.install(
         _rt.declared_kernel(
             "det",
             "gpu",
+            _rt.Reference("phi.backends.gpu.large.kernels:det_by_lu", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:has_elements", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "det",
+            "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:det_small", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.gpu.small.designs:small_det", _PLACE),
@@ -3060,6 +3082,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.interleaved:slogdet_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "slogdet",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.large.kernels:slogdet_by_lu", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:has_elements", _PLACE),
         ),
         _rt.declared_kernel(
             "slogdet",

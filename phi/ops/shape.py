@@ -1414,6 +1414,14 @@ _rt.install(
         ),
         _rt.declared_kernel(
             "tril",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.large.kernels:tril_tiled", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating", "complex")),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:fills_tiles", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "tril",
             "cpu",
             _rt.Reference("phi.backends.cpu.tiny:tril_tiny", _PLACE),
             dtypes=_rt.dtypes.expand(("floating",)),
@@ -1425,6 +1433,14 @@ _rt.install(
             "any",
             _rt.Reference("phi.backends.common.shape:triu", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "triu",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.large.kernels:triu_tiled", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating", "complex")),
+            priority=5,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:fills_tiles", _PLACE),
         ),
         _rt.declared_kernel(
             "triu",

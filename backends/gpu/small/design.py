@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import NamedTuple
 
+from phi.backends.gpu.compiler import runs_cuda
 from phi.core.dtypes import DType
 
 WARP = 32
@@ -48,7 +47,7 @@ def height_for(team: int, shape: Shape, row_cost: float = 1) -> int:
 
 def with_room(team: int, dtype: DType, *tiles: Shape) -> int | None:
     """Enlarge a team until a warp's tiles fit in shared memory. None if this kernel cannot run."""
-    while team <= WARP and _runs_cuda():
+    while team <= WARP and runs_cuda():
         if WARP // team * _padded_bytes(team, dtype, tiles) <= _SHARED_BYTES:
             return team
         team *= 2
@@ -63,12 +62,3 @@ def _padded_bytes(team: int, dtype: DType, tiles: Sequence[Shape]) -> int:
 
     elements = sum(max(m * pitch(n), n * pitch(m)) for m, n in tiles)
     return elements * dtype.itemsize + len(tiles) * min(256, 8 * team * dtype.itemsize)
-
-
-@cache
-def _runs_cuda() -> bool:
-    """The kernels assume warps of 32 lanes and PTX, so under ROCm they step aside."""
-    try:
-        return not importlib.import_module("cupy").cuda.runtime.is_hip
-    except ImportError:  # `phi explain` describes GPU calls on any machine
-        return True

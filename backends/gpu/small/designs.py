@@ -136,7 +136,7 @@ def small_eigh(x: Meta, UPLO: str) -> Design | None:
     n = x.shape[-1]
     grid = _pairs(x.dtype, (n, n), 2 * n, (n, n))
     constants = {"N": n, "UPPER": UPLO == "U", "VECTORS": True}
-    return _design(grid, "eigh", constants, (0, 1), reason=_jacobi_failure)
+    return _design(grid, "eigh", constants, (0, 1), reason=checks.failed_iteration)
 
 
 def small_eigvalsh(x: Meta, UPLO: str) -> Design | None:
@@ -155,9 +155,9 @@ def small_svd(x: Meta, full_matrices: bool) -> Design | None:
     constants = {"M": m, "N": n, "K": k, "VECTORS": True}
     constants |= {"QR_DOWN": height_for(grid["TEAM"], (m, k))}
     if x.shape[-2] == m:
-        return _design(grid, "svd", constants, (0, 1, 2), reason=_jacobi_failure)
+        return _design(grid, "svd", constants, (0, 1, 2), reason=checks.failed_iteration)
     # If X^T = U S V^H, then X = (V^H)^T S U^T.
-    return _design(grid, "svd", constants, (2, 1, 0), (0, 1, 3), reason=_jacobi_failure)
+    return _design(grid, "svd", constants, (2, 1, 0), (0, 1, 3), reason=checks.failed_iteration)
 
 
 def small_svdvals(x: Meta) -> Design | None:
@@ -211,7 +211,3 @@ def _needs_large_copy(x: Meta, y: Meta, result: Shape) -> bool:
         and math.prod(meta.shape[-2:]) > 4 * math.prod(result)
         for meta in (x, y)
     )
-
-
-def _jacobi_failure(code: int) -> str:
-    return checks.not_finite(code) if code == 1 else "did not converge under Jacobi's method"

@@ -5,18 +5,8 @@
 // pair moves on round a ring, in the odd-even order: all pairs have met after as many rounds as
 // there are columns. An odd count is made up with a column of zeros, which never rotates.
 
+#include "../rotation.cuh"
 #include "matrix.cuh"
-
-constexpr int NOT_FINITE = 1, NOT_CONVERGED = 2;
-constexpr int MAX_SWEEPS = 60;  // 5 to 10 are usual
-
-// The Hermitian 2 x 2 matrix that a rotation is to make diagonal.
-struct Corner {
-  real first, second;
-  scalar off;
-  real size2;       // the square of what `off` is measured against
-  real negligible;  // an |off|^2 that is noise whatever the size
-};
 
 template <int M, int N, bool KEEPS_V>
 struct Jacobi {
@@ -41,7 +31,7 @@ struct Jacobi {
         size = max(size, size_of(w.at[r][c]));
       }
     }
-    size = lanes_max(size);
+    size = lanes_max<TEAM>(size);
     exponent = exponent_of(size);
     failure = size >= INFINITE_SIZE ? NOT_FINITE : 0;
     UNROLLED for (int r = 0; r < W::ROWS; ++r) {
@@ -70,38 +60,20 @@ struct Jacobi {
         has_moved |= rotate(measure(), is_active);
         pass_on(W::column(0) == seam);
       }
-      is_active = lanes_max(int(has_moved));
+      is_active = lanes_max<TEAM>(int(has_moved));
     }
     if (is_active) failure = NOT_CONVERGED;
   }
 
-  // Tells whether the rotation calls for another sweep. Convergence is quadratic, so those below
-  // the square root of the precision do not.
+  // Tells whether the rotation calls for another sweep.
   INLINE bool rotate(Corner corner, bool is_active) {
-    constexpr real TOLERANCE = 1.5f * EPSILON, SMALL2 = EPSILON / 16;
-    const real off2 = abs2(corner.off);
-    const bool is_due = is_active && off2 > TOLERANCE * TOLERANCE * corner.size2 + corner.negligible;
-    if (!__any_sync(WHOLE_WARP, is_due)) return false;
-
-    // With t the tangent of half the angle, the rotation is orthogonal however t is rounded.
-    const real gap = (corner.second - corner.first) / 2, radius2 = gap * gap + off2;
-    const real side = fabs(gap) + radius2 * rsqrt(radius2), length2 = side * side + off2;
-    const scalar t = corner.off * (1 / copysign(side + length2 * rsqrt(length2), gap));
-    const scalar sine = t * (2 / (1 + abs2(t)));
-    if (!is_due) return false;
-    turn(w, sine, t);
-    if constexpr (KEEPS_V) turn(v, sine, t);
-    return abs2(sine) > SMALL2 || off2 > SMALL2 * corner.size2;
-  }
-
-  // As a correction to each column, so that small angles add hardly any error (Rutishauser).
-  template <typename X>
-  static INLINE void turn(X& a, scalar sine, scalar t) {
-    UNROLLED for (int r = 0; r < X::ROWS; ++r) {
-      const scalar x = a.at[r][0], y = a.at[r][1];
-      a.at[r][0] = add_product(x, -conj(sine), add_product(y, t, x));
-      a.at[r][1] = add_product(y, sine, add_product(x, -conj(t), y));
+    if (!is_active || !corner.is_due()) return false;
+    const Rotation rotation(corner);
+    UNROLLED for (int r = 0; r < W::ROWS; ++r) rotation.turn(w.at[r][0], w.at[r][1]);
+    if constexpr (KEEPS_V) {
+      UNROLLED for (int r = 0; r < V::ROWS; ++r) rotation.turn(v.at[r][0], v.at[r][1]);
     }
+    return rotation.calls_for_a_sweep;
   }
 
   // The second column moves on, except at the seam, where the two ends of the order meet.

@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import Any
 
-import cupy
 import numpy as np
-from cupy.cuda import driver
-from cupy.cuda.function import CPointer
 
 from phi.backends.gpu import GpuContext, alarm, compiler
 from phi.backends.gpu.small.design import Design
+from phi.backends.gpu.strides import batch_step
 
-_MAX_LAYOUTS = 64  # per plan
 _OPERANDS = 5  # as in `Batch` of team.cuh
 _BY_COLUMNS, _STRIDED = 1, 2  # the bits of LAYOUTS in tile.cuh
 _ALIGNMENT = 16
@@ -31,21 +27,22 @@ def run(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> 
 def prepared(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> Launch:
     """Return the launch of `choose(*inputs, *more)` for inputs that lie as these do."""
     key = tuple([None if x is None else (x.strides, x.data.ptr % _ALIGNMENT) for x in inputs])
-    launch = ctx.launches.get(key)
-    if launch is None:
-        if len(ctx.launches) >= _MAX_LAYOUTS:
-            ctx.launches.clear()
-        design = choose(*inputs, *more)
-        assert design, "the kernel's `when` is this same function"
-        launch = ctx.launches[key] = Launch(ctx, design, inputs)
-    return launch
+    return ctx.prepared(key, _prepare, choose, inputs, more)
+
+
+def _prepare(
+    ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], more: Sequence[Any]
+) -> Launch:
+    design = choose(*inputs, *more)
+    assert design, "the kernel's `when` is this same function"
+    return Launch(ctx, design, inputs)
 
 
 class Launch:
     """A compiled kernel, with its grid and the strides of its operands."""
 
     def __init__(self, ctx: GpuContext, design: Design, inputs: Sequence[Any]) -> None:
-        self._design = design
+        self._design, self._xp, cuda = design, ctx.xp, ctx.xp.cuda
         self._outputs = [(meta.shape, meta.dtype) for meta in ctx.outputs]
         cores = [1 if position in design.vectors else 2 for position in range(len(inputs))]
         given = [(x, core) for x, core in zip(inputs, cores, strict=True) if x is not None]
@@ -60,13 +57,13 @@ class Launch:
         count = math.prod(self._batch)
         self._description = np.append(np.int64(count), strides)
         # CuPy would look up an array's address again at each launch.
-        self._by_value = CPointer(self._description.ctypes.data)
+        self._by_value = cuda.function.CPointer(self._description.ctypes.data)
 
         name, bits = design.kernel, sum(own << 2 * i for i, own in enumerate(layouts))
         constants = {**design.constants, "LAYOUTS": bits}
         self._kernel = compiler.function(f"small/{name}.cu", name, given[0][0].dtype, **constants)
-        limit = driver.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
-        threads = driver.funcGetAttribute(limit, self._kernel.ptr)
+        limit = cuda.driver.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
+        threads = cuda.driver.funcGetAttribute(limit, self._kernel.ptr)
         self._grid, self._block = (-(-count * constants["TEAM"] // threads),), (threads,)
 
     def _place(self, position: int, x: Any, core: int) -> tuple[tuple[int, int, int], int]:
@@ -74,9 +71,9 @@ class Launch:
         shape = (*self._batch, *x.shape[-core:])
         m, n = (1, *shape[-core:])[-2:]
         is_aligned = x.data.ptr % _ALIGNMENT == 0
-        strides = [stride // x.itemsize for stride in cupy.broadcast_to(x, shape).strides]
+        strides = [stride // x.itemsize for stride in self._xp.broadcast_to(x, shape).strides]
         row, column = (0, *strides[-core:])[-2:]
-        step = _step(self._batch, strides[:-core], m * n)
+        step = batch_step(self._batch, strides[:-core], m * n)
         if step is None:
             self._copies.append((position, shape))
             step, row, column, is_aligned = m * n, n, 1, True
@@ -103,19 +100,11 @@ class Launch:
         return tuple(outputs), alarm.rings(self._kernel, self._grid, self._block, arguments)
 
     def _arguments(self, inputs: Sequence[Any]) -> tuple[list[Any], list[Any]]:
-        outputs = [cupy.ndarray(shape, dtype) for shape, dtype in self._outputs]
+        outputs = [self._xp.ndarray(shape, dtype) for shape, dtype in self._outputs]
         arguments = [*inputs]
         for position, shape in self._copies:
-            arguments[position] = cupy.broadcast_to(inputs[position], shape).copy()
+            arguments[position] = self._xp.broadcast_to(inputs[position], shape).copy()
         for output in self._design.outputs:
             arguments.append(None if output is None else outputs[output])
         arguments.append(self._by_value)
         return outputs, arguments
-
-
-def _step(batch: Sequence[int], strides: Sequence[int], if_single: int) -> int | None:
-    """Return the one stride that leads through all the batch dims, or None if there is none."""
-    dims = [(size, stride) for size, stride in zip(batch, strides, strict=True) if size > 1]
-    if any(outer != size * inner for (_, outer), (size, inner) in pairwise(dims)):
-        return None
-    return dims[-1][1] if dims else if_single

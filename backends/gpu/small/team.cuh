@@ -3,8 +3,7 @@
 // Warps share nothing, so no kernel has a block barrier. The teams of a warp take every branch that
 // holds a shuffle together, and those beyond the end of the batch repeat its last item.
 
-#define INLINE __device__ __forceinline__
-#define UNROLLED _Pragma("unroll")
+#include "../warp.cuh"
 
 constexpr int TEAMS = WARP / TEAM;
 
@@ -54,30 +53,6 @@ template <int ROOM>
 INLINE scalar* room_of_warp() {
   __shared__ __align__(16) scalar room[threads_for(ROOM) / WARP][ROOM];
   return room[threadIdx.x / WARP];
-}
-
-// Combines the values of COUNT lanes that stand SPACING apart, and gives each the same result.
-template <int COUNT, int SPACING, typename T, typename Combine>
-INLINE T combined(T x, Combine combine) {
-  UNROLLED for (int distance = SPACING; distance < COUNT * SPACING; distance *= 2) {
-    x = combine(x, shuffle(x, (threadIdx.x % WARP) ^ distance));
-  }
-  return x;
-}
-
-template <int COUNT = TEAM, int SPACING = 1, typename T>
-INLINE T lanes_sum(T x) {
-  return combined<COUNT, SPACING>(x, [](T a, T b) { return a + b; });
-}
-
-template <int COUNT = TEAM, int SPACING = 1, typename T>
-INLINE T lanes_max(T x) {
-  return combined<COUNT, SPACING>(x, [](T a, T b) { return a > b ? a : b; });
-}
-
-template <int COUNT = TEAM, int SPACING = 1, typename T>
-INLINE T lanes_min(T x) {
-  return combined<COUNT, SPACING>(x, [](T a, T b) { return a < b ? a : b; });
 }
 
 template <int VALUE>

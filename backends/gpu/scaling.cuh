@@ -1,7 +1,5 @@
 // Exact scaling by powers of two, which keeps squares and reciprocals in range.
 
-#include "team.cuh"
-
 constexpr bool IS_SINGLE = sizeof(real) == 4;
 constexpr real EPSILON = IS_SINGLE ? 0x1p-23 : 0x1p-52;
 constexpr int BIAS = IS_SINGLE ? 127 : 1023, EXPONENT_SHIFT = IS_SINGLE ? 23 : 20;

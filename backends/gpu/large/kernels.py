@@ -1,0 +1,76 @@
+"""Kernels for the ops whose general form would take many more launches or passes.
+
+The registry imports this module on any machine, so what needs CuPy is imported at the call.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from phi.backends.common.lu import check_pivots
+from phi.backends.common.solvers import as_stack
+from phi.backends.gpu import GpuContext, alarm, compiler
+
+_THREADS, _COLUMNS = 256, 8  # of a block, as in determinant.cu
+
+
+def tril_tiled(ctx: GpuContext, x: Any, diagonal: int) -> Any:
+    return _band(x, high=diagonal)
+
+
+def triu_tiled(ctx: GpuContext, x: Any, diagonal: int) -> Any:
+    return _band(x, low=diagonal)
+
+
+def _band(x: Any, **edges: Any) -> Any:
+    from phi.backends.gpu.large import stacks
+
+    edges = {name: min(max(edge, -stacks.FAR), stacks.FAR) for name, edge in edges.items()}
+    return stacks.copy(as_stack(x), **edges).reshape(x.shape)
+
+
+def lu_unpack_tiled(
+    ctx: GpuContext, x: Any, y: Any, unpack_ludata: bool, unpack_pivots: bool
+) -> tuple[Any, Any, Any]:
+    from phi.backends.gpu.large import stacks
+
+    p_meta, l_meta, u_meta = ctx.outputs
+    batch, (rows, _), swaps = l_meta.shape[:-2], x.shape[-2:], y.shape[-1]
+    factors, kept = as_stack(_broadcast(ctx, x, (*batch, *x.shape[-2:]))), swaps * unpack_ludata
+    lower = stacks.copy(factors[..., :kept], high=0, diagonal=stacks.Diagonal.ONES)
+    upper = stacks.copy(factors[:, :kept], low=0)
+    pmat, count = ctx.xp.zeros(p_meta.shape, x.dtype), len(factors)
+    pivots = ctx.xp.ascontiguousarray(_broadcast(ctx, y, (*batch, swaps)))
+    kernel = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)
+    launch = (-(-count * rows // 64),), (64,)
+    arguments = (pivots, pmat if unpack_pivots else None, count, rows, swaps)
+    if ctx.recorder:
+        kernel(*launch, (*arguments, None, None))
+    if ctx.recorder or alarm.rings(kernel, *launch, arguments):
+        check_pivots(ctx, y, rows)
+    return pmat, lower.reshape(l_meta.shape), upper.reshape(u_meta.shape)
+
+
+def _broadcast(ctx: GpuContext, x: Any, shape: tuple[int, ...]) -> Any:
+    return x if x.shape == shape else ctx.xp.broadcast_to(x, shape)
+
+
+def det_by_lu(ctx: GpuContext, x: Any) -> Any:
+    return _determinant(ctx, x, ctx.empty(), None)[0]
+
+
+def slogdet_by_lu(ctx: GpuContext, x: Any) -> tuple[Any, Any]:
+    return _determinant(ctx, x, ctx.empty(0), ctx.empty(1))
+
+
+def _determinant(ctx: GpuContext, x: Any, out: Any, logarithms: Any) -> tuple[Any, Any]:
+    a = ctx.solvers.copy(as_stack(x))
+    count, n, _ = a.shape
+    shifts = ctx.xp.ndarray((count, n), np.int32)
+    shift_columns = compiler.kernel("large/determinant.cu", "shift_columns", x.dtype)
+    shift_columns((count * -(-n // _COLUMNS),), (_THREADS,), (a, n, shifts))
+    multiply = compiler.kernel("large/determinant.cu", "determinant", x.dtype)
+    multiply((count,), (_THREADS,), (*ctx.solvers.getrf(a), shifts, n, out, logarithms))
+    return out, logarithms

@@ -1,0 +1,21 @@
+"""The GPU's `Solvers`."""
+
+from phi.backends.gpu.large.lu import getrf, permutation
+from phi.backends.gpu.large.qr import geqrf, orgqr
+from phi.backends.gpu.large.spectral import eigh, svd
+from phi.backends.gpu.large.stacks import copy, first_zero, normalised
+from phi.backends.gpu.large.triangular import potrf, trsm
+
+__all__ = [
+    "copy",
+    "eigh",
+    "first_zero",
+    "geqrf",
+    "getrf",
+    "normalised",
+    "orgqr",
+    "permutation",
+    "potrf",
+    "svd",
+    "trsm",
+]

@@ -1,0 +1,95 @@
+"""Eigenvalues and singular values, of finite matrices of size about 1."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Any
+
+import cupy
+import numpy as np
+
+from phi.backends.gpu import compiler
+from phi.backends.gpu.large import libraries, qr, routes, stacks
+from phi.backends.gpu.large.libraries import LOWER, type_code
+from phi.core.dtypes import real_of
+
+# XsyevBatched fails on larger batches, and its workspace is many times their size.
+_MAX_EIGH_BATCH, _MAX_EIGH_ELEMENTS = 1 << 13, 1 << 26
+
+
+def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
+    count, n, _ = columns.shape
+    libraries.refuse_beyond_32_bits("eigh", n, n)
+    w, info = cupy.ndarray((count, n), real_of(columns.dtype)), cupy.zeros(count, np.int32)
+    is_batched = libraries.has_wide_solver("syevBatched") and not routes.loops_eigh(count, n)
+    at_once = max(1, min(_MAX_EIGH_BATCH, _MAX_EIGH_ELEMENTS // n**2)) if is_batched else 1
+    for start, size in stacks.parts(count, at_once):
+        if libraries.has_wide_solver("syevd"):
+            matrices, values, status = (
+                x.data.ptr + start * x.strides[0] for x in (columns, w, info)
+            )
+            kind = type_code(columns)
+            before = (int(vectors), LOWER, n, kind, matrices, n, type_code(w), values, kind)
+            name = "syevBatched" if is_batched else "syevd"
+            libraries.wide_solver(name, before, [status], size * is_batched)
+        else:
+            w[start], columns[start].T[...] = cupy.linalg.eigh(columns[start].T)
+    return (info, w, columns.swapaxes(1, 2)) if vectors else (info, w)
+
+
+def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
+    count, m, n = a.shape
+    libraries.refuse_beyond_32_bits("the SVD", m, n)
+    decompose = _one_at_a_time if routes.loops_svd(count, max(m, n), min(m, n)) else _by_jacobi
+    # Both take the columns of a tall matrix. The rows of a wide one are its transpose's columns.
+    columns = a if m <= n else stacks.copy(a.swapaxes(1, 2))
+    info, s, u, vh = decompose(columns, (max if full else min)(m, n) if vectors else 0)
+    if not vectors:
+        return info, s
+    return (info, s, vh.swapaxes(1, 2), u) if m <= n else (info, s, u.swapaxes(1, 2), vh)
+
+
+def _by_jacobi(columns: Any, width: int) -> tuple[Any, Any, Any, Any]:
+    """Return `info`, the values, and unless `width` is 0, that many columns of U, and V^H."""
+    (count, n, m), dtype = columns.shape, columns.dtype
+    info, (norms, s) = cupy.ndarray(count, np.int32), cupy.ndarray((2, count, n), real_of(dtype))
+    v, vh = (cupy.ndarray((count, n, n), dtype) if width else None for _ in range(2))
+    u = cupy.zeros((count, width, m), dtype)
+    launch = (count,), (32 * min(-(-n // 2), 32),)
+    for name, arguments in [
+        ("orthogonalise", (columns, v, norms, info, m, n)),
+        ("sort_columns", (columns, v, norms, s, u, vh, m, n, width)),
+    ]:
+        compiler.kernel("large/jacobi.cu", name, dtype)(*launch, arguments)
+    if vh is not None:
+        # Merely normalising the columns would give no U that is orthogonal where values vanish.
+        tau = qr.geqrf(u)
+        is_flipped = u.diagonal(0, 1, 2).real[:, :n, None] < 0
+        qr.orgqr(u, tau)
+        vh = cupy.where(is_flipped, -vh, vh)
+    return info, s, u, vh
+
+
+def _one_at_a_time(columns: Any, width: int) -> tuple[Any, Any, Any, Any]:
+    (count, n, m), dtype = columns.shape, columns.dtype
+    info, s = cupy.zeros(count, np.int32), cupy.ndarray((count, n), real_of(dtype))
+    u, v = cupy.ndarray((count, width, m), dtype), cupy.ndarray((count, n, n * bool(width)), dtype)
+    for i, matrix in enumerate(columns):
+        if not width:
+            s[i] = cupy.linalg.svd(matrix, compute_uv=False)
+        elif not _by_polar_decomposition(matrix, s[i], u[i], v[i]):
+            left, s[i], right = cupy.linalg.svd(matrix.T, full_matrices=width > n)
+            u[i], v[i] = left.T, right.conj()
+    return info, s, u, v.conj()
+
+
+def _by_polar_decomposition(columns: Any, s: Any, u: Any, v: Any) -> bool:
+    """Tell whether this far faster method succeeded without having to perturb the matrix."""
+    if not libraries.has_wide_solver("gesvdp"):
+        return False
+    (n, m), kind, a = columns.shape, type_code(columns), columns.copy()
+    info, perturbation = cupy.ndarray((), np.int32), ctypes.c_double()
+    factors = (type_code(s), s.data.ptr, kind, u.data.ptr, m, kind, v.data.ptr, n)
+    before = (1, int(len(u) == n), m, n, kind, a.data.ptr, m, *factors, kind)
+    libraries.wide_solver("gesvdp", before, [info.data.ptr, ctypes.addressof(perturbation)])
+    return not info.item() and perturbation.value == 0

@@ -1,0 +1,85 @@
+// The passes over a stack of matrices that come before and after a factorisation.
+
+#include "../scaling.cuh"
+
+constexpr int SIDE = 32;
+enum Diagonal { AS_GIVEN, ONES, REAL_PARTS };
+
+// Copies the elements with low <= j - i <= high into dense matrices, and zeroes the rest. A block
+// takes a square, and turns it in shared memory if need be. `out` may be `x`. If `sizes` is given,
+// each matrix's entry is raised to the size of its largest element.
+extern "C" __global__ void copy_band(const scalar* x, index_t step, index_t row, index_t column,
+                                     scalar* out, index_t m, index_t n, index_t low, index_t high,
+                                     index_t diagonal, int* sizes) {
+  __shared__ scalar square[SIDE][SIDE + 1];
+  __shared__ int largest;
+  const unsigned across = (n + SIDE - 1) / SIDE, down = (m + SIDE - 1) / SIDE;
+  const index_t item = blockIdx.x / across / down;
+  const index_t top = index_t(blockIdx.x / across % down) * SIDE;
+  const index_t left = index_t(blockIdx.x % across) * SIDE;
+  const bool by_columns = llabs(row) < llabs(column), leads = threadIdx.x + threadIdx.y == 0;
+  if (leads) largest = 0;
+
+  int size = 0;
+  UNROLLED for (int pass = 0; pass < SIDE; pass += 8) {
+    const int line = pass + threadIdx.y;
+    const int r = by_columns ? threadIdx.x : line, c = by_columns ? line : threadIdx.x;
+    const index_t i = top + r, j = left + c;
+    const bool is_kept = i < m && j < n && low <= j - i && j - i <= high;
+    scalar value = is_kept ? x[item * step + i * row + j * column] : scalar(0);
+    if (i == j && diagonal != AS_GIVEN) value = diagonal == ONES ? real(1) : re(value);
+    square[r][c] = value;
+    size = max(size, size_of(value));
+  }
+  __syncthreads();
+  UNROLLED for (int pass = 0; pass < SIDE; pass += 8) {
+    const index_t i = top + pass + threadIdx.y, j = left + threadIdx.x;
+    if (i < m && j < n) out[(item * m + i) * n + j] = square[pass + threadIdx.y][threadIdx.x];
+  }
+  if (!sizes) return;
+  atomicMax(&largest, size);
+  __syncthreads();
+  if (leads) atomicMax(sizes + item, largest);
+}
+
+// Brings each matrix to size 1, or to zeros if it is not finite. `parts` blocks share a matrix.
+extern "C" __global__ void normalise(scalar* a, index_t length, index_t parts, const int* sizes,
+                                     int* exponents, int* is_not_finite) {
+  const index_t item = blockIdx.x / parts, first = blockIdx.x % parts * blockDim.x + threadIdx.x;
+  const bool is_finite = sizes[item] < INFINITE_SIZE;
+  const int exponent = exponent_of(sizes[item]);
+  if (first == 0) exponents[item] = exponent, is_not_finite[item] = !is_finite;
+  a += item * length;
+  for (index_t i = first; i < length; i += parts * blockDim.x) {
+    a[i] = is_finite ? a[i] * power_of_two(-exponent) : scalar(0);
+  }
+}
+
+// Fills with NaN each matrix whose size is not finite.
+extern "C" __global__ void spoil(scalar* a, index_t length, index_t parts, const int* sizes) {
+  const index_t item = blockIdx.x / parts, first = blockIdx.x % parts * blockDim.x + threadIdx.x;
+  if (sizes[item] < INFINITE_SIZE) return;
+  for (index_t i = first; i < length; i += parts * blockDim.x) a[item * length + i] = not_a_number();
+}
+
+// Finds the first zero on each diagonal, from 1, or 0. Given Cholesky's `info`, which misses most
+// non-finite input, it finds the first pivot that this names or that is not in (0, inf).
+extern "C" __global__ void first_fault(const scalar* x, index_t step, index_t along, index_t n,
+                                       const int* info, int* status) {
+  __shared__ int first;
+  if (threadIdx.x == 0) first = n;
+  __syncthreads();
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    const scalar pivot = x[blockIdx.x * step + j * along];
+    const bool is_positive = re(pivot) > 0 && isfinite(re(pivot));
+    if (info ? !is_positive || info[blockIdx.x] == j + 1 : is_zero(pivot)) atomicMin(&first, j);
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) status[blockIdx.x] = first == n ? 0 : first + 1;
+}
+
+extern "C" __global__ void addresses(index_t first, index_t step, const index_t* items,
+                                     index_t count, index_t* out) {
+  const index_t i = index_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < count) out[i] = first + step * (items ? items[i] : i);
+}

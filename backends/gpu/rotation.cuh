@@ -1,0 +1,50 @@
+// One step of Jacobi's method: the rotation of two columns that makes a 2 x 2 matrix diagonal.
+
+#include "scaling.cuh"
+
+constexpr int NOT_FINITE = -1, NOT_CONVERGED = 1;  // as in checks.failed_iteration
+constexpr int MAX_SWEEPS = 60;                     // 5 to 10 are usual
+
+// That matrix, which is Hermitian.
+struct Corner {
+  real first, second;
+  scalar off;
+  real size2;       // the square of what `off` is measured against
+  real negligible;  // an |off|^2 that is noise whatever the size
+
+  // For the products of two columns with themselves and each other.
+  static INLINE Corner of_columns(real first, real second, scalar off) {
+    // Columns of rounding errors may shrink for ever without becoming orthogonal.
+    constexpr real NEGLIGIBLE = IS_SINGLE ? 0x1p-124 : 0x1p-416;
+    return {first, second, off, first * second, NEGLIGIBLE};
+  }
+
+  INLINE bool is_due() const {
+    constexpr real TOLERANCE = 1.5f * EPSILON;
+    return abs2(off) > TOLERANCE * TOLERANCE * size2 + negligible;
+  }
+};
+
+struct Rotation {
+  scalar sine;
+  scalar t;  // the tangent of half the angle: the rotation is orthogonal however it is rounded
+  bool calls_for_a_sweep;
+
+  INLINE explicit Rotation(Corner corner) {
+    const real off2 = abs2(corner.off);
+    const real gap = (corner.second - corner.first) / 2, radius2 = gap * gap + off2;
+    const real side = fabs(gap) + radius2 * rsqrt(radius2), length2 = side * side + off2;
+    t = corner.off * (1 / copysign(side + length2 * rsqrt(length2), gap));
+    sine = t * (2 / (1 + abs2(t)));
+    // Convergence is quadratic, so angles below the square root of the precision are the last.
+    constexpr real SMALL2 = EPSILON / 16;
+    calls_for_a_sweep = abs2(sine) > SMALL2 || off2 > SMALL2 * corner.size2;
+  }
+
+  // As a correction to each column, so that small angles add hardly any error (Rutishauser).
+  INLINE void turn(scalar& first, scalar& second) const {
+    const scalar x = first, y = second;
+    first = add_product(x, -conj(sine), add_product(y, t, x));
+    second = add_product(y, sine, add_product(x, -conj(t), y));
+  }
+};

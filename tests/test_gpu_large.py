@@ -1,0 +1,121 @@
+"""Large matrices on a GPU: every route at its own sizes, and the limits of indices and memory."""
+
+import os
+
+import numpy as np
+import pytest
+from gpu_cases import FLAGS, SPECTRAL, Case
+from support import assert_close, dominant, each, host, positive_definite, rand, why_unavailable
+
+import phi
+from phi.errors import InvalidArgument, LinAlgError
+
+if why_unavailable("gpu"):
+    pytest.skip("needs a GPU", allow_module_level=True)
+
+huge = pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
+
+
+@each("name", [name for name in FLAGS if name != "det"])  # which overflows at these sizes
+@each(("n", "count"), [(129, 1), (130, 9), (258, 1), (259, 5), (513, 3)])
+def test_values_are_right(gpu, name, n, count):
+    case = Case(name, n)
+    inputs = case.inputs(count)
+    case.assert_right(case.run(gpu, *inputs), *inputs)
+
+
+@each("name", SPECTRAL)
+@each(("n", "count"), [(33, 1), (34, 37), (35, 37), (48, 1), (64, 37)])
+def test_spectra_just_too_large_for_a_warp(gpu, name, n, count):
+    case = Case(name, n)
+    inputs = case.inputs(count)
+    case.assert_right(case.run(gpu, *inputs), *inputs)
+
+
+@each("name", ["lu", "qr", "svd"])
+@each("shape", [(1024, 40), (1025, 40), (40, 1025), (2500, 3), (200, 1), (1, 200)], ids=str)
+@each("count", [1, 3])
+def test_long_thin_matrices(gpu, name, shape, count):
+    case = Case(name, 8)
+    case.shape = shape
+    inputs = case.inputs(count)
+    case.assert_right(case.run(gpu, *inputs), *inputs)
+
+
+def test_a_batch_that_the_libraries_take_in_parts(gpu):
+    count, n = 66_000, 65
+    a, b = positive_definite(3, n, n, dtype="float32"), rand(3, n, 1, dtype="float32")
+    many_a, many_b = (gpu.xp.tile(gpu.array(x), (count // 3, 1, 1)) for x in (a, b))
+    want = np.tile(np.linalg.solve(a, b), (count // 3, 1, 1))
+    assert_close(host(phi.cholesky_solve(many_b, phi.cholesky(many_a))), want, ulps=256)
+    assert_close(host(phi.solve(many_a, many_b)), want, ulps=256)
+    values = host(phi.eigvalsh(many_a[:9000]))
+    assert_close(values, np.tile(np.linalg.eigvalsh(a), (3000, 1)), ulps=256)
+
+
+def test_more_right_hand_sides_than_one_call_takes(gpu):
+    a, b = dominant(2, 3, 3), rand(2, 3, 600_000)
+    assert_close(gpu.call(phi.solve, a, b), np.linalg.solve(a, b), ulps=64)
+
+
+@each("op", [phi.lu, phi.eigh, phi.qr, phi.svd])
+def test_a_matrix_beyond_32_bit_offsets_is_refused(gpu, op, monkeypatch):
+    from phi.backends.gpu.large import libraries
+
+    monkeypatch.setattr(libraries, "MAX_INDEX", 1100**2 - 1)
+    with pytest.raises(InvalidArgument, match=r"at most 1,209,999 elements, got 1100 x 1100"):
+        op(gpu.xp.eye(1100))
+
+
+@each("op", [phi.cholesky, phi.qr, phi.inverse, phi.eigh])
+@each("n", [8, 128])
+def test_running_out_of_memory_raises_and_harms_nothing(gpu, op, n):
+    cupy, a = gpu.xp, gpu.array(positive_definite(3, n, n))
+    before = op(a)
+    with pytest.raises(MemoryError):
+        op(cupy.broadcast_to(a[0], (2**37 // n**2, n, n)))  # a terabyte
+    assert all(map(cupy.array_equal, op(a), before))
+
+
+@huge
+def test_a_cholesky_factor_of_more_than_2_to_the_31_elements(gpu):
+    """The factor of min(i, j) + 1 is all ones, which rounding cannot blur. It needs 28 GB."""
+    cupy, n = gpu.xp, 46_400
+    ranks = cupy.arange(1, n + 1, dtype="float32")
+    a = cupy.minimum(ranks[:, None], ranks)
+    factor = phi.cholesky(a)
+    for start in range(0, n, 4640):
+        rows = slice(start, start + 4640)
+        assert cupy.array_equal(factor[rows], ranks[rows, None] >= ranks)
+    solution = phi.cholesky_solve(a[:, -1], factor)
+    assert cupy.array_equal(solution, ranks == n)
+    del factor
+    a[-2, -2] = 0
+    with pytest.raises(LinAlgError, match=f"order {n - 1} "):
+        phi.cholesky(a)
+    with pytest.raises(InvalidArgument, match="at most 2,147,483,647 elements"):
+        phi.lu(a)
+    del a
+    cupy.get_default_memory_pool().free_all_blocks()
+
+
+@huge
+def test_a_batch_of_large_matrices_of_more_than_2_to_the_31_elements(gpu):
+    """It needs 36 GB."""
+    cupy, n = gpu.xp, 128
+    ends = gpu.array(positive_definite(2, 9, n, n, dtype="float32"))
+    x = cupy.empty((2**31 // n**2 + 5, n, n), "float32")
+    x[...] = cupy.eye(n, dtype="float32")
+    x[:9], x[-9:] = ends[0], ends[1]  # the second lies across element 2^31
+    for op in (
+        phi.cholesky,
+        lambda a: phi.lu(a).out,
+        lambda a: phi.qr(a).q,
+        lambda a: phi.solve(a, a[..., :1]),
+        lambda a: phi.matmul(a, a),
+    ):
+        y = op(x)
+        assert_close(host(cupy.stack([y[:9], y[-9:]])), host(op(ends)), ulps=512)
+        del y
+    del x
+    cupy.get_default_memory_pool().free_all_blocks()
