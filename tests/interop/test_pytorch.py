@@ -526,6 +526,17 @@ def test_torch_is_imported_by_the_user_and_the_first_call_may_be_compiled():
     assert float(output_of(program)) == pytest.approx(9)
 
 
+def test_the_first_call_may_be_in_a_trace_that_starts_over():
+    program = """
+        import phi, torch
+        def f(x, scale):  # the tracer starts over once it finds that the float must be fixed
+            return phi.multiply(phi.exp(x), scale)
+        fast = torch.compile(f, fullgraph=True, dynamic=True, backend="aot_eager")
+        print(fast(torch.zeros(3), 0.5).sum().item())
+    """
+    assert float(output_of(program)) == pytest.approx(1.5)
+
+
 def test_work_is_queued_on_torch_s_current_stream(gpu):
     x, stream = torch.zeros(1 << 20, device="cuda", requires_grad=True), torch.cuda.Stream()
     for shift in (1.0, 2.0):  # the first round loads the kernels, which may wait for the device
