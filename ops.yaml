@@ -337,7 +337,8 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.lu:swap_rows"}
+      - {backend: cpu, call: "phi.backends.common.lu:swap_rows"}
+      - {backend: gpu, call: "phi.backends.gpu.large.kernels:swap_rows_gathered"}
   backward:
     x_grad: swap_rows(out_grad, pivots, not inverse)
   samples: {pivots: pivots}

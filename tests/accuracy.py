@@ -63,7 +63,7 @@ def assert_as_good(errors, op, *inputs, backend=None):
     found = backend.call(op, *inputs) if backend else op(*inputs)
     tuned, general = errors(*outputs_of(found)), errors(*by_lapack(op, *inputs))
     for own, lapack in zip(tuned, general, strict=True):
-        assert own.max() <= 3 * lapack.max() + 2
+        assert own.max() <= 3 * lapack.max() + 2, (own.argmax(), own.max(), lapack.max())
 
 
 def _reversed(x):

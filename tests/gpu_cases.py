@@ -180,7 +180,7 @@ def cases(names=FLAGS, sizes=None):
 def large_cases(names=FLAGS):
     """Each op in each dtype at a size too large for a warp, by each route."""
     for name, route in itertools.product(names, ("loop", "batch")):
-        yield from (Case(name, n, route) for n in (68, 69, 70, 71))
+        yield from (Case(name, n, route) for n in (68, 69, 73, 74))
 
 
 def each_case(names=FLAGS, sizes=None):

@@ -33,8 +33,12 @@ def test_spectra_just_too_large_for_a_warp(gpu, name, n, count):
 
 
 @each("name", ["lu", "qr", "svd"])
-@each("shape", [(1024, 40), (1025, 40), (40, 1025), (2500, 3), (200, 1), (1, 200)], ids=str)
-@each("count", [1, 3])
+@each(
+    "shape",
+    [(1024, 40), (1025, 40), (2048, 40), (40, 1025), (2500, 3), (200, 1), (1, 200)],
+    ids=str,
+)
+@each("count", [1, 5])
 def test_long_thin_matrices(gpu, name, shape, count):
     case = Case(name, 8)
     case.shape = shape
@@ -62,9 +66,9 @@ def test_more_right_hand_sides_than_one_call_takes(gpu):
 def test_a_matrix_beyond_32_bit_offsets_is_refused(gpu, op, monkeypatch):
     from phi.backends.gpu.large import libraries
 
-    monkeypatch.setattr(libraries, "MAX_INDEX", 1100**2 - 1)
-    with pytest.raises(InvalidArgument, match=r"at most 1,209,999 elements, got 1100 x 1100"):
-        op(gpu.xp.eye(1100))
+    monkeypatch.setattr(libraries, "MAX_INDEX", 2100**2 - 1)
+    with pytest.raises(InvalidArgument, match=r"at most 4,409,999 elements, got 2100 x 2100"):
+        op(gpu.xp.eye(2100))
 
 
 @each("op", [phi.cholesky, phi.qr, phi.inverse, phi.eigh])

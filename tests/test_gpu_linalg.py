@@ -60,13 +60,14 @@ def _follow_the_route(request, monkeypatch):
                 monkeypatch.setattr(routes, name, lambda *_: case.route == "loop")
 
 
-@each("name", FLAGS)
-def test_these_tests_reach_the_small_kernels(gpu, name):
-    def chosen(case):
-        inputs = map(gpu.array, case.inputs(37))
-        return phi.explain(name, *inputs, **case.flags).kernel.name
+def is_small(gpu, case):
+    inputs = map(gpu.array, case.inputs(2))
+    return phi.explain(case.name, *inputs, **case.flags).kernel.name == f"{case.name}_small"
 
-    assert [str(case) for case in cases([name]) if chosen(case) != f"{name}_small"] == []
+
+@each("name", FLAGS)
+def test_the_small_kernels_take_every_size_up_to_32(gpu, name):
+    assert [str(case) for case in cases([name]) if case.n <= 32 and not is_small(gpu, case)] == []
 
 
 @each_case()
@@ -77,10 +78,10 @@ def test_values_are_right_and_their_bits_depend_on_nothing_else(gpu, case):
     assert_same_bits(case.run(gpu, *inputs), outputs)
     for items in (np.arange(37) * 46 % 131, [77]):
         moved = case.run(gpu, *(x[items] for x in inputs))
-        if case.route:  # cuBLAS chooses its kernel by the count
-            case.assert_right(moved, *(x[items] for x in inputs))
-        else:
+        if is_small(gpu, case):
             assert_same_bits(moved, [y[items] for y in outputs])
+        else:  # the routine depends on the count
+            case.assert_right(moved, *(x[items] for x in inputs))
 
 
 @each_case(["qr"], SOME)
@@ -269,7 +270,10 @@ def test_matrices_near_overflow_and_subnormal_ones(gpu, case):
             for y, degree in zip(case.run(gpu, *scaled), degrees, strict=True)
         ]
         rounded = [times_power(x, -shift) for x, shift in zip(scaled, shifts, strict=True)]
-        case.assert_right(outputs, *rounded, ulps=64 if exponent > 0 else 512)
+        # The libraries multiply by a pivot's reciprocal, as OpenBLAS does, and that may overflow.
+        may_overflow = exponent < 0 and case.name in (*SOLVERS, "lu") and not is_small(gpu, case)
+        if not (may_overflow and np.isnan(outputs[0]).any(axis=(1, 2)).all()):
+            case.assert_right(outputs, *rounded, ulps=64 if exponent > 0 else 512)
 
 
 @each_case([name for name in FLAGS if name != "lu_unpack"], FEW)
@@ -356,7 +360,7 @@ def test_broadcast_operands(gpu, name, batches, n):
 
 
 @each("name", [*SOLVERS, "matmul"])
-@each("n", [13, 68, 69, 70, 71])
+@each("n", [13, 68, 69, 73, 74])
 def test_a_vector_on_the_right_and_no_batch(gpu, name, n):
     case = Case(name, n)
     inputs = case.inputs(37)

@@ -305,3 +305,12 @@ def test_a_mask_is_not_lost_inside_a_list():
     for value in ([masked], ([[1.0, 2.0], masked],), [1.0, np.ma.masked]):
         with pytest.raises(phi.errors.InvalidType, match="holds a Masked"):
             phi.sum(value)
+
+
+def test_every_built_in_kernel_and_condition_fits_its_op_even_without_its_device():
+    ops = [registry.get_op(name) for name in registry.ops() if "." not in name]
+    tuned = [(op, k) for op in ops for k in registry.kernels(op) if k.backend == "gpu" and k.when]
+    assert len(tuned) > 20
+    for op, kernel in tuned:
+        assert kernel.parameters(op).context
+        assert not kernel.condition_parameters(op).context

@@ -23,7 +23,7 @@ VARIANTS = {
     "complex64": (13, 0x3F),
     "complex128": (6, 0),
 }
-PANEL = {"THREADS": 256, "WIDTH": 16}
+CONSTANTS = {"jacobi": {"LANES": 8}, "lu": {"THREADS": 1024, "ROWS": 2, "WIDTH": 4}}
 FLAGS = {"mode": "reduced", "UPLO": "L", "unitriangular": False}
 
 Module = tuple[str, DType, dict[str, int]]
@@ -34,7 +34,7 @@ def modules() -> Iterator[Module]:
     for name, (n, layouts) in VARIANTS.items():
         dtype = np.dtype(name)
         for path in compiler.FOLDER.glob("large/*.cu"):
-            yield f"large/{path.name}", dtype, PANEL if path.stem == "lu" else {}
+            yield f"large/{path.name}", dtype, CONSTANTS.get(path.stem, {})
         for path in compiler.FOLDER.glob("small/*.cu"):
             choose = getattr(designs, f"small_{path.stem}")
             arguments = [

@@ -5,7 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from phi.backends.common import checks
-from phi.backends.common.solvers import SolverContext, Transpose, as_stack, broadcast_items
+from phi.backends.common.solvers import (
+    SolverContext,
+    Transpose,
+    as_stack,
+    broadcast,
+    broadcast_items,
+)
 
 Step = tuple[bool, Transpose, bool]  # whether the triangle is upper, its transposition, and if unit
 
@@ -29,12 +35,12 @@ def triangular_solve(
 
 
 def _solved(ctx: SolverContext, triangle: Any, right: Any, steps: list[Step]) -> Any:
-    xp, shape = ctx.xp, ctx.outputs[0].shape
-    solution = ctx.solvers.copy(as_stack(xp.broadcast_to(right, shape))).reshape(shape)
+    shape = ctx.outputs[0].shape
+    solution = ctx.solvers.copy(as_stack(broadcast(ctx, right, shape))).reshape(shape)
     substitute(ctx, triangle, solution, steps)
     if not steps[0][2]:
         status = ctx.solvers.first_zero(as_stack(triangle)).reshape(triangle.shape[:-2])
-        ctx.report(xp.broadcast_to(status, shape[:-2]), checks.singular_triangle, solution)
+        ctx.report(broadcast(ctx, status, shape[:-2]), checks.singular_triangle, solution)
     return solution
 
 

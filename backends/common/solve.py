@@ -6,7 +6,7 @@ from typing import Any
 
 from phi.backends.common import checks
 from phi.backends.common.cholesky import substitute
-from phi.backends.common.solvers import SolverContext
+from phi.backends.common.solvers import SolverContext, broadcast
 
 
 def solve(ctx: SolverContext, x: Any, y: Any) -> Any:
@@ -14,7 +14,7 @@ def solve(ctx: SolverContext, x: Any, y: Any) -> Any:
     factors, pivots, infos = ctx.call("lu", x)
     solution = xp.ascontiguousarray(ctx.call("swap_rows", y, pivots))
     substitute(ctx, factors, solution, [(False, "N", True), (True, "N", False)])
-    ctx.report(xp.broadcast_to(infos, solution.shape[:-2]), checks.singular, solution)
+    ctx.report(broadcast(ctx, infos, solution.shape[:-2]), checks.singular, solution)
     return solution
 
 

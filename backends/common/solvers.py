@@ -25,11 +25,14 @@ class Solvers(Protocol):
     def first_zero(self, x: Any) -> Any:
         """Return the position of the first zero on each diagonal."""
 
-    def normalised(self, x: Any, is_hermitian: bool) -> tuple[Any, Any, Any]:
-        """Return `x / 2**e` of size about 1, each e, and 1 where a matrix is not finite.
+    def normalised(self, x: Any, is_hermitian: bool) -> tuple[Any, Any]:
+        """Return the matrices scaled to about 1 by powers of two, and a record of their sizes.
 
-        Those matrices become zeros. Of a Hermitian matrix, only the upper triangle is copied.
+        Those that are not finite become zeros. Of Hermitian ones, the upper triangle is copied.
         """
+
+    def restore(self, values: Any, sizes: Any, info: Any) -> None:
+        """Undo that scaling in each row of values, and set `info` to -1 for what was not finite."""
 
     def potrf(self, x: Any, upper: bool) -> tuple[Any, Any]:
         """Return the factor of one triangle, and the first pivot that is not in (0, inf)."""
@@ -68,7 +71,14 @@ class SolverContext(Context):
 def as_stack(array: Any, core_ndim: int = 2) -> Any:
     """View an array with its batch dims as one, or copy it if its strides allow no view."""
     split = array.ndim - core_ndim
+    if split == 1:
+        return array
     return array.reshape(math.prod(array.shape[:split]), *array.shape[split:])
+
+
+def broadcast(ctx: Context, array: Any, shape: tuple[int, ...]) -> Any:
+    """Spare the microseconds that `broadcast_to` takes even when there is nothing to do."""
+    return array if array.shape == shape else ctx.xp.broadcast_to(array, shape)
 
 
 def broadcast_items(ctx: Context, own: tuple[int, ...], batch: tuple[int, ...]) -> Any:

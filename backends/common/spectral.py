@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common import checks, scaling
+from phi.backends.common import checks
 from phi.backends.common.solvers import SolverContext, as_stack, identities
 from phi.core.context import Context
 
@@ -20,11 +20,11 @@ class _Iteration:
 
     def __init__(self, ctx: SolverContext, x: Any, is_hermitian: bool, **options: bool) -> None:
         self._ctx, batch = ctx, x.shape[:-2]
-        stack, exponents, is_not_finite = ctx.solvers.normalised(as_stack(x), is_hermitian)
+        stack, sizes = ctx.solvers.normalised(as_stack(x), is_hermitian)
         solve: Callable[..., Any] = ctx.solvers.eigh if is_hermitian else ctx.solvers.svd
         info, values, *vectors = solve(stack, **options)
-        values = scaling.times_power_of_two(ctx, values, exponents[:, None])
-        self._status = (info - is_not_finite).reshape(batch)
+        ctx.solvers.restore(values, sizes, info)
+        self._status = info.reshape(batch)
         self.values, *self.vectors = (y.reshape(*batch, *y.shape[1:]) for y in (values, *vectors))
 
     def report(self, *outputs: Any, batch: tuple[int, ...] | None = None) -> None:

@@ -33,17 +33,24 @@ def _first_true(flags: Any) -> Any:
     return np.where(flags.any(axis=1), flags.argmax(axis=1) + 1, 0).astype(np.int32)
 
 
-def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any, Any]:
+def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any]:
     a = np.ascontiguousarray(np.triu(x)) if is_hermitian else copy(x)
     if is_hermitian and a.dtype.kind == "c":
         np.einsum("kii->ki", a.imag)[...] = 0
     parts = a.view(a.real.dtype)
     sizes = np.abs(parts).max(axis=(1, 2), initial=0)
-    is_not_finite = ~np.isfinite(sizes)
-    a[is_not_finite], sizes[is_not_finite] = 0, 0
-    exponents = np.frexp(sizes)[1]
-    np.ldexp(parts, -exponents[:, None, None], out=parts)
-    return a, exponents, is_not_finite
+    a[~np.isfinite(sizes)] = 0
+    np.ldexp(parts, -_exponents(sizes)[:, None, None], out=parts)
+    return a, sizes
+
+
+def restore(values: Any, sizes: Any, info: Any) -> None:
+    np.ldexp(values, _exponents(sizes)[:, None], out=values)
+    info[~np.isfinite(sizes)] = -1
+
+
+def _exponents(sizes: Any) -> Any:
+    return np.frexp(np.where(np.isfinite(sizes), sizes, 0))[1]
 
 
 def potrf(x: Any, upper: bool) -> tuple[Any, Any]:

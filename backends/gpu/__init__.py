@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from numpy.typing import NDArray
 
 from phi.backends.common.solvers import SolverContext, Solvers
+from phi.backends.gpu import alarm
 from phi.backends.gpu.graph import CudaGraph
 from phi.core import failures
 from phi.core.backend import Backend, Device
@@ -21,7 +22,6 @@ from phi.core.recording import Graph
 T = TypeVar("T")
 
 _MAX_LAYOUTS = 64  # per plan
-_SHORT_STATUS = 4096
 
 
 class GpuContext(SolverContext):
@@ -63,8 +63,7 @@ class GpuContext(SolverContext):
         return int(self.xp.cuda.Device().cublas_handle)
 
     def has_failures(self, status: Any) -> bool:
-        """A short status is read sooner than it is reduced."""
-        return bool((status.get() if status.size <= _SHORT_STATUS else status).any())
+        return alarm.is_any_set(status)
 
     def after_pending_work(self, function: Callable[[], None]) -> Callable[[], None]:
         """Wait on the stream that is current now, which may not be current then."""

@@ -9,6 +9,7 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,13 +19,16 @@ from phi.core.context import Context
 
 Dims = tuple[int, ...]
 
-_local = threading.local()
+_SHORT_STATUS = 4096  # bytes
 # A kernel may outlive the thread that launched it, so a flag's memory is reused and never freed.
 _spare: deque[Any] = deque()
 
 
 class _Alarm:
-    """One thread's flag. A kernel whose wait was interrupted may set it during a later call."""
+    """One thread's flag, and its copy of a status.
+
+    A kernel whose wait was interrupted may set the flag during a later call.
+    """
 
     def __init__(self) -> None:
         from cupy import cuda
@@ -33,20 +37,39 @@ class _Alarm:
         try:
             self._memory = _spare.pop()
         except IndexError:
-            self._memory = cuda.alloc_pinned_memory(4)
+            self._memory = cuda.alloc_pinned_memory(4 + _SHORT_STATUS)
         self.flag = np.frombuffer(self._memory, np.int32, 1).data
+        self.status = np.frombuffer(self._memory, np.uint8, _SHORT_STATUS, 4).data
         self.address = self._memory.ptr  # the device sees pinned memory at the same address
 
     def __del__(self, keep: Any = _spare.append) -> None:
         keep(self._memory)
 
 
+class _Local(threading.local):
+    @cached_property
+    def alarm(self) -> _Alarm:
+        return _Alarm()
+
+
+_local = _Local()
+
+
+def is_any_set(status: Any) -> bool:
+    """Wait for a status array. A short one is copied sooner than it is reduced."""
+    size = status.nbytes
+    if not 0 < size <= _SHORT_STATUS or not status.flags.c_contiguous:
+        return bool(status.any())
+    alarm = _local.alarm
+    stream = alarm.current_stream()
+    status.data.copy_to_host_async(alarm.address + 4, size, stream)
+    stream.synchronize()
+    return alarm.status[:size].tobytes() != bytes(size)
+
+
 def rings(kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> bool:
     """Launch a kernel whose last parameters are `int* alarm, int* status`, and wait for it."""
-    try:
-        alarm = _local.alarm
-    except AttributeError:
-        alarm = _local.alarm = _Alarm()
+    alarm = _local.alarm
     flag = alarm.flag
     flag[0] = 0
     kernel(grid, block, (*arguments, alarm.address, None))

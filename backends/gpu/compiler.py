@@ -12,6 +12,7 @@ from phi.core.dtypes import DType, real_of
 
 FOLDER = Path(__file__).resolve().parent
 OPTIONS = ("-std=c++17",)
+_DEFAULT_SHARED_BYTES = 48 * 1024
 _INCLUDE = re.compile(r'#include "(.+)"')
 
 
@@ -65,14 +66,26 @@ def function(file: str, name: str, dtype: DType, **constants: int) -> Any:
 @cache
 def kernel(file: str, name: str, dtype: DType, **constants: int) -> Any:
     """Return a kernel that runs on whichever device is current when it is launched."""
-    from cupy.cuda import runtime
+    from cupy.cuda import driver, runtime
 
     on_device = cache(lambda _: function(file, name, dtype, **constants))
 
     def launch(grid: Any, block: Any, arguments: Any, shared_mem: int = 0) -> None:
-        on_device(runtime.getDevice())(grid, block, arguments, shared_mem)
+        device = runtime.getDevice()
+        if shared_mem > _DEFAULT_SHARED_BYTES:
+            limit = driver.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+            driver.funcSetAttribute(on_device(device).ptr, limit, most_shared_bytes(device))
+        on_device(device)(grid, block, arguments, shared_mem)
 
     return launch
+
+
+@cache
+def most_shared_bytes(device: int) -> int:
+    """Return the shared memory that a block can have if it asks."""
+    import cupy
+
+    return int(cupy.cuda.Device(device).attributes.get("MaxSharedMemoryPerBlockOptin", 0))
 
 
 @cache  # which also keeps the module loaded for any graph that has recorded its kernels

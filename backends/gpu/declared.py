@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phi.backends.gpu import launch_shape
+from phi.backends.gpu.compiler import most_shared_bytes
 from phi.core import registry
 from phi.core.context import Context
 from phi.core.dtypes import DType, real_of
@@ -279,7 +280,7 @@ class Raw(_Declared):
         return kernel
 
     def _allow_shared(self, ctx: Context, kernel: Any, wanted: int) -> None:
-        most = ctx.xp.cuda.Device().attributes["MaxSharedMemoryPerBlockOptin"]
+        most = most_shared_bytes(ctx.xp.cuda.runtime.getDevice())
         most -= kernel.shared_size_bytes
         if wanted > most:
             raise InvalidArgument(

@@ -2936,7 +2936,7 @@ _rt.install(
         _rt.declared_kernel(
             "swap_rows",
             "gpu",
-            _rt.Reference("phi.backends.common.lu:swap_rows", _PLACE),
+            _rt.Reference("phi.backends.gpu.large.kernels:swap_rows_gathered", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(

@@ -1,13 +1,75 @@
 // The one-sided Jacobi SVD, for many matrices that are too large for a warp's registers.
 //
 // A block takes the n columns of a matrix of size about 1, each m >= n long and contiguous, and
-// turns them into W = A V. A warp takes a pair at a time, in the order of a round-robin tournament.
+// turns them into W = A V. LANES lanes take a pair at a time, as in a round-robin tournament.
 
 #include "../rotation.cuh"
 #include "../warp.cuh"
 
-INLINE void turn(const Rotation& rotation, scalar* x, scalar* y, index_t length) {
-  for (index_t i = threadIdx.x % WARP; i < length; i += WARP) rotation.turn(x[i], y[i]);
+// Fewer lanes than a warp work in shared memory, where their accesses need not coalesce.
+constexpr bool IS_STAGED = LANES < WARP;
+
+struct Columns {
+  scalar* data;
+  int length, pitch;
+
+  INLINE scalar* operator[](int j) const { return data + j * pitch; }
+
+  // A copy at `room`, padded so that neighbouring columns begin in different banks.
+  INLINE Columns staged(scalar* room) const {
+    return IS_STAGED ? Columns{room, length, ((length + LANES - 1) / LANES | 1) * LANES} : *this;
+  }
+
+  template <typename Entry>
+  INLINE void fill(int n, Entry entry) const {
+    for (int j = threadIdx.x / WARP; j < n; j += blockDim.x / WARP) {
+      for (int i = threadIdx.x % WARP; i < length; i += WARP) (*this)[j][i] = entry(i, j);
+    }
+  }
+
+  INLINE void copy_from(Columns other, int n) const {
+    if (IS_STAGED) fill(n, [&](int i, int j) { return other[j][i]; });
+  }
+
+  INLINE void turn(const Rotation& rotation, int p, int q) const {
+    scalar *__restrict__ x = (*this)[p], *__restrict__ y = (*this)[q];
+#pragma unroll 4
+    for (int i = threadIdx.x % LANES; i < length; i += LANES) rotation.turn(x[i], y[i]);
+  }
+
+  // Lanes that have no pair must still take part in the sums.
+  INLINE Corner products(int p, int q, bool is_pair) const {
+    real first = 0, second = 0;
+    scalar off = 0;
+#pragma unroll 4
+    for (int i = threadIdx.x % LANES; i < length * is_pair; i += LANES) {
+      const scalar x = (*this)[p][i], y = (*this)[q][i];
+      first += abs2(x), second += abs2(y), off = add_product(off, conj(x), y);
+    }
+    first = lanes_sum<LANES>(first), second = lanes_sum<LANES>(second);
+    return Corner::of_columns(first, second, lanes_sum<LANES>(off));
+  }
+};
+
+// Tells whether another sweep is needed.
+INLINE bool sweep(Columns w, Columns v, int n) {
+  const int ring = (n - 1) | 1;  // all columns but one go round, and that one may not exist
+  const auto wrapped = [&](int j) { return j < ring ? j : j - ring; };
+  bool has_moved = false;
+  for (int round = 0; round < ring; ++round) {
+    for (int first = 0; 2 * first < ring; first += blockDim.x / LANES) {
+      const int pair = first + threadIdx.x / LANES;
+      const int p = wrapped(round + pair), q = pair ? wrapped(round + ring - pair) : ring;
+      const Corner corner = w.products(p, q, 2 * pair < ring && q < n);
+      if (!corner.is_due()) continue;
+      const Rotation rotation(corner);
+      w.turn(rotation, p, q);
+      v.turn(rotation, p, q);
+      has_moved |= rotation.calls_for_a_sweep;
+    }
+    __syncthreads();
+  }
+  return __syncthreads_or(has_moved);
 }
 
 // Scaled, since a column may be too small for its squares.
@@ -22,44 +84,26 @@ INLINE real column_norm(const scalar* x, index_t length) {
   return sqrt(lanes_sum(squares)) * power_of_two(exponent);
 }
 
-// `v` may be null.
+// `vs` may be null.
 extern "C" __global__ void __launch_bounds__(1024)
-    orthogonalise(scalar* w, scalar* v, real* norms, int* info, index_t m, index_t n) {
-  const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, warps = blockDim.x / WARP;
-  w += blockIdx.x * m * n;
-  if (v) v += blockIdx.x * n * n;
-  for (index_t k = threadIdx.x; v && k < n * n; k += blockDim.x) v[k] = real(k % (n + 1) == 0);
+    orthogonalise(scalar* ws, scalar* vs, real* norms, int* info, index_t m, index_t n) {
+  extern __shared__ __align__(16) scalar room[];
+  const int length = vs ? n : 0;
+  const Columns stored_w{ws + blockIdx.x * m * n, int(m), int(m)};
+  const Columns stored_v{vs + blockIdx.x * n * length, length, length};
+  const Columns w = stored_w.staged(room), v = stored_v.staged(w[n]);
+  w.copy_from(stored_w, n);
+  v.fill(n, [](int i, int j) { return real(i == j); });
   __syncthreads();
 
-  const int ring = (n - 1) | 1;  // all columns but one go round, and that one may not exist
-  bool is_active = true;
-  for (int sweep = 0; sweep < MAX_SWEEPS && is_active; ++sweep) {
-    bool has_moved = false;
-    for (int round = 0; round < ring; ++round) {
-      for (int pair = warp; 2 * pair < ring; pair += warps) {
-        const int p = (round + pair) % ring, q = pair ? (round + ring - pair) % ring : ring;
-        if (q == n) continue;
-        scalar *const x = w + p * m, *const y = w + q * m;
-        real first = 0, second = 0;
-        scalar off = 0;
-        for (index_t i = lane; i < m; i += WARP) {
-          first += abs2(x[i]), second += abs2(y[i]), off = add_product(off, conj(x[i]), y[i]);
-        }
-        const auto corner = Corner::of_columns(lanes_sum(first), lanes_sum(second), lanes_sum(off));
-        if (!corner.is_due()) continue;
-        const Rotation rotation(corner);
-        turn(rotation, x, y, m);
-        if (v) turn(rotation, v + p * n, v + q * n, n);
-        has_moved |= rotation.calls_for_a_sweep;
-      }
-      __syncthreads();
-    }
-    is_active = __syncthreads_or(has_moved);
-  }
-  if (threadIdx.x == 0) info[blockIdx.x] = is_active ? NOT_CONVERGED : 0;
-  for (int j = warp; j < n; j += warps) {
-    const real norm = column_norm(w + j * m, m);
-    if (lane == 0) norms[blockIdx.x * n + j] = norm;
+  int sweeps = 0;
+  while (sweeps < MAX_SWEEPS && sweep(w, v, n)) ++sweeps;
+  if (threadIdx.x == 0) info[blockIdx.x] = sweeps == MAX_SWEEPS ? NOT_CONVERGED : 0;
+  stored_w.copy_from(w, n);
+  stored_v.copy_from(v, n);
+  for (int j = threadIdx.x / WARP; j < n; j += blockDim.x / WARP) {
+    const real norm = column_norm(w[j], m);
+    if (threadIdx.x % WARP == 0) norms[blockIdx.x * n + j] = norm;
   }
 }
 

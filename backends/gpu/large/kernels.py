@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from phi.backends.common.lu import check_pivots
-from phi.backends.common.solvers import as_stack
+from phi.backends.common.solvers import as_stack, broadcast
 from phi.backends.gpu import GpuContext, alarm, compiler
+from phi.backends.gpu.strides import strides_of
 
 _THREADS, _COLUMNS = 256, 8  # of a block, as in determinant.cu
 
@@ -31,6 +32,20 @@ def _band(x: Any, **edges: Any) -> Any:
     return stacks.copy(as_stack(x), **edges).reshape(x.shape)
 
 
+def swap_rows_gathered(ctx: GpuContext, x: Any, pivots: Any, inverse: bool, check: bool) -> Any:
+    out = ctx.empty()
+    (*batch, m, n), swaps = out.shape, pivots.shape[-1]
+    if check:
+        check_pivots(ctx, pivots, m)
+    matrices = as_stack(broadcast(ctx, x, out.shape))
+    stack = as_stack(ctx.xp.ascontiguousarray(broadcast(ctx, pivots, (*batch, swaps))), 1)
+    order = ctx.solvers.permutation(stack, m, inverse)
+    gather = compiler.kernel("large/pivots.cu", "gather_rows", x.dtype)
+    arguments = (matrices, *strides_of(matrices), order, out, out.size, m, n)
+    gather((-(-out.size // _THREADS),), (_THREADS,), arguments)
+    return out
+
+
 def lu_unpack_tiled(
     ctx: GpuContext, x: Any, y: Any, unpack_ludata: bool, unpack_pivots: bool
 ) -> tuple[Any, Any, Any]:
@@ -38,11 +53,11 @@ def lu_unpack_tiled(
 
     p_meta, l_meta, u_meta = ctx.outputs
     batch, (rows, _), swaps = l_meta.shape[:-2], x.shape[-2:], y.shape[-1]
-    factors, kept = as_stack(_broadcast(ctx, x, (*batch, *x.shape[-2:]))), swaps * unpack_ludata
+    factors, kept = as_stack(broadcast(ctx, x, (*batch, *x.shape[-2:]))), swaps * unpack_ludata
     lower = stacks.copy(factors[..., :kept], high=0, diagonal=stacks.Diagonal.ONES)
     upper = stacks.copy(factors[:, :kept], low=0)
     pmat, count = ctx.xp.zeros(p_meta.shape, x.dtype), len(factors)
-    pivots = ctx.xp.ascontiguousarray(_broadcast(ctx, y, (*batch, swaps)))
+    pivots = ctx.xp.ascontiguousarray(broadcast(ctx, y, (*batch, swaps)))
     kernel = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)
     launch = (-(-count * rows // 64),), (64,)
     arguments = (pivots, pmat if unpack_pivots else None, count, rows, swaps)
@@ -51,10 +66,6 @@ def lu_unpack_tiled(
     if ctx.recorder or alarm.rings(kernel, *launch, arguments):
         check_pivots(ctx, y, rows)
     return pmat, lower.reshape(l_meta.shape), upper.reshape(u_meta.shape)
-
-
-def _broadcast(ctx: GpuContext, x: Any, shape: tuple[int, ...]) -> Any:
-    return x if x.shape == shape else ctx.xp.broadcast_to(x, shape)
 
 
 def det_by_lu(ctx: GpuContext, x: Any) -> Any:

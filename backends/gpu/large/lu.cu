@@ -1,7 +1,7 @@
 // Two of the three steps of a blocked LU of dense m x n matrices. The third is a matrix product.
 //
 // The panel is the WIDTH columns from `start`, below the rows that are finished. Its rows are
-// numbered from its top, and there are at most THREADS of them.
+// numbered from its top, and there are at most ROWS for each of THREADS threads.
 
 #include "../scaling.cuh"
 #include "../warp.cuh"
@@ -20,11 +20,11 @@ struct Bid {
   // The first of the largest, as in LAPACK.
   INLINE Bid best_of_warp() const {
     const real largest = lanes_max(size);
-    return {largest, lanes_min(size == largest ? place : THREADS)};
+    return {largest, lanes_min(size == largest ? place : ROWS * THREADS)};
   }
 };
 
-// A thread keeps one row in registers, and only its place is swapped.
+// A thread keeps its rows in registers, and only their places are swapped.
 extern "C" __global__ void __launch_bounds__(THREADS)
     factor_panel(scalar* batch, int* pivots, Moves* moves, index_t m, index_t n, index_t start) {
   // Each warp offers its best row. Steps use the two halves by turns, so they need one barrier.
@@ -35,37 +35,51 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   scalar* const panel = batch + (blockIdx.x * m + start) * n + start;
   pivots += blockIdx.x * min(m, n) + start;
 
-  int place = threadIdx.x < m - start ? int(threadIdx.x) : -1;
-  scalar row[WIDTH];
-  UNROLLED for (int c = 0; c < WIDTH; ++c) {
-    row[c] = place >= 0 && c < width ? panel[place * n + c] : scalar(0);
+  const auto origin = [](int r) { return int(r * blockDim.x + threadIdx.x); };
+  int places[ROWS];
+  scalar a[ROWS][WIDTH];
+  UNROLLED for (int r = 0; r < ROWS; ++r) {
+    places[r] = origin(r) < m - start ? origin(r) : -1;
+    UNROLLED for (int c = 0; c < WIDTH; ++c) {
+      a[r][c] = places[r] >= 0 && c < width ? panel[places[r] * n + c] : scalar(0);
+    }
   }
   UNROLLED for (int j = 0; j < WIDTH; ++j) {
     if (j >= width) break;
-    const real size = place < j ? -1 : fmin(abs1(row[j]), of_size(INFINITE_SIZE));  // NaN wins
-    const Bid own = Bid{size, place}.best_of_warp();
+    Bid own{-1, -1};
+    UNROLLED for (int r = 0; r < ROWS; ++r) {
+      const real size = fmin(abs1(a[r][j]), of_size(INFINITE_SIZE));  // NaN wins
+      const bool is_better = size > own.size || (size == own.size && places[r] < own.place);
+      if (places[r] >= j && is_better) own = {size, places[r]};
+    }
+    own = own.best_of_warp();
     if (lane == 0) bids[j % 2][warp] = own;
-    if (place >= j && place == own.place) {
-      UNROLLED for (int c = j; c < WIDTH; ++c) offers[j % 2][warp][c] = row[c];
+    UNROLLED for (int r = 0; r < ROWS; ++r) {
+      if (places[r] < j || places[r] != own.place) continue;
+      UNROLLED for (int c = j; c < WIDTH; ++c) offers[j % 2][warp][c] = a[r][c];
     }
     __syncthreads();
 
     const Bid bid = lane < blockDim.x / WARP ? bids[j % 2][lane] : Bid{-1, -1};
     const int winner = bid.best_of_warp().place;
-    const scalar* const u = offers[j % 2][__ffs(__ballot_sync(WHOLE_WARP, bid.place == winner)) - 1];
+    const scalar* u = offers[j % 2][__ffs(__ballot_sync(WHOLE_WARP, bid.place == winner)) - 1];
     if (threadIdx.x == 0) pivots[j] = start + winner + 1;
-    place = place == winner ? j : place == j ? winner : place;
-    if (place > j) {
-      row[j] = Divisor(is_zero(u[j]) ? scalar(1) : u[j]).refined(row[j]);
-      UNROLLED for (int c = j + 1; c < WIDTH; ++c) row[c] = add_product(row[c], -row[j], u[c]);
+    const Divisor divisor(is_zero(u[j]) ? scalar(1) : u[j]);
+    UNROLLED for (int r = 0; r < ROWS; ++r) {
+      places[r] = places[r] == winner ? j : places[r] == j ? winner : places[r];
+      if (places[r] <= j) continue;
+      a[r][j] = divisor.refined(a[r][j]);
+      UNROLLED for (int c = j + 1; c < WIDTH; ++c) a[r][c] = add_product(a[r][c], -a[r][j], u[c]);
     }
   }
-  if (place < 0) return;
-  UNROLLED for (int c = 0; c < WIDTH; ++c) {
-    if (c < width) panel[place * n + c] = row[c];
+  UNROLLED for (int r = 0; r < ROWS; ++r) {
+    if (places[r] < 0) continue;
+    UNROLLED for (int c = 0; c < WIDTH; ++c) {
+      if (c < width) panel[places[r] * n + c] = a[r][c];
+    }
+    if (places[r] < width) moves[blockIdx.x].sources[places[r]] = origin(r);
+    if (origin(r) < width) moves[blockIdx.x].targets[origin(r)] = places[r];
   }
-  if (place < width) moves[blockIdx.x].sources[place] = threadIdx.x;
-  if (threadIdx.x < width) moves[blockIdx.x].targets[threadIdx.x] = place;
 }
 
 // A thread takes a column outside the panel. It makes the swaps and, right of the panel, its part

@@ -18,7 +18,7 @@ _PANEL_BYTES = 128 * 1024  # half of a multiprocessor's registers
 def getrf(x: Any) -> tuple[Any, Any]:
     count, m, n = x.shape
     pivots = cupy.ndarray((count, min(m, n)), np.int32)
-    loops = routes.loops_getrf(count, m, x.dtype.kind == "c")
+    loops = routes.loops_getrf(count, m)
     return (_one_at_a_time if loops else _by_panels)(x, pivots), pivots
 
 
@@ -38,10 +38,11 @@ def _one_at_a_time(x: Any, pivots: Any) -> Any:
 def _by_panels(x: Any, pivots: Any) -> Any:
     """cuBLAS's batched LU is slower, only square, and for complex does not pivot as LAPACK does."""
     a, (count, m, n), dtype = stacks.copy(x), x.shape, x.dtype
-    threads = max(256, 1 << (m - 1).bit_length())
-    width = min(32, _PANEL_BYTES // threads // a.itemsize, 256 // a.itemsize)
+    height = max(256, 1 << (m - 1).bit_length())
+    width = min(32, _PANEL_BYTES // height // a.itemsize, 256 // a.itemsize)
+    rows = -(-height // 1024)  # for each thread
     factor_panel, swap_and_solve = (
-        compiler.kernel("large/lu.cu", name, dtype, THREADS=threads, WIDTH=width)
+        compiler.kernel("large/lu.cu", name, dtype, THREADS=height // rows, ROWS=rows, WIDTH=width)
         for name in ("factor_panel", "swap_and_solve")
     )
     moves, parts = cupy.ndarray((count, 2, width), np.int32), -(-n // _THREADS)
@@ -53,7 +54,9 @@ def _by_panels(x: Any, pivots: Any) -> Any:
 
     for start in range(0, min(m, n), width):
         end = start + width
-        factor_panel((count,), (32 * -((start - m) // 32),), (a, pivots, moves, m, n, start))
+        factor_panel(
+            (count,), (32 * -((start - m) // (32 * rows)),), (a, pivots, moves, m, n, start)
+        )
         swap_and_solve((count * parts,), (_THREADS,), (a, moves, m, n, start, parts))
         if end < min(m, n):
             product = (minus_one, *corner(start, end), *corner(end, start))

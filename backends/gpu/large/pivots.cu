@@ -16,6 +16,16 @@ extern "C" __global__ void permutation(const int* pivots, index_t* orders, index
   if (i < count * rows) orders[i] = followed(i % rows, pivots + i / rows * swaps, swaps, !inverse);
 }
 
+// Takes the rows of x in those orders, which pivots out of range may have spoilt.
+extern "C" __global__ void gather_rows(const scalar* x, index_t step, index_t row, index_t column,
+                                       const index_t* orders, scalar* out, index_t size, index_t m,
+                                       index_t n) {
+  const index_t i = index_t(blockIdx.x) * blockDim.x + threadIdx.x, line = i / n;
+  if (i >= size) return;
+  const index_t source = min(max(orders[line], index_t(0)), m - 1);
+  out[i] = x[line / m * step + source * row + (i - line * n) * column];
+}
+
 // Puts the ones of P into matrices of zeros, if they are given. A pivot out of range sets `alarm`.
 extern "C" __global__ void place_ones(const int* pivots, scalar* matrices, index_t count,
                                       index_t rows, index_t swaps, int* alarm, int*) {

@@ -8,29 +8,27 @@ from __future__ import annotations
 
 from phi.backends.gpu.compiler import runs_cuda
 
-MAX_PANEL_ROWS = 1024  # a block's threads
-
 
 def loops_potrf(count: int, n: int) -> bool:
-    return count <= max(1, n // 512)
+    return count <= max(1, n // 256)
 
 
 def loops_trsm(count: int, n: int, columns: int) -> bool:
-    return count <= max(1, n // 128)
+    return count <= (max(1, min(n // 32, 8)) if columns == 1 else 1)
 
 
-def loops_getrf(count: int, m: int, is_complex: bool) -> bool:
-    """On small complex matrices, cuSOLVER's determinants had five times LAPACK's error."""
-    return not runs_cuda() or m > MAX_PANEL_ROWS or (count == 1 and not is_complex)
+def loops_getrf(count: int, m: int) -> bool:
+    """A taller panel must be narrower, until it fits a block's registers no more."""
+    return not runs_cuda() or m > 2048 or (m > 512 and count <= (1 if m <= 1024 else 4))
 
 
 def loops_geqrf(count: int, m: int, n: int) -> bool:
-    return not runs_cuda() or count <= min(max(m, n) // 64, 64)
+    return not runs_cuda() or count <= min(m * n // 16_000, 64)
 
 
-def loops_eigh(count: int, n: int) -> bool:
-    return count == 1
+def loops_eigh(count: int, n: int, itemsize: int) -> bool:
+    return count <= (5 if n * itemsize > 1024 else 1)
 
 
-def loops_svd(count: int, long: int, short: int) -> bool:
-    return not runs_cuda() or count <= min(max(short // 96, long // 1024), 128)
+def loops_svd(count: int, m: int, n: int, fits_shared_memory: bool) -> bool:
+    return not runs_cuda() or (not fits_shared_memory and count <= min(m * n // 6400, 128))

@@ -3,7 +3,7 @@
 from phi.backends.gpu.large.lu import getrf, permutation
 from phi.backends.gpu.large.qr import geqrf, orgqr
 from phi.backends.gpu.large.spectral import eigh, svd
-from phi.backends.gpu.large.stacks import copy, first_zero, normalised
+from phi.backends.gpu.large.stacks import copy, first_zero, normalised, restore
 from phi.backends.gpu.large.triangular import potrf, trsm
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "orgqr",
     "permutation",
     "potrf",
+    "restore",
     "svd",
     "trsm",
 ]

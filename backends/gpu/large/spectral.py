@@ -15,13 +15,16 @@ from phi.core.dtypes import real_of
 
 # XsyevBatched fails on larger batches, and its workspace is many times their size.
 _MAX_EIGH_BATCH, _MAX_EIGH_ELEMENTS = 1 << 13, 1 << 26
+_LANE_BYTES = 64  # that the lanes of a pair take from a column at once, in shared memory
 
 
 def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
     count, n, _ = columns.shape
     libraries.refuse_beyond_32_bits("eigh", n, n)
-    w, info = cupy.ndarray((count, n), real_of(columns.dtype)), cupy.zeros(count, np.int32)
-    is_batched = libraries.has_wide_solver("syevBatched") and not routes.loops_eigh(count, n)
+    w, info = cupy.ndarray((count, n), real_of(columns.dtype)), cupy.ndarray(count, np.int32)
+    is_batched = libraries.has_wide_solver("syevBatched") and not routes.loops_eigh(
+        count, n, columns.itemsize
+    )
     at_once = max(1, min(_MAX_EIGH_BATCH, _MAX_EIGH_ELEMENTS // n**2)) if is_batched else 1
     for start, size in stacks.parts(count, at_once):
         if libraries.has_wide_solver("syevd"):
@@ -33,14 +36,15 @@ def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
             name = "syevBatched" if is_batched else "syevd"
             libraries.wide_solver(name, before, [status], size * is_batched)
         else:
-            w[start], columns[start].T[...] = cupy.linalg.eigh(columns[start].T)
+            info[start], (w[start], columns[start].T[...]) = 0, cupy.linalg.eigh(columns[start].T)
     return (info, w, columns.swapaxes(1, 2)) if vectors else (info, w)
 
 
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     count, m, n = a.shape
     libraries.refuse_beyond_32_bits("the SVD", m, n)
-    decompose = _one_at_a_time if routes.loops_svd(count, max(m, n), min(m, n)) else _by_jacobi
+    fits = bool(_room(max(m, n), min(m, n), a.itemsize))
+    decompose = _one_at_a_time if routes.loops_svd(count, m, n, fits) else _by_jacobi
     # Both take the columns of a tall matrix. The rows of a wide one are its transpose's columns.
     columns = a if m <= n else stacks.copy(a.swapaxes(1, 2))
     info, s, u, vh = decompose(columns, (max if full else min)(m, n) if vectors else 0)
@@ -49,18 +53,25 @@ def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     return (info, s, vh.swapaxes(1, 2), u) if m <= n else (info, s, u.swapaxes(1, 2), vh)
 
 
+def _room(m: int, n: int, itemsize: int) -> int:
+    """Return the bytes of shared memory for W and V, as in `Columns.staged`, or 0 if too many."""
+    size = sum(n * (-(-side * itemsize // _LANE_BYTES) | 1) * _LANE_BYTES for side in (m, n))
+    return size if size <= compiler.most_shared_bytes(cupy.cuda.runtime.getDevice()) else 0
+
+
 def _by_jacobi(columns: Any, width: int) -> tuple[Any, Any, Any, Any]:
     """Return `info`, the values, and unless `width` is 0, that many columns of U, and V^H."""
     (count, n, m), dtype = columns.shape, columns.dtype
     info, (norms, s) = cupy.ndarray(count, np.int32), cupy.ndarray((2, count, n), real_of(dtype))
     v, vh = (cupy.ndarray((count, n, n), dtype) if width else None for _ in range(2))
     u = cupy.zeros((count, width, m), dtype)
-    launch = (count,), (32 * min(-(-n // 2), 32),)
-    for name, arguments in [
-        ("orthogonalise", (columns, v, norms, info, m, n)),
-        ("sort_columns", (columns, v, norms, s, u, vh, m, n, width)),
-    ]:
-        compiler.kernel("large/jacobi.cu", name, dtype)(*launch, arguments)
+    room = _room(m, n, dtype.itemsize)
+    lanes = _LANE_BYTES // dtype.itemsize if room else 32
+    launch = (count,), (32 * min(-(-n * lanes // 64), 32),)
+    orthogonalise = compiler.kernel("large/jacobi.cu", "orthogonalise", dtype, LANES=lanes)
+    orthogonalise(*launch, (columns, v, norms, info, m, n), room)
+    sort_columns = compiler.kernel("large/jacobi.cu", "sort_columns", dtype, LANES=lanes)
+    sort_columns(*launch, (columns, v, norms, s, u, vh, m, n, width))
     if vh is not None:
         # Merely normalising the columns would give no U that is orthogonal where values vanish.
         tau = qr.geqrf(u)

@@ -43,16 +43,23 @@ extern "C" __global__ void copy_band(const scalar* x, index_t step, index_t row,
 }
 
 // Brings each matrix to size 1, or to zeros if it is not finite. `parts` blocks share a matrix.
-extern "C" __global__ void normalise(scalar* a, index_t length, index_t parts, const int* sizes,
-                                     int* exponents, int* is_not_finite) {
+extern "C" __global__ void normalise(scalar* a, index_t length, index_t parts, const int* sizes) {
   const index_t item = blockIdx.x / parts, first = blockIdx.x % parts * blockDim.x + threadIdx.x;
   const bool is_finite = sizes[item] < INFINITE_SIZE;
   const int exponent = exponent_of(sizes[item]);
-  if (first == 0) exponents[item] = exponent, is_not_finite[item] = !is_finite;
   a += item * length;
   for (index_t i = first; i < length; i += parts * blockDim.x) {
     a[i] = is_finite ? a[i] * power_of_two(-exponent) : scalar(0);
   }
+}
+
+// Undoes that for each matrix's n values, and sets `info` to -1 if it was not finite.
+extern "C" __global__ void restore(real* values, index_t count, index_t n, const int* sizes,
+                                   int* info) {
+  const index_t i = index_t(blockIdx.x) * blockDim.x + threadIdx.x, item = i / n;
+  if (item >= count) return;
+  values[i] *= power_of_two(exponent_of(sizes[item]));
+  if (i % n == 0 && sizes[item] >= INFINITE_SIZE) info[item] = -1;
 }
 
 // Fills with NaN each matrix whose size is not finite.

@@ -52,13 +52,17 @@ def first_zero(x: Any, info: Any = None) -> Any:
     return status
 
 
-def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any, Any]:
+def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any]:
     sizes = cupy.zeros(len(x), np.int32)
     band = (0, FAR, Diagonal.REAL_PARTS) if is_hermitian else ()
     a = copy(x, *band, sizes=sizes)
-    exponents, is_not_finite = cupy.ndarray(len(x), np.int32), cupy.ndarray(len(x), np.int32)
-    _over_elements("normalise", a, sizes, exponents, is_not_finite)
-    return a, exponents, is_not_finite
+    _over_elements("normalise", a, sizes)
+    return a, sizes
+
+
+def restore(values: Any, sizes: Any, info: Any) -> None:
+    blocks = -(-values.size // _THREADS)
+    _kernel("restore", values)((blocks,), (_THREADS,), (values, *values.shape, sizes, info))
 
 
 def spoil(a: Any, sizes: Any) -> None:

@@ -35,12 +35,17 @@ def power_of_two(at_least: float) -> int:
     return 1 << (max(math.ceil(at_least), 1) - 1).bit_length()
 
 
-def height_for(team: int, shape: Shape, row_cost: float = 1) -> int:
-    """Choose the grid on which a lane holds the fewest rows and columns, each a shuffle a step."""
+def height_for(team: int, shape: Shape, row_cost: float = 1, pivots: bool = False) -> int:
+    """Choose the grid on which a lane has least to do in a step.
+
+    That is its elements, and a shuffle for each row and column that other lanes share. Choosing and
+    dividing by `pivots` costs much for each row, shared or not.
+    """
 
     def cost(height: int) -> float:
         rows, columns = -(-shape[0] // height), -(-shape[1] * height // team)
-        return rows * columns + row_cost * rows * (height < team) + columns * (height > 1)
+        per_row = 16 if pivots else row_cost * (height < team)
+        return rows * columns + per_row * rows + columns * (height > 1)
 
     return min((team >> shift for shift in range(team.bit_length())), key=cost)
 

@@ -1,4 +1,7 @@
-"""The design for each op, or None for a call that does not suit it. These are the `when`s."""
+"""The design for each op, or None for a call that does not suit it. These are the `when`s.
+
+The budgets of registers come from timing every grid on an H100.
+"""
 
 from __future__ import annotations
 
@@ -23,11 +26,13 @@ from phi.core.meta import Meta
 
 MAX_SIDE = 64
 MAX_PAIRED_SIDE = 32  # for Jacobi's method and for products
+_MAX_NUMBERS = 64 * 64  # real ones in a team's registers: more would take too long to compile
+_MAX_SOLVED_NUMBERS = 48 * 96  # of a matrix and its right-hand sides together
 
 
 def small_cholesky(x: Meta, upper: bool) -> Design | None:
     n = x.shape[-1]
-    grid = _grid(x.dtype, (n, n), 32)
+    grid = _grid(x.dtype, (n, n), 72)
     if grid and grid["DOWN"] ** 2 < grid["TEAM"]:  # see the assertion in cholesky.cu
         grid["DOWN"] = power_of_two(math.sqrt(grid["TEAM"]))
     transposed, reason = (0, 1) * upper, checks.not_positive_definite
@@ -36,7 +41,7 @@ def small_cholesky(x: Meta, upper: bool) -> Design | None:
 
 def small_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> Design | None:
     n = out.shape[-1]
-    grid = _grid(out.dtype, (n, n), 32, tiles=[(n, n)] * 2)
+    grid = _grid(out.dtype, (n, n), 16 if n <= 8 else 32, tiles=[(n, n)] * 2)
     return _design(grid, "cholesky_grad", {"N": n}, transposed=(0, 1, 2) * upper)
 
 
@@ -58,7 +63,7 @@ def small_triangular_solve(
 
 def small_lu(x: Meta, pivot: bool) -> Design | None:
     m, n = x.shape[-2:]
-    grid = _grid(x.dtype, (m, n), 32)
+    grid = _elimination(x.dtype, (m, n))
     return _design(grid, "lu", {"M": m, "N": n, "PIVOT": pivot}, (0, 1, 2))
 
 
@@ -71,8 +76,8 @@ def small_lu_unpack(x: Meta, y: Meta, unpack_ludata: bool, unpack_pivots: bool) 
 
 def small_solve(x: Meta, y: Meta) -> Design | None:
     n, k = y.shape[-2:]
-    grid = _grid(x.dtype, (n, n), 32, max(n, k) * n, [(n, n), (n, k)])
-    if not grid or k > MAX_SIDE or _needs_large_copy(x, y, (n, k)):
+    grid = _elimination(x.dtype, (n, n), k)
+    if not grid or _needs_large_copy(x, y, (n, k)):
         return None
     constants = {"N": n, "K": k, "RIGHT_DOWN": height_for(grid["TEAM"], (n, k))}
     return _design(grid, "solve", constants, reason=checks.singular)
@@ -80,14 +85,14 @@ def small_solve(x: Meta, y: Meta) -> Design | None:
 
 def small_inverse(x: Meta) -> Design | None:
     n = x.shape[-1]
-    grid = _grid(x.dtype, (n, n), 32)
+    grid = _elimination(x.dtype, (n, n), n)
     constants = {"N": n, "RIGHT_DOWN": grid["DOWN"] if grid else 0}
     return _design(grid, "inverse", constants, reason=checks.singular)
 
 
 def small_det(x: Meta) -> Design | None:
     n = x.shape[-1]
-    grid = _grid(x.dtype, (n, n), 32)
+    grid = _elimination(x.dtype, (n, n))
     return _design(grid, "det", {"N": n})
 
 
@@ -99,7 +104,7 @@ def small_slogdet(x: Meta) -> Design | None:
 def small_qr(x: Meta, mode: str) -> Design | None:
     m, n = x.shape[-2:]
     k = m if mode == "complete" else min(m, n)
-    grid = _grid(x.dtype, (m, max(n, k)), 32) if n else None
+    grid = _grid(x.dtype, (m, max(n, k)), _most_words(x.dtype), row_cost=2) if n else None
     constants = {"M": m, "N": n, "K": k, "VECTORS": mode != "r"}
     return _design(grid, "qr", constants, (0, 1))
 
@@ -116,7 +121,7 @@ def small_qr_grad(
     given = {"HAS_Q_GRAD": q_grad is not None, "HAS_R_GRAD": r_grad is not None}
     if q.shape[-1] != n or not any(given.values()):
         return None
-    grid = _grid(x.dtype, (n, m), 32, tiles=[(m, n), (n, n)] * 2)
+    grid = _grid(x.dtype, (n, m), 16 if m <= 8 else 32, tiles=[(m, n), (n, n)] * 2)
     constants = {"M": m, "N": n, **given}
     return _design(grid, "qr_grad", constants, reason=checks.singular_triangle)
 
@@ -128,7 +133,7 @@ def small_matmul(x: Meta, y: Meta) -> Design | None:
     if _needs_large_copy(x, y, (m, n)):
         return None
     tiles = [(m, k), (k, n), (m, n)]
-    grid = _grid(x.dtype, (m, n), 16, max(map(math.prod, tiles)), tiles)
+    grid = _grid(x.dtype, (m, n), 4, max(map(math.prod, tiles)), tiles)
     return _design(grid, "matmul", {"M": m, "K": k, "N": n})
 
 
@@ -174,21 +179,46 @@ def _design(
 
 
 def _grid(
-    dtype: DType, shape: Shape, words: int, elements: int = 0, tiles: list[Shape] | None = None
+    dtype: DType,
+    shape: Shape,
+    words: int,
+    elements: int = 0,
+    tiles: list[Shape] | None = None,
+    **costs: Any,
 ) -> dict[str, int] | None:
     """Lay a team over a matrix of `shape`, so that a lane needs about `words` registers."""
-    if min(shape) == 0 or max(shape) > MAX_SIDE:
+    if min(shape) == 0 or max(shape) > MAX_SIDE or _numbers(dtype, *shape) > _MAX_NUMBERS:
         return None
     team = team_for(dtype, elements or math.prod(shape), words)
     lanes = with_room(team, dtype, *tiles or [shape])
-    return {"TEAM": lanes, "DOWN": height_for(lanes, shape)} if lanes else None
+    return {"TEAM": lanes, "DOWN": height_for(lanes, shape, **costs)} if lanes else None
+
+
+def _numbers(dtype: DType, m: int, n: int) -> int:
+    return m * n * (2 if dtype.kind == "c" else 1)
+
+
+def _most_words(dtype: DType) -> int:
+    """Kernels with many shuffles gain from small teams, up to this many registers."""
+    return 72 if dtype.itemsize == 4 else 128
+
+
+def _elimination(dtype: DType, shape: Shape, right: int = 0) -> dict[str, int] | None:
+    """For an LU that goes on to solve for `right` columns."""
+    m, n = shape
+    if right > MAX_SIDE or _numbers(dtype, m, n + right) > _MAX_SOLVED_NUMBERS:
+        return None
+    tiles = [shape, (m, right)] if right else [shape]
+    words = 64 if max(shape) <= 16 else 40
+    return _grid(dtype, shape, words, m * max(n, right), tiles, pivots=m <= WARP)
 
 
 def _substitution(triangle: Meta, right: Meta) -> dict[str, int] | None:
     n, k = right.shape[-2:]
     if _needs_large_copy(triangle, right, (n, k)):
         return None
-    grid = _grid(right.dtype, (n, k), 32, max(n, k) * n, [(n, n), (n, k)])
+    words = 128 if n <= 8 and k == 1 else 32  # a lone lane leaves the triangle in shared memory
+    grid = _grid(right.dtype, (n, k), words, max(n, k) * n, [(n, n), (n, k)])
     return grid and {"N": n, "K": k, **grid}
 
 
@@ -198,7 +228,8 @@ def _pairs(dtype: DType, shape: Shape, rows: int, tile: Shape) -> dict[str, int]
     if not 0 < n <= MAX_PAIRED_SIDE or m > MAX_SIDE:
         return None
     width = power_of_two(n / 2)
-    team = min(WARP, width * team_for(dtype, max(2 * rows, math.prod(tile) / width), 64))
+    height = team_for(dtype, max(2 * rows, math.prod(tile) / width), _most_words(dtype))
+    team = min(WARP, width * height)
     lanes = with_room(team, dtype, tile)
     return {"TEAM": lanes, "DOWN": lanes // width} if lanes else None
 

@@ -2,16 +2,11 @@
 
 #include "matrix.cuh"
 
-// values[index], without the dynamic indexing that would move an array out of the registers.
-template <int COUNT, typename Value>
-INLINE scalar chosen(int index, Value value) {
-  scalar result = value(0);
-  UNROLLED for (int r = 1; r < COUNT; ++r) result = index == r ? value(r) : result;
-  return result;
-}
-
 template <typename A, bool PIVOTS = true>
 struct Elimination {
+  // The columns of registers in a stage. More make the code shorter, for a little more work.
+  static constexpr int SPAN = ceiling(A::ROWS * A::COLUMNS * A::COLUMNS * (1 + IS_COMPLEX), 800);
+
   A a;
   int places[A::ROWS];  // where each of this lane's rows stands after the swaps so far
 
@@ -19,10 +14,13 @@ struct Elimination {
   template <typename Note>
   INLINE void factor(Note note) {
     UNROLLED for (int r = 0; r < A::ROWS; ++r) places[r] = A::row(r) < A::M ? A::row(r) : -1;
-    in_stages<least(A::M, A::N), A::WIDTH>([&](auto first, int j) {
-      constexpr int C = first.value / A::WIDTH;
+    in_stages<least(A::M, A::N), SPAN * A::WIDTH>([&](auto first, int j) {
+      constexpr int C = first.value / A::WIDTH, OWN = least(SPAN, A::COLUMNS - C);
       scalar l[A::ROWS];
-      UNROLLED for (int r = 0; r < A::ROWS; ++r) l[r] = A::from_column(a.at[r][C], j);
+      UNROLLED for (int r = 0; r < A::ROWS; ++r) {
+        const auto candidate = [&](int c) { return a.at[r][C + c]; };
+        l[r] = A::from_column(chosen<OWN>(j / A::WIDTH - C, candidate), j);
+      }
       const unsigned winner = PIVOTS ? search(l, j) : j * 257;
       const int place = winner / 256, row = winner % 256, slot = winner % 256 / A::HEIGHT;
       const scalar pivot = A::from_row(chosen<A::ROWS>(slot, [&](int r) { return l[r]; }), row);
@@ -32,12 +30,14 @@ struct Elimination {
       UNROLLED for (int r = 0; r < A::ROWS; ++r) {
         places[r] = A::row(r) == row ? j : places[r] == j ? place : places[r];
         l[r] = divisor.refined(l[r]);
-        if (places[r] > j && A::column(C) == j) a.at[r][C] = l[r];
+        UNROLLED for (int c = C; c < C + OWN; ++c) {
+          if (places[r] > j && A::column(c) == j) a.at[r][c] = l[r];
+        }
       }
       UNROLLED for (int c = C + (A::WIDTH == 1); c < A::COLUMNS; ++c) {
         const scalar u = A::from_row(chosen<A::ROWS>(slot, [&](int r) { return a.at[r][c]; }), row);
         UNROLLED for (int r = 0; r < A::ROWS; ++r) {
-          if (places[r] > j && (c > C || A::column(c) > j)) {
+          if (places[r] > j && (c >= C + OWN || A::column(c) > j)) {
             a.at[r][c] = add_product(a.at[r][c], -l[r], u);
           }
         }

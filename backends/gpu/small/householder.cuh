@@ -1,5 +1,6 @@
 // Householder QR, with LAPACK's signs and its way of keeping the reflections below the diagonal.
 
+#include "../reflection.cuh"
 #include "matrix.cuh"
 
 // Applies I - tau v v^H to the columns from `start` on. v is zero above row FIRST.
@@ -19,7 +20,9 @@ INLINE void reflect(A& a, const scalar (&v)[A::ROWS], scalar tau, int start) {
 
 template <typename A>
 struct Householder {
-  static constexpr int STEPS = least(A::M, A::N), STAGE = least(A::HEIGHT, A::WIDTH);
+  // The rows of registers in a stage. Two make long code shorter, for a little more work.
+  static constexpr int SPAN = 1 + (A::WIDTH > A::HEIGHT && A::ROWS * A::COLUMNS > 72 >> IS_COMPLEX);
+  static constexpr int STEPS = least(A::M, A::N), STAGE = least(SPAN * A::HEIGHT, A::WIDTH);
 
   A a;
   scalar taus[A::COLUMNS] = {};   // 0 for a column that needed no reflection
@@ -28,37 +31,34 @@ struct Householder {
   INLINE void factor() {
     in_stages<STEPS, STAGE>([&](auto first, int j) {
       constexpr int R = first.value / A::HEIGHT, C = first.value / A::WIDTH;
+      constexpr int END = least(R + SPAN, A::ROWS);  // of the registers that row j may be in
       scalar v[A::ROWS];
       UNROLLED for (int r = R; r < A::ROWS; ++r) v[r] = A::from_column(a.at[r][C], j);
-      const scalar head = A::from_row(v[R], j);
-      if (A::row(R) <= j) v[R] = 0;
+      const auto candidate = [&](int r) { return v[R + r]; };
+      const scalar head = A::from_row(chosen<END - R>(j / A::HEIGHT - R, candidate), j);
+      UNROLLED for (int r = R; r < END; ++r) v[r] = A::row(r) <= j ? scalar(0) : v[r];
 
-      // The column is brought to size 1, so that no square that matters leaves the range.
       int tail = 0;
       UNROLLED for (int r = R; r < A::ROWS; ++r) tail = max(tail, size_of(v[r]));
-      tail = A::max_down(tail);
-      const int exponent = exponent_of(max(tail, size_of(head)));
-      const real scale = power_of_two(-exponent);
+      Reflection reflection(head, A::max_down(tail));
       real squares = 0;
       UNROLLED for (int r = R; r < A::ROWS; ++r) {
-        v[r] = v[r] * scale;
+        v[r] = v[r] * reflection.scale;
         squares += abs2(v[r]);
       }
-      const scalar alpha = head * scale;
-      const real beta = -copysign(sqrt(A::sum_down(squares) + abs2(alpha)), re(alpha));
-      const bool is_done = tail == 0 && im(head) == 0;
-      const scalar tau = is_done ? scalar(0) : (scalar(beta) - alpha) / beta;
-      const scalar shrink = is_done ? scalar(0) : reciprocal(alpha - scalar(beta));
-      UNROLLED for (int r = R; r < A::ROWS; ++r) v[r] = v[r] * shrink;
+      reflection.finish(A::sum_down(squares));
+      UNROLLED for (int r = R; r < A::ROWS; ++r) v[r] = v[r] * reflection.shrink;
 
       if (A::column(C) == j) {
-        taus[C] = tau;
-        diagonal[C] = is_done ? re(head) : beta * power_of_two(exponent);
-        if (A::row(R) >= j) a.at[R][C] = A::row(R) == j ? scalar(diagonal[C]) : v[R];
-        UNROLLED for (int r = R + 1; r < A::ROWS; ++r) a.at[r][C] = v[r];
+        taus[C] = reflection.tau;
+        diagonal[C] = reflection.diagonal;
+        UNROLLED for (int r = R; r < A::ROWS; ++r) {
+          if (r >= END || A::row(r) > j) a.at[r][C] = v[r];
+          else if (A::row(r) == j) a.at[r][C] = reflection.diagonal;
+        }
       }
-      if (A::row(R) == j) v[R] = 1;
-      reflect<first.value>(a, v, conj(tau), j + 1);
+      UNROLLED for (int r = R; r < END; ++r) v[r] = A::row(r) == j ? scalar(1) : v[r];
+      reflect<first.value>(a, v, conj(reflection.tau), j + 1);
     });
   }
 
@@ -78,7 +78,7 @@ struct Householder {
       scalar v[Q::ROWS];
       UNROLLED for (int r = R; r < Q::ROWS; ++r) {
         v[r] = Q::from_column(q.at[r][C], j);
-        if (Q::column(C) == j && (r > R || Q::row(r) > j)) q.at[r][C] = 0;
+        if (Q::column(C) == j && (r >= R + SPAN || Q::row(r) > j)) q.at[r][C] = 0;
       }
       reflect<first.value>(q, v, Q::from_column(taus[C], j), j);
     });

@@ -7,6 +7,14 @@
 #include "../scaling.cuh"
 #include "tile.cuh"
 
+// values[index], without the dynamic indexing that would move an array out of the registers.
+template <int COUNT, typename Value>
+INLINE scalar chosen(int index, Value value) {
+  scalar result = value(0);
+  UNROLLED for (int r = 1; r < COUNT; ++r) result = index == r ? value(r) : result;
+  return result;
+}
+
 template <int ROW_COUNT, int COLUMN_COUNT, int GRID_HEIGHT = DOWN>
 struct Matrix {
   static constexpr int M = ROW_COUNT, N = COLUMN_COUNT;

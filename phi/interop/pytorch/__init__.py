@@ -34,6 +34,6 @@ def plan(op: Op, inputs: Sequence[Any], attributes: Sequence[Any], /) -> Callabl
         from phi.interop.pytorch import dynamo
 
         return dynamo.plan(op, inputs, attributes)
-    # Not on import, which may be in a trace: the tracer can start over, and must find the same path.
+    # Not on import, which may be in a trace: a trace that starts over must take the same path.
     operands.keys.update(dict.fromkeys((torch.Tensor, torch.nn.Parameter), key))
     return calls.plan(op, inputs, attributes)
