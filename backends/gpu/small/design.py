@@ -13,6 +13,7 @@ WARP = 32
 _SHARED_BYTES = 47 * 1024  # of the 48 KiB that a block gets on every GPU, the tiles' share
 
 Shape = tuple[int, int]
+Cost = Callable[[int, int, int, int], float]
 
 
 class Design(NamedTuple):
@@ -35,17 +36,27 @@ def power_of_two(at_least: float) -> int:
     return 1 << (max(math.ceil(at_least), 1) - 1).bit_length()
 
 
-def height_for(team: int, shape: Shape, row_cost: float = 1, pivots: bool = False) -> int:
-    """Choose the grid on which a lane has least to do in a step.
+def substitution_cost(rows: int, columns: int, height: int, width: int) -> float:
+    """A lane pays a shuffle a step for each row and column that it shares with others."""
+    return rows * (width > 1) + columns * (height > 1)
 
-    That is its elements, and a shuffle for each row and column that other lanes share. Choosing and
-    dividing by `pivots` costs much for each row, shared or not.
-    """
+
+def pivoting_cost(rows: int, columns: int, height: int, width: int) -> float:
+    """Each row takes part in a search and a division."""
+    return 16 * rows + columns * (height > 1)
+
+
+def reflection_cost(rows: int, columns: int, height: int, width: int) -> float:
+    """Each row is scaled, and each column is summed across its lanes."""
+    return 3 * rows + 1.5 * columns * math.log2(height)
+
+
+def height_for(team: int, shape: Shape, overhead: Cost = substitution_cost) -> int:
+    """Choose the grid on which a lane's elements and its `overhead` come to the least."""
 
     def cost(height: int) -> float:
         rows, columns = -(-shape[0] // height), -(-shape[1] * height // team)
-        per_row = 16 if pivots else row_cost * (height < team)
-        return rows * columns + per_row * rows + columns * (height > 1)
+        return rows * columns + overhead(rows, columns, height, team // height)
 
     return min((team >> shift for shift in range(team.bit_length())), key=cost)
 

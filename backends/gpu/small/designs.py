@@ -14,10 +14,14 @@ import numpy as np
 from phi.backends.common import checks
 from phi.backends.gpu.small.design import (
     WARP,
+    Cost,
     Design,
     Shape,
     height_for,
+    pivoting_cost,
     power_of_two,
+    reflection_cost,
+    substitution_cost,
     team_for,
     with_room,
 )
@@ -104,7 +108,11 @@ def small_slogdet(x: Meta) -> Design | None:
 def small_qr(x: Meta, mode: str) -> Design | None:
     m, n = x.shape[-2:]
     k = m if mode == "complete" else min(m, n)
-    grid = _grid(x.dtype, (m, max(n, k)), _most_words(x.dtype), row_cost=2) if n else None
+    grid = (
+        _grid(x.dtype, (m, max(n, k)), _most_words(x.dtype), overhead=reflection_cost)
+        if n
+        else None
+    )
     constants = {"M": m, "N": n, "K": k, "VECTORS": mode != "r"}
     return _design(grid, "qr", constants, (0, 1))
 
@@ -158,7 +166,7 @@ def small_svd(x: Meta, full_matrices: bool) -> Design | None:
     if not grid:
         return None
     constants = {"M": m, "N": n, "K": k, "VECTORS": True}
-    constants |= {"QR_DOWN": height_for(grid["TEAM"], (m, k))}
+    constants |= {"QR_DOWN": height_for(grid["TEAM"], (m, k), reflection_cost)}
     if x.shape[-2] == m:
         return _design(grid, "svd", constants, (0, 1, 2), reason=checks.failed_iteration)
     # If X^T = U S V^H, then X = (V^H)^T S U^T.
@@ -184,14 +192,14 @@ def _grid(
     words: int,
     elements: int = 0,
     tiles: list[Shape] | None = None,
-    **costs: Any,
+    overhead: Cost = substitution_cost,
 ) -> dict[str, int] | None:
     """Lay a team over a matrix of `shape`, so that a lane needs about `words` registers."""
     if min(shape) == 0 or max(shape) > MAX_SIDE or _numbers(dtype, *shape) > _MAX_NUMBERS:
         return None
     team = team_for(dtype, elements or math.prod(shape), words)
     lanes = with_room(team, dtype, *tiles or [shape])
-    return {"TEAM": lanes, "DOWN": height_for(lanes, shape, **costs)} if lanes else None
+    return {"TEAM": lanes, "DOWN": height_for(lanes, shape, overhead)} if lanes else None
 
 
 def _numbers(dtype: DType, m: int, n: int) -> int:
@@ -209,8 +217,8 @@ def _elimination(dtype: DType, shape: Shape, right: int = 0) -> dict[str, int] |
     if right > MAX_SIDE or _numbers(dtype, m, n + right) > _MAX_SOLVED_NUMBERS:
         return None
     tiles = [shape, (m, right)] if right else [shape]
-    words = 64 if max(shape) <= 16 else 40
-    return _grid(dtype, shape, words, m * max(n, right), tiles, pivots=m <= WARP)
+    overhead = pivoting_cost if m <= WARP else substitution_cost
+    return _grid(dtype, shape, 64 if m <= 8 else 40, m * max(n, right), tiles, overhead)
 
 
 def _substitution(triangle: Meta, right: Meta) -> dict[str, int] | None:
