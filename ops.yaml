@@ -87,6 +87,10 @@
     dtypes: *inexact
     impls:
       - backend: gpu
+        call: phi.backends.gpu.large.gradients:cholesky_grad_large
+        when: phi.backends.gpu.large.conditions:has_elements
+        priority: 4
+      - backend: gpu
         call: phi.backends.gpu.small.kernels:cholesky_grad_small
         when: phi.backends.gpu.small.designs:small_cholesky_grad
         priority: 5
@@ -214,6 +218,10 @@
     dtypes: *inexact
     impls:
       - backend: gpu
+        call: phi.backends.gpu.large.gradients:qr_grad_large
+        when: phi.backends.gpu.large.conditions:has_square_r_and_both_gradients
+        priority: 4
+      - backend: gpu
         call: phi.backends.gpu.small.kernels:qr_grad_small
         when: phi.backends.gpu.small.designs:small_qr_grad
         priority: 5
@@ -271,6 +279,10 @@
         call: phi.backends.cpu.interleaved:lu_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.large.kernels:lu_unpivoted
+        when: phi.backends.gpu.large.conditions:is_unpivoted_panel
+        priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:lu_small
         when: phi.backends.gpu.small.designs:small_lu

@@ -58,12 +58,12 @@ def skew(q):
     return relative(adjoint(widened(q)) @ q - np.eye(q.shape[-1]), np.ones_like(q))
 
 
-def assert_as_good(errors, op, *inputs, backend=None):
+def assert_as_good(errors, op, *inputs, backend=None, multiple=3):
     """The worst of each error stays within a small multiple of LAPACK's worst."""
     found = backend.call(op, *inputs) if backend else op(*inputs)
     tuned, general = errors(*outputs_of(found)), errors(*by_lapack(op, *inputs))
     for own, lapack in zip(tuned, general, strict=True):
-        assert own.max() <= 3 * lapack.max() + 2, (own.argmax(), own.max(), lapack.max())
+        assert own.max() <= multiple * lapack.max() + 2, (own.argmax(), own.max(), lapack.max())
 
 
 def _reversed(x):

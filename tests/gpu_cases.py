@@ -62,6 +62,8 @@ class Case:
         self.columns = (n, 1, 2, 1, 5)[n % 5] if n != 4 else 32
         if name == "matmul" and n % 2 == 0:
             self.columns = n
+        # Of LAPACK's error. Over longer sums its blocking counts, and cuSOLVER's routines join in.
+        self.multiple = 3 if n <= 32 else 8
         self.matrix_position = int(name == "cholesky_solve")
 
     def __str__(self):

@@ -4,8 +4,18 @@ import os
 
 import numpy as np
 import pytest
-from gpu_cases import FLAGS, SPECTRAL, Case
-from support import assert_close, dominant, each, host, positive_definite, rand, why_unavailable
+from accuracy import skew
+from gpu_cases import DTYPES, FLAGS, SPECTRAL, Case
+from support import (
+    adjoint,
+    assert_close,
+    dominant,
+    each,
+    host,
+    positive_definite,
+    rand,
+    why_unavailable,
+)
 
 import phi
 from phi.errors import InvalidArgument, LinAlgError
@@ -44,6 +54,18 @@ def test_long_thin_matrices(gpu, name, shape, count):
     case.shape = shape
     inputs = case.inputs(count)
     case.assert_right(case.run(gpu, *inputs), *inputs)
+
+
+@each("dtype", DTYPES)
+@each(("n", "count"), [(40, 1), (73, 1), (73, 18), (200, 1), (300, 2)])
+def test_vectors_are_orthogonal_although_the_remainder_underflows(gpu, dtype, n, count):
+    for first in (1, 3, 5, 7):
+        a = (np.ones((count, n, n)) * (first + np.arange(count))[:, None, None]).astype(dtype)
+        (w, v), (u, s, vh), (q, r) = (gpu.call(op, a) for op in (phi.eigh, phi.svd, phi.qr))
+        for vectors in (v, u, vh, q):
+            assert skew(vectors).max() <= 64 + 2 * n
+        for product in (v * w[:, None] @ adjoint(v), u * s[:, None] @ vh, q @ r):
+            assert_close(product, a, ulps=16 * n)
 
 
 def test_a_batch_that_the_libraries_take_in_parts(gpu):

@@ -96,7 +96,7 @@ def test_qr_of_hard_matrices(gpu, case):
         r, unit = r / size, a / size
         return [relative(adjoint(r) @ r - adjoint(unit) @ unit, np.ones_like(a))]
 
-    assert_as_good(errors, case.op, a, backend=gpu)
+    assert_as_good(errors, case.op, a, backend=gpu, multiple=case.multiple)
 
 
 @each_case(["svd"], SOME)
@@ -109,7 +109,7 @@ def test_svd_of_hard_matrices(gpu, case):
         product = widened(u)[..., :k] * s[:, None] @ vh[:, :k]
         return [relative(product - a, a), np.maximum(skew(u), skew(adjoint(vh)))]
 
-    assert_as_good(errors, case.op, a, backend=gpu)
+    assert_as_good(errors, case.op, a, backend=gpu, multiple=case.multiple)
 
 
 @each_case(["eigh"], SOME)
@@ -121,7 +121,7 @@ def test_eigh_of_hard_matrices(gpu, case):
         assert (np.diff(w) >= 0).all()
         return [relative(widened(a) @ v - widened(v) * w[:, None], a), skew(v)]
 
-    assert_as_good(errors, case.op, case.masked(a), backend=gpu)
+    assert_as_good(errors, case.op, case.masked(a), backend=gpu, multiple=case.multiple)
 
 
 @each_case(["eigvalsh", "svdvals"], SOME)
@@ -144,7 +144,7 @@ def test_lu_of_hard_matrices(gpu, case):
         assert np.abs(lower).max() <= (1.4143 if case.dtype.kind == "c" else 1.0001)
         return [relative(p @ lower @ upper - a, a)]
 
-    assert_as_good(errors, case.op, a, backend=gpu)
+    assert_as_good(errors, case.op, a, backend=gpu, multiple=case.multiple)
 
 
 @each("case", PIVOTED, ids=str)
@@ -179,7 +179,7 @@ def test_cholesky_of_hard_matrices(gpu, case):
         lower = widened(adjoint(factor) if case.flags["upper"] else factor)
         return [relative(lower @ adjoint(lower) - a, a)]
 
-    assert_as_good(errors, case.op, case.masked(a), backend=gpu)
+    assert_as_good(errors, case.op, case.masked(a), backend=gpu, multiple=case.multiple)
 
 
 @each_case([*SOLVERS, "inverse"], SOME)
@@ -205,7 +205,7 @@ def test_solutions_of_hard_systems(gpu, case):
             size = np.abs(widened(x)).max(axis=(1, 2), keepdims=True).clip(1e-300)
             return [relative(a @ (x / size) - b / size, a.astype(dtype))[by_us & by_them]]
 
-        assert_as_good(errors, case.op, *inputs, backend=gpu)
+        assert_as_good(errors, case.op, *inputs, backend=gpu, multiple=case.multiple)
 
 
 @each_case(["det", "slogdet"], SOME)

@@ -23,7 +23,7 @@ VARIANTS = {
     "complex64": (13, 0x3F),
     "complex128": (6, 0),
 }
-CONSTANTS = {"jacobi": {"LANES": 8}, "lu": {"THREADS": 1024, "ROWS": 2, "WIDTH": 4}}
+CONSTANTS = {"jacobi": {"LANES": 8}, "lu": {"THREADS": 1024, "ROWS": 2, "WIDTH": 4, "PIVOT": 1}}
 FLAGS = {"mode": "reduced", "UPLO": "L", "unitriangular": False}
 
 Module = tuple[str, DType, dict[str, int]]

@@ -34,10 +34,12 @@ class _Iteration:
 
 
 def _eigh(ctx: SolverContext, x: Any, triangle: str, vectors: bool) -> tuple[Any, ...]:
-    columns = x.swapaxes(-1, -2) if triangle == "L" else x.conj()
+    # Read as columns, an upper triangle is the lower one of the conjugate.
+    columns = x.swapaxes(-1, -2) if triangle == "L" else x
     matrices = _Iteration(ctx, columns, is_hermitian=True, vectors=vectors)
-    matrices.report(matrices.values, *matrices.vectors)
-    return matrices.values, *matrices.vectors
+    found = [v if triangle == "L" else v.conj() for v in matrices.vectors]
+    matrices.report(matrices.values, *found)
+    return matrices.values, *found
 
 
 def eigh(ctx: SolverContext, x: Any, UPLO: str) -> tuple[Any, ...]:

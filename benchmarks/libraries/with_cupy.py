@@ -29,7 +29,7 @@ def load(_: str) -> Library:
 
 def _ways(case: Case) -> list[Way]:
     import cupy
-    import cupyx.lapack
+    import cupyx
     from cupyx.scipy.linalg import lu_factor, solve_triangular
 
     op, lower = case.op, not case.upper
@@ -46,15 +46,23 @@ def _ways(case: Case) -> list[Way]:
     if op not in functions or (op == "eigh" and case.count > _EIGH_BATCH):
         return []
     found = {op: functions[op]}
-    if op == "cholesky_solve":  # potrs overwrites its right-hand side
-        found["potrs"] = lambda b, f: cupyx.lapack.potrs(f, b.copy(), lower)
     if case.layout == "broadcast" and op != "matmul":
         found = {name: common.broadcasting(cupy, function) for name, function in found.items()}
     ways = [way(name, function) for name, function in found.items()]
+    if op == "cholesky_solve" and case.layout != "broadcast":
+        ways.append(Way("potrs", partial(_bind_potrs, lower)))
     if op in ("cholesky", "solve", "inverse", "eigh", "svd"):
         checking = partial(_under, partial(cupyx.errstate, linalg="raise"), found[op])
         ways.append(way("errstate", checking, checks=True, is_extra=True))
     return ways
+
+
+def _bind_potrs(lower: bool, b: Any, factor: Any) -> Function:
+    """It overwrites its right-hand side, and uses the factor's other triangle as scratch space."""
+    import cupyx.lapack
+
+    own = factor.copy(order="K")
+    return lambda: cupyx.lapack.potrs(own, b.copy(), lower)
 
 
 def _under(context: Function, function: Function, *inputs: Any) -> Any:

@@ -2746,6 +2746,13 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_grad",
             "gpu",
+            _rt.Reference("phi.backends.gpu.large.gradients:cholesky_grad_large", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:has_elements", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky_grad",
+            "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:cholesky_grad_small", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.gpu.small.designs:small_cholesky_grad", _PLACE),
@@ -2845,6 +2852,16 @@ _rt.install(
         _rt.declared_kernel(
             "qr_grad",
             "gpu",
+            _rt.Reference("phi.backends.gpu.large.gradients:qr_grad_large", _PLACE),
+            priority=4,
+            when=_rt.Reference(
+                "phi.backends.gpu.large.conditions:has_square_r_and_both_gradients",
+                _PLACE,
+            ),
+        ),
+        _rt.declared_kernel(
+            "qr_grad",
+            "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:qr_grad_small", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.gpu.small.designs:small_qr_grad", _PLACE),
@@ -2893,6 +2910,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.interleaved:lu_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "lu",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.large.kernels:lu_unpivoted", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:is_unpivoted_panel", _PLACE),
         ),
         _rt.declared_kernel(
             "lu",

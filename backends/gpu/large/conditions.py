@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from phi.backends.gpu.compiler import runs_cuda
+from phi.backends.gpu.large.routes import MAX_PANEL_ROWS
 from phi.core.meta import Meta
 
 
@@ -12,3 +14,14 @@ def fills_tiles(x: Meta, *_: Meta) -> bool:
 
 def has_elements(x: Meta, *_: Meta) -> bool:
     return 0 not in x.shape
+
+
+def is_unpivoted_panel(x: Meta, pivot: bool) -> bool:
+    return not pivot and has_elements(x) and x.shape[-2] <= MAX_PANEL_ROWS and runs_cuda()
+
+
+def has_square_r_and_both_gradients(
+    x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None
+) -> bool:
+    has_both = q_grad is not None and r_grad is not None
+    return q.shape == x.shape and r.shape[-2] == r.shape[-1] and has_both

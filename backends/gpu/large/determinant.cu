@@ -9,7 +9,8 @@ constexpr int THREADS = 256, ACROSS = 8;
 extern "C" __global__ void shift_columns(scalar* a, index_t n, int* shifts) {
   __shared__ int sizes[ACROSS];
   const index_t parts = (n + ACROSS - 1) / ACROSS, item = blockIdx.x / parts;
-  const int c = threadIdx.x % ACROSS, top = threadIdx.x / ACROSS, j = blockIdx.x % parts * ACROSS + c;
+  const int c = threadIdx.x % ACROSS, top = threadIdx.x / ACROSS;
+  const int j = blockIdx.x % parts * ACROSS + c;
   scalar* const column = a + item * n * n + j;
   if (top == 0) sizes[c] = 0;
   __syncthreads();

@@ -64,31 +64,62 @@ struct Matrix {
     }
     __syncwarp();
   }
+
+  INLINE void factor(scalar* taus) const {
+    for (int j = 0; j < min(m, n); ++j) {
+      if (warp == 0) {
+        const scalar tau = make_reflection(j);
+        if (lane == 0) taus[j] = tau;
+      }
+      __syncthreads();
+      reflect(j, conj(taus[j]));
+    }
+  }
+
+  // Forms the first n columns of Q from `steps` reflections, last one first.
+  INLINE void form_q(const scalar* taus, int steps) const {
+    for (int j = n - 1; j >= 0; --j) {
+      const scalar tau = j < steps ? taus[j] : scalar(0);
+      reflect(j, tau);
+      __syncthreads();
+      if (warp == 0) expand(j, tau);
+    }
+  }
+
+  INLINE bool has_unit_columns() const {
+    bool is_unit = true;
+    for (int j = warp; j < n; j += warps) {
+      real squares = 0;
+#pragma unroll 8
+      for (int i = lane; i < m; i += WARP) squares += abs2(column(j)[i]);
+      is_unit &= fabs(lanes_sum(squares) - 1) < (32 + 8 * sqrt(real(m))) * EPSILON;
+    }
+    return __syncthreads_and(is_unit);
+  }
 };
 
-extern "C" __global__ void __launch_bounds__(1024)
-    geqrf(scalar* batch, scalar* taus, index_t m, index_t n) {
-  const Matrix a(batch, m, n);
-  const int steps = min(m, n);
-  taus += index_t(blockIdx.x) * steps;
-  for (int j = 0; j < steps; ++j) {
-    if (a.warp == 0) {
-      const scalar tau = a.make_reflection(j);
-      if (a.lane == 0) taus[j] = tau;
-    }
-    __syncthreads();
-    a.reflect(j, conj(taus[j]));
-  }
+#define KERNEL extern "C" __global__ void __launch_bounds__(1024)
+
+KERNEL geqrf(scalar* batch, scalar* taus, index_t m, index_t n) {
+  Matrix(batch, m, n).factor(taus + blockIdx.x * min(m, n));
 }
 
-// Forms the first n columns of Q from `steps` reflections, last one first.
-extern "C" __global__ void __launch_bounds__(1024)
-    orgqr(scalar* batch, const scalar* taus, index_t m, index_t n, index_t steps) {
+KERNEL orgqr(scalar* batch, const scalar* taus, index_t m, index_t n, index_t steps) {
+  Matrix(batch, m, n).form_q(taus + blockIdx.x * steps, steps);
+}
+
+// Replaces columns that should be orthonormal by their Q, if any has the wrong length. `scratch`
+// has room for 2 n scalars for each matrix.
+KERNEL reorthogonalise(scalar* batch, scalar* scratch, index_t m, index_t n) {
   const Matrix a(batch, m, n);
-  for (int j = n - 1; j >= 0; --j) {
-    const scalar tau = j < steps ? taus[blockIdx.x * steps + j] : scalar(0);
-    a.reflect(j, tau);
-    __syncthreads();
-    if (a.warp == 0) a.expand(j, tau);
+  if (a.has_unit_columns()) return;
+  scalar *const taus = scratch + blockIdx.x * 2 * n, *const diagonal = taus + n;
+  a.factor(taus);
+  for (int j = threadIdx.x; j < n; j += blockDim.x) diagonal[j] = a.column(j)[j];
+  __syncthreads();
+  a.form_q(taus, n);
+  __syncthreads();
+  for (index_t k = threadIdx.x; k < m * n; k += blockDim.x) {
+    if (re(diagonal[k / m]) < 0) a.data[k] = -a.data[k];
   }
 }

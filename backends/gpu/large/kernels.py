@@ -32,6 +32,14 @@ def _band(x: Any, **edges: Any) -> Any:
     return stacks.copy(as_stack(x), **edges).reshape(x.shape)
 
 
+def lu_unpivoted(ctx: GpuContext, x: Any, pivot: bool) -> tuple[Any, Any, Any]:
+    from phi.backends.gpu.large import lu
+
+    pivots = ctx.empty(1)
+    out = lu.by_panels(as_stack(x), pivots, pivot)
+    return out.reshape(x.shape), pivots, ctx.solvers.first_zero(out).reshape(x.shape[:-2])
+
+
 def swap_rows_gathered(ctx: GpuContext, x: Any, pivots: Any, inverse: bool, check: bool) -> Any:
     out = ctx.empty()
     (*batch, m, n), swaps = out.shape, pivots.shape[-1]
@@ -52,10 +60,11 @@ def lu_unpack_tiled(
     from phi.backends.gpu.large import stacks
 
     p_meta, l_meta, u_meta = ctx.outputs
-    batch, (rows, _), swaps = l_meta.shape[:-2], x.shape[-2:], y.shape[-1]
-    factors, kept = as_stack(broadcast(ctx, x, (*batch, *x.shape[-2:]))), swaps * unpack_ludata
-    lower = stacks.copy(factors[..., :kept], high=0, diagonal=stacks.Diagonal.ONES)
-    upper = stacks.copy(factors[:, :kept], low=0)
+    batch, (rows, columns), swaps = l_meta.shape[:-2], x.shape[-2:], y.shape[-1]
+    factors, kept = as_stack(broadcast(ctx, x, (*batch, rows, columns))), swaps * unpack_ludata
+    left = factors if kept == columns else factors[..., :kept]
+    top = factors if kept == rows else factors[:, :kept]
+    lower, upper = stacks.copy(left, -stacks.FAR, 0, stacks.Diagonal.ONES), stacks.copy(top, 0)
     pmat, count = ctx.xp.zeros(p_meta.shape, x.dtype), len(factors)
     pivots = ctx.xp.ascontiguousarray(broadcast(ctx, y, (*batch, swaps)))
     kernel = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)

@@ -50,7 +50,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     UNROLLED for (int r = 0; r < ROWS; ++r) {
       const real size = fmin(abs1(a[r][j]), of_size(INFINITE_SIZE));  // NaN wins
       const bool is_better = size > own.size || (size == own.size && places[r] < own.place);
-      if (places[r] >= j && is_better) own = {size, places[r]};
+      if (PIVOT ? places[r] >= j && is_better : places[r] == j) own = {size, places[r]};
     }
     own = own.best_of_warp();
     if (lane == 0) bids[j % 2][warp] = own;

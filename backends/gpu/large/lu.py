@@ -19,7 +19,7 @@ def getrf(x: Any) -> tuple[Any, Any]:
     count, m, n = x.shape
     pivots = cupy.ndarray((count, min(m, n)), np.int32)
     loops = routes.loops_getrf(count, m)
-    return (_one_at_a_time if loops else _by_panels)(x, pivots), pivots
+    return (_one_at_a_time if loops else by_panels)(x, pivots), pivots
 
 
 def _one_at_a_time(x: Any, pivots: Any) -> Any:
@@ -35,14 +35,15 @@ def _one_at_a_time(x: Any, pivots: Any) -> Any:
     return columns.swapaxes(1, 2)
 
 
-def _by_panels(x: Any, pivots: Any) -> Any:
+def by_panels(x: Any, pivots: Any, pivot: bool = True) -> Any:
     """cuBLAS's batched LU is slower, only square, and for complex does not pivot as LAPACK does."""
     a, (count, m, n), dtype = stacks.copy(x), x.shape, x.dtype
     height = max(256, 1 << (m - 1).bit_length())
     width = min(32, _PANEL_BYTES // height // a.itemsize, 256 // a.itemsize)
     rows = -(-height // 1024)  # for each thread
+    constants = {"THREADS": height // rows, "ROWS": rows, "WIDTH": width, "PIVOT": pivot}
     factor_panel, swap_and_solve = (
-        compiler.kernel("large/lu.cu", name, dtype, THREADS=height // rows, ROWS=rows, WIDTH=width)
+        compiler.kernel("large/lu.cu", name, dtype, **constants)
         for name in ("factor_panel", "swap_and_solve")
     )
     moves, parts = cupy.ndarray((count, 2, width), np.int32), -(-n // _THREADS)

@@ -38,6 +38,17 @@ def orgqr(columns: Any, tau: Any) -> None:
         _block_per_matrix("orgqr", columns, tau, sizes[2])
 
 
+def reorthogonalise(columns: Any) -> None:
+    """Repair the vectors of cuSOLVER's `syevd` and `gesvd`, in the rare case that they need it.
+
+    On a matrix of low rank, such as all ones, the remainder can shrink at each step of the
+    reduction until it underflows. The null space's vectors then come out far from orthogonal.
+    """
+    if compiler.runs_cuda():
+        count, n, _ = columns.shape
+        _block_per_matrix("reorthogonalise", columns, cupy.ndarray((count, 2, n), columns.dtype))
+
+
 def _one_at_a_time(name: str, columns: Any, tau: Any, sizes: tuple[int, ...], size: int) -> None:
     routine = solver(name, columns.dtype)
     work, info = cupy.ndarray(size, columns.dtype), cupy.ndarray(1, np.int32)

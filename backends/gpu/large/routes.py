@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from phi.backends.gpu.compiler import runs_cuda
 
+MAX_PANEL_ROWS = 2048
+
 
 def loops_potrf(count: int, n: int) -> bool:
     return count <= max(1, n // 256)
@@ -19,11 +21,11 @@ def loops_trsm(count: int, n: int, columns: int) -> bool:
 
 def loops_getrf(count: int, m: int) -> bool:
     """A taller panel must be narrower, until it fits a block's registers no more."""
-    return not runs_cuda() or m > 2048 or (m > 512 and count <= (1 if m <= 1024 else 4))
+    return not runs_cuda() or m > MAX_PANEL_ROWS or (m > 512 and count <= (1 if m <= 1024 else 4))
 
 
 def loops_geqrf(count: int, m: int, n: int) -> bool:
-    return not runs_cuda() or count <= min(m * n // 16_000, 64)
+    return not runs_cuda() or count <= min((m * n + 10_000) // 16_000, 64)
 
 
 def loops_eigh(count: int, n: int, itemsize: int) -> bool:

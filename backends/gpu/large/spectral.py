@@ -37,7 +37,10 @@ def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
             libraries.wide_solver(name, before, [status], size * is_batched)
         else:
             info[start], (w[start], columns[start].T[...]) = 0, cupy.linalg.eigh(columns[start].T)
-    return (info, w, columns.swapaxes(1, 2)) if vectors else (info, w)
+    if not vectors:
+        return info, w
+    qr.reorthogonalise(columns)
+    return info, w, columns.swapaxes(1, 2)
 
 
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
@@ -91,6 +94,9 @@ def _one_at_a_time(columns: Any, width: int) -> tuple[Any, Any, Any, Any]:
         elif not _by_polar_decomposition(matrix, s[i], u[i], v[i]):
             left, s[i], right = cupy.linalg.svd(matrix.T, full_matrices=width > n)
             u[i], v[i] = left.T, right.conj()
+    if width:
+        qr.reorthogonalise(u)
+        qr.reorthogonalise(v)
     return info, s, u, v.conj()
 
 

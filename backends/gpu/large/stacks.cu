@@ -5,12 +5,16 @@
 constexpr int SIDE = 32;
 enum Diagonal { AS_GIVEN, ONES, REAL_PARTS };
 
-// Copies the elements with low <= j - i <= high into dense matrices, and zeroes the rest. A block
-// takes a square, and turns it in shared memory if need be. `out` may be `x`. If `sizes` is given,
-// each matrix's entry is raised to the size of its largest element.
-extern "C" __global__ void copy_band(const scalar* x, index_t step, index_t row, index_t column,
-                                     scalar* out, index_t m, index_t n, index_t low, index_t high,
-                                     index_t diagonal, int* sizes) {
+// Of m x n matrices with these strides, the elements with low <= j - i <= high.
+struct Band {
+  index_t step, row, column, m, n, low, high, diagonal;
+};
+
+// Copies a band into dense matrices, and zeroes the rest. A block takes a square, and turns it in
+// shared memory if need be. If `sizes` is given, each matrix's entry is raised to the size of its
+// largest element.
+extern "C" __global__ void copy_band(const scalar* x, scalar* out, int* sizes, Band band) {
+  const auto [step, row, column, m, n, low, high, diagonal] = band;
   __shared__ scalar square[SIDE][SIDE + 1];
   __shared__ int largest;
   const unsigned across = (n + SIDE - 1) / SIDE, down = (m + SIDE - 1) / SIDE;
@@ -66,23 +70,56 @@ extern "C" __global__ void restore(real* values, index_t count, index_t n, const
 extern "C" __global__ void spoil(scalar* a, index_t length, index_t parts, const int* sizes) {
   const index_t item = blockIdx.x / parts, first = blockIdx.x % parts * blockDim.x + threadIdx.x;
   if (sizes[item] < INFINITE_SIZE) return;
-  for (index_t i = first; i < length; i += parts * blockDim.x) a[item * length + i] = not_a_number();
+  for (index_t i = first; i < length; i += parts * blockDim.x) {
+    a[item * length + i] = not_a_number();
+  }
 }
 
-// Finds the first zero on each diagonal, from 1, or 0. Given Cholesky's `info`, which misses most
-// non-finite input, it finds the first pivot that this names or that is not in (0, inf).
-extern "C" __global__ void first_fault(const scalar* x, index_t step, index_t along, index_t n,
-                                       const int* info, int* status) {
+// A block gives the first j below n for which fails(j), counted from 1, or 0.
+template <typename Fails>
+INLINE void find_first(int n, Fails fails, int* position) {
   __shared__ int first;
   if (threadIdx.x == 0) first = n;
   __syncthreads();
   for (int j = threadIdx.x; j < n; j += blockDim.x) {
-    const scalar pivot = x[blockIdx.x * step + j * along];
-    const bool is_positive = re(pivot) > 0 && isfinite(re(pivot));
-    if (info ? !is_positive || info[blockIdx.x] == j + 1 : is_zero(pivot)) atomicMin(&first, j);
+    if (fails(j)) atomicMin(&first, j);
   }
   __syncthreads();
-  if (threadIdx.x == 0) status[blockIdx.x] = first == n ? 0 : first + 1;
+  if (threadIdx.x == 0) *position = first == n ? 0 : first + 1;
+}
+
+extern "C" __global__ void first_zero(const scalar* x, index_t step, index_t along, index_t n,
+                                      int* status) {
+  x += blockIdx.x * step;
+  find_first(n, [&](int j) { return is_zero(x[j * along]); }, status + blockIdx.x);
+}
+
+// After potrf on upper triangles. Unlike LAPACK, cuSOLVER may use the rest as scratch space. Its
+// `info` misses most non-finite input, so that becomes the first pivot that is not in (0, inf).
+extern "C" __global__ void finish_cholesky(scalar* a, index_t n, index_t parts, int* info) {
+  const index_t item = blockIdx.x / parts, part = blockIdx.x % parts;
+  a += item * n * n;
+  for (index_t i = part * (blockDim.x / SIDE) + threadIdx.x / SIDE; i < n;
+       i += parts * (blockDim.x / SIDE)) {
+    for (index_t j = threadIdx.x % SIDE; j < i; j += SIDE) a[i * n + j] = 0;
+  }
+  if (part > 0) return;
+  const int named = info[item];
+  const auto fails = [&](int j) {
+    const real pivot = re(a[j * (n + 1)]);
+    return !(pivot > 0 && isfinite(pivot)) || named == j + 1;
+  };
+  find_first(n, fails, info + item);
+}
+
+// Mirrors the lower (-1) or upper (1) triangle of dense matrices, or for 0 adds their adjoints.
+extern "C" __global__ void hermitian(const scalar* x, scalar* out, index_t size, index_t n,
+                                     index_t triangle, double scale) {
+  const index_t k = index_t(blockIdx.x) * blockDim.x + threadIdx.x, gap = k % n - k / n % n;
+  if (k >= size) return;
+  const scalar own = x[k], other = conj(x[k + gap * (n - 1)]);
+  const scalar mirrored = gap == 0 ? scalar(re(own)) : gap * triangle > 0 ? own : other;
+  out[k] = (triangle ? mirrored : own + other) * real(scale);
 }
 
 extern "C" __global__ void addresses(index_t first, index_t step, const index_t* items,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 import cupy
@@ -10,6 +11,7 @@ import numpy as np
 
 from phi.backends.gpu import compiler
 from phi.backends.gpu.strides import strides_of
+from phi.core.dtypes import DType
 
 FAR = 2**62  # as the edge of a band: none
 _SIDE = 32  # of a block's square in `copy_band`
@@ -30,26 +32,42 @@ def copy(
     high: int = FAR,
     diagonal: Diagonal = Diagonal.AS_GIVEN,
     *,
-    out: Any = None,
     sizes: Any = None,
 ) -> Any:
     """Return a dense copy of the elements with `low <= j - i <= high`. See `copy_band`."""
-    count, m, n = x.shape
-    out = cupy.ndarray(x.shape, x.dtype) if out is None else out
-    if blocks := count * -(-m // _SIDE) * -(-n // _SIDE):
-        arguments = (x, *strides_of(x), out, m, n, low, high, int(diagonal), sizes)
-        _kernel("copy_band", x)((blocks,), (_SIDE, 8), arguments)
+    shape, dtype = x.shape, x.dtype
+    out = cupy.ndarray(shape, dtype)
+    kernel, grid, band, _ = _band_copier(shape, x.strides, dtype, low, high, diagonal)
+    if grid[0]:
+        kernel(grid, (_SIDE, 8), (x, out, sizes, band))
     return out
 
 
-def first_zero(x: Any, info: Any = None) -> Any:
-    """Given Cholesky's `info`, any pivot that is not in (0, inf) counts too."""
+@lru_cache(maxsize=1024)
+def _band_copier(
+    shape: tuple[int, ...], strides: tuple[int, ...], dtype: DType, *band: int
+) -> tuple[Any, tuple[int], Any, Any]:
+    """Pack the arguments once, since each costs time in a launch. The last result holds them."""
+    count, m, n = shape
+    packed = np.array([*(stride // dtype.itemsize for stride in strides), m, n, *band], np.int64)
+    kernel = compiler.kernel("large/stacks.cu", "copy_band", dtype)
+    grid = (count * -(-m // _SIDE) * -(-n // _SIDE),)
+    return kernel, grid, cupy.cuda.function.CPointer(packed.ctypes.data), packed
+
+
+def first_zero(x: Any) -> Any:
     count, n = len(x), min(x.shape[1:])
     status, (step, row, column) = cupy.ndarray(count, np.int32), strides_of(x)
-    if count:
-        arguments = (x, step, row + column, n, info, status)
-        _kernel("first_fault", x)((count,), (min(32 * (n // 32 + 1), 1024),), arguments)
+    threads = min(32 * (n // 32 + 1), 1024)
+    _kernel("first_zero", x)((count,), (threads,), (x, step, row + column, n, status))
     return status
+
+
+def finish_cholesky(a: Any, info: Any) -> None:
+    """Clear what lies below the upper factors, and make `info` name non-finite pivots too."""
+    count, n, _ = a.shape
+    parts = n // 16 + 1
+    _kernel("finish_cholesky", a)((count * parts,), (_THREADS,), (a, n, parts, info))
 
 
 def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any]:

@@ -29,8 +29,8 @@ def potrf(x: Any, upper: bool) -> tuple[Any, Any]:
         for start, size in stacks.parts(count, _MAX_BATCH):
             arrays = (pointers.data.ptr + 8 * start, n, info.data.ptr + 4 * start)
             solver("potrfBatched", a.dtype)(LOWER, n, *arrays, size)
-    stacks.copy(a, low=0, out=a)  # unlike LAPACK, it may use the other triangle as scratch space
-    return a if upper else a.swapaxes(1, 2), stacks.first_zero(a, info)
+    stacks.finish_cholesky(a, info)
+    return a if upper else a.swapaxes(1, 2), info
 
 
 def _potrf(a: Any, matrix: int, status: int) -> None:

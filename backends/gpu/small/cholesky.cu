@@ -27,7 +27,9 @@ INLINE int factor(A& a) {
       const int top = c * A::WIDTH / A::HEIGHT;
       const scalar weight = -conj(A::from_row(l[top], A::column(c)));
       UNROLLED for (int r = R; r < A::ROWS; ++r) {
-        if (r >= top && (c > C || A::column(c) > j)) a.at[r][c] = add_product(a.at[r][c], l[r], weight);
+        if (r >= top && (c > C || A::column(c) > j)) {
+          a.at[r][c] = add_product(a.at[r][c], l[r], weight);
+        }
       }
     }
   });

@@ -217,8 +217,9 @@ def _elimination(dtype: DType, shape: Shape, right: int = 0) -> dict[str, int] |
     if right > MAX_SIDE or _numbers(dtype, m, n + right) > _MAX_SOLVED_NUMBERS:
         return None
     tiles = [shape, (m, right)] if right else [shape]
-    overhead = pivoting_cost if m <= WARP else substitution_cost
-    return _grid(dtype, shape, 64 if m <= 8 else 40, m * max(n, right), tiles, overhead)
+    overhead = pivoting_cost if m <= 16 or (m <= WARP and 2 * right < m) else substitution_cost
+    words = 64 if m <= (8 if dtype.itemsize == 4 else 16) else 40
+    return _grid(dtype, shape, words, m * max(n, right), tiles, overhead)
 
 
 def _substitution(triangle: Meta, right: Meta) -> dict[str, int] | None:

@@ -1,4 +1,4 @@
-// The eigenvalues, and if VECTORS the eigenvectors, of a Hermitian matrix's UPPER or lower triangle.
+// The eigenvalues, and if VECTORS the vectors, of a Hermitian matrix's UPPER or lower triangle.
 
 #include "jacobi.cuh"
 
@@ -21,7 +21,8 @@ KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, i
   });
   const auto product = [&](int i, int j) { return J::dot(jacobi.v, i, jacobi.w, j); };
   jacobi.iterate([&] {
-    const real first = J::W::sum_down(re(product(0, 0))), second = J::W::sum_down(re(product(1, 1)));
+    const real first = J::W::sum_down(re(product(0, 0)));
+    const real second = J::W::sum_down(re(product(1, 1)));
     // Rounding leaves V^H W not quite Hermitian, and no rotation could remove the other part.
     const scalar off = J::W::sum_down(product(0, 1) + conj(product(1, 0))) * real(0.5);
     const real size = fmax(fabs(first), fabs(second)), noise = 16 * N * EPSILON * EPSILON;

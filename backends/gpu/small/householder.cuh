@@ -10,7 +10,9 @@ INLINE void reflect(A& a, const scalar (&v)[A::ROWS], scalar tau, int start) {
   UNROLLED for (int c = C; c < A::COLUMNS; ++c) {
     if (A::WIDTH == 1 && c < start) continue;
     scalar along = conj(v[R]) * a.at[R][c];
-    UNROLLED for (int r = R + 1; r < A::ROWS; ++r) along = add_product(along, conj(v[r]), a.at[r][c]);
+    UNROLLED for (int r = R + 1; r < A::ROWS; ++r) {
+      along = add_product(along, conj(v[r]), a.at[r][c]);
+    }
     along = -tau * A::sum_down(along);
     if (c > C || A::column(c) >= start) {
       UNROLLED for (int r = R; r < A::ROWS; ++r) a.at[r][c] = add_product(a.at[r][c], v[r], along);

@@ -27,7 +27,8 @@ INLINE void substitute(B& b, Triangle triangle) {
   constexpr int UNROLL = B::ROWS * B::COLUMNS <= 8 ? B::HEIGHT : 1;
   in_stages<B::M, B::HEIGHT, DIRECTION, UNROLL>([&](auto first, int j) {
     constexpr int R = first.value / B::HEIGHT;
-    constexpr int BEGIN = DIRECTION == FORWARD ? R : 0, END = DIRECTION == FORWARD ? B::ROWS : R + 1;
+    constexpr int BEGIN = DIRECTION == FORWARD ? R : 0;
+    constexpr int END = DIRECTION == FORWARD ? B::ROWS : R + 1;
     scalar x[B::COLUMNS];
     UNROLLED for (int c = 0; c < B::COLUMNS; ++c) x[c] = B::from_row(solved(R, c), j);
     UNROLLED for (int r = BEGIN; r < END; ++r) {

@@ -48,7 +48,8 @@ struct Tile {
   static constexpr int ALONG = BY_COLUMNS ? HEIGHT : TEAM / HEIGHT;  // lanes on one line
   static constexpr int UNIT = most(PACK, least(ALONG, 4)), SPAN = TEAM / ALONG * UNIT;
   static constexpr int PITCH = TEAM == 1 ? LENGTH : odd_multiple(UNIT, LENGTH);
-  static constexpr int STEP = odd_multiple(SPAN * sizeof(scalar) < 128 ? SPAN : UNIT, LINES * PITCH);
+  static constexpr int STEP =
+      odd_multiple(SPAN * sizeof(scalar) < 128 ? SPAN : UNIT, LINES * PITCH);
   static constexpr int ROOM = ceiling(TEAMS * STEP, 4) * 4;
 
   scalar* const room;
