@@ -19,7 +19,7 @@ from phi.core.reference import Recipe, Reference
 HOME = "index"
 # The manual's pages in reading order. Any others follow them.
 _MANUAL = (
-    *("walkthrough", "calling", "gradients", "cpu", "capture"),
+    *("walkthrough", "calling", "gradients", "cpu", "gpu", "capture"),
     *("numpy", "array-api", "pytorch", "dask"),
     *("spec", "registry", "plugins", "testing", "cli", "examples", "architecture", "performance"),
 )
