@@ -88,7 +88,7 @@
     impls:
       - backend: gpu
         call: phi.backends.gpu.large.gradients:cholesky_grad_large
-        when: phi.backends.gpu.large.conditions:has_elements
+        when: phi.backends.gpu.fused:fits_cholesky
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:cholesky_grad_small
@@ -219,7 +219,7 @@
     impls:
       - backend: gpu
         call: phi.backends.gpu.large.gradients:qr_grad_large
-        when: phi.backends.gpu.large.conditions:has_square_r_and_both_gradients
+        when: phi.backends.gpu.large.conditions:fits_qr_with_both_gradients
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:qr_grad_small

@@ -57,7 +57,7 @@ def test_long_thin_matrices(gpu, name, shape, count):
 
 
 @each("dtype", DTYPES)
-@each(("n", "count"), [(40, 1), (73, 1), (73, 18), (200, 1), (300, 2)])
+@each(("n", "count"), [(40, 1), (73, 1), (73, 18), (200, 1), (300, 2), (600, 1)])
 def test_vectors_are_orthogonal_although_the_remainder_underflows(gpu, dtype, n, count):
     for first in (1, 3, 5, 7):
         a = (np.ones((count, n, n)) * (first + np.arange(count))[:, None, None]).astype(dtype)
@@ -66,6 +66,14 @@ def test_vectors_are_orthogonal_although_the_remainder_underflows(gpu, dtype, n,
             assert skew(vectors).max() <= 64 + 2 * n
         for product in (v * w[:, None] @ adjoint(v), u * s[:, None] @ vh, q @ r):
             assert_close(product, a, ulps=16 * n)
+
+
+@each("dtype", DTYPES)
+@each(("n", "copies"), [(2, 32), (4, 16), (8, 8), (8, 512), (16, 128), (3, 10_000), (2, 40_000)])
+def test_the_svd_converges_on_long_columns_of_equal_length(gpu, dtype, n, copies):
+    a = np.tile(np.linalg.qr(rand(9, n, n, dtype=dtype)).Q, (1, copies, 1))
+    s = gpu.call(phi.svdvals, a)
+    assert_close(s, np.full_like(s, copies**0.5), ulps=64)
 
 
 def test_a_batch_that_the_libraries_take_in_parts(gpu):

@@ -314,3 +314,14 @@ def test_every_built_in_kernel_and_condition_fits_its_op_even_without_its_device
     for op, kernel in tuned:
         assert kernel.parameters(op).context
         assert not kernel.condition_parameters(op).context
+
+
+@each("wrong", [phi.Meta((9, 4, 4), "f"), phi.Meta((2, 2), "f"), phi.Meta((4, 4), "d")], ids=str)
+def test_a_fused_gradient_declines_a_seed_unlike_its_factor(wrong):
+    a = phi.Meta((4, 4), "f")
+    for name, given, flag in [("cholesky_grad", [a], False), ("qr_grad", [a] * 4, "reduced")]:
+        for kernel in registry.kernels(name):
+            taken = kernel.condition_parameters(registry.get_op(name)).attributes
+            flags = dict.fromkeys(taken, flag)
+            assert kernel.when(*given, a, **flags)
+            assert not kernel.when(*given, wrong, **flags)

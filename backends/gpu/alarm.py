@@ -7,6 +7,7 @@ a status array needs an allocation, a reduction and a copy as well.
 from __future__ import annotations
 
 import threading
+import weakref
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -35,15 +36,13 @@ class _Alarm:
 
         self.current_stream = cuda.get_current_stream
         try:
-            self._memory = _spare.pop()
+            memory = _spare.pop()
         except IndexError:
-            self._memory = cuda.alloc_pinned_memory(4 + _SHORT_STATUS)
-        self.flag = np.frombuffer(self._memory, np.int32, 1).data
-        self.status = np.frombuffer(self._memory, np.uint8, _SHORT_STATUS, 4).data
-        self.address = self._memory.ptr  # the device sees pinned memory at the same address
-
-    def __del__(self, keep: Any = _spare.append) -> None:
-        keep(self._memory)
+            memory = cuda.alloc_pinned_memory(4 + _SHORT_STATUS)
+        self.flag = np.frombuffer(memory, np.int32, 1).data
+        self.status = np.frombuffer(memory, np.uint8, _SHORT_STATUS, 4).data
+        self.address = memory.ptr  # the device sees pinned memory at the same address
+        weakref.finalize(self, _spare.append, memory)
 
 
 class _Local(threading.local):
@@ -75,6 +74,14 @@ def rings(kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> boo
     kernel(grid, block, (*arguments, alarm.address, None))
     alarm.current_stream().synchronize()
     return bool(flag[0])
+
+
+def may_ring(ctx: Context, kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> bool:
+    """As `rings`, except that a kernel which is being recorded cannot be waited for."""
+    if ctx.recorder is None:
+        return rings(kernel, grid, block, arguments)
+    kernel(grid, block, (*arguments, None, None))
+    return True
 
 
 def run_checked(

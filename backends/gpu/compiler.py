@@ -75,7 +75,7 @@ def kernel(file: str, name: str, dtype: DType, **constants: int) -> Any:
         if shared_mem > _DEFAULT_SHARED_BYTES:
             limit = driver.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
             driver.funcSetAttribute(on_device(device).ptr, limit, most_shared_bytes(device))
-        on_device(device)(grid, block, arguments, shared_mem)
+        on_device(device)(grid, block, arguments, shared_mem=shared_mem)
 
     return launch
 

@@ -12,11 +12,12 @@ struct Corner {
   real size2;       // the square of what `off` is measured against
   real negligible;  // an |off|^2 that is noise whatever the size
 
-  // For the products of two columns with themselves and each other.
-  static INLINE Corner of_columns(real first, real second, scalar off) {
+  // For the products of two columns with themselves and each other. Longer sums are noisier, by
+  // the square root of `noise2`, and where columns are equally long that would keep them turning.
+  static INLINE Corner of_columns(real first, real second, scalar off, int noise2) {
     // Columns of rounding errors may shrink for ever without becoming orthogonal.
     constexpr real NEGLIGIBLE = IS_SINGLE ? 0x1p-124 : 0x1p-416;
-    return {first, second, off, first * second, NEGLIGIBLE};
+    return {first, second, off, first * second * max(noise2, 1), NEGLIGIBLE};
   }
 
   INLINE bool is_due() const {

@@ -2748,7 +2748,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.large.gradients:cholesky_grad_large", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.large.conditions:has_elements", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.fused:fits_cholesky", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_grad",
@@ -2855,7 +2855,7 @@ _rt.install(
             _rt.Reference("phi.backends.gpu.large.gradients:qr_grad_large", _PLACE),
             priority=4,
             when=_rt.Reference(
-                "phi.backends.gpu.large.conditions:has_square_r_and_both_gradients",
+                "phi.backends.gpu.large.conditions:fits_qr_with_both_gradients",
                 _PLACE,
             ),
         ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from phi.backends.gpu import fused
 from phi.backends.gpu.compiler import runs_cuda
 from phi.backends.gpu.large.routes import MAX_PANEL_ROWS
 from phi.core.meta import Meta
@@ -20,8 +21,7 @@ def is_unpivoted_panel(x: Meta, pivot: bool) -> bool:
     return not pivot and has_elements(x) and x.shape[-2] <= MAX_PANEL_ROWS and runs_cuda()
 
 
-def has_square_r_and_both_gradients(
+def fits_qr_with_both_gradients(
     x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None
 ) -> bool:
-    has_both = q_grad is not None and r_grad is not None
-    return q.shape == x.shape and r.shape[-2] == r.shape[-1] and has_both
+    return q_grad is not None and r_grad is not None and fused.fits_qr(x, q, r, q_grad, r_grad)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from phi.backends.common.cholesky import substitute
+from phi.backends.common.shape import adjoint
 from phi.backends.common.solvers import as_stack
 from phi.backends.gpu import GpuContext, compiler
 
@@ -15,7 +16,7 @@ _LOWER, _BOTH, _UPPER = -1, 0, 1
 def cholesky_grad_large(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -> Any:
     # An upper factor is the transpose of the lower factor of the transpose.
     l, l_grad = (as_stack(x.swapaxes(-1, -2) if upper else x) for x in (out, out_grad))
-    product = ctx.call("matmul", _adjoint(l), ctx.call("tril", l_grad))
+    product = ctx.call("matmul", adjoint(l), ctx.call("tril", l_grad))
     half = _hermitian(ctx, product, _LOWER, 0.5)
     substitute(ctx, l, half, [(False, "C", False)])
     transposed = ctx.solvers.copy(half.swapaxes(1, 2))
@@ -27,15 +28,11 @@ def cholesky_grad_large(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -
 def qr_grad_large(
     ctx: GpuContext, x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str
 ) -> Any:
-    product = ctx.call("matmul", ctx.call("triu", r_grad), _adjoint(r))
-    product -= ctx.call("matmul", _adjoint(q), q_grad)
+    product = ctx.call("matmul", ctx.call("triu", r_grad), adjoint(r))
+    product -= ctx.call("matmul", adjoint(q), q_grad)
     left = ctx.call("matmul", q, _hermitian(ctx, product, _UPPER, 1.0))
     left += q_grad
-    return _adjoint(ctx.call("triangular_solve", r, _adjoint(left)))
-
-
-def _adjoint(x: Any) -> Any:
-    return (x.conj() if x.dtype.kind == "c" else x).swapaxes(-1, -2)
+    return adjoint(ctx.call("triangular_solve", r, adjoint(left)))
 
 
 def _hermitian(ctx: GpuContext, x: Any, triangle: int, scale: float) -> Any:

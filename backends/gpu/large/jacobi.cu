@@ -47,7 +47,7 @@ struct Columns {
       first += abs2(x), second += abs2(y), off = add_product(off, conj(x), y);
     }
     first = lanes_sum<LANES>(first), second = lanes_sum<LANES>(second);
-    return Corner::of_columns(first, second, lanes_sum<LANES>(off));
+    return Corner::of_columns(first, second, lanes_sum<LANES>(off), length / LANES);
   }
 };
 

@@ -70,9 +70,7 @@ def lu_unpack_tiled(
     kernel = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)
     launch = (-(-count * rows // 64),), (64,)
     arguments = (pivots, pmat if unpack_pivots else None, count, rows, swaps)
-    if ctx.recorder:
-        kernel(*launch, (*arguments, None, None))
-    if ctx.recorder or alarm.rings(kernel, *launch, arguments):
+    if alarm.may_ring(ctx, kernel, *launch, arguments):
         check_pivots(ctx, y, rows)
     return pmat, lower.reshape(l_meta.shape), upper.reshape(u_meta.shape)
 

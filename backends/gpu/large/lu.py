@@ -17,6 +17,7 @@ _PANEL_BYTES = 128 * 1024  # half of a multiprocessor's registers
 
 def getrf(x: Any) -> tuple[Any, Any]:
     count, m, n = x.shape
+    libraries.refuse_beyond_32_bits("LU", m, n)
     pivots = cupy.ndarray((count, min(m, n)), np.int32)
     loops = routes.loops_getrf(count, m)
     return (_one_at_a_time if loops else by_panels)(x, pivots), pivots
@@ -24,7 +25,6 @@ def getrf(x: Any) -> tuple[Any, Any]:
 
 def _one_at_a_time(x: Any, pivots: Any) -> Any:
     count, m, n = x.shape
-    libraries.refuse_beyond_32_bits("LU", m, n)
     sizes = cupy.zeros(count, np.int32)
     columns = stacks.copy(x.swapaxes(1, 2), sizes=sizes)
     size = solver("getrf_bufferSize", x.dtype)(m, n, columns.data.ptr, m)

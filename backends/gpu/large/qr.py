@@ -11,14 +11,16 @@ from phi.backends.gpu import compiler
 from phi.backends.gpu.large import libraries, routes, stacks
 from phi.backends.gpu.large.libraries import solver
 
+_MAX_BLOCK_REPAIR = 512  # rows, beyond which one block would take too long
+
 
 def geqrf(columns: Any) -> Any:
     count, n, m = columns.shape
     tau = cupy.ndarray((count, min(m, n)), columns.dtype)
     if routes.loops_geqrf(count, m, n):
         libraries.refuse_beyond_32_bits("QR", m, n)
-        size = solver("geqrf_bufferSize", columns.dtype)(m, n, columns.data.ptr, m)
-        _one_at_a_time("geqrf", columns, tau, (m, n), size)
+        room = solver("geqrf_bufferSize", columns.dtype)(m, n, columns.data.ptr, m)
+        _one_at_a_time("geqrf", columns, tau, (m, n), room)
     else:
         _block_per_matrix("geqrf", columns, tau)
     return tau
@@ -30,10 +32,10 @@ def orgqr(columns: Any, tau: Any) -> None:
     if routes.loops_geqrf(count, m, n):
         libraries.refuse_beyond_32_bits("QR", m, n)
         name = "ungqr" if columns.dtype.kind == "c" else "orgqr"
-        size = solver(f"{name}_bufferSize", columns.dtype)(
+        room = solver(f"{name}_bufferSize", columns.dtype)(
             *sizes, columns.data.ptr, m, tau.data.ptr
         )
-        _one_at_a_time(name, columns, tau, sizes, size)
+        _one_at_a_time(name, columns, tau, sizes, room)
     else:
         _block_per_matrix("orgqr", columns, tau, sizes[2])
 
@@ -44,16 +46,24 @@ def reorthogonalise(columns: Any) -> None:
     On a matrix of low rank, such as all ones, the remainder can shrink at each step of the
     reduction until it underflows. The null space's vectors then come out far from orthogonal.
     """
-    if compiler.runs_cuda():
-        count, n, _ = columns.shape
+    count, n, m = columns.shape
+    if m <= _MAX_BLOCK_REPAIR and compiler.runs_cuda():  # this way need not wait for the device
         _block_per_matrix("reorthogonalise", columns, cupy.ndarray((count, 2, n), columns.dtype))
+        return
+    drift = abs(cupy.square(abs(columns)).sum(axis=2) - 1).max(axis=1).get()
+    for item in np.flatnonzero(drift >= (32 + 8 * m**0.5) * np.finfo(columns.dtype).eps).tolist():
+        matrix = columns[item : item + 1]
+        tau = geqrf(matrix)
+        signs = cupy.copysign(1, matrix.diagonal(0, 1, 2).real)
+        orgqr(matrix, tau)
+        matrix *= signs[..., None]
 
 
-def _one_at_a_time(name: str, columns: Any, tau: Any, sizes: tuple[int, ...], size: int) -> None:
+def _one_at_a_time(name: str, columns: Any, tau: Any, sizes: tuple[int, ...], room: int) -> None:
     routine = solver(name, columns.dtype)
-    work, info = cupy.ndarray(size, columns.dtype), cupy.ndarray(1, np.int32)
+    work, info = cupy.ndarray(room, columns.dtype), cupy.ndarray(1, np.int32)
     for matrix, scales in zip(stacks.addresses(columns), stacks.addresses(tau), strict=True):
-        routine(*sizes, matrix, sizes[0], scales, work.data.ptr, size, info.data.ptr)
+        routine(*sizes, matrix, sizes[0], scales, work.data.ptr, room, info.data.ptr)
 
 
 def _block_per_matrix(name: str, columns: Any, tau: Any, *more: int) -> None:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from phi.backends.gpu.compiler import runs_cuda
 
-MAX_PANEL_ROWS = 2048
+MAX_PANEL_ROWS = 2048  # of our LU, whose panel must fit in a block's registers
+_MAX_COLUMN = 1 << 15  # of our QR and SVD, whose sums would gather too much rounding
 
 
 def loops_potrf(count: int, n: int) -> bool:
@@ -20,12 +21,11 @@ def loops_trsm(count: int, n: int, columns: int) -> bool:
 
 
 def loops_getrf(count: int, m: int) -> bool:
-    """A taller panel must be narrower, until it fits a block's registers no more."""
     return not runs_cuda() or m > MAX_PANEL_ROWS or (m > 512 and count <= (1 if m <= 1024 else 4))
 
 
 def loops_geqrf(count: int, m: int, n: int) -> bool:
-    return not runs_cuda() or count <= min((m * n + 10_000) // 16_000, 64)
+    return not runs_cuda() or m > _MAX_COLUMN or count <= min((m * n + 10_000) // 16_000, 64)
 
 
 def loops_eigh(count: int, n: int, itemsize: int) -> bool:
@@ -33,4 +33,5 @@ def loops_eigh(count: int, n: int, itemsize: int) -> bool:
 
 
 def loops_svd(count: int, m: int, n: int, fits_shared_memory: bool) -> bool:
-    return not runs_cuda() or (not fits_shared_memory and count <= min(m * n // 6400, 128))
+    is_few = not fits_shared_memory and count <= min(m * n // 6400, 128)
+    return not runs_cuda() or max(m, n) > _MAX_COLUMN or is_few

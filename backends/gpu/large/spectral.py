@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import cupy
+import cupyx
 import numpy as np
 
 from phi.backends.gpu import compiler
@@ -36,16 +39,28 @@ def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
             name = "syevBatched" if is_batched else "syevd"
             libraries.wide_solver(name, before, [status], size * is_batched)
         else:
-            info[start], (w[start], columns[start].T[...]) = 0, cupy.linalg.eigh(columns[start].T)
+            with _noting_failure(info, start):
+                w[start], columns[start].T[...] = cupy.linalg.eigh(columns[start].T)
     if not vectors:
         return info, w
     qr.reorthogonalise(columns)
     return info, w, columns.swapaxes(1, 2)
 
 
+@contextmanager
+def _noting_failure(info: Any, item: int) -> Iterator[None]:
+    """CuPy's functions tell of a failure only by raising, and only if asked."""
+    info[item] = 0
+    try:
+        with cupyx.errstate(linalg="raise"):
+            yield
+    except np.linalg.LinAlgError:
+        info[item] = 1
+
+
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     count, m, n = a.shape
-    libraries.refuse_beyond_32_bits("the SVD", m, n)
+    libraries.refuse_beyond_32_bits("the SVD", *([max(m, n)] * 2 if vectors and full else [m, n]))
     fits = bool(_room(max(m, n), min(m, n), a.itemsize))
     decompose = _one_at_a_time if routes.loops_svd(count, m, n, fits) else _by_jacobi
     # Both take the columns of a tall matrix. The rows of a wide one are its transpose's columns.
@@ -90,10 +105,12 @@ def _one_at_a_time(columns: Any, width: int) -> tuple[Any, Any, Any, Any]:
     u, v = cupy.ndarray((count, width, m), dtype), cupy.ndarray((count, n, n * bool(width)), dtype)
     for i, matrix in enumerate(columns):
         if not width:
-            s[i] = cupy.linalg.svd(matrix, compute_uv=False)
+            with _noting_failure(info, i):
+                s[i] = cupy.linalg.svd(matrix, compute_uv=False)
         elif not _by_polar_decomposition(matrix, s[i], u[i], v[i]):
-            left, s[i], right = cupy.linalg.svd(matrix.T, full_matrices=width > n)
-            u[i], v[i] = left.T, right.conj()
+            with _noting_failure(info, i):
+                left, s[i], right = cupy.linalg.svd(matrix.T, full_matrices=width > n)
+                u[i], v[i] = left.T, right.conj()
     if width:
         qr.reorthogonalise(u)
         qr.reorthogonalise(v)

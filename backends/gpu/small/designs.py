@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.common import checks
+from phi.backends.gpu import fused
 from phi.backends.gpu.small.design import (
     WARP,
     Cost,
@@ -44,6 +45,8 @@ def small_cholesky(x: Meta, upper: bool) -> Design | None:
 
 
 def small_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> Design | None:
+    if not fused.fits_cholesky(out, out_grad):
+        return None
     n = out.shape[-1]
     grid = _grid(out.dtype, (n, n), 16 if n <= 8 else 32, tiles=[(n, n)] * 2)
     return _design(grid, "cholesky_grad", {"N": n}, transposed=(0, 1, 2) * upper)
@@ -125,10 +128,10 @@ def small_qr_reflection_signs(x: Meta) -> Design | None:
 def small_qr_grad(
     x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None, mode: str
 ) -> Design | None:
-    m, n = x.shape[-2:]
     given = {"HAS_Q_GRAD": q_grad is not None, "HAS_R_GRAD": r_grad is not None}
-    if q.shape[-1] != n or not any(given.values()):
+    if not fused.fits_qr(x, q, r, q_grad, r_grad) or not any(given.values()):
         return None
+    m, n = x.shape[-2:]
     grid = _grid(x.dtype, (n, m), 16 if m <= 8 else 32, tiles=[(m, n), (n, n)] * 2)
     constants = {"M": m, "N": n, **given}
     return _design(grid, "qr_grad", constants, reason=checks.singular_triangle)

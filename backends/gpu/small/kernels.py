@@ -38,7 +38,7 @@ def lu_unpack_small(
 ) -> Any:
     launch = prepared(ctx, designs.small_lu_unpack, (x, y), unpack_ludata, unpack_pivots)
     # A bad pivot is a wrong argument, which raises under every `errstate`.
-    results, is_suspect = (launch(ctx, (x, y)), True) if ctx.recorder else launch.with_verdict(x, y)
+    results, is_suspect = launch.with_verdict(ctx, x, y)
     if is_suspect:
         check_pivots(ctx, y, x.shape[-2])
     return results

@@ -94,10 +94,10 @@ class Launch:
             self._kernel(self._grid, self._block, (*arguments, None, None))
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
-    def with_verdict(self, *inputs: Any) -> tuple[tuple[Any, ...], bool]:
+    def with_verdict(self, ctx: GpuContext, *inputs: Any) -> tuple[tuple[Any, ...], bool]:
         """Wait for the op's results, and tell whether the kernel may have raised its alarm."""
         outputs, arguments = self._arguments(inputs)
-        return tuple(outputs), alarm.rings(self._kernel, self._grid, self._block, arguments)
+        return tuple(outputs), alarm.may_ring(ctx, self._kernel, self._grid, self._block, arguments)
 
     def _arguments(self, inputs: Sequence[Any]) -> tuple[list[Any], list[Any]]:
         outputs = [self._xp.ndarray(shape, dtype) for shape, dtype in self._outputs]

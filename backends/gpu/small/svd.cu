@@ -34,7 +34,7 @@ KERNEL(ROOM) svd(const scalar* x, scalar* u, real* s, scalar* vh, Batch batch, i
   const auto product = [&](int i, int j) { return J::dot(jacobi.w, i, jacobi.w, j); };
   jacobi.iterate([&] {
     const real first = W::sum_down(re(product(0, 0))), second = W::sum_down(re(product(1, 1)));
-    return Corner::of_columns(first, second, W::sum_down(product(0, 1)));
+    return Corner::of_columns(first, second, W::sum_down(product(0, 1)), W::ROWS / 16);
   });
   batch.report(jacobi.failure, alarm, status);
 
