@@ -1,4 +1,4 @@
-"""Which calls a fused gradient can take. Its op checks and casts nothing, as its rule needs none."""
+"""Which calls a fused gradient can take. Its op checks no shapes and casts nothing."""
 
 from __future__ import annotations
 

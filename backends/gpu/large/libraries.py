@@ -66,7 +66,7 @@ def type_code(array: Any) -> int:
 def refuse_beyond_32_bits(name: str, m: int, n: int) -> None:
     if m * n > MAX_INDEX:
         raise InvalidArgument(
-            f"on a GPU, {name} takes and makes matrices of at most {MAX_INDEX:,} elements, got {m} x {n}"
+            f"on a GPU, {name} works on matrices of at most {MAX_INDEX:,} elements, got {m} x {n}"
         )
 
 
