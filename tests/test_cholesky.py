@@ -18,7 +18,7 @@ from support import (
 import phi
 
 each_triangle = each("upper", [False, True])
-TUNED = {"cpu": "_interleaved", "gpu": "_warp"}
+TUNED = {"cpu": "_interleaved", "gpu": "_small"}
 
 
 def triangle(x, upper):

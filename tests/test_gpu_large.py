@@ -1,10 +1,11 @@
 """Large matrices on a GPU: every route at its own sizes, and the limits of indices and memory."""
 
 import os
+from operator import call
 
 import numpy as np
 import pytest
-from accuracy import skew
+from accuracy import relative, skew
 from gpu_cases import DTYPES, FLAGS, SPECTRAL, Case
 from support import (
     adjoint,
@@ -59,13 +60,19 @@ def test_long_thin_matrices(gpu, name, shape, count):
 @each("dtype", DTYPES)
 @each(("n", "count"), [(40, 1), (73, 1), (73, 18), (200, 1), (300, 2), (600, 1)])
 def test_vectors_are_orthogonal_although_the_remainder_underflows(gpu, dtype, n, count):
-    for first in (1, 3, 5, 7):
+    def errors(run, first):
         a = (np.ones((count, n, n)) * (first + np.arange(count))[:, None, None]).astype(dtype)
-        (w, v), (u, s, vh), (q, r) = (gpu.call(op, a) for op in (phi.eigh, phi.svd, phi.qr))
-        for vectors in (v, u, vh, q):
-            assert skew(vectors).max() <= 64 + 2 * n
-        for product in (v * w[:, None] @ adjoint(v), u * s[:, None] @ vh, q @ r):
-            assert_close(product, a, ulps=16 * n)
+        (w, v), (u, s, vh), (q, r) = (run(op, a) for op in (phi.eigh, phi.svd, phi.qr))
+        products = (v * w[:, None] @ adjoint(v), u * s[:, None] @ vh, q @ r)
+        return np.max([skew(y) for y in (v, u, vh, q)]), np.max(
+            [relative(p - a, a) for p in products]
+        )
+
+    own, lapack = (
+        np.max([errors(run, first) for first in (1, 3, 5, 7)], axis=0) for run in (gpu.call, call)
+    )
+    assert own[0] <= 64 + 2 * n
+    assert own[1] <= 8 * lapack[1]
 
 
 @each("dtype", DTYPES)

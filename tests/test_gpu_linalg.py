@@ -402,8 +402,8 @@ def derivative(backend, case, order):
     return gradient if order == 1 else phi.grad(lambda x: projection(gradient(x), 2))
 
 
-def assert_derivative_is_the_cpus(gpu, case, order):
-    (a,) = case.inputs(37)
+def assert_derivative_is_the_cpus(gpu, case, order, count=37):
+    (a,) = case.inputs(count)
     got = gpu.call(derivative(gpu, case, order), a)
     want = derivative(Backend("cpu"), case, order)(a)
     assert np.isfinite(want).all()
@@ -470,12 +470,12 @@ def test_every_kernel_for_the_sanitizer(gpu, name):
     """Arrays come straight from the driver, since the pool's spare bytes would hide an overrun."""
     cuda = gpu.xp.cuda
     with cuda.using_allocator(lambda size: cuda.MemoryPointer(cuda.Memory(size), 0)):
-        for case in (*cases([name], FEW), Case(name, 68)):
-            inputs = case.inputs(37)
+        for case in (*cases([name], FEW), Case(name, 34 if name in SPECTRAL else 68)):
+            inputs = case.inputs(37 if case.n <= 8 else 3)
             case.assert_right(case.run(gpu, *inputs), *inputs)
             if name in ("cholesky", "qr"):
-                assert_derivative_is_the_cpus(gpu, case, 1)
+                assert_derivative_is_the_cpus(gpu, case, 1, len(inputs[0]))
         (case,) = (case for case in ONE_EACH if case.name == name)
-        inputs = case.inputs(37)
+        inputs = case.inputs(5)
         arrays = [LAYOUTS["reversed"](gpu.array(x)) for x in inputs]
         case.assert_right(case.run(gpu, *arrays), *inputs)

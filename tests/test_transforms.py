@@ -221,14 +221,15 @@ def test_vmap_loops_over_an_op_that_has_no_batch_dims(load):
 
 
 def test_profile_counts_calls_by_kernel_and_stops_with_its_block(backend, capsys):
-    a = backend.array(positive_definite(2, 40, 40))
-    phi.cholesky(a)
+    a = backend.array(positive_definite(2, 70, 70))
+    phi.qr(a)
     with phi.profile() as profile:
         for _ in range(3):
-            phi.cholesky(phi.tensor(a))
-    phi.cholesky(a)
+            phi.qr(phi.tensor(a))
+    phi.qr(a)
+    kernels = {"qr": "qr", "triu": {"cpu": "triu", "gpu": "triu_tiled"}[backend.name]}
     assert {row[:4] for row in profile.rows} == {
-        (name, name, backend.name, 3) for name in ("cholesky", "tril")
+        (op, kernel, backend.name, 3) for op, kernel in kernels.items()
     }
     assert all(row.seconds > 0 for row in profile.rows)
     assert capsys.readouterr().out == f"{profile}\n"
