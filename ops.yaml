@@ -433,6 +433,10 @@
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
       - backend: gpu
+        call: phi.backends.gpu.large.kernels:inverse_by_lu
+        when: phi.backends.gpu.large.conditions:has_elements
+        priority: 4
+      - backend: gpu
         call: phi.backends.gpu.small.kernels:inverse_small
         when: phi.backends.gpu.small.designs:small_inverse
         priority: 5

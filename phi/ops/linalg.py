@@ -3025,6 +3025,13 @@ _rt.install(
         _rt.declared_kernel(
             "inverse",
             "gpu",
+            _rt.Reference("phi.backends.gpu.large.kernels:inverse_by_lu", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.large.conditions:has_elements", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "inverse",
+            "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:inverse_small", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.gpu.small.designs:small_inverse", _PLACE),

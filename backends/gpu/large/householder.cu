@@ -100,12 +100,33 @@ struct Matrix {
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(1024)
 
-KERNEL geqrf(scalar* batch, scalar* taus, index_t m, index_t n) {
-  Matrix(batch, m, n).factor(taus + blockIdx.x * min(m, n));
+// Runs work(a), on a copy in the launch's shared memory if `is_staged`.
+template <typename Work>
+INLINE void in_place(Matrix a, bool is_staged, Work work) {
+  extern __shared__ __align__(16) scalar room[];
+  scalar* const stored = a.data;
+  const int size = is_staged ? a.m * a.n : 0;
+  for (int k = threadIdx.x; k < size; k += blockDim.x) room[k] = stored[k];
+  __syncthreads();
+  if (is_staged) {  // a branch of its own, in which the compiler knows the kind of memory
+    a.data = room;
+    work(a);
+  } else {
+    work(a);
+  }
+  __syncthreads();
+  for (int k = threadIdx.x; k < size; k += blockDim.x) stored[k] = room[k];
 }
 
-KERNEL orgqr(scalar* batch, const scalar* taus, index_t m, index_t n, index_t steps) {
-  Matrix(batch, m, n).form_q(taus + blockIdx.x * steps, steps);
+KERNEL geqrf(scalar* batch, scalar* taus, index_t m, index_t n, index_t is_staged) {
+  taus += blockIdx.x * min(m, n);
+  in_place(Matrix(batch, m, n), is_staged, [&](const Matrix& a) { a.factor(taus); });
+}
+
+KERNEL orgqr(scalar* batch, const scalar* taus, index_t m, index_t n, index_t is_staged,
+             index_t steps) {
+  taus += blockIdx.x * steps;
+  in_place(Matrix(batch, m, n), is_staged, [&](const Matrix& a) { a.form_q(taus, steps); });
 }
 
 // Replaces columns that should be orthonormal by their Q, if any has the wrong length. `scratch`

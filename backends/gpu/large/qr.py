@@ -17,19 +17,21 @@ _MAX_BLOCK_REPAIR = 512  # rows, beyond which one block would take too long
 def geqrf(columns: Any) -> Any:
     count, n, m = columns.shape
     tau = cupy.ndarray((count, min(m, n)), columns.dtype)
-    if routes.loops_geqrf(count, m, n):
+    shared = _shared_bytes(columns)
+    if routes.loops_geqrf(count, m, n, bool(shared)):
         libraries.refuse_beyond_32_bits("QR", m, n)
         room = solver("geqrf_bufferSize", columns.dtype)(m, n, columns.data.ptr, m)
         _one_at_a_time("geqrf", columns, tau, (m, n), room)
     else:
-        _block_per_matrix("geqrf", columns, tau)
+        _block_per_matrix("geqrf", columns, tau, int(shared > 0), shared=shared)
     return tau
 
 
 def orgqr(columns: Any, tau: Any) -> None:
     count, n, m = columns.shape
     sizes = (m, n, tau.shape[-1])
-    if routes.loops_geqrf(count, m, n):
+    shared = _shared_bytes(columns)
+    if routes.loops_geqrf(count, m, n, bool(shared)):
         libraries.refuse_beyond_32_bits("QR", m, n)
         name = "ungqr" if columns.dtype.kind == "c" else "orgqr"
         room = solver(f"{name}_bufferSize", columns.dtype)(
@@ -37,7 +39,7 @@ def orgqr(columns: Any, tau: Any) -> None:
         )
         _one_at_a_time(name, columns, tau, sizes, room)
     else:
-        _block_per_matrix("orgqr", columns, tau, sizes[2])
+        _block_per_matrix("orgqr", columns, tau, int(shared > 0), sizes[2], shared=shared)
 
 
 def reorthogonalise(columns: Any) -> None:
@@ -59,6 +61,12 @@ def reorthogonalise(columns: Any) -> None:
         matrix *= signs[..., None]
 
 
+def _shared_bytes(columns: Any) -> int:
+    """Return the size of a matrix, or 0 if shared memory cannot hold it."""
+    size: int = columns.nbytes // len(columns)
+    return size if size <= compiler.most_shared_bytes(cupy.cuda.runtime.getDevice()) else 0
+
+
 def _one_at_a_time(name: str, columns: Any, tau: Any, sizes: tuple[int, ...], room: int) -> None:
     routine = solver(name, columns.dtype)
     work, info = cupy.ndarray(room, columns.dtype), cupy.ndarray(1, np.int32)
@@ -66,8 +74,8 @@ def _one_at_a_time(name: str, columns: Any, tau: Any, sizes: tuple[int, ...], ro
         routine(*sizes, matrix, sizes[0], scales, work.data.ptr, room, info.data.ptr)
 
 
-def _block_per_matrix(name: str, columns: Any, tau: Any, *more: int) -> None:
+def _block_per_matrix(name: str, columns: Any, tau: Any, *more: int, shared: int = 0) -> None:
     count, n, m = columns.shape
     warps = min(max(m * n // 512, 1), n, 32)
     kernel = compiler.kernel("large/householder.cu", name, columns.dtype)
-    kernel((count,), (32 * warps,), (columns, tau, m, n, *more))
+    kernel((count,), (32 * warps,), (columns, tau, m, n, *more), shared)

@@ -24,8 +24,9 @@ def loops_getrf(count: int, m: int) -> bool:
     return not runs_cuda() or m > MAX_PANEL_ROWS or (m > 512 and count <= (1 if m <= 1024 else 4))
 
 
-def loops_geqrf(count: int, m: int, n: int) -> bool:
-    return not runs_cuda() or m > _MAX_COLUMN or count <= min((m * n + 10_000) // 16_000, 64)
+def loops_geqrf(count: int, m: int, n: int, fits_shared_memory: bool) -> bool:
+    most = m * n // 26_000 if fits_shared_memory else min((m * n + 10_000) // 16_000, 64)
+    return not runs_cuda() or m > _MAX_COLUMN or count <= most
 
 
 def loops_eigh(count: int, n: int, itemsize: int) -> bool:
