@@ -28,7 +28,7 @@ huge = pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs
 
 
 @each("name", [name for name in FLAGS if name != "det"])  # which overflows at these sizes
-@each(("n", "count"), [(129, 1), (130, 9), (258, 1), (259, 5), (513, 3)])
+@each(("n", "count"), [(129, 1), (130, 9), (256, 11), (258, 1), (259, 5), (513, 3)])
 def test_values_are_right(gpu, name, n, count):
     case = Case(name, n)
     inputs = case.inputs(count)
