@@ -1,7 +1,7 @@
 """Arithmetic and copies for long batches of tiny matrices.
 
 Between sliced, transposed or broadcast operands, NumPy's inner loop is one short row, and its cost
-is all overhead. Numba is imported only for such operands. All but the sum give NumPy's bits.
+is all overhead. All but the sum give NumPy's bits.
 """
 
 from __future__ import annotations
