@@ -5,14 +5,18 @@ So an op and a size fix all the rest, as a `Case`, and the tests share those ker
 """
 
 import itertools
+import os
 from functools import partial
 
 import numpy as np
+import pytest
 import scipy.linalg
 from accuracy import outputs_of
 from support import adjoint, assert_close, dominant, each, positive_definite, rand, widened
 
 import phi
+
+huge = pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
 
 
 def every(**choices):

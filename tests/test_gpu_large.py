@@ -1,12 +1,11 @@
 """Large matrices on a GPU: every route at its own sizes, and the limits of indices and memory."""
 
-import os
 from operator import call
 
 import numpy as np
 import pytest
 from accuracy import relative, skew
-from gpu_cases import DTYPES, FLAGS, SPECTRAL, Case
+from gpu_cases import DTYPES, FLAGS, SPECTRAL, Case, huge
 from support import (
     adjoint,
     assert_close,
@@ -23,8 +22,6 @@ from phi.errors import InvalidArgument, LinAlgError
 
 if why_unavailable("gpu"):
     pytest.skip("needs a GPU", allow_module_level=True)
-
-huge = pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
 
 
 @each("name", [name for name in FLAGS if name != "det"])  # which overflows at these sizes

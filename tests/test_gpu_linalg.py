@@ -1,7 +1,6 @@
 """The GPU's linear algebra, against NumPy, SciPy and the CPU's LAPACK."""
 
 import itertools
-import os
 from functools import partial
 
 import numpy as np
@@ -26,6 +25,7 @@ from gpu_cases import (
     assert_same_bits,
     cases,
     each_case,
+    huge,
     large_cases,
     unpacked,
 )
@@ -444,7 +444,7 @@ def test_work_follows_the_callers_stream(gpu, case):
             assert_same_bits([host(y) for y in outputs_of(function(*late))], want)
 
 
-@pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
+@huge
 def test_a_batch_of_more_than_2_to_the_31_elements(gpu):
     """One test, since two of these at once might not fit. It needs 26 GB."""
     cupy = gpu.xp

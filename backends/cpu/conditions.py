@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from phi.backends.common.conditions import batch_size
 from phi.core.meta import Meta
 
 # Read once, since a plan's kernel must not change with time.
@@ -79,8 +80,3 @@ def sums_many_tiny(x: Meta, axis: tuple[int, ...] | None) -> bool:
         return False
     count, size = math.prod(x.shape[: len(axis)]), math.prod(x.shape[len(axis) :])
     return count >= _MIN_LONG_BATCH and 1 < size <= _MAX_TINY_NUMBERS
-
-
-def batch_size(*metas: Meta) -> int:
-    """Count the matrices of a batch, after broadcasting."""
-    return math.prod(np.broadcast_shapes(*(meta.shape[:-2] for meta in metas)))

@@ -27,13 +27,6 @@ INLINE scalar operator*(scalar x, scalar y) {
   return {x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re};
 }
 
-// Scaled, so that |y|^2 neither overflows nor underflows.
-INLINE scalar operator/(scalar x, scalar y) {
-  const real size = fmax(fabs(y.re), fabs(y.im));
-  const scalar unit = y / size;
-  return x / size * conj(unit) / (unit.re * unit.re + unit.im * unit.im);
-}
-
 INLINE real abs2(scalar x) { return x.re * x.re + x.im * x.im; }
 
 // sum + x y, in four operations where the operators would take six.

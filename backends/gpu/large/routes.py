@@ -1,7 +1,8 @@
 """When to take a batch one matrix at a time, through the libraries' blocked routines.
 
 Those fill the GPU with one large matrix, and a batched routine fills it only with many. The limits
-are where the two took the same time on an H100.
+come from timing both on an H100, except that those for QR in shared memory and for LU of more than
+1,024 rows are estimates.
 """
 
 from __future__ import annotations

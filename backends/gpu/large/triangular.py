@@ -11,7 +11,7 @@ from phi.backends.common.solvers import Transpose
 from phi.backends.gpu.large import libraries, routes, stacks
 from phi.backends.gpu.large.libraries import LOWER, UPPER, blas, solver
 
-_MAX_PLAIN_CALL = 512  # up to this size, the 64-bit routine costs more to call than it saves
+_MAX_PLAIN_CALL = 512  # up to this size, spare the 64-bit routine's calls through ctypes
 _MAX_BATCH = 65_535  # matrices per batched call, whose sizes and offsets are 32-bit
 _MAX_COLUMNS = 1 << 18  # right-hand sides per call; trsmBatched fails above 524,280
 

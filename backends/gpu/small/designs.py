@@ -9,9 +9,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from phi.backends.common import checks
+from phi.backends.common.conditions import batch_size
 from phi.backends.gpu import fused
 from phi.backends.gpu.small.design import (
     WARP,
@@ -248,9 +247,8 @@ def _pairs(dtype: DType, shape: Shape, rows: int, tile: Shape) -> dict[str, int]
 
 def _needs_large_copy(x: Meta, y: Meta, result: Shape) -> bool:
     """An operand that is broadcast over only some batch dims is copied, if no larger than this."""
-    count = math.prod(np.broadcast_shapes(x.shape[:-2], y.shape[:-2]))
+    count = batch_size(x, y)
     return any(
-        math.prod(meta.shape[:-2]) not in (1, count)
-        and math.prod(meta.shape[-2:]) > 4 * math.prod(result)
+        batch_size(meta) not in (1, count) and math.prod(meta.shape[-2:]) > 4 * math.prod(result)
         for meta in (x, y)
     )
