@@ -32,6 +32,11 @@
         call: phi.backends.gpu.large.matmul:matmul_cublas
         when: phi.backends.gpu.large.conditions:has_elements
         dtypes: [floating, complex]
+        priority: 3
+      - backend: gpu
+        call: phi.backends.gpu.medium.kernels:matmul_medium
+        when: phi.backends.gpu.medium.designs:medium_matmul
+        dtypes: [floating, complex]
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:matmul_small
@@ -69,6 +74,10 @@
         call: phi.backends.cpu.interleaved:cholesky_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.medium.kernels:cholesky_medium
+        when: phi.backends.gpu.medium.designs:medium_cholesky
+        priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:cholesky_small
         when: phi.backends.gpu.small.designs:small_cholesky
@@ -122,6 +131,10 @@
         when: phi.backends.cpu.conditions:is_many_small_pairs
         priority: 5
       - backend: gpu
+        call: phi.backends.gpu.medium.kernels:cholesky_solve_medium
+        when: phi.backends.gpu.medium.designs:medium_cholesky_solve
+        priority: 4
+      - backend: gpu
         call: phi.backends.gpu.small.kernels:cholesky_solve_small
         when: phi.backends.gpu.small.designs:small_cholesky_solve
         priority: 5
@@ -159,6 +172,10 @@
         call: phi.backends.cpu.interleaved:triangular_solve_interleaved
         when: phi.backends.cpu.conditions:is_many_small_pairs
         priority: 5
+      - backend: gpu
+        call: phi.backends.gpu.medium.kernels:triangular_solve_medium
+        when: phi.backends.gpu.medium.designs:medium_triangular_solve
+        priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:triangular_solve_small
         when: phi.backends.gpu.small.designs:small_triangular_solve
@@ -400,6 +417,10 @@
         when: phi.backends.cpu.conditions:is_many_small_pairs
         priority: 5
       - backend: gpu
+        call: phi.backends.gpu.medium.kernels:solve_medium
+        when: phi.backends.gpu.medium.designs:medium_solve
+        priority: 4
+      - backend: gpu
         call: phi.backends.gpu.small.kernels:solve_small
         when: phi.backends.gpu.small.designs:small_solve
         priority: 5
@@ -433,8 +454,8 @@
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
       - backend: gpu
-        call: phi.backends.gpu.large.kernels:inverse_by_lu
-        when: phi.backends.gpu.large.conditions:has_elements
+        call: phi.backends.gpu.medium.kernels:inverse_medium
+        when: phi.backends.gpu.medium.designs:medium_inverse
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:inverse_small

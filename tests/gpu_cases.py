@@ -15,6 +15,7 @@ from accuracy import outputs_of
 from support import adjoint, assert_close, dominant, each, positive_definite, rand, widened
 
 import phi
+from phi.backends.gpu.medium import designs
 
 huge = pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
 
@@ -45,6 +46,7 @@ FLAGS = {
 SPECTRAL = ("eigh", "eigvalsh", "svd", "svdvals")
 SOLVERS = ("cholesky_solve", "triangular_solve", "solve")
 RECTANGULAR = ("lu", "lu_unpack", "qr", "svd", "svdvals", "matmul")
+MEDIUM = ("cholesky", *SOLVERS, "inverse", "matmul")
 SIBLINGS = ("slogdet", "eigvalsh", "svdvals")  # of det, eigh and svd, whose device code they run
 SOME = (1, 2, 3, 4, 7, 8, 13, 16, 21, 27, 32)
 FEW = (3, 8, 21, 32)
@@ -160,6 +162,9 @@ class Case:
         for got, want in zip(outputs, self.expected(*inputs), strict=True):
             assert_close(got, want, dtypes[want.dtype.kind], ulps=ulps + 2 * self.n)
 
+    def kernel(self, backend, *inputs):
+        return phi.explain(self.name, *map(backend.array, inputs), **self.flags).kernel.name
+
     def run(self, backend, *inputs):
         return outputs_of(backend.call(self.op, *inputs))
 
@@ -185,8 +190,16 @@ def cases(names=FLAGS, sizes=None):
 
 def large_cases(names=FLAGS):
     """Each op in each dtype at a size too large for a warp, by each route."""
-    for name, route in itertools.product(names, ("loop", "batch")):
-        yield from (Case(name, n, route) for n in (68, 69, 73, 74))
+    for name in names:
+        for route in ("loop", "batch", *["medium"] * (name in MEDIUM)):
+            yield from (Case(name, n, route) for n in (68, 69, 73, 74))
+
+
+def without_medium_kernels(monkeypatch):
+    """Leave their calls to the libraries, which would otherwise be tried only at great sizes."""
+    monkeypatch.setattr(designs, "runs_cuda", lambda: False)
+    for name in MEDIUM:
+        monkeypatch.setattr(phi.registry.get_op(name), "plans", {})
 
 
 def each_case(names=FLAGS, sizes=None):

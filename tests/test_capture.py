@@ -261,6 +261,20 @@ def test_ops_and_their_gradients(backend, function):
         np.testing.assert_allclose(host(found), wanted, atol=1e-10)
 
 
+def test_medium_matrices_and_their_failures(gpu):
+    def energy(a):
+        factor = phi.cholesky(a)
+        return (phi.cholesky_solve(a[..., :2], factor) * phi.matmul(factor, a)[..., :2]).sum()
+
+    both, a = phi.value_and_grad(energy), positive_definite(3, 90, 90)
+    captured = recorded(both, gpu.array(2 * a))
+    for found, wanted in zip(captured(gpu.array(a)), both(a), strict=True):
+        assert_close(found, wanted, ulps=1024)
+    a[1, 70, 70] = 0
+    with pytest.raises(LinAlgError, match=r"matrix \[1\] .* order 71 "):
+        captured(gpu.array(a))
+
+
 @each(
     ("function", "message"),
     [

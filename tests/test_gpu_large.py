@@ -5,7 +5,7 @@ from operator import call
 import numpy as np
 import pytest
 from accuracy import relative, skew
-from gpu_cases import DTYPES, FLAGS, SPECTRAL, Case, huge
+from gpu_cases import DTYPES, FLAGS, MEDIUM, SPECTRAL, Case, huge, without_medium_kernels
 from support import (
     adjoint,
     assert_close,
@@ -26,10 +26,41 @@ if why_unavailable("gpu"):
 
 @each("name", [name for name in FLAGS if name != "det"])  # which overflows at these sizes
 @each(("n", "count"), [(129, 1), (130, 9), (256, 11), (258, 1), (259, 5), (513, 3)])
-def test_values_are_right(gpu, name, n, count):
+def test_values_are_right(gpu, name, n, count, monkeypatch):
     case = Case(name, n)
     inputs = case.inputs(count)
     case.assert_right(case.run(gpu, *inputs), *inputs)
+    if case.kernel(gpu, *inputs).endswith("_medium"):
+        without_medium_kernels(monkeypatch)
+        case.assert_right(case.run(gpu, *inputs), *inputs)
+
+
+def largest_medium(name, dtype):
+    by_op = {"cholesky": (256, 208, 208, 144), "matmul": (256,) * 4}
+    return by_op.get(name, (1024, 512, 512, 256))[DTYPES.index(dtype)]
+
+
+@each("name", MEDIUM)
+@each("dtype", DTYPES)
+@each("beyond", [-17, 0, 1])
+def test_the_medium_kernels_at_their_limits(gpu, name, dtype, beyond):
+    case = Case(name, largest_medium(name, dtype) + beyond)
+    case.dtype, case.shape = np.dtype(dtype), (case.n, case.n)
+    for columns in (1, 3, 13, case.n):
+        case.columns = columns
+        inputs = case.inputs(2)
+        assert case.kernel(gpu, *inputs).endswith("_medium") == (beyond <= 0)
+        case.assert_right(case.run(gpu, *inputs), *inputs)
+
+
+@each("dtype", DTYPES)
+@each("upper", [False, True])
+def test_the_first_of_several_zeros_on_a_diagonal_is_named(gpu, dtype, upper):
+    a, b = dominant(3, 150, 150, dtype=dtype), rand(3, 150, 9, dtype=dtype)
+    a[1, [40, 41, 149], [40, 41, 149]] = 0
+    for op, inputs in ((phi.triangular_solve, (a, b)), (phi.cholesky_solve, (b, a))):
+        with pytest.raises(LinAlgError, match=r"matrix \[1\] .* zero at position 40\."):
+            op(*map(gpu.array, inputs), upper)
 
 
 @each("name", SPECTRAL)
@@ -80,7 +111,8 @@ def test_the_svd_converges_on_long_columns_of_equal_length(gpu, dtype, n, copies
     assert_close(s, np.full_like(s, copies**0.5), ulps=64)
 
 
-def test_a_batch_that_the_libraries_take_in_parts(gpu):
+def test_a_batch_that_the_libraries_take_in_parts(gpu, monkeypatch):
+    without_medium_kernels(monkeypatch)
     count, n = 66_000, 65
     a, b = positive_definite(3, n, n, dtype="float32"), rand(3, n, 1, dtype="float32")
     many_a, many_b = (gpu.xp.tile(gpu.array(x), (count // 3, 1, 1)) for x in (a, b))
@@ -138,8 +170,11 @@ def test_a_cholesky_factor_of_more_than_2_to_the_31_elements(gpu):
 
 
 @huge
-def test_a_batch_of_large_matrices_of_more_than_2_to_the_31_elements(gpu):
+@each("is_vendors", [False, True])
+def test_a_batch_of_large_matrices_of_more_than_2_to_the_31_elements(gpu, is_vendors, monkeypatch):
     """It needs 36 GB."""
+    if is_vendors:
+        without_medium_kernels(monkeypatch)
     cupy, n = gpu.xp, 128
     ends = gpu.array(positive_definite(2, 9, n, n, dtype="float32"))
     x = cupy.empty((2**31 // n**2 + 5, n, n), "float32")

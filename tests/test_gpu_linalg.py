@@ -18,6 +18,7 @@ from accuracy import (
 from gpu_cases import (
     FEW,
     FLAGS,
+    MEDIUM,
     SOLVERS,
     SOME,
     SPECTRAL,
@@ -28,6 +29,7 @@ from gpu_cases import (
     huge,
     large_cases,
     unpacked,
+    without_medium_kernels,
 )
 from support import (
     Backend,
@@ -52,22 +54,27 @@ if why_unavailable("gpu"):
 
 @pytest.fixture(autouse=True)
 def _follow_the_route(request, monkeypatch):
-    """A case with a route goes one matrix at a time, or as a batch, whatever its count."""
+    """Such a case goes to the libraries one matrix at a time, or as a batch, whatever its count."""
     case = getattr(request.node, "callspec", None) and request.node.callspec.params.get("case")
-    if case and case.route:
+    if case and case.route in ("loop", "batch"):
+        without_medium_kernels(monkeypatch)
         for name in dir(routes):
             if name.startswith("loops_"):
                 monkeypatch.setattr(routes, name, lambda *_: case.route == "loop")
 
 
 def is_small(gpu, case):
-    inputs = map(gpu.array, case.inputs(2))
-    return phi.explain(case.name, *inputs, **case.flags).kernel.name == f"{case.name}_small"
+    return case.kernel(gpu, *case.inputs(2)) == f"{case.name}_small"
 
 
 @each("name", FLAGS)
 def test_the_small_kernels_take_every_size_up_to_32(gpu, name):
     assert [str(case) for case in cases([name]) if case.n <= 32 and not is_small(gpu, case)] == []
+
+
+@each("case", [*large_cases(MEDIUM)], ids=str)
+def test_a_case_takes_its_route(gpu, case):
+    assert case.kernel(gpu, *case.inputs(37)).endswith("_medium") == (case.route == "medium")
 
 
 @each_case()
@@ -272,6 +279,7 @@ def test_matrices_near_overflow_and_subnormal_ones(gpu, case):
         rounded = [times_power(x, -shift) for x, shift in zip(scaled, shifts, strict=True)]
         # The libraries multiply by a pivot's reciprocal, as OpenBLAS does, and that may overflow.
         may_overflow = exponent < 0 and case.name in (*SOLVERS, "lu") and not is_small(gpu, case)
+        may_overflow &= case.route != "medium" or case.name == "solve"
         if not (may_overflow and np.isnan(outputs[0]).any(axis=(1, 2)).all()):
             case.assert_right(outputs, *rounded, ulps=64 if exponent > 0 else 512)
 
@@ -325,6 +333,7 @@ def test_a_pivot_out_of_range_is_refused(gpu, case):
 # Even sides are loaded in wide packs, which an odd layout must turn off.
 ONE_EACH = [Case(name, n) for name, n in zip(FLAGS, itertools.cycle([8, 4, 16, 13, 32, 21]))]
 ONE_LARGE_EACH = [Case(name, 68 + i % 4, "batch") for i, name in enumerate(FLAGS)]
+ONE_LARGE_EACH += [case for case in large_cases(MEDIUM) if case.route == "medium"]
 
 
 @each("case", ONE_EACH + ONE_LARGE_EACH, ids=str)
@@ -345,8 +354,10 @@ def test_layout_changes_nothing(gpu, case, layout):
 
 @each("name", [*SOLVERS, "matmul", "lu_unpack"])
 @each("batches", [((), (37,)), ((37,), (1,)), ((5, 1), (7,)), ((3, 1, 2), (4, 1))], ids=str)
-@each("n", [7, 68])
-def test_broadcast_operands(gpu, name, batches, n):
+@each(("n", "is_vendors"), [(7, False), (68, False), (68, True)])
+def test_broadcast_operands(gpu, name, batches, n, is_vendors, monkeypatch):
+    if is_vendors:
+        without_medium_kernels(monkeypatch)
     case, whole = Case(name, n), np.broadcast_shapes(*batches)
     pairs = list(zip(case.inputs(37), batches, strict=True))
     inputs = [x[: np.prod(batch, dtype=int)].reshape(batch + x.shape[1:]) for x, batch in pairs]
@@ -361,7 +372,10 @@ def test_broadcast_operands(gpu, name, batches, n):
 
 @each("name", [*SOLVERS, "matmul"])
 @each("n", [13, 68, 69, 73, 74])
-def test_a_vector_on_the_right_and_no_batch(gpu, name, n):
+@each("is_vendors", [False, True])
+def test_a_vector_on_the_right_and_no_batch(gpu, name, n, is_vendors, monkeypatch):
+    if is_vendors:
+        without_medium_kernels(monkeypatch)
     case = Case(name, n)
     inputs = case.inputs(37)
     a, vector = inputs[case.matrix_position], inputs[1 - case.matrix_position][0, :, 0]
@@ -466,7 +480,7 @@ def test_a_batch_of_more_than_2_to_the_31_elements(gpu):
 
 
 @each("name", FLAGS)
-def test_every_kernel_for_the_sanitizer(gpu, name):
+def test_every_kernel_for_the_sanitizer(gpu, name, monkeypatch):
     """Arrays come straight from the driver, since the pool's spare bytes would hide an overrun."""
     cuda = gpu.xp.cuda
     with cuda.using_allocator(lambda size: cuda.MemoryPointer(cuda.Memory(size), 0)):
@@ -479,3 +493,9 @@ def test_every_kernel_for_the_sanitizer(gpu, name):
         inputs = case.inputs(5)
         arrays = [LAYOUTS["reversed"](gpu.array(x)) for x in inputs]
         case.assert_right(case.run(gpu, *arrays), *inputs)
+        for n in (141, 202, 69) if name in MEDIUM else ():
+            if n == 69:
+                without_medium_kernels(monkeypatch)
+            case = Case(name, n)
+            inputs = case.inputs(2)
+            case.assert_right(case.run(gpu, *inputs), *inputs)

@@ -6,12 +6,15 @@ import inspect
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 from cuda.bindings import nvrtc
 
 from phi.backends.gpu import compiler
-from phi.backends.gpu.small import designs
+from phi.backends.gpu.medium import designs as medium
+from phi.backends.gpu.small import designs as small
 from phi.core.dtypes import DType
 from phi.core.meta import Meta
 
@@ -35,13 +38,20 @@ def modules() -> Iterator[Module]:
         dtype = np.dtype(name)
         for path in compiler.FOLDER.glob("large/*.cu"):
             yield f"large/{path.name}", dtype, CONSTANTS.get(path.stem, {})
+        for path in compiler.FOLDER.glob("medium/*.cu"):
+            yield f"medium/{path.name}", dtype, _constants(medium, path, Meta((5 * n,) * 2, dtype))
         for path in compiler.FOLDER.glob("small/*.cu"):
-            choose = getattr(designs, f"small_{path.stem}")
-            arguments = [
-                Meta((9, n, n), dtype) if "Meta" in own.annotation else FLAGS.get(own.name, True)
-                for own in inspect.signature(choose).parameters.values()
-            ]
-            yield f"small/{path.name}", dtype, {**choose(*arguments).constants, "LAYOUTS": layouts}
+            constants = _constants(small, path, Meta((9, n, n), dtype))
+            yield f"small/{path.name}", dtype, {**constants, "LAYOUTS": layouts}
+
+
+def _constants(designs: ModuleType, path: Path, operand: Meta) -> dict[str, int]:
+    choose = getattr(designs, f"{path.parent.name}_{path.stem}")
+    arguments = [
+        operand if "Meta" in own.annotation else FLAGS.get(own.name, True)
+        for own in inspect.signature(choose).parameters.values()
+    ]
+    return dict(choose(*arguments).constants)
 
 
 def complaints(module: Module) -> str:

@@ -8,14 +8,14 @@ from phi.backends.common import checks
 from phi.backends.common.cholesky import Step, substitute
 from phi.backends.common.solvers import SolverContext, broadcast
 
-LU_STEPS: list[Step] = [(False, "N", True), (True, "N", False)]
+_LU_STEPS: list[Step] = [(False, "N", True), (True, "N", False)]
 
 
 def solve(ctx: SolverContext, x: Any, y: Any) -> Any:
     xp = ctx.xp
     factors, pivots, infos = ctx.call("lu", x)
     solution = xp.ascontiguousarray(ctx.call("swap_rows", y, pivots))
-    substitute(ctx, factors, solution, LU_STEPS)
+    substitute(ctx, factors, solution, _LU_STEPS)
     ctx.report(broadcast(ctx, infos, solution.shape[:-2]), checks.singular, solution)
     return solution
 

@@ -42,7 +42,13 @@ class _Alarm:
         self.flag = np.frombuffer(memory, np.int32, 1).data
         self.status = np.frombuffer(memory, np.uint8, _SHORT_STATUS, 4).data
         self.address = memory.ptr  # the device sees pinned memory at the same address
+        self.pointer = cuda.function.CIntptr(memory.ptr)  # as a launch takes it soonest
         weakref.finalize(self, _spare.append, memory)
+
+    def has_rung(self) -> bool:
+        """Wait for the current stream, and tell whether a kernel has set the flag."""
+        self.current_stream().synchronize()
+        return bool(self.flag[0])
 
 
 class _Local(threading.local):
@@ -66,25 +72,21 @@ def is_any_set(status: Any) -> bool:
     return alarm.status[:size].tobytes() != bytes(size)
 
 
-def rings(kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> bool:
-    """Launch a kernel whose last parameters are `int* alarm, int* status`, and wait for it."""
+def armed() -> _Alarm:
+    """Clear the flag for a kernel whose last parameters are `int* alarm, int* status`."""
     alarm = _local.alarm
-    flag = alarm.flag
-    flag[0] = 0
-    kernel(grid, block, (*arguments, alarm.address, None))
-    alarm.current_stream().synchronize()
-    return bool(flag[0])
+    alarm.flag[0] = 0
+    return alarm
 
 
 def may_ring(ctx: Context, kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> bool:
-    """As `rings`, except that a kernel which is being recorded cannot be waited for."""
-    if ctx.recorder is None:
-        return rings(kernel, grid, block, arguments)
-    kernel(grid, block, (*arguments, None, None))
-    return True
+    """Launch such a kernel and wait for it. One that is being recorded cannot be waited for."""
+    alarm = None if ctx.recorder else armed()
+    kernel(grid, block, (*arguments, alarm and alarm.pointer, None))
+    return not alarm or alarm.has_rung()
 
 
-def run_checked(
+def run_reporting(
     ctx: Context,
     kernel: Any,
     grid: Dims,
@@ -93,13 +95,8 @@ def run_checked(
     reason: Callable[[int], str],
     batch: tuple[int, ...],
 ) -> None:
-    """Launch such a kernel, which fills its failed items with NaN, and report them."""
-    if ctx.raises_at_once:
-        if not rings(kernel, grid, block, arguments):
-            return
-    elif failures.policy.get().mode == "nan":
-        kernel(grid, block, (*arguments, None, None))
-        return
-    status = ctx.xp.empty(batch, np.int32)
+    """Launch such a kernel, which fills its failed items with NaN, and report them by name."""
+    status = None if failures.policy.get().mode == "nan" else ctx.xp.empty(batch, np.int32)
     kernel(grid, block, (*arguments, None, status))
-    ctx.report(status, reason)
+    if status is not None:
+        ctx.report(status, reason)

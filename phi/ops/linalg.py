@@ -2699,8 +2699,16 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.large.matmul:matmul_cublas", _PLACE),
             dtypes=_rt.dtypes.expand(("floating", "complex")),
-            priority=4,
+            priority=3,
             when=_rt.Reference("phi.backends.gpu.large.conditions:has_elements", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "matmul",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.medium.kernels:matmul_medium", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating", "complex")),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_matmul", _PLACE),
         ),
         _rt.declared_kernel(
             "matmul",
@@ -2735,6 +2743,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.interleaved:cholesky_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.medium.kernels:cholesky_medium", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_cholesky", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky",
@@ -2786,6 +2801,13 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_solve",
             "gpu",
+            _rt.Reference("phi.backends.gpu.medium.kernels:cholesky_solve_medium", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_cholesky_solve", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky_solve",
+            "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:cholesky_solve_small", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.gpu.small.designs:small_cholesky_solve", _PLACE),
@@ -2815,6 +2837,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.interleaved:triangular_solve_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small_pairs", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "triangular_solve",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.medium.kernels:triangular_solve_medium", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_triangular_solve", _PLACE),
         ),
         _rt.declared_kernel(
             "triangular_solve",
@@ -2992,6 +3021,13 @@ _rt.install(
         _rt.declared_kernel(
             "solve",
             "gpu",
+            _rt.Reference("phi.backends.gpu.medium.kernels:solve_medium", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_solve", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "solve",
+            "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:solve_small", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.gpu.small.designs:small_solve", _PLACE),
@@ -3025,9 +3061,9 @@ _rt.install(
         _rt.declared_kernel(
             "inverse",
             "gpu",
-            _rt.Reference("phi.backends.gpu.large.kernels:inverse_by_lu", _PLACE),
+            _rt.Reference("phi.backends.gpu.medium.kernels:inverse_medium", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.large.conditions:has_elements", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_inverse", _PLACE),
         ),
         _rt.declared_kernel(
             "inverse",

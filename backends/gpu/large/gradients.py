@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common.cholesky import substitute
 from phi.backends.common.shape import adjoint
-from phi.backends.common.solvers import as_stack
 from phi.backends.gpu import GpuContext, compiler
+from phi.core.failures import errstate
 
 _THREADS = 256
 _LOWER, _BOTH, _UPPER = -1, 0, 1
@@ -15,14 +14,13 @@ _LOWER, _BOTH, _UPPER = -1, 0, 1
 
 def cholesky_grad_large(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -> Any:
     # An upper factor is the transpose of the lower factor of the transpose.
-    l, l_grad = (as_stack(x.swapaxes(-1, -2) if upper else x) for x in (out, out_grad))
-    product = ctx.call("matmul", adjoint(l), ctx.call("tril", l_grad))
-    half = _hermitian(ctx, product, _LOWER, 0.5)
-    substitute(ctx, l, half, [(False, "C", False)])
-    transposed = ctx.solvers.copy(half.swapaxes(1, 2))
-    substitute(ctx, l, transposed, [(False, "T", False)])
-    transposed = _hermitian(ctx, transposed, _BOTH, 0.5).reshape(out.shape)
-    return transposed if upper else transposed.swapaxes(-1, -2)
+    l, l_grad = (x.swapaxes(-1, -2) if upper else x for x in (out, out_grad))
+    u = adjoint(l)
+    half = _hermitian(ctx, ctx.call("matmul", u, ctx.call("tril", l_grad)), _LOWER, 0.5)
+    with errstate(linalg="nan"):  # a factor has no zero on its diagonal, so nothing need wait
+        solved = ctx.call("triangular_solve", u, adjoint(ctx.call("triangular_solve", u, half)))
+    x_grad = _hermitian(ctx, solved, _BOTH, 0.5)
+    return x_grad.swapaxes(-1, -2) if upper else x_grad
 
 
 def qr_grad_large(

@@ -9,10 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common import checks
-from phi.backends.common.cholesky import substitute
 from phi.backends.common.lu import check_pivots
-from phi.backends.common.solve import LU_STEPS
 from phi.backends.common.solvers import as_stack, broadcast
 from phi.backends.gpu import GpuContext, alarm, compiler
 from phi.backends.gpu.strides import strides_of
@@ -72,21 +69,10 @@ def lu_unpack_tiled(
     pivots = ctx.xp.ascontiguousarray(broadcast(ctx, y, (*batch, swaps)))
     kernel = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)
     launch = (-(-count * rows // 64),), (64,)
-    arguments = (pivots, pmat if unpack_pivots else None, count, rows, swaps, 0)
+    arguments = (pivots, pmat if unpack_pivots else None, count, rows, swaps)
     if alarm.may_ring(ctx, kernel, *launch, arguments):
         check_pivots(ctx, y, rows)
     return pmat, lower.reshape(l_meta.shape), upper.reshape(u_meta.shape)
-
-
-def inverse_by_lu(ctx: GpuContext, x: Any) -> Any:
-    factors, pivots = ctx.solvers.getrf(as_stack(x))
-    solution, (count, n, _) = ctx.xp.zeros(factors.shape, x.dtype), factors.shape
-    place_ones = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)
-    place_ones((-(-count * n // 64),), (64,), (pivots, solution, count, n, n, 1, None, None))
-    substitute(ctx, factors, solution, LU_STEPS)
-    solution, status = solution.reshape(x.shape), ctx.solvers.first_zero(factors)
-    ctx.report(status.reshape(x.shape[:-2]), checks.singular, solution)
-    return solution
 
 
 def det_by_lu(ctx: GpuContext, x: Any) -> Any:

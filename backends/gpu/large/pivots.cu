@@ -1,13 +1,6 @@
 // From LU's row swaps to permutations. A thread follows one row through all the swaps.
 
-INLINE int followed(int row, const int* pivots, int swaps, bool is_backward) {
-#pragma unroll 16
-  for (int step = 0; step < swaps; ++step) {
-    const int j = is_backward ? swaps - 1 - step : step, other = pivots[j] - 1;
-    row = row == j ? other : row == other ? j : row;
-  }
-  return row;
-}
+#include "../swaps.cuh"
 
 // Which row stands in each place after the swaps, or after their `inverse`.
 extern "C" __global__ void permutation(const int* pivots, index_t* orders, index_t count,
@@ -26,17 +19,15 @@ extern "C" __global__ void gather_rows(const scalar* x, index_t step, index_t ro
   out[i] = x[line / m * step + source * row + (i - line * n) * column];
 }
 
-// Puts the ones of P, or of its inverse, into matrices of zeros if they are given. A pivot out of
-// range sets `alarm`.
+// Puts the ones of P into matrices of zeros, if they are given. A pivot out of range sets `alarm`.
 extern "C" __global__ void place_ones(const int* pivots, scalar* matrices, index_t count,
-                                      index_t rows, index_t swaps, index_t inverse, int* alarm,
-                                      int*) {
+                                      index_t rows, index_t swaps, int* alarm, int*) {
   const index_t i = index_t(blockIdx.x) * blockDim.x + threadIdx.x;
   if (i >= count * rows) return;
   const int row = i % rows;
   pivots += i / rows * swaps;
   if (alarm && row < swaps && unsigned(pivots[row]) - 1 >= rows) *alarm = 1;
   if (!matrices) return;
-  const unsigned column = followed(row, pivots, swaps, inverse);
+  const unsigned column = followed(row, pivots, swaps, false);
   if (column < rows) matrices[i * rows + column] = 1;
 }

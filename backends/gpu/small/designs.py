@@ -10,13 +10,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from phi.backends.common import checks
-from phi.backends.common.conditions import batch_size
 from phi.backends.gpu import fused
-from phi.backends.gpu.small.design import (
-    WARP,
+from phi.backends.gpu.design import WARP, Design, Shape, needs_large_copy
+from phi.backends.gpu.small.teams import (
     Cost,
-    Design,
-    Shape,
     height_for,
     pivoting_cost,
     power_of_two,
@@ -83,7 +80,7 @@ def small_lu_unpack(x: Meta, y: Meta, unpack_ludata: bool, unpack_pivots: bool) 
 def small_solve(x: Meta, y: Meta) -> Design | None:
     n, k = y.shape[-2:]
     grid = _elimination(x.dtype, (n, n), k)
-    if not grid or _needs_large_copy(x, y, (n, k)):
+    if not grid or needs_large_copy(x, y, (n, k)):
         return None
     constants = {"N": n, "K": k, "RIGHT_DOWN": height_for(grid["TEAM"], (n, k))}
     return _design(grid, "solve", constants, reason=checks.singular)
@@ -104,7 +101,7 @@ def small_det(x: Meta) -> Design | None:
 
 def small_slogdet(x: Meta) -> Design | None:
     design = small_det(x)
-    return design and design._replace(kernel="slogdet", outputs=(0, 1))
+    return design and design._replace(kernel="small/slogdet", outputs=(0, 1))
 
 
 def small_qr(x: Meta, mode: str) -> Design | None:
@@ -121,7 +118,7 @@ def small_qr(x: Meta, mode: str) -> Design | None:
 
 def small_qr_reflection_signs(x: Meta) -> Design | None:
     design = small_qr(x, "complete")
-    return design and design._replace(kernel="qr_reflection_signs", outputs=(0,))
+    return design and design._replace(kernel="small/qr_reflection_signs", outputs=(0,))
 
 
 def small_qr_grad(
@@ -140,7 +137,7 @@ def small_matmul(x: Meta, y: Meta) -> Design | None:
     (m, k), n = x.shape[-2:], y.shape[-1]
     if not 0 < k <= MAX_PAIRED_SIDE or max(m, n) > MAX_PAIRED_SIDE:
         return None
-    if _needs_large_copy(x, y, (m, n)):
+    if needs_large_copy(x, y, (m, n)):
         return None
     tiles = [(m, k), (k, n), (m, n)]
     grid = _grid(x.dtype, (m, n), 4, max(map(math.prod, tiles)), tiles)
@@ -185,7 +182,7 @@ def small_svdvals(x: Meta) -> Design | None:
 def _design(
     grid: dict[str, int] | None, kernel: str, constants: Mapping[str, int], *more: Any, **named: Any
 ) -> Design | None:
-    return Design(kernel, {**constants, **grid}, *more, **named) if grid else None
+    return Design(f"small/{kernel}", {**constants, **grid}, *more, **named) if grid else None
 
 
 def _grid(
@@ -226,7 +223,7 @@ def _elimination(dtype: DType, shape: Shape, right: int = 0) -> dict[str, int] |
 
 def _substitution(triangle: Meta, right: Meta) -> dict[str, int] | None:
     n, k = right.shape[-2:]
-    if _needs_large_copy(triangle, right, (n, k)):
+    if needs_large_copy(triangle, right, (n, k)):
         return None
     words = 128 if n <= 8 and k == 1 else 32  # a lone lane leaves the triangle in shared memory
     grid = _grid(right.dtype, (n, k), words, max(n, k) * n, [(n, n), (n, k)])
@@ -243,12 +240,3 @@ def _pairs(dtype: DType, shape: Shape, rows: int, tile: Shape) -> dict[str, int]
     team = min(WARP, width * height)
     lanes = with_room(team, dtype, tile)
     return {"TEAM": lanes, "DOWN": lanes // width} if lanes else None
-
-
-def _needs_large_copy(x: Meta, y: Meta, result: Shape) -> bool:
-    """An operand that is broadcast over only some batch dims is copied, if no larger than this."""
-    count = batch_size(x, y)
-    return any(
-        batch_size(meta) not in (1, count) and math.prod(meta.shape[-2:]) > 4 * math.prod(result)
-        for meta in (x, y)
-    )

@@ -7,8 +7,8 @@ from typing import Any
 
 from phi.backends.common.lu import check_pivots
 from phi.backends.gpu import GpuContext
+from phi.backends.gpu.launch import prepared, run
 from phi.backends.gpu.small import designs
-from phi.backends.gpu.small.launch import prepared, run
 
 
 def cholesky_small(ctx: GpuContext, x: Any, upper: bool) -> Any:

@@ -1,30 +1,15 @@
-"""How a kernel of this folder is fitted to a call, from shapes and dtypes alone."""
+"""Choosing how many lanes share a matrix, and the grid on which they stand."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from phi.backends.gpu.compiler import runs_cuda
+from phi.backends.gpu.design import SHARED_BYTES, WARP, Shape
 from phi.core.dtypes import DType
 
-WARP = 32
-_SHARED_BYTES = 47 * 1024  # of the 48 KiB that a block gets on every GPU, the tiles' share
-
-Shape = tuple[int, int]
 Cost = Callable[[int, int, int, int], float]
-
-
-class Design(NamedTuple):
-    """A kernel and its compile-time constants. Its operands are the inputs, then `outputs`."""
-
-    kernel: str
-    constants: dict[str, int]
-    outputs: tuple[int | None, ...] = (0,)  # positions among the op's. None is a null pointer.
-    transposed: tuple[int, ...] = ()  # the operands of which the kernel sees the transpose
-    vectors: tuple[int, ...] = ()  # the inputs that have one core dim, and not two
-    reason: Callable[[int], str] | None = None  # describes a failure, if the kernel can fail
 
 
 def team_for(dtype: DType, elements: float, words: int) -> int:
@@ -64,7 +49,7 @@ def height_for(team: int, shape: Shape, overhead: Cost = substitution_cost) -> i
 def with_room(team: int, dtype: DType, *tiles: Shape) -> int | None:
     """Enlarge a team until a warp's tiles fit in shared memory. None if this kernel cannot run."""
     while team <= WARP and runs_cuda():
-        if WARP // team * _padded_bytes(team, dtype, tiles) <= _SHARED_BYTES:
+        if WARP // team * _padded_bytes(team, dtype, tiles) <= SHARED_BYTES:
             return team
         team *= 2
     return None

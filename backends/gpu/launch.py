@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from phi.backends.gpu import GpuContext, alarm, compiler
-from phi.backends.gpu.small.design import Design
-from phi.backends.gpu.strides import batch_step
+from phi.backends.gpu.design import Design
+from phi.backends.gpu.strides import batch_step, strides_of
 
-_OPERANDS = 5  # as in `Batch` of team.cuh
-_BY_COLUMNS, _STRIDED = 1, 2  # the bits of LAYOUTS in tile.cuh
+_OPERANDS = 5  # as in `Batch` of small/team.cuh and medium/block.cuh
+_BY_COLUMNS, _STRIDED = 1, 2  # the bits of LAYOUTS in small/tile.cuh
 _ALIGNMENT = 16
 
 Chooser = Callable[..., Design | None]
@@ -21,7 +21,7 @@ Chooser = Callable[..., Design | None]
 
 def run(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> Any:
     """Return an op's result, having reported any failure."""
-    return prepared(ctx, choose, inputs, *more)(ctx, inputs)
+    return prepared(ctx, choose, inputs, *more).run(ctx, inputs)
 
 
 def prepared(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> Launch:
@@ -44,6 +44,8 @@ class Launch:
     def __init__(self, ctx: GpuContext, design: Design, inputs: Sequence[Any]) -> None:
         self._design, self._xp, cuda = design, ctx.xp, ctx.xp.cuda
         self._outputs = [(meta.shape, meta.dtype) for meta in ctx.outputs]
+        self._sizes = [math.prod(shape) * dtype.itemsize for shape, dtype in self._outputs]
+        self._allocate, self._array = cuda.alloc, ctx.xp.ndarray
         cores = [1 if position in design.vectors else 2 for position in range(len(inputs))]
         given = [(x, core) for x, core in zip(inputs, cores, strict=True) if x is not None]
         self._batch = np.broadcast_shapes(*(x.shape[:-core] for x, core in given))
@@ -55,23 +57,28 @@ class Launch:
             if x is not None:
                 strides[position], layouts[position] = self._place(position, x, core)
         count = math.prod(self._batch)
-        self._description = np.append(np.int64(count), strides)
+        self._description = np.array(
+            [count, *strides.flat, design.blocks, *design.numbers], "int64"
+        )
         # CuPy would look up an array's address again at each launch.
         self._by_value = cuda.function.CPointer(self._description.ctypes.data)
 
-        name, bits = design.kernel, sum(own << 2 * i for i, own in enumerate(layouts))
-        constants = {**design.constants, "LAYOUTS": bits}
-        self._kernel = compiler.function(f"small/{name}.cu", name, given[0][0].dtype, **constants)
+        constants = {**design.constants}
+        if not design.blocks:
+            constants["LAYOUTS"] = sum(own << 2 * i for i, own in enumerate(layouts))
+        file, name = f"{design.kernel}.cu", design.kernel.partition("/")[2]
+        self._kernel = compiler.function(file, name, given[0][0].dtype, **constants)
         limit = cuda.driver.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
         threads = cuda.driver.funcGetAttribute(limit, self._kernel.ptr)
-        self._grid, self._block = (-(-count * constants["TEAM"] // threads),), (threads,)
+        blocks = count * design.blocks or -(-count * constants["TEAM"] // threads)
+        self._grid, self._block = (blocks,), (threads,)
 
     def _place(self, position: int, x: Any, core: int) -> tuple[tuple[int, int, int], int]:
         """Return an input's strides and layout, or those of the copy that it needs."""
         shape = (*self._batch, *x.shape[-core:])
         m, n = (1, *shape[-core:])[-2:]
         is_aligned = x.data.ptr % _ALIGNMENT == 0
-        strides = [stride // x.itemsize for stride in self._xp.broadcast_to(x, shape).strides]
+        strides = strides_of(self._xp.broadcast_to(x, shape))
         row, column = (0, *strides[-core:])[-2:]
         step = batch_step(self._batch, strides[:-core], m * n)
         if step is None:
@@ -85,26 +92,33 @@ class Launch:
         is_plain = is_dense and is_aligned and step == m * n
         return (step, row, column), _BY_COLUMNS * by_columns + _STRIDED * (not is_plain)
 
-    def __call__(self, ctx: GpuContext, inputs: Sequence[Any]) -> Any:
-        outputs, arguments = self._arguments(inputs)
-        if reason := self._design.reason:
+    def run(self, ctx: GpuContext, inputs: Sequence[Any]) -> Any:
+        """Return the op's result, having reported any failure."""
+        memory, arguments = self._arguments(inputs)
+        reason = self._design.reason
+        armed = alarm.armed() if reason and ctx.raises_at_once else None
+        if armed or not reason:
+            self._kernel(self._grid, self._block, (*arguments, armed and armed.pointer, None))
+        outputs = self._as_arrays(memory)  # while the device works
+        if reason and (not armed or armed.has_rung()):
             launch = self._kernel, self._grid, self._block, arguments
-            alarm.run_checked(ctx, *launch, reason, self._batch)
-        else:
-            self._kernel(self._grid, self._block, (*arguments, None, None))
+            alarm.run_reporting(ctx, *launch, reason, self._batch)
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     def with_verdict(self, ctx: GpuContext, *inputs: Any) -> tuple[tuple[Any, ...], bool]:
         """Wait for the op's results, and tell whether the kernel may have raised its alarm."""
-        outputs, arguments = self._arguments(inputs)
-        return tuple(outputs), alarm.may_ring(ctx, self._kernel, self._grid, self._block, arguments)
+        memory, arguments = self._arguments(inputs)
+        outputs = tuple(self._as_arrays(memory))
+        return outputs, alarm.may_ring(ctx, self._kernel, self._grid, self._block, arguments)
 
     def _arguments(self, inputs: Sequence[Any]) -> tuple[list[Any], list[Any]]:
-        outputs = [self._xp.ndarray(shape, dtype) for shape, dtype in self._outputs]
-        arguments = [*inputs]
+        memory, arguments = [self._allocate(size) for size in self._sizes], [*inputs]
         for position, shape in self._copies:
             arguments[position] = self._xp.broadcast_to(inputs[position], shape).copy()
         for output in self._design.outputs:
-            arguments.append(None if output is None else outputs[output])
+            arguments.append(None if output is None else memory[output])
         arguments.append(self._by_value)
-        return outputs, arguments
+        return memory, arguments
+
+    def _as_arrays(self, memory: list[Any]) -> list[Any]:
+        return [self._array(*meta, memory[i]) for i, meta in enumerate(self._outputs)]

@@ -1,0 +1,11 @@
+// T X = B. A triangle that is to be transposed comes so.
+
+#include "substitution.cuh"
+
+KERNEL(THREADS) triangular_solve(const scalar* x, const scalar* y, scalar* out, Batch<4> batch,
+                                 int* alarm, int* status) {
+  const auto [n, k, is_upper, is_unit] = batch.numbers;
+  Solution solution(n, k, batch.part(), batch.input(1, y));
+  solution.substitute({batch.input(0, x), bool(is_upper), bool(is_unit)});
+  solution.finish(out, batch, alarm, status);
+}
