@@ -98,6 +98,10 @@
       - backend: gpu
         call: phi.backends.gpu.large.gradients:cholesky_grad_large
         when: phi.backends.gpu.fused:fits_cholesky
+        priority: 3
+      - backend: gpu
+        call: phi.backends.gpu.medium.kernels:cholesky_grad_medium
+        when: phi.backends.gpu.medium.designs:medium_cholesky_grad
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:cholesky_grad_small
@@ -237,6 +241,10 @@
       - backend: gpu
         call: phi.backends.gpu.large.gradients:qr_grad_large
         when: phi.backends.gpu.large.conditions:fits_qr_with_both_gradients
+        priority: 3
+      - backend: gpu
+        call: phi.backends.gpu.medium.kernels:qr_grad_medium
+        when: phi.backends.gpu.medium.designs:medium_qr_grad
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:qr_grad_small

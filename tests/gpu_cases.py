@@ -16,6 +16,7 @@ from support import adjoint, assert_close, dominant, each, positive_definite, ra
 
 import phi
 from phi.backends.gpu.medium import designs
+from phi.core.registry import get_op
 
 huge = pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
 
@@ -198,8 +199,8 @@ def large_cases(names=FLAGS):
 def without_medium_kernels(monkeypatch):
     """Leave their calls to the libraries, which would otherwise be tried only at great sizes."""
     monkeypatch.setattr(designs, "runs_cuda", lambda: False)
-    for name in MEDIUM:
-        monkeypatch.setattr(phi.registry.get_op(name), "plans", {})
+    for name in (*MEDIUM, "cholesky_grad", "qr_grad"):
+        monkeypatch.setattr(get_op(name), "plans", {})
 
 
 def each_case(names=FLAGS, sizes=None):

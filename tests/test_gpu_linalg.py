@@ -16,6 +16,7 @@ from accuracy import (
     skew,
 )
 from gpu_cases import (
+    DTYPES,
     FEW,
     FLAGS,
     MEDIUM,
@@ -35,6 +36,7 @@ from support import (
     Backend,
     adjoint,
     assert_close,
+    dominant,
     each,
     host,
     inner,
@@ -429,13 +431,46 @@ def test_gradients_are_the_cpus(gpu, case):
     assert_derivative_is_the_cpus(gpu, case, 1)
 
 
+def assert_medium_pullback_is_the_cpus(gpu, name, op, a, seeds):
+    def pulled(backend):
+        outputs, pullback = phi.vjp(op, backend.array(a))
+        given = [None if seed is None else backend.array(seed) for seed in seeds]
+        return host(pullback(given if isinstance(outputs, tuple) else given[0])[0])
+
+    with phi.profile() as profile:
+        got = pulled(gpu)
+    assert f"{name}_grad_medium" in str(profile)
+    assert_close(got, pulled(Backend("cpu")), ulps=256)
+
+
+@each("dtype", DTYPES)
+@each(("n", "upper"), [(65, False), (96, True), (231, False), (225, True)])
+def test_medium_gradients_of_cholesky(gpu, dtype, n, upper):
+    a, is_read = positive_definite(2, 2, n, n, dtype=dtype), np.tri(n, dtype=bool)
+    seed = np.where(is_read.T if upper else is_read, rand(2, 2, n, n, dtype=dtype), np.nan)
+    op = partial(phi.cholesky, upper=upper)
+    assert_medium_pullback_is_the_cpus(gpu, "cholesky", op, a, [seed])
+
+
+@each("dtype", DTYPES)
+@each("shape", [(70, 70), (161, 45), (65, 1)], ids=str)
+@each("used", ["q", "r", "qr"])
+def test_medium_gradients_of_qr(gpu, dtype, shape, used):
+    a, n = dominant(3, *shape, dtype=dtype), shape[1]
+    q_seed = rand(3, *shape, dtype=dtype, seed=1)
+    r_seed = np.where(np.tri(n, k=-1, dtype=bool), np.nan, rand(3, n, n, dtype=dtype, seed=2))
+    seeds = [q_seed if "q" in used else None, r_seed if "r" in used else None]
+    assert_medium_pullback_is_the_cpus(gpu, "qr", phi.qr, a, seeds)
+
+
 @each("case", [Case("cholesky", 3), Case("cholesky", 8), Case("qr", 2), Case("qr", 12)], ids=str)
 def test_second_derivatives_are_the_cpus(gpu, case):
     assert_derivative_is_the_cpus(gpu, case, 2)
 
 
-def test_the_gradient_of_qr_names_the_singular_items(gpu):
-    case = Case("qr", 8)
+@each("n", [8, 68])
+def test_the_gradient_of_qr_names_the_singular_items(gpu, n):
+    case = Case("qr", n)
     (a,) = case.inputs(37)
     a[[4, 36], :, 2] = 0
     with pytest.raises(LinAlgError) as caught:

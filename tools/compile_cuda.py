@@ -46,7 +46,9 @@ def modules() -> Iterator[Module]:
 
 
 def _constants(designs: ModuleType, path: Path, operand: Meta) -> dict[str, int]:
-    choose = getattr(designs, f"{path.parent.name}_{path.stem}")
+    choose = getattr(designs, f"{path.parent.name}_{path.stem}", None) or getattr(
+        designs, path.stem
+    )
     arguments = [
         operand if "Meta" in own.annotation else FLAGS.get(own.name, True)
         for own in inspect.signature(choose).parameters.values()

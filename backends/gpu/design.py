@@ -26,6 +26,7 @@ class Design(NamedTuple):
     reason: Callable[[int], str] | None = None  # describes a failure, if the kernel can fail
     blocks: int = 0  # for each item, unless a TEAM of lanes takes it
     numbers: tuple[int, ...] = ()  # the sizes and flags that it is given at each launch
+    result: Shape | None = None  # of each item, for a step whose one output is not the op's
 
 
 def needs_large_copy(x: Meta, y: Meta, result: Shape) -> bool:

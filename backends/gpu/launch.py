@@ -26,15 +26,15 @@ def run(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> 
 
 def prepared(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> Launch:
     """Return the launch of `choose(*inputs, *more)` for inputs that lie as these do."""
-    key = tuple([None if x is None else (x.strides, x.data.ptr % _ALIGNMENT) for x in inputs])
-    return ctx.prepared(key, _prepare, choose, inputs, more)
+    layouts = [None if x is None else (x.strides, x.data.ptr % _ALIGNMENT) for x in inputs]
+    return ctx.prepared((choose, more, *layouts), _prepare, choose, inputs, more)
 
 
 def _prepare(
     ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], more: Sequence[Any]
 ) -> Launch:
     design = choose(*inputs, *more)
-    assert design, "the kernel's `when` is this same function"
+    assert design, "the kernel's `when` has accepted these shapes"
     return Launch(ctx, design, inputs)
 
 
@@ -43,12 +43,14 @@ class Launch:
 
     def __init__(self, ctx: GpuContext, design: Design, inputs: Sequence[Any]) -> None:
         self._design, self._xp, cuda = design, ctx.xp, ctx.xp.cuda
-        self._outputs = [(meta.shape, meta.dtype) for meta in ctx.outputs]
-        self._sizes = [math.prod(shape) * dtype.itemsize for shape, dtype in self._outputs]
         self._allocate, self._array = cuda.alloc, ctx.xp.ndarray
         cores = [1 if position in design.vectors else 2 for position in range(len(inputs))]
         given = [(x, core) for x, core in zip(inputs, cores, strict=True) if x is not None]
         self._batch = np.broadcast_shapes(*(x.shape[:-core] for x, core in given))
+        self._outputs = [(meta.shape, meta.dtype) for meta in ctx.outputs]
+        if design.result:
+            self._outputs = [((*self._batch, *design.result), ctx.outputs[0].dtype)]
+        self._sizes = [math.prod(shape) * dtype.itemsize for shape, dtype in self._outputs]
         self._copies: list[tuple[int, tuple[int, ...]]] = []
 
         strides = np.zeros((_OPERANDS, 3), np.int64)

@@ -22,6 +22,7 @@ HOST = "cpu"
 EVERY_BACKEND = "any"
 
 backends: dict[str, Backend] = {}
+_owners: dict[type, Backend] = {}  # of the array types seen so far
 
 
 class Backend:
@@ -135,7 +136,10 @@ def parse_device(name: object) -> Device:
 def backend_of(cls: type) -> Backend | None:
     """Return the backend whose array type is exactly `cls`."""
     plugins.load()  # every first call of an op passes here
-    return next((backend for backend in tuple(backends.values()) if backend.owns(cls)), None)
+    if found := _owners.get(cls):
+        return found
+    found = next((backend for backend in tuple(backends.values()) if backend.owns(cls)), None)
+    return found and _owners.setdefault(cls, found)
 
 
 def device_of(array: Any) -> Device | None:

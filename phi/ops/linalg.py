@@ -2762,8 +2762,15 @@ _rt.install(
             "cholesky_grad",
             "gpu",
             _rt.Reference("phi.backends.gpu.large.gradients:cholesky_grad_large", _PLACE),
-            priority=4,
+            priority=3,
             when=_rt.Reference("phi.backends.gpu.fused:fits_cholesky", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky_grad",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.medium.kernels:cholesky_grad_medium", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_cholesky_grad", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_grad",
@@ -2882,11 +2889,18 @@ _rt.install(
             "qr_grad",
             "gpu",
             _rt.Reference("phi.backends.gpu.large.gradients:qr_grad_large", _PLACE),
-            priority=4,
+            priority=3,
             when=_rt.Reference(
                 "phi.backends.gpu.large.conditions:fits_qr_with_both_gradients",
                 _PLACE,
             ),
+        ),
+        _rt.declared_kernel(
+            "qr_grad",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.medium.kernels:qr_grad_medium", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_qr_grad", _PLACE),
         ),
         _rt.declared_kernel(
             "qr_grad",

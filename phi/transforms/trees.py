@@ -14,6 +14,7 @@ from phi.core.graph import Trace
 from phi.core.meta import Meta
 from phi.core.tensor import Tensor, info_of, unwrap_constant, wrap
 
+_NESTS = (dict, tuple, list)
 ESCAPED_FROM_VMAP = "a Tensor from inside vmap was used outside it; return it instead"
 # Whether a transform is running its function, which may then read traced values from anywhere.
 inside_transform = ContextVar("inside_transform", default=False)
@@ -21,19 +22,20 @@ inside_transform = ContextVar("inside_transform", default=False)
 
 def map_leaves(function: Callable[..., Any], tree: Any, *others: Any) -> Any:
     """Apply a function to each leaf, and to what stands in its place in the other trees."""
-    if tree is None:
-        return None
+    if not isinstance(tree, _NESTS):
+        return None if tree is None else function(tree, *others)
     if isinstance(tree, dict):
         _check(tree, [o for o in others if not isinstance(o, dict) or o.keys() != tree.keys()])
         mapped = tree.copy()
         for key, value in tree.items():
             mapped[key] = map_leaves(function, value, *(other[key] for other in others))
         return mapped
-    if isinstance(tree, tuple | list):
+    if others:
         _check(tree, [o for o in others if not isinstance(o, tuple | list) or len(o) != len(tree)])
         items = [map_leaves(function, *members) for members in zip(tree, *others, strict=True)]
-        return getattr(tree, "_make", type(tree))(items)
-    return function(tree, *others)
+    else:  # as most are, and in half the time
+        items = [map_leaves(function, member) for member in tree]
+    return getattr(tree, "_make", type(tree))(items)
 
 
 def _check(tree: Any, unlike: list[Any]) -> None:

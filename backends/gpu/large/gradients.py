@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from typing import Any
 
+from phi.backends.common.cholesky import substitute
 from phi.backends.common.shape import adjoint
+from phi.backends.common.solvers import as_stack
 from phi.backends.gpu import GpuContext, compiler
-from phi.core.failures import errstate
 
 _THREADS = 256
-_LOWER, _BOTH, _UPPER = -1, 0, 1
+LOWER, BOTH, UPPER = -1, 0, 1
 
 
 def cholesky_grad_large(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -> Any:
     # An upper factor is the transpose of the lower factor of the transpose.
-    l, l_grad = (x.swapaxes(-1, -2) if upper else x for x in (out, out_grad))
-    u = adjoint(l)
-    half = _hermitian(ctx, ctx.call("matmul", u, ctx.call("tril", l_grad)), _LOWER, 0.5)
-    with errstate(linalg="nan"):  # a factor has no zero on its diagonal, so nothing need wait
-        solved = ctx.call("triangular_solve", u, adjoint(ctx.call("triangular_solve", u, half)))
-    x_grad = _hermitian(ctx, solved, _BOTH, 0.5)
-    return x_grad.swapaxes(-1, -2) if upper else x_grad
+    l, l_grad = (as_stack(x.swapaxes(-1, -2) if upper else x) for x in (out, out_grad))
+    product = ctx.call("matmul", adjoint(l), ctx.call("tril", l_grad))
+    half = hermitian(ctx, product, LOWER, 0.5)
+    substitute(ctx, l, half, [(False, "C", False)])
+    transposed = ctx.solvers.copy(half.swapaxes(1, 2))
+    substitute(ctx, l, transposed, [(False, "T", False)])
+    transposed = hermitian(ctx, transposed, BOTH, 0.5).reshape(out.shape)
+    return transposed if upper else transposed.swapaxes(-1, -2)
 
 
 def qr_grad_large(
@@ -28,12 +30,12 @@ def qr_grad_large(
 ) -> Any:
     product = ctx.call("matmul", ctx.call("triu", r_grad), adjoint(r))
     product -= ctx.call("matmul", adjoint(q), q_grad)
-    left = ctx.call("matmul", q, _hermitian(ctx, product, _UPPER, 1.0))
+    left = ctx.call("matmul", q, hermitian(ctx, product, UPPER, 1.0))
     left += q_grad
     return adjoint(ctx.call("triangular_solve", r, adjoint(left)))
 
 
-def _hermitian(ctx: GpuContext, x: Any, triangle: int, scale: float) -> Any:
+def hermitian(ctx: GpuContext, x: Any, triangle: int, scale: float) -> Any:
     """Return `scale` times one triangle mirrored, or for both, times `x + x.mH`."""
     out = ctx.xp.ndarray(x.shape, x.dtype)
     arguments = (ctx.xp.ascontiguousarray(x), out, out.size, x.shape[-1], triangle, scale)

@@ -1,8 +1,7 @@
 """When to take a batch one matrix at a time, through the libraries' blocked routines.
 
 Those fill the GPU with one large matrix, and a batched routine fills it only with many. The limits
-come from timing both on an H100, except that those for QR in shared memory and for LU of more than
-1,024 rows are estimates.
+come from timing both on an H100.
 """
 
 from __future__ import annotations
@@ -26,7 +25,7 @@ def loops_getrf(count: int, m: int) -> bool:
 
 
 def loops_geqrf(count: int, m: int, n: int, fits_shared_memory: bool) -> bool:
-    most = m * n // 26_000 if fits_shared_memory else min((m * n + 10_000) // 16_000, 64)
+    most = m * n // 16_500 if fits_shared_memory else min((m * n + 10_000) // 16_000, 64)
     return not runs_cuda() or m > _MAX_COLUMN or count <= most
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import cupy
@@ -10,6 +11,7 @@ import numpy as np
 from phi.backends.common.solvers import Transpose
 from phi.backends.gpu.large import libraries, routes, stacks
 from phi.backends.gpu.large.libraries import LOWER, UPPER, blas, solver
+from phi.core.dtypes import DType
 
 _MAX_PLAIN_CALL = 512  # up to this size, spare the 64-bit routine's calls through ctypes
 _MAX_BATCH = 65_535  # matrices per batched call, whose sizes and offsets are 32-bit
@@ -40,9 +42,14 @@ def _potrf(a: Any, matrix: int, status: int) -> None:
         libraries.wide_solver("potrf", (LOWER, n, kind, matrix, n, kind), [status])
         return
     libraries.refuse_beyond_32_bits("Cholesky", n, n)
-    size = solver("potrf_bufferSize", a.dtype)(LOWER, n, matrix, n)
+    size = _potrf_room(n, a.dtype, a.data.device_id)
     work = cupy.ndarray(size, a.dtype)
     solver("potrf", a.dtype)(LOWER, n, matrix, n, work.data.ptr, size, status)
+
+
+@lru_cache(maxsize=256)
+def _potrf_room(n: int, dtype: DType, device: int) -> int:
+    return int(solver("potrf_bufferSize", dtype)(LOWER, n, 0, n))
 
 
 def trsm(a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) -> None:

@@ -1,14 +1,17 @@
-"""The design for each op, or None for a call that does not suit it. These are the `when`s.
+"""The design for each launch, or None for a call that does not suit it.
 
-The limits come from timing these kernels beside the vendor's routines on an H100.
+Those named `medium_` are the `when`s. The limits come from timing these kernels beside the vendor's
+routines on an H100.
 """
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from phi.backends.common import checks
 from phi.backends.common.conditions import batch_size
+from phi.backends.gpu import fused
 from phi.backends.gpu.compiler import runs_cuda
 from phi.backends.gpu.design import SHARED_BYTES, WARP, Design, needs_large_copy
 from phi.core.meta import Meta
@@ -19,7 +22,7 @@ _MAX_CHOLESKY_ROWS = {4: 256, 8: 208, 16: 144}
 _MAX_COLUMN_BYTES = 4096  # of a triangle, whose panel must fit in shared memory
 _MAX_SOLVED_COLUMNS = 2048  # of the whole batch, unless each triangle has few
 _FEW_BLOCKS = 256  # so few that a launch takes as long as one of them
-_MAX_MATMUL_DEPTH, _MAX_MATMUL_CUBES = 256, 1024
+_MAX_DEPTH, _MAX_MATMUL_CUBES = 256, 1024  # of a product: its inner side, and its blocks' steps
 
 
 def medium_cholesky(x: Meta, upper: bool) -> Design | None:
@@ -39,12 +42,11 @@ def medium_triangular_solve(
     x: Meta, y: Meta, upper: bool, transpose: bool, unitriangular: bool
 ) -> Design | None:
     reason = None if unitriangular else checks.singular_triangle
-    more = {"transposed": (0,) * transpose, "reason": reason}
-    return _substitution("triangular_solve", x, y, upper != transpose, unitriangular, **more)
+    flags, transposed = (upper != transpose, unitriangular, False), (0,) * transpose
+    return _substitution("triangular_solve", x, y, *flags, transposed=transposed, reason=reason)
 
 
 def medium_solve(x: Meta, y: Meta) -> Design | None:
-    """Its operands are the factors of `x`, then `y`, then the pivots."""
     return _substitution("solve", x, y, vectors=(2,), reason=checks.singular)
 
 
@@ -52,12 +54,54 @@ def medium_inverse(x: Meta) -> Design | None:
     return medium_solve(x, x)
 
 
+def solving_by_factors(factors: Meta, y: Meta | None, pivots: Meta) -> Design | None:
+    return medium_solve(factors, factors if y is None else y)
+
+
 def medium_matmul(x: Meta, y: Meta) -> Design | None:
+    """Larger products repay the time that cuBLAS takes to choose a kernel."""
+    sides = (*x.shape[-2:], y.shape[-1])
+    cubes = batch_size(x, y) * math.prod(map(_squares, sides))
+    return product(x, y) if 0 < cubes <= _MAX_MATMUL_CUBES and sides[1] <= _MAX_DEPTH else None
+
+
+def product(x: Meta, y: Meta, addend: Meta | None = None) -> Design | None:
     (m, k), n = x.shape[-2:], y.shape[-1]
-    down, deep, across = (-(-side // _MATMUL_SIDE) for side in (m, k, n))
-    if not 0 < batch_size(x, y) * down * deep * across <= _MAX_MATMUL_CUBES:
-        return None
-    return _design("matmul", {}, down * across, (m, k, n)) if k <= _MAX_MATMUL_DEPTH else None
+    return _design("matmul", {}, _squares(m) * _squares(n), (m, k, n), result=(m, n))
+
+
+def medium_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> bool:
+    return fused.fits_cholesky(out, out_grad) and bool(medium_inverse(out))
+
+
+def medium_qr_grad(x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None) -> bool:
+    if not fused.fits_qr(x, q, r, q_grad, r_grad) or (q_grad is None and r_grad is None):
+        return False
+    *batch, m, n = q.shape
+    return m <= 4 * _MAX_DEPTH and bool(dividing_by_r(r, Meta((*batch, n, m), q.dtype)))
+
+
+def hermitian_product(l: Meta, l_grad: Meta, q: Meta | None, q_grad: Meta) -> Design | None:
+    """With `q`, this is given R and its gradient, whose transposes are lower triangles."""
+    m, n = (l if q is None else q).shape[-2:]
+    transposed = () if q is None else (0, 1)
+    blocks = _squares(n) ** 2
+    return _design("hermitian_product", {}, blocks, (m, n), transposed=transposed, result=(n, n))
+
+
+def dividing_by_l(l: Meta, x: Meta, is_conjugated: bool) -> Design | None:
+    """Solve with the transpose, or the adjoint, of a Cholesky factor for the transpose of `x`."""
+    return _substitution("triangular_solve", l, x, True, False, is_conjugated, transposed=(0, 1))
+
+
+def dividing_by_r(r: Meta, x: Meta) -> Design | None:
+    """Solve with the conjugate of an upper triangle."""
+    more = {"reason": checks.singular_triangle, "result": x.shape[-2:]}
+    return _substitution("triangular_solve", r, x, True, False, True, **more)
+
+
+def _squares(side: int) -> int:
+    return -(-side // _MATMUL_SIDE)
 
 
 def _substitution(

@@ -2,10 +2,10 @@
 
 #include "substitution.cuh"
 
-KERNEL(THREADS) triangular_solve(const scalar* x, const scalar* y, scalar* out, Batch<4> batch,
+KERNEL(THREADS) triangular_solve(const scalar* x, const scalar* y, scalar* out, Batch<5> batch,
                                  int* alarm, int* status) {
-  const auto [n, k, is_upper, is_unit] = batch.numbers;
+  const auto [n, k, is_upper, is_unit, is_conjugated] = batch.numbers;
   Solution solution(n, k, batch.part(), batch.input(1, y));
-  solution.substitute({batch.input(0, x), bool(is_upper), bool(is_unit)});
+  solution.substitute({batch.input(0, x), bool(is_upper), bool(is_unit), bool(is_conjugated)});
   solution.finish(out, batch, alarm, status);
 }

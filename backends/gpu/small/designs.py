@@ -29,6 +29,7 @@ MAX_SIDE = 64
 MAX_PAIRED_SIDE = 32  # for Jacobi's method and for products
 _MAX_NUMBERS = 64 * 64  # real ones in a team's registers: more would take too long to compile
 _MAX_SOLVED_NUMBERS = 48 * 96  # of a matrix and its right-hand sides together
+_MAX_CODE = 600  # products in the code of an LU, whose compile time grows faster than they do
 
 
 def small_cholesky(x: Meta, upper: bool) -> Design | None:
@@ -218,7 +219,8 @@ def _elimination(dtype: DType, shape: Shape, right: int = 0) -> dict[str, int] |
     tiles = [shape, (m, right)] if right else [shape]
     overhead = pivoting_cost if m <= 16 or (m <= WARP and 2 * right < m) else substitution_cost
     words = 64 if m <= (8 if dtype.itemsize == 4 else 16) else 40
-    return _grid(dtype, shape, words, m * max(n, right), tiles, overhead)
+    grid = _grid(dtype, shape, words, m * max(n, right), tiles, overhead)
+    return grid and {**grid, "CODE": _MAX_CODE}
 
 
 def _substitution(triangle: Meta, right: Meta) -> dict[str, int] | None:

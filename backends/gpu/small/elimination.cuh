@@ -5,7 +5,7 @@
 template <typename A, bool PIVOTS = true>
 struct Elimination {
   // The columns of registers in a stage. More make the code shorter, for a little more work.
-  static constexpr int SPAN = ceiling(A::ROWS * A::COLUMNS * A::COLUMNS * (1 + IS_COMPLEX), 1100);
+  static constexpr int SPAN = ceiling(A::ROWS * A::COLUMNS * A::COLUMNS * (1 + IS_COMPLEX), CODE);
 
   A a;
   int places[A::ROWS];  // where each of this lane's rows stands after the swaps so far

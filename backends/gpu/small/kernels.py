@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 from phi.backends.common.lu import check_pivots
 from phi.backends.gpu import GpuContext
+from phi.backends.gpu.design import Design
 from phi.backends.gpu.launch import prepared, run
 from phi.backends.gpu.small import designs
 
@@ -71,7 +71,11 @@ def qr_reflection_signs_small(ctx: GpuContext, x: Any) -> Any:
 def qr_grad_small(
     ctx: GpuContext, x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str
 ) -> Any:
-    return run(ctx, partial(designs.small_qr_grad, x), (q, r, q_grad, r_grad), mode)
+    return run(ctx, _qr_grad_without_x, (q, r, q_grad, r_grad), mode)
+
+
+def _qr_grad_without_x(q: Any, *others: Any) -> Design | None:
+    return designs.small_qr_grad(q, q, *others)  # the `when` has seen that `x` is like `q`
 
 
 def matmul_small(ctx: GpuContext, x: Any, y: Any) -> Any:
