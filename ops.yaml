@@ -96,11 +96,11 @@
     dtypes: *inexact
     impls:
       - backend: gpu
-        call: phi.backends.gpu.large.gradients:cholesky_grad_large
-        when: phi.backends.gpu.fused:fits_cholesky
+        call: phi.backends.gpu.gradients:cholesky_grad_large
+        when: phi.backends.gpu.large.conditions:fits_cholesky_on_cuda
         priority: 3
       - backend: gpu
-        call: phi.backends.gpu.medium.kernels:cholesky_grad_medium
+        call: phi.backends.gpu.gradients:cholesky_grad_medium
         when: phi.backends.gpu.medium.designs:medium_cholesky_grad
         priority: 4
       - backend: gpu
@@ -239,11 +239,11 @@
     dtypes: *inexact
     impls:
       - backend: gpu
-        call: phi.backends.gpu.large.gradients:qr_grad_large
+        call: phi.backends.gpu.gradients:qr_grad_large
         when: phi.backends.gpu.large.conditions:fits_qr_with_both_gradients
         priority: 3
       - backend: gpu
-        call: phi.backends.gpu.medium.kernels:qr_grad_medium
+        call: phi.backends.gpu.gradients:qr_grad_medium
         when: phi.backends.gpu.medium.designs:medium_qr_grad
         priority: 4
       - backend: gpu

@@ -91,14 +91,20 @@ def measure_bridge(backend: str, device: str) -> None:
     def with_backward(exp: Function) -> Any:
         return torch.autograd.grad(exp(leaf), leaf, seed)[0]
 
+    def on_one_thread(exp: Function) -> Any:
+        with torch.autograd.set_multithreading_enabled(False):
+            return with_backward(exp)
+
+    def backward() -> None:
+        phi.exp(watched).backward(array_seed)
+
     rows: dict[str, tuple[Callable[[Function], Any], Callable[[], Any]]] = {
         "no gradient": (lambda exp: exp(x), lambda: phi.exp(array)),
         "recorded": (lambda exp: exp(leaf), lambda: phi.exp(watched)),
-        "recorded, and its backward": (
-            with_backward,
-            lambda: phi.exp(watched).backward(array_seed),
-        ),
+        "recorded, and its backward": (with_backward, backward),
     }
+    if x.is_cuda:
+        rows["the same, on the caller's thread"] = (on_one_thread, backward)
     for name, (on_tensors, on_arrays) in rows.items():
         calls = partial(on_tensors, torch.exp), on_arrays, partial(on_tensors, phi.exp)
         (theirs, want), (alone, _), (bridged, got) = (seconds(c, x.is_cuda, 100) for c in calls)

@@ -48,9 +48,22 @@ def test_the_medium_kernels_at_their_limits(gpu, name, dtype, beyond):
     case.dtype, case.shape = np.dtype(dtype), (case.n, case.n)
     for columns in (1, 3, 13, case.n):
         case.columns = columns
-        inputs = case.inputs(2)
+        inputs = case.inputs(2 if columns < case.n else 1)
         assert case.kernel(gpu, *inputs).endswith("_medium") == (beyond <= 0)
         case.assert_right(case.run(gpu, *inputs), *inputs)
+
+
+@each("name", ["cholesky", "qr"])
+@each("dtype", DTYPES)
+def test_gradients_beyond_the_medium_kernels(gpu, name, dtype):
+    n = largest_medium("solve", dtype) + 3
+    a = (positive_definite if name == "cholesky" else dominant)(n, n, dtype=dtype)
+
+    def pulled(x):
+        outputs, pullback = phi.vjp(getattr(phi, name), x)
+        return pullback(x if name == "cholesky" else outputs._make([x, x]))[0]
+
+    assert_close(gpu.call(pulled, a), pulled(a), ulps=256)
 
 
 @each("dtype", DTYPES)

@@ -18,7 +18,7 @@ _EIGH_BATCH = 32_768  # on the GPU, `eigh` raises on twice as many
 def load(device: str) -> Library:
     wait = common.nothing
     if device == "gpu":
-        # Handing each backward pass to the device's own thread costs 0.1 to 0.5 ms.
+        # Handing each backward pass to the device's own thread would only add to its time.
         torch.autograd.set_multithreading_enabled(False)
         stream = torch.cuda.current_stream()
         wait = lambda _: stream.synchronize()  # noqa: E731

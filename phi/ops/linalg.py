@@ -2761,14 +2761,14 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_grad",
             "gpu",
-            _rt.Reference("phi.backends.gpu.large.gradients:cholesky_grad_large", _PLACE),
+            _rt.Reference("phi.backends.gpu.gradients:cholesky_grad_large", _PLACE),
             priority=3,
-            when=_rt.Reference("phi.backends.gpu.fused:fits_cholesky", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.large.conditions:fits_cholesky_on_cuda", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_grad",
             "gpu",
-            _rt.Reference("phi.backends.gpu.medium.kernels:cholesky_grad_medium", _PLACE),
+            _rt.Reference("phi.backends.gpu.gradients:cholesky_grad_medium", _PLACE),
             priority=4,
             when=_rt.Reference("phi.backends.gpu.medium.designs:medium_cholesky_grad", _PLACE),
         ),
@@ -2888,7 +2888,7 @@ _rt.install(
         _rt.declared_kernel(
             "qr_grad",
             "gpu",
-            _rt.Reference("phi.backends.gpu.large.gradients:qr_grad_large", _PLACE),
+            _rt.Reference("phi.backends.gpu.gradients:qr_grad_large", _PLACE),
             priority=3,
             when=_rt.Reference(
                 "phi.backends.gpu.large.conditions:fits_qr_with_both_gradients",
@@ -2898,7 +2898,7 @@ _rt.install(
         _rt.declared_kernel(
             "qr_grad",
             "gpu",
-            _rt.Reference("phi.backends.gpu.medium.kernels:qr_grad_medium", _PLACE),
+            _rt.Reference("phi.backends.gpu.gradients:qr_grad_medium", _PLACE),
             priority=4,
             when=_rt.Reference("phi.backends.gpu.medium.designs:medium_qr_grad", _PLACE),
         ),

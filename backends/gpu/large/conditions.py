@@ -21,6 +21,10 @@ def is_unpivoted_panel(x: Meta, pivot: bool) -> bool:
     return not pivot and has_elements(x) and x.shape[-2] <= MAX_PANEL_ROWS and runs_cuda()
 
 
+def fits_cholesky_on_cuda(out: Meta, out_grad: Meta) -> bool:
+    return fused.fits_cholesky(out, out_grad) and runs_cuda()
+
+
 def fits_qr_with_both_gradients(
     x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None
 ) -> bool:

@@ -17,7 +17,7 @@ _MAX_BLOCK_REPAIR = 512  # rows, beyond which one block would take too long
 def geqrf(columns: Any) -> Any:
     count, n, m = columns.shape
     tau = cupy.ndarray((count, min(m, n)), columns.dtype)
-    shared = _shared_bytes(columns)
+    shared = compiler.shared_bytes_if_fit(m * n * columns.itemsize)
     if routes.loops_geqrf(count, m, n, bool(shared)):
         libraries.refuse_beyond_32_bits("QR", m, n)
         room = solver("geqrf_bufferSize", columns.dtype)(m, n, columns.data.ptr, m)
@@ -30,7 +30,7 @@ def geqrf(columns: Any) -> Any:
 def orgqr(columns: Any, tau: Any) -> None:
     count, n, m = columns.shape
     sizes = (m, n, tau.shape[-1])
-    shared = _shared_bytes(columns)
+    shared = compiler.shared_bytes_if_fit(m * n * columns.itemsize)
     if routes.loops_geqrf(count, m, n, bool(shared)):
         libraries.refuse_beyond_32_bits("QR", m, n)
         name = "ungqr" if columns.dtype.kind == "c" else "orgqr"
@@ -59,12 +59,6 @@ def reorthogonalise(columns: Any) -> None:
         signs = cupy.copysign(1, matrix.diagonal(0, 1, 2).real)
         orgqr(matrix, tau)
         matrix *= signs[..., None]
-
-
-def _shared_bytes(columns: Any) -> int:
-    """Return the size of a matrix, or 0 if shared memory cannot hold it."""
-    size: int = columns.nbytes // len(columns)
-    return size if size <= compiler.most_shared_bytes(cupy.cuda.runtime.getDevice()) else 0
 
 
 def _one_at_a_time(name: str, columns: Any, tau: Any, sizes: tuple[int, ...], room: int) -> None:

@@ -21,7 +21,7 @@ def loops_trsm(count: int, n: int, columns: int) -> bool:
 
 
 def loops_getrf(count: int, m: int) -> bool:
-    return not runs_cuda() or m > MAX_PANEL_ROWS or (m > 512 and count <= (1 if m <= 1024 else 4))
+    return not runs_cuda() or m > MAX_PANEL_ROWS or (m > 1024 and count == 1)
 
 
 def loops_geqrf(count: int, m: int, n: int, fits_shared_memory: bool) -> bool:

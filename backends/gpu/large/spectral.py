@@ -74,7 +74,7 @@ def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
 def _room(m: int, n: int, itemsize: int) -> int:
     """Return the bytes of shared memory for W and V, as in `Columns.staged`, or 0 if too many."""
     size = sum(n * (-(-side * itemsize // _LANE_BYTES) | 1) * _LANE_BYTES for side in (m, n))
-    return size if size <= compiler.most_shared_bytes(cupy.cuda.runtime.getDevice()) else 0
+    return compiler.shared_bytes_if_fit(size)
 
 
 def _by_jacobi(columns: Any, width: int) -> tuple[Any, Any, Any, Any]:

@@ -112,14 +112,14 @@ extern "C" __global__ void finish_cholesky(scalar* a, index_t n, index_t parts, 
   find_first(n, fails, info + item);
 }
 
-// Mirrors the lower (-1) or upper (1) triangle of dense matrices, or for 0 adds their adjoints.
+// Adds their adjoints to dense matrices, or else mirrors their upper triangles.
 extern "C" __global__ void hermitian(const scalar* x, scalar* out, index_t size, index_t n,
-                                     index_t triangle, double scale) {
+                                     index_t is_summed, double scale) {
   const index_t k = index_t(blockIdx.x) * blockDim.x + threadIdx.x, gap = k % n - k / n % n;
   if (k >= size) return;
   const scalar own = x[k], other = conj(x[k + gap * (n - 1)]);
-  const scalar mirrored = gap == 0 ? scalar(re(own)) : gap * triangle > 0 ? own : other;
-  out[k] = (triangle ? mirrored : own + other) * real(scale);
+  const scalar mirrored = gap == 0 ? scalar(re(own)) : gap > 0 ? own : other;
+  out[k] = (is_summed ? own + other : mirrored) * real(scale);
 }
 
 extern "C" __global__ void addresses(index_t first, index_t step, const index_t* items,

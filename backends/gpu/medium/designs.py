@@ -20,14 +20,15 @@ _CHOLESKY_SIDE, _MATMUL_SIDE = 16, 32  # of a block's square, as in their .cu fi
 # By the size of an element: more would overflow the registers, or take too long to compile.
 _MAX_CHOLESKY_ROWS = {4: 256, 8: 208, 16: 144}
 _MAX_COLUMN_BYTES = 4096  # of a triangle, whose panel must fit in shared memory
-_MAX_SOLVED_COLUMNS = 2048  # of the whole batch, unless each triangle has few
-_FEW_BLOCKS = 256  # so few that a launch takes as long as one of them
+# Of a whole batch with many right-hand sides, beyond which cuBLAS's products are faster.
+_MAX_SOLVED_COLUMNS, _MAX_SOLVING_WORK = 2048, 2**33
+_FEW_BLOCKS = 128  # so few that a launch takes as long as one of them
 _MAX_DEPTH, _MAX_MATMUL_CUBES = 256, 1024  # of a product: its inner side, and its blocks' steps
 
 
 def medium_cholesky(x: Meta, upper: bool) -> Design | None:
     n = x.shape[-1]
-    if not 0 < n <= _MAX_CHOLESKY_ROWS[x.dtype.itemsize]:
+    if not _fits(n, _MAX_CHOLESKY_ROWS[x.dtype.itemsize]):
         return None
     more = {"transposed": (0,) * upper, "reason": checks.not_positive_definite}
     return _design("cholesky", {"TILES": -(-n // _CHOLESKY_SIDE)}, 1, (n, upper), **more)
@@ -62,10 +63,10 @@ def medium_matmul(x: Meta, y: Meta) -> Design | None:
     """Larger products repay the time that cuBLAS takes to choose a kernel."""
     sides = (*x.shape[-2:], y.shape[-1])
     cubes = batch_size(x, y) * math.prod(map(_squares, sides))
-    return product(x, y) if 0 < cubes <= _MAX_MATMUL_CUBES and sides[1] <= _MAX_DEPTH else None
+    return product(x, y) if _fits(cubes, _MAX_MATMUL_CUBES) and sides[1] <= _MAX_DEPTH else None
 
 
-def product(x: Meta, y: Meta, addend: Meta | None = None) -> Design | None:
+def product(x: Meta, y: Meta, addend: Meta | None = None) -> Design:
     (m, k), n = x.shape[-2:], y.shape[-1]
     return _design("matmul", {}, _squares(m) * _squares(n), (m, k, n), result=(m, n))
 
@@ -81,7 +82,7 @@ def medium_qr_grad(x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta 
     return m <= 4 * _MAX_DEPTH and bool(dividing_by_r(r, Meta((*batch, n, m), q.dtype)))
 
 
-def hermitian_product(l: Meta, l_grad: Meta, q: Meta | None, q_grad: Meta) -> Design | None:
+def hermitian_product(l: Meta, l_grad: Meta, q: Meta | None, q_grad: Meta) -> Design:
     """With `q`, this is given R and its gradient, whose transposes are lower triangles."""
     m, n = (l if q is None else q).shape[-2:]
     transposed = () if q is None else (0, 1)
@@ -100,6 +101,10 @@ def dividing_by_r(r: Meta, x: Meta) -> Design | None:
     return _substitution("triangular_solve", r, x, True, False, True, **more)
 
 
+def _fits(amount: int, limit: int) -> bool:
+    return 0 < amount <= limit and runs_cuda()
+
+
 def _squares(side: int) -> int:
     return -(-side // _MATMUL_SIDE)
 
@@ -108,24 +113,26 @@ def _substitution(
     name: str, triangle: Meta, right: Meta, *flags: int, **more: Any
 ) -> Design | None:
     (n, k), count, size = right.shape[-2:], batch_size(triangle, right), right.dtype.itemsize
-    if not 0 < n * size <= _MAX_COLUMN_BYTES or needs_large_copy(triangle, right, (n, k)):
+    if (
+        not _fits(n * size, _MAX_COLUMN_BYTES)
+        or k == 0
+        or needs_large_copy(triangle, right, (n, k))
+    ):
         return None
-    if k == 0 or (k > max(n, WARP) and count * k > _MAX_SOLVED_COLUMNS):
+    work = count * k * n**2 * size * (2 if right.dtype.kind == "c" else 1)
+    if k > WARP and (work > _MAX_SOLVING_WORK or (k > n and count * k > _MAX_SOLVED_COLUMNS)):
         return None
     threads = -(-n // WARP) * WARP
     columns = 1 if k == 1 else 4 if k <= 4 or count * k <= 4 * _FEW_BLOCKS else 8
-    depth = next(
-        depth
-        for depth in (32, 16, 8)
-        if depth * size <= 256
-        and (threads * (depth + 1) + 2 * depth * columns) * size <= SHARED_BYTES
-    )
+    # Deep steps shorten the wait for one block, and shallow ones let more blocks run at once.
+    depth = min(32, 256 // size) if columns < 8 else 16 if n <= 128 else 8
+    while (threads * (depth + 1) + 2 * depth * columns) * size > SHARED_BYTES:
+        depth //= 2
     constants = {"THREADS": threads, "COLUMNS": columns, "DEPTH": depth}
     return _design(name, constants, -(-k // columns), (n, k, *flags), **more)
 
 
 def _design(
     name: str, constants: dict[str, int], blocks: int, numbers: tuple[int, ...], **more: Any
-) -> Design | None:
-    design = Design(f"medium/{name}", constants, blocks=blocks, numbers=numbers, **more)
-    return design if runs_cuda() else None
+) -> Design:
+    return Design(f"medium/{name}", constants, blocks=blocks, numbers=numbers, **more)

@@ -14,7 +14,7 @@ KERNEL(THREADS) hermitian_product(const scalar* l, const scalar* l_grad, const s
   }
   if (l_grad) square.add<true>({batch.input(0, l).transposed(), true}, {batch.input(1, l_grad)}, n);
   out += batch.item() * n * n;
-  square.each([&](int i, int j, scalar sum) {
+  square.each([&](index_t i, index_t j, scalar sum) {
     if (i >= j) out[i * n + j] = i == j ? scalar(re(sum)) : sum;
     if (i > j) out[j * n + i] = conj(sum);
   });
