@@ -63,7 +63,10 @@ def test_gradients_beyond_the_medium_kernels(gpu, name, dtype):
         outputs, pullback = phi.vjp(getattr(phi, name), x)
         return pullback(x if name == "cholesky" else outputs._make([x, x]))[0]
 
-    assert_close(gpu.call(pulled, a), pulled(a), ulps=256)
+    with phi.profile(show=False) as profile:
+        got = gpu.call(pulled, a)
+    assert f"{name}_grad_large" in [row.kernel for row in profile.rows]
+    assert_close(got, pulled(a), ulps=256)
 
 
 @each("dtype", DTYPES)

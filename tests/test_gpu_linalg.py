@@ -48,6 +48,7 @@ from support import (
 
 import phi
 from phi.backends.gpu.large import routes
+from phi.backends.gpu.medium import designs
 from phi.errors import InvalidArgument, LinAlgError
 
 if why_unavailable("gpu"):
@@ -56,13 +57,15 @@ if why_unavailable("gpu"):
 
 @pytest.fixture(autouse=True)
 def _follow_the_route(request, monkeypatch):
-    """Such a case goes to the libraries one matrix at a time, or as a batch, whatever its count."""
+    """Whatever its count, a case goes to the libraries singly or as a batch, or to our blocks."""
     case = getattr(request.node, "callspec", None) and request.node.callspec.params.get("case")
     if case and case.route in ("loop", "batch"):
         without_medium_kernels(monkeypatch)
         for name in dir(routes):
             if name.startswith("loops_"):
                 monkeypatch.setattr(routes, name, lambda *_: case.route == "loop")
+    elif case and case.route:
+        monkeypatch.setattr(designs, "_MAX_MATMUL_CUBES", 4096)  # for a batch of 131
 
 
 def is_small(gpu, case):
@@ -76,7 +79,7 @@ def test_the_small_kernels_take_every_size_up_to_32(gpu, name):
 
 @each("case", [*large_cases(MEDIUM)], ids=str)
 def test_a_case_takes_its_route(gpu, case):
-    assert case.kernel(gpu, *case.inputs(37)).endswith("_medium") == (case.route == "medium")
+    assert case.kernel(gpu, *case.inputs(131)).endswith("_medium") == (case.route == "medium")
 
 
 @each_case()
@@ -437,9 +440,9 @@ def assert_medium_pullback_is_the_cpus(gpu, name, op, a, seeds):
         given = [None if seed is None else backend.array(seed) for seed in seeds]
         return host(pullback(given if isinstance(outputs, tuple) else given[0])[0])
 
-    with phi.profile() as profile:
+    with phi.profile(show=False) as profile:
         got = pulled(gpu)
-    assert f"{name}_grad_medium" in str(profile)
+    assert f"{name}_grad_medium" in [row.kernel for row in profile.rows]
     assert_close(got, pulled(Backend("cpu")), ulps=256)
 
 

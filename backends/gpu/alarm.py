@@ -72,7 +72,7 @@ def is_any_set(status: Any) -> bool:
     return alarm.status[:size].tobytes() != bytes(size)
 
 
-def armed() -> _Alarm:
+def arm() -> _Alarm:
     """Clear the flag for a kernel whose last parameters are `int* alarm, int* status`."""
     alarm = _local.alarm
     alarm.flag[0] = 0
@@ -81,7 +81,7 @@ def armed() -> _Alarm:
 
 def may_ring(ctx: Context, kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> bool:
     """Launch such a kernel and wait for it. One that is being recorded cannot be waited for."""
-    alarm = None if ctx.recorder else armed()
+    alarm = None if ctx.recorder else arm()
     kernel(grid, block, (*arguments, alarm and alarm.pointer, None))
     return not alarm or alarm.has_rung()
 

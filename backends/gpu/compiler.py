@@ -74,7 +74,7 @@ def kernel(file: str, name: str, dtype: DType, **constants: int) -> Any:
         device = runtime.getDevice()
         if shared_mem > _DEFAULT_SHARED_BYTES:
             limit = driver.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-            driver.funcSetAttribute(on_device(device).ptr, limit, _most_shared_bytes(device))
+            driver.funcSetAttribute(on_device(device).ptr, limit, most_shared_bytes(device))
         on_device(device)(grid, block, arguments, shared_mem=shared_mem)
 
     return launch
@@ -84,11 +84,11 @@ def shared_bytes_if_fit(size: int) -> int:
     """Return `size`, or 0 if a block cannot have so much shared memory on the current device."""
     import cupy
 
-    return size if size <= _most_shared_bytes(cupy.cuda.runtime.getDevice()) else 0
+    return size if size <= most_shared_bytes(cupy.cuda.runtime.getDevice()) else 0
 
 
 @cache
-def _most_shared_bytes(device: int) -> int:
+def most_shared_bytes(device: int) -> int:
     """Return the shared memory that a block can have if it asks."""
     import cupy
 

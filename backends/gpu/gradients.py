@@ -18,7 +18,7 @@ def cholesky_grad_medium(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) 
     l, x = _factor_and_middle(ctx, out, out_grad, upper)
     for is_conjugated in (False, True):
         x = run(ctx, designs.dividing_by_l, (l, x), is_conjugated)
-    x_grad = _hermitian(ctx, x, is_summed=True, scale=0.25)
+    x_grad = _hermitian(ctx, x, is_summed=True)
     return x_grad.mT if upper else x_grad
 
 
@@ -27,7 +27,7 @@ def cholesky_grad_large(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -
     substitute(ctx, l, x, [(False, "C", False)])
     x = ctx.solvers.copy(x.mT)
     substitute(ctx, l, x, [(False, "T", False)])
-    transposed = _hermitian(ctx, x, is_summed=True, scale=0.25).reshape(out.shape)
+    transposed = _hermitian(ctx, x, is_summed=True).reshape(out.shape)
     return transposed if upper else transposed.mT
 
 
@@ -51,14 +51,14 @@ def qr_grad_large(
 ) -> Any:
     product = ctx.call("matmul", ctx.call("triu", r_grad), adjoint(r))
     product -= ctx.call("matmul", adjoint(q), q_grad)
-    left = ctx.call("matmul", q, _hermitian(ctx, product, is_summed=False, scale=1.0))
+    left = ctx.call("matmul", q, _hermitian(ctx, product, is_summed=False))
     left += q_grad
     return adjoint(ctx.call("triangular_solve", r, adjoint(left)))
 
 
-def _hermitian(ctx: GpuContext, x: Any, is_summed: bool, scale: float) -> Any:
-    """Return `scale` times `x + x.mH`, or else times the upper triangle mirrored."""
-    out = ctx.xp.ndarray(x.shape, x.dtype)
+def _hermitian(ctx: GpuContext, x: Any, is_summed: bool) -> Any:
+    """Return a quarter of `x + x.mH`, or else the upper triangle mirrored."""
+    out, scale = ctx.xp.ndarray(x.shape, x.dtype), 0.25 if is_summed else 1.0
     arguments = (ctx.xp.ascontiguousarray(x), out, out.size, x.shape[-1], int(is_summed), scale)
     kernel = compiler.kernel("large/stacks.cu", "hermitian", x.dtype)
     kernel((-(-out.size // _THREADS),), (_THREADS,), arguments)

@@ -98,7 +98,7 @@ class Launch:
         """Return the op's result, having reported any failure."""
         memory, arguments = self._arguments(inputs)
         reason = self._design.reason
-        armed = alarm.armed() if reason and ctx.raises_at_once else None
+        armed = alarm.arm() if reason and ctx.raises_at_once else None
         if armed or not reason:
             self._kernel(self._grid, self._block, (*arguments, armed and armed.pointer, None))
         outputs = self._as_arrays(memory)  # while the device works

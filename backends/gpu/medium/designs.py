@@ -23,7 +23,9 @@ _MAX_COLUMN_BYTES = 4096  # of a triangle, whose panel must fit in shared memory
 # Of a whole batch with many right-hand sides, beyond which cuBLAS's products are faster.
 _MAX_SOLVED_COLUMNS, _MAX_SOLVING_WORK = 2048, 2**33
 _FEW_BLOCKS = 128  # so few that a launch takes as long as one of them
-_MAX_DEPTH, _MAX_MATMUL_CUBES = 256, 1024  # of a product: its inner side, and its blocks' steps
+_MAX_MATMUL_CUBES = 1024  # the steps of all its blocks
+# One block walks the whole inner side of a product, and in QR's gradient that is Q's height.
+_MAX_INNER_SIDE, _MAX_Q_ROWS = 256, 1024
 
 
 def medium_cholesky(x: Meta, upper: bool) -> Design | None:
@@ -63,7 +65,8 @@ def medium_matmul(x: Meta, y: Meta) -> Design | None:
     """Larger products repay the time that cuBLAS takes to choose a kernel."""
     sides = (*x.shape[-2:], y.shape[-1])
     cubes = batch_size(x, y) * math.prod(map(_squares, sides))
-    return product(x, y) if _fits(cubes, _MAX_MATMUL_CUBES) and sides[1] <= _MAX_DEPTH else None
+    is_small = _fits(cubes, _MAX_MATMUL_CUBES) and sides[1] <= _MAX_INNER_SIDE
+    return product(x, y) if is_small else None
 
 
 def product(x: Meta, y: Meta, addend: Meta | None = None) -> Design:
@@ -72,17 +75,17 @@ def product(x: Meta, y: Meta, addend: Meta | None = None) -> Design:
 
 
 def medium_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> bool:
-    return fused.fits_cholesky(out, out_grad) and bool(medium_inverse(out))
+    return fused.fits_cholesky(out, out_grad) and bool(dividing_by_l(out, out, True))
 
 
 def medium_qr_grad(x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None) -> bool:
     if not fused.fits_qr(x, q, r, q_grad, r_grad) or (q_grad is None and r_grad is None):
         return False
     *batch, m, n = q.shape
-    return m <= 4 * _MAX_DEPTH and bool(dividing_by_r(r, Meta((*batch, n, m), q.dtype)))
+    return m <= _MAX_Q_ROWS and bool(dividing_by_r(r, Meta((*batch, n, m), q.dtype)))
 
 
-def hermitian_product(l: Meta, l_grad: Meta, q: Meta | None, q_grad: Meta) -> Design:
+def hermitian_product(l: Meta, l_grad: Meta | None, q: Meta | None, q_grad: Meta | None) -> Design:
     """With `q`, this is given R and its gradient, whose transposes are lower triangles."""
     m, n = (l if q is None else q).shape[-2:]
     transposed = () if q is None else (0, 1)
@@ -113,11 +116,7 @@ def _substitution(
     name: str, triangle: Meta, right: Meta, *flags: int, **more: Any
 ) -> Design | None:
     (n, k), count, size = right.shape[-2:], batch_size(triangle, right), right.dtype.itemsize
-    if (
-        not _fits(n * size, _MAX_COLUMN_BYTES)
-        or k == 0
-        or needs_large_copy(triangle, right, (n, k))
-    ):
+    if not (k and _fits(n * size, _MAX_COLUMN_BYTES)) or needs_large_copy(triangle, right, (n, k)):
         return None
     work = count * k * n**2 * size * (2 if right.dtype.kind == "c" else 1)
     if k > WARP and (work > _MAX_SOLVING_WORK or (k > n and count * k > _MAX_SOLVED_COLUMNS)):
