@@ -79,11 +79,16 @@ def arm() -> _Alarm:
     return alarm
 
 
-def may_ring(ctx: Context, kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]) -> bool:
-    """Launch such a kernel and wait for it. One that is being recorded cannot be waited for."""
+def watch(
+    ctx: Context, kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]
+) -> Callable[[], bool]:
+    """Launch such a kernel, and return what waits for it and tells whether it may have failed.
+
+    A kernel that is being recorded cannot be waited for.
+    """
     alarm = None if ctx.recorder else arm()
     kernel(grid, block, (*arguments, alarm and alarm.pointer, None))
-    return not alarm or alarm.has_rung()
+    return alarm.has_rung if alarm else lambda: True
 
 
 def run_reporting(

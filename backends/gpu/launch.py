@@ -110,8 +110,8 @@ class Launch:
     def with_verdict(self, ctx: GpuContext, *inputs: Any) -> tuple[tuple[Any, ...], bool]:
         """Wait for the op's results, and tell whether the kernel may have raised its alarm."""
         memory, arguments = self._arguments(inputs)
-        outputs = tuple(self._as_arrays(memory))
-        return outputs, alarm.may_ring(ctx, self._kernel, self._grid, self._block, arguments)
+        may_have_rung = alarm.watch(ctx, self._kernel, self._grid, self._block, arguments)
+        return tuple(self._as_arrays(memory)), may_have_rung()
 
     def _arguments(self, inputs: Sequence[Any]) -> tuple[list[Any], list[Any]]:
         memory, arguments = [self._allocate(size) for size in self._sizes], [*inputs]

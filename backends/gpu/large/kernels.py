@@ -70,9 +70,11 @@ def lu_unpack_tiled(
     kernel = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)
     launch = (-(-count * rows // 64),), (64,)
     arguments = (pivots, pmat if unpack_pivots else None, count, rows, swaps)
-    if alarm.may_ring(ctx, kernel, *launch, arguments):
+    may_have_rung = alarm.watch(ctx, kernel, *launch, arguments)
+    results = pmat, lower.reshape(l_meta.shape), upper.reshape(u_meta.shape)
+    if may_have_rung():
         check_pivots(ctx, y, rows)
-    return pmat, lower.reshape(l_meta.shape), upper.reshape(u_meta.shape)
+    return results
 
 
 def det_by_lu(ctx: GpuContext, x: Any) -> Any:
