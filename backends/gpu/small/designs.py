@@ -29,9 +29,9 @@ MAX_SIDE = 64
 MAX_PAIRED_SIDE = 32  # for Jacobi's method and for products
 _MAX_NUMBERS = 64 * 64  # real ones in a team's registers: more would take too long to compile
 _MAX_SOLVED_NUMBERS = 48 * 96  # of a matrix and its right-hand sides together
-# How much of an LU is unrolled. The shorter code runs up to a third slower, and is for the kernels
-# that would otherwise take over 3 s to compile.
-_SHORT_CODE, _LONG_CODE = 600, 1100
+# How much of an LU is unrolled. The shorter code runs slower, and is for the kernels that would
+# otherwise take over 3 s to compile.
+_SHORT_CODE, _LONG_CODE = 700, 1100
 
 
 def small_cholesky(x: Meta, upper: bool) -> Design | None:
@@ -99,9 +99,7 @@ def small_inverse(x: Meta) -> Design | None:
 def small_det(x: Meta) -> Design | None:
     n = x.shape[-1]
     grid = _elimination(x.dtype, (n, n))
-    if grid and n <= WARP:
-        grid["CODE"] = _SHORT_CODE
-    return _design(grid, "det", {"N": n})
+    return _design(grid and {**grid, "CODE": _SHORT_CODE}, "det", {"N": n})
 
 
 def small_slogdet(x: Meta) -> Design | None:
@@ -224,7 +222,7 @@ def _elimination(dtype: DType, shape: Shape, right: int = 0) -> dict[str, int] |
     overhead = pivoting_cost if m <= 16 or (m <= WARP and 2 * right < m) else substitution_cost
     words = 64 if m <= (8 if dtype.itemsize == 4 else 16) else 40
     grid = _grid(dtype, shape, words, m * max(n, right), tiles, overhead)
-    return grid and {**grid, "CODE": _SHORT_CODE if m > WARP and right > 8 else _LONG_CODE}
+    return grid and {**grid, "CODE": _SHORT_CODE if m > WARP and right else _LONG_CODE}
 
 
 def _substitution(triangle: Meta, right: Meta) -> dict[str, int] | None:
