@@ -1,7 +1,8 @@
 """The design for each launch, or None for a call that does not suit it.
 
 Those named `medium_` are the `when`s. The limits come from timing these kernels beside the vendor's
-routines on an H100.
+routines on an H100, except two estimates: the height of Q, and that a batch of any size may have 32
+right-hand sides.
 """
 
 from __future__ import annotations
