@@ -2,7 +2,7 @@
 
 from phi.backends.cpu import CpuBackend
 from phi.backends.gpu import GpuBackend
-from phi.core.registry import register_backend
+from phi.core.dispatch.registry import register_backend
 
 __all__ = ["CpuBackend", "GpuBackend"]
 

@@ -15,7 +15,7 @@ from typing import Any
 import torch
 
 import phi
-from phi.core.backend import get_backend
+from phi.core.devices.backend import get_backend
 
 Function = Callable[[Any], Any]
 

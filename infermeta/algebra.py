@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from phi.core.errors import InvalidArgument, OutOfRange
 from phi.core.meta import Dim, Meta, Shape
-from phi.core.signature import Pattern, ShapeSignature
+from phi.core.records.shapes import Pattern, ShapeSignature
 
 
 class _NeedsUnknownDimError(Exception):

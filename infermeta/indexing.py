@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from phi.core.attributes import ARRAY
 from phi.core.errors import InvalidArgument, OutOfRange
 from phi.core.meta import Dim, Meta, Shape
+from phi.core.records.attributes import ARRAY
 from phi.infermeta.algebra import axis_of, broadcast, check_broadcasts_to, product
 
 Key = tuple[Any, ...]

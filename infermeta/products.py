@@ -9,7 +9,7 @@ import numpy as np
 
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Meta
-from phi.core.signature import Pattern, ShapeSignature
+from phi.core.records.shapes import Pattern, ShapeSignature
 from phi.infermeta.algebra import Equalities, axes_of, axis_of, broadcast, match, product
 from phi.infermeta.reductions import reduce_to_real
 

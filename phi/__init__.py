@@ -4,15 +4,15 @@ import importlib as _importlib
 import typing as _typing
 
 from phi import backends, errors, registry
-from phi.core.backend import Backend
-from phi.core.context import Context
-from phi.core.dispatch import dispatch
-from phi.core.explain import explain
-from phi.core.failures import errstate
-from phi.core.fallback import cpu_fallback
+from phi.core.autograd.tape import no_grad
+from phi.core.devices.backend import Backend
+from phi.core.devices.context import Context
+from phi.core.devices.failures import errstate
+from phi.core.dispatch.explain import explain
+from phi.core.dispatch.fallback import cpu_fallback
+from phi.core.dispatch.plans import dispatch
+from phi.core.dispatch.registry import register_backend, register_kernel
 from phi.core.meta import Meta
-from phi.core.registry import register_backend, register_kernel
-from phi.core.tape import no_grad
 from phi.core.tensor import Tensor, tensor
 from phi.interop import bridges as _bridges  # noqa: F401
 

@@ -17,10 +17,13 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from phi import infermeta, ops
-from phi.core import hooks, plugins, reference, registry
-from phi.core.backend import backends
+from phi.core import hooks
+from phi.core.devices import plugins
+from phi.core.devices.backend import backends
+from phi.core.dispatch import registry
 from phi.core.errors import AlreadyExists, InvalidArgument, suggest
-from phi.core.op import Op
+from phi.core.records import reference
+from phi.core.records.op import Op
 from phi.infermeta import paddle
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from support import adjoint, assert_close, dominant, each, positive_definite, ra
 
 import phi
 from phi.backends.gpu.medium import designs
-from phi.core.registry import get_op
+from phi.core.dispatch.registry import get_op
 
 huge = pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
 

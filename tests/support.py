@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import phi
-from phi.core.backend import get_backend, parse_device
+from phi.core.devices.backend import get_backend, parse_device
 
 ROOT = Path(__file__).parents[1]
 each = pytest.mark.parametrize

@@ -12,7 +12,7 @@ import pytest
 from support import ROOT, assert_close, each, host, output_of, positive_definite, rand
 
 import phi
-from phi.core.backend import get_backend
+from phi.core.devices.backend import get_backend
 from phi.errors import InvalidArgument, InvalidType, LinAlgError, OutOfRange, Unimplemented
 from phi.transforms.reachable import reachable
 from phi.transforms.signatures import constant_key

@@ -11,8 +11,8 @@ import pytest
 from support import ROOT, each, output_of, run_python
 
 import phi
-from phi.core import op as records
-from phi.core.registry import get_op
+from phi.core.dispatch.registry import get_op
+from phi.core.records import op as records
 from phi.errors import InvalidArgument, NotFound, SpecError
 from phi.testing import CheckError, check_op, values
 

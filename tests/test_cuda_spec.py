@@ -9,7 +9,7 @@ from support import ROOT, assert_close, check_gradients, each, each_dtype, host,
 import phi
 import phi.testing
 from phi.backends.gpu import launch_shape
-from phi.core.registry import get_op
+from phi.core.dispatch.registry import get_op
 from phi.errors import InvalidArgument, SpecError
 
 BLEND = """\

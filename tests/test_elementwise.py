@@ -6,7 +6,8 @@ import scipy.special as sp
 from support import assert_close, each, host
 
 import phi
-from phi.core import dtypes, registry
+from phi.core import dtypes
+from phi.core.dispatch import registry
 
 SAME_NAME = """
 add subtract multiply divide floor_divide remainder pow negative positive square sqrt cbrt exp

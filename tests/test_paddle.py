@@ -13,7 +13,7 @@ import phi
 from phi import Meta
 from phi.codegen import check_spec
 from phi.codegen.model import Missing
-from phi.core.registry import get_op
+from phi.core.dispatch.registry import get_op
 from phi.errors import InvalidArgument, InvalidType, PreconditionNotMet, SpecError, Unimplemented
 from phi.infermeta import paddle
 from phi.library import environment

@@ -7,7 +7,7 @@ import pytest
 from support import assert_close, each, positive_definite
 
 import phi
-from phi.core import dispatch, registry
+from phi.core.dispatch import plans, registry
 from phi.errors import AlreadyExists, InvalidArgument, LinAlgError, NotFound, PreconditionNotMet
 
 EYE = np.eye(2)
@@ -245,9 +245,9 @@ def test_a_mutable_attribute_is_read_at_every_call():
 
 
 def test_the_plan_cache_is_bounded():
-    for size in range(2 * dispatch.MAX_PLANS + 10):
+    for size in range(2 * plans.MAX_PLANS + 10):
         phi.negative(np.empty((size, 0)))
-    assert 0 < len(registry.get_op("negative").plans) <= dispatch.MAX_PLANS
+    assert 0 < len(registry.get_op("negative").plans) <= plans.MAX_PLANS
 
 
 @each("value", [np.ma.masked_array([1.0], [True]), "text", None, {1: 2}, np.array(["a"]), object()])

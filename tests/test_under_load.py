@@ -48,7 +48,7 @@ def test_an_interrupt_deep_in_nested_transforms_leaves_no_state(error):
     with pytest.raises(error):
         phi.vmap(phi.hessian(interrupted))(np.ones(2))
     assert phi.grad(phi.grad(phi.exp))(0.0) == 1
-    assert phi.core.launch.instrument is None
+    assert phi.core.dispatch.launch.instrument is None
     with pytest.raises(phi.errors.LinAlgError):
         phi.cholesky([[-1.0]])
 
@@ -61,7 +61,7 @@ def test_ever_changing_shapes_leave_memory_flat():
                 phi.grad(lambda x: (x * 2).sum())(np.empty((size, 0)))
             gc.collect()
             return sys.getallocatedblocks()
-        period = phi.core.dispatch.MAX_PLANS
+        period = phi.core.dispatch.plans.MAX_PLANS
         first = blocks_after(0, 2 * period)
         print(blocks_after(2 * period, 8 * period) - first)
     """

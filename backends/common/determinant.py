@@ -9,8 +9,8 @@ import numpy as np
 
 from phi.backends.common import scaling
 from phi.backends.common.solvers import as_stack
-from phi.core.context import Context
-from phi.core.failures import errstate
+from phi.core.devices.context import Context
+from phi.core.devices.failures import errstate
 
 _HEADROOM = 32  # bits, for the growth of the entries during elimination
 _FACTORS_AT_ONCE = 512  # of size about 1, whose product fits a double

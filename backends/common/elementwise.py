@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 
 
 def _transform(ctx: Context, name: str, x: Any, n: int | None, axis: int, norm: str) -> Any:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.attributes import ARRAY
-from phi.core.context import Context
+from phi.core.devices.context import Context
 from phi.core.errors import OutOfRange
+from phi.core.records.attributes import ARRAY
 from phi.infermeta.indexing import Key, indexed_axes
 
 

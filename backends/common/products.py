@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.common import scaling
-from phi.core.context import Context
+from phi.core.devices.context import Context
 
 _NOTHING = -(2**60)  # the exponent of zero, below that of any product
 

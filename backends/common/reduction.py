@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 
 Axes = tuple[int, ...] | None
 

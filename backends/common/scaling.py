@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 
 # The norm up to which the degree-13 Padé approximant gives both exp and its derivative to double
 # precision (Al-Mohy and Higham, 2009, give 4.74).

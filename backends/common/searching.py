@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 
 
 def nonzero(x: Any) -> list[Any]:

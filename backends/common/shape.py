@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate, pairwise
 from typing import Any
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 from phi.infermeta.algebra import axes_of
 
 

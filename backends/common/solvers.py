@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any, Literal, Protocol
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 from phi.core.meta import Meta
 
 Transpose = Literal["N", "T", "C"]

@@ -6,7 +6,7 @@ import importlib
 import math
 from typing import Any
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 from phi.core.errors import InvalidArgument
 
 _MODULES = {"cpu": "scipy.special", "gpu": "cupyx.scipy.special"}

@@ -9,7 +9,7 @@ import numpy as np
 
 from phi.backends.common import checks
 from phi.backends.common.solvers import SolverContext, as_stack, identities
-from phi.core.context import Context
+from phi.core.devices.context import Context
 
 
 class _Iteration:

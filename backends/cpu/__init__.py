@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from phi.backends.common.solvers import SolverContext, Solvers
-from phi.core.backend import Backend
+from phi.core.devices.backend import Backend
 
 
 class CpuContext(SolverContext):

@@ -9,7 +9,7 @@ from typing import Any
 
 from phi.backends.cpu import threads, tiles
 from phi.backends.cpu.tiles import Slot
-from phi.core.context import Context
+from phi.core.devices.context import Context
 from phi.core.dtypes import DType
 
 MAX_UNROLLED = 8  # rows and columns of the right operand

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.cpu import tiles
-from phi.core.context import Context
+from phi.core.devices.context import Context
 
 _SIDE_BY_SIDE = 64
 

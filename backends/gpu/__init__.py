@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from phi.backends.common.solvers import SolverContext, Solvers
 from phi.backends.gpu import alarm
 from phi.backends.gpu.graph import CudaGraph
-from phi.core import failures
-from phi.core.backend import Backend, Device
+from phi.core.devices import failures
+from phi.core.devices.backend import Backend, Device
 from phi.core.dtypes import DType
 from phi.core.errors import Unavailable
 from phi.core.meta import Meta

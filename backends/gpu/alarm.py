@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import failures
-from phi.core.context import Context
+from phi.core.devices import failures
+from phi.core.devices.context import Context
 
 Dims = tuple[int, ...]
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from phi.backends.gpu import launch_shape
 from phi.backends.gpu.compiler import most_shared_bytes
-from phi.core import registry
-from phi.core.context import Context
+from phi.core.devices.context import Context
+from phi.core.dispatch import registry
 from phi.core.dtypes import DType, real_of
 from phi.core.errors import InvalidArgument, suggest
-from phi.core.op import Op
-from phi.core.reference import Place
+from phi.core.records.op import Op
+from phi.core.records.reference import Place
 
 _C_TYPES = {
     "bool": ("bool",),

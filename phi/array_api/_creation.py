@@ -9,7 +9,7 @@ import numpy as np
 
 from phi import ops
 from phi.core import arrays
-from phi.core.backend import device_of, host, parse_device
+from phi.core.devices.backend import device_of, host, parse_device
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, tensor, wrap
@@ -96,7 +96,7 @@ def _from_memory(obj: Any, copy: bool | None) -> Tensor:
 
 def _is_already(x: Tensor, dtype: Any, device: str | None) -> bool:
     has_dtype = dtype is None or as_dtype(dtype) == x.dtype
-    return has_dtype and (device is None or parse_device(device) == x._info.device)
+    return has_dtype and (device is None or parse_device(device) == x._meta.device)
 
 
 def astype(x: Tensor, dtype: Any, /, *, copy: bool = True, device: str | None = None) -> Tensor:

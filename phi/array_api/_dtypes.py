@@ -22,9 +22,9 @@ from numpy import (
     uint64,
 )
 
+from phi.core.dispatch.operands import WEAK
 from phi.core.dtypes import DType, as_dtype
 from phi.core.errors import InvalidType
-from phi.core.operands import WEAK
 
 __all__ = [
     "bool",

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import dtypes, plugins
-from phi.core.backend import HOST, Device, backends, parse_device
+from phi.core import dtypes
+from phi.core.devices import plugins
+from phi.core.devices.backend import HOST, Device, backends, parse_device
 from phi.core.dtypes import DType, as_dtype
 from phi.core.errors import Unavailable
 

@@ -9,7 +9,7 @@ import numpy as np
 import typer
 
 import phi
-from phi.core.backend import parse_device
+from phi.core.devices.backend import parse_device
 from phi.core.errors import PreconditionNotMet, Unavailable
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ import typer
 
 import phi
 from phi.cli import common
-from phi.core import plugins
-from phi.core.backend import HOST, backends, parse_device
+from phi.core.devices import plugins
+from phi.core.devices.backend import HOST, backends, parse_device
 from phi.core.errors import Unavailable
 
 _PACKAGES = ("numpy", "scipy", "numba", "pyyaml", "jinja2", "typer", "rich", "cupy", "sphinx")

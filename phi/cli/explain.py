@@ -9,11 +9,12 @@ from typing import Annotated, Any
 import typer
 
 from phi.cli import common
-from phi.core import dtypes, registry
+from phi.core import dtypes
+from phi.core.dispatch import registry
+from phi.core.dispatch.explain import explain_on
 from phi.core.errors import InvalidArgument
-from phi.core.explain import explain_on
-from phi.core.kernel import Kernel
 from phi.core.meta import Meta
+from phi.core.records.kernel import Kernel
 
 _ARRAY = re.compile(r"(\w+)\[([^\[\]]*)\]")
 

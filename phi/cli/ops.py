@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from phi.cli import common
-from phi.core import dtypes, registry
-from phi.core.backend import backends, get_backend
+from phi.core import dtypes
+from phi.core.devices.backend import backends, get_backend
+from phi.core.dispatch import registry
 from phi.core.errors import NotFound, suggest
 
 

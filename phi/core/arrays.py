@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phi.core import foreign
-from phi.core.backend import Device
+from phi.core.devices.backend import Device
 from phi.core.errors import InvalidArgument, InvalidType, PhiError
 
 # Types that are converted on the way in, subclasses included.

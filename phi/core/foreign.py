@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol
 
 from phi.core.errors import InvalidType
-from phi.core.op import Op, flatten
+from phi.core.records.op import Op, flatten
 
 
 class Bridge(Protocol):

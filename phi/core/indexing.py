@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import arrays, hooks, operands
-from phi.core.attributes import ARRAY
+from phi.core import arrays, hooks
+from phi.core.dispatch import operands
 from phi.core.errors import InvalidType, OutOfRange
 from phi.core.meta import Meta
-from phi.core.tensor import Tensor, from_python, info_of, plain
+from phi.core.records.attributes import ARRAY
+from phi.core.tensor import Tensor, from_python, meta_of, plain
 
 
 def get_item(x: Any, key: Any) -> Any:
@@ -21,7 +22,7 @@ def get_item(x: Any, key: Any) -> Any:
 def set_item(x: Tensor, key: Any, value: Any) -> None:
     """Point `x` at a copy of itself in which `x[key] = value`."""
     if not operands.is_operand(value):
-        value = x._info.device.from_host(from_python(value, x.dtype, "the assigned value"))
+        value = x._meta.device.from_host(from_python(value, x.dtype, "the assigned value"))
     dtype = operands.describe(value).meta.dtype
     if dtype.kind == "c" and x.dtype.kind != "c":
         raise InvalidType(f"cannot assign {dtype} into a Tensor of {x.dtype}; take .real first")
@@ -31,7 +32,7 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
             f"make that Tensor {dtype}"
         )
     if not hasattr(value, "dtype") or isinstance(value, np.generic):
-        value = x._info.device.run(x._info.device.backend.from_scalar, value, x.dtype)
+        value = x._meta.device.run(x._meta.device.backend.from_scalar, value, x.dtype)
     elif dtype != x.dtype:
         value = hooks.cast(value, x.dtype)
     while value.ndim and value.shape[0] == 1:  # as in NumPy, these need no place in the target
@@ -115,4 +116,4 @@ def _mask_indices(mask: Any, dims: tuple[Any, ...]) -> list[Any]:
     _check_mask(mask, dims)
     if isinstance(mask, Meta):
         return [Meta([None], "int64")] * mask.ndim
-    return list(info_of(mask).device.run(plain(mask).nonzero))
+    return list(meta_of(mask).device.run(plain(mask).nonzero))

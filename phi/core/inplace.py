@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import foreign, tape
-from phi.core.backend import device_of
+from phi.core import foreign
+from phi.core.autograd import tape
+from phi.core.devices.backend import device_of
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
 from phi.core.meta import Meta
-from phi.core.op import Op
-from phi.core.tensor import Tensor, info_of, layers, plain, wrap
+from phi.core.records.op import Op
+from phi.core.tensor import Tensor, layers, meta_of, plain, wrap
 
 _NOT_IN_PLACE = "call the op that returns a new array"
 
@@ -61,7 +62,7 @@ def write_back(op: Op, inputs: Sequence[Any], result: Any) -> Any:
         if isinstance(x, Tensor):
             x._rebind(wrap(y))
         else:
-            info = info_of(plain(y))
+            info = meta_of(plain(y))
             info.device.run(info.device.backend.xp.copyto, x, plain(y))
     return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
@@ -102,4 +103,4 @@ def _own(y: Any) -> Any:
         if y._edge is not None or y._trace.level:
             return wrap(y)
         y = plain(y)
-    return info_of(y).device.copy(y)
+    return meta_of(y).device.copy(y)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from phi.core.backend import Device
+    from phi.core.devices.backend import Device
 
 
 class Graph(Protocol):

@@ -8,22 +8,23 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from phi.core import dtypes, hooks, tape
-from phi.core.attributes import Attribute, freeze
-from phi.core.context import Context
-from phi.core.dispatch import placement, plan
+from phi.core import dtypes, hooks
+from phi.core.autograd import tape
+from phi.core.devices.context import Context
+from phi.core.dispatch.operands import as_list, is_array_like, keys, list_key
+from phi.core.dispatch.plans import placement, plan
+from phi.core.dispatch.registry import install
 from phi.core.dtypes import DType
 from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
 from phi.core.foreign import Traced, bridged
 from phi.core.indexing import get_item, set_item
 from phi.core.inplace import check_writable, write_back
-from phi.core.kernel import Kernel, read_parameters
 from phi.core.meta import Meta
-from phi.core.op import CONSTANT, Backward, Input, Op, Output, Sample, Testing
-from phi.core.operands import as_list, is_array_like, keys, list_key
-from phi.core.reference import Place, Recipe, Reference
-from phi.core.registry import install
-from phi.core.signature import Pattern, ShapeSignature
+from phi.core.records.attributes import Attribute, freeze
+from phi.core.records.kernel import Kernel, read_parameters
+from phi.core.records.op import CONSTANT, Backward, Input, Op, Output, Sample, Testing
+from phi.core.records.reference import Place, Recipe, Reference
+from phi.core.records.shapes import Pattern, ShapeSignature
 from phi.core.tensor import Tensor, TensorInfo
 
 __all__ = [

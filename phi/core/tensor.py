@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phi.core import arrays, hooks
-from phi.core.backend import Device, device_of, host, parse_device
+from phi.core.devices.backend import Device, device_of, host, parse_device
 from phi.core.dtypes import DType, as_dtype, is_differentiable
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
-from phi.core.graph import Edge, Leaf, Trace
+from phi.core.trace import Edge, Leaf, Trace
 
 if TYPE_CHECKING:
-    from phi.core.call import Call
+    from phi.core.records.call import Call
     from phi.ops.methods import TensorMethods
 else:
     TensorMethods = object  # phi.ops installs the methods
@@ -53,7 +53,7 @@ class Tensor(TensorMethods):
     assignment and the in-place operators point this one object at a new value.
     """
 
-    __slots__ = ("__weakref__", "_edge", "_info", "_leaf", "_trace", "_value")
+    __slots__ = ("__weakref__", "_edge", "_meta", "_leaf", "_trace", "_value")
     __hash__ = None  # type: ignore[assignment]
 
     # Level 0, on which `.backward()` works. The tape sets it.
@@ -62,34 +62,34 @@ class Tensor(TensorMethods):
 
     def __init__(self, value: Any, info: TensorInfo, trace: Trace, edge: Edge | None) -> None:
         self._value = value
-        self._info = info
+        self._meta = info
         self._trace = trace
         self._edge = edge
 
     @property
     def shape(self) -> tuple[int, ...]:
         """The size of each dim."""
-        return self._info.shape
+        return self._meta.shape
 
     @property
     def dtype(self) -> DType:
         """The NumPy dtype."""
-        return self._info.dtype
+        return self._meta.dtype
 
     @property
     def ndim(self) -> int:
         """The number of dims."""
-        return self._info.ndim
+        return self._meta.ndim
 
     @property
     def size(self) -> int:
         """The number of elements."""
-        return self._info.size
+        return self._meta.size
 
     @property
     def device(self) -> str:
         """The device, such as `"cpu"` or `"gpu:0"`."""
-        return str(self._info.device)
+        return str(self._meta.device)
 
     @property
     def requires_grad(self) -> bool:
@@ -123,12 +123,12 @@ class Tensor(TensorMethods):
         inner = self._value.detach() if self._value.__class__ is Tensor else self._value
         if self._trace.holds_one_value:
             return wrap(inner)
-        return Tensor(inner, self._info, self._trace, None)
+        return Tensor(inner, self._meta, self._trace, None)
 
     def numpy(self) -> NDArray[Any]:
         """Copy the values to a NumPy array, leaving any gradient behind."""
         array = plain(self)
-        on_host = self._info.device.backend.to_host(array)
+        on_host = self._meta.device.backend.to_host(array)
         return on_host.copy() if on_host is array else on_host
 
     def item(self) -> Any:
@@ -146,7 +146,7 @@ class Tensor(TensorMethods):
         if dtype is None and device is not None and not _names_a_device(device):
             device, dtype = None, device
         result: Tensor = wrap(self) if dtype is None else hooks.cast(self, dtype)
-        if device is not None and (target := parse_device(device)) != self._info.device:
+        if device is not None and (target := parse_device(device)) != self._meta.device:
             result = hooks.transfer(result, target)
         return result
 
@@ -207,7 +207,7 @@ class Tensor(TensorMethods):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         array = self._constant("a NumPy array")
-        if self._info.device != host():
+        if self._meta.device != host():
             raise InvalidType(f"the Tensor is on {self.device}; .numpy() copies it to the CPU")
         view = array.view()
         view.flags.writeable = False
@@ -275,7 +275,7 @@ class Tensor(TensorMethods):
         if not all(layer._trace.holds_one_value for layer in layers(self)):
             return f"Tensor(shape={self.shape}, dtype={self.dtype}, batched)"
         values = np.array2string(self.numpy(), separator=", ", prefix="Tensor(")
-        device = "" if self._info.device == host() else f", device={self.device!r}"
+        device = "" if self._meta.device == host() else f", device={self.device!r}"
         flag = ", requires_grad=True" if self.requires_grad else ""
         return f"Tensor({values}, dtype={self.dtype}{device}{flag})"
 
@@ -336,10 +336,10 @@ def move(array: Any, source: Device, target: Device) -> Any:
     return array if source == target else target.from_host(source.backend.to_host(array))
 
 
-def info_of(value: Any) -> TensorInfo:
+def meta_of(value: Any) -> TensorInfo:
     """Describe a Tensor or a backend's array."""
     if value.__class__ is Tensor:
-        return value._info
+        return value._meta
     device = device_of(value)
     assert device is not None
     return TensorInfo(device, value.dtype, value.shape)
@@ -348,10 +348,10 @@ def info_of(value: Any) -> TensorInfo:
 def wrap(value: Any) -> Tensor:
     """Return a new Tensor object for a value, which nobody else can rebind. Nothing is copied."""
     if value.__class__ is Tensor:
-        return Tensor(value._value, value._info, value._trace, value._edge)
+        return Tensor(value._value, value._meta, value._trace, value._edge)
     if isinstance(value, np.generic):
         value = np.asarray(value)
-    return Tensor(value, info_of(value), Tensor._base_trace, None)
+    return Tensor(value, meta_of(value), Tensor._base_trace, None)
 
 
 def layers(value: Any) -> Iterator[Tensor]:

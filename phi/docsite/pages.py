@@ -12,9 +12,9 @@ from phi.codegen.emit_docs import KernelRow
 from phi.codegen.emit_target import Target
 from phi.codegen.model import Family, Op
 from phi.codegen.render import render_overview, render_page
-from phi.core import registry
-from phi.core.kernel import Kernel
-from phi.core.reference import Recipe, Reference
+from phi.core.dispatch import registry
+from phi.core.records.kernel import Kernel
+from phi.core.records.reference import Recipe, Reference
 
 HOME = "index"
 # The manual's pages in reading order. Any others follow them.

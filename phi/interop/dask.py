@@ -13,12 +13,14 @@ from dask import config
 from dask.array.utils import meta_from_array
 from dask.utils import parse_bytes
 
-from phi.core import dispatch, failures, foreign, registry
-from phi.core.backend import device_of
-from phi.core.call import Call, in_op
+from phi.core import foreign
+from phi.core.devices import failures
+from phi.core.devices.backend import device_of
+from phi.core.dispatch import plans, registry
 from phi.core.errors import InvalidArgument, InvalidType, LinAlgError, PhiError, Unimplemented
 from phi.core.meta import Meta
-from phi.core.op import Op
+from phi.core.records.call import Call, in_op
+from phi.core.records.op import Op
 from phi.core.tensor import Tensor
 from phi.interop.shipping import with_libraries
 
@@ -67,9 +69,9 @@ def _check(name: str, x: Any) -> None:
 def _lazily(op: Op, given: Sequence[Any], attributes: list[Any]) -> Any:
     assert op.shapes is not None
     pairs = zip(op.inputs, given, strict=True)
-    described = dispatch.normalise(op, [_described(op, item.name, x) for item, x in pairs])
+    described = plans.normalise(op, [_described(op, item.name, x) for item, x in pairs])
     if any(isinstance(x, Meta) for x in given):
-        return dispatch.invoke(op, described, attributes)
+        return plans.invoke(op, described, attributes)
     call = Call(op, described, attributes)
     if not all(meta.is_known for meta in call.outputs if meta):
         raise Unimplemented(f"{op.name}: its shapes depend on values, so its chunks would not fit")
@@ -182,7 +184,7 @@ class _Task:
         inputs = list(map(_only_chunk, arguments[self.rank :]))
         try:
             with failures.errstate(linalg=self.mode):
-                result = dispatch.invoke(self.op, inputs, self.attributes)
+                result = plans.invoke(self.op, inputs, self.attributes)
         except LinAlgError as error:
             _shift(error, [start.item() for start in arguments[: self.rank]])
             raise

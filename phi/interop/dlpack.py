@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from phi.core import arrays
-from phi.core.backend import HOST, get_backend, parse_device
+from phi.core.devices.backend import HOST, get_backend, parse_device
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidType
-from phi.core.tensor import Tensor, info_of, move, wrap
+from phi.core.tensor import Tensor, meta_of, move, wrap
 
 __all__ = ["from_dlpack", "to_dlpack"]
 
@@ -26,7 +26,7 @@ def from_dlpack(x: Any, /, *, device: str | None = None, copy: bool | None = Non
     """
     array = _borrow(x, copy)
     as_dtype(array.dtype)
-    source = info_of(array).device
+    source = meta_of(array).device
     target = source if device is None else parse_device(device)
     if target == source:
         return wrap(source.copy(array) if copy else array)
@@ -61,7 +61,7 @@ def to_dlpack(
     copy: bool | None,
 ) -> Any:
     """Export a constant Tensor, marked read-only where DLPack and the backend can say so."""
-    array, device = x._constant("a DLPack capsule"), x._info.device
+    array, device = x._constant("a DLPack capsule"), x._meta.device
     if dl_device not in (None, array.__dlpack_device__()):
         if copy is False:
             raise BufferError(f"exporting a Tensor on {device} to another device needs a copy")

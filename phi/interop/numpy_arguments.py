@@ -10,10 +10,10 @@ import numpy as np
 from phi import ops
 from phi.array_api import asarray
 from phi.array_api._statistics import in_dtype
-from phi.core.backend import device_of
+from phi.core.devices.backend import device_of
+from phi.core.dispatch.operands import WEAK
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.operands import WEAK
-from phi.core.tensor import Tensor, info_of, layers, plain
+from phi.core.tensor import Tensor, layers, meta_of, plain
 
 __all__ = ["beside", "no_op", "reduce", "store"]
 
@@ -66,7 +66,7 @@ def store(
         result = result.cast(out.dtype)
     if where is not True:
         result = ops.where(where, result, out)
-    if (device := info_of(out).device) != info_of(result).device:
+    if (device := meta_of(out).device) != meta_of(result).device:
         raise InvalidArgument(f"{name}: out is on {device} but the result is on {result.device}")
     if out.__class__ is Tensor:
         return out._rebind(result)

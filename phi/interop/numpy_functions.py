@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.backend import backend_of
+from phi.core.devices.backend import backend_of
 from phi.core.errors import InvalidType
 from phi.core.tensor import Tensor
 from phi.interop import numpy_general, numpy_linalg

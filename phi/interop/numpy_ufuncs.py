@@ -11,8 +11,8 @@ import numpy as np
 
 from phi import ops
 from phi.array_api._statistics import in_dtype
+from phi.core.dispatch.operands import WEAK, is_array_like
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.operands import WEAK, is_array_like
 from phi.core.tensor import Tensor, wrap
 from phi.interop.numpy_arguments import beside, no_op, reduce, store
 

@@ -13,18 +13,18 @@ from functools import cached_property, partial
 from typing import Any
 
 from phi import ops
-from phi.core import launch
-from phi.core.call import Call
-from phi.core.dispatch import invoke
+from phi.core.autograd.nodes import OpNode
+from phi.core.autograd.tape import positions_to_save
+from phi.core.dispatch import launch
+from phi.core.dispatch.operands import WEAK
+from phi.core.dispatch.plans import invoke
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import PhiError
 from phi.core.meta import Meta
-from phi.core.op import CONSTANT, Lengths, Op, flatten, lengths_of, regroup
-from phi.core.operands import WEAK
-from phi.core.pullback import OpNode
+from phi.core.records.call import Call
+from phi.core.records.op import CONSTANT, Lengths, Op, flatten, lengths_of, regroup
 from phi.core.runtime import no_gradient_through
-from phi.core.tape import positions_to_save
-from phi.core.tensor import Tensor, TensorInfo, info_of, wrap
+from phi.core.tensor import Tensor, TensorInfo, meta_of, wrap
 from phi.transforms.batching import vmap
 from phi.transforms.forward import generic_like
 from phi.transforms.reverse import Recording
@@ -269,7 +269,7 @@ def _replaced(values: Sequence[Any], others: Sequence[Any]) -> list[Any]:
 
 
 def _info(x: Any) -> TensorInfo:
-    return x if type(x) is TensorInfo else info_of(x)
+    return x if type(x) is TensorInfo else meta_of(x)
 
 
 def _meta_of(x: Any) -> Any:

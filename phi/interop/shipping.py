@@ -20,7 +20,7 @@ from weakref import WeakKeyDictionary
 import cloudpickle
 
 from phi import library
-from phi.core import plugins
+from phi.core.devices import plugins
 from phi.library import Library
 
 

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from typing import Any
 
 from phi import ops
-from phi.core.attributes import ARRAY
 from phi.core.errors import PreconditionNotMet
 from phi.core.meta import Meta
-from phi.core.tensor import info_of
+from phi.core.records.attributes import ARRAY
+from phi.core.tensor import meta_of
 from phi.infermeta import indexing
 from phi.infermeta.indexing import Key
 
@@ -102,7 +102,7 @@ class _Selection:
         start = 1 + indexing.array_dims_position(key, len(shape))
         self.front, self.places = range(1, 1 + rank), range(start, start + rank)
         self.key = (ARRAY if indices else slice(None), *key)
-        items = [ops.arange(len(like), device=str(info_of(like).device))] if indices else []
+        items = [ops.arange(len(like), device=str(meta_of(like).device))] if indices else []
         self.indices = [_with_rank(index, rank) for index in (*items, *indices)]
 
     def arrange(self, value: Any) -> Any:

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import registry
-from phi.core.attributes import Attribute
+from phi.core.dispatch import registry
 from phi.core.errors import SpecError
-from phi.core.op import Op
+from phi.core.records.attributes import Attribute
+from phi.core.records.op import Op
 from phi.testing.cases import Case, case_of, hints
 from phi.testing.layouts import attribute_values
 from phi.testing.report import Report

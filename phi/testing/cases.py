@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from phi.core.backend import HOST
-from phi.core.call import Call
+from phi.core.devices.backend import HOST
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.meta import Meta
-from phi.core.op import Input, Op, Sample, Testing, flatten
+from phi.core.records.call import Call
+from phi.core.records.op import Input, Op, Sample, Testing, flatten
 from phi.testing import values
 
 _NO_HINTS = Testing({}, {})

@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import dtypes, registry
-from phi.core.backend import Device, backends, get_backend, host, parse_device
-from phi.core.call import Call
+from phi.core import dtypes
+from phi.core.devices.backend import Device, backends, get_backend, host, parse_device
+from phi.core.devices.failures import errstate
+from phi.core.dispatch import registry
 from phi.core.errors import InvalidArgument, InvalidType, Unavailable
-from phi.core.failures import errstate
-from phi.core.op import Op
+from phi.core.records.call import Call
+from phi.core.records.op import Op
 from phi.testing import attributes, cases, layouts
 from phi.testing.cases import Case, Layout
 from phi.testing.compare import precision, widened

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from phi.core.dtypes import DType
-from phi.core.op import Sample
+from phi.core.records.op import Sample
 from phi.testing import values
 from phi.testing.cases import Case, sample_of
 from phi.testing.routes import Fault, Route, fetch, observe

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from phi.core.call import Call
-from phi.core.graph import Leaf, Trace
-from phi.core.tensor import Tensor, info_of, plain
+from phi.core.records.call import Call
+from phi.core.tensor import Tensor, meta_of, plain
+from phi.core.trace import Leaf, Trace
 from phi.testing.cases import Case, case_of
 from phi.testing.gradients import Derivatives, subsets
 from phi.testing.report import Report
@@ -23,7 +23,7 @@ class _Listener(Trace):
         self.cases: list[Case] = []
 
     def follow(self, value: Any) -> Tensor:
-        return Tensor(value, info_of(value), self, (Leaf(), 0))
+        return Tensor(value, meta_of(value), self, (Leaf(), 0))
 
     def apply(self, call: Call, inputs: Sequence[Any]) -> Any:
         arrays = list(map(plain, inputs))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from phi import transforms
-from phi.core.op import CONSTANT
+from phi.core.records.op import CONSTANT
 from phi.testing import values
 from phi.testing.cases import Case, sample_of
 from phi.testing.compare import (

@@ -8,9 +8,9 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from phi.core.attributes import REQUIRED, Attribute
 from phi.core.dtypes import DType
-from phi.core.op import Op, flatten
+from phi.core.records.attributes import REQUIRED, Attribute
+from phi.core.records.op import Op, flatten
 from phi.testing.cases import Layout, hints, sample_of, try_analyse
 from phi.testing.values import Shape
 

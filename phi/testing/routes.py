@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import selection
-from phi.core.backend import HOST, Device
-from phi.core.call import Call
-from phi.core.dispatch import invoke
+from phi.core.devices.backend import HOST, Device
+from phi.core.dispatch import selection
+from phi.core.dispatch.plans import invoke
 from phi.core.errors import NotFound, Unimplemented
-from phi.core.kernel import Kernel
-from phi.core.op import Op, lengths_of, regroup
-from phi.core.tensor import Tensor, info_of, plain, wrap
+from phi.core.records.call import Call
+from phi.core.records.kernel import Kernel
+from phi.core.records.op import Op, lengths_of, regroup
+from phi.core.tensor import Tensor, meta_of, plain, wrap
 from phi.testing.cases import Case, guessed_attributes, hints, key_dtype
 from phi.testing.report import Failure, Report
 
@@ -122,7 +122,7 @@ def fetch(x: Any) -> Any:
     x = plain(x)
     if isinstance(x, np.ndarray | np.generic | int | float | complex):
         return np.array(x)
-    return info_of(x).device.backend.to_host(x)
+    return meta_of(x).device.backend.to_host(x)
 
 
 def by_output(op: Op, result: Any) -> list[Any]:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any
 
-from phi.core import registry
+from phi.core.dispatch import registry
 from phi.core.errors import InvalidArgument
-from phi.core.op import Op
+from phi.core.records.op import Op
 from phi.library import load
 from phi.testing.checker import check_op
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument
-from phi.core.op import Sample
+from phi.core.records.op import Sample
 
 Array = NDArray[Any]
 Shape = tuple[int, ...]

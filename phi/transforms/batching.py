@@ -8,13 +8,13 @@ from numbers import Integral
 from typing import Any
 
 from phi import ops
-from phi.core import launch
-from phi.core.call import Call
-from phi.core.dispatch import invoke
+from phi.core.dispatch import launch
+from phi.core.dispatch.plans import invoke
 from phi.core.errors import InvalidArgument, InvalidType, OutOfRange, PreconditionNotMet
-from phi.core.graph import Trace
-from phi.core.signature import without_axes
-from phi.core.tensor import Tensor, info_of
+from phi.core.records.call import Call
+from phi.core.records.shapes import without_axes
+from phi.core.tensor import Tensor, meta_of
+from phi.core.trace import Trace
 from phi.infermeta.algebra import axis_of
 from phi.transforms import trees
 
@@ -30,7 +30,7 @@ class Batch(Trace):
 
     def attach(self, value: Any) -> Tensor:
         """Return the Tensor that stands for each item of a value."""
-        info = info_of(value)
+        info = meta_of(value)
         return Tensor(value, info._replace(shape=info.shape[1:]), self, None)
 
     def owns(self, value: Any) -> bool:

@@ -8,8 +8,9 @@ import warnings
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from phi.core import failures, launch, registry
-from phi.core.backend import HOST, Device, device_of
+from phi.core.devices import failures
+from phi.core.devices.backend import HOST, Device, device_of
+from phi.core.dispatch import launch, registry
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.recording import Recorder
 from phi.core.tensor import Tensor, plain, unwrap_constant
@@ -57,7 +58,7 @@ def _device_of_constants(call: Any) -> Device | None:
     for leaf in trees.leaves(call):
         if leaf.__class__ is Tensor and unwrap_constant(leaf).__class__ is Tensor:
             return None
-        device = leaf._info.device if leaf.__class__ is Tensor else device_of(leaf)
+        device = leaf._meta.device if leaf.__class__ is Tensor else device_of(leaf)
         if device is not None and device.backend.name != HOST:
             devices.add(device)
     if len(devices) > 1 and any(device.run(device.backend.graph_type) for device in devices):

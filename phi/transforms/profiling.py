@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from phi.core import launch, registry
-from phi.core.context import Context
-from phi.core.kernel import Kernel
+from phi.core.devices.context import Context
+from phi.core.dispatch import launch, registry
+from phi.core.records.kernel import Kernel
 
 
 class Row(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
-from phi.core.backend import Backend
+from phi.core.devices.backend import Backend
 from phi.core.tensor import Tensor
 
 # Their globals and classes hold no user's arrays, and lead to most of the process.

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import failures, registry
-from phi.core.backend import HOST, Device, device_of
+from phi.core.devices import failures
+from phi.core.devices.backend import HOST, Device, device_of
+from phi.core.dispatch import registry
 from phi.core.errors import InvalidArgument, PhiError, Unimplemented
 from phi.core.recording import Check, Recorder
 from phi.core.tensor import Tensor, plain, wrap
@@ -135,7 +136,7 @@ def copied(result: Any, device: Device) -> Any:
     def copy(value: Any) -> Any:
         cls = value.__class__
         if cls is Tensor:
-            return Tensor(plain(value).copy(), value._info, Tensor._base_trace, None)
+            return Tensor(plain(value).copy(), value._meta, Tensor._base_trace, None)
         return value.copy() if cls is np.ndarray or device.backend.owns(cls) else value
 
     return trees.map_leaves(copy, result)

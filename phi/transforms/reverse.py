@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from phi import ops
+from phi.core.autograd.tape import Tape, as_seed
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.graph import Edge, Leaf, backpropagate
-from phi.core.tape import Tape, as_seed
-from phi.core.tensor import Tensor, info_of
+from phi.core.tensor import Tensor, meta_of
+from phi.core.trace import Edge, Leaf, backpropagate
 from phi.transforms import trees
 
 Function = Callable[..., Any]
@@ -45,7 +45,7 @@ class Recording:
 
     def _watch(self, primal: Any) -> Tensor:
         value = trees.as_private_value(primal, f"{self.name}: an argument")
-        info = info_of(value)
+        info = meta_of(value)
         if not is_differentiable(info.dtype):
             raise InvalidType(
                 f"{self.name}: an argument that is differentiated must be floating or complex, "
@@ -72,7 +72,7 @@ class Recording:
         seeds: list[Any] = []
 
         def add_seed(output: Any, cotangent: Any) -> None:
-            info = info_of(output)
+            info = meta_of(output)
             if cotangent is None or not is_differentiable(info.dtype):
                 seeds.append(None)
             else:

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.attributes import freeze
-from phi.core.backend import HOST, Device
+from phi.core.devices.backend import HOST, Device
+from phi.core.dispatch.operands import keys
 from phi.core.errors import InvalidType
-from phi.core.operands import keys
+from phi.core.records.attributes import freeze
 from phi.core.tensor import Tensor, plain
 
 _BY_EQUALITY = (str, bytes, Enum, type, FunctionType, BuiltinFunctionType, ModuleType, np.ufunc)
@@ -36,7 +36,7 @@ class Arguments:
         if isinstance(value, dict):
             return cls, *map(constant_key, value), *map(self._describe, value.values())
         is_on_device = (
-            value._info.device.backend is self._backend
+            value._meta.device.backend is self._backend
             if cls is Tensor
             else self._backend.owns(cls)
         )

@@ -7,12 +7,12 @@ from contextvars import ContextVar
 from typing import Any
 
 from phi.core import arrays
-from phi.core.backend import device_of
+from phi.core.devices.backend import device_of
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
-from phi.core.graph import Trace
 from phi.core.meta import Meta
-from phi.core.tensor import Tensor, info_of, unwrap_constant, wrap
+from phi.core.tensor import Tensor, meta_of, unwrap_constant, wrap
+from phi.core.trace import Trace
 
 _NESTS = (dict, tuple, list)
 ESCAPED_FROM_VMAP = "a Tensor from inside vmap was used outside it; return it instead"
@@ -83,7 +83,7 @@ def as_value(leaf: Any, name: str) -> Any:
 def as_private_value(leaf: Any, name: str) -> Any:
     """As `as_value`, and copied if the caller could still write to its memory."""
     value = as_value(leaf, name)
-    return value if leaf.__class__ is Tensor else arrays.protect(value, info_of(value).device)
+    return value if leaf.__class__ is Tensor else arrays.protect(value, meta_of(value).device)
 
 
 def for_caller(value: Any, taken: set[int] | None = None) -> Any:

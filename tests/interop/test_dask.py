@@ -10,8 +10,8 @@ import pytest
 from support import assert_close, dominant, each, output_of, positive_definite, rand
 
 import phi
-from phi.core import registry
-from phi.core.dispatch import invoke
+from phi.core.dispatch import registry
+from phi.core.dispatch.plans import invoke
 from phi.errors import InvalidArgument, InvalidType, LinAlgError, Unimplemented
 from phi.testing import cases
 from phi.testing.layouts import Layouts

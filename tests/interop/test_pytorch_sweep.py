@@ -7,8 +7,8 @@ import pytest
 from support import assert_close, each, rand
 
 import phi
-from phi.core import registry
-from phi.core.dispatch import invoke
+from phi.core.dispatch import registry
+from phi.core.dispatch.plans import invoke
 from phi.testing import cases
 from phi.testing.layouts import Layouts
 

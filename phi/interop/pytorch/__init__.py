@@ -13,9 +13,9 @@ from typing import Any
 
 import torch
 
-from phi.core import operands
+from phi.core.dispatch import operands
 from phi.core.foreign import Traced
-from phi.core.op import Op
+from phi.core.records.op import Op
 from phi.interop.pytorch import calls
 
 __all__ = ["key", "plan"]

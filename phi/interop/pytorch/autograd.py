@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch.autograd import forward_ad
 
-from phi.core import failures
+from phi.core.devices import failures
 from phi.core.errors import Unimplemented
 from phi.interop.programs import Batched, Program, Pullback, Pushforward
 from phi.interop.pytorch import operator

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from phi.core import dispatch, foreign
-from phi.core.backend import device_of
-from phi.core.call import declarations, in_op
+from phi.core import foreign
+from phi.core.devices.backend import device_of
+from phi.core.dispatch import plans
+from phi.core.dispatch.operands import WEAK
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, UnsupportedDtype
 from phi.core.meta import Meta
-from phi.core.op import Op, flatten, lengths_of, regroup
-from phi.core.operands import WEAK
+from phi.core.records.call import declarations, in_op
+from phi.core.records.op import Op, flatten, lengths_of, regroup
 from phi.core.tensor import Tensor
 from phi.interop.programs import OpCall, Program
 from phi.interop.pytorch import autograd, shapes
@@ -94,7 +95,7 @@ def _as_tensors(program: OpCall, given: Sequence[Any]) -> list[Any]:
     tensors = [x for x in given if isinstance(x, torch.Tensor)]
     device = next((x.device for x in tensors if not x.is_cpu), tensors[0].device)
     others = [None if isinstance(x, torch.Tensor) else _as_number(x) for x in given]
-    converted = flatten(op.inputs, dispatch.normalise(op, regroup(program.lengths, others)))
+    converted = flatten(op.inputs, plans.normalise(op, regroup(program.lengths, others)))
 
     def as_tensor(original: Any, x: Any) -> Any:
         if not isinstance(x, np.ndarray | np.generic):

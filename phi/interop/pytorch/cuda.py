@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from phi.core.backend import get_backend
+from phi.core.devices.backend import get_backend
 from phi.interop.pytorch import memory
 
 _cupy = get_backend("gpu").xp

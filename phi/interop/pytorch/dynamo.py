@@ -7,9 +7,9 @@ from typing import Any
 
 import torch
 
-from phi.core import operands, registry
-from phi.core.backend import HOST, get_backend
-from phi.core.op import Op, lengths_of, regroup
+from phi.core.devices.backend import HOST, get_backend
+from phi.core.dispatch import operands, registry
+from phi.core.records.op import Op, lengths_of, regroup
 from phi.interop.pytorch import autograd, calls
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from phi.core import dtypes
-from phi.core.backend import Device, get_backend, host
+from phi.core.devices.backend import Device, get_backend, host
 from phi.core.tensor import TensorInfo
 
 NUMPY_DTYPES = {getattr(torch, name): np.dtype(name) for name in dtypes.NAMES}

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from phi.core import registry
+from phi.core.dispatch import registry
 from phi.core.errors import Unimplemented
-from phi.core.op import Op
+from phi.core.records.op import Op
 from phi.interop.programs import Batched, OpCall, Program, Pullback, Pushforward
 from phi.interop.pytorch import memory, shapes
 from phi.interop.pytorch.memory import Outline

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phi.core.arrays import LOOSE
-from phi.core.backend import Device, backend_of, device_of
+from phi.core.devices.backend import Device, backend_of, device_of
 from phi.core.errors import InvalidType
 from phi.core.foreign import bridge_of
 from phi.core.meta import Meta
@@ -45,7 +45,7 @@ def describe(value: Any) -> Operand:
     """Describe a value for which `is_operand` holds."""
     cls = value.__class__
     if cls is Tensor:
-        return Operand(cls, Meta(value.shape, value.dtype), value._info.device)
+        return Operand(cls, Meta(value.shape, value.dtype), value._meta.device)
     if cls is Meta:
         return Operand(cls, value)
     if cls in WEAK or issubclass(cls, np.generic):
@@ -64,7 +64,7 @@ class _KeyFunctions(dict[type, Callable[[Any], Hashable]]):
         return type  # not stored, since a backend for it may yet be registered
 
 
-keys = _KeyFunctions({Tensor: attrgetter("_info"), Meta: attrgetter("shape", "dtype")})
+keys = _KeyFunctions({Tensor: attrgetter("_meta"), Meta: attrgetter("shape", "dtype")})
 keys.update(dict.fromkeys((*WEAK, NoneType, list, tuple, np.float32, np.float64), type))
 
 

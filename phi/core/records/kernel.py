@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from phi.core.attributes import REQUIRED
-from phi.core.backend import get_backend
+from phi.core.devices.backend import get_backend
 from phi.core.errors import InvalidArgument
-from phi.core.op import Op
-from phi.core.reference import Place, Reference
+from phi.core.records.attributes import REQUIRED
+from phi.core.records.op import Op
+from phi.core.records.reference import Place, Reference
 
 DEFAULT_PRIORITY = 10
 

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from phi.core import dispatch, operands, registry, selection
-from phi.core.backend import get_backend
-from phi.core.call import Call
+from phi.core.devices.backend import get_backend
+from phi.core.dispatch import operands, plans, registry, selection
 from phi.core.errors import InvalidType, Unavailable
-from phi.core.kernel import Kernel
 from phi.core.meta import Meta
-from phi.core.op import Op
+from phi.core.records.call import Call
+from phi.core.records.kernel import Kernel
+from phi.core.records.op import Op
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,7 +84,7 @@ def _analyse(op: Op, args: Sequence[Any], kwargs: dict[str, Any]) -> Call:
     by_kind = {attribute.kind: attribute.name for attribute in reversed(op.attributes)}
     if "device" in by_kind and not op.inputs:
         dtype, device = by_kind.get("dtype", ""), by_kind["device"]
-        values[dtype], values[device] = dispatch.placement(
+        values[dtype], values[device] = plans.placement(
             op.name, values.get(dtype), values[device], values["like"]
         )
     inputs = [
@@ -93,7 +93,7 @@ def _analyse(op: Op, args: Sequence[Any], kwargs: dict[str, Any]) -> Call:
         else values[item.name]
         for item in op.inputs
     ]
-    return Call(op, dispatch.normalise(op, inputs), [values[item.name] for item in op.attributes])
+    return Call(op, plans.normalise(op, inputs), [values[item.name] for item in op.attributes])
 
 
 def _objection(kernel: Kernel, call: Call, backend: str) -> str | None:

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.backend import Backend
+from phi.core.devices.backend import Backend
 from phi.core.errors import PreconditionNotMet
-from phi.core.kernel import Kernel
 from phi.core.meta import Meta
-from phi.core.op import Op
+from phi.core.records.kernel import Kernel
+from phi.core.records.op import Op
 
 
 def check_outputs(

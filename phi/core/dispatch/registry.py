@@ -11,12 +11,12 @@ from types import ModuleType
 from typing import Any, Self, TypeVar, overload
 
 from phi.core import dtypes as dtype_names
-from phi.core import plugins
-from phi.core.backend import EVERY_BACKEND, Backend, backends, get_backend
+from phi.core.devices import plugins
+from phi.core.devices.backend import EVERY_BACKEND, Backend, backends, get_backend
 from phi.core.errors import AlreadyExists, InvalidArgument, InvalidType, NotFound, suggest
-from phi.core.kernel import DEFAULT_PRIORITY, Kernel
-from phi.core.op import Op
-from phi.core.reference import Place, Reference
+from phi.core.records.kernel import DEFAULT_PRIORITY, Kernel
+from phi.core.records.op import Op
+from phi.core.records.reference import Place, Reference
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OpLike = str | Op | Callable[..., Any]

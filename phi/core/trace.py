@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from phi.core import hooks
 
 if TYPE_CHECKING:
-    from phi.core.call import Call
+    from phi.core.records.call import Call
 
 # One clock orders traces and nodes: whatever is made later has the larger number.
 clock = itertools.count(1)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phi.core import dtypes, registry
-from phi.core.backend import EVERY_BACKEND
+from phi.core import dtypes
+from phi.core.devices.backend import EVERY_BACKEND
+from phi.core.dispatch import registry
+from phi.core.dispatch.operands import WEAK, Operand
 from phi.core.dtypes import DType
 from phi.core.errors import UnsupportedDtype, WrongDtype
-from phi.core.op import Input, Op
-from phi.core.operands import WEAK, Operand
+from phi.core.records.op import Input, Op
 
 
 def kernel_dtype(op: Op, operands: Sequence[Operand], backend: str) -> DType:

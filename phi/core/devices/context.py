@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from phi.core import failures
+from phi.core.devices import failures
 from phi.core.meta import Meta
 from phi.core.recording import Check, Recorder
 
 if TYPE_CHECKING:
-    from phi.core.backend import Device
+    from phi.core.devices.backend import Device
 
 
 class Context:
@@ -28,7 +28,7 @@ class Context:
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         """Run another op. The library's own ops are found before the built-in ones."""
-        from phi.core import registry  # which imports this module
+        from phi.core.dispatch import registry
 
         return registry.get_op_near(name, self.op).function(*args, **kwargs)
 

@@ -13,16 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from phi.core import fallback, hooks, looping, registry, selection
-from phi.core.backend import HOST, Device, host
-from phi.core.call import Call, in_op
-from phi.core.context import Context
+from phi.core import hooks
+from phi.core.devices.backend import HOST, Device, host
+from phi.core.devices.context import Context
+from phi.core.dispatch import fallback, looping, registry, selection
+from phi.core.dispatch.operands import Operand
+from phi.core.dispatch.outputs import check_outputs
 from phi.core.errors import InvalidArgument, NotFound, PhiError
-from phi.core.kernel import Kernel
 from phi.core.meta import Meta
-from phi.core.operands import Operand
-from phi.core.outputs import check_outputs
-from phi.core.signature import without_axes
+from phi.core.records.call import Call, in_op
+from phi.core.records.kernel import Kernel
+from phi.core.records.shapes import without_axes
 from phi.core.tensor import Tensor, plain, wrap
 
 Runner = Callable[..., Any]

@@ -6,16 +6,17 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from phi.core import arrays, foreign, launch, operands, promotion, registry
-from phi.core.attributes import freeze
-from phi.core.backend import HOST, device_of, parse_device
-from phi.core.call import NO_DEVICE, Call, common_device, declarations, in_op
+from phi.core import arrays, foreign
+from phi.core.autograd.shortcuts import traced_runner
+from phi.core.devices.backend import HOST, device_of, parse_device
+from phi.core.dispatch import launch, operands, promotion, registry
+from phi.core.dispatch.launch import Runner
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, Unimplemented
-from phi.core.launch import Runner
 from phi.core.meta import Meta
-from phi.core.op import Op, flatten, lengths_of, regroup
-from phi.core.shortcuts import traced_runner
-from phi.core.tensor import Tensor, TensorInfo, info_of
+from phi.core.records.attributes import freeze
+from phi.core.records.call import NO_DEVICE, Call, common_device, declarations, in_op
+from phi.core.records.op import Op, flatten, lengths_of, regroup
+from phi.core.tensor import Tensor, TensorInfo, meta_of
 
 MAX_PLANS = 512  # per op
 
@@ -85,7 +86,7 @@ def placement(op: str, dtype: Any, device: Any, like: Any) -> tuple[Any, str]:
         if like is not None:
             if not isinstance(like, Meta | TensorInfo):
                 is_array = like.__class__ is Tensor or device_of(like)
-                like = info_of(like if is_array else arrays.to_numpy(like, "like"))
+                like = meta_of(like if is_array else arrays.to_numpy(like, "like"))
             dtype = like.dtype if dtype is None else dtype
             if device is None:
                 return dtype, NO_DEVICE if isinstance(like, Meta) else str(like.device)

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from phi.core import hooks
-from phi.core.call import Call
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
-from phi.core.graph import Edge, Node, clock
-from phi.core.op import Lengths, regroup
-from phi.core.signature import with_unit_axes
+from phi.core.records.call import Call
+from phi.core.records.op import Lengths, regroup
+from phi.core.records.shapes import with_unit_axes
 from phi.core.tensor import TensorInfo
+from phi.core.trace import Edge, Node, clock
 
 
 class OpNode(Node):

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phi.core import plugins
-from phi.core.context import Context
+from phi.core.devices import plugins
+from phi.core.devices.context import Context
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument, InvalidType, NotFound, Unavailable, suggest
 from phi.core.recording import Graph

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from phi.core import operands as operand_kinds
-from phi.core import promotion
-from phi.core.backend import HOST, Device, host, parse_device
+from phi.core.devices.backend import HOST, Device, host, parse_device
+from phi.core.dispatch import operands as operand_kinds
+from phi.core.dispatch import promotion
+from phi.core.dispatch.operands import Operand
 from phi.core.dtypes import DType, is_differentiable
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, PreconditionNotMet, SpecError
 from phi.core.meta import Meta
-from phi.core.op import CONSTANT, Input, Op, flatten, lengths_of, regroup
-from phi.core.operands import Operand
-from phi.core.signature import with_unit_axes
+from phi.core.records.op import CONSTANT, Input, Op, flatten, lengths_of, regroup
+from phi.core.records.shapes import with_unit_axes
 from phi.core.tensor import Tensor, TensorInfo
 
 NO_DEVICE = "meta"  # the device of a creation op that is called with `like=` a Meta
@@ -78,7 +78,7 @@ class Call:
             return Meta(operand.meta.shape, promotion.fixed_dtype(declared, operand))
 
         self.inputs = list(map(promoted, self.declared, self.operands))
-        self.input_infos = [x and self._info(x.meta) for x in self.operands]
+        self.input_infos = [x and self._meta(x.meta) for x in self.operands]
 
     def _infer(self) -> None:
         op = self.op
@@ -89,7 +89,7 @@ class Call:
             self.outputs = _check_inferred(op, self.result)
         known = bool(self.outputs) and all(meta and meta.is_known for meta in self.outputs)
         # None if only the values can tell the shapes.
-        self.output_infos = [self._info(m) for m in self.outputs if m] if known else None
+        self.output_infos = [self._meta(m) for m in self.outputs if m] if known else None
         self.has_differentiable_output = op.backward is not CONSTANT and (
             not self.outputs or any(meta and is_differentiable(meta.dtype) for meta in self.outputs)
         )
@@ -106,7 +106,7 @@ class Call:
             for x, meta in zip(self.operands, self.inputs, strict=True)
         )
 
-    def _info(self, meta: Meta) -> TensorInfo:
+    def _meta(self, meta: Meta) -> TensorInfo:
         return TensorInfo(self.device, meta.dtype, meta.shape)
 
     @property

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.call import Call
-from phi.core.context import Context
+from phi.core.devices.context import Context
+from phi.core.devices.failures import Policy, using
+from phi.core.dispatch.outputs import check_outputs
 from phi.core.errors import Unimplemented
-from phi.core.failures import Policy, using
-from phi.core.kernel import Kernel
 from phi.core.meta import Meta
-from phi.core.outputs import check_outputs
+from phi.core.records.call import Call
+from phi.core.records.kernel import Kernel
 
 
 def item_outputs(call: Call) -> tuple[Meta, ...]:

@@ -99,7 +99,7 @@ def _entry_points() -> list[EntryPoint]:
 
 
 def _try(entry: EntryPoint) -> None:
-    from phi.core import registry  # which imports this module
+    from phi.core.dispatch import registry
 
     if entry in _tried:
         return
@@ -119,7 +119,8 @@ def _try(entry: EntryPoint) -> None:
 
 
 def _add_backend(name: str, found: Any) -> None:
-    from phi.core import backend, registry
+    from phi.core.devices import backend
+    from phi.core.dispatch import registry
 
     if type(backend.backends.get(getattr(found, "name", name))) is not type(found):
         registry.register_backend(found)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from phi.core import registry
-from phi.core.call import Call
-from phi.core.kernel import Kernel
+from phi.core.dispatch import registry
+from phi.core.records.call import Call
+from phi.core.records.kernel import Kernel
 
 
 def choose(call: Call, backend: str) -> Kernel | None:

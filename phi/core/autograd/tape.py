@@ -10,17 +10,17 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from phi.core import arrays, hooks, launch
-from phi.core.backend import Device, device_of
-from phi.core.call import Call
+from phi.core import arrays, hooks
+from phi.core.autograd.nodes import OpNode
+from phi.core.devices.backend import Device, device_of
+from phi.core.dispatch import launch
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
-from phi.core.graph import Edge, Node, Trace, backpropagate, clock
-from phi.core.op import Lengths, Op, lengths_of, regroup
-from phi.core.pullback import OpNode
+from phi.core.records.call import Call
+from phi.core.records.op import Lengths, Op, lengths_of, regroup
 from phi.core.tensor import (
     Tensor,
     TensorInfo,
-    info_of,
+    meta_of,
     move,
     plain,
     run_traced,
@@ -28,6 +28,7 @@ from phi.core.tensor import (
     unwrap_constant,
     wrap,
 )
+from phi.core.trace import Edge, Node, Trace, backpropagate, clock
 
 lowest_recording_level: ContextVar[int] = ContextVar("lowest_recording_level", default=0)
 _grad_lock = threading.Lock()
@@ -122,7 +123,7 @@ class Tape(Trace):
 
 
 def _info_or_none(value: Any) -> Any:
-    return None if value is None else info_of(value)
+    return None if value is None else meta_of(value)
 
 
 def positions_to_save(op: Op, needs: tuple[bool, ...], lengths: Lengths) -> tuple[int, ...]:
@@ -164,7 +165,7 @@ class _Transfer(Node):
 
 
 def _transfer(value: Any, target: Device) -> Any:
-    info = info_of(value)
+    info = meta_of(value)
     if value.__class__ is not Tensor:
         return move(value, info.device, target)
     moved, trace = _transfer(value._value, target), value._trace
@@ -181,7 +182,7 @@ def as_seed(gradient: Any, info: TensorInfo, subject: str) -> Any:
     if gradient.__class__ is not Tensor and device_of(gradient) is None:
         gradient = tensor(gradient, device=str(info.device))
     gradient = unwrap_constant(gradient)
-    found = info_of(gradient)
+    found = meta_of(gradient)
     if (found.shape, found.device) != (info.shape, info.device):
         raise InvalidArgument(
             f"{subject} must have shape {info.shape} on {info.device}, "
@@ -208,12 +209,12 @@ def _backward(output: Tensor, gradient: Any) -> None:
                 "reduce it, or pass its gradient"
             )
         gradient = 1.0
-    seed = plain(as_seed(gradient, output._info, "backward(): the gradient"))
+    seed = plain(as_seed(gradient, output._meta, "backward(): the gradient"))
     for leaf, result in backpropagate([(output._edge, seed)], release=False).items():
         grad = plain(result)
         with _grad_lock:
             if leaf.grad is None:  # copied, since it may be a view of the caller's seed
-                leaf.grad = wrap(info_of(grad).device.copy(grad))
+                leaf.grad = wrap(meta_of(grad).device.copy(grad))
             else:
                 leaf.grad = hooks.accumulate(leaf.grad.detach(), wrap(grad))
 

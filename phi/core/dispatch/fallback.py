@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from phi.core.call import Call
 from phi.core.errors import NotFound
+from phi.core.records.call import Call
 
 _warned: ContextVar[set[str] | None] = ContextVar("cpu_fallback", default=None)
 

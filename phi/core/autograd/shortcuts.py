@@ -11,14 +11,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from phi.core import arrays, launch
-from phi.core.call import Call
+from phi.core import arrays
+from phi.core.autograd.nodes import fit, note_differentiating
+from phi.core.autograd.tape import Tape, lowest_recording_level, positions_to_save
+from phi.core.dispatch import launch
+from phi.core.dispatch.launch import Runner
 from phi.core.errors import PhiError
-from phi.core.graph import Node, clock
-from phi.core.launch import Runner
-from phi.core.pullback import fit, note_differentiating
-from phi.core.tape import Tape, lowest_recording_level, positions_to_save
+from phi.core.records.call import Call
 from phi.core.tensor import Tensor, run_traced
+from phi.core.trace import Node, clock
 
 _USED = (True,)
 _new = object.__new__  # setting the slots here saves the call of an `__init__`
@@ -127,7 +128,7 @@ def _unary(call: Call, general: Runner) -> Runner:
             return general(x)
         out = call.run(a)
         result = _new(Tensor)
-        result._value, result._info = out, info
+        result._value, result._meta = out, info
         if recipe and edge and trace.is_active and trace.level >= lowest_recording_level.get():
             node = _new(_ShortNode)
             node.order, node.edges, node.recipe = next(clock), (edge,), recipe
@@ -166,7 +167,7 @@ def _binary(call: Call, general: Runner) -> Runner:
             return general(x, y)
         out = call.run(a, b)
         result = _new(Tensor)
-        result._value, result._info = out, info
+        result._value, result._meta = out, info
         recipe = (both if right else only_x) if left else only_y if right else None
         if recipe and trace.is_active and trace.level >= lowest_recording_level.get():
             node = _new(_ShortNode)

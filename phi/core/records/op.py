@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from phi.core.attributes import Attribute
-from phi.core.signature import ShapeSignature
+from phi.core.records.attributes import Attribute
+from phi.core.records.shapes import ShapeSignature
 
 if TYPE_CHECKING:
-    from phi.core.kernel import Kernel
+    from phi.core.records.kernel import Kernel
 
 
 class Input(NamedTuple):

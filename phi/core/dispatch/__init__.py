@@ -1,0 +1,1 @@
+"""From an op and its arguments to a cached plan that runs a kernel."""

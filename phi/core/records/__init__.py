@@ -1,0 +1,1 @@
+"""The records of an op, its kernels and its calls. They hold no arrays."""
