@@ -1584,6 +1584,7 @@
     >>> phi.real([1 + 2j])
     array([1.])
   <<: *to_real
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:real"}]}
   backward:
     x_grad: out_grad
@@ -1594,6 +1595,7 @@
     >>> phi.imag([1 + 2j])
     array([2.])
   <<: *to_real
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:imag"}]}
   backward:
     x_grad: complex(0, out_grad)
@@ -1784,9 +1786,21 @@
     >>> phi.grad(lambda x: x * phi.stop_gradient(x))(3.0)
     array(3.)
   <<: *unary
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:identity"}]}
   backward: *constant
   samples: {x: detached}
+
+- op: transfer
+  doc: Bring `x` to a device. Dispatch does the copy, and the tape sends the gradient back.
+  internal: true
+  args: (Tensor x, Place device)
+  output: Tensor
+  infer_meta: {shape: (...) -> (...)}
+  view: (x -> out)
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:identity"}]}
+  backward:
+    x_grad: out_grad
 
 - op: where
   doc: Take `x` where `condition` is true, and `y` elsewhere.
@@ -2272,6 +2286,7 @@
   args: (Tensor x, IntArray shape)
   output: Tensor
   infer_meta: {func: reshape}
+  view: (x -> out)
   kernel: &reshaping
     dtypes: *all
     impls: [{backend: any, call: "phi.backends.common.shape:reshape"}]
@@ -2288,6 +2303,7 @@
   args: (Tensor x, IntArray axis = None)
   output: Tensor
   infer_meta: {func: squeeze}
+  view: (x -> out)
   kernel: *reshaping
   backward: *reshape_back
   samples: {x: "(1, 3, 1)", axis: [None, -1]}
@@ -2301,6 +2317,7 @@
   args: (Tensor x, IntArray axis)
   output: Tensor
   infer_meta: {func: unsqueeze}
+  view: (x -> out)
   kernel: *reshaping
   backward: *reshape_back
   samples: {axis: [0, "(0, -1)"]}
@@ -2315,6 +2332,7 @@
   args: (Tensor x, IntArray shape)
   output: Tensor
   infer_meta: {func: expand}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:expand"}]}
   backward:
     x_grad: out_grad  # the tape undoes broadcasting
@@ -2329,6 +2347,7 @@
   args: (Tensor x, IntArray axes = None)
   output: Tensor
   infer_meta: {func: transpose}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:transpose"}]}
   backward:
     order: range(x.ndim)
@@ -2344,6 +2363,7 @@
   args: (Tensor x, IntArray source, IntArray destination)
   output: Tensor
   infer_meta: {func: moveaxis}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "xp:moveaxis"}]}
   backward:
     x_grad: moveaxis(out_grad, destination, source)
@@ -2358,6 +2378,7 @@
   <<: &transposing
     <<: *unary
     infer_meta: {shape: "(..., m, n) -> (..., n, m)"}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:matrix_transpose"}]}
   backward:
     x_grad: out_grad.mT
@@ -2368,6 +2389,7 @@
     >>> phi.adjoint([[1 + 1j], [2 + 3j]])
     array([[1.-1.j, 2.-3.j]])
   <<: *transposing
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:adjoint"}]}
   backward:
     x_grad: out_grad.mH
@@ -2436,6 +2458,7 @@
   args: (Tensor x, int offset = 0, int axis1 = 0, int axis2 = 1)
   output: Tensor
   infer_meta: {func: diagonal}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:diagonal"}]}
   backward: diagonal_grad
   samples: {x: "(3, 4, 2)", offset: [0, 1, -1], axis1: [0, 2], axis2: [1, -1]}
@@ -2514,6 +2537,7 @@
   args: (Tensor x, int axis = 0)
   output: Tensor[](out)
   infer_meta: {func: unstack}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:unstack"}]}
   backward:
     x_grad: stack(out_grad, axis)
@@ -2528,6 +2552,7 @@
   args: (Tensor x, IntOrInts indices_or_sections, int axis = 0)
   output: Tensor[](out)
   infer_meta: {func: split}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:split"}]}
   backward:
     x_grad: concat(out_grad, axis)
@@ -2542,6 +2567,7 @@
   args: (Tensor x, IntArray axis = None)
   output: Tensor
   infer_meta: {func: along_axes}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:flip"}]}
   backward:
     x_grad: flip(out_grad, axis)
@@ -2616,6 +2642,7 @@
   args: (Tensor x, int k = 0)
   output: Tensor
   infer_meta: {func: diag}
+  view: (x -> out)
   kernel: {dtypes: *all}
   invoke: diag_embed(x, k) if x.ndim == 1 else diagonal(x, k)
   samples: {k: [0, 1, -1]}
@@ -2674,6 +2701,7 @@
   input_dtypes: *integer_indices
   output: Tensor
   infer_meta: {func: getitem}
+  view: (x -> out)
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.indexing:getitem"}]}
   backward:
     x_grad: add_items(out_grad, indices, key, x.shape)
@@ -2696,6 +2724,20 @@
     key: "array, 1:"
     shape: (3, 4)
   vmap: phi.rules.batching:add_items
+
+- op: add_at
+  doc: Return `x` with `value` added to `x[key]`, once for each time that an element is indexed.
+  internal: true
+  args: (Tensor x, Tensor value, Tensor[] indices, Index key)
+  input_dtypes: *integer_indices
+  output: Tensor
+  infer_meta: {func: setitem}
+  kernel: {dtypes: *floats, impls: [{backend: any, call: "phi.backends.common.indexing:add_at"}]}
+  backward:
+    x_grad: out_grad
+    value_grad: getitem(out_grad, indices, key)
+  samples: {x: "(3, 4)", value: "(5, 3)", indices: "between(-3, 2) (5)", key: "array, 1:"}
+  vmap: phi.rules.batching:setitem
 
 - op: setitem
   doc: Return a copy of `x` in which `x[key] = value`. Of several writes to an element, the last wins.

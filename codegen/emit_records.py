@@ -49,6 +49,7 @@ def record(op: Op, target: Target, backward: Code | None) -> Code:
         composite=f"_compose_{op.name}" if op.rule or op.invoke else None,
         batching=target.reference(op.batching, op) if op.batching else None,
         kernel_parameters=None if op.kernel_parameters is None else literal(op.kernel_parameters),
+        returns_views=_flag(op.returns_views),
         smallest_float=_flag(op.smallest_float),
         exact_integers=_flag(op.exact_integers),
         is_gradient=_flag(op.is_gradient),

@@ -35,7 +35,7 @@ KINDS = ("op", "backward_op", "kernel_for", "family")
 EVERY_BACKEND = "any"
 
 # Phi's keys that mean nothing here.
-_IGNORED = ("interfaces", "traits", "data_transform", "view", "composite")
+_IGNORED = ("interfaces", "traits", "data_transform", "composite")
 _IGNORED_IN_INFER_META = ("spmd_rule", "local_shape", "global_shape")
 _IGNORED_IN_KERNEL = ("func", "backend", "layout")
 _PROMOTING = ("ElementwiseInferMeta", "CompareInferMeta", "LogicalBinaryInferMeta")
@@ -71,6 +71,7 @@ class EntryReader:
             "doc": lambda op, node: replace(op, doc=node.text("doc").strip()),
             "example": lambda op, node: replace(op, example=node.text("example").strip()),
             "internal": lambda op, node: replace(op, is_internal=node.flag("internal")),
+            "view": lambda op, node: replace(op, returns_views=True),
             "optional": _optional,
             "intermediate": _intermediate,
             "constant": _constant,

@@ -223,6 +223,7 @@ class Op:
     example: str = ""
     infer_meta: InferMeta | None = None
     dtypes: tuple[str, ...] = ()
+    returns_views: bool = False
     smallest_float: bool = False
     exact_integers: bool = False
     impls: tuple[Impl, ...] = ()

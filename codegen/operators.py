@@ -48,16 +48,3 @@ PROPERTIES = {
 NOT_METHODS = ("sort",)
 # A formula skips this op for a real value, where it would only make a copy.
 CONJUGATE = "conj"
-# What the core calls, by its name in `phi.core.hooks`.
-HOOKS = {
-    "accumulate": "add",
-    "sum_over": "sum",
-    "reshape": "reshape",
-    "cast": "cast",
-    "real_part": "real",
-    "zeros": "zeros",
-    "read_items": "getitem",
-    "write_items": "setitem",
-    "select": "where",
-    "rows_of": "unstack",
-}

@@ -90,7 +90,7 @@ def render_builtins(library: Library) -> dict[str, str]:
     names = sorted((op.name for op in public), key=_natural_order)
     present = partial(emit_methods.available, ops=target.ops)
     files[f"{OPS_FOLDER}/__init__.py"] = _python(
-        "package.py.j2", target, exports=exports, public=names, hooks=operators.HOOKS
+        "package.py.j2", target, exports=exports, public=names
     )
     files[f"{OPS_FOLDER}/signatures.py"] = _python(
         "signatures.py.j2", target, apis=[Api(op) for op in library.ops]

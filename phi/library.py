@@ -8,7 +8,7 @@ import inspect
 import linecache
 import os
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import count
@@ -17,7 +17,6 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from phi import infermeta, ops
-from phi.core import hooks
 from phi.core.devices import plugins
 from phi.core.devices.backend import backends
 from phi.core.dispatch import registry
@@ -184,4 +183,10 @@ def _source_folder() -> Any:
     return folder
 
 
-hooks.load_library = load
+def _install_plugin(name: str, find: Callable[[], Any]) -> None:
+    # It is there already if it was imported, or if its author loaded a copy.
+    if not registry.has_library(name) and (found := find()) is not None:
+        load(*([found] if isinstance(found, str | os.PathLike) else found), name=name)
+
+
+plugins.installers[plugins.LIBRARIES] = _install_plugin

@@ -37,7 +37,7 @@ def where(ctx: Context, condition: Any, x: Any, y: Any) -> Any:
 
 
 def identity(x: Any) -> Any:
-    return x.view()
+    return x[...]
 
 
 def reciprocal(x: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from phi.core.devices.context import Context
+from phi.core.devices.memory import writable
 from phi.core.errors import OutOfRange
 from phi.core.records.attributes import ARRAY
 from phi.infermeta.indexing import Key, indexed_axes
@@ -19,7 +20,7 @@ def getitem(ctx: Context, x: Any, indices: list[Any], key: Key) -> Any:
 
 def setitem(ctx: Context, x: Any, value: Any, indices: list[Any], key: Key) -> Any:
     """Let the last of several writes to an element win, in C order of the selection."""
-    xp, out = ctx.xp, x.copy()
+    xp, out = ctx.xp, writable(x)
     filled = filled_key(ctx, x.shape, indices, key)
     if not indices:
         out[filled] = value
@@ -30,6 +31,14 @@ def setitem(ctx: Context, x: Any, value: Any, indices: list[Any], key: Key) -> A
     if count := math.prod(shape):
         xp.maximum.at(winners, filled, xp.arange(count, dtype="uint64").reshape(shape))
         out[filled] = xp.broadcast_to(value, shape).ravel()[winners[filled]]
+    return out
+
+
+def add_at(ctx: Context, x: Any, value: Any, indices: list[Any], key: Key) -> Any:
+    if indices:
+        return x + add_items(ctx, value, indices, key, x.shape)
+    out = writable(x)
+    out[key] += value
     return out
 
 

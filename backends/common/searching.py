@@ -8,7 +8,7 @@ from phi.core.devices.context import Context
 
 
 def nonzero(x: Any) -> list[Any]:
-    return list((x != 0).nonzero())
+    return list((x if x.dtype.kind == "b" else x != 0).nonzero())
 
 
 def searchsorted(ctx: Context, x: Any, values: Any, side: str) -> Any:

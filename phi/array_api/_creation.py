@@ -9,6 +9,7 @@ import numpy as np
 
 from phi import ops
 from phi.core import arrays
+from phi.core.devices import memory
 from phi.core.devices.backend import device_of, host, parse_device
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidArgument, InvalidType
@@ -91,7 +92,7 @@ def _from_memory(obj: Any, copy: bool | None) -> Tensor:
         return wrap(obj.view())
     if copy or obj.dtype != native:
         return tensor(obj)
-    return wrap(arrays.protect(obj, device))
+    return wrap(memory.protect(obj, device))
 
 
 def _is_already(x: Tensor, dtype: Any, device: str | None) -> bool:

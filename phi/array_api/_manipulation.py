@@ -9,7 +9,7 @@ import numpy as np
 
 from phi import ops
 from phi.core.errors import InvalidArgument
-from phi.core.tensor import Tensor
+from phi.core.tensor import Tensor, wrap
 from phi.ops import concat, flip, moveaxis, roll, stack, take_along_axis, tile
 from phi.ops import expand as broadcast_to
 from phi.ops import transpose as permute_dims
@@ -49,7 +49,7 @@ def squeeze(x: Tensor, /, axis: int | Sequence[int]) -> Tensor:
 
 def reshape(x: Tensor, /, shape: Sequence[int], *, copy: bool | None = None) -> Tensor:
     """Assigning into the result never changes `x`, whatever `copy` says."""
-    return ops.reshape(x, shape)
+    return wrap(ops.reshape(x, shape)) if copy else ops.reshape(x, shape)
 
 
 def repeat(x: Tensor, repeats: Any, /, *, axis: int | None = None) -> Tensor:

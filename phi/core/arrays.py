@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phi.core import foreign
-from phi.core.devices.backend import Device
 from phi.core.errors import InvalidArgument, InvalidType, PhiError
 
 # Types that are converted on the way in, subclasses included.
@@ -58,11 +57,3 @@ def _has_own_meaning(cls: type) -> bool:
     return issubclass(cls, np.ndarray) and (
         hasattr(cls, "mask") or cls.__array_ufunc__ is not np.ndarray.__array_ufunc__
     )
-
-
-def protect(array: Any, device: Device) -> Any:
-    """Return an array that its owner cannot change: a copy, unless it is read-only throughout."""
-    owner = array
-    while isinstance(owner, np.ndarray) and not owner.flags.writeable:
-        owner = owner.base
-    return array if owner is None or isinstance(owner, bytes) else device.copy(array)

@@ -69,3 +69,8 @@ def complex_of(dtype: DType) -> DType:
 def is_differentiable(dtype: DType) -> bool:
     """Tell whether values of this dtype carry a gradient."""
     return dtype.kind in "fc"
+
+
+def wider(dtype: DType) -> DType:
+    """Return the next precision of a floating or complex dtype, in which to add up many terms."""
+    return np.promote_types(dtype, np.float32 if dtype == np.float16 else np.float64)

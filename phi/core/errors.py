@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -115,3 +117,11 @@ def suggest(name: object, known: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(text, likely, n=1):
         return f"; did you mean {nearest[0]!r}?"
     return f"; expected one of: {', '.join(names)}" if 0 < len(names) <= _FEW else ""
+
+
+def warn(message: str) -> None:
+    """Give a RuntimeWarning at the line from which the user's code called Phi."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("phi.", "phi_library_")):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, RuntimeWarning, stacklevel=level)

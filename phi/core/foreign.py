@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol
 
 from phi.core.errors import InvalidType
-from phi.core.records.op import Op, flatten
+from phi.core.records.call import BoundOp
 
 
 class Bridge(Protocol):
@@ -15,9 +15,7 @@ class Bridge(Protocol):
     def key(self, array: Any, /) -> Hashable:
         """Return an array's part in the key of a plan, or raise `Traced`."""
 
-    def plan(
-        self, op: Op, inputs: Sequence[Any], attributes: Sequence[Any], /
-    ) -> Callable[..., Any]:
+    def plan(self, bound: BoundOp, inputs: Sequence[Any], /) -> Callable[..., Any]:
         """Return the function of the flat inputs that serves every call with this key."""
 
 
@@ -39,11 +37,11 @@ def bridge_of(cls: type) -> Bridge | None:
     return None
 
 
-def bridged(op: Op, inputs: Sequence[Any], attributes: Sequence[Any]) -> Any:
+def plan(bound: BoundOp, inputs: Sequence[Any]) -> Any:
     """Return the plan that the bridge of the first foreign input makes, or None with no such."""
-    for x in flatten(op.inputs, inputs):
+    for x in inputs:
         if (bridge := bridge_of(x.__class__)) is not None:
-            return bridge.plan(op, inputs, attributes)
+            return bridge.plan(bound, inputs)
     return None
 
 

@@ -2,28 +2,41 @@
 
 from __future__ import annotations
 
+import sys
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from phi.core import arrays, hooks
+from phi.core import arrays, hooks, views
+from phi.core.devices import memory
 from phi.core.dispatch import operands
 from phi.core.errors import InvalidType, OutOfRange
-from phi.core.meta import Meta
 from phi.core.records.attributes import ARRAY
-from phi.core.tensor import Tensor, from_python, meta_of, plain
+from phi.core.tensor import Tensor, from_python, layers, storage
 
 
 def get_item(x: Any, key: Any) -> Any:
     """Return `x[key]`."""
-    return hooks.read_items(*_split(x, _items(key)))
+    items = _items(key)
+    result = hooks.ops.getitem(*_split(x, items))
+    if x.__class__ is not Tensor:
+        return result
+    if not result.shape and any(item is ... for item in items):  # then NumPy gives no number
+        views.note_view(result, x)
+    if hasattr(result, "_bases") and views.is_stored_back(sys._getframe(2)):
+        del result._bases
+    if getattr(x, "_is_assigned", False) and memory.may_alias(storage(result), storage(x)):
+        # A view would make the next assignment copy all of x, and would keep the old one alive.
+        result._become(result.copy())
+    return result
 
 
 def set_item(x: Tensor, key: Any, value: Any) -> None:
-    """Point `x` at a copy of itself in which `x[key] = value`."""
+    """Point `x` at its values after `x[key] = value`: a copy, unless nothing else can see them."""
     if not operands.is_operand(value):
         value = x._meta.device.from_host(from_python(value, x.dtype, "the assigned value"))
-    dtype = operands.describe(value).meta.dtype
+    dtype = operands.describe(value).dtype
     if dtype.kind == "c" and x.dtype.kind != "c":
         raise InvalidType(f"cannot assign {dtype} into a Tensor of {x.dtype}; take .real first")
     if x.dtype.kind in "biu" and value.__class__ is Tensor and value.requires_grad:
@@ -34,19 +47,36 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
     if not hasattr(value, "dtype") or isinstance(value, np.generic):
         value = x._meta.device.run(x._meta.device.backend.from_scalar, value, x.dtype)
     elif dtype != x.dtype:
-        value = hooks.cast(value, x.dtype)
+        value = hooks.ops.cast(value, x.dtype)
     while value.ndim and value.shape[0] == 1:  # as in NumPy, these need no place in the target
-        value = hooks.reshape(value, value.shape[1:])
+        value = hooks.ops.reshape(value, value.shape[1:])
     items = _items(key)
     if value.ndim == 0 and len(items) == 1 and _is_mask(mask := items[0]) and mask.size:
         # This needs no count of the selected elements, so it waits for no GPU and can be mapped.
         _check_mask(mask, x.shape[: mask.ndim])
-        mask = hooks.reshape(mask, mask.shape + (1,) * (x.ndim - mask.ndim))
-        x._rebind(hooks.select(mask, value, x))
+        mask = hooks.ops.reshape(mask, mask.shape + (1,) * (x.ndim - mask.ndim))
+        x._rebind(hooks.ops.where(mask, value, x))
         return
     target, *index = _split(x, items)
-    result = hooks.write_items(target, value, *index)
-    x._rebind(result if target is x else hooks.reshape(result, x.shape))
+    x._check_write(x._is_leaf and not (value.__class__ is Tensor and value._trace.level))
+    is_reusable = getattr(x, "_is_assigned", False) and value is not x and _is_unshared(x)
+    result = memory.donating(
+        storage(x) if is_reusable else None, hooks.ops.setitem, target, value, *index
+    )
+    x._become(result if target is x else hooks.ops.reshape(result, x.shape))
+    x._is_assigned = target is x
+
+
+def _references(x: Tensor) -> int:
+    return sys.getrefcount(x._value)
+
+
+_ONE_REFERENCE = _references(SimpleNamespace(_value=object()))  # type: ignore[arg-type]
+
+
+def _is_unshared(x: Tensor) -> bool:
+    """Tell whether only `x` leads to its memory: no view, other Tensor or tape node does."""
+    return all(_references(layer) == _ONE_REFERENCE for layer in layers(x))
 
 
 def _items(key: Any) -> list[Any]:
@@ -68,8 +98,8 @@ def _split(x: Any, items: list[Any]) -> tuple[Any, list[Any], tuple[Any, ...]]:
             else:
                 axis = sum(map(_axes_used, items[:position]))
             if item.ndim == 0:  # it keeps or drops the one position of a new axis
-                x = hooks.read_items(x, [], (*[slice(None)] * axis, None))
-                item = items[position] = hooks.reshape(item, (1,))
+                x = hooks.ops.getitem(x, [], (*[slice(None)] * axis, None))
+                item = items[position] = hooks.ops.reshape(item, (1,))
             members = _mask_indices(item, x.shape[max(axis, 0) : axis + item.ndim])
         indices += members
         template += [ARRAY] * len(members)
@@ -114,6 +144,4 @@ def _check_mask(mask: Any, dims: tuple[Any, ...]) -> None:
 def _mask_indices(mask: Any, dims: tuple[Any, ...]) -> list[Any]:
     """Return the positions at which a mask is true, one array per axis."""
     _check_mask(mask, dims)
-    if isinstance(mask, Meta):
-        return [Meta([None], "int64")] * mask.ndim
-    return list(meta_of(mask).device.run(plain(mask).nonzero))
+    return list(hooks.ops.nonzero(mask))

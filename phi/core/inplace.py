@@ -13,7 +13,7 @@ from phi.core.devices.backend import device_of
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
 from phi.core.meta import Meta
 from phi.core.records.op import Op
-from phi.core.tensor import Tensor, layers, meta_of, plain, wrap
+from phi.core.tensor import Tensor, is_constant, meta_of, plain, wrap
 
 _NOT_IN_PLACE = "call the op that returns a new array"
 
@@ -42,7 +42,7 @@ def write_back(op: Op, inputs: Sequence[Any], result: Any) -> Any:
     """Store outputs in their inputs, all or none, and return the result with those in it."""
     if any(isinstance(y, Meta) for y in op.flatten_result(result)):
         return result
-    outputs = [result] if len(op.outputs) == 1 else list(result)
+    outputs = op.by_output(result)
     writes = []
     for source, output in op.inplace:
         targets, is_list = list(_members(op, source, inputs[source])), op.inputs[source].is_list
@@ -62,8 +62,8 @@ def write_back(op: Op, inputs: Sequence[Any], result: Any) -> Any:
         if isinstance(x, Tensor):
             x._rebind(wrap(y))
         else:
-            info = meta_of(plain(y))
-            info.device.run(info.device.backend.xp.copyto, x, plain(y))
+            device = meta_of(y).device
+            device.run(device.backend.xp.copyto, x, plain(y))
     return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
 
@@ -91,7 +91,7 @@ def _check_fits(op: Op, name: str, x: Any, y: Any) -> None:
     if not np.can_cast(y.dtype, x.dtype, "equiv" if asks_for_dtype else "same_kind"):
         raise InvalidType(f"{op.name}: cannot store {y.dtype} in {name} of {x.dtype}")
     if isinstance(y, Tensor) and not isinstance(x, Tensor):
-        if y.requires_grad or not all(layer._trace.holds_one_value for layer in layers(y)):
+        if not is_constant(y):
             raise PreconditionNotMet(
                 f"{op.name}: the result is being differentiated or mapped, which the plain array "
                 f"{name} cannot record; make it a Tensor"

@@ -1,11 +1,12 @@
-"""An array's shape and dtype, without its data."""
+"""An array's shape, dtype and device, without its data."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -30,6 +31,8 @@ class Meta(ArrayMethods):
 
     shape: tuple[Any, ...]
     dtype: DType
+    # None, unless Phi made this Meta for an array that exists. It plays no part in `==`.
+    device: ClassVar[Any] = None
 
     __array_ufunc__ = None
 
@@ -56,8 +59,29 @@ class Meta(ArrayMethods):
             return 0
         return math.prod(self.shape) if self.is_known else None
 
+    @cached_property
+    def _key(self) -> Hashable:
+        return self.device, self.dtype, self.shape
+
     def __repr__(self) -> str:
         return f"Meta({self.shape}, {self.dtype.name!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Meta, (self.shape, self.dtype)
+
+
+def placed(shape: tuple[Any, ...], dtype: DType, device: Any) -> Meta:
+    """Return the Meta of an array on a device. For speed, nothing is checked."""
+    meta = object.__new__(Meta)
+    fields = meta.__dict__
+    fields["shape"], fields["dtype"], fields["device"] = shape, dtype, device
+    fields["_key"] = device, dtype, shape
+    return meta
+
+
+def with_shape(meta: Meta, shape: tuple[Any, ...]) -> Meta:
+    """Return a Meta of the same dtype and device."""
+    return placed(shape, meta.dtype, meta.device)
 
 
 def _as_dim(dim: object) -> Dim:

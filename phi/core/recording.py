@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from phi.core.devices.backend import Device
 
 
 class Graph(Protocol):
@@ -52,7 +49,7 @@ class Check(NamedTuple):
 class Recorder:
     """One recording in progress, during which no value can be read from the device."""
 
-    def __init__(self, device: Device, graph: Graph) -> None:
+    def __init__(self, device: Any, graph: Graph) -> None:
         self.device = device
         self.graph = graph
         self.checks: list[Check] = []

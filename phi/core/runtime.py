@@ -11,21 +11,22 @@ from numpy.typing import DTypeLike, NDArray
 from phi.core import dtypes, hooks
 from phi.core.autograd import tape
 from phi.core.devices.context import Context
-from phi.core.dispatch.operands import as_list, is_array_like, keys, list_key
-from phi.core.dispatch.plans import placement, plan
+from phi.core.dispatch.keys import freeze, keys, list_key
+from phi.core.dispatch.operands import as_list, defers_to, is_array_like, refuse_matrix
+from phi.core.dispatch.plans import bridged, placement, plan
 from phi.core.dispatch.registry import install
 from phi.core.dtypes import DType
-from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
-from phi.core.foreign import Traced, bridged
+from phi.core.errors import InvalidType, PhiError, PreconditionNotMet, Unimplemented
+from phi.core.foreign import Traced
 from phi.core.indexing import get_item, set_item
 from phi.core.inplace import check_writable, write_back
 from phi.core.meta import Meta
-from phi.core.records.attributes import Attribute, freeze
+from phi.core.records.attributes import Attribute
 from phi.core.records.kernel import Kernel, read_parameters
 from phi.core.records.op import CONSTANT, Backward, Input, Op, Output, Sample, Testing
 from phi.core.records.reference import Place, Recipe, Reference
 from phi.core.records.shapes import Pattern, ShapeSignature
-from phi.core.tensor import Tensor, TensorInfo
+from phi.core.tensor import Tensor
 
 __all__ = [
     "CONSTANT",
@@ -38,6 +39,7 @@ __all__ = [
     "Data",
     "Input",
     "Ints",
+    "InvalidType",
     "Meta",
     "Op",
     "Operand",
@@ -59,6 +61,7 @@ __all__ = [
     "bridged",
     "check_writable",
     "declared_kernel",
+    "defers_to",
     "dtypes",
     "freeze",
     "get_item",
@@ -74,6 +77,7 @@ __all__ = [
     "placement",
     "plan",
     "rebind",
+    "refuse_matrix",
     "run_rule",
     "set_item",
     "tape",
@@ -90,6 +94,7 @@ Ints: TypeAlias = int | Sequence[int]
 Wrapper = TypeVar("Wrapper", Tensor, Meta)
 
 
+matrix = np.matrix
 key = np.s_  # key[..., 0] is the index itself
 rebind: Callable[[Any, Any], Any] = Tensor._rebind
 
@@ -118,9 +123,9 @@ def placeholder(value: Any) -> Any:
     """Stand in for a `no_need_buffer` argument: an array of its shape that takes no memory."""
     if isinstance(value, list):
         return list(map(placeholder, value))
-    if not isinstance(value, TensorInfo):
+    if not isinstance(value, Meta):
         return value
-    zero = hooks.zeros((), dtype=value.dtype, device=str(value.device))
+    zero = hooks.ops.zeros((), dtype=value.dtype, device=str(value.device))
     return value.device.backend.xp.broadcast_to(zero, value.shape)
 
 
@@ -129,7 +134,7 @@ def total(*terms: Any) -> Any:
     result = None
     for term in terms:
         if term is not None:
-            result = term if result is None else hooks.accumulate(result, term)
+            result = term if result is None else hooks.ops.add(result, term)
     return result
 
 

@@ -6,7 +6,8 @@ import functools
 import importlib
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +15,11 @@ from numpy.typing import NDArray
 from phi.core import arrays, hooks
 from phi.core.devices.backend import Device, device_of, host, parse_device
 from phi.core.dtypes import DType, as_dtype, is_differentiable
-from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
+from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet, warn
+from phi.core.meta import Meta, placed
 from phi.core.trace import Edge, Leaf, Trace
 
 if TYPE_CHECKING:
-    from phi.core.records.call import Call
     from phi.ops.methods import TensorMethods
 else:
     TensorMethods = object  # phi.ops installs the methods
@@ -28,41 +29,35 @@ ARRAY_API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12")
 _module = functools.cache(importlib.import_module)
 
 
-class TensorInfo(NamedTuple):
-    """All that a plan knows of a Tensor. Rules get one in place of a value that was not saved."""
-
-    device: Device
-    dtype: DType
-    shape: tuple[int, ...]
-
-    @property
-    def ndim(self) -> int:
-        """The number of dims."""
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        """The number of elements."""
-        return math.prod(self.shape)
-
-
 class Tensor(TensorMethods):
     """An array that can be differentiated. Make one with `phi.tensor`.
 
-    `_value` is a plain array, or a Tensor of a lower trace. The memory is never written: item
-    assignment and the in-place operators point this one object at a new value.
+    `_value` is a plain array, or a Tensor of a lower trace. Item assignment and the in-place
+    operators point this one object at a new value, so no other Tensor sees them.
     """
 
-    __slots__ = ("__weakref__", "_edge", "_meta", "_leaf", "_trace", "_value")
+    __slots__ = (
+        "__weakref__",
+        "_bases",
+        "_edge",
+        "_is_assigned",
+        "_leaf",
+        "_meta",
+        "_trace",
+        "_value",
+    )
     __hash__ = None  # type: ignore[assignment]
 
     # Level 0, on which `.backward()` works. The tape sets it.
-    _base_trace: Trace
+    _base_trace: Any
+    # These three are set only where they apply, which keeps a new Tensor cheap.
     _leaf: Leaf
+    _bases: tuple[ref[Tensor], ...]  # the Tensors that a write to this one would change in NumPy
+    _is_assigned: bool  # its array came from an item assignment, so the next one may reuse it
 
-    def __init__(self, value: Any, info: TensorInfo, trace: Trace, edge: Edge | None) -> None:
+    def __init__(self, value: Any, meta: Meta, trace: Trace, edge: Edge | None) -> None:
         self._value = value
-        self._meta = info
+        self._meta = meta
         self._trace = trace
         self._edge = edge
 
@@ -79,12 +74,12 @@ class Tensor(TensorMethods):
     @property
     def ndim(self) -> int:
         """The number of dims."""
-        return self._meta.ndim
+        return len(self._meta.shape)
 
     @property
     def size(self) -> int:
         """The number of elements."""
-        return self._meta.size
+        return math.prod(self._meta.shape)
 
     @property
     def device(self) -> str:
@@ -116,19 +111,12 @@ class Tensor(TensorMethods):
         `gradient` is the gradient of the loss with respect to this Tensor. Leave it out for a
         real scalar, which is the loss itself.
         """
-        hooks.backward(self, gradient)
-
-    def detach(self) -> Tensor:
-        """Return the same values as a constant."""
-        inner = self._value.detach() if self._value.__class__ is Tensor else self._value
-        if self._trace.holds_one_value:
-            return wrap(inner)
-        return Tensor(inner, self._meta, self._trace, None)
+        self._base_trace.backward(self, gradient)
 
     def numpy(self) -> NDArray[Any]:
         """Copy the values to a NumPy array, leaving any gradient behind."""
         array = plain(self)
-        on_host = self._meta.device.backend.to_host(array)
+        on_host: NDArray[Any] = self._meta.device.backend.to_host(array)
         return on_host.copy() if on_host is array else on_host
 
     def item(self) -> Any:
@@ -145,9 +133,9 @@ class Tensor(TensorMethods):
         """Return the values on another device, in another dtype, or both. Gradients follow."""
         if dtype is None and device is not None and not _names_a_device(device):
             device, dtype = None, device
-        result: Tensor = wrap(self) if dtype is None else hooks.cast(self, dtype)
+        result: Tensor = wrap(self) if dtype is None else hooks.ops.cast(self, dtype)
         if device is not None and (target := parse_device(device)) != self._meta.device:
-            result = hooks.transfer(result, target)
+            result = hooks.ops.transfer(result, str(target))
         return result
 
     def to_device(self, device: str, /, *, stream: Any = None) -> Tensor:
@@ -168,10 +156,12 @@ class Tensor(TensorMethods):
 
     def ravel(self) -> Tensor:
         """Return the elements in one dim, in C order."""
-        result: Tensor = hooks.reshape(self, (self.size,))
+        result: Tensor = hooks.ops.reshape(self, (self.size,))
         return result
 
-    flatten = ravel
+    def flatten(self) -> Tensor:
+        """Return the same as `ravel`. As in NumPy, it does not count as a view."""
+        return wrap(self.ravel())
 
     @property
     def _is_leaf(self) -> bool:
@@ -184,17 +174,30 @@ class Tensor(TensorMethods):
         if new.dtype != self.dtype:
             if not np.can_cast(new.dtype, self.dtype, "same_kind"):
                 raise InvalidType(f"cannot store {new.dtype} in a Tensor of {self.dtype}")
-            new = hooks.cast(new, self.dtype)
-        stays_leaf = self._is_leaf and new._edge is None and new._trace.level == 0
+            new = hooks.ops.cast(new, self.dtype)
+        self._check_write(self._is_leaf and new._edge is None and new._trace.level == 0)
+        return self._become(new)
+
+    def _check_write(self, stays_leaf: bool) -> None:
+        """Object to a write that would lose a gradient, or that NumPy would pass through a view."""
         traces = (layer._trace for layer in layers(self) if layer._edge and layer._trace.is_active)
-        if not stays_leaf and not all(trace.is_recording() for trace in traces):
+        if not stays_leaf and not all(t.is_recording() for t in traces):
             raise PreconditionNotMet(
                 "under no_grad, changing this Tensor in place would cut all of it from its "
                 "gradient; change it outside no_grad, or .detach() it first"
             )
-        self._value, self._trace = new._value, new._trace
-        if not stays_leaf:  # a parameter that is updated under no_grad is still one
+        if any(base() is not None for base in getattr(self, "_bases", ())):
+            warn(
+                "this writes to a slice or view of another Tensor, which, unlike a NumPy array, "
+                "keeps its old values. Assign into that one, as in a[i, j] = v or a[i] *= 2; "
+                "or, to change only this one, take its .copy() first"
+            )
+
+    def _become(self, new: Tensor) -> Self:
+        # A parameter that is updated under no_grad is still one.
+        if new._edge or new._trace.level or not self._is_leaf:
             self._edge = new._edge
+        self._value, self._trace, self._is_assigned = new._value, new._trace, False
         return self
 
     def _constant(self, wanted: str) -> Any:
@@ -262,8 +265,7 @@ class Tensor(TensorMethods):
         return self.shape[0]
 
     def __iter__(self) -> Iterator[Tensor]:
-        # One op for all the rows, since the gradient of each `self[i]` would be as large as self.
-        return iter(hooks.rows_of(self) if len(self) else ())
+        return iter(hooks.ops.unstack(self) if len(self) else ())
 
     def __contains__(self, value: Any) -> bool:
         return bool((self == value).any())
@@ -336,13 +338,13 @@ def move(array: Any, source: Device, target: Device) -> Any:
     return array if source == target else target.from_host(source.backend.to_host(array))
 
 
-def meta_of(value: Any) -> TensorInfo:
-    """Describe a Tensor or a backend's array."""
+def meta_of(value: Any) -> Meta:
+    """Describe a Tensor, a backend's array or a Meta."""
     if value.__class__ is Tensor:
         return value._meta
-    device = device_of(value)
-    assert device is not None
-    return TensorInfo(device, value.dtype, value.shape)
+    if value.__class__ is Meta:
+        return value
+    return placed(value.shape, value.dtype, device_of(value))
 
 
 def wrap(value: Any) -> Tensor:
@@ -362,15 +364,22 @@ def layers(value: Any) -> Iterator[Tensor]:
 
 
 def plain(value: Any) -> Any:
-    """Return the array under all wrappers."""
+    """Return the array that a value stands for. Each trace is asked, and may refuse."""
     while value.__class__ is Tensor:
-        if not value._trace.holds_one_value:
-            raise PreconditionNotMet(
-                "inside vmap a Tensor stands for a whole batch, so it has no single value; "
-                "use phi.where in place of `if`"
-            )
+        value = value._trace.read(value)
+    return value
+
+
+def storage(value: Any) -> Any:
+    """Return the array that holds a value's memory: under vmap, that of the whole batch."""
+    while value.__class__ is Tensor:
         value = value._value
     return value
+
+
+def is_constant(value: Any) -> bool:
+    """Tell whether a plain array could stand for a value, as it could not under grad or vmap."""
+    return unwrap_constant(value).__class__ is not Tensor
 
 
 def unwrap_constant(value: Any) -> Any:
@@ -380,15 +389,6 @@ def unwrap_constant(value: Any) -> Any:
             break
         value = value._value
     return value
-
-
-def run_traced(call: Call, *inputs: Any) -> Any:
-    """Give a call to the highest trace among its inputs or, if there is none, to the kernel."""
-    top = None
-    for x in inputs:
-        if x.__class__ is Tensor and (top is None or x._trace.level > top.level):
-            top = x._trace
-    return call.run(*inputs) if top is None else top.apply(call, inputs)
 
 
 def _names_a_device(value: Any) -> bool:

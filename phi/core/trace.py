@@ -1,23 +1,25 @@
-"""Traces, and the graph that reverse mode records and walks."""
+"""Traces, which follow the ops that a program calls, and the graph in which a tape records them."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Sequence
-from heapq import heappop, heappush
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Sequence
+from contextvars import ContextVar
+from typing import Any, Self, TypeAlias
 
-from phi.core import hooks
-
-if TYPE_CHECKING:
-    from phi.core.records.call import Call
+from phi.core.records.call import Call
 
 # One clock orders traces and nodes: whatever is made later has the larger number.
 clock = itertools.count(1)
+# The trace of the transform whose function is running now, if there is one.
+innermost: ContextVar[Trace | None] = ContextVar("innermost_trace", default=None)
 
 
 class Trace:
-    """One running transform. An op gives its call to the trace with the highest level."""
+    """One running transform. All that a program does to its Tensors arrives at one of its methods.
+
+    It is active until the end of its `with` block.
+    """
 
     # False if a Tensor of this trace stands for many values, as under vmap.
     holds_one_value = True
@@ -26,13 +28,34 @@ class Trace:
         self.level = next(clock) if level is None else level
         self.is_active = True
 
+    def __enter__(self) -> Self:
+        self._enclosing = innermost.get()
+        innermost.set(self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        innermost.set(self._enclosing)
+        self.is_active, self._enclosing = False, None
+
     def is_recording(self) -> bool:
         """Tell whether this trace follows the calls that are made now."""
         return self.is_active
 
+    def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
+        """Tell whether to take an op that is written in other ops whole, and not as its parts."""
+        return True
+
     def apply(self, call: Call, inputs: Sequence[Any]) -> Any:
         """Peel this trace off the inputs, run the call on what is left, and wrap the result."""
         raise NotImplementedError
+
+    def create(self, call: Call) -> Any:
+        """Run an op that has no inputs, such as `zeros`. The innermost trace is asked."""
+        return call.run() if self._enclosing is None else self._enclosing.create(call)
+
+    def read(self, tensor: Any) -> Any:
+        """Return the value under one of this trace's Tensors, for `.item()` or an `if`."""
+        return tensor._value
 
 
 class Node:
@@ -44,12 +67,12 @@ class Node:
     order: int
     width: int  # the number of outputs
 
-    def pull(self, grads: list[Any]) -> Sequence[Any]:
-        """Turn the gradients of the outputs into those of the inputs. None is zero."""
-        raise NotImplementedError
+    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
+        """Turn the gradients of the outputs into those of the inputs. None is zero.
 
-    def release(self) -> None:
-        """Let go of whatever was saved for `pull`."""
+        With `release`, this is the last time, so the saved values can go.
+        """
+        raise NotImplementedError
 
 
 class Leaf(Node):
@@ -64,35 +87,3 @@ class Leaf(Node):
 
 
 Edge: TypeAlias = tuple[Node, int]  # a node and one of its outputs
-
-
-def backpropagate(seeds: Iterable[tuple[Edge, Any]], release: bool) -> dict[Leaf, Any]:
-    """Send gradients from some outputs to the leaves that they reach.
-
-    Nodes are visited latest first, so all the users of a value come before it.
-    """
-    pending: dict[Node, list[Any]] = {}
-    queue: list[tuple[int, Node]] = []
-    leaves: dict[Leaf, Any] = {}
-    arrivals: Iterable[tuple[Edge | None, Any]] = seeds
-    while True:
-        for edge, grad in arrivals:
-            if edge is None or grad is None:
-                continue
-            node, position = edge
-            grads = pending.get(node)
-            if grads is None:
-                grads = pending[node] = [None] * node.width
-                heappush(queue, (-node.order, node))
-            earlier = grads[position]
-            grads[position] = grad if earlier is None else hooks.accumulate(earlier, grad)
-        if not queue:
-            return leaves
-        grad = earlier = grads = None  # let go of them before the next rule allocates its own
-        node = heappop(queue)[1]
-        if isinstance(node, Leaf):
-            leaves[node], arrivals = pending.pop(node)[0], ()
-        else:
-            arrivals = zip(node.edges, node.pull(pending.pop(node)), strict=True)
-            if release:
-                node.release()

@@ -17,9 +17,10 @@ from phi.core import foreign
 from phi.core.devices import failures
 from phi.core.devices.backend import device_of
 from phi.core.dispatch import plans, registry
+from phi.core.dispatch.analysis import analyse
 from phi.core.errors import InvalidArgument, InvalidType, LinAlgError, PhiError, Unimplemented
 from phi.core.meta import Meta
-from phi.core.records.call import Call, in_op
+from phi.core.records.call import BoundOp, bind, in_op
 from phi.core.records.op import Op
 from phi.core.tensor import Tensor
 from phi.interop.shipping import with_libraries
@@ -40,8 +41,9 @@ def key(array: Any, /) -> Hashable:
     return cls
 
 
-def plan(op: Op, inputs: Sequence[Any], attributes: Sequence[Any], /) -> Callable[..., Any]:
+def plan(bound: BoundOp, inputs: Sequence[Any], /) -> Callable[..., Any]:
     """Return the function that builds the graph of a call."""
+    op = bound.op
     try:
         if op.shapes is None:
             raise Unimplemented(
@@ -50,7 +52,7 @@ def plan(op: Op, inputs: Sequence[Any], attributes: Sequence[Any], /) -> Callabl
             )
         for declared, x in zip(op.inputs, inputs, strict=True):
             _check(declared.name, x)
-        values = [a.normalise(value) for a, value in zip(op.attributes, attributes, strict=True)]
+        values = [item.normalise(bound.attributes[item.name]) for item in op.attributes]
     except PhiError as error:
         raise in_op(op, error) from None
     return lambda *given: _lazily(op, given, values)
@@ -69,10 +71,11 @@ def _check(name: str, x: Any) -> None:
 def _lazily(op: Op, given: Sequence[Any], attributes: list[Any]) -> Any:
     assert op.shapes is not None
     pairs = zip(op.inputs, given, strict=True)
-    described = plans.normalise(op, [_described(op, item.name, x) for item, x in pairs])
+    bound, described = bind(op, [_described(op, item.name, x) for item, x in pairs], attributes)
+    described = plans.normalise(bound, described)
     if any(isinstance(x, Meta) for x in given):
-        return plans.invoke(op, described, attributes)
-    call = Call(op, described, attributes)
+        return plans.invoke(bound, described)
+    call = analyse(bound, described)
     if not all(meta.is_known for meta in call.outputs if meta):
         raise Unimplemented(f"{op.name}: its shapes depend on values, so its chunks would not fit")
     operands = []
@@ -184,7 +187,7 @@ class _Task:
         inputs = list(map(_only_chunk, arguments[self.rank :]))
         try:
             with failures.errstate(linalg=self.mode):
-                result = plans.invoke(self.op, inputs, self.attributes)
+                result = plans.invoke(*bind(self.op, inputs, self.attributes))
         except LinAlgError as error:
             _shift(error, [start.item() for start in arguments[: self.rank]])
             raise

@@ -13,7 +13,7 @@ from phi.array_api._statistics import in_dtype
 from phi.core.devices.backend import device_of
 from phi.core.dispatch.operands import WEAK
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.tensor import Tensor, layers, meta_of, plain
+from phi.core.tensor import Tensor, is_constant, meta_of, plain
 
 __all__ = ["beside", "no_op", "reduce", "store"]
 
@@ -70,7 +70,7 @@ def store(
         raise InvalidArgument(f"{name}: out is on {device} but the result is on {result.device}")
     if out.__class__ is Tensor:
         return out._rebind(result)
-    if result.requires_grad or not all(layer._trace.holds_one_value for layer in layers(result)):
+    if not is_constant(result):
         raise InvalidType(
             f"{name}: a plain array cannot hold a result that is being differentiated or mapped; "
             "write `a = a + t` for `a += t`, or make `a` a Tensor, as np.zeros(n, like=t) does"

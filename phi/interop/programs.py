@@ -2,7 +2,7 @@
 
 A framework with its own autograd sees each as one opaque step, so a whole backward rule costs one
 crossing of the bridge. An argument is an array, a Tensor, a Python number, None or, where only the
-shape is read, a TensorInfo. A result is a list, with None for an output that is absent.
+shape is read, a Meta. A result is a list, with None for an output that is absent.
 """
 
 from __future__ import annotations
@@ -13,24 +13,24 @@ from functools import cached_property, partial
 from typing import Any
 
 from phi import ops
-from phi.core.autograd.nodes import OpNode
-from phi.core.autograd.tape import positions_to_save
-from phi.core.dispatch import launch
+from phi.core.autograd.nodes import BackwardPlan, OpNode, positions_to_save
+from phi.core.dispatch import conversion
+from phi.core.dispatch.analysis import analyse
 from phi.core.dispatch.operands import WEAK
 from phi.core.dispatch.plans import invoke
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import PhiError
-from phi.core.meta import Meta
-from phi.core.records.call import Call
+from phi.core.meta import Meta, with_shape
+from phi.core.records.call import BoundOp
 from phi.core.records.op import CONSTANT, Lengths, Op, flatten, lengths_of, regroup
 from phi.core.runtime import no_gradient_through
-from phi.core.tensor import Tensor, TensorInfo, meta_of, wrap
+from phi.core.tensor import meta_of, wrap
 from phi.transforms.batching import vmap
 from phi.transforms.forward import generic_like
-from phi.transforms.reverse import Recording
+from phi.transforms.reverse import TapedRun
 
 Flags = tuple[bool, ...]
-_MAX_ANALYSES = 64  # per OpCall
+_MAX_PLANS = 64  # per OpCall
 
 
 class Program:
@@ -71,7 +71,7 @@ class Program:
 
         # As Tensors, they are not copied when they are saved.
         primals = [x if x is None else wrap(x) for x in _only(arguments, needs)]
-        return Recording("backward", used_outputs, primals, False).pull(grads, release=True)
+        return TapedRun("backward", used_outputs, primals, False).pull(grads, release=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ class OpCall(Program):
     op: Op
     lengths: Lengths
     attributes: tuple[Any, ...]
-    _analyses: dict[Any, Call] = field(default_factory=dict, init=False, repr=False)
+    _plans: dict[Any, BackwardPlan] = field(default_factory=dict, init=False, repr=False)
     _reads: dict[Any, Collection[int]] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -89,13 +89,18 @@ class OpCall(Program):
         return self.op.backward is CONSTANT
 
     @cached_property
+    def bound(self) -> BoundOp:
+        """The same, as the core takes it."""
+        names = (item.name for item in self.op.attributes)
+        return BoundOp(self.op, self.lengths, dict(zip(names, self.attributes, strict=True)))
+
+    @cached_property
     def result(self) -> Callable[..., Any]:
         """The op as a function of the flat inputs, which leaves all its outputs nested."""
-        op, lengths, attributes = self.op, self.lengths, self.attributes
+        op, bound = self.op, self.bound
         if op.has_list_input or op.inplace or any(output.intermediate for output in op.outputs):
-            return lambda *arguments: invoke(op, regroup(lengths, arguments), attributes)
-        named = {item.name: value for item, value in zip(op.attributes, attributes, strict=True)}
-        return partial(op.function, **named)  # which is quicker
+            return lambda *arguments: invoke(bound, arguments)
+        return partial(op.function, **bound.attributes)  # which is quicker
 
     def run(self, *arguments: Any) -> list[Any]:
         return self.op.flatten_result(self.result(*arguments))
@@ -134,14 +139,24 @@ class OpCall(Program):
     def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
         if self._is_composed:
             return super().pull(needs, values, grads)
-        arguments, read = values[: len(needs)], self.reads(needs, len(grads))
-        call, saved = self._analyse(arguments), list(values)
-        for i, x in enumerate(arguments):
-            if x.__class__ in WEAK:
-                saved[i] = launch.promoted(call, i, x) if i in read else call.input_infos[i]
-        lengths = self.output_lengths(len(grads), arguments) if self._list_outputs else None
-        edges: Any = [needed or None for needed in needs]  # the node asks only which are there
-        return OpNode(call, edges, saved, lengths).pull(list(grads))
+        key = needs, *[meta_of(x)._key if hasattr(x, "shape") else x.__class__ for x in values]
+        if len(self._plans) >= _MAX_PLANS:
+            self._plans.clear()
+        plan = self._plans.get(key) or self._plans.setdefault(key, self._plan(needs, values))
+        node, read = OpNode(), self.reads(needs, len(grads))
+        node.plan = plan
+        node.values = plan.unsaved.copy()
+        for i in read:
+            is_number = values[i].__class__ in WEAK
+            node.values[i] = (
+                conversion.converted(plan.call, i, values[i]) if is_number else values[i]
+            )
+        return _only(node.pull(list(grads), release=False), needs)
+
+    def _plan(self, needs: Flags, values: Sequence[Any]) -> BackwardPlan:
+        metas, count = list(map(_meta_of, values)), len(needs)
+        lengths = self.output_lengths(len(values) - count, values[:count])
+        return BackwardPlan(analyse(self.bound, metas[:count]), needs, metas[count:], lengths)
 
     @cached_property
     def _list_outputs(self) -> int:
@@ -150,19 +165,6 @@ class OpCall(Program):
     @property
     def _is_composed(self) -> bool:
         return self.op.backward is None and self.op.composite is not None
-
-    def _analyse(self, arguments: Sequence[Any]) -> Call:
-        key = tuple([_info(x) if hasattr(x, "shape") else x.__class__ for x in arguments])
-        if (call := self._analyses.get(key)) is None:
-            if len(self._analyses) >= _MAX_ANALYSES:
-                self._analyses.clear()
-            hollow = [
-                Tensor(None, info, Tensor._base_trace, None) if type(info) is TensorInfo else x
-                for x, info in zip(arguments, key, strict=True)
-            ]
-            call = Call(self.op, regroup(self.lengths, hollow), self.attributes)
-            self._analyses[key] = call
-        return call
 
 
 @dataclass(frozen=True)
@@ -205,8 +207,8 @@ class Pushforward(Program):
                 raise error
         known = [i not in underived for i in range(self.count, len(values))]
         # As in phi.jvp: the pullback is linear, so its own pullback is the derivative.
-        probes = [y if y is None else generic_like(_info(y)) for y in self.infer(*arguments)]
-        transposed = Recording(
+        probes = [y if y is None else generic_like(meta_of(y)) for y in self.infer(*arguments)]
+        transposed = TapedRun(
             "jvp", lambda *grads: pullback.run(*values, *_only(grads, known)), probes, False
         )
         return list(transposed.pull(tangents, release=True, subject="a tangent"))
@@ -232,8 +234,8 @@ class Batched(Program):
 
     def run(self, *arguments: Any) -> list[Any]:
         pairs = list(zip(arguments, self.mapped, strict=True))
-        shared = [_item(x) if flag and type(x) is TensorInfo else x for x, flag in pairs]
-        arrays = [x if flag and type(x) is not TensorInfo else None for x, flag in pairs]
+        shared = [_item(x) if flag and type(x) is Meta else x for x, flag in pairs]
+        arrays = [x if flag and type(x) is not Meta else None for x, flag in pairs]
         outputs: list[Any] = vmap(lambda *items: self.program.run(*_replaced(shared, items)))(
             *arrays
         )
@@ -268,13 +270,9 @@ def _replaced(values: Sequence[Any], others: Sequence[Any]) -> list[Any]:
     return [old if new is None else new for old, new in zip(values, others, strict=True)]
 
 
-def _info(x: Any) -> TensorInfo:
-    return x if type(x) is TensorInfo else meta_of(x)
-
-
 def _meta_of(x: Any) -> Any:
-    return Meta(x.shape, x.dtype) if hasattr(x, "shape") else x
+    return meta_of(x) if hasattr(x, "shape") else x
 
 
-def _item(x: Any) -> Any:
-    return x._replace(shape=x.shape[1:]) if type(x) is TensorInfo else Meta(x.shape[1:], x.dtype)
+def _item(x: Any) -> Meta:
+    return with_shape(meta_of(x), x.shape[1:])

@@ -3,6 +3,8 @@
 
 # ruff: noqa: I001
 
+import sys as _sys
+
 from phi.core import runtime as _rt
 from phi.ops.methods import ArrayMethods, TensorMethods
 from phi.ops.linalg import (
@@ -129,6 +131,7 @@ from phi.ops.elementwise import (
     complex as complex,
     cast as cast,
     stop_gradient as stop_gradient,
+    transfer as transfer,
     where as where,
 )
 from phi.ops.logic import (
@@ -209,6 +212,7 @@ from phi.ops.indexing import (
     index_add as index_add,
     getitem as getitem,
     add_items as add_items,
+    add_at as add_at,
     setitem as setitem,
     setitem_grad as setitem_grad,
     SetitemGradResult as SetitemGradResult,
@@ -420,15 +424,6 @@ __all__ = [
     "zeros_like",
 ]
 
-_rt.hooks.accumulate = add
-_rt.hooks.sum_over = sum
-_rt.hooks.reshape = reshape
-_rt.hooks.cast = cast
-_rt.hooks.real_part = real
-_rt.hooks.zeros = zeros
-_rt.hooks.read_items = getitem
-_rt.hooks.write_items = setitem
-_rt.hooks.select = where
-_rt.hooks.rows_of = unstack
+_rt.hooks.ops = _sys.modules[__name__]
 _rt.add_methods(_rt.Meta, ArrayMethods)
 _rt.add_methods(_rt.Tensor, ArrayMethods, TensorMethods)

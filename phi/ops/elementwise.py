@@ -2456,6 +2456,7 @@ _op_real = _rt.Op(
     infer=_infer_real,
     shapes=_shapes_real,
     backward=_rt.Backward(_backward_real, saves={"x": ()}),
+    returns_views=True,
 )
 
 
@@ -2506,6 +2507,7 @@ _op_imag = _rt.Op(
     infer=_infer_imag,
     shapes=_shapes_imag,
     backward=_rt.Backward(_backward_imag, saves={"x": ()}),
+    returns_views=True,
 )
 
 
@@ -3283,7 +3285,55 @@ _op_stop_gradient = _rt.Op(
     infer=_infer_stop_gradient,
     shapes=_shapes_stop_gradient,
     backward=_rt.CONSTANT,
+    returns_views=True,
     testing=_rt.Testing({"x": _rt.Sample("detached")}, {}),
+)
+
+
+def transfer(x: Any, device: str) -> Any:
+    """Bring `x` to a device. Dispatch does the copy, and the tape sends the gradient back.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(device))
+        _run = _op_transfer.plans.get(_key) or _rt.plan(_op_transfer, _key, (x,), (device,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_transfer, (x,), (device,))
+    return _run(x)
+
+
+def _infer_transfer(x: Meta, device: str) -> Meta:
+    _dims = _infermeta.match(_shapes_transfer, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_transfer(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    device: str,
+) -> tuple[Any, ...]:
+    x_grad: Any = out_grad
+    return (x_grad,)
+
+
+_shapes_transfer = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_transfer = _rt.Op(
+    "transfer",
+    transfer,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("device", "device"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_transfer,
+    shapes=_shapes_transfer,
+    backward=_rt.Backward(_backward_transfer, saves={"x": ()}),
+    returns_views=True,
+    is_public=False,
 )
 
 
@@ -3417,6 +3467,7 @@ _rt.install(
         _op_complex,
         _op_cast,
         _op_stop_gradient,
+        _op_transfer,
         _op_where,
     ],
     [
@@ -3682,6 +3733,12 @@ _rt.install(
         ),
         _rt.declared_kernel(
             "stop_gradient",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:identity", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "transfer",
             "any",
             _rt.Reference("phi.backends.common.elementwise:identity", _PLACE),
             priority=0,

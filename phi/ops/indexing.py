@@ -243,6 +243,7 @@ _op_getitem = _rt.Op(
     infer=_infer_getitem,
     backward=_rt.Backward(_backward_getitem, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:getitem", _PLACE),
+    returns_views=True,
     is_public=False,
     testing=_rt.Testing(
         {
@@ -316,6 +317,74 @@ _op_add_items = _rt.Op(
             "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((5,),)),
         },
         {"key": (("array", _builtins.slice(1, None, None)),), "shape": ((3, 4),)},
+    ),
+)
+
+
+def add_at(x: Any, value: Any, indices: Sequence[Any], key: tuple[Any, ...]) -> Any:
+    """Return `x` with `value` added to `x[key]`, once for each time that an element is indexed.
+
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    indices = _rt.as_list("add_at", "indices", indices)
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[value.__class__](value),
+            _rt.list_key(indices),
+            _freeze(key),
+        )
+        _run = _op_add_at.plans.get(_key) or _rt.plan(_op_add_at, _key, (x, value, indices), (key,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_add_at, (x, value, indices), (key,))
+    return _run(x, value, *indices)
+
+
+def _infer_add_at(x: Meta, value: Meta, indices: list[Meta], key: tuple[Any, ...]) -> Any:
+    return _infermeta.setitem(x, value, indices, key)
+
+
+def _backward_add_at(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    value: Any,
+    indices: Any,
+    out: Any,
+    out_grad: Any,
+    key: tuple[Any, ...],
+) -> tuple[Any, ...]:
+    x_grad: Any = None
+    value_grad: Any = None
+    if _needs[0]:
+        x_grad = out_grad
+    if _needs[1]:
+        value_grad = _ops.getitem(out_grad, indices, key)
+    return (x_grad, value_grad, None)
+
+
+_op_add_at = _rt.Op(
+    "add_at",
+    add_at,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("value"),
+        _rt.Input("indices", is_list=True, promoted=False, dtypes=_rt.dtypes.expand(("integer",))),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("key", "index"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_add_at,
+    backward=_rt.Backward(_backward_add_at, saves={"x": (), "value": (2,)}),
+    batching=_rt.Reference("phi.rules.batching:setitem", _PLACE),
+    is_public=False,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3, 4),)),
+            "value": _rt.Sample("any", shapes=((5, 3),)),
+            "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((5,),)),
+        },
+        {"key": (("array", _builtins.slice(1, None, None)),)},
     ),
 )
 
@@ -439,6 +508,7 @@ _rt.install(
         _op_index_add,
         _op_getitem,
         _op_add_items,
+        _op_add_at,
         _op_setitem,
         _op_setitem_grad,
     ],
@@ -453,6 +523,12 @@ _rt.install(
             "add_items",
             "any",
             _rt.Reference("phi.backends.common.indexing:add_items", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "add_at",
+            "any",
+            _rt.Reference("phi.backends.common.indexing:add_at", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(

@@ -48,6 +48,10 @@ class ArrayMethods:
         """See `phi.imag`."""
         return _call.imag(self)
 
+    def detach(self) -> Self:
+        """Return the same values as a constant."""
+        return _call.stop_gradient(self)
+
     def __getitem__(self, key: Any) -> Self:
         return _rt.get_item(self, key)
 
@@ -64,94 +68,248 @@ class ArrayMethods:
         return _call.abs(self)
 
     def __add__(self, other: Operand) -> Self:
-        return _call.add(self, other)
+        try:
+            return _call.add(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__radd__"):
+                return NotImplemented
+            raise
 
     def __radd__(self, other: Data) -> Self:
-        return _call.add(other, self)
+        try:
+            return _call.add(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__add__"):
+                return NotImplemented
+            raise
 
     def __sub__(self, other: Operand) -> Self:
-        return _call.subtract(self, other)
+        try:
+            return _call.subtract(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rsub__"):
+                return NotImplemented
+            raise
 
     def __rsub__(self, other: Data) -> Self:
-        return _call.subtract(other, self)
+        try:
+            return _call.subtract(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__sub__"):
+                return NotImplemented
+            raise
 
     def __mul__(self, other: Operand) -> Self:
-        return _call.multiply(self, other)
+        if isinstance(other, _rt.matrix):
+            _rt.refuse_matrix(other)
+        try:
+            return _call.multiply(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rmul__"):
+                return NotImplemented
+            raise
 
     def __rmul__(self, other: Data) -> Self:
-        return _call.multiply(other, self)
+        if isinstance(other, _rt.matrix):
+            _rt.refuse_matrix(other)
+        try:
+            return _call.multiply(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__mul__"):
+                return NotImplemented
+            raise
 
     def __truediv__(self, other: Operand) -> Self:
-        return _call.divide(self, other)
+        try:
+            return _call.divide(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rtruediv__"):
+                return NotImplemented
+            raise
 
     def __rtruediv__(self, other: Data) -> Self:
-        return _call.divide(other, self)
+        try:
+            return _call.divide(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__truediv__"):
+                return NotImplemented
+            raise
 
     def __floordiv__(self, other: Operand) -> Self:
-        return _call.floor_divide(self, other)
+        try:
+            return _call.floor_divide(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rfloordiv__"):
+                return NotImplemented
+            raise
 
     def __rfloordiv__(self, other: Data) -> Self:
-        return _call.floor_divide(other, self)
+        try:
+            return _call.floor_divide(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__floordiv__"):
+                return NotImplemented
+            raise
 
     def __mod__(self, other: Operand) -> Self:
-        return _call.remainder(self, other)
+        try:
+            return _call.remainder(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rmod__"):
+                return NotImplemented
+            raise
 
     def __rmod__(self, other: Data) -> Self:
-        return _call.remainder(other, self)
+        try:
+            return _call.remainder(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__mod__"):
+                return NotImplemented
+            raise
 
     def __pow__(self, other: Operand) -> Self:
-        return _call.pow(self, other)
+        try:
+            return _call.pow(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rpow__"):
+                return NotImplemented
+            raise
 
     def __rpow__(self, other: Data) -> Self:
-        return _call.pow(other, self)
+        try:
+            return _call.pow(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__pow__"):
+                return NotImplemented
+            raise
 
     def __matmul__(self, other: Operand) -> Self:
-        return _call.matmul(self, other)
+        try:
+            return _call.matmul(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rmatmul__"):
+                return NotImplemented
+            raise
 
     def __rmatmul__(self, other: Data) -> Self:
-        return _call.matmul(other, self)
+        try:
+            return _call.matmul(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__matmul__"):
+                return NotImplemented
+            raise
 
     def __and__(self, other: Operand) -> Self:
-        return _call.bitwise_and(self, other)
+        try:
+            return _call.bitwise_and(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rand__"):
+                return NotImplemented
+            raise
 
     def __rand__(self, other: Data) -> Self:
-        return _call.bitwise_and(other, self)
+        try:
+            return _call.bitwise_and(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__and__"):
+                return NotImplemented
+            raise
 
     def __or__(self, other: Operand) -> Self:
-        return _call.bitwise_or(self, other)
+        try:
+            return _call.bitwise_or(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__ror__"):
+                return NotImplemented
+            raise
 
     def __ror__(self, other: Data) -> Self:
-        return _call.bitwise_or(other, self)
+        try:
+            return _call.bitwise_or(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__or__"):
+                return NotImplemented
+            raise
 
     def __xor__(self, other: Operand) -> Self:
-        return _call.bitwise_xor(self, other)
+        try:
+            return _call.bitwise_xor(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rxor__"):
+                return NotImplemented
+            raise
 
     def __rxor__(self, other: Data) -> Self:
-        return _call.bitwise_xor(other, self)
+        try:
+            return _call.bitwise_xor(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__xor__"):
+                return NotImplemented
+            raise
 
     def __lshift__(self, other: Operand) -> Self:
-        return _call.bitwise_left_shift(self, other)
+        try:
+            return _call.bitwise_left_shift(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rlshift__"):
+                return NotImplemented
+            raise
 
     def __rlshift__(self, other: Data) -> Self:
-        return _call.bitwise_left_shift(other, self)
+        try:
+            return _call.bitwise_left_shift(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__lshift__"):
+                return NotImplemented
+            raise
 
     def __rshift__(self, other: Operand) -> Self:
-        return _call.bitwise_right_shift(self, other)
+        try:
+            return _call.bitwise_right_shift(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rrshift__"):
+                return NotImplemented
+            raise
 
     def __rrshift__(self, other: Data) -> Self:
-        return _call.bitwise_right_shift(other, self)
+        try:
+            return _call.bitwise_right_shift(other, self)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__rshift__"):
+                return NotImplemented
+            raise
 
     def __lt__(self, other: Operand) -> Self:
-        return _call.less_than(self, other)
+        try:
+            return _call.less_than(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__gt__"):
+                return NotImplemented
+            raise
 
     def __le__(self, other: Operand) -> Self:
-        return _call.less_equal(self, other)
+        try:
+            return _call.less_equal(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__ge__"):
+                return NotImplemented
+            raise
 
     def __gt__(self, other: Operand) -> Self:
-        return _call.greater_than(self, other)
+        try:
+            return _call.greater_than(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__lt__"):
+                return NotImplemented
+            raise
 
     def __ge__(self, other: Operand) -> Self:
-        return _call.greater_equal(self, other)
+        try:
+            return _call.greater_equal(self, other)
+        except _rt.InvalidType:
+            if _rt.defers_to(other, "__le__"):
+                return NotImplemented
+            raise
 
     def matmul(self, y: Operand) -> Self:
         """See `phi.matmul`."""
@@ -954,6 +1112,7 @@ class TensorMethods(ArrayMethods):
         return _rt.rebind(self, _call.subtract(self, other))
 
     def __imul__(self, other: Operand) -> Self:
+        _rt.refuse_matrix(other)
         return _rt.rebind(self, _call.multiply(self, other))
 
     def __itruediv__(self, other: Operand) -> Self:

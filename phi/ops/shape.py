@@ -64,6 +64,7 @@ _op_reshape = _rt.Op(
     infer=_infer_reshape,
     backward=_rt.Backward(_backward_reshape, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
+    returns_views=True,
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3, 2),))}, {"shape": ((3, -1), (12,))}),
 )
 
@@ -114,6 +115,7 @@ _op_squeeze = _rt.Op(
     infer=_infer_squeeze,
     backward=_rt.Backward(_backward_squeeze, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
+    returns_views=True,
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((1, 3, 1),))}, {"axis": (None, (-1,))}),
 )
 
@@ -164,6 +166,7 @@ _op_unsqueeze = _rt.Op(
     infer=_infer_unsqueeze,
     backward=_rt.Backward(_backward_unsqueeze, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
+    returns_views=True,
     testing=_rt.Testing({}, {"axis": ((0,), (0, -1))}),
 )
 
@@ -215,6 +218,7 @@ _op_expand = _rt.Op(
     infer=_infer_expand,
     backward=_rt.Backward(_backward_expand, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:expand", _PLACE),
+    returns_views=True,
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((3, 1),))}, {"shape": ((2, 3, 4),)}),
 )
 
@@ -266,6 +270,7 @@ _op_transpose = _rt.Op(
     infer=_infer_transpose,
     backward=_rt.Backward(_backward_transpose, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:transpose", _PLACE),
+    returns_views=True,
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3, 4),))}, {"axes": (None, (1, 2, 0))}),
 )
 
@@ -322,6 +327,7 @@ _op_moveaxis = _rt.Op(
     infer=_infer_moveaxis,
     backward=_rt.Backward(_backward_moveaxis, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    returns_views=True,
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 3, 4),))},
         {"source": ((0,), (0, 1)), "destination": ((-1,), (2, 0))},
@@ -384,6 +390,7 @@ _op_matrix_transpose = _rt.Op(
     infer=_infer_matrix_transpose,
     shapes=_shapes_matrix_transpose,
     backward=_rt.Backward(_backward_matrix_transpose, saves={"x": ()}),
+    returns_views=True,
 )
 
 
@@ -437,6 +444,7 @@ _op_adjoint = _rt.Op(
     infer=_infer_adjoint,
     shapes=_shapes_adjoint,
     backward=_rt.Backward(_backward_adjoint, saves={"x": ()}),
+    returns_views=True,
 )
 
 
@@ -619,6 +627,7 @@ _op_diagonal = _rt.Op(
     infer=_infer_diagonal,
     backward=_rt.Backward(_backward_diagonal, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    returns_views=True,
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((3, 4, 2),))},
         {"offset": (0, 1, -1), "axis1": (0, 2), "axis2": (1, -1)},
@@ -927,6 +936,7 @@ _op_unstack = _rt.Op(
     infer=_infer_unstack,
     backward=_rt.Backward(_backward_unstack, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    returns_views=True,
     testing=_rt.Testing({}, {"axis": (0, -1)}),
 )
 
@@ -986,6 +996,7 @@ _op_split = _rt.Op(
     infer=_infer_split,
     backward=_rt.Backward(_backward_split, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    returns_views=True,
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 4),))},
         {"indices_or_sections": (2, (1, -1)), "axis": (0, -1)},
@@ -1039,6 +1050,7 @@ _op_flip = _rt.Op(
     infer=_infer_flip,
     backward=_rt.Backward(_backward_flip, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    returns_views=True,
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,))}),
 )
 
@@ -1331,6 +1343,7 @@ _op_diag = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_diag,
     composite=_compose_diag,
+    returns_views=True,
     testing=_rt.Testing({}, {"k": (0, 1, -1)}),
 )
 

@@ -897,6 +897,13 @@ class StopGradientKernel(Protocol):
         """Compute the outputs."""
 
 
+class TransferKernel(Protocol):
+    """A kernel for `transfer`."""
+
+    def __call__(self, ctx: Context, x: Any, /, *, device: str) -> Any:
+        """Compute the outputs."""
+
+
 class WhereKernel(Protocol):
     """A kernel for `where`."""
 
@@ -1555,6 +1562,22 @@ class AddItemsKernel(Protocol):
         *,
         key: tuple[Any, ...],
         shape: tuple[int, ...],
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class AddAtKernel(Protocol):
+    """A kernel for `add_at`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        value: Any,
+        indices: list[Any],
+        /,
+        *,
+        key: tuple[Any, ...],
     ) -> Any:
         """Compute the outputs."""
 

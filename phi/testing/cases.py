@@ -12,11 +12,12 @@ import numpy as np
 from numpy.random import Generator
 
 from phi.core.devices.backend import HOST
+from phi.core.dispatch import analysis
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.meta import Meta
-from phi.core.records.call import Call
-from phi.core.records.op import Input, Op, Sample, Testing, flatten
+from phi.core.records.call import Call, bind
+from phi.core.records.op import Input, Op, Sample, Testing
 from phi.testing import values
 
 _NO_HINTS = Testing({}, {})
@@ -106,7 +107,8 @@ def key_dtype(call: Call) -> DType | None:
 
 def case_of(op: Op, inputs: Sequence[Any], attributes: dict[str, Any]) -> Case:
     """Make a case of given NumPy inputs."""
-    return Case(Call(op, inputs, _on_host(op, attributes)), flatten(op.inputs, inputs))
+    bound, flat = bind(op, inputs, _on_host(op, attributes))
+    return Case(analysis.analyse(bound, flat), flat)
 
 
 def analyse(op: Op, layout: Layout, dtype: DType) -> Call:
@@ -120,7 +122,8 @@ def analyse(op: Op, layout: Layout, dtype: DType) -> Call:
     attributes = dict(layout.attributes)
     if not any(declared.promoted for declared in op.inputs):  # then an attribute sets the key
         attributes |= {a.name: dtype for a in op.attributes if a.kind == "dtype"}
-    call = Call(op, list(map(meta, op.inputs, layout.shapes)), _on_host(op, attributes))
+    metas = list(map(meta, op.inputs, layout.shapes))
+    call = analysis.analyse(*bind(op, metas, _on_host(op, attributes)))
     for declared, x in zip(call.declared, call.inputs, strict=True):
         sample = sample_of(op, declared)
         if x and not values.fits(sample, x.shape, x.dtype, _rows(call, declared)):

@@ -8,20 +8,22 @@ from typing import Any
 
 import numpy as np
 
+from phi.core.devices.memory import may_alias
 from phi.core.errors import InvalidArgument, PreconditionNotMet, Unimplemented
 from phi.core.meta import Meta
 from phi.testing import batches
 from phi.testing.cases import Case, hints
 from phi.testing.compare import assert_same_result, is_inexact, widened
 from phi.testing.report import Report
-from phi.testing.routes import Fault, Route, by_output, fetch, keywords, named_outputs
+from phi.testing.routes import Fault, Route, fetch, keywords, named_outputs
 
 
 def check_kernel(report: Report, route: Route, case: Case, peers: Sequence[Route]) -> Any:
     """Check one case, against the first of `peers` that can run it. Return the result, if any."""
     inputs = list(map(route.put, case.arrays))
     try:
-        result = route.op.map_result(fetch, route.apply(case, inputs))
+        found = route.apply(case, inputs)
+        result = route.op.map_result(fetch, found)
     except Exception as error:
         if not (case.is_empty and isinstance(error, InvalidArgument)):  # a deliberate refusal
             route.note(report, _blame(case, error), case, error)
@@ -29,6 +31,7 @@ def check_kernel(report: Report, route: Route, case: Case, peers: Sequence[Route
     checking = partial(route.checking, report, case=case)
     with checking("inputs unchanged"):
         _check_unchanged(case, inputs)
+        _check_own_memory(case, inputs, found)
     with checking("empty" if case.is_empty else "infer_meta"):
         _check_metas(route, case, result)
     if hints(case.op).reference is not None and _reference_applies(report, case):
@@ -61,6 +64,15 @@ def _check_unchanged(case: Case, inputs: Sequence[Any]) -> None:
     for declared, before, after in zip(case.call.declared, case.arrays, inputs, strict=True):
         if before is not None and not np.array_equal(before, fetch(after), equal_nan=True):
             raise Fault(declared.name, "was written to; a kernel must leave its inputs as they are")
+
+
+def _check_own_memory(case: Case, inputs: Sequence[Any], result: Any) -> None:
+    if case.op.returns_views or case.op.is_gradient:
+        return
+    for name, y in named_outputs(case.op, result).items():
+        for declared, x in zip(case.call.declared, inputs, strict=True):
+            if x is not None and may_alias(y, x):
+                raise Fault(name, f"shares memory with {declared.name}; copy it, or declare `view`")
 
 
 def _check_metas(route: Route, case: Case, result: Any) -> None:
@@ -122,7 +134,7 @@ def _check_reference(route: Route, case: Case, result: Any) -> None:
     if want is None and case.is_empty:
         return
     if len(op.outputs) > 1:  # where the reference has no opinion
-        pairs = zip(by_output(op, result), want, strict=True)
+        pairs = zip(op.by_output(result), want, strict=True)
         want = tuple(own if other is None else other for own, other in pairs)
     assert_same_result(case, result, want, "the reference", route)
 
@@ -165,7 +177,9 @@ def _check_batch(route: Route, case: Case, result: Any, peers: Sequence[Route]) 
 def _check_arrangement(
     route: Route, case: Case, result: Any, inputs: Sequence[Any], words: str
 ) -> None:
-    want = route.op.map_result(fetch, route.apply(case, inputs))
+    found = route.apply(case, inputs)
+    _check_own_memory(case, inputs, found)
+    want = route.op.map_result(fetch, found)
     assert_same_result(case, result, want, f"the same kernel on {words} inputs", route)
     _check_unchanged(case, inputs)
 

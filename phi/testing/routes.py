@@ -14,7 +14,7 @@ from phi.core.devices.backend import HOST, Device
 from phi.core.dispatch import selection
 from phi.core.dispatch.plans import invoke
 from phi.core.errors import NotFound, Unimplemented
-from phi.core.records.call import Call
+from phi.core.records.call import BoundOp, Call
 from phi.core.records.kernel import Kernel
 from phi.core.records.op import Op, lengths_of, regroup
 from phi.core.tensor import Tensor, meta_of, plain, wrap
@@ -62,11 +62,8 @@ class Route:
 
     def apply(self, case: Case, inputs: Sequence[Any]) -> Any:
         """Call the op on flat arrays or Tensors, with the attributes of a case."""
-        attributes = [
-            str(self.device) if item.kind == "device" else case.call.attributes[item.name]
-            for item in self.op.attributes
-        ]
-        return invoke(self.op, case.call.regroup(inputs), attributes)
+        placed = {a.name: str(self.device) for a in self.op.attributes if a.kind == "device"}
+        return invoke(BoundOp(self.op, case.call.lengths, case.call.attributes | placed), inputs)
 
     def run(self, case: Case, inputs: Sequence[Any] | None = None) -> Any:
         """Run a case, or other NumPy inputs with its attributes, and fetch the result."""
@@ -125,21 +122,16 @@ def fetch(x: Any) -> Any:
     return meta_of(x).device.backend.to_host(x)
 
 
-def by_output(op: Op, result: Any) -> list[Any]:
-    """Return one value for each declared output."""
-    return [result] if len(op.outputs) == 1 else list(result)
-
-
 def with_arrays(op: Op, result: Any, flat: Sequence[Any]) -> Any:
     """Arrange flat arrays as the result is arranged."""
-    grouped = regroup(lengths_of(op.outputs, by_output(op, result)), flat)
+    grouped = regroup(lengths_of(op.outputs, op.by_output(result)), flat)
     return grouped[0] if len(op.outputs) == 1 else tuple(grouped)
 
 
 def named_outputs(op: Op, result: Any) -> dict[str, Any]:
     """Return the arrays of a result by name."""
     named: dict[str, Any] = {}
-    for output, value in zip(op.outputs, by_output(op, result), strict=True):
+    for output, value in zip(op.outputs, op.by_output(result), strict=True):
         if output.is_list:
             named |= {f"{output.name}[{i}]": member for i, member in enumerate(value or ())}
         else:
@@ -152,7 +144,7 @@ def observe(case: Case, result: Any) -> dict[str, Any]:
     op, invariant = case.op, hints(case.op).invariant
     if invariant is None:
         return {name: y for name, y in named_outputs(op, result).items() if y is not None}
-    found = invariant(*by_output(op, op.map_result(wrap, result)), **keywords(invariant, case))
+    found = invariant(*op.by_output(op.map_result(wrap, result)), **keywords(invariant, case))
     parts = found if isinstance(found, tuple | list) else [found]
     return {
         f"invariant[{i}]": part if isinstance(part, Tensor) else wrap(part)

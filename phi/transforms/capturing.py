@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import functools
 import threading
-import warnings
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from phi.core.devices import failures
 from phi.core.devices.backend import HOST, Device, device_of
 from phi.core.dispatch import launch, registry
-from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.errors import InvalidArgument, InvalidType, warn
 from phi.core.recording import Recorder
-from phi.core.tensor import Tensor, plain, unwrap_constant
-from phi.transforms import trees
+from phi.core.tensor import Tensor, is_constant, plain
+from phi.core.trace import Trace, innermost
+from phi.transforms import containers
 from phi.transforms.reachable import reachable
-from phi.transforms.replaying import Replay, copied
-from phi.transforms.signatures import Arguments
+from phi.transforms.replaying import Arguments, Replay, copied
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -42,7 +41,7 @@ def capture(function: Callable[_P, _R], *, max_graphs: int = 16) -> Callable[_P,
     @functools.wraps(function, updated=())
     def captured(*args: _P.args, **kwargs: _P.kwargs) -> _R:
         # A profile times each kernel, so it has to see them run.
-        is_watched = trees.inside_transform.get() or launch.instrument
+        is_watched = innermost.get() or launch.instrument
         device = None if is_watched else _device_of_constants((args, kwargs))
         if device is None:
             return function(*args, **kwargs)
@@ -55,8 +54,8 @@ def capture(function: Callable[_P, _R], *, max_graphs: int = 16) -> Callable[_P,
 def _device_of_constants(call: Any) -> Device | None:
     """Return the arguments' device, or None if that is the host or any is being traced."""
     devices = set()
-    for leaf in trees.leaves(call):
-        if leaf.__class__ is Tensor and unwrap_constant(leaf).__class__ is Tensor:
+    for leaf in containers.leaves(call):
+        if not is_constant(leaf):
             return None
         device = leaf._meta.device if leaf.__class__ is Tensor else device_of(leaf)
         if device is not None and device.backend.name != HOST:
@@ -103,11 +102,8 @@ class _Graphs:
                 self._entries[key] = entry
         if entry and entry.is_current():
             return entry.replay(given) if entry.replay else self._function(*args, **kwargs)
-        token = trees.inside_transform.set(True)
-        try:
+        with Trace():  # so that a captured function inside this one simply runs
             result, entry = self._run_and_record(device, (args, kwargs), given, graph_type)
-        finally:
-            trees.inside_transform.reset(token)
         self._store(key, entry)
         return result
 
@@ -115,19 +111,19 @@ class _Graphs:
         self, device: Device, call: Any, given: Arguments, graph_type: Any
     ) -> tuple[Any, _Entry]:
         """The run compiles the kernels and is this call's only effect, since recording has none."""
-        leaves = trees.leaves(call)
+        leaves = containers.leaves(call)
         roots = [self._function, *filter(callable, leaves)]
         arrays, tensors = reachable(roots, device.backend)
         values = [(x, x._value) for x in tensors]
         result = self._function(*call[0], **call[1])
         just_run = _Entry(None, 0, [])
-        if any(unwrap_constant(x).__class__ is Tensor for x in tensors):
+        if not all(map(is_constant, tensors)):
             return result, just_run
-        is_same = list(map(id, leaves)) == list(map(id, trees.leaves(call)))
+        is_same = list(map(id, leaves)) == list(map(id, containers.leaves(call)))
         if not (is_same and Arguments(call, device).key == given.key and _are_unchanged(values)):
-            _warn(
-                "the function changes a list, dict or NumPy array among its arguments, or a Tensor "
-                "from outside, so it runs without a graph; return the new values instead"
+            warn(
+                "capture: the function changes a list, dict or NumPy array among its arguments, or "
+                "a Tensor from outside, so it runs without a graph; return the new values instead"
             )
             return result, just_run
         version = registry.version()
@@ -142,11 +138,7 @@ class _Graphs:
             is_full = len(self._entries) > self._limit
             dropped = self._entries.pop(next(iter(self._entries))) if is_full else None
         if dropped and dropped.replay:
-            _warn(
-                f"more than {self._limit} signatures, so a graph is dropped; pass numbers and "
-                "NumPy arrays that vary as GPU arrays, or raise max_graphs"
+            warn(
+                f"capture: more than {self._limit} signatures, so a graph is dropped; pass numbers "
+                "and NumPy arrays that vary as GPU arrays, or raise max_graphs"
             )
-
-
-def _warn(message: str) -> None:
-    warnings.warn(f"capture: {message}", RuntimeWarning, stacklevel=2)

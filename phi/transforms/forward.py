@@ -9,9 +9,10 @@ from typing import Any
 from phi import ops
 from phi.core.dtypes import complex_of, is_differentiable
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.transforms import trees
+from phi.transforms import containers
 from phi.transforms.batching import vmap
-from phi.transforms.reverse import Function, Recording, is_one, select_arguments
+from phi.transforms.reverse import Function, TapedRun, is_one, select_arguments
+from phi.transforms.values import for_caller
 
 
 def jvp(
@@ -23,32 +24,32 @@ def jvp(
     """
     if not isinstance(primals, tuple | list) or not isinstance(tangents, tuple | list):
         raise InvalidType("jvp: primals and tangents must be tuples, as in jvp(f, (x,), (dx,))")
-    recording = Recording("jvp", function, primals, has_aux)
-    tangent = _pushforward(recording)(tangents)
-    output = trees.map_leaves(trees.for_caller, recording.output)
-    return (output, tangent, recording.aux) if has_aux else (output, tangent)
+    run = TapedRun("jvp", function, primals, has_aux)
+    tangent = _pushforward(run)(tangents)
+    output = containers.map_leaves(for_caller, run.output)
+    return (output, tangent, run.aux) if has_aux else (output, tangent)
 
 
-def _pushforward(recording: Recording) -> Function:
+def _pushforward(run: TapedRun) -> Function:
     """The pullback is linear, so its own pullback is the derivative, wherever it is taken."""
-    outputs = trees.leaves(recording.output)
+    outputs = containers.leaves(run.output)
     live = [is_differentiable(y.dtype) for y in outputs]
 
     def pullback(*cotangents: Any) -> Any:
         given = iter(cotangents)
-        nested = trees.with_leaves(
-            recording.output, (next(given) if flag else None for flag in live)
+        nested = containers.with_leaves(
+            run.output, (next(given) if flag else None for flag in live)
         )
-        return recording.pull(nested, release=False)
+        return run.pull(nested, release=False)
 
     probes = [generic_like(y) for y, flag in zip(outputs, live, strict=True) if flag]
-    transposed = Recording(recording.name, pullback, probes, has_aux=False)
+    transposed = TapedRun(run.name, pullback, probes, has_aux=False)
 
     def push(tangents: Any) -> Any:
         found = iter(transposed.pull(tangents, release=False, subject="a tangent"))
         pairs = zip(outputs, live, strict=True)
         results = (next(found) if flag else ops.zeros(y.shape, like=y) for y, flag in pairs)
-        return trees.with_leaves(recording.output, results)
+        return containers.with_leaves(run.output, results)
 
     return push
 
@@ -73,35 +74,35 @@ def jacobian(
     @functools.wraps(function, updated=())
     def transformed(*args: Any, **kwargs: Any) -> Any:
         partial, primals = select_arguments("jacobian", function, argnums, args, kwargs)
-        recording = Recording("jacobian", partial, primals, has_aux)
-        outputs, inputs = trees.leaves(recording.output), recording.input_infos
+        run = TapedRun("jacobian", partial, primals, has_aux)
+        outputs, inputs = containers.leaves(run.output), run.input_metas
         if any(y.dtype.kind == "c" for y in outputs) and any(x.dtype.kind == "c" for x in inputs):
             raise InvalidArgument(
                 "jacobian: a complex function of complex arguments has no single Jacobian unless "
                 "it is holomorphic; differentiate its .real and .imag, or use phi.jvp"
             )
         # Each way does one batched pass, whose size is that of the side that it starts from.
-        is_tall = sum(y.size for y in outputs) > 4 * sum(x.size for x in inputs)
+        is_tall = sum(y.size for y in outputs) > 4 * sum(x.size or 0 for x in inputs)
         by_columns = is_tall and all(x.dtype.kind == "f" for x in inputs)
-        blocks = _by_columns(recording) if by_columns else _by_rows(recording)
-        rows = [trees.with_leaves(recording.inputs, map(trees.for_caller, row)) for row in blocks]
-        result = trees.with_leaves(recording.output, (r[0] if is_one(argnums) else r for r in rows))
-        return (result, recording.aux) if has_aux else result
+        blocks = _by_columns(run) if by_columns else _by_rows(run)
+        rows = [containers.with_leaves(run.inputs, map(for_caller, row)) for row in blocks]
+        result = containers.with_leaves(run.output, (r[0] if is_one(argnums) else r for r in rows))
+        return (result, run.aux) if has_aux else result
 
     return transformed
 
 
-def _by_rows(recording: Recording) -> list[list[Any]]:
-    outputs = trees.leaves(recording.output)
+def _by_rows(run: TapedRun) -> list[list[Any]]:
+    outputs = containers.leaves(run.output)
 
     def rows(position: int, unit: complex) -> list[Any]:
         y = outputs[position]
 
         def pull(cotangent: Any) -> Any:
             seeds = (cotangent if i == position else None for i in range(len(outputs)))
-            return recording.pull(trees.with_leaves(recording.output, seeds), release=False)
+            return run.pull(containers.with_leaves(run.output, seeds), release=False)
 
-        found = trees.leaves(vmap(pull)(_basis(y) * unit))
+        found = containers.leaves(vmap(pull)(_basis(y) * unit))
         return [ops.reshape(block, y.shape + block.shape[1:]) for block in found]
 
     return [
@@ -110,17 +111,17 @@ def _by_rows(recording: Recording) -> list[list[Any]]:
     ]
 
 
-def _by_columns(recording: Recording) -> list[list[Any]]:
-    push, inputs = _pushforward(recording), recording.input_infos
+def _by_columns(run: TapedRun) -> list[list[Any]]:
+    push, inputs = _pushforward(run), run.input_metas
 
     def columns(position: int) -> list[Any]:
         x = inputs[position]
 
         def along(tangent: Any) -> Any:
             seeds = (tangent if i == position else None for i in range(len(inputs)))
-            return push(trees.with_leaves(recording.inputs, seeds))
+            return push(containers.with_leaves(run.inputs, seeds))
 
-        found = trees.leaves(vmap(along, out_axes=-1)(_basis(x)))
+        found = containers.leaves(vmap(along, out_axes=-1)(_basis(x)))
         blocks = (ops.reshape(block, block.shape[:-1] + x.shape) for block in found)
         # As by rows, a block has the precision of the argument.
         return [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from itertools import accumulate, pairwise
 from traceback import walk_tb
@@ -13,11 +13,32 @@ import numpy as np
 from phi.core.devices import failures
 from phi.core.devices.backend import HOST, Device, device_of
 from phi.core.dispatch import registry
+from phi.core.dispatch.keys import constant_key, keys
 from phi.core.errors import InvalidArgument, PhiError, Unimplemented
 from phi.core.recording import Check, Recorder
 from phi.core.tensor import Tensor, plain, wrap
-from phi.transforms import trees
-from phi.transforms.signatures import Arguments, constant_key
+from phi.transforms import containers
+
+
+class Arguments:
+    """A call's arrays on one device, each listed once, and a key for all that a replay rests on."""
+
+    def __init__(self, tree: Any, device: Device) -> None:
+        self._backend = device.backend
+        self.arrays: list[Any] = []
+        self.tensors: list[Tensor] = []
+        self._numbers: dict[int, int] = {}
+        self.key = containers.structure(tree, self._describe)
+
+    def _describe(self, value: Any) -> Hashable:
+        cls, backend = value.__class__, self._backend
+        if not (value._meta.device.backend is backend if cls is Tensor else backend.owns(cls)):
+            return constant_key(value)
+        if id(value) in self._numbers:
+            return self._numbers[id(value)]
+        self._numbers[id(value)] = len(self._numbers)
+        (self.tensors if cls is Tensor else self.arrays).append(value)
+        return keys[cls](value)
 
 
 class _Checks:
@@ -65,7 +86,7 @@ class Replay:
         wrapped = list(map(wrap, self._tensors))
         pairs = zip([*given.arrays, *given.tensors], [*self._arrays, *wrapped], strict=True)
         stand_ins = {id(x): stand_in for x, stand_in in pairs}
-        args, kwargs = trees.map_leaves(lambda x: stand_ins.get(id(x), x), call)
+        args, kwargs = containers.map_leaves(lambda x: stand_ins.get(id(x), x), call)
         try:
             with self.graph.recording():
                 # Nothing tells whether the array library's own calls write to an argument.
@@ -75,7 +96,7 @@ class Replay:
             raise
         except Exception as error:  # the function has just run, so recording is to blame
             raise Unimplemented(_why_not(error)) from error
-        self._result = trees.map_leaves(self._as_output, self._result)
+        self._result = containers.map_leaves(self._as_output, self._result)
         self._rebound = [
             (position, plain(x))
             for position, x in enumerate(wrapped)
@@ -139,7 +160,7 @@ def copied(result: Any, device: Device) -> Any:
             return Tensor(plain(value).copy(), value._meta, Tensor._base_trace, None)
         return value.copy() if cls is np.ndarray or device.backend.owns(cls) else value
 
-    return trees.map_leaves(copy, result)
+    return containers.map_leaves(copy, result)
 
 
 def _why_not(error: Exception) -> str:

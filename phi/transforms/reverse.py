@@ -9,61 +9,56 @@ from typing import Any
 import numpy as np
 
 from phi import ops
-from phi.core.autograd.tape import Tape, as_seed
+from phi.core.autograd.backward import as_seed, backpropagate
+from phi.core.autograd.tape import Tape
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.meta import Meta
 from phi.core.tensor import Tensor, meta_of
-from phi.core.trace import Edge, Leaf, backpropagate
-from phi.transforms import trees
+from phi.core.trace import Edge, Leaf
+from phi.transforms import containers
+from phi.transforms.values import as_private_value, as_value, for_caller, without_later_traces
 
 Function = Callable[..., Any]
 
 
-class Recording:
+class TapedRun:
     """One run of a function on a tape of its own."""
 
     def __init__(
         self, name: str, function: Function, primals: Sequence[Any], has_aux: bool
     ) -> None:
         self.name = name
-        self._tape = Tape()
-        self._leaves: list[tuple[Leaf, Any]] = []
-        token = trees.inside_transform.set(True)
-        try:
-            self.inputs = trees.map_leaves(lambda _: 0, tuple(primals))
-            result = function(*trees.map_leaves(self._watch, tuple(primals)))
-        finally:
-            self._tape.is_active = False
-            trees.inside_transform.reset(token)
+        self._leaves: list[Leaf] = []
+        self.input_metas: list[Meta] = []
+        self.inputs = containers.map_leaves(lambda _: 0, tuple(primals))
+        with Tape() as self._tape:
+            result = function(*containers.map_leaves(self._watch, tuple(primals)))
         self.aux = None
         if has_aux:
             if not isinstance(result, tuple | list) or len(result) != 2:
                 raise InvalidType(f"{name}: with has_aux, the function must return (output, aux)")
-            result, self.aux = result[0], trees.map_leaves(trees.for_caller, result[1])
+            result, self.aux = result[0], containers.map_leaves(for_caller, result[1])
         self._edges: list[Edge | None] = []
-        self.output = trees.map_leaves(self._peel, result)
+        self.output = containers.map_leaves(self._peel, result)
 
     def _watch(self, primal: Any) -> Tensor:
-        value = trees.as_private_value(primal, f"{self.name}: an argument")
-        info = meta_of(value)
-        if not is_differentiable(info.dtype):
+        value = as_private_value(primal, f"{self.name}: an argument")
+        meta = meta_of(value)
+        if not is_differentiable(meta.dtype):
             raise InvalidType(
                 f"{self.name}: an argument that is differentiated must be floating or complex, "
-                f"got {info.dtype}; write 3.0 for 3, or leave it out of argnums"
+                f"got {meta.dtype}; write 3.0 for 3, or leave it out of argnums"
             )
-        self._leaves.append((Leaf(), info))
-        return Tensor(value, info, self._tape, (self._leaves[-1][0], 0))
+        self._leaves.append(Leaf())
+        self.input_metas.append(meta)
+        return Tensor(value, meta, self._tape, (self._leaves[-1], 0))
 
     def _peel(self, output: Any) -> Any:
-        output = trees.without_later_traces(output, self._tape)
+        output = without_later_traces(output, self._tape)
         is_ours = output.__class__ is Tensor and output._trace is self._tape
         self._edges.append(output._edge if is_ours else None)
-        return trees.as_value(output._value if is_ours else output, f"{self.name}: the result")
-
-    @property
-    def input_infos(self) -> list[Any]:
-        """The device, dtype and shape of each array among the arguments."""
-        return [info for _, info in self._leaves]
+        return as_value(output._value if is_ours else output, f"{self.name}: the result")
 
     def pull(
         self, cotangents: Any, release: bool, subject: str = "the cotangent"
@@ -72,23 +67,21 @@ class Recording:
         seeds: list[Any] = []
 
         def add_seed(output: Any, cotangent: Any) -> None:
-            info = meta_of(output)
-            if cotangent is None or not is_differentiable(info.dtype):
+            meta = meta_of(output)
+            if cotangent is None or not is_differentiable(meta.dtype):
                 seeds.append(None)
             else:
-                seeds.append(as_seed(cotangent, info, f"{self.name}: {subject}"))
+                seeds.append(as_seed(cotangent, meta, f"{self.name}: {subject}"))
 
-        trees.map_leaves(add_seed, self.output, cotangents)
+        containers.map_leaves(add_seed, self.output, cotangents)
         pairs = zip(self._edges, seeds, strict=True)
         found = backpropagate([(e, seed) for e, seed in pairs if e and seed is not None], release)
         taken = set(map(id, seeds))
         grads = (
-            trees.for_caller(found[leaf], taken)
-            if leaf in found
-            else ops.zeros(info.shape, like=info)
-            for leaf, info in self._leaves
+            for_caller(found[leaf], taken) if leaf in found else ops.zeros(meta.shape, like=meta)
+            for leaf, meta in zip(self._leaves, self.input_metas, strict=True)
         )
-        result: tuple[Any, ...] = trees.with_leaves(self.inputs, grads)
+        result: tuple[Any, ...] = containers.with_leaves(self.inputs, grads)
         return result
 
 
@@ -98,13 +91,13 @@ def vjp(function: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, 
     The pullback takes a gradient for the output, nested as the output is, and returns a tuple
     with the gradient of each primal. It can be called many times.
     """
-    recording = Recording("vjp", function, primals, has_aux)
+    run = TapedRun("vjp", function, primals, has_aux)
 
     def pullback(cotangents: Any) -> tuple[Any, ...]:
-        return recording.pull(cotangents, release=False)
+        return run.pull(cotangents, release=False)
 
-    output = trees.map_leaves(trees.for_caller, recording.output)
-    return (output, pullback, recording.aux) if has_aux else (output, pullback)
+    output = containers.map_leaves(for_caller, run.output)
+    return (output, pullback, run.aux) if has_aux else (output, pullback)
 
 
 def value_and_grad(
@@ -120,8 +113,8 @@ def value_and_grad(
     @functools.wraps(function, updated=())
     def transformed(*args: Any, **kwargs: Any) -> tuple[Any, Any]:
         partial, primals = select_arguments("grad", function, argnums, args, kwargs)
-        recording = Recording("grad", partial, primals, has_aux)
-        value = recording.output
+        run = TapedRun("grad", partial, primals, has_aux)
+        value = run.output
         if not hasattr(value, "dtype") or value.shape or value.dtype.kind == "c":
             found = (
                 f"{value.dtype} of shape {value.shape}"
@@ -132,9 +125,9 @@ def value_and_grad(
                 f"grad: the function must return a real scalar, got {found}; "
                 "reduce it, or use has_aux or phi.vjp"
             )
-        grads = recording.pull(ops.ones((), like=value), release=True)
-        value = trees.for_caller(value)
-        return (value, recording.aux) if has_aux else value, grads[0] if is_one(argnums) else grads
+        grads = run.pull(ops.ones((), like=value), release=True)
+        value = for_caller(value)
+        return (value, run.aux) if has_aux else value, grads[0] if is_one(argnums) else grads
 
     return transformed
 

@@ -12,6 +12,7 @@ from support import assert_close, dominant, each, output_of, positive_definite, 
 import phi
 from phi.core.dispatch import registry
 from phi.core.dispatch.plans import invoke
+from phi.core.records.call import bind
 from phi.errors import InvalidArgument, InvalidType, LinAlgError, Unimplemented
 from phi.testing import cases
 from phi.testing.layouts import Layouts
@@ -93,8 +94,8 @@ def test_every_op_with_a_signature_agrees_with_numpy_in_the_smallest_chunks():
         call = max(calls, key=lambda call: sum(x.ndim for x in call.inputs if x))
         arrays, attributes = cases.draw(call, seed=0).arrays, list(call.attributes.values())
         chunked = [x if x is None else da.from_array(x, (1, 2, 2, 2, 2)[: x.ndim]) for x in arrays]
-        lazy = op.flatten_result(invoke(op, chunked, attributes))
-        wanted = op.flatten_result(invoke(op, arrays, attributes))
+        lazy = op.flatten_result(invoke(*bind(op, chunked, attributes)))
+        wanted = op.flatten_result(invoke(*bind(op, arrays, attributes)))
         for y, got, want in zip(lazy, dask.compute(*lazy, scheduler="sync"), wanted, strict=True):
             assert (y.shape, y.dtype) == (want.shape, want.dtype), op.name
             assert_close(got, want)

@@ -40,7 +40,7 @@ class Subject:
 
     def outputs(self, *inputs):
         call = self.case.call
-        result = invoke(call.op, call.regroup(inputs), list(call.attributes.values()))
+        result = invoke(call, inputs)
         return [y for y in call.op.flatten_result(result) if y is not None]
 
     def __call__(self, *free):

@@ -1,4 +1,4 @@
-"""The node of a recorded op: it calls the op's backward binding and fits the gradients."""
+"""The node of a recorded op: what it saves, and how it calls the op's backward binding."""
 
 from __future__ import annotations
 
@@ -6,101 +6,183 @@ from collections.abc import Sequence
 from typing import Any
 
 from phi.core import hooks
+from phi.core.autograd.sums import GradientSum, IndexedGradient, summed
+from phi.core.dispatch import conversion
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
+from phi.core.meta import Meta, with_shape
 from phi.core.records.call import Call
-from phi.core.records.op import Lengths, regroup
+from phi.core.records.op import Lengths, Op, regroup
 from phi.core.records.shapes import with_unit_axes
-from phi.core.tensor import TensorInfo
-from phi.core.trace import Edge, Node, clock
+from phi.core.trace import Node
+
+_USED = (True,)
 
 
-class OpNode(Node):
-    """One call on the tape. `values` holds the inputs, then the outputs; unsaved ones as infos."""
+class BackwardPlan:
+    """What the nodes of a call save and run, for one choice of the inputs that want a gradient.
 
-    __slots__ = ("call", "output_lengths", "values")
+    A node's values are the flat inputs and then the flat outputs, with Metas for those unsaved.
+    """
 
     def __init__(
-        self,
-        call: Call,
-        edges: Sequence[Edge | None],
-        values: list[Any],
-        output_lengths: Lengths | None,
+        self, call: Call, needs: tuple[bool, ...], outputs: list[Any], output_lengths: Lengths
     ) -> None:
-        self.order = next(clock)
-        self.width = len(values) - len(edges)
-        self.edges = edges
-        self.call = call
-        self.values = values
-        self.output_lengths = output_lengths  # None unless an output is a list
-
-    def release(self) -> None:
-        """Let go of the saved values."""
-        self.values = []
-
-    def pull(self, grads: list[Any]) -> Sequence[Any]:
-        """Run the backward binding on what was saved."""
-        call, count = self.call, len(self.edges)
         op = call.op
-        needs = [edge is not None for edge in self.edges]
-        used = [grad is not None for grad in grads]
-        inputs: Sequence[Any] = self.values[:count]
-        outputs = self.values[count:]
-        if call.adapts_inputs:
-            inputs = list(map(_as_rules_see_it, inputs, call.kernel_inputs))
+        self.call, self.output_lengths = call, output_lengths
+        self.needs = list(map(_any, call.regroup(needs)))
+        self.function: Any = op.backward and op.backward.function
+        self.attributes = tuple(call.attributes.values())
+        self.unsaved = [*call.inputs, *outputs]
+        self.keepers = [
+            (i, conversion.keeper(call, i) if i < len(needs) else None)
+            for i in positions_to_save(op, needs, call.lengths + output_lengths)
+        ]
+        self.wanted = [(i, call.given[i]) for i, needed in enumerate(needs) if needed]
+        wanted = [item.name for item, needed in zip(op.inputs, self.needs, strict=True) if needed]
+        self.underived = [
+            name for name in wanted if not op.backward or name not in op.backward.saves
+        ]
+        self.moves_inputs = any(x.device != call.device for _, x in self.wanted)
+        self.is_as_given = not (call.has_absent_dims or self.moves_inputs) and all(
+            x is None or not x.device or x.dtype == promoted.dtype
+            for x, promoted in zip(call.given, call.inputs, strict=True)
+        )
+        # Whether the binding takes a node's values as they are.
+        self.is_direct = (
+            self.is_as_given and op.returns_one_array and not (op.has_list_input or self.underived)
+        )
+        self.node_type = _node_type(op) if self.is_as_given else OpNode
+
+    def save(self, *arrays: Any) -> list[Any]:
+        """Return a node's values, given the flat inputs and outputs."""
+        values = self.unsaved.copy()
+        for position, keep in self.keepers:
+            values[position] = keep(arrays[position]) if keep else arrays[position]
+        return values
+
+    def arrange(self, values: list[Any], grads: list[Any]) -> tuple[list[bool], list[Any]]:
+        """Return which outputs were used, and the inputs, outputs and gradients for the binding."""
+        call, count = self.call, len(self.call.inputs)
+        if self.underived:
+            raise _no_rule(call.op, self.underived[0])
+        assert call.op.backward is not None
+        inputs, outputs = values[:count], values[count:]
+        if not self.is_as_given:  # rules see each array as the kernel did
+            inputs = [conversion.by_ops(call, i, x) for i, x in enumerate(inputs)]
         if call.has_absent_dims:
+            inputs = list(map(_with_axes, inputs, call.absent_in))
             outputs = list(map(_with_axes, outputs, call.absent_out))
             grads = list(map(_with_axes, grads, call.absent_out))
-        if op.has_list_input:
-            inputs, needs = call.regroup(inputs), list(map(_any, call.regroup(needs)))
-        if self.output_lengths:
+        used = [grad is not None for grad in grads]
+        if call.op.has_list_output:
             outputs, grads = (regroup(self.output_lengths, part) for part in (outputs, grads))
             used = list(map(_any, regroup(self.output_lengths, used)))
-        backward = op.backward
-        for declared, needed in zip(op.inputs, needs, strict=True):
-            if needed and (backward is None or declared.name not in backward.saves):
-                raise _no_rule(call, declared.name)
-        assert backward is not None
-        if len(grads) > 1 or self.output_lengths:
-            grads = [
-                grad if position in backward.optional and not is_used else self._or_zeros(grad, y)
-                for position, (grad, y, is_used) in enumerate(
-                    zip(grads, outputs, used, strict=True)
-                )
-            ]
-        try:
-            results = backward.function(
-                needs, used, *inputs, *outputs, *grads, *call.attributes.values()
-            )
-        except PhiError as error:
-            note_differentiating(call, error)
-            raise
-        if op.has_list_input:
-            results = _flatten_gradients(call, results)
-        return [
-            None if edge is None or grad is None else fit(call, position, grad)
-            for position, (edge, grad) in enumerate(zip(self.edges, results, strict=True))
+        grads = [
+            grad if i in call.op.backward.optional and not used[i] else self._or_zeros(grad, y)
+            for i, (grad, y) in enumerate(zip(grads, outputs, strict=True))
         ]
+        return used, [*call.regroup(inputs), *outputs, *grads]
 
     def _or_zeros(self, grad: Any, output: Any) -> Any:
         if isinstance(output, list):
             return list(map(self._or_zeros, grad, output))
         if grad is not None or output is None or not is_differentiable(output.dtype):
             return grad
-        return hooks.zeros(output.shape, dtype=output.dtype, device=str(self.call.device))
+        return hooks.ops.zeros(output.shape, dtype=output.dtype, device=str(self.call.device))
 
 
-def note_differentiating(call: Call, error: PhiError) -> None:
-    """Say which op's rule failed."""
-    error.add_note(f"This happened while differentiating {call.op.name}.")
+class OpNode(Node):
+    """One call on the tape. Its maker sets the slots, which saves the call of an `__init__`."""
+
+    __slots__ = ("plan", "values")
+
+    plan: BackwardPlan
+    values: list[Any]
+
+    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
+        """Run the backward binding on what was saved, and fit each gradient to its input."""
+        plan, values = self.plan, self.values
+        call = plan.call
+        if release:
+            self.values = []
+        try:
+            if plan.is_direct:
+                grad = grads[0].result() if grads[0].__class__ is GradientSum else grads[0]
+                results = plan.function(plan.needs, _USED, *values, grad, *plan.attributes)
+            else:
+                used, arguments = plan.arrange(values, list(map(summed, grads)))
+                results = plan.function(plan.needs, used, *arguments, *plan.attributes)
+        except PhiError as error:
+            error.add_note(f"This happened while differentiating {call.op.name}.")
+            raise
+        fitted = _flatten_gradients(call, results) if call.op.has_list_input else list(results)
+        for position, given in plan.wanted:
+            grad = fitted[position]
+            if grad is not None and (
+                getattr(grad, "shape", None) != given.shape
+                or grad.dtype != given.dtype
+                or plan.moves_inputs
+            ):
+                fitted[position] = _fit(call, position, grad)
+        return fitted
+
+
+class _ReadNode(OpNode):
+    """`x[key]`. A gradient of x's full size for each would make a loop over `x[i]` quadratic."""
+
+    __slots__ = ()
+
+    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
+        x, *indices, _ = self.values
+        (key,) = self.plan.attributes
+        return [IndexedGradient(summed(grads[0]), indices, key, x.shape)]
+
+
+class _WriteNode(OpNode):
+    """`x[key] = value`. Its gradient is changed in place and passed on, for the same reason."""
+
+    __slots__ = ()
+
+    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
+        plan, (grad,) = self.plan, grads
+        if len(self.edges) > 2:  # index arrays may repeat, which the op's own rule sorts out
+            return super().pull(grads, release)
+        (key,) = plan.attributes
+        x_grad = GradientSum(summed(grad), grad.__class__ is GradientSum and grad.is_private)
+        value_grad = None
+        if self.edges[1]:
+            part = hooks.ops.getitem(x_grad.total, [], key)
+            value_grad = _fit(plan.call, 1, hooks.ops.cast(part, part.dtype))  # a copy, not a view
+        if self.edges[0]:
+            x_grad.update(hooks.ops.setitem, 0, [], key)
+        return x_grad, value_grad
+
+
+def _node_type(op: Op) -> type[OpNode]:
+    return {hooks.ops.getitem: _ReadNode, hooks.ops.setitem: _WriteNode}.get(op.function, OpNode)
+
+
+def positions_to_save(op: Op, needs: tuple[bool, ...], lengths: Lengths) -> list[int]:
+    """Find the flat inputs and outputs that the wanted gradients read."""
+    if op.backward is None:
+        return []
+    members = regroup(lengths, range(1 << 62))
+    groups = [member if isinstance(member, list) else [member] for member in members]
+    wanted = [
+        declared.name
+        for declared, group in zip(op.inputs, groups, strict=False)
+        if any(needs[position] for position in group)
+    ]
+    read = {slot for name in wanted for slot in op.backward.saves.get(name, ())}
+    return [position for slot in sorted(read) for position in groups[slot]]
 
 
 def _any(flags: bool | list[bool]) -> bool:
     return any(flags) if isinstance(flags, list) else flags
 
 
-def _no_rule(call: Call, name: str) -> Unimplemented:
-    op = call.op
+def _no_rule(op: Op, name: str) -> Unimplemented:
     if op.is_gradient:
         remedy = "give its backward_op a `rule`, or a `backward` of its own"
         return Unimplemented(
@@ -113,21 +195,10 @@ def _with_axes(value: Any, axes: tuple[int, ...]) -> Any:
     if value is None or not axes:
         return value
     shape = with_unit_axes(value.shape, axes)
-    return value._replace(shape=shape) if type(value) is TensorInfo else hooks.reshape(value, shape)
+    return with_shape(value, shape) if type(value) is Meta else hooks.ops.reshape(value, shape)
 
 
-def _as_rules_see_it(value: Any, meta: Any) -> Any:
-    """Rules see an input as the kernel did: promoted, and with absent dims of size 1."""
-    if value is None:
-        return None
-    if type(value) is TensorInfo:
-        return TensorInfo(value.device, meta.dtype, meta.shape)
-    if value.dtype != meta.dtype:
-        value = hooks.cast(value, meta.dtype)
-    return value if value.shape == meta.shape else hooks.reshape(value, meta.shape)
-
-
-def _flatten_gradients(call: Call, results: Sequence[Any]) -> tuple[Any, ...]:
+def _flatten_gradients(call: Call, results: Sequence[Any]) -> list[Any]:
     flat: list[Any] = []
     for declared, length, grad in zip(call.op.inputs, call.lengths, results, strict=True):
         if length is None:
@@ -137,16 +208,15 @@ def _flatten_gradients(call: Call, results: Sequence[Any]) -> tuple[Any, ...]:
         else:
             problem = f"{declared.name}_grad must be a list of {length} gradients"
             raise PreconditionNotMet(f"{call.op.name}: {problem}")
-    return tuple(flat)
+    return flat
 
 
-def fit(call: Call, position: int, grad: Any) -> Any:
-    """Undo the broadcasting and the promotion of one input."""
-    info = call.input_infos[position]
-    assert info is not None
+def _fit(call: Call, position: int, grad: Any) -> Any:
+    """Undo the broadcasting, the promotion and the move between devices of one input."""
+    given, ops = call.given[position], hooks.ops
     shape = getattr(grad, "shape", None)
-    if shape != info.shape:
-        full = with_unit_axes(info.shape, call.absent_in[position])
+    if shape != given.shape:
+        full = with_unit_axes(given.shape, call.absent_in[position])
         extra = -1 if shape is None else len(shape) - len(full)
         if extra < 0 or any(n not in (1, m) for n, m in zip(full, grad.shape[extra:], strict=True)):
             name = call.declared[position].name
@@ -157,11 +227,11 @@ def fit(call: Call, position: int, grad: Any) -> Any:
             )
         spread = [extra + i for i, n in enumerate(full) if n != grad.shape[extra + i]]
         if extra or spread:
-            grad = hooks.sum_over(grad, (*range(extra), *spread))
-        if grad.shape != info.shape:
-            grad = hooks.reshape(grad, info.shape)
-    if grad.dtype != info.dtype:
-        if grad.dtype.kind == "c" and info.dtype.kind != "c":
-            grad = hooks.real_part(grad)
-        grad = hooks.cast(grad, info.dtype)
-    return grad
+            grad = ops.sum(grad, (*range(extra), *spread))
+        if grad.shape != given.shape:
+            grad = ops.reshape(grad, given.shape)
+    if grad.dtype != given.dtype:
+        if grad.dtype.kind == "c" and given.dtype.kind != "c":
+            grad = ops.real(grad)
+        grad = ops.cast(grad, given.dtype)
+    return grad if given.device == call.device else ops.transfer(grad, str(given.device))

@@ -1,47 +1,38 @@
-"""Reverse mode: the trace that records calls, `no_grad`, and `Tensor.backward`."""
+"""The trace that records calls, `no_grad`, and `Tensor.backward`."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from itertools import count
 from typing import Any
 
-from phi.core import arrays, hooks
-from phi.core.autograd.nodes import OpNode
-from phi.core.devices.backend import Device, device_of
-from phi.core.dispatch import launch
-from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
+from phi.core import hooks
+from phi.core.autograd.backward import as_seed, backpropagate
+from phi.core.autograd.nodes import BackwardPlan
+from phi.core.dispatch.tracing import run_traced
+from phi.core.dtypes import is_differentiable
+from phi.core.errors import InvalidArgument, PreconditionNotMet
 from phi.core.records.call import Call
-from phi.core.records.op import Lengths, Op, lengths_of, regroup
-from phi.core.tensor import (
-    Tensor,
-    TensorInfo,
-    meta_of,
-    move,
-    plain,
-    run_traced,
-    tensor,
-    unwrap_constant,
-    wrap,
-)
-from phi.core.trace import Edge, Node, Trace, backpropagate, clock
+from phi.core.records.op import lengths_of
+from phi.core.tensor import Tensor, meta_of, plain, unwrap_constant, wrap
+from phi.core.trace import Edge, Trace, clock
 
-lowest_recording_level: ContextVar[int] = ContextVar("lowest_recording_level", default=0)
+_lowest_recording_level: ContextVar[int] = ContextVar("lowest_recording_level", default=0)
 _grad_lock = threading.Lock()
+_new = object.__new__
 
 
 @contextmanager
 def no_grad() -> Iterator[None]:
     """Record nothing, in this thread, for `.backward()` and for transforms begun earlier."""
-    token = lowest_recording_level.set(next(clock))
+    token = _lowest_recording_level.set(next(clock))
     try:
         yield
     finally:
-        lowest_recording_level.reset(token)
+        _lowest_recording_level.reset(token)
 
 
 class Tape(Trace):
@@ -49,11 +40,18 @@ class Tape(Trace):
 
     def is_recording(self) -> bool:
         """Tell whether calls are recorded now."""
-        return self.is_active and self.level >= lowest_recording_level.get()
+        return self.is_active and self.level >= _lowest_recording_level.get()
+
+    def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
+        """Take an op whole if it has a backward of its own, or if nothing is to be recorded."""
+        edges = (x._edge for x in inputs if x.__class__ is Tensor and x._trace is self)
+        return call.op.backward is not None or not (any(edges) and self._records(call))
+
+    def _records(self, call: Call) -> bool:
+        return call.has_differentiable_output and self.is_recording()
 
     def apply(self, call: Call, inputs: Sequence[Any]) -> Any:
         """Run the call one level down, and record it if an input wants a gradient."""
-        op = call.op
         peeled: list[Any] = []
         edges: list[Edge | None] = []
         for x in inputs:
@@ -62,163 +60,133 @@ class Tape(Trace):
                 edges.append(x._edge)
             else:
                 # A constant's wrapper would only send this call, and all that follow, down a level.
-                is_constant = x.__class__ is Tensor and x._trace.level == 0 and x._edge is None
-                peeled.append(x._value if is_constant else x)
+                x = unwrap_constant(x)
+                # What is saved must not be an object that its owner can rebind.
+                peeled.append(wrap(x) if x.__class__ is Tensor else x)
                 edges.append(None)
-        records = any(edges) and call.has_differentiable_output and self.is_recording()
-        if records and op.backward is None and op.composite is not None:
-            owned = (_own_array(call, position, x) for position, x in enumerate(inputs))
-            arguments = (x if x is None else wrap(x) for x in owned)
-            return launch.compose(call, map(partial(launch.promoted, call), count(), arguments))
         result = run_traced(call, *peeled) if self.level else call.run(*peeled)
-        infos = call.output_infos
-        if records:
-            return self._record(call, inputs, peeled, edges, result)
-        if infos and op.returns_one_array and result.__class__ is not Tensor and result is not None:
-            return Tensor(result, infos[0], Tensor._base_trace, None)
-        return op.map_result(wrap, result)
+        if any(edges) and self._records(call):
+            return self._record(call, peeled, edges, result)
+        return call.op.map_result(wrap, result)
 
-    def _record(
-        self,
-        call: Call,
-        inputs: Sequence[Any],
-        peeled: list[Any],
-        edges: list[Edge | None],
-        result: Any,
-    ) -> Any:
-        op, first_output = call.op, len(edges)
-        outputs = op.flatten_result(result)
-        infos: Any = call.output_infos or list(map(_info_or_none, outputs))
-        lengths = None
-        if not op.returns_one_array and any(output.is_list for output in op.outputs):
-            lengths = lengths_of(op.outputs, [result] if len(op.outputs) == 1 else result)
-
-        needs = tuple([edge is not None for edge in edges])
-        saves = call.saves.get(needs)
-        if saves is None:
-            saves = positions_to_save(op, needs, call.lengths + (lengths or (None,) * len(outputs)))
-            if call.output_infos:  # or else the number of outputs may vary
-                call.saves[needs] = saves
-        values: list[Any] = [*call.input_infos, *infos]
-        for position in saves:
-            if position >= first_output:
-                values[position] = outputs[position - first_output]
-            elif peeled[position] is not inputs[position]:
-                values[position] = peeled[position]
-            else:
-                values[position] = _own_array(call, position, inputs[position])
-        node = OpNode(call, edges, values, lengths)
-
-        if op.returns_one_array and call.output_infos:
-            return Tensor(result, infos[0], self, (node, 0))
+    def _record(self, call: Call, inputs: list[Any], edges: list[Edge | None], result: Any) -> Any:
+        op, outputs = call.op, call.op.flatten_result(result)
+        plan = backward_plan(call, tuple([edge is not None for edge in edges]), result)
+        node = _new(plan.node_type)
+        node.order, node.width, node.edges, node.plan = next(clock), len(outputs), edges, plan
+        node.values = plan.save(*inputs, *outputs)
+        if op.returns_one_array and call.has_known_outputs:
+            return Tensor(result, call.outputs[0], self, (node, 0))
         present = (position for position, y in enumerate(outputs) if y is not None)
 
         def attach(y: Any) -> Tensor:
             position = next(present)
-            if infos[position].dtype.kind not in "fc":
-                return wrap(y)
-            return Tensor(y, infos[position], self, (node, position))
+            meta = plan.unsaved[len(edges) + position]
+            return (
+                Tensor(y, meta, self, (node, position)) if is_differentiable(y.dtype) else wrap(y)
+            )
 
         return op.map_result(attach, result)
 
+    def runner(self, call: Call) -> Callable[..., Any]:
+        """Return the plan of a call that has a Tensor among its inputs."""
+        op = call.op
+        is_plain = op.returns_one_array and call.has_known_outputs and not op.outputs[0].optional
+        if is_plain and len(call.inputs) <= 2 and (op.backward or not op.composite):
+            return _unrolled(call, self)
+        return partial(run_traced, call)
 
-def _info_or_none(value: Any) -> Any:
-    return None if value is None else meta_of(value)
-
-
-def positions_to_save(op: Op, needs: tuple[bool, ...], lengths: Lengths) -> tuple[int, ...]:
-    """Find the flat inputs and outputs that the wanted gradients read."""
-    if op.backward is None:
-        return ()
-    members = regroup(lengths, range(1 << 62))
-    groups = [member if isinstance(member, list) else [member] for member in members]
-    wanted = [
-        declared.name
-        for declared, group in zip(op.inputs, groups, strict=False)
-        if any(needs[position] for position in group)
-    ]
-    read = {slot for name in wanted for slot in op.backward.saves.get(name, ())}
-    return tuple(position for slot in sorted(read) for position in groups[slot])
-
-
-def _own_array(call: Call, position: int, value: Any) -> Any:
-    """Return an input in a form that the caller can no longer change."""
-    if value is None:
-        return None
-    if value.__class__ is Tensor:
-        value = unwrap_constant(value)
-        return wrap(value) if value.__class__ is Tensor else value
-    convert = launch.converter(call, call.operands[position], call.inputs[position])
-    return call.device.run(convert, value) if convert else arrays.protect(value, call.device)
-
-
-class _Transfer(Node):
-    """A copy between devices, whose gradient is the copy back."""
-
-    __slots__ = ("source",)
-
-    def __init__(self, edge: Edge, source: Device) -> None:
-        self.order, self.width, self.edges, self.source = next(clock), 1, [edge], source
-
-    def pull(self, grads: list[Any]) -> Sequence[Any]:
-        return [_transfer(grads[0], self.source)]
-
-
-def _transfer(value: Any, target: Device) -> Any:
-    info = meta_of(value)
-    if value.__class__ is not Tensor:
-        return move(value, info.device, target)
-    moved, trace = _transfer(value._value, target), value._trace
-    edge = None
-    if isinstance(trace, Tape):
-        if value._edge is None or not trace.is_recording():
-            return wrap(moved)
-        edge = (_Transfer(value._edge, info.device), 0)
-    return Tensor(moved, info._replace(device=target), trace, edge)
-
-
-def as_seed(gradient: Any, info: TensorInfo, subject: str) -> Any:
-    """Check a caller's gradient for an output, and give it that output's dtype."""
-    if gradient.__class__ is not Tensor and device_of(gradient) is None:
-        gradient = tensor(gradient, device=str(info.device))
-    gradient = unwrap_constant(gradient)
-    found = meta_of(gradient)
-    if (found.shape, found.device) != (info.shape, info.device):
-        raise InvalidArgument(
-            f"{subject} must have shape {info.shape} on {info.device}, "
-            f"got {found.shape} on {found.device}"
-        )
-    if found.dtype.kind == "c" and info.dtype.kind != "c":
-        raise InvalidType(f"{subject} must be real, like the value, got {found.dtype}")
-    return gradient if found.dtype == info.dtype else hooks.cast(gradient, info.dtype)
-
-
-def _backward(output: Tensor, gradient: Any) -> None:
-    while output._trace.level and not output._trace.is_active and output._value.__class__ is Tensor:
-        output = output._value
-    if output._trace.level and output._trace.is_active:
-        raise PreconditionNotMet("backward() cannot run inside a transform; nest phi.grad instead")
-    if output._edge is None or output._trace.level:
-        raise PreconditionNotMet(
-            "backward(): this Tensor depends on no phi.tensor(..., requires_grad=True)"
-        )
-    if gradient is None:
-        if output.shape or output.dtype.kind == "c":
+    def backward(self, output: Tensor, gradient: Any) -> None:
+        """Add to the `.grad` of each leaf that `output` depends on."""
+        while not output._trace.is_active and output._value.__class__ is Tensor:
+            output = output._value
+        if output._trace is not self and output._trace.is_active:
+            raise PreconditionNotMet(
+                "backward() cannot run inside a transform; nest phi.grad instead"
+            )
+        if output._edge is None or output._trace is not self:
+            raise PreconditionNotMet(
+                "backward(): this Tensor depends on no phi.tensor(..., requires_grad=True)"
+            )
+        if gradient is None and (output.shape or output.dtype.kind == "c"):
             raise InvalidArgument(
                 f"backward() needs a real scalar, got {output.dtype} of shape {output.shape}; "
                 "reduce it, or pass its gradient"
             )
-        gradient = 1.0
-    seed = plain(as_seed(gradient, output._meta, "backward(): the gradient"))
-    for leaf, result in backpropagate([(output._edge, seed)], release=False).items():
-        grad = plain(result)
-        with _grad_lock:
-            if leaf.grad is None:  # copied, since it may be a view of the caller's seed
-                leaf.grad = wrap(meta_of(grad).device.copy(grad))
-            else:
-                leaf.grad = hooks.accumulate(leaf.grad.detach(), wrap(grad))
+        seed = as_seed(
+            1.0 if gradient is None else gradient, output._meta, "backward(): the gradient"
+        )
+        for leaf, result in backpropagate([(output._edge, plain(seed))], release=False).items():
+            grad = plain(result)
+            with _grad_lock:
+                if leaf.grad is None:  # copied, since it may be a view of the caller's seed
+                    leaf.grad = wrap(meta_of(grad).device.copy(grad))
+                else:
+                    leaf.grad = hooks.ops.add(leaf.grad.detach(), wrap(grad))
+
+
+def backward_plan(call: Call, needs: tuple[bool, ...], result: Any) -> BackwardPlan:
+    """Return the plan for some inputs' gradients. It is kept, unless values decide the shapes."""
+    plan: BackwardPlan | None = call.backward_plans.get(needs)
+    if plan:
+        return plan
+    op = call.op
+    lengths = lengths_of(op.outputs, op.by_output(result))
+    if call.has_known_outputs:
+        plan = call.backward_plans[needs] = BackwardPlan(call, needs, call.outputs, lengths)
+        return plan
+    outputs = [None if y is None else meta_of(y) for y in op.flatten_result(result)]
+    return BackwardPlan(call, needs, outputs, lengths)
+
+
+def _unrolled(call: Call, base: Tape) -> Callable[..., Any]:
+    """Return `Tape.apply` without its loops, for one output and one or two inputs.
+
+    On small arrays those loops are most of a call's cost. This records the same nodes, and leaves
+    any call that more than one trace is watching to `run_traced`.
+    """
+    meta, plans, records = call.outputs[0], call.backward_plans, call.has_differentiable_output
+
+    def unary(x: Tensor) -> Any:
+        a, edge, trace = x._value, x._edge, x._trace
+        if trace.__class__ is not Tape or a.__class__ is Tensor:
+            return run_traced(call, x)
+        result = _new(Tensor)
+        result._value = out = call.run(a)
+        result._meta, result._trace, result._edge = meta, base, None
+        if edge and records and trace.is_active and trace.level >= _lowest_recording_level.get():
+            plan = plans.get((True,)) or backward_plan(call, (True,), out)
+            node = _new(plan.node_type)
+            node.order, node.width, node.edges, node.plan = next(clock), 1, (edge,), plan
+            node.values = plan.save(a, out) if plan.keepers else plan.unsaved
+            result._trace, result._edge = trace, (node, 0)
+        return result
+
+    def binary(x: Any, y: Any) -> Any:
+        a, left, trace = (x._value, x._edge, x._trace) if x.__class__ is Tensor else (x, None, base)
+        b, right, other = (
+            (y._value, y._edge, y._trace) if y.__class__ is Tensor else (y, None, base)
+        )
+        if other is not trace and (right or other is not base):
+            if left or trace is not base:
+                return run_traced(call, x, y)
+            trace = other
+        if trace.__class__ is not Tape or a.__class__ is Tensor or b.__class__ is Tensor:
+            return run_traced(call, x, y)
+        result = _new(Tensor)
+        result._value = out = call.run(a, b)
+        result._meta, result._trace, result._edge = meta, base, None
+        is_wanted = (left or right) and records
+        if is_wanted and trace.is_active and trace.level >= _lowest_recording_level.get():
+            needs = (left is not None, right is not None)
+            plan = plans.get(needs) or backward_plan(call, needs, out)
+            node = _new(plan.node_type)
+            node.order, node.width, node.edges, node.plan = next(clock), 1, (left, right), plan
+            node.values = plan.save(a, b, out) if plan.keepers else plan.unsaved
+            result._trace, result._edge = trace, (node, 0)
+        return result
+
+    return unary if len(call.inputs) == 1 else binary
 
 
 Tensor._base_trace = Tape(level=0)
-hooks.backward = _backward
-hooks.transfer = _transfer

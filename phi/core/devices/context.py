@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from phi.core import hooks
 from phi.core.devices import failures
 from phi.core.meta import Meta
 from phi.core.recording import Check, Recorder
@@ -28,9 +29,7 @@ class Context:
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         """Run another op. The library's own ops are found before the built-in ones."""
-        from phi.core.dispatch import registry
-
-        return registry.get_op_near(name, self.op).function(*args, **kwargs)
+        return hooks.find_op(name, self.op).function(*args, **kwargs)
 
     def empty(self, output: int = 0) -> Any:
         """Allocate the output at this position, C-contiguous and uninitialised."""

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import warnings
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
-
-from phi.core import hooks
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -31,6 +29,8 @@ class Plugin(NamedTuple):
 lock = threading.RLock()
 # The module of each library that `phi.load` made. An installed one never takes its place.
 loaded: dict[str, str] = {}
+# For each group, what installs a plug-in, given its name and a function that imports it.
+installers: dict[str, Callable[[str, Callable[[], Any]], None]] = {}
 _tried: dict[EntryPoint, Plugin] = {}
 _is_loading = _has_finished = False
 
@@ -99,18 +99,11 @@ def _entry_points() -> list[EntryPoint]:
 
 
 def _try(entry: EntryPoint) -> None:
-    from phi.core.dispatch import registry
-
     if entry in _tried:
         return
     plugin = _tried[entry] = Plugin(entry.group, entry.name, entry.value, None)
-    if entry.group == LIBRARIES and registry.has_library(entry.name):
-        return  # it was imported, or its author loaded a copy
     try:
-        found = entry.load()
-        found = found() if callable(found) else found
-        if not (found is None or isinstance(found, ModuleType)):  # these register themselves
-            (_add_backend if entry.group == BACKENDS else _add_library)(entry.name, found)
+        installers[entry.group](entry.name, partial(_imported, entry))
     except (Exception, SystemExit) as error:
         _tried[entry] = plugin._replace(problem=f"{type(error).__name__}: {error}")
     except BaseException:  # an interrupt: the next use tries again
@@ -118,13 +111,8 @@ def _try(entry: EntryPoint) -> None:
         raise
 
 
-def _add_backend(name: str, found: Any) -> None:
-    from phi.core.devices import backend
-    from phi.core.dispatch import registry
-
-    if type(backend.backends.get(getattr(found, "name", name))) is not type(found):
-        registry.register_backend(found)
-
-
-def _add_library(name: str, found: Any) -> None:
-    hooks.load_library(*([found] if isinstance(found, str | os.PathLike) else found), name=name)
+def _imported(entry: EntryPoint) -> Any:
+    """Return what a plug-in offers, or None if it has registered itself."""
+    found = entry.load()
+    found = found() if callable(found) else found
+    return None if isinstance(found, ModuleType) else found

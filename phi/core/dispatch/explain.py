@@ -9,9 +9,10 @@ from typing import Any
 
 from phi.core.devices.backend import get_backend
 from phi.core.dispatch import operands, plans, registry, selection
+from phi.core.dispatch.analysis import analyse
 from phi.core.errors import InvalidType, Unavailable
 from phi.core.meta import Meta
-from phi.core.records.call import Call
+from phi.core.records.call import Call, bind
 from phi.core.records.kernel import Kernel
 from phi.core.records.op import Op
 
@@ -63,13 +64,12 @@ def explain_on(
         else:
             chosen = kernel
     casts = {
-        declared.name: (_dtype_name(operand), meta.dtype.name)
-        for declared, operand, meta in zip(call.declared, call.operands, call.inputs, strict=True)
-        if operand and meta and _dtype_name(operand) != meta.dtype.name
+        declared.name: (_dtype_name(call, i), meta.dtype.name)
+        for i, (declared, meta) in enumerate(zip(call.declared, call.inputs, strict=True))
+        if meta and _dtype_name(call, i) != meta.dtype.name
     }
-    results = [call.result] if len(record.outputs) == 1 else call.result
     names = [output.name for output in record.outputs]
-    outputs = dict(zip(names, results, strict=True)) if call.outputs else {}
+    outputs = dict(zip(names, record.by_output(call.result), strict=True)) if call.outputs else {}
     key = (record.name, backend, call.dtype.name)
     return Explanation(key, casts, outputs, chosen, rejected, record.composite is not None)
 
@@ -93,7 +93,8 @@ def _analyse(op: Op, args: Sequence[Any], kwargs: dict[str, Any]) -> Call:
         else values[item.name]
         for item in op.inputs
     ]
-    return Call(op, plans.normalise(op, inputs), [values[item.name] for item in op.attributes])
+    bound_op, flat = bind(op, inputs, [values[item.name] for item in op.attributes])
+    return analyse(bound_op, plans.normalise(bound_op, flat))
 
 
 def _objection(kernel: Kernel, call: Call, backend: str) -> str | None:
@@ -115,9 +116,9 @@ def _outranked(loser: Kernel, winner: Kernel) -> str:
     return f"at equal priority the later or more specific {winner.name} goes first"
 
 
-def _dtype_name(operand: operands.Operand) -> str:
-    is_weak = operand.cls in operands.WEAK
-    return f"Python {operand.cls.__name__}" if is_weak else operand.meta.dtype.name
+def _dtype_name(call: Call, position: int) -> str:
+    cls = call.types[position]
+    return f"Python {cls.__name__}" if cls in operands.WEAK else call.given[position].dtype.name
 
 
 def _title(kernel: Kernel) -> str:

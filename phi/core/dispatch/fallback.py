@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from phi.core.errors import NotFound
+from phi.core.errors import NotFound, warn
 from phi.core.records.call import Call
 
 _warned: ContextVar[set[str] | None] = ContextVar("cpu_fallback", default=None)
@@ -36,7 +35,7 @@ def through_host(call: Call, on_host: Callable[..., Any], refusal: str) -> Calla
             raise NotFound(f"{refusal}. `with phi.cpu_fallback():` would run it on the CPU")
         if op.name not in warned:
             warned.add(op.name)
-            warnings.warn(warning, RuntimeWarning, stacklevel=2)
+            warn(warning)
         result = on_host(*[None if x is None else backend.to_host(x) for x in inputs])
         return op.map_result(backend.from_host, result)
 

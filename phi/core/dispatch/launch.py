@@ -6,25 +6,22 @@ is `numpy.add` itself.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from phi.core import hooks
+from phi.core.devices import memory
 from phi.core.devices.backend import HOST, Device, host
 from phi.core.devices.context import Context
-from phi.core.dispatch import fallback, looping, registry, selection
-from phi.core.dispatch.operands import Operand
+from phi.core.dispatch import composites, conversion, fallback, looping, registry, selection
 from phi.core.dispatch.outputs import check_outputs
-from phi.core.errors import InvalidArgument, NotFound, PhiError
+from phi.core.errors import NotFound
 from phi.core.meta import Meta
-from phi.core.records.call import Call, in_op
+from phi.core.records.call import Call
 from phi.core.records.kernel import Kernel
-from phi.core.records.shapes import without_axes
-from phi.core.tensor import Tensor, plain, wrap
+from phi.core.tensor import Tensor, plain
 
 Runner = Callable[..., Any]
 
@@ -34,11 +31,11 @@ instrument: Callable[[Runner, Kernel, Context], Runner] | None = None
 
 def build(call: Call) -> tuple[Runner, Runner]:
     """Return two functions from the flat inputs to the result. The first checks the outputs."""
-    device = call.device
+    op, device = call.op, call.device
     kernel = selection.choose(call, device.backend.name)
-    if kernel is None and call.op.composite is not None:
-        run = _apart_from_callers_arrays(call, _on_device(call, partial(_compose_plain, call)))
-        return run, run
+    if kernel is None and op.composite is not None:
+        expand = device.backend.bind(partial(composites.expand, call), device.number)
+        return (lambda *inputs: op.map_result(plain, expand(*inputs)),) * 2
     kernel = kernel or selection.choose(call, HOST)
     if kernel is None:
         raise NotFound(_no_kernel(call))
@@ -48,74 +45,17 @@ def build(call: Call) -> tuple[Runner, Runner]:
 
     def checked(*inputs: Any) -> Any:
         result = unchecked(*inputs)
-        check_outputs(call.op, kernel, kernel_device.backend, result, call.kernel_outputs)
+        check_outputs(op, kernel, kernel_device.backend, result, call.kernel_outputs)
         return result
 
     def finish(run: Runner) -> Runner:
         run = _with_scalars_as_arrays(call, kernel_device, run)
         if is_fallback:
             run = fallback.through_host(call, run, _no_kernel(call))
-        return _apart_from_callers_arrays(call, _on_device(call, _with_absent_dims(call, run)))
+        run = _with_converted_inputs(call, conversion.with_absent_dims(call, run))
+        return device.backend.bind(_without_aliases(call, kernel, run), device.number)
 
     return finish(checked), finish(unchecked)
-
-
-def compose(call: Call, inputs: Any) -> Any:
-    """Run an op that is written in other ops. It sees every input as a Tensor of its own."""
-    op = call.op
-    assert op.composite is not None
-
-    def run(*flat: Any) -> Any:
-        result = op.composite(*call.regroup(flat), **call.attributes)  # type: ignore[misc]
-        return op.map_result(wrap, result)
-
-    try:
-        return _with_absent_dims(call, run)(*[None if x is None else wrap(x) for x in inputs])
-    except PhiError as error:
-        raise (error if op.is_gradient else in_op(op, error)) from error.__cause__
-
-
-def promoted(call: Call, position: int, value: Any) -> Any:
-    """Return an input as an array or a Tensor in the dtype that the kernel would get."""
-    meta = call.inputs[position]
-    if value.__class__ is Tensor:
-        return hooks.cast(value, meta.dtype) if meta and value.dtype != meta.dtype else value
-    convert = converter(call, call.operands[position], meta)
-    return call.device.run(convert, value) if convert else value
-
-
-def converter(call: Call, operand: Operand | None, meta: Meta | None) -> Runner | None:
-    """Return what brings an input to the call's device and dtype, or None if it is there."""
-    if operand is None or meta is None:
-        return None
-    backend, dtype = call.device.backend, meta.dtype
-
-    def from_scalar(value: Any) -> Any:
-        try:
-            if call.op.exact_integers and dtype == "int64" and not -(2**63) <= value < 2**63:
-                return backend.from_scalar(*_beyond_int64(value))
-            return backend.from_scalar(value, dtype)
-        except OverflowError as error:
-            raise InvalidArgument(f"{call.op.name}: {error}") from None
-
-    if operand.device is None:
-        return from_scalar
-    if operand.device != call.device:
-        return lambda x: backend.from_host(x.astype(dtype, copy=False))
-    if operand.is_irregular or operand.meta.dtype != dtype:
-        return lambda x: x.astype(dtype)
-    return None
-
-
-def _beyond_int64(value: int) -> tuple[Any, Any]:
-    """Return a stand-in for a Python int, which compares with every integer array as it would."""
-    if 0 <= value < 2**64:
-        return value, np.dtype(np.uint64)
-    return math.inf if value > 0 else -math.inf, np.dtype(np.float64)
-
-
-def _compose_plain(call: Call, *inputs: Any) -> Any:
-    return call.op.map_result(plain, compose(call, inputs))
 
 
 def _no_kernel(call: Call) -> str:
@@ -134,7 +74,7 @@ def _no_kernel(call: Call) -> str:
 def _kernel_runner(call: Call, kernel: Kernel, device: Device) -> Runner:
     make_context = partial(device.backend.context, call.op.name, device)
     ctx = make_context(tuple(call.kernel_outputs))
-    if call.output_infos and all(meta.size == 0 for meta in ctx.outputs):
+    if call.has_known_outputs and all(meta.size == 0 for meta in ctx.outputs):
         return partial(_nothing_to_compute, call, ctx)
     if kernel.batched:
         run = _bound(call, kernel, ctx)
@@ -180,24 +120,8 @@ def _with_scalars_as_arrays(call: Call, device: Device, run: Runner) -> Runner:
     return converting
 
 
-def _with_absent_dims(call: Call, run: Runner) -> Runner:
-    if not call.has_absent_dims:
-        return run
-    shapes = [meta and meta.shape for meta in call.kernel_inputs]
-
-    def reshaping(*inputs: Any) -> Any:
-        pairs = zip(inputs, shapes, strict=True)
-        result = run(*[None if x is None else x.reshape(shape) for x, shape in pairs])
-        axes = iter(call.absent_out)
-        return call.op.map_result(lambda y: y.reshape(without_axes(y.shape, next(axes))), result)
-
-    return reshaping
-
-
-def _on_device(call: Call, run: Runner) -> Runner:
-    """Make the call's device current, and bring each input to it and to the kernel's dtype."""
-    converters = map(partial(converter, call), call.operands, call.inputs)
-    steps = [(position, convert) for position, convert in enumerate(converters) if convert]
+def _with_converted_inputs(call: Call, run: Runner) -> Runner:
+    steps = [(position, convert) for position, convert in enumerate(call.converters) if convert]
 
     def converting(*inputs: Any) -> Any:
         arrays = list(inputs)
@@ -205,27 +129,26 @@ def _on_device(call: Call, run: Runner) -> Runner:
             arrays[position] = convert(arrays[position])
         return run(*arrays)
 
-    return call.device.backend.bind(converting if steps else run, call.device.number)
+    return converting if steps else run
 
 
-def _apart_from_callers_arrays(call: Call, run: Runner) -> Runner:
-    """Copy a result that views a plain input, before it becomes a Tensor that must never change."""
-    plain_inputs = [
-        i for i, x in enumerate(call.operands) if x and x.device and x.cls is not Tensor
-    ]
-    if not (call.has_tensor and plain_inputs):
+def _without_aliases(call: Call, kernel: Kernel, run: Runner) -> Runner:
+    """Copy a result that shares memory with a plain input, unless the caller expects a view."""
+    op = call.op
+    lent = [i for i, x in enumerate(call.given) if x and x.device and call.types[i] is not Tensor]
+    if op.returns_views:
+        may_alias = Tensor in call.types  # the result is then a Tensor, which must never change
+    else:  # `phi check` shows that built-in kernels return new memory
+        may_alias = not (kernel.is_builtin or isinstance(kernel.function, np.ufunc))
+    if not (lent and may_alias):
         return run
 
-    def copying(*inputs: Any) -> Any:
-        owners = [_owner(inputs[position]) for position in plain_inputs]
-        return call.op.map_result(
-            lambda y: call.device.copy(y) if _owner(y) in owners else y, run(*inputs)
-        )
+    def apart(result: Any, inputs: tuple[Any, ...]) -> Any:
+        for position in lent:
+            if memory.may_alias(result, inputs[position]):
+                return result.copy()
+        return result
 
-    return copying
-
-
-def _owner(array: Any) -> int:
-    while getattr(array, "base", None) is not None:
-        array = array.base
-    return id(array)
+    if op.returns_one_array and call.has_known_outputs:
+        return lambda *inputs: apart(run(*inputs), inputs)
+    return lambda *inputs: op.map_result(lambda y: apart(y, inputs), run(*inputs))

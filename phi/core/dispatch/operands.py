@@ -1,33 +1,21 @@
-"""What an op accepts as an input, and each kind's part in the key of a plan."""
+"""What an op accepts as an input."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from operator import attrgetter
-from types import NoneType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from phi.core.arrays import LOOSE
-from phi.core.devices.backend import Device, backend_of, device_of
+from phi.core.devices.backend import backend_of
+from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidType
 from phi.core.foreign import bridge_of
 from phi.core.meta import Meta
-from phi.core.tensor import Tensor
+from phi.core.tensor import Tensor, meta_of
 
 # Python's numbers are weak: they take the precision of the arrays beside them.
 WEAK = (bool, int, float, complex)
-
-
-class Operand(NamedTuple):
-    """What a plan knows of one input. Scalars and Metas have no device."""
-
-    cls: type
-    meta: Meta
-    device: Device | None = None
-    # A scalar or a byte-swapped array, which no kernel takes as it is.
-    is_irregular: bool = False
 
 
 def is_operand(value: Any) -> bool:
@@ -41,31 +29,13 @@ def is_array_like(value: Any) -> bool:
     return is_operand(value) or isinstance(value, LOOSE)
 
 
-def describe(value: Any) -> Operand:
-    """Describe a value for which `is_operand` holds."""
+def describe(value: Any) -> Meta:
+    """Return the Meta of a value for which `is_operand` holds. That of a number has no device."""
     cls = value.__class__
-    if cls is Tensor:
-        return Operand(cls, Meta(value.shape, value.dtype), value._meta.device)
-    if cls is Meta:
-        return Operand(cls, value)
     if cls in WEAK or issubclass(cls, np.generic):
-        return Operand(cls, Meta((), cls), is_irregular=True)
-    return Operand(cls, Meta(value.shape, value.dtype), device_of(value), not value.dtype.isnative)
-
-
-class _KeyFunctions(dict[type, Callable[[Any], Hashable]]):
-    """For each input type, the function that gives an input's part of the key."""
-
-    def __missing__(self, cls: type) -> Callable[[Any], Hashable]:
-        if (bridge := bridge_of(cls)) is not None:
-            return bridge.key
-        if backend := backend_of(cls):
-            return self.setdefault(cls, backend.array_key)
-        return type  # not stored, since a backend for it may yet be registered
-
-
-keys = _KeyFunctions({Tensor: attrgetter("_meta"), Meta: attrgetter("shape", "dtype")})
-keys.update(dict.fromkeys((*WEAK, NoneType, list, tuple, np.float32, np.float64), type))
+        return Meta((), cls)
+    as_dtype(value.dtype)  # only a check: a swapped byte order stays, so that the input is cast
+    return meta_of(value)
 
 
 def as_list(op: str, name: str, values: Any) -> list[Any]:
@@ -77,6 +47,19 @@ def as_list(op: str, name: str, values: Any) -> list[Any]:
     return list(values)
 
 
-def list_key(values: Sequence[Any]) -> Hashable:
-    """Return the part of the key for a `Tensor[]` input."""
-    return tuple([keys[value.__class__](value) for value in values])
+def defers_to(other: Any, method: str) -> bool:
+    """Tell whether an operator that no op can serve is left to the other operand's `method`."""
+    cls = other.__class__
+    if cls is not Meta and getattr(cls, "__array_ufunc__", True) is None:  # NEP 13's way to ask
+        return True
+    is_unknown = not (is_array_like(other) or bridge_of(cls) or isinstance(other, str | bytes))
+    return is_unknown and hasattr(cls, method)
+
+
+def refuse_matrix(other: Any) -> None:
+    """Raise for an operand of `*` for which that means a matrix product."""
+    if isinstance(other, np.matrix):
+        raise InvalidType(
+            "`*` is a matrix product for a numpy.matrix, but elementwise for a Tensor; "
+            "write `@` or phi.multiply"
+        )

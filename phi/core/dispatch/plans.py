@@ -1,4 +1,4 @@
-"""From an op and its arguments to a cached plan: a function of the op's inputs alone."""
+"""From an op and its arguments to a cached plan: a function of the op's flat inputs alone."""
 
 from __future__ import annotations
 
@@ -6,17 +6,18 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from phi.core import arrays, foreign
-from phi.core.autograd.shortcuts import traced_runner
+from phi.core import arrays, foreign, views
 from phi.core.devices.backend import HOST, device_of, parse_device
-from phi.core.dispatch import launch, operands, promotion, registry
+from phi.core.dispatch import composites, launch, operands, promotion, registry
+from phi.core.dispatch.analysis import NO_DEVICE, analyse, common_device
+from phi.core.dispatch.keys import call_key
 from phi.core.dispatch.launch import Runner
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, Unimplemented
 from phi.core.meta import Meta
-from phi.core.records.attributes import freeze
-from phi.core.records.call import NO_DEVICE, Call, common_device, declarations, in_op
-from phi.core.records.op import Op, flatten, lengths_of, regroup
-from phi.core.tensor import Tensor, TensorInfo, meta_of
+from phi.core.records.call import BoundOp, Call, bind, in_op
+from phi.core.records.op import CONSTANT, Input, Op
+from phi.core.tensor import Tensor, meta_of
+from phi.core.trace import innermost
 
 MAX_PLANS = 512  # per op
 
@@ -26,83 +27,41 @@ def dispatch(op: str, /, *args: Any, **kwargs: Any) -> Any:
     return registry.get_op(op).function(*args, **kwargs)
 
 
-def invoke(op: Op, inputs: Sequence[Any], attributes: Sequence[Any]) -> Any:
-    """Call an op from its record. The result has every output, in a plain tuple if several."""
-    keys = [
-        operands.list_key(x) if declared.is_list else operands.keys[x.__class__](x)
-        for declared, x in zip(op.inputs, inputs, strict=True)
-    ]
-    key = (*keys, *map(freeze, attributes))
-    run = op.plans.get(key) or plan(op, key, inputs, attributes)
-    return run(*flatten(op.inputs, inputs))
+def invoke(bound: BoundOp, inputs: Sequence[Any]) -> Any:
+    """Call an op on flat inputs. The result has every output, in a plain tuple if several."""
+    key = call_key(bound, inputs)
+    return (bound.op.plans.get(key) or _plan(bound, inputs, key))(*inputs)
 
 
 def plan(op: Op, key: Hashable, inputs: Sequence[Any], attributes: Sequence[Any]) -> Runner:
     """Make and cache the plan for a call that missed the cache."""
+    return _plan(*bind(op, inputs, attributes), key)
+
+
+def bridged(op: Op, inputs: Sequence[Any], attributes: Sequence[Any]) -> Any:
+    """Make the plan for a call that another framework's compiler is tracing, past the cache."""
+    return foreign.plan(*bind(op, inputs, attributes))
+
+
+def _plan(bound: BoundOp, inputs: Sequence[Any], key: Hashable) -> Runner:
+    op = bound.op
     if len(op.plans) >= MAX_PLANS:
         op.plans = {}
     plans = op.plans  # taken before the kernels are read; see registry._set_kernels
-    if not all(x is None or operands.is_operand(x) for x in flatten(op.inputs, inputs)):
-        if bridged := foreign.bridged(op, inputs, attributes):
-            return plans.setdefault(key, bridged)
-        lengths = lengths_of(op.inputs, inputs)
-        return lambda *flat: invoke(op, normalise(op, regroup(lengths, flat)), attributes)
-    call = Call(op, inputs, attributes)
+    if not all(x is None or operands.is_operand(x) for x in inputs):
+        if foreign_plan := foreign.plan(bound, inputs):
+            return plans.setdefault(key, foreign_plan)
+        return lambda *flat: invoke(bound, normalise(bound, flat))
+    call = analyse(bound, inputs)
     if call.is_meta:
-        run = _meta_runner(call)
-    elif call.has_tensor:
-        call.run = partial(_first_run, call, partial(setattr, call, "run"))
-        run = traced_runner(call)
-    else:
+        return plans.setdefault(key, _meta_runner(call))
+    if op.inputs and Tensor not in call.types:
         return partial(_first_run, call, partial(plans.__setitem__, key))
-    plans[key] = run
-    return run
-
-
-def normalise(op: Op, inputs: Sequence[Any]) -> list[Any]:
-    """Turn lists and array subclasses into arrays on the device of the other inputs."""
-    declared, flat = declarations(op, inputs), flatten(op.inputs, inputs)
-    try:
-        placed = [
-            (item, operands.describe(x).device)
-            for item, x in zip(declared, flat, strict=True)
-            if operands.is_operand(x)
-        ]
-        device = common_device(placed)
-        for position, (item, x) in enumerate(zip(declared, flat, strict=True)):
-            if x is None or operands.is_operand(x):
-                continue
-            flat[position] = array = arrays.to_numpy(x, item.name)
-            if not hasattr(x, "dtype") and array.dtype.kind in "biufc":
-                flat[position] = device.from_host(_as_declared(item, array))
-    except PhiError as error:
-        raise in_op(op, error) from None
-    return regroup(lengths_of(op.inputs, inputs), flat)
-
-
-def placement(op: str, dtype: Any, device: Any, like: Any) -> tuple[Any, str]:
-    """Resolve a creation op's `dtype`, `device` and `like` to a dtype and one device's name."""
-    try:
-        if like is not None:
-            if not isinstance(like, Meta | TensorInfo):
-                is_array = like.__class__ is Tensor or device_of(like)
-                like = meta_of(like if is_array else arrays.to_numpy(like, "like"))
-            dtype = like.dtype if dtype is None else dtype
-            if device is None:
-                return dtype, NO_DEVICE if isinstance(like, Meta) else str(like.device)
-        return dtype, HOST if device is None else str(parse_device(device))
-    except (InvalidArgument, InvalidType) as error:
-        raise type(error)(f"{op}: {error}") from None
-
-
-def _as_declared(declared: Any, array: Any) -> Any:
-    """Give a list the dtype that its input fixes, if the values fit."""
-    if declared.dtypes and array.size == 0:
-        return array.astype(declared.dtypes[0])
-    converted = array.astype(promotion.literal_dtype(declared, array.dtype), copy=False)
-    if converted.dtype.kind in "iu" and (converted != array).any():
-        raise InvalidArgument(f"{declared.name} has values that do not fit {converted.dtype}")
-    return converted
+    call.run = partial(_first_run, call, partial(setattr, call, "run"))
+    run = Tensor._base_trace.runner(call) if op.inputs else partial(_create, call)
+    if op.returns_views and op.backward is not CONSTANT:
+        run = views.noting_views(call, run)
+    return plans.setdefault(key, run)
 
 
 def _first_run(call: Call, keep: Callable[[Runner], None], *inputs: Any) -> Any:
@@ -113,11 +72,56 @@ def _first_run(call: Call, keep: Callable[[Runner], None], *inputs: Any) -> Any:
     return result
 
 
+def _create(call: Call) -> Any:
+    trace = innermost.get()
+    return call.run() if trace is None else trace.create(call)
+
+
 def _meta_runner(call: Call) -> Runner:
     op = call.op
     if op.infer is not None:
         return lambda *_: op.map_result(lambda meta: meta, call.result)
     if op.composite is None:
         raise Unimplemented(f"{op.name}: it has no infer_meta, so it cannot take a Meta")
-    composite = op.composite
-    return lambda *_: composite(*call.regroup(call.inputs), **call.attributes)
+    return partial(composites.expand, call)
+
+
+def normalise(bound: BoundOp, inputs: Sequence[Any]) -> list[Any]:
+    """Turn lists and array subclasses into arrays on the device of the other inputs."""
+    pairs, result = list(zip(bound.declarations(), inputs, strict=True)), list(inputs)
+    try:
+        known = ((declared, x) for declared, x in pairs if operands.is_operand(x))
+        device = common_device((declared, operands.describe(x).device) for declared, x in known)
+        for position, (declared, x) in enumerate(pairs):
+            if x is None or operands.is_operand(x):
+                continue
+            result[position] = array = arrays.to_numpy(x, declared.name)
+            if not hasattr(x, "dtype") and array.dtype.kind in "biufc":
+                result[position] = device.from_host(_as_declared(declared, array))
+    except PhiError as error:
+        raise in_op(bound.op, error) from None
+    return result
+
+
+def _as_declared(declared: Input, array: Any) -> Any:
+    """Give a list the dtype that its input fixes, if the values fit."""
+    if declared.dtypes and array.size == 0:
+        return array.astype(declared.dtypes[0])
+    converted = array.astype(promotion.literal_dtype(declared, array.dtype), copy=False)
+    if converted.dtype.kind in "iu" and (converted != array).any():
+        raise InvalidArgument(f"{declared.name} has values that do not fit {converted.dtype}")
+    return converted
+
+
+def placement(op: str, dtype: Any, device: Any, like: Any) -> tuple[Any, str]:
+    """Resolve a creation op's `dtype`, `device` and `like` to a dtype and one device's name."""
+    try:
+        if like is not None:
+            is_array = like.__class__ in (Meta, Tensor) or device_of(like)
+            like = meta_of(like if is_array else arrays.to_numpy(like, "like"))
+            dtype = like.dtype if dtype is None else dtype
+            if device is None:
+                return dtype, str(like.device or NO_DEVICE)
+        return dtype, HOST if device is None else str(parse_device(device))
+    except (InvalidArgument, InvalidType) as error:
+        raise type(error)(f"{op}: {error}") from None

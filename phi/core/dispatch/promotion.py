@@ -3,21 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from phi.core import dtypes
 from phi.core.devices.backend import EVERY_BACKEND
 from phi.core.dispatch import registry
-from phi.core.dispatch.operands import WEAK, Operand
+from phi.core.dispatch.operands import WEAK
 from phi.core.dtypes import DType
 from phi.core.errors import UnsupportedDtype, WrongDtype
 from phi.core.records.op import Input, Op
 
 
-def kernel_dtype(op: Op, operands: Sequence[Operand], backend: str) -> DType:
-    """Promote as NumPy 2 does, then move up to a kind of number that the op supports."""
-    dtype = np.result_type(*(x.cls() if x.cls in WEAK else x.meta.dtype for x in operands))
+def promote(
+    op: Op, declared: Sequence[Input], types: Sequence[type], given: Sequence[Any], backend: str
+) -> tuple[DType | None, list[Any]]:
+    """Return the dtype that the inputs have in common, if any, and the dtype that each gets."""
+    inputs = list(zip(declared, types, given, strict=True))
+    keyed = [cls() if cls in WEAK else x.dtype for item, cls, x in inputs if x and item.promoted]
+    common = _kernel_dtype(op, np.result_type(*keyed), backend) if keyed else None
+    # No one dtype holds both int64 and uint64, or uint8 and -1.
+    is_exact = op.exact_integers and all(x.dtype.kind in "iu" for x in given if x)
+    is_cast = not (op.is_gradient or is_exact)
+    return common, [
+        x and (common if item.promoted and is_cast else _fixed_dtype(item, cls, x.dtype))
+        for item, cls, x in inputs
+    ]
+
+
+def _kernel_dtype(op: Op, dtype: DType, backend: str) -> DType:
+    """Move up from NumPy's promotion to a kind of number that the op supports."""
     served = [
         name for k in op.kernels if k.backend in (backend, EVERY_BACKEND) for name in k.dtypes
     ]
@@ -38,12 +54,11 @@ def kernel_dtype(op: Op, operands: Sequence[Operand], backend: str) -> DType:
     )
 
 
-def fixed_dtype(declared: Input, operand: Operand) -> DType:
+def _fixed_dtype(declared: Input, cls: type, dtype: DType) -> DType:
     """Check an input that takes no part in promotion, and return the dtype that it keeps."""
-    dtype = operand.meta.dtype
     if not declared.dtypes or dtype.name in declared.dtypes:
-        return dtype
-    if operand.cls in WEAK:
+        return dtypes.as_dtype(dtype)
+    if cls in WEAK:
         return literal_dtype(declared, dtype)
     raise _wrong_dtype(declared, dtype)
 

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, Self, TypeVar, overload
 
 from phi.core import dtypes as dtype_names
+from phi.core import hooks
 from phi.core.devices import plugins
 from phi.core.devices.backend import EVERY_BACKEND, Backend, backends, get_backend
 from phi.core.errors import AlreadyExists, InvalidArgument, InvalidType, NotFound, suggest
@@ -83,7 +84,7 @@ def get_op(op: _OpLike) -> Op:
     raise InvalidType(f"expected a registered op or its name, got {op!r}")
 
 
-def get_op_near(name: str, caller: str) -> Op:
+def _get_op_near(name: str, caller: str) -> Op:
     """Return the op that `name` means inside the op `caller`: its own library's, if it has one."""
     library, dot, _ = caller.rpartition(".")
     own = library + dot + name
@@ -232,6 +233,12 @@ def register_backend(backend: Backend) -> None:
         backends[backend.name] = backend
 
 
+def _install_backend(name: str, load: Callable[[], Any]) -> None:
+    found = load()
+    if found is not None and type(backends.get(getattr(found, "name", name))) is not type(found):
+        register_backend(found)
+
+
 def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) -> None:
     """Replace all that `owner`, a generated module, has registered. A failure changes nothing."""
     global _ops
@@ -374,3 +381,7 @@ def _redefines(new: Kernel, old: Kernel) -> bool:
     # One `def` that ran twice, in a loop or a factory, or one method of two objects.
     is_alike = all(getattr(first, name, None) is getattr(second, name, None) for name in _STATE)
     return is_alike and (old.priority, old.when) == (new.priority, new.when)
+
+
+hooks.find_op = _get_op_near
+plugins.installers[plugins.BACKENDS] = _install_backend

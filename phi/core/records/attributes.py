@@ -1,15 +1,12 @@
-"""Attribute values: the check for each declared type, and their form in a cache key."""
+"""Attribute values: the check for each declared type."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from types import EllipsisType, NoneType
 from typing import Any
-
-import numpy as np
 
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, suggest
@@ -132,25 +129,4 @@ class Attribute:
         """Tell whether a normalised value is the default."""
         if self.default is REQUIRED:
             return False
-        return freeze(value) == freeze(self.normalise(self.default))
-
-
-_EXACT = frozenset({bool, int, str, type, NoneType, EllipsisType})
-
-
-def freeze(value: Any) -> Hashable:
-    """Return a key that is equal only for values that a kernel cannot tell apart."""
-    cls = value.__class__
-    if cls in _EXACT:
-        return cls, value  # 1 == True
-    if cls is tuple or cls is list:
-        return tuple([freeze(item) for item in value])
-    if cls is float or cls is complex:
-        return cls, repr(value)  # 0.0 == -0.0, and nan != nan
-    if cls is slice:
-        return cls, freeze((value.start, value.stop, value.step))
-    if isinstance(value, np.generic):
-        return cls, value.tobytes()
-    if cls is range or isinstance(value, np.dtype):
-        return cls, value
-    return object()  # it may be mutable, so no later call may share its plan
+        return repr(value) == repr(self.normalise(self.default))  # == takes 1 for True, 0 for -0.0

@@ -47,10 +47,15 @@ class Kernel:
         return target.function
 
     @property
+    def is_builtin(self) -> bool:
+        """Whether `ops.yaml` declares it."""
+        return self.place.line is None
+
+    @property
     def source(self) -> str:
         """Where it was registered, as `file:line`; for a built-in, where it is defined."""
         target = self.implementation
-        if self.place.line is None and type(target) is Reference and not target.is_in_namespace:
+        if self.is_builtin and type(target) is Reference and not target.is_in_namespace:
             code = target.function.__code__
             return f"{code.co_filename}:{code.co_firstlineno}"
         return str(self.place)

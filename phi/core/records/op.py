@@ -95,6 +95,8 @@ class Op:
     # A backward_op, whose inputs the forward op has already promoted.
     is_gradient: bool = False
     is_public: bool = True
+    # Its results may share memory with its inputs, as those of `reshape` do.
+    returns_views: bool = False
     # The positions of each input that `function` stores a result in, and of that output.
     inplace: tuple[tuple[int, int], ...] = ()
     # For `relu_`, the record of `relu`, whose kernels and rules it runs.
@@ -106,7 +108,8 @@ class Op:
 
     def __post_init__(self) -> None:
         self.has_list_input = any(item.is_list for item in self.inputs)
-        self.returns_one_array = len(self.outputs) == 1 and not self.outputs[0].is_list
+        self.has_list_output = any(item.is_list for item in self.outputs)
+        self.returns_one_array = len(self.outputs) == 1 and not self.has_list_output
 
     def __repr__(self) -> str:
         return f"<op {self.name}>"
@@ -115,12 +118,13 @@ class Op:
         """Tell whether kernels take the argument of this name."""
         return self.kernel_parameters is None or name in self.kernel_parameters
 
+    def by_output(self, result: Any) -> list[Any]:
+        """Return one value for each declared output, given one output or a tuple of several."""
+        return [result] if len(self.outputs) == 1 else list(result)
+
     def flatten_result(self, result: Any) -> list[Any]:
-        """List the arrays of a result: one output, or a tuple of several, some of them lists."""
-        if self.returns_one_array:
-            return [result]
-        values = [result] if len(self.outputs) == 1 else result
-        return flatten(self.outputs, values)
+        """List the arrays of a result, some of whose outputs may be lists."""
+        return [result] if self.returns_one_array else flatten(self.outputs, self.by_output(result))
 
     def map_result(self, function: Callable[[Any], Any], result: Any) -> Any:
         """Apply a function to each array of a result, in order. An absent output stays None."""

@@ -13,9 +13,9 @@ from typing import Any
 
 import torch
 
-from phi.core.dispatch import operands
+from phi.core.dispatch.keys import keys
 from phi.core.foreign import Traced
-from phi.core.records.op import Op
+from phi.core.records.call import BoundOp
 from phi.interop.pytorch import calls
 
 __all__ = ["key", "plan"]
@@ -28,12 +28,12 @@ def key(array: Any, /) -> Hashable:
     return array.__class__, array.dtype, array.layout, array.device
 
 
-def plan(op: Op, inputs: Sequence[Any], attributes: Sequence[Any], /) -> Callable[..., Any]:
+def plan(bound: BoundOp, inputs: Sequence[Any], /) -> Callable[..., Any]:
     """Return the function that runs a call on tensors."""
     if torch.compiler.is_dynamo_compiling():
         from phi.interop.pytorch import dynamo
 
-        return dynamo.plan(op, inputs, attributes)
+        return dynamo.plan(bound)
     # Not on import, which may be in a trace: a trace that starts over must take the same path.
-    operands.keys.update(dict.fromkeys((torch.Tensor, torch.nn.Parameter), key))
-    return calls.plan(op, inputs, attributes)
+    keys.update(dict.fromkeys((torch.Tensor, torch.nn.Parameter), key))
+    return calls.plan(bound, inputs)

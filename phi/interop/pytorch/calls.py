@@ -14,8 +14,8 @@ from phi.core.dispatch import plans
 from phi.core.dispatch.operands import WEAK
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, UnsupportedDtype
 from phi.core.meta import Meta
-from phi.core.records.call import declarations, in_op
-from phi.core.records.op import Op, flatten, lengths_of, regroup
+from phi.core.records.call import BoundOp, in_op
+from phi.core.records.op import regroup
 from phi.core.tensor import Tensor
 from phi.interop.programs import OpCall, Program
 from phi.interop.pytorch import autograd, shapes
@@ -25,28 +25,26 @@ Apply = Callable[[Program, Sequence[Any]], Sequence[Any]]
 _NUMBERS = {torch.SymInt: int, torch.SymFloat: float, torch.SymBool: bool}
 
 
-def plan(
-    op: Op, inputs: Sequence[Any], attributes: Sequence[Any], apply: Apply = autograd.apply
-) -> Callable[..., Any]:
+def plan(bound: BoundOp, flat: Sequence[Any], apply: Apply = autograd.apply) -> Callable[..., Any]:
     """Check all that is the same for each call with these types, dtypes and devices."""
-    flat = flatten(op.inputs, inputs)
+    op = bound.op
     try:
-        for declared, x in zip(declarations(op, inputs), flat, strict=True):
+        for declared, x in zip(bound.declarations(), flat, strict=True):
             _check(declared.name, x)
-        pairs = zip(op.attributes, attributes, strict=True)
-        values = tuple([item.normalise(_as_attribute(item.name, value)) for item, value in pairs])
+        values = [
+            a.normalise(_as_attribute(a.name, bound.attributes[a.name])) for a in op.attributes
+        ]
     except PhiError as error:
         raise in_op(op, error) from None
-    program = OpCall(op, lengths_of(op.inputs, inputs), values)
+    program = OpCall(op, bound.lengths, tuple(values))
     if any(isinstance(x, Meta) for x in flat):
         return lambda *arguments: program.result(*shapes.as_metas(arguments))
     is_ready = all(x is None or x.__class__ in WEAK or isinstance(x, torch.Tensor) for x in flat)
-    has_list = any(output.is_list for output in op.outputs)
 
     def run(*given: Any) -> Any:
         arguments = given if is_ready else _as_tensors(program, given)
         outputs = apply(program, arguments)
-        if has_list:
+        if op.has_list_output:
             outputs = regroup(program.output_lengths(len(outputs), _metas(arguments)), outputs)
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
@@ -95,7 +93,7 @@ def _as_tensors(program: OpCall, given: Sequence[Any]) -> list[Any]:
     tensors = [x for x in given if isinstance(x, torch.Tensor)]
     device = next((x.device for x in tensors if not x.is_cpu), tensors[0].device)
     others = [None if isinstance(x, torch.Tensor) else _as_number(x) for x in given]
-    converted = flatten(op.inputs, plans.normalise(op, regroup(program.lengths, others)))
+    converted = plans.normalise(program.bound, others)
 
     def as_tensor(original: Any, x: Any) -> Any:
         if not isinstance(x, np.ndarray | np.generic):

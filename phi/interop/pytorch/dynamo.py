@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import torch
 
 from phi.core.devices.backend import HOST, get_backend
-from phi.core.dispatch import operands, registry
-from phi.core.records.op import Op, lengths_of, regroup
+from phi.core.dispatch import registry
+from phi.core.dispatch.keys import keys
+from phi.core.records.call import BoundOp
+from phi.interop.programs import OpCall
 from phi.interop.pytorch import autograd, calls
 
 
-def plan(op: Op, inputs: Sequence[Any], attributes: Sequence[Any]) -> Callable[..., Any]:
+def plan(bound: BoundOp) -> Callable[..., Any]:
     """As `calls.plan`. This runs in the tracer, so it only passes the arguments on."""
-    name, lengths = op.name, lengths_of(op.inputs, inputs)
-    return lambda *flat: call_op(name, lengths, tuple(attributes), *flat)
+    name, lengths, attributes = bound.op.name, bound.lengths, tuple(bound.attributes.values())
+    return lambda *flat: call_op(name, lengths, attributes, *flat)
 
 
 @torch.compiler.allow_in_graph  # type: ignore[untyped-decorator]
@@ -25,6 +27,6 @@ def call_op(name: str, lengths: Any, attributes: Any, *flat: Any) -> Any:
     # The compiled code guards on the table of keys. Fill that now, or the first run would.
     is_cuda = any(isinstance(x, torch.Tensor) and x.is_cuda for x in flat)
     for backend in (HOST, "gpu") if is_cuda else (HOST,):
-        operands.keys[get_backend(backend).xp.ndarray]
-    run = calls.plan(registry.get_op(name), regroup(lengths, flat), attributes, autograd.record)
-    return run(*flat)
+        keys[get_backend(backend).xp.ndarray]
+    bound = OpCall(registry.get_op(name), lengths, attributes).bound
+    return calls.plan(bound, flat, autograd.record)(*flat)

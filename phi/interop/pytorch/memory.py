@@ -12,7 +12,7 @@ import torch
 
 from phi.core import dtypes
 from phi.core.devices.backend import Device, get_backend, host
-from phi.core.tensor import TensorInfo
+from phi.core.meta import Meta, placed
 
 NUMPY_DTYPES = {getattr(torch, name): np.dtype(name) for name in dtypes.NAMES}
 TORCH_DTYPES = {ours: theirs for theirs, ours in NUMPY_DTYPES.items()}
@@ -56,9 +56,9 @@ def run(function: Callable[..., list[Any]], arguments: Sequence[Any]) -> list[An
     ]
 
 
-def info_of(outline: Outline) -> TensorInfo:
+def info_of(outline: Outline) -> Meta:
     """Describe in Phi's terms a tensor that was not saved."""
-    return TensorInfo(_device(outline.device), NUMPY_DTYPES[outline.dtype], tuple(outline.shape))
+    return placed(tuple(outline.shape), NUMPY_DTYPES[outline.dtype], _device(outline.device))
 
 
 def has_plain_strides(array: Any) -> bool:

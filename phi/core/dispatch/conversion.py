@@ -1,0 +1,87 @@
+"""Bringing the inputs of a call to the device, the dtypes and the dims that its kernel takes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from phi.core import hooks
+from phi.core.devices import memory
+from phi.core.errors import InvalidArgument
+from phi.core.meta import Meta
+from phi.core.records.call import Call
+from phi.core.records.shapes import without_axes
+from phi.core.tensor import Tensor, meta_of, move
+
+
+def converter(call: Call, given: Meta | None, wanted: Any) -> Callable[[Any], Any] | None:
+    """Return what converts a plain input while the call's device is current, or None if nothing."""
+    if given is None:
+        return None
+    backend, dtype = call.device.backend, wanted.dtype
+
+    def from_scalar(value: Any) -> Any:
+        try:
+            if call.op.exact_integers and dtype == "int64" and not -(2**63) <= value < 2**63:
+                return backend.from_scalar(*_beyond_int64(value))
+            return backend.from_scalar(value, dtype)
+        except OverflowError as error:
+            raise InvalidArgument(f"{call.op.name}: {error}") from None
+
+    if given.device is None:
+        return from_scalar
+    if given.device != call.device:
+        return lambda x: move(x, given.device, call.device).astype(dtype, copy=False)
+    return None if given.dtype == dtype else lambda x: x.astype(dtype)
+
+
+def _beyond_int64(value: int) -> tuple[Any, Any]:
+    """Return a stand-in for a Python int, which compares with every integer array as it would."""
+    if 0 <= value < 2**64:
+        return value, np.dtype(np.uint64)
+    return math.inf if value > 0 else -math.inf, np.dtype(np.float64)
+
+
+def converted(call: Call, position: int, value: Any) -> Any:
+    """Return an input as the kernel would get it: an array, or a Tensor if it is one."""
+    if value.__class__ is Tensor:
+        return by_ops(call, position, value)
+    convert = call.converters[position]
+    return call.device.run(convert, value) if convert else value
+
+
+def by_ops(call: Call, position: int, value: Any) -> Any:
+    """Convert an array or a Tensor with ops, which traces can follow."""
+    if value is None:
+        return None
+    if value.dtype != call.inputs[position].dtype:
+        value = hooks.ops.cast(value, call.inputs[position].dtype)
+    is_elsewhere = call.declared[position].promoted and meta_of(value).device != call.device
+    return hooks.ops.transfer(value, str(call.device)) if is_elsewhere else value
+
+
+def keeper(call: Call, position: int) -> Callable[[Any], Any] | None:
+    """Return what puts an input beyond its caller's reach, or None if it is there already."""
+    if call.types[position] is Tensor or call.given[position] is None:
+        return None
+    if convert := call.converters[position]:
+        return call.device.backend.bind(convert, call.device.number)
+    return lambda array: memory.protect(array, call.device)
+
+
+def with_absent_dims(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a kernel or a composite the optional dims that the call leaves out, at size 1."""
+    if not call.has_absent_dims:
+        return run
+    shapes = [meta and meta.shape for meta in call.kernel_inputs]
+
+    def reshaping(*inputs: Any) -> Any:
+        pairs = zip(inputs, shapes, strict=True)
+        result = run(*[None if x is None else x.reshape(shape) for x, shape in pairs])
+        axes = iter(call.absent_out)
+        return call.op.map_result(lambda y: y.reshape(without_axes(y.shape, next(axes))), result)
+
+    return reshaping

@@ -1,0 +1,22 @@
+"""Handing a call that has Tensors among its inputs to the trace that watches them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from phi.core.dispatch.composites import expand
+from phi.core.records.call import Call
+from phi.core.tensor import Tensor
+
+
+def run_traced(call: Call, *inputs: Any) -> Any:
+    """Give a call to the highest trace among its inputs or, if there is none, to the kernel."""
+    top = None
+    for x in inputs:
+        if x.__class__ is Tensor and (top is None or x._trace.level > top.level):
+            top = x._trace
+    if top is None:
+        return call.run(*inputs)
+    if call.op.composite is None or top.has_rule(call, inputs):
+        return top.apply(call, inputs)
+    return expand(call, *inputs)
