@@ -24,6 +24,11 @@
     impls:
       - {backend: any, call: "xp:matmul"}
       - backend: cpu
+        call: phi.backends.common.accumulation:matmul_long
+        when: phi.backends.common.accumulation:has_long_inner
+        dtypes: [float16, float32, complex64]
+        priority: 4
+      - backend: cpu
         call: phi.backends.cpu.matmul:matmul_compiled
         when: phi.backends.cpu.conditions:is_many_small_pairs
         dtypes: [floating, complex]
@@ -2010,15 +2015,7 @@
     vmap: phi.rules.batching:along_axes
     samples: {axis: [None, 0, -1, "(0, 1)"]}
   infer_meta: {func: reduce_widening}
-  kernel:
-    dtypes: *all
-    impls:
-      - {backend: any, call: "phi.backends.common.reduction:sum_over"}
-      - backend: cpu
-        call: phi.backends.cpu.tiny:sum_tiny
-        when: phi.backends.cpu.conditions:sums_many_tiny
-        dtypes: [floating]
-        priority: 5
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:sum_over"}]}
   backward:
     kept: &kept out_grad if keepdim or axis is None else unsqueeze(out_grad, axis)
     x_grad: expand(kept, x.shape)

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from phi.backends.common.accumulation import MAX_SERIAL, tile_size
 from phi.core.devices.context import Context
 from phi.core.devices.memory import writable
 from phi.core.errors import OutOfRange
 from phi.core.records.attributes import ARRAY
-from phi.infermeta.indexing import Key, indexed_axes
+from phi.infermeta.indexing import Key, array_dims_position, indexed_axes
 
 
 def getitem(ctx: Context, x: Any, indices: list[Any], key: Key) -> Any:
@@ -35,10 +36,13 @@ def setitem(ctx: Context, x: Any, value: Any, indices: list[Any], key: Key) -> A
 
 
 def add_at(ctx: Context, x: Any, value: Any, indices: list[Any], key: Key) -> Any:
-    if indices:
-        return x + add_items(ctx, value, indices, key, x.shape)
-    out = writable(x)
-    out[key] += value
+    xp, out, filled = ctx.xp, writable(x), filled_key(ctx, x.shape, indices, key)
+    if not indices:
+        out[filled] += value
+    elif _may_drift(value.real, indices) or (x.dtype.kind == "c" and xp is not np):
+        out += add_items(ctx, value, indices, key, x.shape)
+    elif value.size:
+        xp.add.at(out, filled, value)
     return out
 
 
@@ -52,11 +56,83 @@ def add_items(ctx: Context, x: Any, indices: list[Any], key: Key, shape: tuple[i
         out.imag[...] = add_items(ctx, x.imag, indices, key, shape)
     elif x.dtype.kind in "iu" and x.dtype != "uint64":  # nor for most integers, which wrap alike
         out[...] = add_items(ctx, x.astype("uint64"), indices, key, shape).astype(x.dtype)
-    elif x.dtype == "float16":  # a float16 sum stops growing at 2048
-        out[...] = add_items(ctx, x.astype("float32"), indices, key, shape)
+    elif x.size and _may_drift(x, indices):
+        _add_in_double(xp, out, key, filled, x)
     elif x.size:
         xp.add.at(out, filled, x)
     return out
+
+
+def _may_drift(x: Any, indices: list[Any]) -> bool:
+    """Tell from the shapes whether an element could get too many terms for its precision."""
+    if x.dtype != np.float32:
+        return bool(x.dtype == np.float16)
+    count = math.prod([index.size for index in indices])
+    if count > MAX_SERIAL and len(indices) > 1:
+        count = math.prod(np.broadcast_shapes(*[index.shape for index in indices]))
+    return bool(count > MAX_SERIAL)
+
+
+def _add_in_double(xp: Any, out: Any, key: Key, filled: Key, x: Any) -> None:
+    """Do `add.at` on zeros, with wide totals for no more elements than the key selects."""
+    size = tile_size(xp)
+    if out.size <= size // 4 and x.size <= size:
+        totals = xp.zeros(out.shape, "float64")
+        xp.add.at(totals, filled, x.astype("float64"))
+        out[...] = totals
+        return
+    table, indices = _as_table(xp, out, key, filled)
+    cells, row = table.shape[: len(indices)], table.shape[len(indices) :]
+    places = indices[0]
+    if len(indices) > 1:
+        places = places % cells[0]
+        for index, length in zip(indices[1:], cells[1:], strict=True):
+            places = places * length + index % length
+    shape, count, places = places.shape, math.prod(cells), places.ravel()
+    if xp is np and x.dtype == np.float32 and 16 * count > places.size and _are_rare(places):
+        np.add.at(out, filled, x)
+        return
+    position = array_dims_position(key, out.ndim)
+    x = xp.broadcast_to(x, (*row[:position], *shape, *row[position:]))
+    x = xp.moveaxis(x, range(position, position + len(shape)), range(len(shape)))
+    x = x.reshape(places.size, *row)
+    if is_sparse := count > places.size:  # then equal places share the total of any one of them
+        owners = xp.empty(count, "int32" if places.size < 2**31 else "int64")
+        owners[places] = xp.arange(places.size, dtype=owners.dtype)
+        places = owners[places]
+    totals = xp.zeros((min(count, places.size), *row), "float64")
+    width = math.prod(row)
+    step = max(size // max(width, 1), 1)
+    for start in range(0, places.size, step):
+        where, terms = places[start : start + step], x[start : start + step].astype("float64")
+        if xp is np and row:  # NumPy's `at` is quick only in one dimension
+            where = where[:, None] * np.int64(width) + np.arange(width)
+            np.add.at(totals.ravel(), where.ravel(), terms.ravel())
+        else:
+            xp.add.at(totals, where, terms)
+    if is_sparse:
+        table[indices] = totals.astype(out.dtype)[places].reshape(shape + row)
+    else:
+        table[...] = totals.reshape(table.shape)
+
+
+def _as_table(xp: Any, x: Any, key: Key, filled: Key) -> tuple[Any, tuple[Any, ...]]:
+    """Return the view in which the key's arrays index the first axes, and those arrays."""
+    basic, arrays, axes, axis = [], [], [], 0
+    for item, value, span in zip(key, filled, indexed_axes(key, x.ndim), strict=True):
+        if item == ARRAY:
+            arrays.append(value)
+            axes.append(axis)
+        basic.append(slice(None) if item == ARRAY else item)
+        axis += 1 if item is None else 0 if isinstance(item, int) else len(span)
+    return xp.moveaxis(x[tuple(basic)], axes, range(len(axes))), tuple(arrays)
+
+
+def _are_rare(places: Any) -> bool:
+    """Tell that no place comes often. Counting by low bits is quick, and errs on the safe side."""
+    bins = 1 << (places.size // 32).bit_length()
+    # A place may also be written from the end, and so be in two bins.
+    return bool(np.bincount(places & (bins - 1)).max() <= MAX_SERIAL // 2)
 
 
 def filled_key(ctx: Context, shape: tuple[int, ...], indices: list[Any], key: Key) -> Key:

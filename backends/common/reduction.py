@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from phi.backends.common import accumulation
+from phi.backends.common.accumulation import Axes, total
 from phi.core.devices.context import Context
 
-Axes = tuple[int, ...] | None
 
-
-def _in_single(function: Callable[..., Any], x: Any, **options: Any) -> Any:
-    """Accumulate float16 in float32, since a float16 sum stops growing at 2048."""
-    if x.dtype != np.float16:
-        return function(x, **options)
-    return function(x.astype(np.float32), **options).astype(np.float16)
+def _rounded(result: Any, dtype: Any) -> Any:
+    return result if result.dtype == dtype else result.astype(dtype)
 
 
 def sum_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
-    return _in_single(ctx.xp.sum, x, axis=axis, keepdims=keepdim)
+    return _rounded(total(ctx.xp, x, axis, keepdim), ctx.outputs[0].dtype)
 
 
 def prod_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
-    return _in_single(ctx.xp.prod, x, axis=axis, keepdims=keepdim)
+    return _rounded(accumulation.product(ctx.xp, x, axis, keepdim), ctx.outputs[0].dtype)
 
 
 def mean_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
@@ -32,12 +28,13 @@ def mean_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
     if x.size == 0:
         return xp.full(meta.shape, float("nan"), x.dtype)
     with np.errstate(over="ignore", invalid="ignore"):
-        mean = _in_single(xp.mean, x, axis=axis, keepdims=keepdim)
+        sums = total(xp, x, axis, keepdim)
+        mean = _rounded(sums / (x.size // sums.size), x.dtype)
     is_finite = xp.isfinite(mean)
     if x.dtype == np.float16 or (xp is np and is_finite.all()):  # a device is not waited for
         return mean
     # The sum may have overflowed, although the mean is in range.
-    return xp.where(is_finite, mean, xp.sum(x * (mean.size / x.size), axis=axis, keepdims=keepdim))
+    return xp.where(is_finite, mean, sum_over(ctx, x * (mean.size / x.size), axis, keepdim))
 
 
 def max_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
@@ -76,7 +73,7 @@ def _below_largest(ctx: Context, x: Any, axis: Axes) -> tuple[Any, Any]:
 def _log_total(ctx: Context, gaps: Any, axis: Axes) -> Any:
     """Return log(sum(exp(gaps))). The largest term, 1, is kept out, lest it swamp the others."""
     xp, is_largest = ctx.xp, gaps == 0
-    others = xp.sum(xp.exp(gaps) - is_largest, axis=axis, keepdims=True)
+    others = _rounded(total(xp, xp.exp(gaps) - is_largest, axis, True), gaps.dtype)
     ties = xp.sum(is_largest, axis=axis, keepdims=True) - 1
     return xp.log1p(others + ties.astype(gaps.dtype))
 
@@ -91,7 +88,8 @@ def logsumexp(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
 
 def softmax(ctx: Context, x: Any, axis: Axes) -> Any:
     weights = ctx.xp.exp(_below_largest(ctx, x, axis)[1])
-    return (weights / ctx.xp.sum(weights, axis=axis, keepdims=True)).astype(x.dtype, copy=False)
+    sums = _rounded(total(ctx.xp, weights, axis, True), weights.dtype)
+    return (weights / sums).astype(x.dtype, copy=False)
 
 
 def log_softmax(ctx: Context, x: Any, axis: Axes) -> Any:
@@ -100,11 +98,11 @@ def log_softmax(ctx: Context, x: Any, axis: Axes) -> Any:
 
 
 def cumsum(ctx: Context, x: Any, axis: int | None) -> Any:
-    return _in_single(ctx.xp.cumsum, x, axis=axis)
+    return accumulation.running_sums(ctx.xp, x, axis)
 
 
 def cumprod(ctx: Context, x: Any, axis: int | None) -> Any:
-    return _in_single(ctx.xp.cumprod, x, axis=axis)
+    return accumulation.running_products(ctx.xp, x, axis)
 
 
 def sort(ctx: Context, x: Any, axis: int | None) -> Any:

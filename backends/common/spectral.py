@@ -104,7 +104,7 @@ def lstsq(
         values[...] = s[..., : values.shape[-1]]
     if residuals.size:
         with np.errstate(invalid="ignore"):
-            residuals[...] = (abs(y - ctx.call("matmul", x, solution)) ** 2).sum(axis=-2)
+            residuals[...] = ctx.call("sum", abs(y - ctx.call("matmul", x, solution)) ** 2, -2)
     if matrices:
         matrices.report(solution, residuals, values, batch=rank.shape)
     return solution, residuals, rank, values

@@ -72,11 +72,3 @@ def is_many_tiny_pairs(x: Meta, y: Meta) -> bool:
 def joins_many_tiny(x: list[Meta], axis: int | None) -> bool:
     """Such matrices, side by side or one above the other."""
     return axis is not None and axis % x[0].ndim >= x[0].ndim - 2 and all(map(is_many_tiny, x))
-
-
-def sums_many_tiny(x: Meta, axis: tuple[int, ...] | None) -> bool:
-    """A sum over the leading axes of such matrices, or of such rows."""
-    if not axis or sorted(a % x.ndim for a in axis) != list(range(len(axis))):
-        return False
-    count, size = math.prod(x.shape[: len(axis)]), math.prod(x.shape[len(axis) :])
-    return count >= _MIN_LONG_BATCH and 1 < size <= _MAX_TINY_NUMBERS

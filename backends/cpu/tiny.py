@@ -1,7 +1,7 @@
 """Arithmetic and copies for long batches of tiny matrices.
 
 Between sliced, transposed or broadcast operands, NumPy's inner loop is one short row, and its cost
-is all overhead. All but the sum give NumPy's bits.
+is all overhead. These give NumPy's bits.
 """
 
 from __future__ import annotations
@@ -13,8 +13,6 @@ import numpy as np
 
 from phi.backends.cpu import tiles
 from phi.core.devices.context import Context
-
-_SIDE_BY_SIDE = 64
 
 
 def add_tiny(ctx: Context, x: Any, y: Any) -> Any:
@@ -51,15 +49,6 @@ def concat_tiny(ctx: Context, x: list[Any], axis: int) -> Any:
         _copy(out[*[slice(None)] * (axis % out.ndim), start:stop], part)
         start = stop
     return out
-
-
-def sum_tiny(ctx: Context, x: Any, axis: tuple[int, ...], keepdim: bool) -> Any:
-    """Sum over the batch, with many items side by side in each of NumPy's rows."""
-    items = x.reshape(-1, ctx.outputs[0].size)
-    whole = len(items) // _SIDE_BY_SIDE * _SIDE_BY_SIDE
-    sums = items[:whole].reshape(-1, _SIDE_BY_SIDE * items.shape[1]).sum(axis=0)
-    total = sums.reshape(_SIDE_BY_SIDE, -1).sum(axis=0) + items[whole:].sum(axis=0)
-    return total.reshape(ctx.outputs[0].shape)
 
 
 def _combine(ufunc: Any, out: Any, x: Any, y: Any) -> Any:

@@ -2689,6 +2689,14 @@ _rt.install(
         _rt.declared_kernel(
             "matmul",
             "cpu",
+            _rt.Reference("phi.backends.common.accumulation:matmul_long", _PLACE),
+            dtypes=_rt.dtypes.expand(("half", "float32", "complex64")),
+            priority=4,
+            when=_rt.Reference("phi.backends.common.accumulation:has_long_inner", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "matmul",
+            "cpu",
             _rt.Reference("phi.backends.cpu.matmul:matmul_compiled", _PLACE),
             dtypes=_rt.dtypes.expand(("floating", "complex")),
             priority=5,

@@ -1190,14 +1190,6 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
-            "sum",
-            "cpu",
-            _rt.Reference("phi.backends.cpu.tiny:sum_tiny", _PLACE),
-            dtypes=_rt.dtypes.expand(("floating",)),
-            priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:sums_many_tiny", _PLACE),
-        ),
-        _rt.declared_kernel(
             "mean",
             "any",
             _rt.Reference("phi.backends.common.reduction:mean_over", _PLACE),

@@ -1,0 +1,271 @@
+"""Sums and products of many terms, whose rounding errors do not grow with their number.
+
+A running total in single precision drifts, and stops growing at 2**24 terms. So none takes more
+than a few hundred, and the rest is done in double precision, without a wide copy of the input.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phi.core.devices.context import Context
+from phi.core.dtypes import DType
+from phi.core.meta import Meta
+from phi.infermeta.algebra import axes_of
+
+Axes = tuple[int, ...] | None
+
+MAX_SERIAL = 256  # terms that one running total may take in single precision
+DOUBLE: dict[DType, DType] = {
+    np.dtype(narrow): np.dtype(wide) for narrow, wide in ("ed", "fd", "FD")
+}
+_HALF, _SINGLE = np.dtype("float16"), np.dtype("float32")
+_PAIRWISE = 8192  # NumPy's buffer, within which it sums its innermost axis pairwise
+_FAST_ROW = 2048  # elements that repay the cost of starting NumPy's inner loop
+_MAX_SERIAL_FACTORS = 4096  # more than of terms, since a product's steps do not get coarser
+_INNER_BLOCK, _MIN_LONG_INNER, _MAX_THIN_SIDE = 1024, 1 << 15, 64
+
+
+def tile_size(xp: Any) -> int:
+    """Count the elements to widen at a time: few enough for a cache, or many for a launch."""
+    return 1 << 15 if xp is np else 1 << 23
+
+
+def total(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
+    """Sum along some axes. The result may be wider than `x`, for the caller to round once."""
+    dtype = _SINGLE if x.dtype == _HALF else None
+    is_host = xp is np
+    if not is_host:
+        count = _count(x, axis) if x.dtype in DOUBLE else 0
+        if count > MAX_SERIAL and count > MAX_SERIAL * _threads(xp, x, axis):
+            dtype = DOUBLE[x.dtype]  # each element is cast as it is read
+        return xp.sum(x, axis=axis, dtype=dtype, keepdims=keepdims)
+    blocks = None
+    if x.size > MAX_SERIAL and x.dtype.kind in "fc":
+        if 0 in x.strides and _count(x, axis) > MAX_SERIAL and _is_broadcast(x):
+            return _broadcast_total(x, axis, keepdims)
+        blocks = _blocks(x.shape, x.strides, x.dtype, axis)
+    if not blocks:
+        return xp.add.reduce(x, axis, dtype, None, keepdims)
+    x, wide = x.transpose(blocks.order).reshape(blocks.merged), DOUBLE.get(x.dtype)
+    parts = np.add.reduce(x[blocks.whole].reshape(blocks.split), blocks.within, dtype)
+    result = np.add.reduce(parts, blocks.between, wide)
+    if blocks.rest:
+        result += np.add.reduce(x[blocks.rest], blocks.summed, wide)
+    if keepdims or not result.ndim:
+        return result.transpose(blocks.back).reshape(blocks.kept if keepdims else ())
+    return result.transpose(blocks.back)
+
+
+def product(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
+    """Multiply likewise. Every order of the factors rounds as often, so only width helps."""
+    dtype = _SINGLE if x.dtype == _HALF else None
+    if x.size > _MAX_SERIAL_FACTORS and _count(x, axis) > _MAX_SERIAL_FACTORS:
+        dtype = DOUBLE.get(x.dtype)
+    return xp.prod(x, axis=axis, dtype=dtype, keepdims=keepdims)
+
+
+def running_sums(xp: Any, x: Any, axis: int | None) -> Any:
+    """Take `cumsum`."""
+    if x.dtype != _HALF and _is_cupy(xp):
+        # CuPy scans an axis as a tree. A flat array goes to CUB, which chains its tiles in turn.
+        is_chained = axis is None and x.dtype in DOUBLE and 1024 * MAX_SERIAL < x.size < 2**31
+        return xp.cumsum(x.ravel(), axis=0) if is_chained else xp.cumsum(x, axis=axis)
+    return _scan(xp, "cumsum", xp.add, x, axis, MAX_SERIAL)
+
+
+def running_products(xp: Any, x: Any, axis: int | None) -> Any:
+    """Take `cumprod`."""
+    return _scan(xp, "cumprod", xp.multiply, x, axis, _MAX_SERIAL_FACTORS)
+
+
+def has_long_inner(x: Meta, y: Meta) -> bool:
+    """At least 32,768 terms in each sum, and float16 or at most 64 rows or columns."""
+    is_thin = min(x.shape[-2], y.shape[-1]) <= _MAX_THIN_SIDE
+    is_empty = not (x.size and y.size)
+    return x.shape[-1] >= _MIN_LONG_INNER and (is_thin or x.dtype == _HALF) and not is_empty
+
+
+def matmul_long(ctx: Context, x: Any, y: Any) -> Any:
+    """Multiply blocks of the inner axis as a batch, since BLAS and NumPy keep one running total."""
+    (meta,), inner = ctx.outputs, x.shape[-1]
+    single, stop = np.promote_types(x.dtype, _SINGLE), inner - inner % _INNER_BLOCK
+
+    def multiply(left: Any, right: Any) -> Any:
+        return left.astype(single, copy=False) @ right.astype(single, copy=False)
+
+    widened = (x.size + y.size) // inner * _INNER_BLOCK if x.dtype == _HALF else 0
+    step = _INNER_BLOCK * max(tile_size(np) // (math.prod(meta.shape) + widened), 1)
+    result = multiply(x[..., stop:], y[..., stop:, :]).astype(DOUBLE[x.dtype])
+    for start in range(0, stop, step):
+        part = slice(start, min(start + step, stop))
+        left = x[..., part].reshape(*x.shape[:-1], -1, _INNER_BLOCK).swapaxes(-2, -3)
+        right = y[..., part, :].reshape(*y.shape[:-2], -1, _INNER_BLOCK, y.shape[-1])
+        result += total(np, multiply(left, right), (-3,), False)
+    return result.astype(x.dtype)
+
+
+def _count(x: Any, axis: Axes) -> int:
+    return int(x.size if axis is None else math.prod([x.shape[i] for i in axis]))
+
+
+def _is_broadcast(x: Any) -> bool:
+    return any(size > 1 and not stride for size, stride in zip(x.shape, x.strides, strict=True))
+
+
+def _is_cupy(xp: Any) -> bool:
+    return getattr(xp, "__name__", None) == "cupy"
+
+
+def _threads(xp: Any, x: Any, axis: Axes) -> int:
+    """Count the running totals among which a device is sure to share the terms of one sum."""
+    if not _is_cupy(xp):
+        return 1
+    if x.flags.c_contiguous or x.flags.f_contiguous:
+        axes = sorted(axes_of(axis, x.ndim))
+        if len(axes) == x.ndim:
+            return 1 << 20  # CUB spreads these over the whole device
+        start = x.ndim - len(axes) if x.flags.c_contiguous else 0
+        if axes == list(range(start, start + len(axes))):
+            return 256  # and gives each dense row a block
+    return 16  # CuPy's own block of 512 threads takes up to 32 sums
+
+
+class _Blocks(NamedTuple):
+    """How to sum in two steps, using only views."""
+
+    order: list[int]  # the axes, as NumPy's loops nest
+    merged: list[int]  # the shape once neighbouring summed axes are one
+    summed: tuple[int, ...]  # the axes of that shape
+    whole: tuple[slice, ...]  # its whole blocks
+    rest: tuple[slice, ...] | None
+    split: list[int]  # the shape of the whole blocks
+    within: tuple[int, ...]  # the axes of the first step
+    between: tuple[int, ...]  # and of the second
+    back: list[int]  # restores the order of the other axes
+    kept: list[int]  # the result's shape with `keepdims`
+
+
+@lru_cache(maxsize=1024)
+def _blocks(
+    shape: tuple[int, ...], strides: tuple[int, ...], dtype: DType, axis: Axes
+) -> _Blocks | None:
+    """Plan a sum, or return None if NumPy's own is as good."""
+    axes = axes_of(axis, len(shape))
+    count = math.prod(shape[i] for i in axes)
+    if count <= MAX_SERIAL:
+        return None
+    order = sorted(range(len(shape)), key=lambda i: (shape[i] > 1, -abs(strides[i])))
+    sizes: list[int] = []
+    steps: list[int] = []
+    summed: list[int] = []
+    for i in order:
+        if i in axes and len(sizes) - 1 in summed and steps[-1] == shape[i] * strides[i]:
+            sizes[-1], steps[-1] = sizes[-1] * shape[i], strides[i]
+        elif i not in axes or shape[i] > 1:
+            summed += [len(sizes)] * (i in axes)
+            sizes.append(shape[i])
+            steps.append(strides[i])
+    last = len(sizes) - 1
+    pairwise = min(sizes[last], _PAIRWISE) if last in summed else 1
+    if count <= MAX_SERIAL * pairwise:
+        return None
+
+    # One axis is cut into (groups, terms, abreast), and the first step sums the terms.
+    if pairwise >= MAX_SERIAL // 2:
+        cut, most, abreast = last, 8 * _PAIRWISE, 1
+    else:
+        cut, most = max(summed, key=sizes.__getitem__), MAX_SERIAL // 2
+        row = math.prod(sizes[cut + 1 :])  # short rows side by side make one long one
+        abreast = max(_FAST_ROW // row, 1)
+    length = sizes[cut]
+    if dtype not in DOUBLE and (abreast < 32 or length < _FAST_ROW):
+        return None  # double precision needs blocks only for speed
+    if abreast > 1:  # which leaves the two steps equally many rows
+        most = min(most, max(math.isqrt(length), 32))
+    groups = -(-length // (most * abreast))
+    abreast = -(-length // (most * groups))
+    terms = length // (groups * abreast)
+    stop, before = groups * terms * abreast, (slice(None),) * cut
+    others = [i for i in order if i not in axes]
+    return _Blocks(
+        order=order,
+        merged=sizes,
+        summed=tuple(summed),
+        whole=(*before, slice(stop)),
+        rest=(*before, slice(stop, None)) if stop < length else None,
+        split=[*sizes[:cut], groups, terms, abreast, *sizes[cut + 1 :]],
+        within=(cut + 1,),
+        between=(cut, *(i + (i >= cut) for i in summed)),
+        back=[others.index(i) for i in sorted(others)],
+        kept=[1 if i in axes else size for i, size in enumerate(shape)],
+    )
+
+
+def _broadcast_total(x: Any, axis: Axes, keepdims: bool) -> Any:
+    """Sum the distinct elements once, and multiply by the number of their copies."""
+    distinct = x[tuple(slice(None if stride else 1) for stride in x.strides)]
+    result = total(np, distinct, axis, True)
+    for part in (result.real, result.imag) if x.dtype.kind == "c" else (result,):
+        part *= _count(x, axis) // _count(distinct, axis)
+    axes = axes_of(axis, x.ndim)
+    out = np.empty([1 if i in axes else size for i, size in enumerate(x.shape)], result.dtype)
+    out[...] = result
+    return out if keepdims else out.squeeze(axes)
+
+
+def _scan(xp: Any, name: str, combine: Any, x: Any, axis: int | None, max_serial: int) -> Any:
+    """Widen a tile at a time, and start each from the last results of the one before."""
+    length = x.size if axis is None else x.shape[axis]
+    if x.dtype not in DOUBLE or (length <= max_serial and x.dtype != _HALF):
+        return getattr(x, name)(axis)
+    is_tree = combine is xp.add and _is_cupy(xp) and axis is not None
+    wide = _SINGLE if length <= max_serial or is_tree else DOUBLE[x.dtype]
+    in_pairs = xp is np and name == "cumsum" and wide == np.float64 and x.size > 4 * _FAST_ROW
+    if x.size <= tile_size(xp) and not in_pairs:
+        return getattr(x, name)(axis, wide).astype(x.dtype)
+    x, axis = (x.ravel(), 0) if axis is None else (x, axis)
+    out = xp.empty_like(x)
+    for source, target in _strips(x.swapaxes(0, axis), out.swapaxes(0, axis), tile_size(xp)):
+        step, carry = tile_size(xp) * length // source.size, None
+        for start in range(0, length, step):
+            tile = source[start : start + step].astype(wide)
+            if carry is not None:
+                tile[:1] = combine(carry, tile[:1])
+            tile = _cumsum_in_pairs(tile) if in_pairs else getattr(tile, name)(0)
+            target[start : start + step], carry = tile, tile[-1:]
+    return out
+
+
+def _cumsum_in_pairs(x: Any) -> Any:
+    """Pay for the casts: NumPy scans complex numbers as fast as real ones, so two at a time."""
+
+    def scan(rows: Any, axis: int) -> Any:
+        pairs = rows.view(np.complex128)
+        return pairs.cumsum(axis, out=np.empty(pairs.shape, pairs.dtype)).view(np.float64)
+
+    if x.strides[0] != x.itemsize:
+        return scan(x, 0) if x.strides[-1] == x.itemsize and x.shape[-1] % 2 == 0 else x.cumsum(0)
+    alternate = scan(x[: len(x) // 2 * 2].T, -1).T  # of the even terms, and of the odd
+    np.add(alternate[1:], alternate[:-1], out=x[1 : len(alternate)])
+    if len(x) > len(alternate) > 0:
+        x[-1:] += x[-2:-1]
+    return x
+
+
+def _strips(x: Any, out: Any, size: int) -> Iterator[tuple[Any, Any]]:
+    """Halve all but the first axis, outermost first, until tiles of a size are long and dense."""
+    others = [i for i in range(1, x.ndim) if x.shape[i] > 1]
+    cut = max(others, key=lambda i: abs(x.strides[i]), default=0)
+    is_wide = x.size // len(x) * MAX_SERIAL > size
+    if x.size > size and (is_wide or abs(x.strides[cut]) > abs(x.strides[0])):
+        for half in slice(x.shape[cut] // 2), slice(x.shape[cut] // 2, None):
+            part = (*[slice(None)] * cut, half)
+            yield from _strips(x[part], out[part], size)
+    else:
+        yield x, out
