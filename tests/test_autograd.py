@@ -1,5 +1,6 @@
 import copy
 import gc
+import operator
 import pickle
 import weakref
 from collections import namedtuple
@@ -334,3 +335,44 @@ def test_a_kernel_that_returns_a_callers_buffer_cannot_spoil_a_gradient():
 
     with phi.register_kernel("subtract", lambda x, y: x[:], backend="cpu"):
         assert_close(phi.grad(f)(np.zeros(2)), [1.0, 1.0])
+
+
+class Metres:
+    __array_ufunc__ = None
+
+    def __rmul__(self, other):
+        return "rmul"
+
+    def __gt__(self, other):
+        return "gt"
+
+
+class Pipe:
+    def __rmatmul__(self, other):
+        return "rmatmul"
+
+
+@each("x", [phi.tensor([1.0]), phi.Meta((1,), "float32")])
+def test_an_operator_defers_to_a_type_that_it_does_not_know(x):
+    assert (x * Metres(), x < Metres(), x @ Pipe()) == ("rmul", "gt", "rmatmul")
+    assert x.__radd__(Metres()) is x.__add__(Metres()) is NotImplemented
+    for other in ("ab", None, Pipe(), np.ma.ones(1)):
+        with pytest.raises(InvalidType, match="multiply"):
+            x * other
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_a_star_beside_a_numpy_matrix_is_refused():
+    matrix, x = np.matrix([[1.0, 2.0], [3.0, 4.0]]), phi.tensor(np.ones((2, 2)))
+    for product in (operator.mul, operator.imul):
+        for pair in ((matrix, x), (x, matrix)):
+            with pytest.raises(InvalidType, match="matrix product"):
+                product(*pair)
+    assert_close(matrix @ x, [[3.0, 3.0], [7.0, 7.0]])
+    assert_close(phi.multiply(matrix, x), np.asarray(matrix))
+
+
+def test_an_op_that_detaches_takes_a_meta(load):
+    spec = "- {op: centre, args: (Tensor x), output: Tensor, invoke: 'kernels:centre'}"
+    centre = load(spec, "def centre(x):\n    return x - x.detach().max()\n").centre
+    assert centre(phi.Meta((5, 3), "float32")) == phi.Meta((5, 3), "float32")

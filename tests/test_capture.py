@@ -13,9 +13,9 @@ from support import ROOT, assert_close, each, host, output_of, positive_definite
 
 import phi
 from phi.core.devices.backend import get_backend
+from phi.core.dispatch.keys import constant_key
 from phi.errors import InvalidArgument, InvalidType, LinAlgError, OutOfRange, Unimplemented
 from phi.transforms.reachable import reachable
-from phi.transforms.signatures import constant_key
 
 GOOD = positive_definite(5, 3, 3)
 BAD = GOOD * np.array([1, -1, 1, -1, 1])[:, None, None]

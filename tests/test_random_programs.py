@@ -1,5 +1,6 @@
 """Random small programs: values and Metas against NumPy, and gradients against differences."""
 
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,6 +11,9 @@ from hypothesis import strategies as st
 from support import assert_close, host, inner, rand
 
 import phi
+from phi.core.autograd import tape
+from phi.core.dispatch import registry
+from phi.core.dispatch.tracing import run_traced
 
 # NumPy under Phi's names.
 NUMPY = SimpleNamespace(
@@ -113,3 +117,37 @@ def test_a_random_program(backend, described, program):
     assert float(phi.jvp(loss, arrays, directions)[1]) == pytest.approx(slope, rel=1e-10, abs=1e-10)
     twice = phi.vmap(loss)(*[phi.stack([x, x]) for x in arrays])
     assert_close(phi.add(twice, 1000), [moved(0) + 1000] * 2)
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(INPUT, min_size=3, max_size=3),
+    st.lists(STEP, min_size=4, max_size=12),
+    st.lists(st.sampled_from(["watched", "leaf", "constant", "array"]), min_size=2, max_size=2),
+)
+def test_the_unrolled_tape_records_what_the_general_one_does(described, program, kinds):
+    inputs = [rand(*shape, dtype=dtype, seed=i) for i, (shape, dtype) in enumerate(described)]
+    program = valid_part(program, inputs)
+
+    def gradients():
+        others = [
+            x if kind in ("array", "watched") else phi.tensor(x, requires_grad=kind == "leaf")
+            for x, kind in zip(inputs[1:], kinds, strict=True)
+        ]
+
+        def loss(*arguments):
+            return sum(inner(y, y) for y in run(phi, program, arguments))
+
+        watched = [0, *(i for i, kind in enumerate(kinds, 1) if kind == "watched")]
+        found = list(phi.grad(loss, watched)(inputs[0], *others))
+        first = phi.tensor(inputs[0], requires_grad=True)
+        loss(first, *others).backward()
+        found += [x.grad for x in (first, *others) if getattr(x, "requires_grad", False)]
+        return [host(grad).tobytes() for grad in found]
+
+    unrolled = gradients()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tape, "_unrolled", lambda call, _: partial(run_traced, call))
+        for op in registry.all_ops():
+            patch.setattr(op, "plans", {})
+        assert gradients() == unrolled

@@ -20,13 +20,13 @@ def get_item(x: Any, key: Any) -> Any:
     """Return `x[key]`."""
     items = _items(key)
     result = hooks.ops.getitem(*_split(x, items))
-    if x.__class__ is not Tensor:
+    if x.__class__ is not Tensor or result.__class__ is not Tensor:
         return result
     if not result.shape and any(item is ... for item in items):  # then NumPy gives no number
         views.note_view(result, x)
-    if hasattr(result, "_bases") and views.is_stored_back(sys._getframe(2)):
-        del result._bases
-    if getattr(x, "_is_assigned", False) and memory.may_alias(storage(result), storage(x)):
+    if result._bases and views.is_stored_back(sys._getframe(2)):
+        result._bases = ()
+    if x._is_assigned and memory.may_alias(storage(result), storage(x)):
         # A view would make the next assignment copy all of x, and would keep the old one alive.
         result._become(result.copy())
     return result
@@ -59,7 +59,7 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
         return
     target, *index = _split(x, items)
     x._check_write(x._is_leaf and not (value.__class__ is Tensor and value._trace.level))
-    is_reusable = getattr(x, "_is_assigned", False) and value is not x and _is_unshared(x)
+    is_reusable = x._is_assigned and value is not x and _is_unshared(x)
     result = memory.donating(
         storage(x) if is_reusable else None, hooks.ops.setitem, target, value, *index
     )

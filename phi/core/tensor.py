@@ -50,16 +50,17 @@ class Tensor(TensorMethods):
 
     # Level 0, on which `.backward()` works. The tape sets it.
     _base_trace: Any
-    # These three are set only where they apply, which keeps a new Tensor cheap.
-    _leaf: Leaf
-    _bases: tuple[ref[Tensor], ...]  # the Tensors that a write to this one would change in NumPy
-    _is_assigned: bool  # its array came from an item assignment, so the next one may reuse it
+    _leaf: Leaf  # set only on a leaf
 
     def __init__(self, value: Any, meta: Meta, trace: Trace, edge: Edge | None) -> None:
         self._value = value
         self._meta = meta
         self._trace = trace
         self._edge = edge
+        # The Tensors that a write to this one would change in NumPy.
+        self._bases: tuple[ref[Tensor], ...] = ()
+        # Whether its array came from an item assignment, so that the next one may reuse it.
+        self._is_assigned = False
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -186,7 +187,7 @@ class Tensor(TensorMethods):
                 "under no_grad, changing this Tensor in place would cut all of it from its "
                 "gradient; change it outside no_grad, or .detach() it first"
             )
-        if any(base() is not None for base in getattr(self, "_bases", ())):
+        if any(base() is not None for base in self._bases):
             warn(
                 "this writes to a slice or view of another Tensor, which, unlike a NumPy array, "
                 "keeps its old values. Assign into that one, as in a[i, j] = v or a[i] *= 2; "

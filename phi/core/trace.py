@@ -61,14 +61,13 @@ class Trace:
 class Node:
     """A step of a computation. It points only at earlier nodes, so graphs have no cycles."""
 
-    __slots__ = ("edges", "order", "width")
+    __slots__ = ("edges", "order")
 
     edges: Sequence[Edge | None]  # for each input, where its gradient goes
     order: int
-    width: int  # the number of outputs
 
-    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
-        """Turn the gradients of the outputs into those of the inputs. None is zero.
+    def pull(self, grads: dict[int, Any], release: bool) -> Sequence[Any]:
+        """Turn the gradients of the outputs that were used into those of the inputs, None if zero.
 
         With `release`, this is the last time, so the saved values can go.
         """
@@ -82,7 +81,6 @@ class Leaf(Node):
 
     def __init__(self) -> None:
         self.order = next(clock)
-        self.width = 1
         self.grad: Any = None
 
 

@@ -12,27 +12,31 @@ from phi.core.devices.memory import may_alias
 from phi.core.records.call import Call
 from phi.core.tensor import Tensor, storage
 
+_COPY = opmap["COPY"]
 
-def note_view(view: Tensor, base: Tensor) -> None:
+
+def note_view(view: Tensor, base: Tensor) -> Tensor:
     """Remember `base`, and the earliest live Tensor that it is itself a view of."""
-    if may_alias(storage(view), storage(base)):
-        earlier = [other for other in getattr(base, "_bases", ()) if other() is not None]
-        view._bases = (*earlier[:1], ref(base))
+    if may_alias(storage(view._value), storage(base._value)):
+        view._bases = (ref(base),)
+        for earlier in base._bases:
+            if earlier() is not None:
+                view._bases = (earlier, *view._bases)
+                break
+    return view
 
 
 def noting_views(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
-    """Wrap the plan of an op that returns views."""
-    op, positions = call.op, [i for i, cls in enumerate(call.types) if cls is Tensor]
-
-    def noting(*inputs: Any) -> Any:
-        result = run(*inputs)
-        for view in op.flatten_result(result):
-            if view is not None and view.shape:  # for one element NumPy gives a number
-                for position in positions:
-                    note_view(view, inputs[position])
-        return result
-
-    return noting
+    """Wrap the plan of an op that returns views of its first input."""
+    op = call.op
+    if call.types[:1] != [Tensor]:
+        return run
+    if op.returns_one_array and call.has_known_outputs and call.outputs[0].shape:
+        return lambda x, *others: note_view(run(x, *others), x)
+    # For one element NumPy gives a number, not a view.
+    return lambda x, *others: op.map_result(
+        lambda y: note_view(y, x) if y.shape else y, run(x, *others)
+    )
 
 
 def is_stored_back(frame: FrameType) -> bool:
@@ -40,5 +44,7 @@ def is_stored_back(frame: FrameType) -> bool:
 
     Only there does Python copy both `a` and `i` just before it indexes.
     """
-    opcodes = frame.f_code.co_code[max(frame.f_lasti - 32, 0) : frame.f_lasti + 1 : 2]
-    return list(opcodes.rstrip(b"\0")[-3:-1]) == [opmap["COPY"]] * 2  # the zeros are caches
+    code, position = frame.f_code.co_code, frame.f_lasti
+    while not code[position]:  # the instruction's inline caches
+        position -= 2
+    return code[position - 2] == code[position - 4] == _COPY

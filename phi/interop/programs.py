@@ -151,7 +151,7 @@ class OpCall(Program):
             node.values[i] = (
                 conversion.converted(plan.call, i, values[i]) if is_number else values[i]
             )
-        return _only(node.pull(list(grads), release=False), needs)
+        return _only(node.pull(dict(enumerate(grads)), release=False), needs)
 
     def _plan(self, needs: Flags, values: Sequence[Any]) -> BackwardPlan:
         metas, count = list(map(_meta_of, values)), len(needs)

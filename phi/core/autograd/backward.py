@@ -20,7 +20,7 @@ def backpropagate(seeds: Iterable[tuple[Edge, Any]], release: bool) -> dict[Leaf
 
     Nodes are visited latest first, so all the users of a value come before it.
     """
-    pending: dict[Node, list[Any]] = {}
+    pending: dict[Node, dict[int, Any]] = {}
     queue: list[tuple[int, Node]] = []
     leaves: dict[Leaf, Any] = {}
     arrivals: Iterable[tuple[Edge | None, Any]] = seeds
@@ -31,9 +31,9 @@ def backpropagate(seeds: Iterable[tuple[Edge, Any]], release: bool) -> dict[Leaf
             node, position = edge
             grads = pending.get(node)
             if grads is None:
-                grads = pending[node] = [None] * node.width
+                grads = pending[node] = {}
                 heappush(queue, (-node.order, node))
-            earlier = grads[position]
+            earlier = grads.get(position)
             if earlier is None:
                 grads[position] = GradientSum(grad) if grad.__class__ is IndexedGradient else grad
                 continue

@@ -61,13 +61,14 @@ class BackwardPlan:
             values[position] = keep(arrays[position]) if keep else arrays[position]
         return values
 
-    def arrange(self, values: list[Any], grads: list[Any]) -> tuple[list[bool], list[Any]]:
+    def arrange(self, values: list[Any], sums: dict[int, Any]) -> tuple[list[bool], list[Any]]:
         """Return which outputs were used, and the inputs, outputs and gradients for the binding."""
         call, count = self.call, len(self.call.inputs)
         if self.underived:
             raise _no_rule(call.op, self.underived[0])
         assert call.op.backward is not None
         inputs, outputs = values[:count], values[count:]
+        grads = [summed(sums.get(position)) for position in range(len(outputs))]
         if not self.is_as_given:  # rules see each array as the kernel did
             inputs = [conversion.by_ops(call, i, x) for i, x in enumerate(inputs)]
         if call.has_absent_dims:
@@ -100,7 +101,7 @@ class OpNode(Node):
     plan: BackwardPlan
     values: list[Any]
 
-    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
+    def pull(self, grads: dict[int, Any], release: bool) -> Sequence[Any]:
         """Run the backward binding on what was saved, and fit each gradient to its input."""
         plan, values = self.plan, self.values
         call = plan.call
@@ -111,7 +112,7 @@ class OpNode(Node):
                 grad = grads[0].result() if grads[0].__class__ is GradientSum else grads[0]
                 results = plan.function(plan.needs, _USED, *values, grad, *plan.attributes)
             else:
-                used, arguments = plan.arrange(values, list(map(summed, grads)))
+                used, arguments = plan.arrange(values, grads)
                 results = plan.function(plan.needs, used, *arguments, *plan.attributes)
         except PhiError as error:
             error.add_note(f"This happened while differentiating {call.op.name}.")
@@ -133,34 +134,37 @@ class _ReadNode(OpNode):
 
     __slots__ = ()
 
-    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
+    def pull(self, grads: dict[int, Any], release: bool) -> Sequence[Any]:
         x, *indices, _ = self.values
         (key,) = self.plan.attributes
         return [IndexedGradient(summed(grads[0]), indices, key, x.shape)]
 
 
 class _WriteNode(OpNode):
-    """`x[key] = value`. Its gradient is changed in place and passed on, for the same reason."""
+    """`x[key] = value` or `+= value`. The gradient passes on in its memory, for the same reason."""
 
     __slots__ = ()
 
-    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
-        plan, (grad,) = self.plan, grads
-        if len(self.edges) > 2:  # index arrays may repeat, which the op's own rule sorts out
+    def pull(self, grads: dict[int, Any], release: bool) -> Sequence[Any]:
+        plan, grad, (_, _, *indices, _) = self.plan, grads[0], self.values
+        overwrites = plan.call.op.function is hooks.ops.setitem
+        if overwrites and indices:  # they may repeat, and the op's own rule finds the winners
             return super().pull(grads, release)
         (key,) = plan.attributes
         x_grad = GradientSum(summed(grad), grad.__class__ is GradientSum and grad.is_private)
         value_grad = None
         if self.edges[1]:
-            part = hooks.ops.getitem(x_grad.total, [], key)
+            part = hooks.ops.getitem(x_grad.total, indices, key)
             value_grad = _fit(plan.call, 1, hooks.ops.cast(part, part.dtype))  # a copy, not a view
-        if self.edges[0]:
+        if self.edges[0] and overwrites:
             x_grad.update(hooks.ops.setitem, 0, [], key)
         return x_grad, value_grad
 
 
 def _node_type(op: Op) -> type[OpNode]:
-    return {hooks.ops.getitem: _ReadNode, hooks.ops.setitem: _WriteNode}.get(op.function, OpNode)
+    if op.function is hooks.ops.getitem:
+        return _ReadNode
+    return _WriteNode if op.function in (hooks.ops.setitem, hooks.ops.add_at) else OpNode
 
 
 def positions_to_save(op: Op, needs: tuple[bool, ...], lengths: Lengths) -> list[int]:

@@ -53,7 +53,7 @@ class GradientSum:
             self.is_private = False
             self._room -= 1
         elif self._wide is not None:  # a new block would take time for the whole shape
-            self._wide.add(term)
+            self._wide.add(term._replace(values=hooks.ops.cast(term.values, self._wide.dtype)))
         else:
             self.update(hooks.ops.add_at, term.values, term.indices, term.key)
             self._room -= 1

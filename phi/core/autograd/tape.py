@@ -60,7 +60,7 @@ class Tape(Trace):
                 edges.append(x._edge)
             else:
                 # A constant's wrapper would only send this call, and all that follow, down a level.
-                x = unwrap_constant(x)
+                x = unwrap_constant(x) if x.__class__ is Tensor else x
                 # What is saved must not be an object that its owner can rebind.
                 peeled.append(wrap(x) if x.__class__ is Tensor else x)
                 edges.append(None)
@@ -73,7 +73,7 @@ class Tape(Trace):
         op, outputs = call.op, call.op.flatten_result(result)
         plan = backward_plan(call, tuple([edge is not None for edge in edges]), result)
         node = _new(plan.node_type)
-        node.order, node.width, node.edges, node.plan = next(clock), len(outputs), edges, plan
+        node.order, node.edges, node.plan = next(clock), edges, plan
         node.values = plan.save(*inputs, *outputs)
         if op.returns_one_array and call.has_known_outputs:
             return Tensor(result, call.outputs[0], self, (node, 0))
@@ -153,37 +153,44 @@ def _unrolled(call: Call, base: Tape) -> Callable[..., Any]:
             return run_traced(call, x)
         result = _new(Tensor)
         result._value = out = call.run(a)
-        result._meta, result._trace, result._edge = meta, base, None
+        result._meta, result._bases, result._is_assigned = meta, (), False
         if edge and records and trace.is_active and trace.level >= _lowest_recording_level.get():
             plan = plans.get((True,)) or backward_plan(call, (True,), out)
             node = _new(plan.node_type)
-            node.order, node.width, node.edges, node.plan = next(clock), 1, (edge,), plan
+            node.order, node.edges, node.plan = next(clock), (edge,), plan
             node.values = plan.save(a, out) if plan.keepers else plan.unsaved
             result._trace, result._edge = trace, (node, 0)
+        else:
+            result._trace, result._edge = base, None
         return result
 
     def binary(x: Any, y: Any) -> Any:
-        a, left, trace = (x._value, x._edge, x._trace) if x.__class__ is Tensor else (x, None, base)
-        b, right, other = (
-            (y._value, y._edge, y._trace) if y.__class__ is Tensor else (y, None, base)
-        )
-        if other is not trace and (right or other is not base):
-            if left or trace is not base:
-                return run_traced(call, x, y)
-            trace = other
+        if x.__class__ is Tensor:
+            a, left, trace = x._value, x._edge, x._trace
+        else:
+            a, left, trace = x, None, base
+        if y.__class__ is Tensor:
+            b, right, other = y._value, y._edge, y._trace
+            if other is not trace and (right or other is not base):
+                if left or trace is not base:
+                    return run_traced(call, x, y)
+                trace = other
+        else:
+            b, right = y, None
         if trace.__class__ is not Tape or a.__class__ is Tensor or b.__class__ is Tensor:
             return run_traced(call, x, y)
         result = _new(Tensor)
         result._value = out = call.run(a, b)
-        result._meta, result._trace, result._edge = meta, base, None
-        is_wanted = (left or right) and records
-        if is_wanted and trace.is_active and trace.level >= _lowest_recording_level.get():
-            needs = (left is not None, right is not None)
+        result._meta, result._bases, result._is_assigned = meta, (), False
+        needs = ((True, True) if right else (True, False)) if left else right and (False, True)
+        if needs and records and trace.is_active and trace.level >= _lowest_recording_level.get():
             plan = plans.get(needs) or backward_plan(call, needs, out)
             node = _new(plan.node_type)
-            node.order, node.width, node.edges, node.plan = next(clock), 1, (left, right), plan
+            node.order, node.edges, node.plan = next(clock), (left, right), plan
             node.values = plan.save(a, b, out) if plan.keepers else plan.unsaved
             result._trace, result._edge = trace, (node, 0)
+        else:
+            result._trace, result._edge = base, None
         return result
 
     return unary if len(call.inputs) == 1 else binary

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import sys
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -107,6 +107,9 @@ class Device(NamedTuple):
         return self.run(array.copy)
 
 
+_device = cache(Device)  # a look-up is quicker than making a named tuple
+
+
 def get_backend(name: str) -> Backend:
     """Return a registered backend."""
     if name not in backends:
@@ -145,4 +148,4 @@ def backend_of(cls: type) -> Backend | None:
 def device_of(array: Any) -> Device | None:
     """Return the device of a backend's array, or None for anything else."""
     backend = backend_of(array.__class__)
-    return Device(backend, backend.index_of(array)) if backend else None
+    return _device(backend, backend.index_of(array)) if backend else None

@@ -23,9 +23,10 @@ def protect(array: Any, device: Device) -> Any:
 
 def may_alias(result: Any, source: Any) -> bool:
     """Tell whether an array that was computed from `source` may share its memory."""
-    if getattr(result, "base", None) is None:
+    base = getattr(result, "base", None)
+    if base is None:
         return result is source
-    if _owner(result) is _owner(source):
+    if base is source or _owner(base) is _owner(source):
         return True
     # A view that compiled code made may not say what it is a view of.
     return type(result) is type(source) is np.ndarray and np.may_share_memory(result, source)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from phi.core.devices import memory
@@ -16,31 +15,31 @@ def expand(call: Call, *inputs: Any) -> Any:
     """Run an op's parts, on Tensors of their own that have the promoted dtypes, or on Metas."""
     op, composite = call.op, call.op.composite
     assert composite is not None
+    lent = [x for x, cls in zip(inputs, call.types, strict=True) if cls is not Tensor]
+
+    def own(output: Any) -> Tensor:
+        result, array = wrap(output), storage(output)
+        if Tensor in call.types or not (op.returns_views or op.is_gradient):
+            for x in lent:
+                if memory.may_alias(array, x):
+                    return result.copy()
+        return result
 
     def run(*flat: Any) -> Any:
         try:
             result = composite(*call.regroup(flat), **call.attributes)
         except PhiError as error:
             raise (error if op.is_gradient else in_op(op, error)) from error.__cause__
-        return result if call.is_meta else op.map_result(wrap, result)
+        return result if call.is_meta else op.map_result(own, result)
 
     if call.is_meta:
         return run(*call.inputs)
     # A Tensor's memory never changes, so a tape saves it without a copy. But the caller may
     # reuse a plain array. So that is copied first if a tape is recording, or else only lent.
-    is_recorded = any(x.__class__ is Tensor and x.requires_grad for x in inputs)
+    is_recorded = lent and any(x.__class__ is Tensor and x.requires_grad for x in inputs)
     arguments = []
     for position, x in enumerate(inputs):
         keep = conversion.keeper(call, position) if is_recorded else None
         x = keep(x) if keep else conversion.converted(call, position, x)
         arguments.append(None if x is None else wrap(x))
-    result = conversion.with_absent_dims(call, run)(*arguments)
-    lent = [x for x, cls in zip(inputs, call.types, strict=True) if cls is not Tensor]
-    if not lent or (op.returns_views and Tensor not in call.types):
-        return result
-    return op.map_result(lambda y: _apart_from(lent, y), result)
-
-
-def _apart_from(lent: Sequence[Any], result: Tensor) -> Tensor:
-    array = storage(result)
-    return result.copy() if any(memory.may_alias(array, x) for x in lent) else result
+    return conversion.with_absent_dims(call, run)(*arguments)

@@ -94,15 +94,24 @@ def _get_op_near(name: str, caller: str) -> Op:
 def kernels(op: _OpLike) -> list[Kernel]:
     """List an op's kernels on every backend, in the order in which they are tried."""
     plugins.load()
+    record = get_op(op)
+    members, names, (for_members, for_names, found) = record.kernels, tuple(backends), record.ranked
+    if for_members is not members or for_names != names:
+        found = _ranked(members, names)
+        record.ranked = members, names, found
+    return list(found)
+
+
+def _ranked(members: Sequence[Kernel], names: Sequence[str]) -> list[Kernel]:
     ranked = sorted(
-        _without_redefined(get_op(op).kernels),
+        _without_redefined(members),
         key=lambda k: (k.priority, k.when is not None, k.backend != EVERY_BACKEND),
     )
     ranked.reverse()  # the sort is stable, so the latest of equals now comes first
     return [
         dataclasses.replace(kernel, backend=name) if kernel.backend == EVERY_BACKEND else kernel
         for kernel in ranked
-        for name in tuple(backends)
+        for name in names
         if kernel.backend in (name, EVERY_BACKEND)
     ]
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from phi.core.devices.backend import get_backend
 from phi.core.errors import InvalidArgument
@@ -65,6 +67,11 @@ class Kernel:
         key = f"{self.op}, {self.backend}, {'/'.join(self.dtypes)}"
         return f"<kernel {self.name} for ({key}), priority {self.priority}{condition}>"
 
+    @cached_property
+    def _taken(self) -> WeakKeyDictionary[Op, dict[str, Parameters]]:
+        """What the function and `when` take. Reading that is slower than the rest of a plan."""
+        return WeakKeyDictionary()
+
     def parameters(self, op: Op) -> Parameters:
         """Check the function against the op, and return what it takes."""
         taken = self._check(op, self.function, f"kernel {self.name}")
@@ -86,8 +93,9 @@ class Kernel:
         return taken
 
     def _check(self, op: Op, function: Callable[..., Any], subject: str) -> Parameters:
+        known = self._taken.setdefault(op, {})
         try:
-            return read_parameters(op, function)
+            return known.get(subject) or known.setdefault(subject, read_parameters(op, function))
         except TypeError as error:
             raise self._error(op, f"{subject} {error}") from None
 

@@ -107,6 +107,8 @@ class Op:
     plans: dict[Hashable, Callable[..., Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        # The registry's last ranking: of which kernels, for which backends, and its result.
+        self.ranked: tuple[Any, Any, list[Kernel]] = None, None, []
         self.has_list_input = any(item.is_list for item in self.inputs)
         self.has_list_output = any(item.is_list for item in self.outputs)
         self.returns_one_array = len(self.outputs) == 1 and not self.has_list_output
@@ -128,6 +130,8 @@ class Op:
 
     def map_result(self, function: Callable[[Any], Any], result: Any) -> Any:
         """Apply a function to each array of a result, in order. An absent output stays None."""
+        if self.returns_one_array:
+            return None if result is None else function(result)
 
         def apply(output: Output, value: Any) -> Any:
             if value is None:
