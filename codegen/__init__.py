@@ -1,8 +1,8 @@
 """The generator: YAML, to a frozen model, to Python and Markdown."""
 
+from phi.codegen.emit.render import render_builtins, render_library, render_stubs
 from phi.codegen.model import Environment, Library
-from phi.codegen.render import render_builtins, render_library, render_stubs
-from phi.codegen.spec import Report, check_spec, read_spec
+from phi.codegen.parse.spec import Report, check_spec, read_spec
 
 __all__ = [
     "Environment",

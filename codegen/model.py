@@ -1,4 +1,4 @@
-"""What a spec says, in terms of tensors and attributes. Nothing here is Python syntax."""
+"""What a spec says, checked and linked. `parse` builds this, and `emit` only reads it."""
 
 from __future__ import annotations
 
@@ -79,9 +79,24 @@ class Signature:
     outputs: tuple[Output, ...]
 
     @property
+    def input_names(self) -> list[str]:
+        """The inputs' names."""
+        return [item.name for item in self.inputs]
+
+    @property
+    def attribute_names(self) -> list[str]:
+        """The attributes' names."""
+        return [item.name for item in self.attributes]
+
+    @property
+    def output_names(self) -> list[str]:
+        """The outputs' names."""
+        return [item.name for item in self.outputs]
+
+    @property
     def argument_names(self) -> list[str]:
         """The inputs' names, then the attributes'."""
-        return [item.name for item in self.inputs] + [item.name for item in self.attributes]
+        return self.input_names + self.attribute_names
 
     @property
     def returned(self) -> list[Output]:
@@ -92,6 +107,12 @@ class Signature:
     def creates(self) -> bool:
         """Whether this is a creation op, which also takes `like=`."""
         return not self.inputs and any(item.kind == "device" for item in self.attributes)
+
+    def can_omit(self, position: int) -> bool:
+        """Tell whether an input can be left out: it and all later positional ones are optional."""
+        return all(item.optional for item in self.inputs[position:]) and all(
+            item.keyword_only or item.default is not Missing.DEFAULT for item in self.attributes
+        )
 
 
 @dataclass(frozen=True)
@@ -117,13 +138,18 @@ class Shapes:
     inputs: tuple[Pattern, ...]
     outputs: tuple[Pattern, ...]
 
+    @property
+    def names(self) -> list[str]:
+        """The named dims of both sides."""
+        return [name for pattern in self.inputs + self.outputs for name in pattern.names]
+
     def __str__(self) -> str:
         return f"{', '.join(map(str, self.inputs))} -> {', '.join(map(str, self.outputs))}".strip()
 
 
 @dataclass(frozen=True)
 class Expression:
-    """A named line: a backward formula or a derived dim."""
+    """A named line of a spec. Once linked, `tree` is the Python that computes it."""
 
     name: str
     text: str
@@ -145,8 +171,8 @@ class InputSample:
 
     name: str
     kind: str | Reference
-    bounds: tuple[float, ...]
-    shapes: tuple[tuple[int, ...], ...]
+    bounds: tuple[float, ...] = ()
+    shapes: tuple[tuple[int, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -158,6 +184,7 @@ class InferMeta:
     dtypes: tuple[tuple[str, str], ...] = ()
     function: Reference | None = None
     parameters: tuple[str, ...] | None = None
+    unavailable: str = ""  # why there is neither
 
 
 class CudaParameter(NamedTuple):
@@ -195,6 +222,19 @@ class Impl:
 
 
 @dataclass(frozen=True)
+class Derivation:
+    """What runs for an op's backward formulas.
+
+    Each line comes with the positions of the inputs whose gradients need it. `saves` has, for each
+    input with a formula, the positions among the inputs and outputs of the values that it reads.
+    """
+
+    lines: tuple[tuple[Expression, tuple[int, ...]], ...]
+    saves: dict[str, tuple[int, ...]]
+    taken: frozenset[int]  # the outputs whose gradients some line reads
+
+
+@dataclass(frozen=True)
 class Binding:
     """How a backward_op is called for its forward op.
 
@@ -227,7 +267,8 @@ class Op:
     exact_integers: bool = False
     impls: tuple[Impl, ...] = ()
     kernel_parameters: tuple[str, ...] | None = None
-    formulas: tuple[Expression, ...] = ()
+    formulas: tuple[Expression, ...] = ()  # as written
+    derivation: Derivation | None = None
     backward_name: Reference | None = None
     binding: Binding | None = None
     forward: tuple[str, Signature] | None = None
@@ -242,11 +283,17 @@ class Op:
     attribute_samples: tuple[tuple[str, tuple[Any, ...]], ...] = ()
     reference: Reference | None = None
     invariant: Reference | None = None
-    # Paddle's own entries may name things that live in its other files or its C++.
-    is_from_paddle: bool = False
-    # Why the op cannot be called, if it invokes such a thing.
-    unavailable: str = ""
-    ignored: tuple[tuple[str, str], ...] = ()
+    # A name that leads nowhere is a warning, and raises only when it is used.
+    allows_unresolved: bool = False
+    # An input for which the backward_op has no output has a gradient of zero, not an unknown one.
+    omits_zero_gradients: bool = False
+    unavailable: str = ""  # why its `invoke` cannot run
+    endless: str = ""  # if its `invoke` can lead back to it, the error for when that never ends
+
+    @property
+    def shapes(self) -> Shapes | None:
+        """Its shape signature."""
+        return self.infer_meta.shapes if self.infer_meta else None
 
     @property
     def is_public(self) -> bool:
@@ -285,7 +332,7 @@ class Environment:
     backends: Collection[str] = ("cpu", "gpu")
     # The ops that `kernel_for` may name, or None to leave that check to the registry.
     registered: Collection[str] | None = None
-    # Phi's InferMeta functions that we have, each as `module:function`.
+    # Only for parsing: the C++ InferMeta functions that are ported, as `module:function`.
     paddle_functions: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -28,9 +28,8 @@ def environment() -> codegen.Environment:
 
 def read(folder: Path | None = None) -> codegen.Library:
     """Read the built-in spec, from another checkout if one is given."""
-    library = codegen.read_spec([str((folder or root()) / SPEC)], environment())
+    library = codegen.read_spec([str((folder or root()) / SPEC)], environment(), strict=True)
     for op in library.ops:
-        if not op.family or op.unavailable:
-            problem = op.unavailable or "a built-in op must follow a `- family:` entry"
-            raise SpecError(problem, *op.location, op.name)
+        if not op.family:
+            raise SpecError("a built-in op must follow a `- family:` entry", *op.location, op.name)
     return library

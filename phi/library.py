@@ -92,7 +92,7 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
     Loading the same file again replaces the library. A load that fails changes nothing.
     """
     from phi import codegen  # PyYAML and Jinja2 are not needed until now
-    from phi.codegen.spec import without_collection
+    from phi.codegen.parse.spec import without_collection
 
     if not paths:
         raise InvalidArgument("load: give at least one spec file")

@@ -161,6 +161,125 @@ def test_a_backward_op_may_have_a_backward_or_an_invoke(load):
     assert phi.grad(phi.grad(library.cube))(2.0) == 12
 
 
+each_doc = each("doc", ["", "doc: Words.", "example: '>>> 1'"])
+
+
+@each_doc
+def test_a_term_that_a_second_order_entry_leaves_out_is_refused(load, doc):
+    second = f"""\
+  {doc}
+  invoke: 3 * x**2 * out_grad
+  backward: cube_double_grad
+- backward_op: cube_double_grad
+  {doc}
+  args: (Tensor x, Tensor x_grad_grad)
+  output: Tensor(out_grad_grad)
+  invoke: 3 * x**2 * x_grad_grad
+"""
+    cube = load(CUBE + second, CUBE_KERNELS).cube
+    assert phi.jvp(cube, (2.0,), (1.0,))[1] == 12
+    with pytest.raises(Unimplemented, match="cube_grad: "):
+        phi.hessian(cube)(2.0)
+
+
+@each_doc
+@each("kernel,dtype", [("{dtypes: [floating]}", "float64"), ("{func: f}", "float32")])
+def test_only_kernel_func_turns_promotion_off(load, doc, kernel, dtype):
+    library = load(f"""
+        - op: f
+          {doc}
+          args: (Tensor x, Tensor y)
+          output: Tensor
+          infer_meta: {{func: UnchangedInferMeta, param: [y]}}
+          kernel: {kernel}
+          invoke: y * 2
+    """)
+    assert library.f(np.ones(1), np.ones(1, "float32")).dtype == dtype
+
+
+@each_doc
+def test_a_name_that_leads_nowhere_from_an_invoke_raises_when_it_is_used(load, doc):
+    library = load(f"""
+        - op: f
+          args: (Tensor x)
+          output: Tensor
+          invoke: round(x)
+          backward: straight_through
+          {doc}
+        - op: g
+          args: (Tensor x)
+          output: Tensor
+          invoke: sqrtt(x)
+          {doc}
+    """)
+    assert library.f(1.2) == 1
+    with pytest.raises(SpecError, match=r"spec.yaml:5: f: unknown backward_op 'straight_through'"):
+        phi.grad(library.f)(1.2)
+    with pytest.raises(SpecError, match=r"spec.yaml:10: g: .*did you mean 'sqrt'"):
+        library.g(1.0)
+
+
+@each("zero,absent", [(0, 1), (1, 0)])
+def test_a_zero_gradient_says_nothing_of_an_input_outside_the_key(load, zero, absent):
+    f = load(f"""
+        - op: f
+          args: (Tensor x, Tensor y)
+          output: Tensor
+          infer_meta: {{shape: "(...), (...) -> (...)"}}
+          kernel: {{data_type: x, impls: [{{backend: cpu, call: "numpy:add"}}]}}
+          backward: {{{"xy"[zero]}_grad: 0}}
+    """).f
+    assert phi.grad(f, zero)(1.0, 2.0) == 0
+    with pytest.raises(Unimplemented, match=f"{'xy'[absent]}_grad"):
+        phi.grad(f, absent)(1.0, 2.0)
+
+
+def invoking(**bodies):
+    entry = "- op: {}\n  args: (Tensor x)\n  output: Tensor\n  invoke: {}\n"
+    return "".join(entry.format(*item) for item in bodies.items())
+
+
+@each(
+    "spec,line,message",
+    [
+        (invoking(f="2 * f(x)"), 4, "f -> f never"),
+        (invoking(f="g(x)", g="x.f()"), 4, "f -> g -> f never"),
+        (invoking(f="g(x)", g="h(ok(x))", h="i(x)", i="g(x)", ok="-x"), 8, "g -> h -> i -> g"),
+        (invoking(f="f(x) if x.size else x"), 4, "f -> f never"),
+        (invoking(f="f(x)") + "  kernel: {impls: [{backend: gpu, call: 'xp:exp'}]}", 4, "f -> f"),
+        (invoking(f="kernels:to_f", ok="kernels:same"), 4, "kernels:to_f leads back"),
+        (invoking(f="g(ok(x))", g="kernels:to_f", ok="kernels:same"), 8, "to_f leads back"),
+    ],
+)
+def test_ops_that_invoke_each_other_without_end(load, spec, line, message):
+    kernels = f"""
+        import phi
+        def same(x): return x
+        def to_f(x): return phi.dispatch("{load.name}.f", phi.dispatch("{load.name}.ok", x))
+    """
+    f = load(spec, kernels).f
+    for call in (f, phi.grad(f), lambda x: f(phi.Meta((), "float64"))):
+        with pytest.raises(SpecError, match=message) as caught:
+            call(1.0)
+        assert caught.value.file.endswith("spec.yaml")
+        assert caught.value.line == line
+
+
+def test_lint_warns_of_a_cycle_across_files_but_not_of_recursion_that_ends(load, write, cli):
+    first, second = write("a.yaml", invoking(f="g(x)")), write("b.yaml", invoking(g="f(x)"))
+    assert (
+        "a.yaml:4: f: in invoke: the calls f -> g -> f never end" in cli("lint", first, second).out
+    )
+    spec = invoking(product="x[0] * product(x[1:]) if x.size > 1 else x[0]")
+    cli("lint", "--strict", write("ends.yaml", spec))
+    assert phi.grad(load(spec).product)(np.array([2.0, 3.0, 4.0])).tolist() == [12, 8, 6]
+
+
+def test_recursion_inside_a_function_is_not_blamed_on_the_spec(load):
+    with pytest.raises(RecursionError):
+        load(invoking(f="kernels:f"), "def f(x): return f(x)").f(1.0)
+
+
 def test_an_op_with_no_rule_raises_rather_than_give_zeros(load):
     library = load(UNARY, "def f(x): return x * 2")
     with pytest.raises(Unimplemented, match="no backward rule gives x_grad"):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -132,10 +133,8 @@ def test_pasted_entries_differentiate(library):
         phi.hessian(library.grow)(3.0)
 
 
-def test_keys_that_mean_nothing_here_are_kept(write):
-    damp = check_spec([str(write("spec.yaml", SPEC))], environment()).library.ops[0]
-    assert dict(damp.ignored)["infer_meta.spmd_rule"] == "ElementwiseUnaryInferSpmd"
-    assert dict(damp.ignored)["traits"] == "pir::SideEffectTrait"
+def test_a_higher_order_entry_may_leave_out_the_terms_that_vanish(library):
+    assert phi.grad(phi.grad(library.damp))(1.0) == 0
 
 
 def test_a_shape_function_that_cannot_serve_says_so(library, load):
@@ -277,8 +276,9 @@ def test_paddles_files_lint(files):
         assert dangling in str(report["warnings"])
 
 
-def test_the_most_used_shape_functions_are_ported(entries):
-    uses = Counter(op.infer_meta.function.target for op in entries if op.infer_meta)
+def test_the_most_used_shape_functions_are_ported(files):
+    text = "".join(Path(file).read_text(encoding="utf-8") for file in files)
+    uses = Counter(re.findall(r"^ +func ?: *(\w+InferMeta)\b", text, re.MULTILINE))
     assert {name for name, count in uses.items() if count > 3} < set(paddle.FUNCTIONS) <= set(uses)
 
 
@@ -296,16 +296,14 @@ def test_every_entry_with_a_ported_shape_function_runs(real, entries):
     shape = (1, 2, 3, 4)
     by_kind = {"bool": False, "str": "NCHW", "dtype": "float64", "int[]": [0], "float[]": [1]}
     by_name = {"shape": shape, "out_h": 2, "out_w": 2, "dtype": "float64"}
-    ported = [
-        o for o in entries if o.infer_meta and o.infer_meta.function.target in paddle.FUNCTIONS
-    ]
+    ported = [op for op in entries if op.infer_meta and op.infer_meta.function]
     assert len(ported) > 400
     for op in ported:
         arguments = {
             x.name: [np.zeros(shape)] * 2 if x.is_list else np.zeros(shape)
             for x in op.signature.inputs
         }
-        if op.infer_meta.function.target == "InterpolateInferMeta":
+        if op.infer_meta.function.target.endswith(":interpolate"):
             arguments |= dict.fromkeys(list(arguments)[1:])
         for item in op.signature.attributes:
             if item.default is Missing.DEFAULT or item.name in by_name:

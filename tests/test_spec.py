@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from support import each
 
 import phi
-from phi.codegen import check_spec, defaults, emit_docs, expressions, layout, signatures, tree
-from phi.codegen.problems import Mistake
+from phi.codegen import check_spec
+from phi.codegen.emit import layout, markdown
+from phi.codegen.parse import arguments, defaults, expressions, shapes, tree
+from phi.codegen.parse.problems import Mistake
 from phi.errors import SpecError
 from phi.library import environment
 
@@ -175,7 +177,7 @@ def test_the_users_text_stays_text(load):
     library = load(spec.replace('"on"', r'"a\", \\ {{ x }} 1.0f"'), KERNELS)
     assert library.scale.__doc__.startswith(doc)
     assert inspect.signature(library.scale).parameters["mode"].default == 'a", \\ {{ x }} 1.0f'
-    assert emit_docs.prose("<script> `a < b`") == "&lt;script&gt; `a < b`"
+    assert markdown.prose("<script> `a < b`") == "&lt;script&gt; `a < b`"
 
 
 def test_names_that_python_uses_are_harmless(load):
@@ -229,10 +231,10 @@ DIMS = st.lists(st.sampled_from(["m", "n", "no", "3", "0"]), max_size=3)
 @given(st.lists(DIMS, min_size=1, max_size=3), DIMS, st.sampled_from(["", " ", "  "]))
 def test_a_shape_signature_prints_back(inputs, output, space):
     def spell(space):
-        shapes = ["(" + f",{space}".join(["...", *dims]) + ")" for dims in (*inputs, output)]
-        return f",{space}".join(shapes[:-1]) + f"{space}->{space}" + shapes[-1]
+        sides = ["(" + f",{space}".join(["...", *dims]) + ")" for dims in (*inputs, output)]
+        return f",{space}".join(sides[:-1]) + f"{space}->{space}" + sides[-1]
 
-    assert str(signatures.parse_shapes(spell(space))) == spell(" ")
+    assert str(shapes.parse_shapes(spell(space))) == spell(" ")
 
 
 WORDS = "Tensor Tensor[] int float str x y_grad factor n k? None true if else .mH sum( lambda"
@@ -243,10 +245,10 @@ SOUP = st.lists(TOKENS | st.just(" "), max_size=14).map("".join)
 
 @given(SOUP)
 def test_the_parsers_raise_nothing_but_mistakes(text):
-    parsers = [signatures.parse_outputs, signatures.parse_forward, expressions.parse_tree]
+    parsers = [arguments.parse_outputs, arguments.parse_forward, expressions.parse_tree]
     parsers += [
-        lambda t: signatures.parse_args(f"({t})"),
-        lambda t: signatures.parse_shapes(f"({t}) -> ()"),
+        lambda t: arguments.parse_args(f"({t})"),
+        lambda t: shapes.parse_shapes(f"({t}) -> ()"),
     ]
     parsers += [
         lambda t, kind=kind: defaults.parse_default(kind, t) for kind in ("float", "int[]", "str")

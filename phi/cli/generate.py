@@ -74,7 +74,7 @@ def is_module_name(name: str) -> bool:
 def _generate_builtins(check: bool) -> None:
     from phi import codegen
     from phi.builtin_spec import SPEC, read
-    from phi.codegen.render import DOCS_FOLDER, OPS_FOLDER
+    from phi.codegen.emit.render import DOCS_FOLDER, OPS_FOLDER
 
     root = _checkout(SPEC)
     generated = codegen.render_builtins(read(root))

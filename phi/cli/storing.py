@@ -7,7 +7,7 @@ from pathlib import Path
 
 from phi import codegen
 from phi.cli import beside, files
-from phi.codegen.emit_target import Source, Storage
+from phi.codegen.emit.target import Source, Storage
 from phi.core.errors import AlreadyExists
 from phi.core.stored import FORMAT
 

@@ -11,9 +11,8 @@ import typer
 
 from phi import builtin_spec, codegen
 from phi.cli import beside, files
-from phi.codegen import emit_stubs
-from phi.codegen.emit_stubs import Stub
-from phi.codegen.emit_target import Target
+from phi.codegen.emit.stubs import Stub, kernel, named_in
+from phi.codegen.emit.target import Target
 from phi.codegen.model import Reference
 
 _DEFAULT_MODULE = "kernels"
@@ -26,7 +25,7 @@ def write_stubs(library: codegen.Library, name: str) -> None:
     builtins = {op.name: op for op in builtin_spec.read().ops} if library.kernels_for else {}
     unnamed = list(_for_ops_without_kernels(library))
     missing: dict[Path, dict[str, Stub]] = {}
-    for stub in [*emit_stubs.named_in(library, builtins), *unnamed]:
+    for stub in [*named_in(library, builtins), *unnamed]:
         if file := _lacking(stub):
             missing.setdefault(file, {}).setdefault(stub.name, stub)
     for file, stubs in missing.items():
@@ -46,7 +45,7 @@ def _for_ops_without_kernels(library: codegen.Library) -> Iterator[Stub]:
     served = {entry.op for entry in library.kernels_for}
     for op in library.ops:
         if not (op.impls or op.rule or op.invoke or op.variant_of or op.name in served):
-            yield emit_stubs.kernel(op, Reference(f"{_DEFAULT_MODULE}:{op.name}", op.location))
+            yield kernel(op, Reference(f"{_DEFAULT_MODULE}:{op.name}", op.location))
 
 
 def _lacking(stub: Stub) -> Path | None:

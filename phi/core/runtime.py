@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
@@ -147,6 +148,11 @@ def run_rule(op: Op, rule: Reference, *inputs: Any, **attributes: Any) -> Any:
     """Call a hand-written backward rule, and check that it fits its backward_op."""
     try:
         result = rule(*inputs, **attributes)
+    except RecursionError as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        if sum(frame.f_locals.get("rule") is rule for frame, _ in frames) > 1:
+            raise rule.place.error(f"{rule.target} leads back to this op without end") from None
+        raise
     except TypeError:
         try:
             omitted = set(attributes) - set(read_parameters(op, rule.function).attributes)

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from phi import builtin_spec, codegen, library
-from phi.codegen.emit_docs import KernelRow
-from phi.codegen.emit_target import Target
+from phi.codegen.emit.docs import KernelRow
+from phi.codegen.emit.render import render_overview, render_page
+from phi.codegen.emit.target import Target
 from phi.codegen.model import Family, Op
-from phi.codegen.render import render_overview, render_page
 from phi.core import registry
 from phi.core.kernel import Kernel
 from phi.core.reference import Recipe, Reference

@@ -1,0 +1,219 @@
+"""An op's Python face: the API function, its overloads, its result class and its kernel type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from phi.codegen.emit import layout
+from phi.codegen.emit.layout import Code, Group, literal
+from phi.codegen.model import Attribute, Input, Missing, Op, Output
+from phi.core.dtypes import describe
+
+# For each kind of attribute: what a caller may pass, and what a kernel gets.
+_ANNOTATIONS = {
+    "bool": ("bool", "bool"),
+    "int": ("int", "int"),
+    "float": ("float", "float"),
+    "str": ("str", "str"),
+    "scalar": ("Scalar", "Scalar"),
+    "dtype": ("DTypeLike", "DType"),
+    "device": ("str", "str"),
+    "index": ("tuple[Any, ...]", "tuple[Any, ...]"),
+    "int|int[]": ("Ints", "int | tuple[int, ...]"),
+    "pairs": ("Any", "Any"),
+    "scalar pairs": ("Any", "Any"),
+    "order": ("float | str", "float | str"),
+    "bool[]": ("Sequence[bool]", "tuple[bool, ...]"),
+    "int[]": ("Ints", "tuple[int, ...]"),
+    "float[]": ("Sequence[float]", "tuple[float, ...]"),
+    "str[]": ("Sequence[str]", "tuple[str, ...]"),
+    "scalar[]": ("Sequence[Scalar]", "tuple[Scalar, ...]"),
+}
+
+
+def annotation(attribute: Attribute, *, normalised: bool = False) -> str:
+    """Return an attribute's type."""
+    spelt = _ANNOTATIONS[attribute.kind][normalised]
+    if attribute.choices:
+        spelt = f"Literal[{', '.join(map(literal, attribute.choices))}]"
+    return f"{spelt} | None" if attribute.nullable and spelt != "Any" else spelt
+
+
+def array_annotation(item: Input | Output, array: str, sequence: str = "list") -> str:
+    """Return the type of an input or output whose arrays have the type `array`."""
+    spelt = f"{sequence}[{array}]" if item.is_list else array
+    return f"{spelt} | None" if item.optional and spelt != "Any" else spelt
+
+
+def normalised_parameters(op: Op, array: str) -> list[str]:
+    """Return the parameters of a function that is called with checked arguments."""
+    inputs = [f"{item.name}: {array_annotation(item, array)}" for item in op.signature.inputs]
+    return inputs + [f"{a.name}: {annotation(a, normalised=True)}" for a in op.signature.attributes]
+
+
+def plain_result(op: Op, array: str) -> str:
+    """Return the type of all the outputs, in a plain tuple if there are several."""
+    types = [array_annotation(output, array) for output in op.signature.outputs]
+    return types[0] if len(types) == 1 else f"tuple[{', '.join(types)}]"
+
+
+def camel_case(name: str) -> str:
+    """Turn an op's name into a class name. Different ops never share one."""
+    words = name.split("_")
+    if all(word[:1].islower() and word == word.lower() for word in words):
+        return "".join(word.capitalize() for word in words)
+    return f"Op_{name}_"
+
+
+@dataclass(frozen=True)
+class Api:
+    """The pieces of the generated API of one op."""
+
+    op: Op
+
+    @property
+    def result_class(self) -> str | None:
+        """The named tuple that holds several results."""
+        return f"{camel_case(self.op.name)}Result" if len(self.op.signature.returned) > 1 else None
+
+    @property
+    def result_fields(self) -> list[str]:
+        """The fields of the result class."""
+        return [f"{y.name}: {array_annotation(y, '_T')}" for y in self.op.signature.returned]
+
+    def result(self, array: str) -> str:
+        """Return the type of the result."""
+        if self.result_class:
+            return f"{self.result_class}[{array}]"
+        return array_annotation(self.op.signature.returned[0], array)
+
+    def parameters(self, arrays: list[str]) -> list[str]:
+        """Return the parameters, with these types for the inputs."""
+        signature = self.op.signature
+        parts, star = [], "*"
+        for position, (item, array) in enumerate(zip(signature.inputs, arrays, strict=True)):
+            if item.is_variadic:
+                star = f"*{item.name}: {array}"
+                continue
+            default = " = None" if signature.can_omit(position) else ""
+            parts.append(f"{item.name}: {array_annotation(item, array, 'Sequence')}{default}")
+        named: list[str] = []
+        for attribute in signature.attributes:
+            has_default = attribute.default is not Missing.DEFAULT
+            default = f" = {literal(attribute.default)}" if has_default else ""
+            group = named if attribute.keyword_only else parts
+            group.append(f"{attribute.name}: {annotation(attribute)}{default}")
+        if signature.creates:
+            named.append("like: Operand | None = None")
+        return [*parts, star, *named] if named or star != "*" else parts
+
+    def definition(self) -> Group:
+        """Return the `def` line of the function itself."""
+        array = "Operand" if self.op.is_public else "Any"
+        parameters = self.parameters([array] * len(self.op.signature.inputs))
+        result = self.result("Array") if self.op.signature.creates else "Any"
+        return layout.definition(self.op.name, parameters, result)
+
+    def overloads(self) -> Iterator[Code]:
+        """Tell a type checker that a Tensor or a Meta among the inputs decides the result."""
+        inputs = self.op.signature.inputs
+        if not self.op.is_public or not inputs:
+            return
+        count = len(inputs)
+        cases = [(["Data"] * count, "Array")]
+        cases += [
+            (["Data"] * i + ["Wrapper"] + ["Operand"] * (count - i - 1), "Wrapper")
+            for i, item in enumerate(inputs)
+            if not item.optional
+        ]
+        if any(item.is_list or item.optional for item in inputs):
+            cases.append((["Operand"] * count, "Any"))
+        for arrays, result in cases:
+            returned = "Any" if result == "Any" else self.result(result)
+            line = layout.definition(self.op.name, self.parameters(arrays), returned)
+            yield layout.suffixed(line, " ...")
+
+    @property
+    def docstring(self) -> str:
+        """The op's doc, followed by its shapes, dtypes and example."""
+        op = self.op
+        sections = [layout.fill(op.doc, 4) or f"Run the op `{op.name}`."]
+        facts = []
+        if op.infer_meta and op.shapes:
+            derived = "".join(f", {line.name} = {line.text}" for line in op.infer_meta.derived)
+            facts.append(f"Shapes: {op.shapes}{derived.replace(',', ', where', 1)}")
+        if op.dtypes:
+            facts.append(f"Dtypes: {describe(op.dtypes)}")
+        sections += ["\n".join(layout.fill(fact, 4) for fact in facts), op.example]
+        return "\n\n".join(filter(None, sections))
+
+    def body(self, registered_name: str) -> Iterator[Code | layout.Block]:
+        """Yield the statements that find the plan and run it."""
+        op, signature = self.op, self.op.signature
+        record, name = f"_op_{op.variant_of or op.name}", literal(registered_name)
+        if op.adapt:
+            names = signature.argument_names
+            yield layout.call(f"{', '.join(names)} = _adapt_{op.name}", *names)
+        if signature.creates:
+            dtype, device = (
+                next((item.name for item in signature.attributes if item.kind == kind), None)
+                for kind in ("dtype", "device")
+            )
+            yield f"{dtype or '_'}, {device} = _rt.placement({name}, {dtype}, {device}, like)"
+        for item in signature.inputs:
+            if item.is_list and not item.is_variadic:
+                yield f"{item.name} = _rt.as_list({name}, {literal(item.name)}, {item.name})"
+        parts = [
+            f"_rt.list_key({x.name})" if x.is_list else f"_keys[{x.name}.__class__]({x.name})"
+            for x in signature.inputs
+        ] + [f"_freeze({attribute.name})" for attribute in signature.attributes]
+        key = layout.prefixed("_key = ", parts[0] if len(parts) == 1 else layout.tuple_of(parts))
+        inputs = layout.tuple_of(signature.input_names)
+        attributes = layout.tuple_of(signature.attribute_names)
+        if op.writes_in_place:
+            yield layout.call("_rt.check_writable", f"_op_{op.name}", inputs)
+        miss = layout.call("_rt.plan", record, "_key", inputs, attributes)
+        lookup = (key, layout.prefixed(f"_run = {record}.plans.get(_key) or ", miss))
+        if signature.inputs:  # a `try` is free until something is raised
+            bridged = layout.call("_run = _rt.bridged", record, inputs, attributes)
+            yield layout.Block("try:", lookup)
+            yield layout.Block("except _rt.Traced:", (bridged,))
+        else:
+            yield from lookup
+        run = layout.call("_run", *("*" * item.is_list + item.name for item in signature.inputs))
+        if op.writes_in_place:
+            run = layout.call("_rt.write_back", f"_op_{op.name}", inputs, run)
+        yield from self._returning(run)
+
+    def _returning(self, run: Group) -> Iterator[Code]:
+        outputs = self.op.signature.outputs
+        if any(output.intermediate for output in outputs):
+            yield layout.prefixed("_outputs = ", run)
+            kept = [f"_outputs[{i}]" for i, output in enumerate(outputs) if not output.intermediate]
+            result = layout.call(self.result_class, *kept) if self.result_class else kept[0]
+        elif self.result_class:
+            result = layout.call(self.result_class, layout.prefixed("*", run))
+        else:
+            result = run
+        if self.op.signature.creates and not self.result_class:
+            yield layout.prefixed(f"_result: {self.result('Array')} = ", result)
+            result = "_result"
+        yield layout.prefixed("return ", result)
+
+    @property
+    def kernel_protocol(self) -> str:
+        """The name of the type of the op's kernels."""
+        return f"{camel_case(self.op.name)}Kernel"
+
+    def kernel_definition(self, name: str, *first: str) -> Group:
+        """Return the `def` line of a kernel that takes `ctx` and every attribute."""
+        op = self.op
+        pairs = zip(op.signature.argument_names, normalised_parameters(op, "Any"), strict=True)
+        taken = op.kernel_parameters
+        parts = [part if taken is None or key in taken else "" for key, part in pairs]
+        count = len(op.signature.inputs)
+        inputs, attributes = (list(filter(None, side)) for side in (parts[:count], parts[count:]))
+        keywords = ["*", *attributes] if attributes else []
+        parameters = (*first, "ctx: Context", *inputs, "/", *keywords)
+        return layout.definition(name, parameters, plain_result(op, "Any"))

@@ -1,0 +1,65 @@
+"""An op's InferMeta function, which gives the Metas of its outputs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from phi.codegen.emit import api, layout
+from phi.codegen.emit.layout import Block, Code, literal
+from phi.codegen.emit.target import Target
+from phi.codegen.model import InferMeta, Op
+
+
+def infer_meta(op: Op, target: Target) -> Block | None:
+    """Write the function."""
+    rule = op.infer_meta
+    if rule is None:
+        return None
+    if rule.shapes:
+        body, result = _from_shapes(op, rule), api.plain_result(op, "Meta")
+    else:
+        body, result = _from_function(op, rule, target), "Any"
+    parameters = api.normalised_parameters(op, "Meta")
+    return Block(layout.definition(f"_infer_{op.name}", parameters, result), list(body))
+
+
+def _from_function(op: Op, rule: InferMeta, target: Target) -> Iterator[Code]:
+    arguments = op.signature.argument_names if rule.parameters is None else rule.parameters
+    if rule.function is None:
+        yield layout.call("raise _rt.Unimplemented", literal(rule.unavailable))
+    elif ":" in rule.function.target:
+        yield layout.prefixed("_function = ", target.reference(rule.function, op))
+        yield layout.call("return _function.call_checked", *arguments)
+    else:
+        yield layout.call(f"return _infermeta.{rule.function.target}", *arguments)
+
+
+def _from_shapes(op: Op, rule: InferMeta) -> Iterator[Code]:
+    yield layout.call("_dims = _infermeta.match", f"_shapes_{op.name}", *op.signature.input_names)
+    for line in rule.derived:
+        value = layout.prefixed("lambda: ", layout.from_tree(line.tree))
+        yield layout.call("_dims.derive", literal(line.name), value)
+    metas = [
+        layout.call("Meta", f"_dims.shape_of({literal(name)})", _dtype(op, rule, name))
+        for name in op.signature.output_names
+    ]
+    yield layout.prefixed("return ", metas[0] if len(metas) == 1 else layout.tuple_of(metas))
+
+
+def _dtype(op: Op, rule: InferMeta, output: str) -> str:
+    promoted = [item for item in op.signature.inputs if item.promoted]
+    certain = next((item.name for item in promoted if not item.optional), None)
+    first = certain or f"_infermeta.first_given({', '.join(item.name for item in promoted)})"
+    common = f"{first}.dtype"
+    source = dict(rule.dtypes).get(output)
+    if source is None:
+        return common
+    if source in ("real", "complex"):
+        return f"_rt.dtypes.{source}_of({common})"
+    if source in op.signature.input_names:
+        return f"{source}.dtype"
+    attribute = next((item for item in op.signature.attributes if item.name == source), None)
+    if attribute is None:
+        return literal(source)
+    fallback = common if promoted else literal("float64")
+    return f"{fallback} if {source} is None else {source}" if attribute.nullable else source

@@ -1,0 +1,165 @@
+"""The records that put an op and its kernels in the registry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from phi.codegen.emit import layout
+from phi.codegen.emit.layout import Code, literal
+from phi.codegen.emit.target import BUILTIN_PRIORITY, Target
+from phi.codegen.model import Attribute, Cuda, Impl, Input, Op, Output, Pattern
+from phi.core import dtypes
+
+
+def shapes(op: Op) -> Code | None:
+    """Write an op's shape signature."""
+    if not op.shapes:
+        return None
+
+    def side(items: Iterable[Input | Output], patterns: Iterable[Pattern]) -> Code:
+        return layout.tuple_of(
+            layout.call("_rt.Pattern", literal(x.name), *["..."] * p.batched, *map(literal, p.dims))
+            for x, p in zip(items, patterns, strict=True)
+        )
+
+    return layout.call(
+        f"_shapes_{op.name} = _rt.ShapeSignature",
+        side(op.signature.inputs, op.shapes.inputs),
+        side(op.signature.outputs, op.shapes.outputs),
+    )
+
+
+def record(op: Op, target: Target, backward: Code | None) -> Code:
+    """Write an op's record."""
+    signature = op.signature
+    attributes = layout.tuple_of(map(_attribute, signature.attributes))
+    return layout.call(
+        f"_op_{op.name} = _rt.Op",
+        literal(target.registered_name(op.name)),
+        op.name,
+        inputs=layout.tuple_of(map(_input, signature.inputs)),
+        outputs=layout.tuple_of(map(_output, signature.outputs)),
+        attributes=attributes if attributes.items else None,
+        dtypes=_dtypes(op.dtypes),
+        infer=f"_infer_{op.name}" if op.infer_meta else None,
+        shapes=f"_shapes_{op.name}" if op.shapes else None,
+        backward=backward,
+        composite=f"_compose_{op.name}" if op.rule or op.invoke else None,
+        batching=target.reference(op.batching, op) if op.batching else None,
+        **_changed(op, "kernel_parameters", "smallest_float", "exact_integers", "is_gradient"),
+        is_public=None if op.is_public and not op.variant_of else "False",
+        inplace=_inplace(op) if op.writes_in_place else None,
+        variant_of=f"_op_{op.variant_of}" if op.variant_of else None,
+        testing=_testing(op, target),
+    )
+
+
+def _inplace(op: Op) -> Code:
+    inputs, outputs = op.signature.input_names, op.signature.output_names
+    return layout.tuple_of(literal((inputs.index(x), outputs.index(y))) for x, y in op.inplace)
+
+
+def _testing(op: Op, target: Target) -> Code | None:
+    if not (op.input_samples or op.attribute_samples or op.reference or op.invariant):
+        return None
+    inputs = [
+        layout.call(
+            f"{literal(sample.name)}: _rt.Sample",
+            literal(kind) if isinstance(kind := sample.kind, str) else target.reference(kind, op),
+            **_changed(sample, "bounds", "shapes"),
+        )
+        for sample in op.input_samples
+    ]
+    attributes = [
+        layout.prefixed(f"{literal(name)}: ", layout.tuple_of(map(literal, values)))
+        for name, values in op.attribute_samples
+    ]
+    return layout.call(
+        "_rt.Testing",
+        layout.Group("{", tuple(inputs), "}"),
+        layout.Group("{", tuple(attributes), "}"),
+        reference=target.reference(op.reference, op) if op.reference else None,
+        invariant=target.reference(op.invariant, op) if op.invariant else None,
+    )
+
+
+def kernels(op: str, impls: Iterable[Impl], target: Target) -> Iterator[Code]:
+    """Write the records of the kernels that YAML registers for an op."""
+    for impl in impls:
+        priority = impl.priority
+        if priority is None and target.name is None:
+            priority = BUILTIN_PRIORITY
+        call = _cuda(op, impl, impl.cuda, target) if impl.cuda else target.reference(impl.call, op)
+        for backend in impl.backends:
+            yield layout.call(
+                "_rt.declared_kernel",
+                literal(target.registered_name(op)),
+                literal(backend),
+                call,
+                dtypes=_dtypes(impl.dtypes),
+                priority=None if priority is None else str(priority),
+                when=target.reference(impl.when, op) if impl.when else None,
+                **_changed(impl, "batched"),
+            )
+
+
+def _cuda(op: str, impl: Impl, source: Cuda, target: Target) -> Code:
+    """Write a kernel that is given as CUDA C. The text goes in, so that no file is needed later."""
+    lines = layout.Group("[", tuple(map(literal, source.source.split("\n"))), "]")
+    options: dict[str, Code] = {
+        "op": f"_op_{op}" if op in target.ops else literal(op),
+        "source": layout.call('"\\n".join', lines),
+        "names": layout.tuple_of(map(literal, source.names)),
+    }
+    if source.function:
+        sizes = (
+            layout.prefixed(f"{literal(size.name)}: lambda _dims: ", layout.from_tree(size.tree))
+            for size in source.launch
+        )
+        options |= {
+            "function": literal(source.function),
+            "is_template": literal(source.is_template),
+            "parameters": layout.tuple_of(map(literal, source.parameters)),
+            "launch": layout.Group("{", tuple(sizes), "}"),
+        }
+    entries = (layout.prefixed(f"{literal(key)}: ", code) for key, code in options.items())
+    return layout.call(
+        "_rt.Recipe",
+        literal(f"phi.backends.gpu.declared:{'Raw' if source.function else 'Elementwise'}"),
+        target.place(impl.call.location, op),
+        label=literal(source.function or "elementwise"),
+        options=layout.Group("{", tuple(entries), "}"),
+    )
+
+
+def _changed(item: Any, *fields: str) -> dict[str, str]:
+    """Write those of a record's fields that are not at their defaults."""
+    changed = (name for name in fields if getattr(item, name) != getattr(type(item), name))
+    return {name: literal(getattr(item, name)) for name in changed}
+
+
+def _dtypes(names: tuple[str, ...]) -> Code | None:
+    """Write dtype names, by their groups where those are whole."""
+    if not names:
+        return None
+    words: list[str] = []
+    for group, members in dtypes.GROUPS.items():
+        present = [name for name in members if name in names]
+        words += [group] if len(present) == len(members) else present
+    return f"_rt.dtypes.expand({literal(tuple(words))})"
+
+
+def _input(item: Input) -> Code:
+    flags = _changed(item, "is_list", "optional", "promoted")
+    return layout.call("_rt.Input", literal(item.name), **flags, dtypes=_dtypes(item.dtypes))
+
+
+def _output(item: Output) -> Code:
+    flags = _changed(item, "is_list", "optional", "intermediate")
+    return layout.call("_rt.Output", literal(item.name), **flags)
+
+
+def _attribute(item: Attribute) -> Code:
+    options = _changed(item, "default", "nullable", "choices")
+    return layout.call("_rt.Attribute", literal(item.name), literal(item.kind), **options)

@@ -1,0 +1,215 @@
+"""Filling the templates."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+
+from phi.codegen import operators
+from phi.codegen.emit import docs, layout, markdown, methods, records
+from phi.codegen.emit.api import Api
+from phi.codegen.emit.backward import backward
+from phi.codegen.emit.composite import composite
+from phi.codegen.emit.infer_meta import infer_meta
+from phi.codegen.emit.layout import Code
+from phi.codegen.emit.stubs import Stub
+from phi.codegen.emit.target import Storage, Target
+from phi.codegen.model import Family, KernelFor, Library, Op
+
+OPS_FOLDER = "phi/ops"
+DOCS_FOLDER = "docs/reference"
+
+# What generated code may import: for each block of imports, the statement for each name.
+_IMPORTS = (
+    {
+        "import builtins as _builtins": ["_builtins"],
+        "from collections.abc import ": ["Sequence"],
+        "from typing import ": [
+            *("Any", "Generic", "Literal", "NamedTuple", "Protocol", "Self", "TypeVar", "overload"),
+        ],
+    },
+    {
+        "import phi.infermeta as _infermeta": ["_infermeta"],
+        "import phi.ops as _ops": ["_ops"],
+        "from phi.core import runtime as _rt": ["_rt"],
+        "from phi.core.runtime import ": [
+            *("Array", "Context", "Data", "DType", "DTypeLike", "Ints", "Meta", "Operand"),
+            *("Scalar", "Wrapper"),
+        ],
+    },
+)
+_IMPORTS_GO_HERE = "\0"
+
+
+class _OpView(NamedTuple):
+    """Everything that the module template writes for one op."""
+
+    spec: Op
+    api: Api
+    body: list[Code | layout.Block]
+    constants: list[Code]
+    functions: list[layout.Block]
+    record: Code
+
+
+def render_library(library: Library, name: str, storage: Storage | None = None) -> str:
+    """Return the source of one module that defines a library's ops and registers them.
+
+    With `storage` the module is fit to keep in a file; without, to run here and now.
+    """
+    target = Target(library, name, storage)
+    doc = f"The op library {name}."
+    return _module(target, library.ops, library.kernels_for, doc, prune_imports=bool(storage))
+
+
+def render_builtins(library: Library) -> dict[str, str]:
+    """Return the generated files of the built-in ops, by their paths in the repository."""
+    target = Target(library, None)
+    families = {
+        family: [op for op in library.ops if op.family == family.name]
+        for family in library.families
+    }
+    public = [op for op in library.ops if op.is_public]
+    files = {
+        f"{OPS_FOLDER}/{family.name}.py": _module(target, ops, (), f"The {family.name} ops.")
+        for family, ops in families.items()
+    }
+    exports = {
+        family.name: [name for op in ops for name in (op.name, Api(op).result_class) if name]
+        for family, ops in families.items()
+    }
+    names = sorted((op.name for op in public), key=_natural_order)
+    files[f"{OPS_FOLDER}/__init__.py"] = _python(
+        "package.py.j2", target, exports=exports, public=names, hooks=operators.HOOKS
+    )
+    files[f"{OPS_FOLDER}/signatures.py"] = _python(
+        "signatures.py.j2", target, apis=[Api(op) for op in library.ops]
+    )
+    files[f"{OPS_FOLDER}/methods.py"] = _python(
+        "methods.py.j2",
+        target,
+        binary=operators.BINARY.values(),
+        unary=[*operators.UNARY.values(), *operators.BUILTIN_FUNCTIONS.items()],
+        comparisons=operators.COMPARISONS.values(),
+        properties=[(op, name) for name, op in operators.PROPERTIES.items()],
+        methods=list(methods.methods(library.ops)),
+    )
+    files[f"{DOCS_FOLDER}/README.md"] = _fill("index.md.j2", target, families=families)
+    for op in public:
+        kernels = list(docs.declared_kernels(op))
+        files[f"{DOCS_FOLDER}/{op.name}.md"] = render_page(op, target, kernels)
+    return files
+
+
+def render_page(op: Op, target: Target, kernels: Sequence[docs.KernelRow]) -> str:
+    """Return an op's reference page."""
+    return _fill("page.md.j2", target, op=op, api=Api(op), kernels=kernels)
+
+
+def render_overview(
+    title: str,
+    target: Target,
+    families: Mapping[Family, Sequence[Op]],
+    extended: Mapping[str, Sequence[docs.KernelRow]],
+) -> str:
+    """Return a site's page that lists some ops, and the kernels of the ops that are `extended`."""
+    return _fill("overview.md.j2", target, title=title, families=families, extended=extended)
+
+
+def render_stubs(stubs: Sequence[Stub], target: Target) -> str:
+    """Return a module of functions for a library's author to fill in."""
+    return _python("stubs.py.j2", target, stubs=stubs)
+
+
+def _natural_order(name: str) -> str:
+    """Put log2 before log10, as ruff wants in `__all__`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
+
+
+def _module(
+    target: Target,
+    ops: Sequence[Op],
+    kernels_for: Sequence[KernelFor],
+    doc: str,
+    prune_imports: bool = True,
+) -> str:
+    owners = [(op.name, op.impls) for op in ops]
+    owners += [(entry.op, entry.impls) for entry in kernels_for]
+    kernels = [code for name, impls in owners for code in records.kernels(name, impls, target)]
+    install = layout.call(
+        "_rt.install",
+        "__name__",
+        layout.Group("[", tuple(f"_op_{op.name}" for op in ops), "]"),
+        layout.Group("[", tuple(kernels), "]"),
+    )
+    views = [_view(op, target) for op in ops]
+    return _python("module.py.j2", target, prune_imports, doc=doc, ops=views, install=install)
+
+
+def _view(op: Op, target: Target) -> _OpView:
+    api, binding = Api(op), backward(op, target)
+    rule = op.rule and layout.prefixed(f"_rule_{op.name} = ", target.reference(op.rule, op))
+    adapt = op.adapt and layout.prefixed(f"_adapt_{op.name} = ", target.reference(op.adapt, op))
+    functions = [infer_meta(op, target), composite(op, target), binding and binding.function]
+    return _OpView(
+        spec=op,
+        api=api,
+        body=list(api.body(target.registered_name(op.name))),
+        constants=[code for code in (records.shapes(op), rule, adapt) if code],
+        functions=[function for function in functions if function],
+        record=records.record(op, target, binding and binding.record),
+    )
+
+
+def _python(template: str, target: Target, prune_imports: bool = True, **values: Any) -> str:
+    """Fill a template of Python, and write the imports that the result needs."""
+    head, marker, body = _fill(template, target, **values).partition(_IMPORTS_GO_HERE)
+    if not marker:
+        return head
+    nodes = ast.walk(ast.parse(body)) if prune_imports else ()
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    blocks = []
+    for statements in _IMPORTS:
+        lines = []
+        for statement, names in statements.items():
+            needed = tuple(name for name in names if name in used or not prune_imports)
+            line = statement + ", ".join(needed) if statement.endswith(" ") else statement
+            if len(line) > layout.WIDTH:
+                line = layout.lay_out(layout.Group(f"{statement}(", needed, ")"))
+            lines += [line] * bool(needed)
+        blocks += ["\n".join(lines)] * bool(lines)
+    return head + "\n\n".join(blocks) + body
+
+
+def _fill(template: str, target: Target, **values: Any) -> str:
+    sources = ", ".join(ascii(Path(file).name)[1:-1] for file in target.library.files)
+    banner = f"Generated from {sources} by phi.codegen with {template}. Do not edit."
+    return (
+        _templates()
+        .get_template(template)
+        .render(banner=banner, sources=sources, imports=_IMPORTS_GO_HERE, target=target, **values)
+    )
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "code": layout.lay_out,
+        "docstring": layout.docstring,
+        "literal": layout.literal,
+    }
+    environment.globals |= {"docs": docs, "layout": layout, "markdown": markdown}
+    return environment

@@ -1,0 +1,1 @@
+"""Reading specs: from YAML to the model, with every mistake reported at its line."""

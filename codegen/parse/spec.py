@@ -1,0 +1,143 @@
+"""Reading spec files into one library."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from phi.codegen.model import Environment, Family, KernelFor, Library, Location, Op
+from phi.codegen.parse import arguments, keys
+from phi.codegen.parse.entries import read_op
+from phi.codegen.parse.kernels import read_impls
+from phi.codegen.parse.linking import link
+from phi.codegen.parse.problems import Mistake, Problems
+from phi.codegen.parse.tree import Node, read_tree
+from phi.codegen.parse.variants import with_variants
+from phi.core.errors import SpecError, limited_suggestions, suggest
+
+_KINDS = ("op", "backward_op", "kernel_for", "family")
+
+
+class Report(NamedTuple):
+    """What was read, and all that is wrong with it. With errors, the library is incomplete."""
+
+    library: Library
+    errors: list[SpecError]
+    warnings: list[SpecError]
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Pause the cycle collector, whose passes over a large spec's objects would find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def read_spec(paths: Sequence[str], environment: Environment, *, strict: bool = False) -> Library:
+    """Read spec files as one library to generate from, so with the variants that `inplace` adds.
+
+    The error for the first mistake lists the others too. If `strict`, a warning is a mistake.
+    """
+    library, errors, warnings = check_spec(paths, environment)
+    if errors := errors + warnings * strict:
+        errors[0].others = errors[1:]
+        raise errors[0]
+    return with_variants(library)
+
+
+@without_collection()
+@limited_suggestions()
+def check_spec(paths: Sequence[str], environment: Environment) -> Report:
+    """Read spec files as one library, and list every mistake. No code of theirs is run."""
+    reader = _Reader(environment)
+    problems = reader.problems
+    for path in paths:
+        reader.read_file(path)
+    ops = link(
+        list(reader.ops.values()), reader.kernels_for, reader.unreadable, environment, problems
+    )
+    families = tuple(reader.families.values())
+    library = Library(tuple(paths), ops, tuple(reader.kernels_for), families, environment)
+
+    def position(error: SpecError) -> tuple[int, int]:
+        return paths.index(error.file or paths[0]), error.line or 0
+
+    return Report(
+        library, sorted(problems.errors, key=position), sorted(problems.warnings, key=position)
+    )
+
+
+class _Reader:
+    def __init__(self, environment: Environment) -> None:
+        self.problems = Problems()
+        self.ops: dict[str, Op] = {}
+        self.kernels_for: list[KernelFor] = []
+        self.families: dict[str, Family] = {}
+        self.unreadable: set[str] = set()
+        self._environment = environment
+        self._declared: dict[str, Location] = {}
+        self._family = ""
+
+    def read_file(self, path: str) -> None:
+        self._family, self.problems.op = "", None
+        with self.problems.at(Location(path, 1)):
+            for entry in read_tree(path).items("a spec"):
+                self.problems.op = _name_of(entry)
+                with self.problems.at(entry.location):
+                    self._read_entry(entry)
+
+    def _read_entry(self, entry: Node) -> None:
+        name = self.problems.op or ""
+        is_new = name not in self.ops
+        if is_new:
+            self.unreadable.add(name)
+        fields = entry.mapping("an entry")
+        kinds = [kind for kind in _KINDS if kind in fields]
+        if len(kinds) != 1:
+            hint = suggest(next(iter(fields), ""), _KINDS) if not kinds else "; is a '- ' missing?"
+            raise Mistake(f"an entry starts with exactly one key that gives its kind{hint}")
+        if kinds == ["family"]:
+            self._read_family(fields)
+        elif kinds == ["kernel_for"]:
+            self._read_kernel_for(fields)
+        else:
+            location = fields[kinds[0]].location
+            if (first := self._declared.get(name)) is not None:
+                raise location.error(f"duplicate op; it is also at {first.file}:{first.line}")
+            self._declared[name] = location
+            op = read_op(fields, kinds[0], self.problems, self._environment)
+            if op is None:
+                return
+            if op.name in self.ops:
+                raise location.error(f"duplicate op; another is also spelt {op.name} in Python")
+            self.ops[op.name] = replace(op, family=self._family)
+        if is_new:
+            self.unreadable.discard(name)
+
+    def _read_family(self, fields: keys.Fields) -> None:
+        keys.check_keys(fields, ("family", "doc"), "a family", self.problems)
+        self._family = arguments.check_name(fields["family"].text("family"), "the family name")
+        doc = fields["doc"].text("doc").strip() if "doc" in fields else ""
+        self.families.setdefault(self._family, Family(self._family, doc))
+
+    def _read_kernel_for(self, fields: keys.Fields) -> None:
+        keys.check_keys(fields, ("kernel_for", "impls"), "a kernel_for entry", self.problems)
+        if "impls" not in fields:
+            raise Mistake("a kernel_for entry needs the key 'impls'")
+        head = fields["kernel_for"]
+        impls = read_impls(fields["impls"], self.problems, self._environment)
+        self.kernels_for.append(KernelFor(head.text("kernel_for"), head.location, impls))
+
+
+def _name_of(entry: Node) -> str | None:
+    """Find an entry's name even if the entry is wrong, so that its errors can carry it."""
+    pairs = entry.value if isinstance(entry.value, tuple) else ()
+    return next((str(v.value) for k, v in pairs if k.value in _KINDS and v.is_text), None)
