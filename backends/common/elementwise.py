@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.context import Context
+from phi.core.devices.context import Context
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument
 
@@ -37,7 +37,7 @@ def where(ctx: Context, condition: Any, x: Any, y: Any) -> Any:
 
 
 def identity(x: Any) -> Any:
-    return x.view()
+    return x[...]
 
 
 def reciprocal(x: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 
 from phi.backends.common import checks
 from phi.backends.common.solvers import SolverContext, as_stack, identities
-from phi.core.context import Context
+from phi.core.devices.context import Context
 
 
 class _Iteration:
@@ -104,7 +104,7 @@ def lstsq(
         values[...] = s[..., : values.shape[-1]]
     if residuals.size:
         with np.errstate(invalid="ignore"):
-            residuals[...] = (abs(y - ctx.call("matmul", x, solution)) ** 2).sum(axis=-2)
+            residuals[...] = ctx.call("sum", abs(y - ctx.call("matmul", x, solution)) ** 2, -2)
     if matrices:
         matrices.report(solution, residuals, values, batch=rank.shape)
     return solution, residuals, rank, values

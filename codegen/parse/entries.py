@@ -34,6 +34,7 @@ def read_op(fields: Fields, kind: str, problems: Problems, environment: Environm
         "doc": lambda op, node: replace(op, doc=node.text("doc").strip()),
         "example": lambda op, node: replace(op, example=node.text("example").strip()),
         "internal": lambda op, node: replace(op, is_internal=node.flag("internal")),
+        "view": lambda op, node: replace(op, returns_views=True),
         "optional": _optional,
         "intermediate": _intermediate,
         "constant": _constant,

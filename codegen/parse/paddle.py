@@ -12,7 +12,7 @@ from phi.codegen.parse.tree import Node
 from phi.core.errors import SpecError
 
 # The keys that are accepted and not read, in an entry, its `infer_meta` and its `kernel`.
-ENTRY_KEYS = ("interfaces", "traits", "data_transform", "view", "composite")
+ENTRY_KEYS = ("interfaces", "traits", "data_transform", "composite")
 INFER_META_KEYS = ("spmd_rule", "local_shape", "global_shape")
 KERNEL_KEYS = ("func", "backend", "layout")
 

@@ -6,19 +6,20 @@ import functools
 import importlib
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phi.core import arrays, hooks
-from phi.core.backend import Device, device_of, host, parse_device
+from phi.core.devices.backend import Device, device_of, host, parse_device
 from phi.core.dtypes import DType, as_dtype, is_differentiable
-from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
-from phi.core.graph import Edge, Leaf, Trace
+from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet, warn
+from phi.core.meta import Meta, placed
+from phi.core.trace import Edge, Leaf, Trace
 
 if TYPE_CHECKING:
-    from phi.core.call import Call
     from phi.ops.methods import TensorMethods
 else:
     TensorMethods = object  # phi.ops installs the methods
@@ -28,68 +29,62 @@ ARRAY_API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12")
 _module = functools.cache(importlib.import_module)
 
 
-class TensorInfo(NamedTuple):
-    """All that a plan knows of a Tensor. Rules get one in place of a value that was not saved."""
-
-    device: Device
-    dtype: DType
-    shape: tuple[int, ...]
-
-    @property
-    def ndim(self) -> int:
-        """The number of dims."""
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        """The number of elements."""
-        return math.prod(self.shape)
-
-
 class Tensor(TensorMethods):
     """An array that can be differentiated. Make one with `phi.tensor`.
 
-    `_value` is a plain array, or a Tensor of a lower trace. The memory is never written: item
-    assignment and the in-place operators point this one object at a new value.
+    `_value` is a plain array, or a Tensor of a lower trace. Item assignment and the in-place
+    operators point this one object at a new value, so no other Tensor sees them.
     """
 
-    __slots__ = ("__weakref__", "_edge", "_info", "_leaf", "_trace", "_value")
+    __slots__ = (
+        "__weakref__",
+        "_bases",
+        "_edge",
+        "_is_assigned",
+        "_leaf",
+        "_meta",
+        "_trace",
+        "_value",
+    )
     __hash__ = None  # type: ignore[assignment]
 
     # Level 0, on which `.backward()` works. The tape sets it.
-    _base_trace: Trace
+    _base_trace: Any
+    # These three are set only where they apply, which keeps a new Tensor cheap.
     _leaf: Leaf
+    _bases: tuple[ref[Tensor], ...]  # the Tensors that a write to this one would change in NumPy
+    _is_assigned: bool  # its array came from an item assignment, so the next one may reuse it
 
-    def __init__(self, value: Any, info: TensorInfo, trace: Trace, edge: Edge | None) -> None:
+    def __init__(self, value: Any, meta: Meta, trace: Trace, edge: Edge | None) -> None:
         self._value = value
-        self._info = info
+        self._meta = meta
         self._trace = trace
         self._edge = edge
 
     @property
     def shape(self) -> tuple[int, ...]:
         """The size of each dim."""
-        return self._info.shape
+        return self._meta.shape
 
     @property
     def dtype(self) -> DType:
         """The NumPy dtype."""
-        return self._info.dtype
+        return self._meta.dtype
 
     @property
     def ndim(self) -> int:
         """The number of dims."""
-        return self._info.ndim
+        return len(self._meta.shape)
 
     @property
     def size(self) -> int:
         """The number of elements."""
-        return self._info.size
+        return math.prod(self._meta.shape)
 
     @property
     def device(self) -> str:
         """The device, such as `"cpu"` or `"gpu:0"`."""
-        return str(self._info.device)
+        return str(self._meta.device)
 
     @property
     def requires_grad(self) -> bool:
@@ -116,19 +111,12 @@ class Tensor(TensorMethods):
         `gradient` is the gradient of the loss with respect to this Tensor. Leave it out for a
         real scalar, which is the loss itself.
         """
-        hooks.backward(self, gradient)
-
-    def detach(self) -> Tensor:
-        """Return the same values as a constant."""
-        inner = self._value.detach() if self._value.__class__ is Tensor else self._value
-        if self._trace.holds_one_value:
-            return wrap(inner)
-        return Tensor(inner, self._info, self._trace, None)
+        self._base_trace.backward(self, gradient)
 
     def numpy(self) -> NDArray[Any]:
         """Copy the values to a NumPy array, leaving any gradient behind."""
         array = plain(self)
-        on_host = self._info.device.backend.to_host(array)
+        on_host: NDArray[Any] = self._meta.device.backend.to_host(array)
         return on_host.copy() if on_host is array else on_host
 
     def item(self) -> Any:
@@ -145,9 +133,9 @@ class Tensor(TensorMethods):
         """Return the values on another device, in another dtype, or both. Gradients follow."""
         if dtype is None and device is not None and not _names_a_device(device):
             device, dtype = None, device
-        result: Tensor = wrap(self) if dtype is None else hooks.cast(self, dtype)
-        if device is not None and (target := parse_device(device)) != self._info.device:
-            result = hooks.transfer(result, target)
+        result: Tensor = wrap(self) if dtype is None else hooks.ops.cast(self, dtype)
+        if device is not None and (target := parse_device(device)) != self._meta.device:
+            result = hooks.ops.transfer(result, str(target))
         return result
 
     def to_device(self, device: str, /, *, stream: Any = None) -> Tensor:
@@ -168,10 +156,12 @@ class Tensor(TensorMethods):
 
     def ravel(self) -> Tensor:
         """Return the elements in one dim, in C order."""
-        result: Tensor = hooks.reshape(self, (self.size,))
+        result: Tensor = hooks.ops.reshape(self, (self.size,))
         return result
 
-    flatten = ravel
+    def flatten(self) -> Tensor:
+        """Return the same as `ravel`. As in NumPy, it does not count as a view."""
+        return wrap(self.ravel())
 
     @property
     def _is_leaf(self) -> bool:
@@ -184,17 +174,30 @@ class Tensor(TensorMethods):
         if new.dtype != self.dtype:
             if not np.can_cast(new.dtype, self.dtype, "same_kind"):
                 raise InvalidType(f"cannot store {new.dtype} in a Tensor of {self.dtype}")
-            new = hooks.cast(new, self.dtype)
-        stays_leaf = self._is_leaf and new._edge is None and new._trace.level == 0
+            new = hooks.ops.cast(new, self.dtype)
+        self._check_write(self._is_leaf and new._edge is None and new._trace.level == 0)
+        return self._become(new)
+
+    def _check_write(self, stays_leaf: bool) -> None:
+        """Object to a write that would lose a gradient, or that NumPy would pass through a view."""
         traces = (layer._trace for layer in layers(self) if layer._edge and layer._trace.is_active)
-        if not stays_leaf and not all(trace.is_recording() for trace in traces):
+        if not stays_leaf and not all(t.is_recording() for t in traces):
             raise PreconditionNotMet(
                 "under no_grad, changing this Tensor in place would cut all of it from its "
                 "gradient; change it outside no_grad, or .detach() it first"
             )
-        self._value, self._trace = new._value, new._trace
-        if not stays_leaf:  # a parameter that is updated under no_grad is still one
+        if any(base() is not None for base in getattr(self, "_bases", ())):
+            warn(
+                "this writes to a slice or view of another Tensor, which, unlike a NumPy array, "
+                "keeps its old values. Assign into that one, as in a[i, j] = v or a[i] *= 2; "
+                "or, to change only this one, take its .copy() first"
+            )
+
+    def _become(self, new: Tensor) -> Self:
+        # A parameter that is updated under no_grad is still one.
+        if new._edge or new._trace.level or not self._is_leaf:
             self._edge = new._edge
+        self._value, self._trace, self._is_assigned = new._value, new._trace, False
         return self
 
     def _constant(self, wanted: str) -> Any:
@@ -207,7 +210,7 @@ class Tensor(TensorMethods):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         array = self._constant("a NumPy array")
-        if self._info.device != host():
+        if self._meta.device != host():
             raise InvalidType(f"the Tensor is on {self.device}; .numpy() copies it to the CPU")
         view = array.view()
         view.flags.writeable = False
@@ -262,8 +265,7 @@ class Tensor(TensorMethods):
         return self.shape[0]
 
     def __iter__(self) -> Iterator[Tensor]:
-        # One op for all the rows, since the gradient of each `self[i]` would be as large as self.
-        return iter(hooks.rows_of(self) if len(self) else ())
+        return iter(hooks.ops.unstack(self) if len(self) else ())
 
     def __contains__(self, value: Any) -> bool:
         return bool((self == value).any())
@@ -275,7 +277,7 @@ class Tensor(TensorMethods):
         if not all(layer._trace.holds_one_value for layer in layers(self)):
             return f"Tensor(shape={self.shape}, dtype={self.dtype}, batched)"
         values = np.array2string(self.numpy(), separator=", ", prefix="Tensor(")
-        device = "" if self._info.device == host() else f", device={self.device!r}"
+        device = "" if self._meta.device == host() else f", device={self.device!r}"
         flag = ", requires_grad=True" if self.requires_grad else ""
         return f"Tensor({values}, dtype={self.dtype}{device}{flag})"
 
@@ -336,22 +338,22 @@ def move(array: Any, source: Device, target: Device) -> Any:
     return array if source == target else target.from_host(source.backend.to_host(array))
 
 
-def info_of(value: Any) -> TensorInfo:
-    """Describe a Tensor or a backend's array."""
+def meta_of(value: Any) -> Meta:
+    """Describe a Tensor, a backend's array or a Meta."""
     if value.__class__ is Tensor:
-        return value._info
-    device = device_of(value)
-    assert device is not None
-    return TensorInfo(device, value.dtype, value.shape)
+        return value._meta
+    if value.__class__ is Meta:
+        return value
+    return placed(value.shape, value.dtype, device_of(value))
 
 
 def wrap(value: Any) -> Tensor:
     """Return a new Tensor object for a value, which nobody else can rebind. Nothing is copied."""
     if value.__class__ is Tensor:
-        return Tensor(value._value, value._info, value._trace, value._edge)
+        return Tensor(value._value, value._meta, value._trace, value._edge)
     if isinstance(value, np.generic):
         value = np.asarray(value)
-    return Tensor(value, info_of(value), Tensor._base_trace, None)
+    return Tensor(value, meta_of(value), Tensor._base_trace, None)
 
 
 def layers(value: Any) -> Iterator[Tensor]:
@@ -362,15 +364,22 @@ def layers(value: Any) -> Iterator[Tensor]:
 
 
 def plain(value: Any) -> Any:
-    """Return the array under all wrappers."""
+    """Return the array that a value stands for. Each trace is asked, and may refuse."""
     while value.__class__ is Tensor:
-        if not value._trace.holds_one_value:
-            raise PreconditionNotMet(
-                "inside vmap a Tensor stands for a whole batch, so it has no single value; "
-                "use phi.where in place of `if`"
-            )
+        value = value._trace.read(value)
+    return value
+
+
+def storage(value: Any) -> Any:
+    """Return the array that holds a value's memory: under vmap, that of the whole batch."""
+    while value.__class__ is Tensor:
         value = value._value
     return value
+
+
+def is_constant(value: Any) -> bool:
+    """Tell whether a plain array could stand for a value, as it could not under grad or vmap."""
+    return unwrap_constant(value).__class__ is not Tensor
 
 
 def unwrap_constant(value: Any) -> Any:
@@ -380,15 +389,6 @@ def unwrap_constant(value: Any) -> Any:
             break
         value = value._value
     return value
-
-
-def run_traced(call: Call, *inputs: Any) -> Any:
-    """Give a call to the highest trace among its inputs or, if there is none, to the kernel."""
-    top = None
-    for x in inputs:
-        if x.__class__ is Tensor and (top is None or x._trace.level > top.level):
-            top = x._trace
-    return call.run(*inputs) if top is None else top.apply(call, inputs)
 
 
 def _names_a_device(value: Any) -> bool:

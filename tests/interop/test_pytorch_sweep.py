@@ -7,8 +7,8 @@ import pytest
 from support import assert_close, each, rand
 
 import phi
-from phi.core import registry
-from phi.core.dispatch import invoke
+from phi.core.dispatch import registry
+from phi.core.dispatch.plans import invoke
 from phi.testing import cases
 from phi.testing.layouts import Layouts
 
@@ -40,7 +40,7 @@ class Subject:
 
     def outputs(self, *inputs):
         call = self.case.call
-        result = invoke(call.op, call.regroup(inputs), list(call.attributes.values()))
+        result = invoke(call, inputs)
         return [y for y in call.op.flatten_result(result) if y is not None]
 
     def __call__(self, *free):

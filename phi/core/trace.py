@@ -1,0 +1,89 @@
+"""Traces, which follow the ops that a program calls, and the graph in which a tape records them."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from contextvars import ContextVar
+from typing import Any, Self, TypeAlias
+
+from phi.core.records.call import Call
+
+# One clock orders traces and nodes: whatever is made later has the larger number.
+clock = itertools.count(1)
+# The trace of the transform whose function is running now, if there is one.
+innermost: ContextVar[Trace | None] = ContextVar("innermost_trace", default=None)
+
+
+class Trace:
+    """One running transform. All that a program does to its Tensors arrives at one of its methods.
+
+    It is active until the end of its `with` block.
+    """
+
+    # False if a Tensor of this trace stands for many values, as under vmap.
+    holds_one_value = True
+
+    def __init__(self, level: int | None = None) -> None:
+        self.level = next(clock) if level is None else level
+        self.is_active = True
+
+    def __enter__(self) -> Self:
+        self._enclosing = innermost.get()
+        innermost.set(self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        innermost.set(self._enclosing)
+        self.is_active, self._enclosing = False, None
+
+    def is_recording(self) -> bool:
+        """Tell whether this trace follows the calls that are made now."""
+        return self.is_active
+
+    def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
+        """Tell whether to take an op that is written in other ops whole, and not as its parts."""
+        return True
+
+    def apply(self, call: Call, inputs: Sequence[Any]) -> Any:
+        """Peel this trace off the inputs, run the call on what is left, and wrap the result."""
+        raise NotImplementedError
+
+    def create(self, call: Call) -> Any:
+        """Run an op that has no inputs, such as `zeros`. The innermost trace is asked."""
+        return call.run() if self._enclosing is None else self._enclosing.create(call)
+
+    def read(self, tensor: Any) -> Any:
+        """Return the value under one of this trace's Tensors, for `.item()` or an `if`."""
+        return tensor._value
+
+
+class Node:
+    """A step of a computation. It points only at earlier nodes, so graphs have no cycles."""
+
+    __slots__ = ("edges", "order", "width")
+
+    edges: Sequence[Edge | None]  # for each input, where its gradient goes
+    order: int
+    width: int  # the number of outputs
+
+    def pull(self, grads: list[Any], release: bool) -> Sequence[Any]:
+        """Turn the gradients of the outputs into those of the inputs. None is zero.
+
+        With `release`, this is the last time, so the saved values can go.
+        """
+        raise NotImplementedError
+
+
+class Leaf(Node):
+    """A value with respect to which gradients are taken."""
+
+    __slots__ = ("grad",)
+
+    def __init__(self) -> None:
+        self.order = next(clock)
+        self.width = 1
+        self.grad: Any = None
+
+
+Edge: TypeAlias = tuple[Node, int]  # a node and one of its outputs
