@@ -112,7 +112,8 @@ def test_iterations_converge_without_lapacks_help(dtype, monkeypatch):
     doubts, run = [], tiles.run
     monkeypatch.setattr(tiles, "run", lambda *args: doubts.append(run(*args)))
     a = hard_matrices(12, 12, dtype) / 2
-    phi.svd(a), phi.eigh(a + adjoint(a)), phi.qr(np.ones_like(a))
+    tall = np.pad(a, [(0, 0), (0, 1), (0, 0)])  # a square bidiagonal matrix may be left to LAPACK
+    phi.svd(tall), phi.eigh(a + adjoint(a)), phi.qr(np.ones_like(a))
     assert [doubt is None for doubt in doubts] == [True] * 3
 
 

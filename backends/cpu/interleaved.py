@@ -104,7 +104,7 @@ def qr_interleaved(ctx: CpuContext, x: Any, mode: str) -> Any:
 def _eigenvalues(x: Any, triangle: str, w: Any, v: Any) -> Any:
     n = x.shape[-1]
     slots = [Slot((n, n), x if triangle == "L" else x.mT, reads="lower"), Slot((1, n))]
-    slots += [Slot((0, 0) if v is None else (n, n), target=v), _reals(n, w), _reals(n)]
+    slots += [Slot((0, 0) if v is None else (n, n), target=v), _reals(n, w), _reals(n), _reals(n)]
     return tiles.run("spectral.eigh", x.dtype, x.shape[:-2], slots)
 
 
@@ -127,6 +127,7 @@ def _singular_values(x: Any, s: Any, vectors: Sequence[Any]) -> Any:
     n = x.shape[-1]
     sides = [Slot(side.shape[-2:], target=side) for side in vectors] or [Slot((0, 0))] * 2
     slots = [Slot(x.shape[-2:], x), Slot((2, n)), *sides, _reals(n, s), _reals(n)]
+    slots.append(Slot((3, x.shape[-2]), is_real=True))
     return tiles.run("spectral.svd", x.dtype, x.shape[:-2], slots)
 
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.common.solvers import Transpose
+from phi.backends.cpu import grading
 from phi.backends.cpu.fortran import INTEGER, Each, Scratch, call_each, workspace
 
 # These routines report only bad sizes, which InferMeta rules out, and zero pivots.
@@ -50,7 +51,9 @@ def restore(values: Any, sizes: Any, info: Any) -> None:
 
 
 def _exponents(sizes: Any) -> Any:
-    return np.frexp(np.where(np.isfinite(sizes), sizes, 0))[1]
+    # Well above 1, though not so far that LAPACK scales back: it drops what has a subnormal square.
+    lift = int(0.3 * np.finfo(sizes.dtype).maxexp)
+    return np.frexp(np.where(np.isfinite(sizes), sizes, 0))[1] - lift
 
 
 def potrf(x: Any, upper: bool) -> tuple[Any, Any]:
@@ -134,7 +137,11 @@ def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
     reals, integers = 1 + 5 * n + 2 * n * n * vectors, 3 + 5 * n
     after = [Scratch(reals, real), reals] * is_complex + [Scratch(integers, INTEGER), integers]
     before = ("V" if vectors else "N", "L", n, Each(columns), n, Each(w))
-    _with_workspace("heevd" if is_complex else "syevd", columns, before, [*after, Each(info)])
+    if columns.size:
+        order = grading.sort_hermitian(columns)
+        _with_workspace("heevd" if is_complex else "syevd", columns, before, [*after, Each(info)])
+        if vectors:
+            grading.unsort_rows(columns.mT, order)
     return (info, w, columns.mT) if vectors else (info, w)
 
 
@@ -149,7 +156,12 @@ def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     job = "N" if not vectors else "A" if full else "S"
     # The transpose is V^* S U^T, so each factor is the other's in LAPACK's order.
     before = (job, n, m, Each(a), n, Each(s), Each(vh), n, Each(u), u_columns)
-    _with_workspace("gesdd", a, before, after)
+    if a.size:
+        rows, columns = grading.sort_general(a)
+        _with_workspace("gesdd", a, before, after)
+        if vectors:
+            grading.unsort_rows(u, rows)
+            grading.unsort_rows(vh.mT, columns)
     return (info, s, u, vh) if vectors else (info, s)
 
 

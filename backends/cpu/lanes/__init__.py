@@ -1,5 +1,8 @@
 """Compiled algorithms for batches of small matrices. The modules import Numba."""
 
+# A matrix is graded if the sizes of its rows, or of its columns, differ by more than this factor.
+GRADED_RATIO = 16
+
 # Those that run on a tile, with a matrix in each SIMD lane, and their rough cost for each element.
 ALGORITHMS = {
     "elimination.matmul": 1,
