@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache
 from operator import attrgetter
 
 from phi.backends.common.solvers import SolverContext, Solvers
@@ -12,12 +12,20 @@ from phi.core.backend import Backend
 class CpuContext(SolverContext):
     """The `ctx` of a CPU kernel."""
 
-    @cached_property
+    @property
     def solvers(self) -> Solvers:
         """Batched LAPACK. The first use imports SciPy."""
+        return _lapack()
+
+
+@cache
+def _lapack() -> Solvers:
+    from phi.backends.cpu import threads
+
+    with threads.loading_lock:
         from phi.backends.cpu import lapack
 
-        return lapack
+    return lapack
 
 
 class CpuBackend(Backend):

@@ -7,7 +7,8 @@ item, and one compiled loop over that table serves all routines and dtypes.
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ from phi.core.errors import InvalidArgument
 
 _BLAS = scipy.show_config(mode="dicts")["Build Dependencies"]["blas"]
 INTEGER: DType = np.dtype("int64" if _BLAS.get("cython blas ilp64") else "int32")
+MAX_INTEGER = int(np.iinfo(INTEGER).max)
 
 _PREFIXES = {"float32": "s", "float64": "d", "complex64": "c", "complex128": "z"}
 _TABLE_ROWS = 4096  # at a time, so that the table stays in cache and small beside the data
@@ -61,7 +63,9 @@ def call_each(name: str, dtype: DType, count: int, *arguments: Any, cost: int = 
     """
     address, function = _routine(name, dtype, len(arguments))
     is_shared = count >= _MIN_SHARED and _MIN_SHARED_COST <= cost <= _MAX_SHARED_COST
-    share = max(1, min(_SHARE_COST // cost, count // _MIN_SHARED)) if is_shared else _TABLE_ROWS
+    most_calls = count // _MIN_SHARED if is_shared else _TABLE_ROWS
+    share = max(1, min(_SHARE_COST // max(cost, 1), most_calls))  # Ctrl-C waits for one
+    loop = _compiled_loop(len(arguments)) if repays_compiling(count) else None
     starts = iter(range(0, count, share))  # the GIL makes `next` atomic
 
     def work() -> None:
@@ -74,26 +78,23 @@ def call_each(name: str, dtype: DType, count: int, *arguments: Any, cost: int = 
             for column, (_, stride, items) in enumerate(held):
                 if items is not None:
                     table[:, column] = bases[column] + items[start:stop] * stride
-            if repays_compiling(count):
-                from phi.backends.cpu.fortran_loop import loop_for
-
-                loop_for(len(arguments))(address, table)
+            if loop:
+                loop(address, table)
             else:
                 for row in table.tolist():
                     function(*row)
 
     if is_shared:
-        threads.together_on_serial_blas(work, count * cost // _SHARE_COST)
+        threads.together_on_serial_blas(work, count * cost // _SHARE_COST, lambda: deque(starts, 0))
     else:
         work()
 
 
-def workspace(name: str, dtype: DType, before: Sequence[Any], after: Sequence[Any]) -> Any:
-    """Return `work` and `lwork` for a routine that takes them between `before` and `after`."""
-    wanted = np.zeros(1, dtype)
-    call_each(name, dtype, 1, *before, wanted, -1, *after)
-    size = int(wanted[0].real * 1.001) + 1  # float32 may round a large size down
-    return Scratch(size, dtype), size
+@threads.load_once
+def _compiled_loop(arity: int) -> Callable[..., None]:
+    from phi.backends.cpu.fortran_loop import loop_for
+
+    return loop_for(arity)
 
 
 def _in_memory(argument: Any) -> tuple[NDArray[Any], int, Any]:
@@ -105,7 +106,7 @@ def _in_memory(argument: Any) -> tuple[NDArray[Any], int, Any]:
     if isinstance(argument, str):
         return np.array(argument, "S1"), 0, None
     if isinstance(argument, int):
-        if argument > np.iinfo(INTEGER).max:
+        if argument > MAX_INTEGER:
             raise InvalidArgument(f"the size {argument} is over LAPACK's limit for {INTEGER}")
         return np.array(argument, INTEGER), 0, None
     return argument, 0, None

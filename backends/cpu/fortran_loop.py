@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from llvmlite import ir
@@ -31,7 +30,6 @@ def _call_with_row(_: Any, address: Any, table: Any, row: Any, arity: Any) -> An
     return types.void(address, table, types.intp, arity), emit
 
 
-@cache
 def loop_for(arity: int) -> Callable[..., None]:
     """Return the loop for routines with this many arguments.
 

@@ -7,21 +7,36 @@ triangle and the other side makes up for that, with no copy.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from phi.backends.common.solvers import Transpose
-from phi.backends.cpu import grading
-from phi.backends.cpu.fortran import INTEGER, Each, Scratch, call_each, workspace
+from phi.backends.cpu import grading, workspace
+from phi.backends.cpu.fortran import INTEGER, MAX_INTEGER, Each, Scratch, call_each
 
 # These routines report only bad sizes, which InferMeta rules out, and zero pivots.
 _UNREAD_INFO = Scratch(1, INTEGER)
+_PIECE_SIZE = 1 << 23  # elements that NumPy handles at a time, since Ctrl-C waits for it
+_MAX_KEPT_SIZES = 256
+_work_sizes: dict[tuple[Any, ...], int] = {}  # a query costs as much as several small matrices
 
 
-def copy(x: Any) -> Any:
-    return x.copy(order="C")
+def _pieces(x: Any) -> list[slice]:
+    if not x.size:
+        return []
+    step = max(1, _PIECE_SIZE * len(x) // x.size)
+    return [slice(start, start + step) for start in range(0, len(x), step)]
+
+
+def copy(x: Any, part: Callable[[Any], Any] | None = None) -> Any:
+    if x.size <= _PIECE_SIZE:
+        return x.copy(order="C") if part is None else np.ascontiguousarray(part(x))
+    out = np.empty(x.shape, x.dtype)
+    for piece in _pieces(x):
+        out[piece] = part(x[piece]) if part else x[piece]
+    return out
 
 
 def first_zero(x: Any) -> Any:
@@ -35,13 +50,14 @@ def _first_true(flags: Any) -> Any:
 
 
 def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any]:
-    a = np.ascontiguousarray(np.triu(x)) if is_hermitian else copy(x)
+    a, sizes = copy(x, np.triu if is_hermitian else None), np.zeros(len(x), x.real.dtype)
     if is_hermitian and a.dtype.kind == "c":
         np.einsum("kii->ki", a.imag)[...] = 0
-    parts = a.view(a.real.dtype)
-    sizes = np.abs(parts).max(axis=(1, 2), initial=0)
-    a[~np.isfinite(sizes)] = 0
-    np.ldexp(parts, -_exponents(sizes)[:, None, None], out=parts)
+    for piece in _pieces(a):
+        parts = a[piece].view(sizes.dtype)
+        sizes[piece] = found = np.abs(parts).max(axis=(1, 2))
+        parts[~np.isfinite(found)] = 0
+        np.ldexp(parts, -_exponents(found)[:, None, None], out=parts)
     return a, sizes
 
 
@@ -58,7 +74,7 @@ def _exponents(sizes: Any) -> Any:
 
 def potrf(x: Any, upper: bool) -> tuple[Any, Any]:
     count, n, _ = x.shape
-    a, info = np.ascontiguousarray(np.triu(x) if upper else np.tril(x)), np.zeros(count, INTEGER)
+    a, info = copy(x, np.triu if upper else np.tril), np.zeros(count, INTEGER)
     call_each(
         "potrf", a.dtype, count, "L" if upper else "U", n, Each(a), n, Each(info), cost=n**3 // 2
     )
@@ -111,7 +127,7 @@ def geqrf(columns: Any) -> Any:
     count, n, m = columns.shape
     tau = np.empty((count, min(m, n)), columns.dtype)
     arguments = (m, n, Each(columns), m, Each(tau))
-    _with_workspace("geqrf", columns, arguments, [_UNREAD_INFO])
+    _with_workspace("geqrf", columns, n, arguments, [_UNREAD_INFO])
     return tau
 
 
@@ -119,7 +135,7 @@ def orgqr(columns: Any, tau: Any) -> None:
     _, n, m = columns.shape
     name = "ungqr" if columns.dtype.kind == "c" else "orgqr"
     arguments = (m, n, tau.shape[-1], Each(columns), m, Each(tau))
-    _with_workspace(name, columns, arguments, [_UNREAD_INFO])
+    _with_workspace(name, columns, n, arguments, [_UNREAD_INFO])
 
 
 def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
@@ -133,35 +149,38 @@ def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
 def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
     count, n, _ = columns.shape
     real, is_complex = columns.real.dtype, columns.dtype.kind == "c"
+    least = workspace.least_for_eigh(n, is_complex, vectors, MAX_INTEGER)
     w, info = np.empty((count, n), real), np.zeros(count, INTEGER)
     reals, integers = 1 + 5 * n + 2 * n * n * vectors, 3 + 5 * n
     after = [Scratch(reals, real), reals] * is_complex + [Scratch(integers, INTEGER), integers]
     before = ("V" if vectors else "N", "L", n, Each(columns), n, Each(w))
-    if columns.size:
-        order = grading.sort_hermitian(columns)
-        _with_workspace("heevd" if is_complex else "syevd", columns, before, [*after, Each(info)])
-        if vectors:
-            grading.unsort_rows(columns.mT, order)
+    orders = [(p, grading.sort_hermitian(columns[p])) for p in _pieces(columns)]
+    _with_workspace(
+        "heevd" if is_complex else "syevd", columns, least, before, [*after, Each(info)]
+    )
+    for piece, order in orders * vectors:
+        grading.unsort_rows(columns[piece].mT, order)
     return (info, w, columns.mT) if vectors else (info, w)
 
 
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     count, m, n = a.shape
     k, real, info = min(m, n), a.real.dtype, np.zeros(count, INTEGER)
+    is_complex = a.dtype.kind == "c"
+    least = workspace.least_for_svd(m, n, is_complex, vectors, full, MAX_INTEGER)
     u_columns, vh_rows = (1, 1) if not vectors else (m, n) if full else (k, k)
     s = np.empty((count, k), real)
     u, vh = np.empty((count, m, u_columns), a.dtype), np.empty((count, vh_rows, n), a.dtype)
     reals = k * max(5 * k + 7, 2 * max(m, n) + 2 * k + 1) if vectors else 7 * k
-    after = [Scratch(reals, real)] * (a.dtype.kind == "c") + [Scratch(8 * k, INTEGER), Each(info)]
+    after = [Scratch(reals, real)] * is_complex + [Scratch(8 * k, INTEGER), Each(info)]
     job = "N" if not vectors else "A" if full else "S"
     # The transpose is V^* S U^T, so each factor is the other's in LAPACK's order.
     before = (job, n, m, Each(a), n, Each(s), Each(vh), n, Each(u), u_columns)
-    if a.size:
-        rows, columns = grading.sort_general(a)
-        _with_workspace("gesdd", a, before, after)
-        if vectors:
-            grading.unsort_rows(u, rows)
-            grading.unsort_rows(vh.mT, columns)
+    orders = [(p, *grading.sort_general(a[p])) for p in _pieces(a)]
+    _with_workspace("gesdd", a, least, before, after, max(m, n) ** 2 * k * full)
+    for piece, rows, columns in orders * vectors:
+        grading.unsort_rows(u[piece], rows)
+        grading.unsort_rows(vh[piece].mT, columns)
     return (info, s, u, vh) if vectors else (info, s)
 
 
@@ -169,7 +188,18 @@ def _cost(a: Any) -> int:
     return math.prod(a.shape[1:]) * int(min(a.shape[1:]))
 
 
-def _with_workspace(name: str, a: Any, before: Sequence[Any], after: Sequence[Any]) -> None:
-    if a.size:
-        work = workspace(name, a.dtype, before, after)
-        call_each(name, a.dtype, len(a), *before, *work, *after, cost=_cost(a))
+def _with_workspace(
+    name: str, a: Any, least: int, before: Sequence[Any], after: Sequence[Any], cost: int = 0
+) -> None:
+    """Call a routine that takes `work` and `lwork` between `before` and `after`."""
+    if not a.size:
+        return
+    key = (name, a.dtype, *(value for value in before if isinstance(value, int | str)))
+    if (size := _work_sizes.get(key)) is None:
+        advice = np.zeros(1, a.dtype)
+        call_each(name, a.dtype, 1, *before, advice, -1, *after)
+        if len(_work_sizes) > _MAX_KEPT_SIZES:
+            _work_sizes.clear()
+        size = _work_sizes[key] = workspace.chosen(advice[0], least, MAX_INTEGER)
+    arguments = (*before, Scratch(size, a.dtype), size, *after)
+    call_each(name, a.dtype, len(a), *arguments, cost=cost or _cost(a))

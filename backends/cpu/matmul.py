@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from phi.backends.cpu import threads, tiles
@@ -32,8 +32,8 @@ def matmul_compiled(ctx: Context, x: Any, y: Any) -> Any:
     for array, step in zip((x, y, out), steps, strict=True):
         layout += (tiles.address_of(array), step, *array.strides[-2:])
     count, share = math.prod(batch), -(-_SHARE_PRODUCTS // (rows * inner * columns + _ITEM_COST))
-    job = ((*layout, rows, inner, columns), count, share, threads.counter())
-    threads.together(lambda: multiply(*job), count // (24 * share))
+    loop = partial(multiply, (*layout, rows, inner, columns))
+    threads.share_out(loop, count, share, count / (24 * share))
     return out
 
 
@@ -46,12 +46,13 @@ def unrolled_columns(dtype: DType) -> range:
 def _by_rows(
     dtype: DType, rows: int, inner: int, columns: int, has_dense_rows: bool
 ) -> Callable[..., None] | None:
-    from phi.backends.cpu.lanes.rows import VECTOR_BYTES, row_products
-    from phi.backends.cpu.lanes.unrolled import unrolled_products
+    with threads.loading_lock:
+        from phi.backends.cpu.lanes.rows import VECTOR_BYTES, row_products
+        from phi.backends.cpu.lanes.unrolled import unrolled_products
 
-    if inner <= MAX_UNROLLED and columns in unrolled_columns(dtype):
-        return unrolled_products(dtype, columns)
-    sizes = [size for size in VECTOR_BYTES if size <= columns * dtype.itemsize]
-    if sizes and has_dense_rows and rows * inner * columns >= _MIN_ROW_PRODUCTS:
-        return row_products(dtype, max(sizes))
+        if inner <= MAX_UNROLLED and columns in unrolled_columns(dtype):
+            return unrolled_products(dtype, columns)
+        sizes = [size for size in VECTOR_BYTES if size <= columns * dtype.itemsize]
+        if sizes and has_dense_rows and rows * inner * columns >= _MIN_ROW_PRODUCTS:
+            return row_products(dtype, max(sizes))
     return None

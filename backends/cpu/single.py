@@ -16,11 +16,12 @@ from phi.backends.common import cholesky as triangular
 from phi.backends.common import determinant, spectral
 from phi.backends.common import lu as general_lu
 from phi.backends.common import solve as general_solve
-from phi.backends.cpu import CpuContext
+from phi.backends.cpu import CpuContext, threads, workspace
+from phi.backends.cpu.workspace import INT32_MAX
 from phi.core.dtypes import DType
 
 
-@cache
+@threads.load_once
 def _lapack(name: str, dtype: DType) -> Any:
     from scipy.linalg import get_lapack_funcs
 
@@ -119,7 +120,7 @@ def _is_ordinary(x: Any) -> bool:
     return bool(_blas("dot", x.dtype)(flat, flat).real < math.inf)
 
 
-@cache
+@threads.load_once
 def _blas(name: str, dtype: DType) -> Any:
     from scipy.linalg import get_blas_funcs
 
@@ -127,18 +128,18 @@ def _blas(name: str, dtype: DType) -> Any:
 
 
 @lru_cache(maxsize=256)
-def _work_sizes(name: str, dtype: DType, *arguments: int) -> list[int]:
-    *sizes, _ = _lapack(f"{name}_lwork", dtype)(*arguments)
-    return [int(size.real * 1.001) + 1 for size in sizes]  # float32 may round a large size down
+def _eigh_routine(dtype: DType, n: int, vectors: bool, is_lower: bool) -> tuple[Any, int]:
+    name = "heevd" if dtype.kind == "c" else "syevd"
+    least = workspace.least_for_eigh(n, dtype.kind == "c", vectors, INT32_MAX)
+    advice = _lapack(f"{name}_lwork", dtype)(n, vectors, is_lower)[0]
+    return _lapack(name, dtype), workspace.chosen(advice, least, INT32_MAX)
 
 
 def _eigh(x: Any, triangle: str, vectors: bool) -> tuple[Any, Any] | None:
+    routine, lwork = _eigh_routine(x.dtype, len(x), vectors, triangle == "L")
     if not _is_ordinary(x):
         return None
-    name, is_lower = "heevd" if x.dtype.kind == "c" else "syevd", triangle == "L"
-    w, v, info = _lapack(name, x.dtype)(
-        x, vectors, is_lower, _work_sizes(name, x.dtype, len(x), vectors, is_lower)[0]
-    )
+    w, v, info = routine(x, vectors, triangle == "L", lwork)
     return None if info else (w, v)
 
 
@@ -151,11 +152,18 @@ def eigvalsh_single(ctx: CpuContext, x: Any, UPLO: str) -> Any:
     return found[0] if found else spectral.eigvalsh(ctx, x, UPLO)
 
 
+@lru_cache(maxsize=256)
+def _svd_routine(dtype: DType, m: int, n: int, vectors: bool, full: bool) -> tuple[Any, int]:
+    least = workspace.least_for_svd(m, n, dtype.kind == "c", vectors, full, INT32_MAX)
+    advice = _lapack("gesdd_lwork", dtype)(m, n, vectors, full)[0]
+    return _lapack("gesdd", dtype), workspace.chosen(advice, least, INT32_MAX)
+
+
 def _svd(x: Any, vectors: bool, full: bool) -> tuple[Any, Any, Any] | None:
+    routine, lwork = _svd_routine(x.dtype, *x.shape, vectors, full)
     if not _is_ordinary(x):
         return None
-    (size,) = _work_sizes("gesdd", x.dtype, *x.shape, vectors, full)
-    u, s, vh, info = _lapack("gesdd", x.dtype)(x, vectors, full, size)
+    u, s, vh, info = routine(x, vectors, full, lwork)
     return None if info else (u, s, vh)
 
 

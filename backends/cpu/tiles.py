@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -72,12 +72,13 @@ def run(
                 ports[writes].extend((address_of(array), step or 0, listed, *moves.words))
     table, doubts = np.array(ports[0] + ports[1], np.int64), np.zeros(-(-count // width), np.uint16)
     share = width * max(1, _SHARE_BYTES // size)
-    job = (algorithm, option, table, len(ports[0]) // 6, width, count, share, threads.counter())
+    job = (algorithm, option, table, len(ports[0]) // 6, width, header.words, doubts)
 
-    def work() -> bool:
-        return drive(*job, header.words, np.empty(size // 8 + 8, np.int64), doubts)
+    def loop(queue: Any) -> None:
+        drive(*job, np.empty(size // 8 + 8, np.int64), queue)
 
-    if not any(threads.together(work, len(doubts) * size * ALGORITHMS[name] // _THREAD_BYTES)):
+    threads.share_out(loop, count, share, len(doubts) * size * ALGORITHMS[name] / _THREAD_BYTES)
+    if not np.count_nonzero(doubts):
         return None
     groups = np.flatnonzero(doubts)
     rows, lanes = np.nonzero(doubts[groups, None] >> np.arange(width) & 1)
@@ -85,8 +86,8 @@ def run(
     return positions[positions < count]
 
 
-@cache
-def _code(name: str, dtype: DType) -> tuple[Callable[..., bool], int]:
+@threads.load_once
+def _code(name: str, dtype: DType) -> tuple[Callable[..., None], int]:
     from phi.backends.cpu.lanes import driver
 
     return driver.driver(np.finfo(dtype).bits), driver.algorithm(name, dtype).address

@@ -7,13 +7,16 @@ is all overhead. All but the sum give NumPy's bits.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from phi.backends.cpu import tiles
+from phi.backends.cpu import threads, tiles
 from phi.core.context import Context
+from phi.core.dtypes import DType
 
+_ITEMS_PER_CALL = 1 << 20  # of compiled code, which Ctrl-C waits for
 _SIDE_BY_SIDE = 64
 
 
@@ -76,8 +79,6 @@ def _copy(out: Any, x: Any) -> None:
 
 def _run(operation: str, out: Any, x: Any, y: Any) -> bool:
     """Tell whether the compiled loop could do it."""
-    from phi.backends.cpu.lanes.strided import loop
-
     batch, operands = out.shape[:-2], []
     for array in (x, y, out):
         if array.ndim < 2:
@@ -86,4 +87,15 @@ def _run(operation: str, out: Any, x: Any, y: Any) -> bool:
             return False
         (rows, columns), (down, across) = array.shape[-2:], array.strides[-2:]
         operands.append((tiles.address_of(array), step, down * (rows > 1), across * (columns > 1)))
-    return loop(operation, out.dtype)(*operands, math.prod(batch), *out.shape[-2:])
+    loop, count = _loop(operation, out.dtype), math.prod(batch)
+    return all(
+        loop(*operands, start, min(start + _ITEMS_PER_CALL, count), *out.shape[-2:])
+        for start in range(0, count, _ITEMS_PER_CALL)
+    )
+
+
+@threads.load_once
+def _loop(operation: str, dtype: DType) -> Callable[..., bool]:
+    from phi.backends.cpu.lanes.strided import loop
+
+    return loop(operation, dtype)

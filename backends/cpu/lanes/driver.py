@@ -164,8 +164,8 @@ def _address_of(_: Any, array: Any) -> Any:
 
 
 @cache
-def driver(bits: int) -> Callable[..., bool]:
-    """Return the loop for one precision. Threads that share a counter share the batch."""
+def driver(bits: int) -> Callable[..., None]:
+    """Return the loop for one precision. Threads share the batch through its queue."""
     span_lanes = _SPAN * 8 // bits
 
     def drive(
@@ -174,36 +174,34 @@ def driver(bits: int) -> Callable[..., bool]:
         ports: Any,
         reads: int,
         width: int,
-        count: int,
-        share: int,
-        counter: Any,
         header: Any,
-        memory: Any,
         doubts: Any,
-    ) -> bool:
+        memory: Any,
+        queue: Any,
+    ) -> None:
         skipped = (-_address_of(memory) & 63) // 8
         for word in range(len(header)):
             memory[skipped + word] = header[word]
-        tile, table, has_doubts = _address_of(memory) + 8 * skipped, _address_of(ports), False
-        start = jit.take(counter, share)
-        while start < count:
-            for first in range(start, min(start + share, count), width):
+        tile, table, count = _address_of(memory) + 8 * skipped, _address_of(ports), queue[1]
+        for _ in range(queue[3]):
+            start, stop = jit.next_share(queue)
+            if start >= stop:
+                break
+            for first in range(start, stop, width):
                 for port in range(reads):
                     for lane in range(0, width, span_lanes):
                         place = tile + lane * (bits // 8)
                         _transfer(bits, 0, table, port, first + lane, count - 1, place)
                 unsure = ~_call(algorithm, tile, option) & ((1 << width) - 1)
                 if unsure:
-                    doubts[first // width], has_doubts = unsure, True
+                    doubts[first // width] = unsure
                 for port in range(reads, len(ports) // 6):
                     for lane in range(0, min(width, count - first), span_lanes):
                         place = tile + lane * (bits // 8)
                         _transfer(bits, 1, table, port, first + lane, count - 1, place)
-            start = jit.take(counter, share)
-        return has_doubts
 
     word, words = types.int64, types.int64[::1]
-    signature = types.boolean(word, word, words, *[word] * 4, *[words] * 3, types.uint16[::1])
+    signature = types.void(word, word, words, word, word, words, types.uint16[::1], words, words)
     return jit.compiled(drive, signature, bits)
 
 

@@ -14,10 +14,10 @@ from phi.backends.cpu.lanes.vectors import INDEX, Vector, spread
 from phi.core.dtypes import DType
 
 VECTOR_BYTES = (32, 64)
-# A layout, the number of items, how many a thread takes at a time, and the counter that they share.
+# A layout, and the queue of `threads.share_out`.
 # The layout is an address and three strides in bytes for the left, the right and the result, then
 # the result's rows, the inner size and its columns.
-SIGNATURE = types.void(types.UniTuple(types.int64, 15), types.int64, types.int64, types.int64[::1])
+SIGNATURE = types.void(types.UniTuple(types.int64, 15), types.int64[::1])
 
 
 @jit.intrinsic
@@ -76,14 +76,16 @@ def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
     part_bytes = dtype.itemsize // (1 + is_complex)
     bits, width = 8 * part_bytes, vector_bytes // part_bytes
 
-    def multiply(layout: Any, count: int, share: int, counter: Any) -> None:
+    def multiply(layout: Any, queue: Any) -> None:
         lefts, left_step, left_down, left_across = layout[0], layout[1], layout[2], layout[3]
         rights, right_step, right_down = layout[4], layout[5], layout[6]
         out, out_step, row_bytes = layout[8], layout[9], layout[10]
         rows, inner = layout[12], layout[13]
-        start = jit.take(counter, share)
-        while start < count:
-            for item in range(start, min(start + share, count)):
+        for _share in range(queue[3]):
+            start, stop = jit.next_share(queue)
+            if start >= stop:
+                break
+            for item in range(start, stop):
                 # Four rows and one vector of columns at a time. The last block repeats some.
                 for i0 in range(0, rows, 4):
                     i1, i2, i3 = min(i0 + 1, rows - 1), min(i0 + 2, rows - 1), min(i0 + 3, rows - 1)
@@ -106,6 +108,5 @@ def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
                         _store(corner + i1 * row_bytes, c1)
                         _store(corner + i2 * row_bytes, c2)
                         _store(corner + i3 * row_bytes, c3)
-            start = jit.take(counter, share)
 
     return jit.compiled(multiply, SIGNATURE, f"{dtype}_{vector_bytes}")

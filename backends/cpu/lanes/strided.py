@@ -42,15 +42,17 @@ def loop(operation: str, dtype: DType) -> Callable[..., bool]:
     number, choice = from_dtype(dtype), OPERATIONS.index(operation)
     is_checked = operation != "copy"
 
-    def combine(left: Any, right: Any, result: Any, count: int, rows: int, columns: int) -> bool:
+    def combine(
+        left: Any, right: Any, result: Any, start: int, stop: int, rows: int, columns: int
+    ) -> bool:
         block, like, is_finite = _BLOCK_NUMBERS // (rows * columns) + 1, number(0), True
-        for first in range(0, count, block):
+        for first in range(start, stop, block):
             for i in range(rows):
                 for j in range(columns):
                     x = left[0] + first * left[1] + i * left[2] + j * left[3]
                     y = right[0] + first * right[1] + i * right[2] + j * right[3]
                     out = result[0] + first * result[1] + i * result[2] + j * result[3]
-                    for _ in range(min(block, count - first)):
+                    for _ in range(min(block, stop - first)):
                         a, b = _read(like, x), _read(like, y)
                         value = (a + b, a - b, a * b, a / b, a)[choice]
                         _write(out, value)
@@ -59,5 +61,5 @@ def loop(operation: str, dtype: DType) -> Callable[..., bool]:
         return is_finite
 
     operand = types.UniTuple(types.int64, 4)
-    signature = types.boolean(operand, operand, operand, *[types.int64] * 3)
+    signature = types.boolean(operand, operand, operand, *[types.int64] * 4)
     return jit.compiled(combine, signature, f"{operation}_{dtype}")

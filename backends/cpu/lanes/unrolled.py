@@ -97,10 +97,11 @@ def unrolled_products(dtype: DType, columns: int) -> Callable[..., None]:
     parts = 1 + (dtype.kind == "c")
     bits = 8 * dtype.itemsize // parts
 
-    def multiply(layout: Any, count: int, share: int, counter: Any) -> None:
-        start = jit.take(counter, share)
-        while start < count:
-            _multiply(bits, parts, columns, layout, start, min(start + share, count))
-            start = jit.take(counter, share)
+    def multiply(layout: Any, queue: Any) -> None:
+        for _ in range(queue[3]):
+            start, stop = jit.next_share(queue)
+            if start >= stop:
+                break
+            _multiply(bits, parts, columns, layout, start, stop)
 
     return jit.compiled(multiply, SIGNATURE, f"unrolled_{dtype}_{columns}")
