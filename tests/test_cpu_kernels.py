@@ -109,12 +109,12 @@ def test_small_singular_values_of_a_graded_matrix_keep_their_digits(dtype):
 
 @each_dtype
 def test_iterations_converge_without_lapacks_help(dtype, monkeypatch):
-    doubts, run = [], tiles.run
-    monkeypatch.setattr(tiles, "run", lambda *args: doubts.append(run(*args)))
+    fallbacks, run = [], tiles.run
+    monkeypatch.setattr(tiles, "run", lambda *args: fallbacks.append(run(*args)))
     a = hard_matrices(12, 12, dtype) / 2
     tall = np.pad(a, [(0, 0), (0, 1), (0, 0)])  # a square bidiagonal matrix may be left to LAPACK
     phi.svd(tall), phi.eigh(a + adjoint(a)), phi.qr(np.ones_like(a))
-    assert [doubt is None for doubt in doubts] == [True] * 3
+    assert [items is None for items in fallbacks] == [True] * 3
 
 
 @each_dtype

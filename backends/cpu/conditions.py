@@ -12,12 +12,8 @@ from phi.backends.common.conditions import batch_size
 from phi.core.meta import Meta
 
 # Read once, since a plan's kernel must not change with time.
-MAY_COMPILE = os.environ.get("PHI_JIT", "1").strip().lower() not in (
-    "0",
-    "false",
-    "no",
-    "off",
-) and os.environ.get("NUMBA_DISABLE_JIT", "0").strip() in ("0", "")
+_IS_TURNED_OFF = os.environ.get("PHI_JIT", "1").strip().lower() in ("0", "false", "no", "off")
+MAY_COMPILE = not _IS_TURNED_OFF and os.environ.get("NUMBA_DISABLE_JIT", "0").strip() in ("0", "")
 # Below this many matrices, loading Numba would cost a call more than it saves.
 MIN_COMPILED_BATCH = 256
 _MAX_SIDE = 64
@@ -29,19 +25,19 @@ def repays_compiling(count: int) -> bool:
     return MAY_COMPILE and count >= MIN_COMPILED_BATCH
 
 
-def _fits(side: int, *metas: Meta) -> bool:
+def _are_many_small(*metas: Meta) -> bool:
     sides = [size for meta in metas for size in meta.shape[-2:]]
-    return 0 < min(sides) and max(sides) <= side and repays_compiling(batch_size(*metas))
+    return 0 < min(sides) and max(sides) <= _MAX_SIDE and repays_compiling(batch_size(*metas))
 
 
 def is_many_small(x: Meta) -> bool:
     """At least 256 matrices, of at most 64 rows and columns."""
-    return _fits(_MAX_SIDE, x)
+    return _are_many_small(x)
 
 
 def is_many_small_pairs(x: Meta, y: Meta) -> bool:
     """At least 256 pairs of matrices, of at most 64 rows and columns."""
-    return _fits(_MAX_SIDE, x, y)
+    return _are_many_small(x, y)
 
 
 def is_one_matrix(x: Meta) -> bool:

@@ -1,8 +1,8 @@
 """Kernels for large batches of small matrices. Numba is imported when one first runs.
 
-Each lays out the slots of an algorithm in `lanes`. The few items of which that is not sure, such
-as singular, non-finite or extremely scaled ones, go to the general kernel, so that hard input gets
-LAPACK's answers and the same reports.
+Each lays out the slots of an algorithm in `lanes`. The few items that it cannot do safely, such
+as singular, non-finite or extremely scaled ones, fall back to the general kernel, so that hard
+input gets LAPACK's answers and the same reports.
 """
 
 from __future__ import annotations
@@ -27,15 +27,15 @@ def cholesky_interleaved(ctx: CpuContext, x: Any, upper: bool) -> Any:
     factor = ctx.empty()
     source, target = (x.mT, factor.mT) if upper else (x, factor)
     slots = [Slot(x.shape[-2:], source, target, reads="lower", writes="lower")]
-    doubts = tiles.run("elimination.cholesky", x.dtype, x.shape[:-2], slots)
-    return _settled(ctx, doubts, [factor], triangular.cholesky, [x], upper)
+    failed = tiles.run("elimination.cholesky", x.dtype, x.shape[:-2], slots)
+    return _with_fallback(ctx, failed, [factor], triangular.cholesky, [x], upper)
 
 
 def cholesky_solve_interleaved(ctx: CpuContext, x: Any, y: Any, upper: bool) -> Any:
     out = ctx.empty()
     slots = [Slot(y.shape[-2:], y.mT if upper else y, reads="lower"), Slot(x.shape[-2:], x, out)]
-    doubts = tiles.run("elimination.cholesky_solve", x.dtype, out.shape[:-2], slots, upper)
-    return _settled(ctx, doubts, [out], triangular.cholesky_solve, [x, y], upper)
+    failed = tiles.run("elimination.cholesky_solve", x.dtype, out.shape[:-2], slots, upper)
+    return _with_fallback(ctx, failed, [out], triangular.cholesky_solve, [x, y], upper)
 
 
 def triangular_solve_interleaved(
@@ -46,59 +46,59 @@ def triangular_solve_interleaved(
     if upper != transpose:  # with its unknowns in reverse order, an upper system is a lower one
         lower, source, target = lower[..., ::-1, ::-1], y[..., ::-1, :], out[..., ::-1, :]
     slots = [Slot(x.shape[-2:], lower, reads="lower"), Slot(y.shape[-2:], source, target)]
-    doubts = tiles.run(
+    failed = tiles.run(
         "elimination.triangular_solve", x.dtype, out.shape[:-2], slots, unitriangular
     )
     flags = (upper, transpose, unitriangular)
-    return _settled(ctx, doubts, [out], triangular.triangular_solve, [x, y], *flags)
+    return _with_fallback(ctx, failed, [out], triangular.triangular_solve, [x, y], *flags)
 
 
 def lu_interleaved(ctx: CpuContext, x: Any) -> Any:
     out, rows = ctx.empty(), np.empty(ctx.outputs[1].shape, x.real.dtype)
     slots = [Slot(x.shape[-2:], x, out), _reals(rows.shape[-1], rows)]
-    doubts = tiles.run("elimination.lu", x.dtype, x.shape[:-2], slots)
+    failed = tiles.run("elimination.lu", x.dtype, x.shape[:-2], slots)
     outputs = [out, rows.astype(np.int32), np.zeros(x.shape[:-2], np.int32)]
-    return _settled(ctx, doubts, outputs, general_lu.lu, [x], True)
+    return _with_fallback(ctx, failed, outputs, general_lu.lu, [x], True)
 
 
 def solve_interleaved(ctx: CpuContext, x: Any, y: Any) -> Any:
     out = ctx.empty()
     slots = [Slot(x.shape[-2:], x), _reals(x.shape[-1]), Slot(y.shape[-2:], y, out)]
-    doubts = tiles.run("elimination.solve", x.dtype, out.shape[:-2], slots)
-    return _settled(ctx, doubts, [out], general_solve.solve, [x, y])
+    failed = tiles.run("elimination.solve", x.dtype, out.shape[:-2], slots)
+    return _with_fallback(ctx, failed, [out], general_solve.solve, [x, y])
 
 
 def inverse_interleaved(ctx: CpuContext, x: Any) -> Any:
     out = ctx.empty()
     slots = [Slot(x.shape[-2:], x), _reals(x.shape[-1]), Slot(x.shape[-2:], target=out)]
-    doubts = tiles.run("elimination.solve", x.dtype, x.shape[:-2], slots, option=True)
-    return _settled(ctx, doubts, [out], general_solve.inverse, [x])
+    failed = tiles.run("elimination.solve", x.dtype, x.shape[:-2], slots, option=True)
+    return _with_fallback(ctx, failed, [out], general_solve.inverse, [x])
 
 
 def det_interleaved(ctx: CpuContext, x: Any) -> Any:
     out = ctx.empty()
     slots = [Slot(x.shape[-2:], x), _reals(x.shape[-1]), Slot((1, 1), target=out[..., None, None])]
-    doubts = tiles.run("elimination.determinant", x.dtype, x.shape[:-2], slots)
-    return _settled(ctx, doubts, [out], determinant.det, [x])
+    failed = tiles.run("elimination.determinant", x.dtype, x.shape[:-2], slots)
+    return _with_fallback(ctx, failed, [out], determinant.det, [x])
 
 
-@np.errstate(all="ignore")  # of items in doubt
+@np.errstate(all="ignore")  # of the items that fall back
 def slogdet_interleaved(ctx: CpuContext, x: Any) -> Any:
     sign, modulus, exponent = ctx.empty(0), ctx.empty(1), ctx.empty(1)
     slots = [Slot(x.shape[-2:], x), _reals(x.shape[-1]), Slot((1, 1), target=sign[..., None, None])]
     slots += [_reals(1, modulus[..., None]), _reals(1, exponent[..., None])]
-    doubts = tiles.run("elimination.determinant", x.dtype, x.shape[:-2], slots, option=True)
+    failed = tiles.run("elimination.determinant", x.dtype, x.shape[:-2], slots, option=True)
     logarithm = np.log(modulus, out=modulus)
     logarithm += np.multiply(exponent, math.log(2), out=exponent)
-    return _settled(ctx, doubts, [sign, logarithm], determinant.slogdet, [x])
+    return _with_fallback(ctx, failed, [sign, logarithm], determinant.slogdet, [x])
 
 
 def qr_interleaved(ctx: CpuContext, x: Any, mode: str) -> Any:
     q, r = ctx.empty(0), ctx.empty(1)
     core = x.shape[-2:]
     slots = [Slot(core, x, r, writes="upper"), Slot((1, min(core))), Slot(q.shape[-2:], target=q)]
-    doubts = tiles.run("householder.qr", x.dtype, x.shape[:-2], slots)
-    return _settled(ctx, doubts, [q, r], general_qr.qr, [x], mode)
+    failed = tiles.run("householder.qr", x.dtype, x.shape[:-2], slots)
+    return _with_fallback(ctx, failed, [q, r], general_qr.qr, [x], mode)
 
 
 def _eigenvalues(x: Any, triangle: str, w: Any, v: Any) -> Any:
@@ -110,15 +110,15 @@ def _eigenvalues(x: Any, triangle: str, w: Any, v: Any) -> Any:
 
 def eigh_interleaved(ctx: CpuContext, x: Any, UPLO: str) -> Any:
     w, v = ctx.empty(0), ctx.empty(1)
-    doubts = _eigenvalues(x, UPLO, w, v)
+    failed = _eigenvalues(x, UPLO, w, v)
     if UPLO == "U" and x.dtype.kind == "c":  # the transpose has the conjugate vectors
         np.conjugate(v, out=v)
-    return _settled(ctx, doubts, [w, v], spectral.eigh, [x], UPLO)
+    return _with_fallback(ctx, failed, [w, v], spectral.eigh, [x], UPLO)
 
 
 def eigvalsh_interleaved(ctx: CpuContext, x: Any, UPLO: str) -> Any:
     w = ctx.empty()
-    return _settled(ctx, _eigenvalues(x, UPLO, w, None), [w], spectral.eigvalsh, [x], UPLO)
+    return _with_fallback(ctx, _eigenvalues(x, UPLO, w, None), [w], spectral.eigvalsh, [x], UPLO)
 
 
 def _singular_values(x: Any, s: Any, vectors: Sequence[Any]) -> Any:
@@ -133,20 +133,20 @@ def _singular_values(x: Any, s: Any, vectors: Sequence[Any]) -> Any:
 
 def svd_interleaved(ctx: CpuContext, x: Any, full_matrices: bool) -> Any:
     u, s, vh = ctx.empty(0), ctx.empty(1), ctx.empty(2)
-    doubts = _singular_values(x, s, [u, vh.mT])
-    return _settled(ctx, doubts, [u, s, vh], spectral.svd, [x], full_matrices)
+    failed = _singular_values(x, s, [u, vh.mT])
+    return _with_fallback(ctx, failed, [u, s, vh], spectral.svd, [x], full_matrices)
 
 
 def svdvals_interleaved(ctx: CpuContext, x: Any) -> Any:
     s = ctx.empty()
-    return _settled(ctx, _singular_values(x, s, []), [s], spectral.svdvals, [x])
+    return _with_fallback(ctx, _singular_values(x, s, []), [s], spectral.svdvals, [x])
 
 
 def _reals(length: int, target: Any = None) -> Slot:
     return Slot((1, length), target=None if target is None else target[..., None, :], is_real=True)
 
 
-class _SomeItems(CpuContext):
+class _FallbackContext(CpuContext):
     """The context for a few items of a batch. It keeps their report for the whole batch's."""
 
     failure: tuple[Any, Callable[[int], str]] | None = None
@@ -155,22 +155,22 @@ class _SomeItems(CpuContext):
         self.failure = status, reason
 
 
-def _settled(
+def _with_fallback(
     ctx: CpuContext,
-    doubts: Any,
+    failed: Any,
     outputs: list[Any],
     general: Callable[..., Any],
     inputs: list[Any],
     *attributes: Any,
 ) -> Any:
-    """Return the outputs, with the items in doubt done again by the general kernel."""
-    if doubts is not None:
+    """Return the outputs, with the failed items done again by the general kernel."""
+    if failed is not None:
         batch = np.broadcast_shapes(*(x.shape[:-2] for x in inputs))
-        if 2 * len(doubts) > math.prod(batch):  # and picking them out would repeat a shared matrix
+        if 2 * len(failed) > math.prod(batch):  # and picking them out would repeat a shared matrix
             return general(ctx, *inputs, *attributes)
-        index = np.unravel_index(doubts, batch)
-        metas = [Meta((len(doubts), *y.shape[len(batch) :]), y.dtype) for y in outputs]
-        some = _SomeItems(ctx.op, ctx.device, tuple(metas))
+        index = np.unravel_index(failed, batch)
+        metas = [Meta((len(failed), *y.shape[len(batch) :]), y.dtype) for y in outputs]
+        some = _FallbackContext(ctx.op, ctx.device, tuple(metas))
         picked = [np.broadcast_to(x, batch + x.shape[-2:])[index] for x in inputs]
         results = general(some, *picked, *attributes)
         for output, result in zip(outputs, results if outputs[1:] else [results], strict=True):

@@ -91,7 +91,7 @@ def _checksum(paths: Iterable[Path]) -> str:
 @cache
 def _source_checksum() -> str:
     folder = Path(__file__).parent
-    return _checksum([folder / "jit.py", folder / "tiles.py", *folder.glob("lanes/*.py")])
+    return _checksum([folder / "jit.py", folder / "fortran_loop.py", *folder.glob("lanes/*.py")])
 
 
 @intrinsic

@@ -100,16 +100,16 @@ def getrf(x: Any) -> tuple[Any, Any]:
     call_each("getrf", columns.dtype, count, *arguments, cost=_cost(columns))
     # OpenBLAS takes a subnormal or NaN pivot for zero, and goes on without dividing by it.
     sizes = np.abs(columns.diagonal(0, 1, 2))
-    spoiled = ((sizes != 0) & ~(sizes >= np.finfo(sizes.dtype).tiny)).any(axis=1)
-    if spoiled.any():
-        matrices = x[spoiled]
-        pivots[spoiled] = _factor_plainly(matrices)
-        columns[spoiled] = matrices.mT
+    is_wrong = ((sizes != 0) & ~(sizes >= np.finfo(sizes.dtype).tiny)).any(axis=1)
+    if is_wrong.any():
+        matrices = x[is_wrong]
+        pivots[is_wrong] = _unblocked_lu(matrices)
+        columns[is_wrong] = matrices.mT
     return columns.mT, pivots.astype(np.int32, copy=False)
 
 
 @np.errstate(all="ignore")
-def _factor_plainly(a: Any) -> Any:
+def _unblocked_lu(a: Any) -> Any:
     """Eliminate a column at a time, in place, and return the pivots."""
     items, pivots = np.arange(len(a)), []
     for j in range(min(a.shape[1:])):

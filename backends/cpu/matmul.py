@@ -8,11 +8,11 @@ from functools import lru_cache, partial
 from typing import Any
 
 from phi.backends.cpu import threads, tiles
+from phi.backends.cpu.lanes import MAX_UNROLLED
 from phi.backends.cpu.tiles import Slot
 from phi.core.context import Context
 from phi.core.dtypes import DType
 
-MAX_UNROLLED = 8  # rows and columns of the right operand
 _SHARE_PRODUCTS = 1 << 15  # of numbers, taken by a thread at a time
 _ITEM_COST = 24  # in products, for the loops around them
 _MIN_ROW_PRODUCTS = 100  # in a matrix; for fewer, those loops cost more than its rows
@@ -23,16 +23,12 @@ def matmul_compiled(ctx: Context, x: Any, y: Any) -> Any:
     out = ctx.empty()
     batch, (rows, inner), columns = out.shape[:-2], x.shape[-2:], y.shape[-1]
     multiply = _by_rows(x.dtype, rows, inner, columns, y.strides[-1] == y.itemsize)
-    steps = [tiles.batch_step(array, batch) for array in (x, y, out)]
-    if multiply is None or None in steps:
+    if multiply is None or (operands := tiles.operands(batch, x, y, out)) is None:
         slots = [Slot(x.shape[-2:], x), Slot(y.shape[-2:], y), Slot((rows, columns), target=out)]
         tiles.run("elimination.matmul", x.dtype, batch, slots)
         return out
-    layout: tuple[Any, ...] = ()
-    for array, step in zip((x, y, out), steps, strict=True):
-        layout += (tiles.address_of(array), step, *array.strides[-2:])
     count, share = math.prod(batch), -(-_SHARE_PRODUCTS // (rows * inner * columns + _ITEM_COST))
-    loop = partial(multiply, (*layout, rows, inner, columns))
+    loop = partial(multiply, operands, rows, inner, columns)
     threads.share_out(loop, count, share, count / (24 * share))
     return out
 

@@ -23,9 +23,9 @@ from phi.core.dtypes import DType
 
 @threads.load_once
 def _lapack(name: str, dtype: DType) -> Any:
-    from scipy.linalg import get_lapack_funcs
+    from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
-    return get_lapack_funcs(name, dtype=dtype)
+    return (get_blas_funcs if name == "dot" else get_lapack_funcs)(name, dtype=dtype)
 
 
 def cholesky_single(ctx: CpuContext, x: Any, upper: bool) -> Any:
@@ -117,14 +117,7 @@ def slogdet_single(ctx: CpuContext, x: Any) -> Any:
 def _is_ordinary(x: Any) -> bool:
     """Tell whether the sum of squares is finite. That takes one pass, and no memory for most x."""
     flat = x.ravel(order="K")
-    return bool(_blas("dot", x.dtype)(flat, flat).real < math.inf)
-
-
-@threads.load_once
-def _blas(name: str, dtype: DType) -> Any:
-    from scipy.linalg import get_blas_funcs
-
-    return get_blas_funcs(name, dtype=dtype)
+    return bool(_lapack("dot", x.dtype)(flat, flat).real < math.inf)
 
 
 @lru_cache(maxsize=256)

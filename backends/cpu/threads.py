@@ -7,15 +7,15 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from phi.core.errors import InvalidArgument
 
 _Result = TypeVar("_Result")
-_Arguments = ParamSpec("_Arguments")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 _MAX_THREADS = 1024
 _PORTIONS_PER_CALL = 100  # of compiled code, so that Python sees Ctrl-C several times a second
 
@@ -27,15 +27,14 @@ _blas_users: set[object] = set()
 _blas_limit = ExitStack()
 
 
-def load_once(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+def load_once(function: _Function) -> _Function:
     """Cache a function that imports or compiles, and make `fork` wait while it runs."""
 
-    @wraps(function)
     def locked(*args: Any) -> Any:
         with loading_lock:
-            return function(*args)  # type: ignore[call-arg]
+            return function(*args)
 
-    return cache(locked)
+    return cast(_Function, cache(locked))
 
 
 def thread_count() -> int:

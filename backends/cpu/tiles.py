@@ -17,11 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phi.backends.cpu import threads
-from phi.backends.cpu.lanes import ALGORITHMS
+from phi.backends.cpu.lanes import ALGORITHMS, ELEMENT_BYTES, RUN_BYTES
 from phi.core.dtypes import DType
 
-RUN_BYTES = 16  # of one matrix are moved at a time
-_ELEMENT_BYTES = 64  # a cache line, and two AVX registers, which hide each other's latency
 _SHARE_BYTES = 1 << 16  # of tiles are taken by a thread at a time
 _THREAD_BYTES = 20 << 16  # of tiles, with the cheapest work, repay waking a thread
 
@@ -43,16 +41,11 @@ class Slot(NamedTuple):
     is_real: bool = False
 
 
-def width_of(dtype: DType) -> int:
-    """Return how many items a tile holds."""
-    return _ELEMENT_BYTES // dtype.itemsize
-
-
 def run(
     name: str, dtype: DType, batch: _Shape, slots: Sequence[Slot], option: int = 0
 ) -> NDArray[np.intp] | None:
-    """Run an algorithm on every item. Return the flat positions that it was not sure of, if any."""
-    count, width = math.prod(batch), width_of(dtype)
+    """Run an algorithm on every item. Return the flat positions of any that need a fallback."""
+    count, width = math.prod(batch), ELEMENT_BYTES // dtype.itemsize
     drive, algorithm = _code(name, dtype)
     header, size = _layout(dtype, tuple([(slot.shape, slot.is_real) for slot in slots]))
     ports: tuple[list[int], list[int]] = [], []  # for reading and for writing
@@ -65,23 +58,24 @@ def run(
             if array is not None and array.size:
                 core = array.dtype, array.shape[-2:], array.strides[-2:]
                 moves = _moves(*core, part, place, header.spare[writes], writes)
-                step = batch_step(array, batch)
+                step = _batch_step(array, batch)
                 offsets = _item_offsets(array, batch) if step is None else None
                 kept.append((moves, offsets))
-                listed = 0 if offsets is None else address_of(offsets)
-                ports[writes].extend((address_of(array), step or 0, listed, *moves.words))
-    table, doubts = np.array(ports[0] + ports[1], np.int64), np.zeros(-(-count // width), np.uint16)
+                listed = 0 if offsets is None else offsets.ctypes.data
+                ports[writes].extend((array.ctypes.data, step or 0, listed, *moves.words))
+    table, tiles = np.array(ports[0] + ports[1], np.int64), -(-count // width)
+    fallback_mask = np.zeros(tiles, np.uint16)  # a bit for each lane
     share = width * max(1, _SHARE_BYTES // size)
-    job = (algorithm, option, table, len(ports[0]) // 6, width, header.words, doubts)
+    job = (algorithm, option, table, len(ports[0]) // 6, width, header.words, fallback_mask)
 
     def loop(queue: Any) -> None:
         drive(*job, np.empty(size // 8 + 8, np.int64), queue)
 
-    threads.share_out(loop, count, share, len(doubts) * size * ALGORITHMS[name] / _THREAD_BYTES)
-    if not np.count_nonzero(doubts):
+    threads.share_out(loop, count, share, tiles * size * ALGORITHMS[name] / _THREAD_BYTES)
+    if not np.count_nonzero(fallback_mask):
         return None
-    groups = np.flatnonzero(doubts)
-    rows, lanes = np.nonzero(doubts[groups, None] >> np.arange(width) & 1)
+    groups = np.flatnonzero(fallback_mask)
+    rows, lanes = np.nonzero(fallback_mask[groups, None] >> np.arange(width) & 1)
     positions: NDArray[np.intp] = groups[rows] * width + lanes
     return positions[positions < count]
 
@@ -103,16 +97,16 @@ class _Header(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _layout(dtype: DType, slots: tuple[tuple[_Shape, bool], ...]) -> tuple[_Header, int]:
-    discard = len(slots) * _ELEMENT_BYTES
-    size = discard + 2 * _ELEMENT_BYTES
+    discard = len(slots) * ELEMENT_BYTES
+    size = discard + 2 * ELEMENT_BYTES
     words, places = np.zeros(size // 8, np.int64), []
     for number, ((rows, columns), is_real) in enumerate(slots):
-        across = _ELEMENT_BYTES // (2 if is_real and dtype.kind == "c" else 1)
-        down = (columns | 1) * _ELEMENT_BYTES  # odd, or a column would fall in few cache sets
+        across = ELEMENT_BYTES // (2 if is_real and dtype.kind == "c" else 1)
+        down = (columns | 1) * ELEMENT_BYTES  # odd, or a column would fall in few cache sets
         words[4 * number : 4 * number + 4] = size, rows, columns, down
         places.append((size, down, across))
         size += rows * down
-    return _Header(words, places, (discard, discard + _ELEMENT_BYTES)), size
+    return _Header(words, places, (discard, discard + ELEMENT_BYTES)), size
 
 
 class _Moves(NamedTuple):
@@ -136,7 +130,7 @@ def _moves(
     number_bytes = np.finfo(dtype).bits // 8
     i, j, imaginary = np.indices((*shape, dtype.itemsize // number_bytes)).reshape(3, -1)
     offsets = i * strides[0] + j * strides[1] + imaginary * number_bytes
-    places = start + i * down + j * across + imaginary * (_ELEMENT_BYTES // 2)
+    places = start + i * down + j * across + imaginary * (ELEMENT_BYTES // 2)
     inside = {"all": i >= 0, "lower": i >= j, "upper": i <= j}[part]
     # A run may cover gaps, but never leaves the matrix's own stretch of memory.
     last_run = int(offsets.max()) + number_bytes - RUN_BYTES
@@ -159,12 +153,18 @@ def _moves(
     return _Moves(table, (table.ctypes.data, len(table), bool(has_runs)))
 
 
-def address_of(array: Any) -> int:
-    """Return the address of an array's first element."""
-    return int(array.ctypes.data)
+def operands(batch: _Shape, *arrays: Any) -> tuple[_Shape, ...] | None:
+    """Return each array's address, batch step and two strides, or None if a step varies."""
+    found = []
+    for array in arrays:
+        if (step := _batch_step(array, batch)) is None:
+            return None
+        (rows, columns), (down, across) = array.shape[-2:], array.strides[-2:]
+        found.append((array.ctypes.data, step, down * (rows > 1), across * (columns > 1)))
+    return tuple(found)
 
 
-def batch_step(array: Any, batch: _Shape) -> int | None:
+def _batch_step(array: Any, batch: _Shape) -> int | None:
     """Return the bytes from one item's matrix to the next, or None if they vary."""
     if len(batch) == 1:
         return array.strides[0] if array.shape[:-2] == batch else 0

@@ -79,17 +79,12 @@ def _copy(out: Any, x: Any) -> None:
 
 def _run(operation: str, out: Any, x: Any, y: Any) -> bool:
     """Tell whether the compiled loop could do it."""
-    batch, operands = out.shape[:-2], []
-    for array in (x, y, out):
-        if array.ndim < 2:
-            array = array.reshape(1, -1)
-        if (step := tiles.batch_step(array, batch)) is None:
-            return False
-        (rows, columns), (down, across) = array.shape[-2:], array.strides[-2:]
-        operands.append((tiles.address_of(array), step, down * (rows > 1), across * (columns > 1)))
+    batch = out.shape[:-2]
+    if (operands := tiles.operands(batch, *np.atleast_2d(x, y), out)) is None:
+        return False
     loop, count = _loop(operation, out.dtype), math.prod(batch)
     return all(
-        loop(*operands, start, min(start + _ITEMS_PER_CALL, count), *out.shape[-2:])
+        loop(operands, start, min(start + _ITEMS_PER_CALL, count), *out.shape[-2:])
         for start in range(0, count, _ITEMS_PER_CALL)
     )
 

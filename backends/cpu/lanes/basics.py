@@ -65,6 +65,13 @@ def swap_rows(a: Any, j: int, other: Any) -> None:
 
 
 @helper
+def permute_rows(a: Any, swaps: Any) -> None:
+    """Swap each row j in turn with row `swaps[j]`."""
+    for j in range(len(swaps) - 1):
+        swap_rows(a, j, swaps[j])
+
+
+@helper
 def is_ordinary(magnitude: Any) -> Any:
     """Tell where a size is so far from underflow and overflow that no digit is at risk."""
     low = magnitude.tiny / magnitude.eps

@@ -11,17 +11,17 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
 from phi.backends.cpu import jit
-from phi.backends.cpu.lanes.vectors import INDEX, Vector
+from phi.backends.cpu.lanes import ELEMENT_BYTES, RUN_BYTES
+from phi.backends.cpu.lanes.vectors import INDEX, WORD, Vector
 from phi.backends.cpu.lanes.views import Tile
-from phi.backends.cpu.tiles import RUN_BYTES, width_of
 from phi.core.dtypes import DType
 
-_WORD = ir.IntType(64)
 _SPAN = 2 * RUN_BYTES  # the bytes of a vector that one pass over a port's moves fills
 
 
@@ -88,14 +88,14 @@ class _Mover:
     def write_one(self, offset: Any, places: list[Any]) -> None:
         builder = self.builder
         for lane, x in enumerate(self.matrices):
-            start = builder.add(self.tile, _WORD(lane * _SPAN // len(self.matrices)))
+            start = builder.add(self.tile, WORD(lane * _SPAN // len(self.matrices)))
             value = builder.load(self._at(start, places[0], self.element))
             builder.store(value, self._at(x, offset, self.element), align=1)
 
 
 def _words(builder: Any, address: Any, row: Any, count: int) -> list[Any]:
     """Load a row of a table of `count` columns."""
-    table = builder.inttoptr(address, ir.ArrayType(_WORD, count).as_pointer())
+    table = builder.inttoptr(address, ir.ArrayType(WORD, count).as_pointer())
     return [builder.load(builder.gep(table, [row, INDEX(i)])) for i in range(count)]
 
 
@@ -103,7 +103,7 @@ def _addresses(
     builder: Any, base: Any, step: Any, offsets: Any, first: Any, last: Any, bits: int
 ) -> list[Any]:
     """Find each lane's matrix."""
-    items = [builder.add(first, _WORD(i)) for i in range(_SPAN * 8 // bits)]
+    items = [builder.add(first, WORD(i)) for i in range(_SPAN * 8 // bits)]
     start, cells = builder.add(base, builder.mul(first, step)), []
     for _ in items:
         cells.append(cgutils.alloca_once_value(builder, start))
@@ -148,7 +148,7 @@ def _transfer(
 def _call(_: Any, address: Any, tile: Any, option: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pointer = ir.IntType(8).as_pointer()
-        kind = ir.FunctionType(_WORD, [pointer, _WORD]).as_pointer()
+        kind = ir.FunctionType(WORD, [pointer, WORD]).as_pointer()
         arguments = [builder.inttoptr(values[1], pointer), values[2]]
         return builder.call(builder.inttoptr(values[0], kind), arguments)
 
@@ -158,7 +158,7 @@ def _call(_: Any, address: Any, tile: Any, option: Any) -> Any:
 @jit.intrinsic
 def _address_of(_: Any, array: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.ptrtoint(context.make_array(array)(context, builder, values[0]).data, _WORD)
+        return builder.ptrtoint(context.make_array(array)(context, builder, values[0]).data, WORD)
 
     return types.int64(array), emit
 
@@ -175,7 +175,7 @@ def driver(bits: int) -> Callable[..., None]:
         reads: int,
         width: int,
         header: Any,
-        doubts: Any,
+        fallback_mask: Any,
         memory: Any,
         queue: Any,
     ) -> None:
@@ -192,9 +192,9 @@ def driver(bits: int) -> Callable[..., None]:
                     for lane in range(0, width, span_lanes):
                         place = tile + lane * (bits // 8)
                         _transfer(bits, 0, table, port, first + lane, count - 1, place)
-                unsure = ~_call(algorithm, tile, option) & ((1 << width) - 1)
-                if unsure:
-                    doubts[first // width] = unsure
+                failed = ~_call(algorithm, tile, option) & ((1 << width) - 1)
+                if failed:
+                    fallback_mask[first // width] = failed
                 for port in range(reads, len(ports) // 6):
                     for lane in range(0, min(width, count - first), span_lanes):
                         place = tile + lane * (bits // 8)
@@ -209,7 +209,6 @@ def driver(bits: int) -> Callable[..., None]:
 def algorithm(name: str, dtype: DType) -> Any:
     """Return "module.function" of this package as a C function. One serves every size."""
     module, function = name.split(".")
-    is_complex = dtype.kind == "c"
-    vector = Vector(dtype.itemsize * 8 // (1 + is_complex), width_of(dtype), is_complex)
+    vector = Vector(np.finfo(dtype).bits, ELEMENT_BYTES // dtype.itemsize, dtype.kind == "c")
     source = getattr(import_module(f"{__package__}.{module}"), function)
     return jit.compiled_for_c(source, types.int64(Tile(vector), types.int64), dtype)

@@ -1,7 +1,7 @@
 """Products, triangular factors and substitution.
 
-Each algorithm takes a tile and an option, and returns the lanes that it is sure of, as bits. It
-need not be right in the others, which LAPACK does again. `interleaved.py` lays out the slots.
+Each algorithm takes a tile and an option, and returns the lanes whose results are valid, as bits.
+The other lanes fall back to LAPACK. `interleaved.py` lays out the slots.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from phi.backends.cpu.jit import helper
 from phi.backends.cpu.lanes.basics import (
     conjugate,
     is_ordinary,
+    permute_rows,
     set_identity,
     subtract_product,
     swap_rows,
@@ -51,7 +52,7 @@ def matmul(tile: Any, _: int) -> int:
 
 
 def cholesky(tile: Any, _: int) -> int:
-    a, sure = matrix(tile, 0), ALL_LANES
+    a, valid = matrix(tile, 0), ALL_LANES
     for j in range(len(a)):
         diagonal = a[j, j].real
         conjugate(a[j, :j])
@@ -60,26 +61,26 @@ def cholesky(tile: Any, _: int) -> int:
         pivot = diagonal
         for k in range(j):
             pivot -= norm2(a[j, k])
-        sure &= lanes_of(is_ordinary(pivot) & (pivot > pivot.eps**_LOST * diagonal))
+        valid &= lanes_of(is_ordinary(pivot) & (pivot > pivot.eps**_LOST * diagonal))
         a[j, j] = root = sqrt(pivot)
         scale = 1 / root
         for i in range(j + 1, len(a)):
             a[i, j] *= scale
-    return sure
+    return valid
 
 
 @helper
 def _substitute(lower: Any, b: Any, is_unit: bool) -> int:
     """Replace b by the solution of `lower @ x = b`."""
-    sure = ALL_LANES
+    valid = ALL_LANES
     for i in range(len(b)):
         subtract_product(b[i], b[:i].T, lower[i, :i])
         if not is_unit:
-            sure &= lanes_of(is_ordinary(size(lower[i, i])))
+            valid &= lanes_of(is_ordinary(size(lower[i, i])))
             scale = 1 / lower[i, i]
             for k in range(len(b.T)):
                 b[i, k] *= scale
-    return sure
+    return valid
 
 
 @helper
@@ -104,16 +105,16 @@ def cholesky_solve(tile: Any, is_conjugated: int) -> int:
         _conjugate_all(b)
     _substitute(lower, b, False)
     _conjugate_all(b)
-    sure = _substitute_back(lower.T, b)
+    valid = _substitute_back(lower.T, b)
     if not is_conjugated:
         _conjugate_all(b)
-    return sure
+    return valid
 
 
 @helper
 def _factor(a: Any, pivots: Any) -> int:
     """Crout's LU with partial pivoting, whose every step is a product of finished parts."""
-    sure = ALL_LANES
+    valid = ALL_LANES
     for j in range(len(pivots)):
         subtract_product(a[j:, j], a[j:, :j], a[:j, j])
         largest, row = size(a[j, j]), j
@@ -129,43 +130,42 @@ def _factor(a: Any, pivots: Any) -> int:
         cancelled = 0  # no multiplier is above 1, so this bounds what the pivot was made from
         for k in range(j):
             cancelled += size(a[k, j])
-        sure &= lanes_of(is_ordinary(largest) & (largest > largest.eps**_LOST * cancelled))
+        valid &= lanes_of(is_ordinary(largest) & (largest > largest.eps**_LOST * cancelled))
         scale = 1 / a[j, j]
         for i in range(j + 1, len(a)):
             a[i, j] *= scale
         subtract_product(a[j, j + 1 :], a[:j, j + 1 :].T, a[j, :j])
-    return sure
+    return valid
 
 
 def lu(tile: Any, _: int) -> int:
     pivots = real_matrix(tile, 1)[0]
-    sure = _factor(matrix(tile, 0), pivots)
+    valid = _factor(matrix(tile, 0), pivots)
     for j in range(len(pivots)):
         pivots[j] += 1
-    return sure
+    return valid
 
 
 def solve(tile: Any, inverts: int) -> int:
     a, pivots, b = matrix(tile, 0), real_matrix(tile, 1)[0], matrix(tile, 2)
     if inverts:
         set_identity(b)
-    sure = _factor(a, pivots)
-    for j in range(len(b)):
-        swap_rows(b, j, pivots[j])
+    valid = _factor(a, pivots)
+    permute_rows(b, pivots)
     _substitute(a, b, True)
     _substitute_back(a, b)
-    return sure
+    return valid
 
 
 def determinant(tile: Any, is_split: int) -> int:
     """The determinant, or if it is split, its sign, a modulus near 1 and a power of two."""
     a, pivots = matrix(tile, 0), real_matrix(tile, 1)[0]
-    sure = _factor(a, pivots)
+    valid = _factor(a, pivots)
     product, exponent = 1, 0
     for j in range(len(a)):
         product *= where(pivots[j] == j, a[j, j], -a[j, j])
         magnitude = size(product)
-        sure &= lanes_of(is_ordinary(magnitude))
+        valid &= lanes_of(is_ordinary(magnitude))
         if is_split:
             product *= unit_scale(magnitude)
             exponent += exponent_of(magnitude)
@@ -174,4 +174,4 @@ def determinant(tile: Any, is_split: int) -> int:
         real_matrix(tile, 4)[0, 0] = exponent
         product /= modulus
     matrix(tile, 2)[0, 0] = product
-    return sure
+    return valid

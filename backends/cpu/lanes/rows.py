@@ -10,14 +10,13 @@ from llvmlite import ir
 from numba import types
 
 from phi.backends.cpu import jit
+from phi.backends.cpu.lanes.strided import OPERANDS, store
 from phi.backends.cpu.lanes.vectors import INDEX, Vector, spread
 from phi.core.dtypes import DType
 
 VECTOR_BYTES = (32, 64)
-# A layout, and the queue of `threads.share_out`.
-# The layout is an address and three strides in bytes for the left, the right and the result, then
-# the result's rows, the inner size and its columns.
-SIGNATURE = types.void(types.UniTuple(types.int64, 15), types.int64[::1])
+# The operands, the result's rows, the inner size, its columns, and the queue of shares.
+SIGNATURE = types.void(OPERANDS, types.int64, types.int64, types.int64, types.int64[::1])
 
 
 @jit.intrinsic
@@ -31,17 +30,6 @@ def _load(_: Any, bits: Any, width: Any, address: Any) -> Any:
         return builder.load(builder.inttoptr(values[2], vector.part.as_pointer()), align=1)
 
     return vector(bits, width, types.int64), emit
-
-
-@jit.intrinsic
-def _store(_: Any, address: Any, vector: Any) -> Any:
-    if not isinstance(vector, Vector):
-        return None
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[1], builder.inttoptr(values[0], vector.part.as_pointer()), align=1)
-
-    return types.void(types.int64, vector), emit
 
 
 @jit.intrinsic
@@ -73,14 +61,13 @@ def _times_i(_: Any, vector: Any) -> Any:
 def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
     """Return the loop for rows of at least `vector_bytes`. See `SIGNATURE`."""
     is_complex = dtype.kind == "c"
-    part_bytes = dtype.itemsize // (1 + is_complex)
+    item_bytes, part_bytes = dtype.itemsize, dtype.itemsize // (1 + is_complex)
     bits, width = 8 * part_bytes, vector_bytes // part_bytes
 
-    def multiply(layout: Any, queue: Any) -> None:
-        lefts, left_step, left_down, left_across = layout[0], layout[1], layout[2], layout[3]
-        rights, right_step, right_down = layout[4], layout[5], layout[6]
-        out, out_step, row_bytes = layout[8], layout[9], layout[10]
-        rows, inner = layout[12], layout[13]
+    def multiply(operands: Any, rows: int, inner: int, columns: int, queue: Any) -> None:
+        lefts, left_step, left_down, left_across = operands[0]
+        rights, right_step, right_down, _across = operands[1]
+        out, out_step, row_bytes = operands[2][0], operands[2][1], columns * item_bytes
         for _share in range(queue[3]):
             start, stop = jit.next_share(queue)
             if start >= stop:
@@ -104,9 +91,9 @@ def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
                                 b = _times_i(b)
                             left, right = left + left_across, right + right_down
                         corner = out + item * out_step + column
-                        _store(corner + i0 * row_bytes, c0)
-                        _store(corner + i1 * row_bytes, c1)
-                        _store(corner + i2 * row_bytes, c2)
-                        _store(corner + i3 * row_bytes, c3)
+                        store(corner + i0 * row_bytes, c0)
+                        store(corner + i1 * row_bytes, c1)
+                        store(corner + i2 * row_bytes, c2)
+                        store(corner + i3 * row_bytes, c3)
 
     return jit.compiled(multiply, SIGNATURE, f"{dtype}_{vector_bytes}")

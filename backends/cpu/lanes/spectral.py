@@ -15,7 +15,7 @@ from typing import Any
 
 from phi.backends.cpu.jit import helper
 from phi.backends.cpu.lanes import GRADED_RATIO
-from phi.backends.cpu.lanes.basics import conjugate, swap_rows, total_size
+from phi.backends.cpu.lanes.basics import conjugate, permute_rows, swap_rows, total_size
 from phi.backends.cpu.lanes.householder import clear_column, form_q, reflect
 from phi.backends.cpu.lanes.vectors import (
     conj,
@@ -92,12 +92,6 @@ def _sort(values: Any, swaps: Any) -> None:
 
 
 @helper
-def _permute_rows(a: Any, swaps: Any) -> None:
-    for j in range(len(swaps) - 1):
-        swap_rows(a, j, swaps[j])
-
-
-@helper
 def _unsort_rows(a: Any, swaps: Any) -> None:
     for j in range(len(a) - 2, -1, -1):
         swap_rows(a, j, swaps[j])
@@ -131,7 +125,7 @@ def _sort_graded(a: Any, sizes: Any, largest: Any, swaps: Any) -> int:
     for i in range(len(sizes)):
         sizes[i] = where(is_graded, -sizes[i], 0)
     _sort(sizes, swaps)
-    _permute_rows(a, swaps)
+    permute_rows(a, swaps)
     return lanes_of(is_graded)
 
 
@@ -180,7 +174,7 @@ def eigh(tile: Any, _: int) -> int:
         a[i, i] = a[i, i].real
         for j in range(i):
             a[j, i] = conj(a[i, j])
-    scale, drop, sure = _normalise(a)
+    scale, drop, valid = _normalise(a)
     sorted_lanes = 0
     if n > 2:  # one rotation solves a 2 x 2 matrix, in either order
         largest = _measure_rows(a, d)
@@ -189,7 +183,7 @@ def eigh(tile: Any, _: int) -> int:
             d[i] = _larger(d[i] * (d[i] * inverse), size(a[i, i]))
         sorted_lanes = _sort_graded(a, d, largest, swaps)
     if sorted_lanes:
-        _permute_rows(a.T, swaps)
+        permute_rows(a.T, swaps)
     for j in range(n - 1):
         taus[j] = clear_column(a[j + 1 :, j:])
         reflector = a[j + 1 :, j]
@@ -207,15 +201,15 @@ def eigh(tile: Any, _: int) -> int:
             if not lanes_of(first < last):
                 break
             _tridiagonal_step(d, e, first, last, v)
-        sure &= lanes_of(e[last - 1] == 0)
+        valid &= lanes_of(e[last - 1] == 0)
     _sort(d, e)
     if len(v):
-        _permute_rows(v.T, e)
+        permute_rows(v.T, e)
     if sorted_lanes:
         _unsort_rows(v, swaps)
     for j in range(n):
         d[j] = d[j] * drop / scale
-    return sure
+    return valid
 
 
 @helper
@@ -255,11 +249,11 @@ def svd(tile: Any, _: int) -> int:
     d, e, n = real_matrix(tile, 4)[0], real_matrix(tile, 5)[0], len(a.T)
     sizes, row_swaps = real_matrix(tile, 6)[0], real_matrix(tile, 6)[1]
     column_swaps = real_matrix(tile, 6)[2, :n]
-    scale, drop, sure = _normalise(a)
+    scale, drop, valid = _normalise(a)
     bidiagonal = _bidiagonal_lanes(a)
     sorted_rows = _sort_graded(a, sizes, _measure_rows(a, sizes), row_swaps)
     sorted_columns = _sort_graded(a.T, d, _measure_rows(a.T, d), column_swaps)
-    sure &= ~(bidiagonal & (sorted_rows | sorted_columns))  # LAPACK keeps all their digits
+    valid &= ~(bidiagonal & (sorted_rows | sorted_columns))  # LAPACK keeps all their digits
     for j in range(n):
         taus[0, j] = clear_column(a[j:, j:])
         d[j] = a[j, j].real
@@ -276,19 +270,19 @@ def svd(tile: Any, _: int) -> int:
             if not lanes_of(first < last):
                 break
             _bidiagonal_step(d, e, first, last, u, v)
-        sure &= lanes_of(e[last - 1] == 0)
+        valid &= lanes_of(e[last - 1] == 0)
     for j in range(n):
         for i in range(len(v)):
             v[i, j] = where(d[j] < 0, -v[i, j], v[i, j])
         d[j] = -size(d[j])
     _sort(d, e)
     if len(u):
-        _permute_rows(u[:, :n].T, e)
-        _permute_rows(v.T, e)
+        permute_rows(u[:, :n].T, e)
+        permute_rows(v.T, e)
     if sorted_rows:
         _unsort_rows(u, row_swaps)
     if sorted_columns:
         _unsort_rows(v, column_swaps)
     for j in range(n):
         d[j] = size(d[j]) * drop / scale
-    return sure
+    return valid

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from numba import from_dtype, types
@@ -13,6 +12,9 @@ from phi.backends.cpu import jit
 from phi.core.dtypes import DType
 
 OPERATIONS = ("add", "subtract", "multiply", "divide", "copy")
+# Two inputs and the result, each as an address and its strides in bytes: to the next item, down
+# and across.
+OPERANDS = types.UniTuple(types.UniTuple(types.int64, 4), 3)
 _BLOCK_NUMBERS = 512  # of each operand, which stay in the first cache while they are walked
 
 
@@ -26,25 +28,22 @@ def _read(_: Any, like: Any, address: Any) -> Any:
 
 
 @jit.intrinsic
-def _write(_: Any, address: Any, number: Any) -> Any:
+def store(_: Any, address: Any, value: Any) -> Any:
+    """Write a number or a real vector at an address."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[1], builder.inttoptr(values[0], values[1].type.as_pointer()), align=1)
 
-    return types.void(types.int64, number), emit
+    return types.void(types.int64, value), emit
 
 
-@cache
 def loop(operation: str, dtype: DType) -> Callable[..., bool]:
-    """Return the loop for an operation. It tells whether all its results were finite.
-
-    Each operand is an address and three strides in bytes.
-    """
+    """Return the loop for an operation. It tells whether all its results were finite."""
     number, choice = from_dtype(dtype), OPERATIONS.index(operation)
     is_checked = operation != "copy"
 
-    def combine(
-        left: Any, right: Any, result: Any, start: int, stop: int, rows: int, columns: int
-    ) -> bool:
+    def combine(operands: Any, start: int, stop: int, rows: int, columns: int) -> bool:
+        left, right, result = operands
         block, like, is_finite = _BLOCK_NUMBERS // (rows * columns) + 1, number(0), True
         for first in range(start, stop, block):
             for i in range(rows):
@@ -55,11 +54,10 @@ def loop(operation: str, dtype: DType) -> Callable[..., bool]:
                     for _ in range(min(block, stop - first)):
                         a, b = _read(like, x), _read(like, y)
                         value = (a + b, a - b, a * b, a / b, a)[choice]
-                        _write(out, value)
+                        store(out, value)
                         is_finite &= not is_checked or abs(value) < math.inf
                         x, y, out = x + left[1], y + right[1], out + result[1]
         return is_finite
 
-    operand = types.UniTuple(types.int64, 4)
-    signature = types.boolean(operand, operand, operand, *[types.int64] * 4)
+    signature = types.boolean(OPERANDS, *[types.int64] * 4)
     return jit.compiled(combine, signature, f"{operation}_{dtype}")

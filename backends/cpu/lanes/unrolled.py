@@ -11,27 +11,25 @@ from numba import types
 from numba.core import cgutils
 
 from phi.backends.cpu import jit
+from phi.backends.cpu.lanes import MAX_UNROLLED
 from phi.backends.cpu.lanes.rows import SIGNATURE, times_i
-from phi.backends.cpu.lanes.vectors import INDEX, Vector, spread
-from phi.backends.cpu.matmul import MAX_UNROLLED
+from phi.backends.cpu.lanes.vectors import INDEX, WORD, Vector, spread
 from phi.core.dtypes import DType
-
-_WORD = ir.IntType(64)
 
 
 class _Products:
     """Writes the loop over some items, for one shape of the right operand."""
 
-    def __init__(self, builder: Any, vector: Vector, parts: int, layout: Any) -> None:
+    def __init__(self, builder: Any, vector: Vector, parts: int, operands: Any, rows: Any) -> None:
         self.builder, self.row, self.parts = builder, vector.part, parts
-        self.part_bytes = _WORD(vector.bits // 8)
-        self.left, self.right, self.out = layout[:4], layout[4:8], layout[8:12]
-        self.rows = layout[12]
+        self.part_bytes = WORD(vector.bits // 8)
+        self.left, self.right, self.out = (cgutils.unpack_tuple(builder, x) for x in operands)
+        self.rows = rows
 
     def _address(self, operand: Any, indices: Any, kind: Any) -> Any:
         address = operand[0]
         for index, stride in zip(indices, (*operand[1:], self.part_bytes), strict=False):
-            index = _WORD(index) if isinstance(index, int) else index
+            index = WORD(index) if isinstance(index, int) else index
             address = self.builder.add(address, self.builder.mul(index, stride))
         return self.builder.inttoptr(address, kind.as_pointer())
 
@@ -65,30 +63,28 @@ class _Products:
 
 
 @jit.intrinsic
-def _multiply(
-    _: Any, bits: Any, parts: Any, columns: Any, layout: Any, start: Any, stop: Any
-) -> Any:
+def _multiply(_: Any, bits: Any, parts: Any, columns: Any, operands: Any, sizes: Any) -> Any:
     if not all(isinstance(kind, types.Literal) for kind in (bits, parts, columns)):
         return None
     vector = Vector(bits.literal_value, columns.literal_value * parts.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.function.attributes.add("optsize")  # all that should be unrolled is
-        words = cgutils.unpack_tuple(builder, values[3])
-        products = _Products(builder, vector, parts.literal_value, words)
-        has_dense_rows = builder.icmp_signed(
-            "==", words[7], _WORD(vector.bits // 8 * parts.literal_value)
-        )
+        rows, inner_size, start, stop = cgutils.unpack_tuple(builder, values[4])
+        arrays = cgutils.unpack_tuple(builder, values[3])
+        products = _Products(builder, vector, parts.literal_value, arrays, rows)
+        item_bytes = WORD(vector.bits // 8 * parts.literal_value)
+        has_dense_rows = builder.icmp_signed("==", products.right[3], item_bytes)
         for inner in range(1, MAX_UNROLLED + 1):
             with (
-                builder.if_then(builder.icmp_signed("==", words[13], _WORD(inner))),
+                builder.if_then(builder.icmp_signed("==", inner_size, WORD(inner))),
                 builder.if_else(has_dense_rows) as branches,
             ):
                 for branch, is_dense in zip(branches, (True, False), strict=True):
                     with branch:
-                        products.write(values[4], values[5], inner, is_dense)
+                        products.write(start, stop, inner, is_dense)
 
-    return types.void(bits, parts, columns, layout, types.int64, types.int64), emit
+    return types.void(bits, parts, columns, operands, sizes), emit
 
 
 @cache
@@ -97,11 +93,11 @@ def unrolled_products(dtype: DType, columns: int) -> Callable[..., None]:
     parts = 1 + (dtype.kind == "c")
     bits = 8 * dtype.itemsize // parts
 
-    def multiply(layout: Any, queue: Any) -> None:
+    def multiply(operands: Any, rows: int, inner: int, _columns: int, queue: Any) -> None:
         for _ in range(queue[3]):
             start, stop = jit.next_share(queue)
             if start >= stop:
                 break
-            _multiply(bits, parts, columns, layout, start, stop)
+            _multiply(bits, parts, columns, operands, (rows, inner, start, stop))
 
     return jit.compiled(multiply, SIGNATURE, f"unrolled_{dtype}_{columns}")

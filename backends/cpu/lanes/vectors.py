@@ -26,7 +26,7 @@ from numba.extending import (
     type_callable,
 )
 
-INDEX = ir.IntType(32)
+INDEX, WORD = ir.IntType(32), ir.IntType(64)
 _SCALARS = (types.Integer, types.Float, types.Boolean)
 
 
@@ -334,7 +334,7 @@ type_callable(lanes_of)(lambda _: lambda mask: types.int64 if isinstance(mask, M
 @lower_builtin(lanes_of, Mask)
 def _lanes_of(_: Any, builder: Any, signature: Any, values: Any) -> Any:
     bits = builder.bitcast(values[0], ir.IntType(signature.args[0].width))
-    return builder.zext(bits, ir.IntType(64))
+    return builder.zext(bits, WORD)
 
 
 def _logical(instruction: str, *operators: Any) -> None:

@@ -22,9 +22,7 @@ from numba.extending import (
 )
 
 from phi.backends.cpu.jit import intrinsic
-from phi.backends.cpu.lanes.vectors import Vector
-
-_WORD = ir.IntType(64)
+from phi.backends.cpu.lanes.vectors import WORD, Vector
 
 
 class Tile(types.Type):  # type: ignore[misc]
@@ -53,7 +51,7 @@ def _tile_model(manager: Any, tile: Tile) -> Any:
 
 @register_model(View)
 def _view_model(manager: Any, view: View) -> Any:
-    stored = ir.LiteralStructType([_ADDRESS, *[_WORD] * (2 * view.ndim)])
+    stored = ir.LiteralStructType([_ADDRESS, *[WORD] * (2 * view.ndim)])
     return models.PrimitiveModel(manager, view, stored)
 
 
@@ -70,10 +68,10 @@ def _packed(builder: Any, address: Any, axes: Any) -> Any:
 
 def _slot(tile: Tile, vector: Vector) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        words = builder.bitcast(values[0], ir.ArrayType(_WORD, 4).as_pointer())
+        words = builder.bitcast(values[0], ir.ArrayType(WORD, 4).as_pointer())
         header = builder.load(builder.gep(words, [values[1]]))
         offset, rows, columns, down = (builder.extract_value(header, i) for i in range(4))
-        across = _WORD(vector.bits // 8 * vector.width * (1 + vector.is_complex))
+        across = WORD(vector.bits // 8 * vector.width * (1 + vector.is_complex))
         return _packed(builder, builder.gep(values[0], [offset]), [(rows, down), (columns, across)])
 
     return View(vector, 2)(tile, types.int64), emit
@@ -97,7 +95,7 @@ def flipped(_: Any, view: Any) -> Any:
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         address, ((rows, down), *others) = _unpacked(builder, view, values[0])
-        last = builder.gep(address, [builder.mul(builder.sub(rows, _WORD(1)), down)])
+        last = builder.gep(address, [builder.mul(builder.sub(rows, WORD(1)), down)])
         return _packed(builder, last, [(rows, builder.neg(down)), *others])
 
     return view(view), emit
