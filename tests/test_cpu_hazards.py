@@ -106,7 +106,7 @@ def repeated(n, count):
 @each("op", ["svdvals", "matmul"])
 def test_ctrl_c_leaves_most_of_a_compiled_batch_undone(monkeypatch, setting, op):
     monkeypatch.setenv("PHI_NUM_THREADS", setting)
-    a, calls, share_out = repeated(64, 30_000), [], threads.share_out
+    a, calls, share_out = repeated(64, 10_000), [], threads.share_out
     monkeypatch.setattr(
         threads, "share_out", lambda loop, *job: share_out(interrupting(loop, calls), *job)
     )

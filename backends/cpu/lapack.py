@@ -155,12 +155,13 @@ def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
     after = [Scratch(reals, real), reals] * is_complex + [Scratch(integers, INTEGER), integers]
     before = ("V" if vectors else "N", "L", n, Each(columns), n, Each(w))
     orders = [(p, grading.sort_hermitian(columns[p])) for p in _pieces(columns)]
-    _with_workspace(
-        "heevd" if is_complex else "syevd", columns, least, before, [*after, Each(info)]
-    )
-    for piece, order in orders * vectors:
+    name = "heevd" if is_complex else "syevd"
+    _with_workspace(name, columns, least, before, [*after, Each(info)])
+    if not vectors:
+        return info, w
+    for piece, order in orders:
         grading.unsort_rows(columns[piece].mT, order)
-    return (info, w, columns.mT) if vectors else (info, w)
+    return info, w, columns.mT
 
 
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
@@ -177,11 +178,13 @@ def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     # The transpose is V^* S U^T, so each factor is the other's in LAPACK's order.
     before = (job, n, m, Each(a), n, Each(s), Each(vh), n, Each(u), u_columns)
     orders = [(p, *grading.sort_general(a[p])) for p in _pieces(a)]
-    _with_workspace("gesdd", a, least, before, after, max(m, n) ** 2 * k * full)
-    for piece, rows, columns in orders * vectors:
+    _with_workspace("gesdd", a, least, before, after, cost=k * (max(m, n) ** 2 if full else m * n))
+    if not vectors:
+        return info, s
+    for piece, rows, columns in orders:
         grading.unsort_rows(u[piece], rows)
         grading.unsort_rows(vh[piece].mT, columns)
-    return (info, s, u, vh) if vectors else (info, s)
+    return info, s, u, vh
 
 
 def _cost(a: Any) -> int:

@@ -14,6 +14,7 @@ from phi.core.context import Context
 from phi.core.dtypes import DType
 
 _SHARE_PRODUCTS = 1 << 15  # of numbers, taken by a thread at a time
+_THREAD_PRODUCTS = 24 << 15  # repay waking a thread
 _ITEM_COST = 24  # in products, for the loops around them
 _MIN_ROW_PRODUCTS = 100  # in a matrix; for fewer, those loops cost more than its rows
 
@@ -27,9 +28,9 @@ def matmul_compiled(ctx: Context, x: Any, y: Any) -> Any:
         slots = [Slot(x.shape[-2:], x), Slot(y.shape[-2:], y), Slot((rows, columns), target=out)]
         tiles.run("elimination.matmul", x.dtype, batch, slots)
         return out
-    count, share = math.prod(batch), -(-_SHARE_PRODUCTS // (rows * inner * columns + _ITEM_COST))
+    count, cost = math.prod(batch), rows * inner * columns + _ITEM_COST
     loop = partial(multiply, operands, rows, inner, columns)
-    threads.share_out(loop, count, share, count / (24 * share))
+    threads.share_out(loop, count, -(-_SHARE_PRODUCTS // cost), count * cost / _THREAD_PRODUCTS)
     return out
 
 
