@@ -7,12 +7,16 @@ is all overhead. These give NumPy's bits.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from phi.backends.cpu import tiles
+from phi.backends.cpu import threads, tiles
 from phi.core.devices.context import Context
+from phi.core.dtypes import DType
+
+_ITEMS_PER_CALL = 1 << 20  # of compiled code, which Ctrl-C waits for
 
 
 def add_tiny(ctx: Context, x: Any, y: Any) -> Any:
@@ -65,14 +69,18 @@ def _copy(out: Any, x: Any) -> None:
 
 def _run(operation: str, out: Any, x: Any, y: Any) -> bool:
     """Tell whether the compiled loop could do it."""
+    batch = out.shape[:-2]
+    if (operands := tiles.operands(batch, *np.atleast_2d(x, y), out)) is None:
+        return False
+    loop, count = _loop(operation, out.dtype), math.prod(batch)
+    return all(
+        loop(operands, start, min(start + _ITEMS_PER_CALL, count), *out.shape[-2:])
+        for start in range(0, count, _ITEMS_PER_CALL)
+    )
+
+
+@threads.load_once
+def _loop(operation: str, dtype: DType) -> Callable[..., bool]:
     from phi.backends.cpu.lanes.strided import loop
 
-    batch, operands = out.shape[:-2], []
-    for array in (x, y, out):
-        if array.ndim < 2:
-            array = array.reshape(1, -1)
-        if (step := tiles.batch_step(array, batch)) is None:
-            return False
-        (rows, columns), (down, across) = array.shape[-2:], array.strides[-2:]
-        operands.append((tiles.address_of(array), step, down * (rows > 1), across * (columns > 1)))
-    return loop(operation, out.dtype)(*operands, math.prod(batch), *out.shape[-2:])
+    return loop(operation, dtype)
