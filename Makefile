@@ -20,6 +20,7 @@ test-interop: $(VENV)/.interop
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy --strict -p phi
 	$(BIN)/phi generate --check
 

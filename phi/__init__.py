@@ -55,6 +55,9 @@ if _typing.TYPE_CHECKING:
     from phi.interop.dlpack import from_dlpack as from_dlpack
 else:
 
+    def __dir__() -> list[str]:
+        return [*__all__, "array_api", "from_dlpack", "testing"]
+
     def __getattr__(name: str) -> _typing.Any:
         if _broken and not (name.startswith("_") or name in ("cli", "codegen", "infermeta")):
             raise ImportError("phi's generated ops are broken; run `phi generate`") from _broken

@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from phi import infermeta, ops
+from phi.core import loading
 from phi.core.devices import plugins
 from phi.core.devices.backend import backends
 from phi.core.dispatch import registry
@@ -51,7 +52,7 @@ class _ModuleName(str):
 
 def _restore(name: str, files: tuple[str, ...]) -> str:
     """Return a library's module name. Stored pickles name this function, so it stays as it is."""
-    with plugins.lock:
+    with loading.lock:
         library = _libraries[name] if name in _libraries else load(*files, name=name)
     return str(library.__name__)
 
@@ -102,7 +103,7 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
     name = files[0].stem if name is None else name
     if not isinstance(name, str) or not name:
         raise InvalidArgument(f"load: name must be a non-empty string, got {name!r}")
-    with plugins.lock, without_collection():
+    with loading.lock, without_collection():
         spec = codegen.read_spec([str(file) for file in files], environment())
         resolved = tuple(str(file.resolve()) for file in files)
         first = (_libraries[name].__name__.files if name in _libraries else resolved)[0]
@@ -116,7 +117,7 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
 
 def install(source: str, name: str, files: tuple[str, ...]) -> Library:
     """Run the module that was generated from spec files, in place of any library of that name."""
-    with plugins.lock:
+    with loading.lock:
         library = _libraries[name] = _run(source, name, files)
         plugins.loaded[name] = library.__name__
         for file in files:
@@ -126,7 +127,7 @@ def install(source: str, name: str, files: tuple[str, ...]) -> Library:
 
 def loaded() -> dict[str, Library]:
     """Return the libraries that `load` has made, in the order in which they first came."""
-    with plugins.lock:
+    with loading.lock:
         return dict(_libraries)
 
 

@@ -1,4 +1,3 @@
-import ast
 import shutil
 
 import pytest
@@ -68,27 +67,3 @@ def test_one_entry_makes_a_whole_op_and_a_bad_one_changes_nothing(checkout):
     program = "import phi; print(phi.grad(lambda x: x.twice())(1.0), phi.twice.__doc__)"
     assert output_of(program, cwd=checkout, root=checkout) == "2.0 Double."
     assert "phi.twice(x) -> out" in (checkout / "docs/reference/twice.md").read_text()
-
-
-def test_each_layer_imports_only_those_below_it():
-    allowed = {
-        "phi/core": ("phi.core",),
-        "codegen": ("phi.codegen", "phi.core.errors", "phi.core.dtypes"),
-        "infermeta": ("phi.core", "phi.infermeta"),
-        "phi/ops": ("phi.core", "phi.infermeta", "phi.ops"),
-        "backends": ("phi.core", "phi.infermeta", "phi.backends", "phi.ops.signatures"),
-    }
-    for folder, prefixes in allowed.items():
-        for path in (ROOT / folder).rglob("*.py"):
-            for name in imported_at_run_time(ast.parse(path.read_text())):
-                assert not name.startswith("phi") or name.startswith(prefixes), (path, name)
-
-
-def imported_at_run_time(node):
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-        for child in ast.iter_child_nodes(node):
-            yield from imported_at_run_time(child)

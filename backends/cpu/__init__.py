@@ -6,6 +6,7 @@ from functools import cache
 from operator import attrgetter
 
 from phi.backends.common.solvers import SolverContext, Solvers
+from phi.core import loading
 from phi.core.devices.backend import Backend
 
 
@@ -20,9 +21,7 @@ class CpuContext(SolverContext):
 
 @cache
 def _lapack() -> Solvers:
-    from phi.backends.cpu import threads
-
-    with threads.loading_lock:
+    with loading.lock:
         from phi.backends.cpu import lapack
 
     return lapack

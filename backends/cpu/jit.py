@@ -17,7 +17,7 @@ from numba import types
 from numba.core.caching import CompileResultCacheImpl
 from numba.core.compiler_lock import global_compiler_lock
 
-from phi.backends.cpu import threads
+from phi.core import loading
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -26,7 +26,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_rewrites"
 
 unsaved: list[str] = []  # the kernels that no cache could take
 
-threads.fork_locks.append(global_compiler_lock)  # the program may be compiling its own functions
+loading.fork_locks.append(global_compiler_lock)  # the program may be compiling its own functions
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
 helper: Callable[[_Function], _Function] = numba.extending.register_jitable(

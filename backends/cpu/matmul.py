@@ -10,6 +10,7 @@ from typing import Any
 from phi.backends.cpu import threads, tiles
 from phi.backends.cpu.lanes import MAX_UNROLLED
 from phi.backends.cpu.tiles import Slot
+from phi.core import loading
 from phi.core.devices.context import Context
 from phi.core.dtypes import DType
 
@@ -43,7 +44,7 @@ def unrolled_columns(dtype: DType) -> range:
 def _by_rows(
     dtype: DType, rows: int, inner: int, columns: int, has_dense_rows: bool
 ) -> Callable[..., None] | None:
-    with threads.loading_lock:
+    with loading.lock:
         from phi.backends.cpu.lanes.rows import VECTOR_BYTES, row_products
         from phi.backends.cpu.lanes.unrolled import unrolled_products
 

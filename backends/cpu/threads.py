@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from phi.core import loading
 from phi.core.errors import InvalidArgument
 
 _Result = TypeVar("_Result")
@@ -19,10 +20,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _MAX_THREADS = 1024
 _PORTIONS_PER_CALL = 100  # of compiled code, so that Python sees Ctrl-C several times a second
 
-loading_lock, _blas_lock = threading.RLock(), threading.Lock()
-# `fork` waits for these, in order. In the child, nobody could release one that was held.
-fork_locks: list[Any] = [loading_lock, _blas_lock]
-_held_for_fork = ExitStack()
+_blas_lock = threading.Lock()
+loading.fork_locks.append(_blas_lock)
 _blas_users: set[object] = set()
 _blas_limit = ExitStack()
 
@@ -31,7 +30,7 @@ def load_once(function: _Function) -> _Function:
     """Cache a function that imports or compiles, and make `fork` wait while it runs."""
 
     def locked(*args: Any) -> Any:
-        with loading_lock:
+        with loading.lock:
             return function(*args)
 
     return cast(_Function, cache(locked))
@@ -162,26 +161,12 @@ def _blas_libraries() -> tuple[Any, Any]:
     return every, every.select(filepath=[found["filepath"] for found in here if found in there])
 
 
-def _before_fork() -> None:
-    for lock in fork_locks:
-        _held_for_fork.enter_context(lock)
-
-
-def _after_fork() -> None:
-    _held_for_fork.pop_all().close()
-
-
 def _start_afresh() -> None:
     """A forked child has none of the other threads."""
-    _after_fork()
     _pool.cache_clear()
     _blas_users.clear()
     _blas_limit.close()
 
 
-# Later hooks run first. Those of `logging` and `concurrent.futures` take locks that an import
-# needs, so this must come after theirs, as importing ThreadPoolExecutor ensures.
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_before_fork, after_in_parent=_after_fork, after_in_child=_start_afresh
-    )
+    os.register_at_fork(after_in_child=_start_afresh)

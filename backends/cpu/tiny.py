@@ -46,7 +46,8 @@ def triu_tiny(x: Any, diagonal: int) -> Any:
     return tril_tiny(x.mT, -diagonal).mT
 
 
-def concat_tiny(ctx: Context, x: list[Any], axis: int) -> Any:
+def concat_tiny(ctx: Context, x: list[Any], axis: int | None) -> Any:
+    assert axis is not None  # its `when` declines that
     out, start = ctx.empty(), 0
     for part in x:
         stop = start + part.shape[axis]

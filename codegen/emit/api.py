@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from phi.codegen.emit import layout
@@ -206,14 +206,32 @@ class Api:
         """The name of the type of the op's kernels."""
         return f"{camel_case(self.op.name)}Kernel"
 
-    def kernel_definition(self, name: str, *first: str) -> Group:
-        """Return the `def` line of a kernel that takes `ctx` and every attribute."""
+    @property
+    def kernels(self) -> list[list[str]]:
+        """The module and the name of each of the op's kernels that is one of Phi's functions."""
+        targets = dict.fromkeys(impl.call.target for impl in self.op.impls)
+        return [target.split(":") for target in targets if target.startswith("phi.")]
+
+    def kernel_definition(self, name: str, *first: str, omitted: Collection[str] = ()) -> Group:
+        """Return the `def` line of a kernel, with the parameters `first` before its inputs."""
         op = self.op
         pairs = zip(op.signature.argument_names, normalised_parameters(op, "Any"), strict=True)
-        taken = op.kernel_parameters
-        parts = [part if taken is None or key in taken else "" for key, part in pairs]
+        taken = (
+            op.signature.argument_names if op.kernel_parameters is None else op.kernel_parameters
+        )
+        parts = [part if key in taken and key not in omitted else "" for key, part in pairs]
         count = len(op.signature.inputs)
         inputs, attributes = (list(filter(None, side)) for side in (parts[:count], parts[count:]))
         keywords = ["*", *attributes] if attributes else []
-        parameters = (*first, "ctx: Context", *inputs, "/", *keywords)
-        return layout.definition(name, parameters, plain_result(op, "Any"))
+        return layout.definition(name, (*first, *inputs, "/", *keywords), plain_result(op, "Any"))
+
+    def shorter_kernel_definitions(self) -> Iterator[Group]:
+        """Yield the types of kernels that leave out `ctx`, the optional attributes, or both."""
+        attributes = self.op.signature.attributes
+        optional = [
+            a.name for a in attributes if a.default is not Missing.DEFAULT or a.kind == "device"
+        ]
+        yield self.kernel_definition("__call__", "self")
+        if optional:
+            yield self.kernel_definition("__call__", "self", omitted=optional)
+            yield self.kernel_definition("__call__", "self", "ctx: Any", omitted=optional)

@@ -42,6 +42,6 @@ def methods(ops: Iterable[Op]) -> Iterator[Method]:
             parameters.append("keepdims: bool = False")
             arguments[arguments.index("keepdim=keepdim")] += " or keepdims"
         parameters[0] = "self"
-        result = api.result("Self").replace(f"{api.result_class}[", f"_ops.{api.result_class}[")
+        result = api.result("Self").replace(f"{api.result_class}[", f"results.{api.result_class}[")
         definition = Group(f"def {op.name}(", tuple(parameters), f") -> {result}:")
         yield Method(op.name, definition, layout.call(f"return _call.{op.name}", *arguments))

@@ -31,7 +31,8 @@ _IMPORTS = (
         "import builtins as _builtins": ["_builtins"],
         "from collections.abc import ": ["Sequence"],
         "from typing import ": [
-            *("Any", "Generic", "Literal", "NamedTuple", "Protocol", "Self", "TypeVar", "overload"),
+            *("TYPE_CHECKING", "Any", "Generic", "Literal", "NamedTuple", "Protocol", "Self"),
+            *("TypeVar", "overload"),
         ],
     },
     {
@@ -88,9 +89,9 @@ def render_builtins(library: Library) -> dict[str, str]:
     files[f"{OPS_FOLDER}/__init__.py"] = _python(
         "package.py.j2", target, exports=exports, public=names
     )
-    files[f"{OPS_FOLDER}/signatures.py"] = _python(
-        "signatures.py.j2", target, apis=[Api(op) for op in library.ops]
-    )
+    apis = [Api(op) for op in library.ops]
+    for name in ("results", "signatures", "_conformance"):
+        files[f"{OPS_FOLDER}/{name}.py"] = _python(f"{name}.py.j2", target, apis=apis)
     files[f"{OPS_FOLDER}/methods.py"] = _python(
         "methods.py.j2",
         target,
@@ -174,6 +175,8 @@ def _python(template: str, target: Target, prune_imports: bool = True, **values:
         return head
     nodes = ast.walk(ast.parse(body)) if prune_imports else ()
     used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    if target.name is None:  # the built-in ops reach each other through a hook
+        used.discard("_ops")
     blocks = []
     for statements in _IMPORTS:
         lines = []

@@ -49,7 +49,7 @@ def kernel(op: Op, reference: Reference, batched: bool = True) -> Stub:
     doc = f"Compute {_outputs(op)} for {'a whole batch' if batched else 'one item of a batch'}."
     if op.shapes:
         doc += f"\n\n{layout.fill(f'Shapes: {op.shapes}', 4)}"
-    parameters = tuple(map(str, api.Api(op).kernel_definition("").items))
+    parameters = tuple(map(str, api.Api(op).kernel_definition("", "ctx: Context").items))
     return Stub(reference, parameters, api.plain_result(op, "Any"), doc)
 
 

@@ -7,5 +7,7 @@ from typing import Any
 
 # The module `phi.ops`. A Tensor's methods and the tape's own arithmetic are ordinary op calls.
 ops: Any
+# The module `phi.core.runtime`, for the generated methods, whose types its own imports need.
+runtime: Any
 # The record of the op that a name means inside another op. The registry sets it.
 find_op: Callable[[str, str], Any]

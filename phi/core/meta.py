@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -33,14 +32,14 @@ class Meta(ArrayMethods):
     dtype: DType
     # None, unless Phi made this Meta for an array that exists. It plays no part in `==`.
     device: ClassVar[Any] = None
+    _key: ClassVar[Hashable]  # its part in the key of a plan, as a tuple, which hashes quickly
 
     __array_ufunc__ = None
 
     def __init__(self, shape: Iterable[Dim], dtype: Any) -> None:
         if isinstance(shape, str) or not isinstance(shape, Iterable):
             raise InvalidType(f"Meta: shape must be a tuple of dims, got {shape!r}")
-        object.__setattr__(self, "shape", tuple(map(_as_dim, shape)))
-        object.__setattr__(self, "dtype", as_dtype(dtype))
+        self.__setstate__({"shape": tuple(map(_as_dim, shape)), "dtype": as_dtype(dtype)})
 
     @property
     def ndim(self) -> int:
@@ -59,15 +58,14 @@ class Meta(ArrayMethods):
             return 0
         return math.prod(self.shape) if self.is_known else None
 
-    @cached_property
-    def _key(self) -> Hashable:
-        return self.device, self.dtype, self.shape
-
     def __repr__(self) -> str:
         return f"Meta({self.shape}, {self.dtype.name!r})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Meta, (self.shape, self.dtype)
+    def __getstate__(self) -> dict[str, Any]:
+        return {"shape": self.shape, "dtype": self.dtype}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _key=(None, state["dtype"], state["shape"]))
 
 
 def placed(shape: tuple[Any, ...], dtype: DType, device: Any) -> Meta:

@@ -17,7 +17,7 @@ from phi.core.dispatch.operands import as_list, defers_to, is_array_like, refuse
 from phi.core.dispatch.plans import bridged, placement, plan
 from phi.core.dispatch.registry import install
 from phi.core.dtypes import DType
-from phi.core.errors import InvalidType, PhiError, PreconditionNotMet, Unimplemented
+from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
 from phi.core.foreign import Traced
 from phi.core.indexing import get_item, set_item
 from phi.core.inplace import check_writable, write_back
@@ -40,7 +40,6 @@ __all__ = [
     "Data",
     "Input",
     "Ints",
-    "InvalidType",
     "Meta",
     "Op",
     "Operand",
@@ -95,7 +94,6 @@ Ints: TypeAlias = int | Sequence[int]
 Wrapper = TypeVar("Wrapper", Tensor, Meta)
 
 
-matrix = np.matrix
 key = np.s_  # key[..., 0] is the index itself
 rebind: Callable[[Any, Any], Any] = Tensor._rebind
 

@@ -8,7 +8,7 @@ from phi.core.errors import PreconditionNotMet
 
 # Raise FORMAT when generated code starts to need something new of `phi.core.runtime`.
 # Raise OLDEST_FORMAT only when something that it used is taken away.
-FORMAT = 2
+FORMAT = 3
 OLDEST_FORMAT = 1
 
 

@@ -20,6 +20,7 @@ from weakref import WeakKeyDictionary
 import cloudpickle
 
 from phi import library
+from phi.core import loading
 from phi.core.devices import plugins
 from phi.library import Library
 
@@ -50,7 +51,7 @@ class _Shipment:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self._function is None:
             plugins.load()
-            with plugins.lock:
+            with loading.lock:
                 for parcel in self._parcels:
                     _unpack(parcel)
                 self._function = pickle.loads(self._pickled)

@@ -1,11 +1,15 @@
 # Generated from ops.yaml by phi.codegen with package.py.j2. Do not edit.
 """The built-in ops. Importing this registers them, and gives Tensor and Meta their methods."""
 
-# ruff: noqa: I001
+# ruff: noqa: E402, I001
 
 import sys as _sys
 
 from phi.core import runtime as _rt
+
+# Gradients are written in ops of every family. They find them here, without a circle of imports.
+_rt.hooks.ops, _rt.hooks.runtime = _sys.modules[__name__], _rt
+
 from phi.ops.methods import ArrayMethods, TensorMethods
 from phi.ops.linalg import (
     matmul as matmul,
@@ -424,6 +428,5 @@ __all__ = [
     "zeros_like",
 ]
 
-_rt.hooks.ops = _sys.modules[__name__]
 _rt.add_methods(_rt.Meta, ArrayMethods)
 _rt.add_methods(_rt.Tensor, ArrayMethods, TensorMethods)

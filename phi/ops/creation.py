@@ -10,6 +10,7 @@ from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, DType, DTypeLike, Ints, Meta, Operand, Scalar, Wrapper
 
 _PLACE = _rt.Place("ops.yaml")
+_ops = _rt.hooks.ops
 _keys = _rt.keys
 _freeze = _rt.freeze
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 
 import builtins as _builtins
 from collections.abc import Sequence
-from typing import Any, Generic, NamedTuple, TypeVar, overload
+from typing import Any, overload
 
 import phi.infermeta as _infermeta
-import phi.ops as _ops
 from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
+from phi.ops.results import SetitemGradResult as SetitemGradResult
 
 _PLACE = _rt.Place("ops.yaml")
-_T = TypeVar("_T")
+_ops = _rt.hooks.ops
 _keys = _rt.keys
 _freeze = _rt.freeze
 
@@ -456,13 +456,6 @@ _op_setitem = _rt.Op(
         {"key": (("array", _builtins.slice(1, None, None)),)},
     ),
 )
-
-
-class SetitemGradResult(NamedTuple, Generic[_T]):
-    """The results of `setitem_grad`."""
-
-    x_grad: _T
-    value_grad: _T
 
 
 def setitem_grad(indices: Sequence[Any], out_grad: Any, key: tuple[Any, ...]) -> Any:

@@ -4,15 +4,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, overload
+from typing import Any, Literal, overload
 
 import phi.infermeta as _infermeta
-import phi.ops as _ops
 from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, Meta, Operand, Wrapper
+from phi.ops.results import EighResult as EighResult
+from phi.ops.results import LstsqGradResult as LstsqGradResult
+from phi.ops.results import LstsqResult as LstsqResult
+from phi.ops.results import LuResult as LuResult
+from phi.ops.results import LuUnpackResult as LuUnpackResult
+from phi.ops.results import QrResult as QrResult
+from phi.ops.results import SlogdetResult as SlogdetResult
+from phi.ops.results import SvdResult as SvdResult
 
 _PLACE = _rt.Place("ops.yaml")
-_T = TypeVar("_T")
+_ops = _rt.hooks.ops
 _keys = _rt.keys
 _freeze = _rt.freeze
 
@@ -398,13 +405,6 @@ _op_triangular_solve = _rt.Op(
 )
 
 
-class QrResult(NamedTuple, Generic[_T]):
-    """The results of `qr`."""
-
-    q: _T
-    r: _T
-
-
 @overload
 def qr(x: Data, mode: Literal["reduced", "complete", "r"] = "reduced") -> QrResult[Array]: ...
 @overload
@@ -582,14 +582,6 @@ _op_qr_reflection_signs = _rt.Op(
 )
 
 
-class LuResult(NamedTuple, Generic[_T]):
-    """The results of `lu`."""
-
-    out: _T
-    pivots: _T
-    infos: _T
-
-
 @overload
 def lu(x: Data, pivot: bool = True) -> LuResult[Array]: ...
 @overload
@@ -697,14 +689,6 @@ _op_lu_grad = _rt.Op(
     is_gradient=True,
     is_public=False,
 )
-
-
-class LuUnpackResult(NamedTuple, Generic[_T]):
-    """The results of `lu_unpack`."""
-
-    pmat: _T
-    l: _T
-    u: _T
 
 
 @overload
@@ -1300,13 +1284,6 @@ _op_cofactor_grad = _rt.Op(
 )
 
 
-class SlogdetResult(NamedTuple, Generic[_T]):
-    """The results of `slogdet`."""
-
-    sign: _T
-    logabsdet: _T
-
-
 @overload
 def slogdet(x: Data) -> SlogdetResult[Array]: ...
 @overload
@@ -1413,13 +1390,6 @@ _op_slogdet_grad = _rt.Op(
     is_gradient=True,
     is_public=False,
 )
-
-
-class EighResult(NamedTuple, Generic[_T]):
-    """The results of `eigh`."""
-
-    w: _T
-    v: _T
 
 
 @overload
@@ -1627,14 +1597,6 @@ _op_eigvalsh_grad = _rt.Op(
     is_gradient=True,
     is_public=False,
 )
-
-
-class SvdResult(NamedTuple, Generic[_T]):
-    """The results of `svd`."""
-
-    u: _T
-    s: _T
-    vh: _T
 
 
 @overload
@@ -2079,15 +2041,6 @@ _op_pinv_grad = _rt.Op(
 )
 
 
-class LstsqResult(NamedTuple, Generic[_T]):
-    """The results of `lstsq`."""
-
-    solution: _T
-    residuals: _T
-    rank: _T
-    singular_values: _T
-
-
 @overload
 def lstsq(
     x: Data,
@@ -2224,13 +2177,6 @@ _op_lstsq = _rt.Op(
     ),
     testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {"rcond": (None, 0.0001)}),
 )
-
-
-class LstsqGradResult(NamedTuple, Generic[_T]):
-    """The results of `lstsq_grad`."""
-
-    x_grad: _T
-    y_grad: _T
 
 
 def lstsq_grad(

@@ -3,15 +3,24 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, Self
+from collections.abc import Sequence
+from typing import Any, Literal, Self, TypeAlias
 
-import phi.ops as _ops
-from phi.core import runtime as _rt
-from phi.core.runtime import Data, DTypeLike, Ints, Operand, Scalar
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
-# The ops without their overloads, which know Tensor and Meta but not these base classes.
+from phi.core import hooks
+from phi.core.errors import InvalidType
+from phi.ops import results
+
+# Tensor and Meta take their types from this module, so it imports nothing that leads to them.
 # mypy: disable-error-code="no-any-return"
-_call: Any = _ops
+_call, _rt = hooks.ops, hooks.runtime
+
+Ints: TypeAlias = int | Sequence[int]
+Scalar: TypeAlias = complex | np.generic
+Data: TypeAlias = NDArray[Any] | Scalar | Sequence[Any]
+Operand: TypeAlias = "Data | ArrayMethods"
 
 
 def _joined(first: Any, more: tuple[int, ...]) -> Any:
@@ -70,7 +79,7 @@ class ArrayMethods:
     def __add__(self, other: Operand) -> Self:
         try:
             return _call.add(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__radd__"):
                 return NotImplemented
             raise
@@ -78,7 +87,7 @@ class ArrayMethods:
     def __radd__(self, other: Data) -> Self:
         try:
             return _call.add(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__add__"):
                 return NotImplemented
             raise
@@ -86,7 +95,7 @@ class ArrayMethods:
     def __sub__(self, other: Operand) -> Self:
         try:
             return _call.subtract(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rsub__"):
                 return NotImplemented
             raise
@@ -94,27 +103,27 @@ class ArrayMethods:
     def __rsub__(self, other: Data) -> Self:
         try:
             return _call.subtract(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__sub__"):
                 return NotImplemented
             raise
 
     def __mul__(self, other: Operand) -> Self:
-        if isinstance(other, _rt.matrix):
+        if isinstance(other, np.matrix):
             _rt.refuse_matrix(other)
         try:
             return _call.multiply(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rmul__"):
                 return NotImplemented
             raise
 
     def __rmul__(self, other: Data) -> Self:
-        if isinstance(other, _rt.matrix):
+        if isinstance(other, np.matrix):
             _rt.refuse_matrix(other)
         try:
             return _call.multiply(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__mul__"):
                 return NotImplemented
             raise
@@ -122,7 +131,7 @@ class ArrayMethods:
     def __truediv__(self, other: Operand) -> Self:
         try:
             return _call.divide(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rtruediv__"):
                 return NotImplemented
             raise
@@ -130,7 +139,7 @@ class ArrayMethods:
     def __rtruediv__(self, other: Data) -> Self:
         try:
             return _call.divide(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__truediv__"):
                 return NotImplemented
             raise
@@ -138,7 +147,7 @@ class ArrayMethods:
     def __floordiv__(self, other: Operand) -> Self:
         try:
             return _call.floor_divide(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rfloordiv__"):
                 return NotImplemented
             raise
@@ -146,7 +155,7 @@ class ArrayMethods:
     def __rfloordiv__(self, other: Data) -> Self:
         try:
             return _call.floor_divide(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__floordiv__"):
                 return NotImplemented
             raise
@@ -154,7 +163,7 @@ class ArrayMethods:
     def __mod__(self, other: Operand) -> Self:
         try:
             return _call.remainder(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rmod__"):
                 return NotImplemented
             raise
@@ -162,7 +171,7 @@ class ArrayMethods:
     def __rmod__(self, other: Data) -> Self:
         try:
             return _call.remainder(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__mod__"):
                 return NotImplemented
             raise
@@ -170,7 +179,7 @@ class ArrayMethods:
     def __pow__(self, other: Operand) -> Self:
         try:
             return _call.pow(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rpow__"):
                 return NotImplemented
             raise
@@ -178,7 +187,7 @@ class ArrayMethods:
     def __rpow__(self, other: Data) -> Self:
         try:
             return _call.pow(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__pow__"):
                 return NotImplemented
             raise
@@ -186,7 +195,7 @@ class ArrayMethods:
     def __matmul__(self, other: Operand) -> Self:
         try:
             return _call.matmul(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rmatmul__"):
                 return NotImplemented
             raise
@@ -194,7 +203,7 @@ class ArrayMethods:
     def __rmatmul__(self, other: Data) -> Self:
         try:
             return _call.matmul(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__matmul__"):
                 return NotImplemented
             raise
@@ -202,7 +211,7 @@ class ArrayMethods:
     def __and__(self, other: Operand) -> Self:
         try:
             return _call.bitwise_and(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rand__"):
                 return NotImplemented
             raise
@@ -210,7 +219,7 @@ class ArrayMethods:
     def __rand__(self, other: Data) -> Self:
         try:
             return _call.bitwise_and(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__and__"):
                 return NotImplemented
             raise
@@ -218,7 +227,7 @@ class ArrayMethods:
     def __or__(self, other: Operand) -> Self:
         try:
             return _call.bitwise_or(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__ror__"):
                 return NotImplemented
             raise
@@ -226,7 +235,7 @@ class ArrayMethods:
     def __ror__(self, other: Data) -> Self:
         try:
             return _call.bitwise_or(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__or__"):
                 return NotImplemented
             raise
@@ -234,7 +243,7 @@ class ArrayMethods:
     def __xor__(self, other: Operand) -> Self:
         try:
             return _call.bitwise_xor(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rxor__"):
                 return NotImplemented
             raise
@@ -242,7 +251,7 @@ class ArrayMethods:
     def __rxor__(self, other: Data) -> Self:
         try:
             return _call.bitwise_xor(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__xor__"):
                 return NotImplemented
             raise
@@ -250,7 +259,7 @@ class ArrayMethods:
     def __lshift__(self, other: Operand) -> Self:
         try:
             return _call.bitwise_left_shift(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rlshift__"):
                 return NotImplemented
             raise
@@ -258,7 +267,7 @@ class ArrayMethods:
     def __rlshift__(self, other: Data) -> Self:
         try:
             return _call.bitwise_left_shift(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__lshift__"):
                 return NotImplemented
             raise
@@ -266,7 +275,7 @@ class ArrayMethods:
     def __rshift__(self, other: Operand) -> Self:
         try:
             return _call.bitwise_right_shift(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rrshift__"):
                 return NotImplemented
             raise
@@ -274,7 +283,7 @@ class ArrayMethods:
     def __rrshift__(self, other: Data) -> Self:
         try:
             return _call.bitwise_right_shift(other, self)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__rshift__"):
                 return NotImplemented
             raise
@@ -282,7 +291,7 @@ class ArrayMethods:
     def __lt__(self, other: Operand) -> Self:
         try:
             return _call.less_than(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__gt__"):
                 return NotImplemented
             raise
@@ -290,7 +299,7 @@ class ArrayMethods:
     def __le__(self, other: Operand) -> Self:
         try:
             return _call.less_equal(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__ge__"):
                 return NotImplemented
             raise
@@ -298,7 +307,7 @@ class ArrayMethods:
     def __gt__(self, other: Operand) -> Self:
         try:
             return _call.greater_than(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__lt__"):
                 return NotImplemented
             raise
@@ -306,7 +315,7 @@ class ArrayMethods:
     def __ge__(self, other: Operand) -> Self:
         try:
             return _call.greater_equal(self, other)
-        except _rt.InvalidType:
+        except InvalidType:
             if _rt.defers_to(other, "__le__"):
                 return NotImplemented
             raise
@@ -333,11 +342,11 @@ class ArrayMethods:
         """See `phi.triangular_solve`."""
         return _call.triangular_solve(self, y, upper, transpose, unitriangular)
 
-    def qr(self, mode: Literal["reduced", "complete", "r"] = "reduced") -> _ops.QrResult[Self]:
+    def qr(self, mode: Literal["reduced", "complete", "r"] = "reduced") -> results.QrResult[Self]:
         """See `phi.qr`."""
         return _call.qr(self, mode)
 
-    def lu(self, pivot: bool = True) -> _ops.LuResult[Self]:
+    def lu(self, pivot: bool = True) -> results.LuResult[Self]:
         """See `phi.lu`."""
         return _call.lu(self, pivot)
 
@@ -346,7 +355,7 @@ class ArrayMethods:
         y: Operand,
         unpack_ludata: bool = True,
         unpack_pivots: bool = True,
-    ) -> _ops.LuUnpackResult[Self]:
+    ) -> results.LuUnpackResult[Self]:
         """See `phi.lu_unpack`."""
         return _call.lu_unpack(self, y, unpack_ludata, unpack_pivots)
 
@@ -366,11 +375,11 @@ class ArrayMethods:
         """See `phi.det`."""
         return _call.det(self)
 
-    def slogdet(self) -> _ops.SlogdetResult[Self]:
+    def slogdet(self) -> results.SlogdetResult[Self]:
         """See `phi.slogdet`."""
         return _call.slogdet(self)
 
-    def eigh(self, UPLO: Literal["L", "U"] = "L") -> _ops.EighResult[Self]:
+    def eigh(self, UPLO: Literal["L", "U"] = "L") -> results.EighResult[Self]:
         """See `phi.eigh`."""
         return _call.eigh(self, UPLO)
 
@@ -378,7 +387,7 @@ class ArrayMethods:
         """See `phi.eigvalsh`."""
         return _call.eigvalsh(self, UPLO)
 
-    def svd(self, full_matrices: bool = False) -> _ops.SvdResult[Self]:
+    def svd(self, full_matrices: bool = False) -> results.SvdResult[Self]:
         """See `phi.svd`."""
         return _call.svd(self, full_matrices)
 
@@ -395,7 +404,7 @@ class ArrayMethods:
         y: Operand,
         rcond: float | None = None,
         driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None = None,
-    ) -> _ops.LstsqResult[Self]:
+    ) -> results.LstsqResult[Self]:
         """See `phi.lstsq`."""
         return _call.lstsq(self, y, rcond, driver)
 
@@ -1030,7 +1039,7 @@ class ArrayMethods:
         """See `phi.nonzero`."""
         return _call.nonzero(self)
 
-    def unique_all(self) -> _ops.UniqueAllResult[Self]:
+    def unique_all(self) -> results.UniqueAllResult[Self]:
         """See `phi.unique_all`."""
         return _call.unique_all(self)
 

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from typing import Any, overload
 
 import phi.infermeta as _infermeta
-import phi.ops as _ops
 from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
 
 _PLACE = _rt.Place("ops.yaml")
+_ops = _rt.hooks.ops
 _keys = _rt.keys
 _freeze = _rt.freeze
 

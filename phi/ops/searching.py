@@ -3,14 +3,15 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, overload
+from typing import Any, Literal, overload
 
 import phi.infermeta as _infermeta
 from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, Meta, Operand, Wrapper
+from phi.ops.results import UniqueAllResult as UniqueAllResult
 
 _PLACE = _rt.Place("ops.yaml")
-_T = TypeVar("_T")
+_ops = _rt.hooks.ops
 _keys = _rt.keys
 _freeze = _rt.freeze
 
@@ -48,15 +49,6 @@ _op_nonzero = _rt.Op(
     infer=_infer_nonzero,
     batching=_rt.Reference("phi.rules.batching:sized_by_values", _PLACE),
 )
-
-
-class UniqueAllResult(NamedTuple, Generic[_T]):
-    """The results of `unique_all`."""
-
-    values: _T
-    indices: _T
-    inverse_indices: _T
-    counts: _T
 
 
 @overload

@@ -1,38 +1,41 @@
 # Generated from ops.yaml by phi.codegen with signatures.py.j2. Do not edit.
-"""The type of each op's kernels. A kernel may also leave out `ctx` and any defaulted attribute."""
+"""The type of each op's kernels. A kernel may also leave out `ctx` and any defaulted attribute.
+
+`ctx` is a `phi.Context`, of the backend's own subclass.
+"""
 
 from __future__ import annotations
 
 from typing import Any, Literal, Protocol
 
-from phi.core.runtime import Context, DType, Scalar
+from phi.core.runtime import DType, Scalar
 
 
 class MatmulKernel(Protocol):
     """A kernel for `matmul`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CholeskyKernel(Protocol):
     """A kernel for `cholesky`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, upper: bool) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, upper: bool) -> Any:
         """Compute the outputs."""
 
 
 class CholeskyGradKernel(Protocol):
     """A kernel for `cholesky_grad`."""
 
-    def __call__(self, ctx: Context, out: Any, out_grad: Any, /, *, upper: bool) -> Any:
+    def __call__(self, ctx: Any, out: Any, out_grad: Any, /, *, upper: bool) -> Any:
         """Compute the outputs."""
 
 
 class CholeskySolveKernel(Protocol):
     """A kernel for `cholesky_solve`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /, *, upper: bool) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, upper: bool) -> Any:
         """Compute the outputs."""
 
 
@@ -41,7 +44,7 @@ class TriangularSolveKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         y: Any,
         /,
@@ -58,7 +61,7 @@ class QrKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -72,7 +75,7 @@ class QrGradKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         q: Any,
         r: Any,
@@ -88,21 +91,21 @@ class QrGradKernel(Protocol):
 class QrReflectionSignsKernel(Protocol):
     """A kernel for `qr_reflection_signs`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LuKernel(Protocol):
     """A kernel for `lu`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, pivot: bool) -> tuple[Any, Any, Any]:
+    def __call__(self, ctx: Any, x: Any, /, *, pivot: bool) -> tuple[Any, Any, Any]:
         """Compute the outputs."""
 
 
 class LuGradKernel(Protocol):
     """A kernel for `lu_grad`."""
 
-    def __call__(self, ctx: Context, out: Any, pivots: Any, out_grad: Any, /) -> Any:
+    def __call__(self, ctx: Any, out: Any, pivots: Any, out_grad: Any, /) -> Any:
         """Compute the outputs."""
 
 
@@ -111,7 +114,7 @@ class LuUnpackKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         y: Any,
         /,
@@ -125,14 +128,14 @@ class LuUnpackKernel(Protocol):
 class LuUnpackGradKernel(Protocol):
     """A kernel for `lu_unpack_grad`."""
 
-    def __call__(self, ctx: Context, l_grad: Any, u_grad: Any, /, *, unpack_ludata: bool) -> Any:
+    def __call__(self, ctx: Any, l_grad: Any, u_grad: Any, /, *, unpack_ludata: bool) -> Any:
         """Compute the outputs."""
 
 
 class SwapRowsKernel(Protocol):
     """A kernel for `swap_rows`."""
 
-    def __call__(self, ctx: Context, x: Any, pivots: Any, /, *, inverse: bool, check: bool) -> Any:
+    def __call__(self, ctx: Any, x: Any, pivots: Any, /, *, inverse: bool, check: bool) -> Any:
         """Compute the outputs."""
 
 
@@ -141,7 +144,7 @@ class LuSolveKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         b: Any,
         lu: Any,
         pivots: Any,
@@ -155,92 +158,84 @@ class LuSolveKernel(Protocol):
 class SolveKernel(Protocol):
     """A kernel for `solve`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class InverseKernel(Protocol):
     """A kernel for `inverse`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class DetKernel(Protocol):
     """A kernel for `det`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CofactorKernel(Protocol):
     """A kernel for `cofactor`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CofactorGradKernel(Protocol):
     """A kernel for `cofactor_grad`."""
 
-    def __call__(self, ctx: Context, x: Any, out_grad: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, out_grad: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SlogdetKernel(Protocol):
     """A kernel for `slogdet`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> tuple[Any, Any]:
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]:
         """Compute the outputs."""
 
 
 class SlogdetGradKernel(Protocol):
     """A kernel for `slogdet_grad`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        sign: Any,
-        sign_grad: Any,
-        logabsdet_grad: Any,
-        /,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, sign: Any, sign_grad: Any, logabsdet_grad: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class EighKernel(Protocol):
     """A kernel for `eigh`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
+    def __call__(self, ctx: Any, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
         """Compute the outputs."""
 
 
 class EighGradKernel(Protocol):
     """A kernel for `eigh_grad`."""
 
-    def __call__(self, ctx: Context, w: Any, v: Any, w_grad: Any, v_grad: Any, /) -> Any:
+    def __call__(self, ctx: Any, w: Any, v: Any, w_grad: Any, v_grad: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class EigvalshKernel(Protocol):
     """A kernel for `eigvalsh`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, UPLO: Literal["L", "U"]) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, UPLO: Literal["L", "U"]) -> Any:
         """Compute the outputs."""
 
 
 class EigvalshGradKernel(Protocol):
     """A kernel for `eigvalsh_grad`."""
 
-    def __call__(self, ctx: Context, x: Any, out_grad: Any, /, *, UPLO: str) -> Any:
+    def __call__(self, ctx: Any, x: Any, out_grad: Any, /, *, UPLO: str) -> Any:
         """Compute the outputs."""
 
 
 class SvdKernel(Protocol):
     """A kernel for `svd`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
+    def __call__(self, ctx: Any, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
         """Compute the outputs."""
 
 
@@ -249,7 +244,7 @@ class SvdGradKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         u: Any,
         s: Any,
         vh: Any,
@@ -264,51 +259,42 @@ class SvdGradKernel(Protocol):
 class SvdvalsKernel(Protocol):
     """A kernel for `svdvals`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SvdvalsGradKernel(Protocol):
     """A kernel for `svdvals_grad`."""
 
-    def __call__(self, ctx: Context, x: Any, out_grad: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, out_grad: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class RefuseWhereKernel(Protocol):
     """A kernel for `refuse_where`."""
 
-    def __call__(self, ctx: Context, x: Any, mask: Any, /, *, reason: str) -> Any:
+    def __call__(self, ctx: Any, x: Any, mask: Any, /, *, reason: str) -> Any:
         """Compute the outputs."""
 
 
 class RefuseGradientWhereKernel(Protocol):
     """A kernel for `refuse_gradient_where`."""
 
-    def __call__(self, ctx: Context, x: Any, mask: Any, /, *, reason: str) -> Any:
+    def __call__(self, ctx: Any, x: Any, mask: Any, /, *, reason: str) -> Any:
         """Compute the outputs."""
 
 
 class PinvKernel(Protocol):
     """A kernel for `pinv`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, rcond: float | None, hermitian: bool) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, rcond: float | None, hermitian: bool) -> Any:
         """Compute the outputs."""
 
 
 class PinvGradKernel(Protocol):
     """A kernel for `pinv_grad`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        out: Any,
-        out_grad: Any,
-        /,
-        *,
-        rcond: float | None,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, out: Any, out_grad: Any, /, *, rcond: float | None) -> Any:
         """Compute the outputs."""
 
 
@@ -317,7 +303,7 @@ class LstsqKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         y: Any,
         /,
@@ -333,7 +319,7 @@ class LstsqGradKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         y: Any,
         solution: Any,
@@ -352,7 +338,7 @@ class MatrixRankKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -366,35 +352,35 @@ class MatrixRankKernel(Protocol):
 class MatrixPowerKernel(Protocol):
     """A kernel for `matrix_power`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, n: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, n: int) -> Any:
         """Compute the outputs."""
 
 
 class MatrixExpKernel(Protocol):
     """A kernel for `matrix_exp`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class MatrixExpSquaringsKernel(Protocol):
     """A kernel for `matrix_exp_squarings`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class BalancingExponentsKernel(Protocol):
     """A kernel for `balancing_exponents`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class TimesPowerOfTwoKernel(Protocol):
     """A kernel for `times_power_of_two`."""
 
-    def __call__(self, ctx: Context, x: Any, exponent: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, exponent: Any, /) -> Any:
         """Compute the outputs."""
 
 
@@ -403,7 +389,7 @@ class VectorNormKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -417,727 +403,679 @@ class VectorNormKernel(Protocol):
 class MatrixNormKernel(Protocol):
     """A kernel for `matrix_norm`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, keepdim: bool, ord: float | str) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, keepdim: bool, ord: float | str) -> Any:
         """Compute the outputs."""
 
 
 class TraceKernel(Protocol):
     """A kernel for `trace`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
         """Compute the outputs."""
 
 
 class DotKernel(Protocol):
     """A kernel for `dot`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class VecdotKernel(Protocol):
     """A kernel for `vecdot`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /, *, axis: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, axis: int) -> Any:
         """Compute the outputs."""
 
 
 class TensordotKernel(Protocol):
     """A kernel for `tensordot`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /, *, axes: Any) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, axes: Any) -> Any:
         """Compute the outputs."""
 
 
 class OuterKernel(Protocol):
     """A kernel for `outer`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CrossKernel(Protocol):
     """A kernel for `cross`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /, *, axis: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, axis: int) -> Any:
         """Compute the outputs."""
 
 
 class KronKernel(Protocol):
     """A kernel for `kron`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class EinsumKernel(Protocol):
     """A kernel for `einsum`."""
 
-    def __call__(self, ctx: Context, operands: list[Any], /, *, equation: str) -> Any:
+    def __call__(self, ctx: Any, operands: list[Any], /, *, equation: str) -> Any:
         """Compute the outputs."""
 
 
 class AddKernel(Protocol):
     """A kernel for `add`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SubtractKernel(Protocol):
     """A kernel for `subtract`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class MultiplyKernel(Protocol):
     """A kernel for `multiply`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class DivideKernel(Protocol):
     """A kernel for `divide`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class PowKernel(Protocol):
     """A kernel for `pow`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class NegativeKernel(Protocol):
     """A kernel for `negative`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class PositiveKernel(Protocol):
     """A kernel for `positive`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SquareKernel(Protocol):
     """A kernel for `square`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SqrtKernel(Protocol):
     """A kernel for `sqrt`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class ExpKernel(Protocol):
     """A kernel for `exp`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LogKernel(Protocol):
     """A kernel for `log`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class ReciprocalKernel(Protocol):
     """A kernel for `reciprocal`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class RsqrtKernel(Protocol):
     """A kernel for `rsqrt`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CbrtKernel(Protocol):
     """A kernel for `cbrt`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class Exp2Kernel(Protocol):
     """A kernel for `exp2`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class Expm1Kernel(Protocol):
     """A kernel for `expm1`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class Log2Kernel(Protocol):
     """A kernel for `log2`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class Log10Kernel(Protocol):
     """A kernel for `log10`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class Log1pKernel(Protocol):
     """A kernel for `log1p`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LogaddexpKernel(Protocol):
     """A kernel for `logaddexp`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class HypotKernel(Protocol):
     """A kernel for `hypot`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CopysignKernel(Protocol):
     """A kernel for `copysign`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class NextafterKernel(Protocol):
     """A kernel for `nextafter`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SinKernel(Protocol):
     """A kernel for `sin`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CosKernel(Protocol):
     """A kernel for `cos`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class TanKernel(Protocol):
     """A kernel for `tan`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class AsinKernel(Protocol):
     """A kernel for `asin`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class AcosKernel(Protocol):
     """A kernel for `acos`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class AtanKernel(Protocol):
     """A kernel for `atan`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class Atan2Kernel(Protocol):
     """A kernel for `atan2`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SinhKernel(Protocol):
     """A kernel for `sinh`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CoshKernel(Protocol):
     """A kernel for `cosh`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class TanhKernel(Protocol):
     """A kernel for `tanh`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class AsinhKernel(Protocol):
     """A kernel for `asinh`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class AcoshKernel(Protocol):
     """A kernel for `acosh`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class AtanhKernel(Protocol):
     """A kernel for `atanh`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SigmoidKernel(Protocol):
     """A kernel for `sigmoid`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class ErfKernel(Protocol):
     """A kernel for `erf`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class ErfcKernel(Protocol):
     """A kernel for `erfc`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LgammaKernel(Protocol):
     """A kernel for `lgamma`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class DigammaKernel(Protocol):
     """A kernel for `digamma`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class PolygammaKernel(Protocol):
     """A kernel for `polygamma`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, n: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, n: int) -> Any:
         """Compute the outputs."""
 
 
 class AbsKernel(Protocol):
     """A kernel for `abs`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class RealKernel(Protocol):
     """A kernel for `real`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class ImagKernel(Protocol):
     """A kernel for `imag`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class ConjKernel(Protocol):
     """A kernel for `conj`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class AngleKernel(Protocol):
     """A kernel for `angle`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SignKernel(Protocol):
     """A kernel for `sign`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class FloorKernel(Protocol):
     """A kernel for `floor`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CeilKernel(Protocol):
     """A kernel for `ceil`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class TruncKernel(Protocol):
     """A kernel for `trunc`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class RoundKernel(Protocol):
     """A kernel for `round`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, decimals: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, decimals: int) -> Any:
         """Compute the outputs."""
 
 
 class FloorDivideKernel(Protocol):
     """A kernel for `floor_divide`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class RemainderKernel(Protocol):
     """A kernel for `remainder`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class MaximumKernel(Protocol):
     """A kernel for `maximum`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class MinimumKernel(Protocol):
     """A kernel for `minimum`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class ClipKernel(Protocol):
     """A kernel for `clip`."""
 
-    def __call__(self, ctx: Context, x: Any, min: Any, max: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, min: Any, max: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class ComplexKernel(Protocol):
     """A kernel for `complex`."""
 
-    def __call__(self, ctx: Context, real: Any, imag: Any, /) -> Any:
+    def __call__(self, ctx: Any, real: Any, imag: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class CastKernel(Protocol):
     """A kernel for `cast`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, dtype: DType) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, dtype: DType) -> Any:
         """Compute the outputs."""
 
 
 class StopGradientKernel(Protocol):
     """A kernel for `stop_gradient`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class TransferKernel(Protocol):
     """A kernel for `transfer`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, device: str) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, device: str) -> Any:
         """Compute the outputs."""
 
 
 class WhereKernel(Protocol):
     """A kernel for `where`."""
 
-    def __call__(self, ctx: Context, condition: Any, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, condition: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class EqualKernel(Protocol):
     """A kernel for `equal`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class NotEqualKernel(Protocol):
     """A kernel for `not_equal`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LessThanKernel(Protocol):
     """A kernel for `less_than`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LessEqualKernel(Protocol):
     """A kernel for `less_equal`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class GreaterThanKernel(Protocol):
     """A kernel for `greater_than`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class GreaterEqualKernel(Protocol):
     """A kernel for `greater_equal`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class BitwiseAndKernel(Protocol):
     """A kernel for `bitwise_and`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class BitwiseOrKernel(Protocol):
     """A kernel for `bitwise_or`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class BitwiseNotKernel(Protocol):
     """A kernel for `bitwise_not`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class BitwiseXorKernel(Protocol):
     """A kernel for `bitwise_xor`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class BitwiseLeftShiftKernel(Protocol):
     """A kernel for `bitwise_left_shift`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class BitwiseRightShiftKernel(Protocol):
     """A kernel for `bitwise_right_shift`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LogicalAndKernel(Protocol):
     """A kernel for `logical_and`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LogicalOrKernel(Protocol):
     """A kernel for `logical_or`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LogicalXorKernel(Protocol):
     """A kernel for `logical_xor`."""
 
-    def __call__(self, ctx: Context, x: Any, y: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class LogicalNotKernel(Protocol):
     """A kernel for `logical_not`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class IsnanKernel(Protocol):
     """A kernel for `isnan`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class IsinfKernel(Protocol):
     """A kernel for `isinf`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class IsfiniteKernel(Protocol):
     """A kernel for `isfinite`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SignbitKernel(Protocol):
     """A kernel for `signbit`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class SumKernel(Protocol):
     """A kernel for `sum`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-        keepdim: bool,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class MeanKernel(Protocol):
     """A kernel for `mean`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-        keepdim: bool,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class ProdKernel(Protocol):
     """A kernel for `prod`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-        keepdim: bool,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class ProdGradKernel(Protocol):
     """A kernel for `prod_grad`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        out_grad: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, out_grad: Any, /, *, axis: tuple[int, ...] | None) -> Any:
         """Compute the outputs."""
 
 
 class MaxKernel(Protocol):
     """A kernel for `max`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-        keepdim: bool,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class MinKernel(Protocol):
     """A kernel for `min`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-        keepdim: bool,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
@@ -1146,7 +1084,7 @@ class VarKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1162,7 +1100,7 @@ class StdKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1176,157 +1114,133 @@ class StdKernel(Protocol):
 class LogsumexpKernel(Protocol):
     """A kernel for `logsumexp`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-        keepdim: bool,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class SoftmaxKernel(Protocol):
     """A kernel for `softmax`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
         """Compute the outputs."""
 
 
 class LogSoftmaxKernel(Protocol):
     """A kernel for `log_softmax`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
         """Compute the outputs."""
 
 
 class CumsumKernel(Protocol):
     """A kernel for `cumsum`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any:
         """Compute the outputs."""
 
 
 class CumprodKernel(Protocol):
     """A kernel for `cumprod`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any:
         """Compute the outputs."""
 
 
 class CumprodDerivativeKernel(Protocol):
     """A kernel for `cumprod_derivative`."""
 
-    def __call__(self, ctx: Context, x: Any, v: Any, /, *, transposed: bool) -> Any:
+    def __call__(self, ctx: Any, x: Any, v: Any, /, *, transposed: bool) -> Any:
         """Compute the outputs."""
 
 
 class CumprodCurvatureKernel(Protocol):
     """A kernel for `cumprod_curvature`."""
 
-    def __call__(self, ctx: Context, x: Any, weights: Any, v: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, weights: Any, v: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class DiffKernel(Protocol):
     """A kernel for `diff`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, n: int, axis: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, n: int, axis: int) -> Any:
         """Compute the outputs."""
 
 
 class ArgmaxKernel(Protocol):
     """A kernel for `argmax`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None, keepdim: bool) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class ArgminKernel(Protocol):
     """A kernel for `argmin`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None, keepdim: bool) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class AnyKernel(Protocol):
     """A kernel for `any`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-        keepdim: bool,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class AllKernel(Protocol):
     """A kernel for `all`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        axis: tuple[int, ...] | None,
-        keepdim: bool,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
         """Compute the outputs."""
 
 
 class SortKernel(Protocol):
     """A kernel for `sort`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any:
         """Compute the outputs."""
 
 
 class ArgsortKernel(Protocol):
     """A kernel for `argsort`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: int | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any:
         """Compute the outputs."""
 
 
 class ReshapeKernel(Protocol):
     """A kernel for `reshape`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, shape: tuple[int, ...]) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, shape: tuple[int, ...]) -> Any:
         """Compute the outputs."""
 
 
 class SqueezeKernel(Protocol):
     """A kernel for `squeeze`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
         """Compute the outputs."""
 
 
 class UnsqueezeKernel(Protocol):
     """A kernel for `unsqueeze`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: tuple[int, ...]) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...]) -> Any:
         """Compute the outputs."""
 
 
 class ExpandKernel(Protocol):
     """A kernel for `expand`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, shape: tuple[int, ...]) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, shape: tuple[int, ...]) -> Any:
         """Compute the outputs."""
 
 
 class TransposeKernel(Protocol):
     """A kernel for `transpose`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axes: tuple[int, ...] | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axes: tuple[int, ...] | None) -> Any:
         """Compute the outputs."""
 
 
@@ -1335,7 +1249,7 @@ class MoveaxisKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1348,35 +1262,35 @@ class MoveaxisKernel(Protocol):
 class MatrixTransposeKernel(Protocol):
     """A kernel for `matrix_transpose`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class AdjointKernel(Protocol):
     """A kernel for `adjoint`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> Any:
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
         """Compute the outputs."""
 
 
 class TrilKernel(Protocol):
     """A kernel for `tril`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, diagonal: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, diagonal: int) -> Any:
         """Compute the outputs."""
 
 
 class TriuKernel(Protocol):
     """A kernel for `triu`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, diagonal: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, diagonal: int) -> Any:
         """Compute the outputs."""
 
 
 class DiagonalKernel(Protocol):
     """A kernel for `diagonal`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
         """Compute the outputs."""
 
 
@@ -1385,7 +1299,7 @@ class DiagonalGradKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         out_grad: Any,
         /,
@@ -1400,43 +1314,35 @@ class DiagonalGradKernel(Protocol):
 class DiagEmbedKernel(Protocol):
     """A kernel for `diag_embed`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
         """Compute the outputs."""
 
 
 class ConcatKernel(Protocol):
     """A kernel for `concat`."""
 
-    def __call__(self, ctx: Context, x: list[Any], /, *, axis: int | None) -> Any:
+    def __call__(self, ctx: Any, x: list[Any], /, *, axis: int | None) -> Any:
         """Compute the outputs."""
 
 
 class ConcatGradKernel(Protocol):
     """A kernel for `concat_grad`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: list[Any],
-        out_grad: Any,
-        /,
-        *,
-        axis: int | None,
-    ) -> list[Any]:
+    def __call__(self, ctx: Any, x: list[Any], out_grad: Any, /, *, axis: int | None) -> list[Any]:
         """Compute the outputs."""
 
 
 class StackKernel(Protocol):
     """A kernel for `stack`."""
 
-    def __call__(self, ctx: Context, x: list[Any], /, *, axis: int) -> Any:
+    def __call__(self, ctx: Any, x: list[Any], /, *, axis: int) -> Any:
         """Compute the outputs."""
 
 
 class UnstackKernel(Protocol):
     """A kernel for `unstack`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: int) -> list[Any]:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int) -> list[Any]:
         """Compute the outputs."""
 
 
@@ -1445,7 +1351,7 @@ class SplitKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1458,7 +1364,7 @@ class SplitKernel(Protocol):
 class FlipKernel(Protocol):
     """A kernel for `flip`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
         """Compute the outputs."""
 
 
@@ -1467,7 +1373,7 @@ class RollKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1480,22 +1386,14 @@ class RollKernel(Protocol):
 class TileKernel(Protocol):
     """A kernel for `tile`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, reps: tuple[int, ...]) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, reps: tuple[int, ...]) -> Any:
         """Compute the outputs."""
 
 
 class RepeatKernel(Protocol):
     """A kernel for `repeat`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        /,
-        *,
-        repeats: tuple[int, ...],
-        axis: int | None,
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, repeats: tuple[int, ...], axis: int | None) -> Any:
         """Compute the outputs."""
 
 
@@ -1504,7 +1402,7 @@ class PadKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1518,35 +1416,35 @@ class PadKernel(Protocol):
 class DiagKernel(Protocol):
     """A kernel for `diag`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, k: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, k: int) -> Any:
         """Compute the outputs."""
 
 
 class GatherKernel(Protocol):
     """A kernel for `gather`."""
 
-    def __call__(self, ctx: Context, x: Any, indices: Any, /, *, axis: int | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, indices: Any, /, *, axis: int | None) -> Any:
         """Compute the outputs."""
 
 
 class TakeAlongAxisKernel(Protocol):
     """A kernel for `take_along_axis`."""
 
-    def __call__(self, ctx: Context, x: Any, indices: Any, /, *, axis: int | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, indices: Any, /, *, axis: int | None) -> Any:
         """Compute the outputs."""
 
 
 class IndexAddKernel(Protocol):
     """A kernel for `index_add`."""
 
-    def __call__(self, ctx: Context, x: Any, index: Any, value: Any, /, *, axis: int) -> Any:
+    def __call__(self, ctx: Any, x: Any, index: Any, value: Any, /, *, axis: int) -> Any:
         """Compute the outputs."""
 
 
 class GetitemKernel(Protocol):
     """A kernel for `getitem`."""
 
-    def __call__(self, ctx: Context, x: Any, indices: list[Any], /, *, key: tuple[Any, ...]) -> Any:
+    def __call__(self, ctx: Any, x: Any, indices: list[Any], /, *, key: tuple[Any, ...]) -> Any:
         """Compute the outputs."""
 
 
@@ -1555,7 +1453,7 @@ class AddItemsKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         indices: list[Any],
         /,
@@ -1571,7 +1469,7 @@ class AddAtKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         value: Any,
         indices: list[Any],
@@ -1587,7 +1485,7 @@ class SetitemKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         value: Any,
         indices: list[Any],
@@ -1603,7 +1501,7 @@ class SetitemGradKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         indices: list[Any],
         out_grad: Any,
         /,
@@ -1616,29 +1514,21 @@ class SetitemGradKernel(Protocol):
 class NonzeroKernel(Protocol):
     """A kernel for `nonzero`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> list[Any]:
+    def __call__(self, ctx: Any, x: Any, /) -> list[Any]:
         """Compute the outputs."""
 
 
 class UniqueAllKernel(Protocol):
     """A kernel for `unique_all`."""
 
-    def __call__(self, ctx: Context, x: Any, /) -> tuple[Any, Any, Any, Any]:
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any, Any, Any]:
         """Compute the outputs."""
 
 
 class SearchsortedKernel(Protocol):
     """A kernel for `searchsorted`."""
 
-    def __call__(
-        self,
-        ctx: Context,
-        x: Any,
-        values: Any,
-        /,
-        *,
-        side: Literal["left", "right"],
-    ) -> Any:
+    def __call__(self, ctx: Any, x: Any, values: Any, /, *, side: Literal["left", "right"]) -> Any:
         """Compute the outputs."""
 
 
@@ -1647,7 +1537,7 @@ class FftKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1661,7 +1551,7 @@ class FftKernel(Protocol):
 class FftGradKernel(Protocol):
     """A kernel for `fft_grad`."""
 
-    def __call__(self, ctx: Context, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
+    def __call__(self, ctx: Any, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
         """Compute the outputs."""
 
 
@@ -1670,7 +1560,7 @@ class IfftKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1684,7 +1574,7 @@ class IfftKernel(Protocol):
 class IfftGradKernel(Protocol):
     """A kernel for `ifft_grad`."""
 
-    def __call__(self, ctx: Context, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
+    def __call__(self, ctx: Any, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
         """Compute the outputs."""
 
 
@@ -1693,7 +1583,7 @@ class RfftKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1709,7 +1599,7 @@ class RfftGradKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         out_grad: Any,
         /,
@@ -1726,7 +1616,7 @@ class IrfftKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         x: Any,
         /,
         *,
@@ -1740,7 +1630,7 @@ class IrfftKernel(Protocol):
 class IrfftGradKernel(Protocol):
     """A kernel for `irfft_grad`."""
 
-    def __call__(self, ctx: Context, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
+    def __call__(self, ctx: Any, x: Any, out_grad: Any, /, *, axis: int, norm: str) -> Any:
         """Compute the outputs."""
 
 
@@ -1749,7 +1639,7 @@ class ZerosKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         /,
         *,
         shape: tuple[int, ...],
@@ -1764,7 +1654,7 @@ class OnesKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         /,
         *,
         shape: tuple[int, ...],
@@ -1779,7 +1669,7 @@ class EmptyKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         /,
         *,
         shape: tuple[int, ...],
@@ -1794,7 +1684,7 @@ class FullKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         /,
         *,
         shape: tuple[int, ...],
@@ -1810,7 +1700,7 @@ class EyeKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         /,
         *,
         n: int,
@@ -1827,7 +1717,7 @@ class ArangeKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         /,
         *,
         start: Scalar,
@@ -1844,7 +1734,7 @@ class LinspaceKernel(Protocol):
 
     def __call__(
         self,
-        ctx: Context,
+        ctx: Any,
         /,
         *,
         start: Scalar,
@@ -1860,26 +1750,26 @@ class LinspaceKernel(Protocol):
 class ZerosLikeKernel(Protocol):
     """A kernel for `zeros_like`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, dtype: DType | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, dtype: DType | None) -> Any:
         """Compute the outputs."""
 
 
 class OnesLikeKernel(Protocol):
     """A kernel for `ones_like`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, dtype: DType | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, dtype: DType | None) -> Any:
         """Compute the outputs."""
 
 
 class EmptyLikeKernel(Protocol):
     """A kernel for `empty_like`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, dtype: DType | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, dtype: DType | None) -> Any:
         """Compute the outputs."""
 
 
 class FullLikeKernel(Protocol):
     """A kernel for `full_like`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, fill_value: Scalar, dtype: DType | None) -> Any:
+    def __call__(self, ctx: Any, x: Any, /, *, fill_value: Scalar, dtype: DType | None) -> Any:
         """Compute the outputs."""

@@ -38,6 +38,7 @@ _GUESSES: dict[str, tuple[Any, ...]] = {
 # Where to look for a call that a kernel's `when` accepts. 259 leaves a ragged last block.
 _BATCHES: tuple[Shape, ...] = ((), (3,), (259,), (1024,), (4099,), (1 << 16,), (1 << 20,))
 _SIZES = (3, 2, 4, 1, 5, 6, 7, 8, 9, 10, 12, 16, 17, 32, 33, 64, 65, 128, 129, 256, 512, 1024, 2048)
+_LONG = (1 << 15) + 3
 
 
 def attribute_values(op: Op, attribute: Attribute) -> tuple[Any, ...]:
@@ -118,6 +119,7 @@ class Layouts:
                 shapes += [self._shapes({}, (*batch, n, n)) for batch, n in grid]
             for name, (batch, n) in itertools.product(names if len(names) > 1 else (), grid):
                 shapes.append(self._shapes(dict.fromkeys(names, 2) | {name: n}, batch))
+            shapes += [self._shapes(dict.fromkeys(names, 2) | {name: _LONG}, ()) for name in names]
             candidates = [Layout(s, a) for s in dict.fromkeys(shapes) for a in self._combinations]
         else:
             for layout, (batch, n) in itertools.product(ordinary, grid):

@@ -187,7 +187,7 @@ def _any(flags: bool | list[bool]) -> bool:
 
 
 def _no_rule(op: Op, name: str) -> Unimplemented:
-    if op.is_gradient:
+    if op.is_gradient and op.backward is None:
         remedy = "give its backward_op a `rule`, or a `backward` of its own"
         return Unimplemented(
             f"{op.name}: it has no gradient of its own, which this needs; {remedy}"

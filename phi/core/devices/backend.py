@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import sys
 from collections.abc import Callable, Hashable
-from functools import cache, cached_property
+from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from phi.core.devices import plugins
 from phi.core.devices.context import Context
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument, InvalidType, NotFound, Unavailable, suggest
+from phi.core.loading import lazy_property
 from phi.core.recording import Graph
 
 HOST = "cpu"
@@ -38,7 +39,7 @@ class Backend:
     # All that a plan may depend on. With several devices, it must tell them apart.
     array_key: Callable[[Any], Hashable] = attrgetter("__class__", "dtype", "shape")
 
-    @cached_property
+    @lazy_property
     def xp(self) -> Any:
         """The array namespace, imported on first use."""
         try:

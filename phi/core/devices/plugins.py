@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import threading
 import warnings
 from collections.abc import Callable
 from functools import cache, partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from phi.core.loading import lock
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -25,8 +26,6 @@ class Plugin(NamedTuple):
     problem: str | None
 
 
-# Also held by `phi.load`, since either may lead to the other.
-lock = threading.RLock()
 # The module of each library that `phi.load` made. An installed one never takes its place.
 loaded: dict[str, str] = {}
 # For each group, what installs a plug-in, given its name and a function that imports it.

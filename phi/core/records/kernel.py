@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -30,6 +29,10 @@ class Kernel:
     priority: int = DEFAULT_PRIORITY
     when: Callable[..., Any] | None = None
     batched: bool = True
+    # What the function and `when` take. Reading that is slower than all the rest of a plan.
+    _taken: WeakKeyDictionary[Op, dict[str, Parameters]] = field(
+        default_factory=WeakKeyDictionary, init=False, compare=False
+    )
 
     @property
     def name(self) -> str:
@@ -66,11 +69,6 @@ class Kernel:
         condition = ", conditional" if self.when else ""
         key = f"{self.op}, {self.backend}, {'/'.join(self.dtypes)}"
         return f"<kernel {self.name} for ({key}), priority {self.priority}{condition}>"
-
-    @cached_property
-    def _taken(self) -> WeakKeyDictionary[Op, dict[str, Parameters]]:
-        """What the function and `when` take. Reading that is slower than the rest of a plan."""
-        return WeakKeyDictionary()
 
     def parameters(self, op: Op) -> Parameters:
         """Check the function against the op, and return what it takes."""

@@ -95,8 +95,6 @@ class Op:
     # A backward_op, whose inputs the forward op has already promoted.
     is_gradient: bool = False
     is_public: bool = True
-    # Its results may share memory with its inputs, as those of `reshape` do.
-    returns_views: bool = False
     # The positions of each input that `function` stores a result in, and of that output.
     inplace: tuple[tuple[int, int], ...] = ()
     # For `relu_`, the record of `relu`, whose kernels and rules it runs.
@@ -105,6 +103,8 @@ class Op:
     # The registry replaces these two; changing them in place would race with a call.
     kernels: tuple[Kernel, ...] = ()
     plans: dict[Hashable, Callable[..., Any]] = field(default_factory=dict)
+    # Its results may share memory with its first input, as those of `reshape` do.
+    returns_views: bool = False
 
     def __post_init__(self) -> None:
         # The registry's last ranking: of which kernels, for which backends, and its result.

@@ -11,12 +11,13 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import reduce
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from phi.core.errors import SpecError, suggest
+from phi.core.loading import lazy_property
 
 _NAMESPACE_MODULE = "xp"  # "xp:exp" is numpy.exp on the CPU and cupy.exp on a GPU
 _PRIVATE_PREFIX = "_phi_beside_"
@@ -58,7 +59,7 @@ class Reference:
         """Whether the function is looked up in the array namespace of the backend."""
         return self.target.startswith(f"{_NAMESPACE_MODULE}:")
 
-    @cached_property
+    @lazy_property
     def function(self) -> Callable[..., Any]:
         """The function itself."""
         module_name = self.target.partition(":")[0]
@@ -109,7 +110,7 @@ class Recipe(Reference):
         """What the function is called in messages."""
         return self.label
 
-    @cached_property
+    @lazy_property
     def function(self) -> Callable[..., Any]:
         """The function itself."""
         made: Callable[..., Any] = Reference(self.target, self.place)(self.place, **self.options)

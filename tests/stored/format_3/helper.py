@@ -1,0 +1,1 @@
+def times(x, k): return x * k

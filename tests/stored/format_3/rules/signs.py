@@ -1,0 +1,1 @@
+def flip(out_grad): return -out_grad
