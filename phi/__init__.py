@@ -52,7 +52,7 @@ except Exception as _error:
 if _typing.TYPE_CHECKING:
     from phi import array_api as array_api
     from phi import testing as testing
-    from phi.interop.dlpack import from_dlpack as from_dlpack
+    from phi.array_api._dlpack import from_dlpack as from_dlpack
 else:
 
     def __dir__() -> list[str]:
@@ -65,5 +65,5 @@ else:
         if name in ("array_api", "testing"):
             return _importlib.import_module(f"phi.{name}")
         if name == "from_dlpack":
-            return _importlib.import_module("phi.interop.dlpack").from_dlpack
+            return _importlib.import_module("phi.array_api._dlpack").from_dlpack
         raise AttributeError(f"module 'phi' has no attribute {name!r}")

@@ -4,6 +4,7 @@ import subprocess
 from collections import Counter
 from pathlib import PurePath
 
+import numpy as np
 import pytest
 from scipy.sparse.csgraph import connected_components
 from support import ROOT
@@ -15,7 +16,7 @@ def test_no_circle_of_imports_has_more_than_three_files():
     graph = pytest.importorskip("grimp").build_graph("phi", cache_dir=None)
     modules = sorted(graph.modules)
     imports = map(graph.find_modules_directly_imported_by, modules)
-    edges = [[other in imported for other in modules] for imported in imports]
+    edges = np.array([[other in imported for other in modules] for imported in imports])
     labels = connected_components(edges, connection="strong")[1]
     sizes = Counter(labels)
     assert [module for module, label in zip(modules, labels, strict=True) if sizes[label] > 3] == []

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from phi import ops
+from phi.array_api._dlpack import from_dlpack
 from phi.core import arrays
 from phi.core.devices import memory
 from phi.core.devices.backend import device_of, host, parse_device
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, tensor, wrap
-from phi.interop.dlpack import from_dlpack
 
 __all__ = [
     "arange",

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from phi import codegen
-from phi.cli import beside, files
+from phi import beside, codegen
+from phi.cli import files
 from phi.codegen.emit.target import Source, Storage
 from phi.core.errors import AlreadyExists
 from phi.core.stored import FORMAT

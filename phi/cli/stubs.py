@@ -9,8 +9,8 @@ from pathlib import Path
 
 import typer
 
-from phi import builtin_spec, codegen
-from phi.cli import beside, files
+from phi import beside, builtin_spec, codegen
+from phi.cli import files
 from phi.codegen.emit.stubs import Stub, kernel, named_in
 from phi.codegen.emit.target import Target
 from phi.codegen.model import Reference

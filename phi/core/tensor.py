@@ -238,7 +238,7 @@ class Tensor(TensorMethods):
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
-        return _module("phi.interop.dlpack").to_dlpack(self, stream, max_version, dl_device, copy)
+        return _module("phi.array_api._dlpack").to_dlpack(self, stream, max_version, dl_device, copy)
 
     def __dlpack_device__(self) -> Any:
         return plain(self).__dlpack_device__()

@@ -71,7 +71,7 @@ def with_libraries(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _pack(loaded: Library) -> _Parcel:
     if loaded not in _parcels:
-        from phi.cli import beside
+        from phi import beside
 
         named: dict[str, set[str]] = {}
         for target, folder in _references(ast.parse(loaded.__source__)):
