@@ -30,7 +30,8 @@ class Context:
         """Run another op. The library's own ops are found before the built-in ones."""
         from phi.core.dispatch import registry
 
-        return registry.get_op_near(name, self.op).function(*args, **kwargs)
+        function = registry.get_op_near(name, self.op).function
+        return failures.on_behalf_of((self.op,), partial(function, *args, **kwargs))
 
     def empty(self, output: int = 0) -> Any:
         """Allocate the output at this position, C-contiguous and uninitialised."""
@@ -56,7 +57,7 @@ class Context:
         the `evidence` arrays, and must raise. A replay goes on, so the kernel must be safe anyway.
         """
         if recorder := self.recorder:
-            recorder.checks.append(Check(is_wrong, fail, evidence))
+            recorder.checks.append(Check(is_wrong, failures.for_later(fail), evidence))
         elif is_wrong.any() if is_wrong.ndim else is_wrong:
             fail(*map(self.device.backend.to_host, (is_wrong, *evidence)))
 
@@ -81,13 +82,14 @@ class Context:
                 failed = (status != 0)[(..., *[None] * (output.ndim - status.ndim))]
                 self.xp.copyto(output, float("nan"), where=failed)
         if recorder and policy.mode != "nan":
-            later = Check(status, partial(failures.raise_if_failed, self.op, reason=reason))
+            fail = partial(failures.raise_if_failed, self.op, reason=reason)
+            later = Check(status, failures.for_later(fail))
             if policy.mode == "raise":
                 recorder.checks.append(later)
             else:
                 policy.deferred.append(lambda: recorder.checks.append(later))
         elif policy.mode == "defer":
-            policy.deferred.append(self.after_pending_work(check))
+            policy.deferred.append(self.after_pending_work(failures.for_later(check)))
 
     def has_failures(self, status: Any) -> bool:
         """Wait for `status`, and tell whether any element of it is non-zero."""

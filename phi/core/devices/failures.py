@@ -1,16 +1,18 @@
-"""What happens when some matrices of a batch fail: raise, give NaN, or raise later."""
+"""What happens when some matrices of a batch fail, and which op an error names."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phi.core.errors import InvalidArgument, LinAlgError, suggest
+from phi.core.errors import InvalidArgument, LinAlgError, PhiError, SpecError, suggest
 from phi.core.recording import Recorder
 
 Mode = Literal["raise", "nan", "defer"]
@@ -27,6 +29,8 @@ class Policy(NamedTuple):
 
 _DEFAULT = Policy("raise", [])
 policy = ContextVar("linalg_policy", default=_DEFAULT)
+# The ops that are running other ops, outermost first. Work that is put off must keep these.
+callers: ContextVar[tuple[str, ...]] = ContextVar("callers", default=())
 
 
 @contextmanager
@@ -56,6 +60,29 @@ def using(current: Policy) -> Iterator[None]:
         yield
     finally:
         policy.reset(token)
+
+
+def on_behalf_of(ops: tuple[str, ...], function: Callable[..., Any], *args: Any) -> Any:
+    """Call a function that does the work of these ops, so that its errors begin with their names.
+
+    A built-in op's name replaces those of its parts. A library's op keeps them, for its author.
+    """
+    token = callers.set(callers.get() + ops)
+    try:
+        return function(*args)
+    except PhiError as error:
+        for op in () if isinstance(error, SpecError) else reversed(ops):
+            if not (message := str(error)).startswith(f"{op}: "):
+                fact = message if "." in op else re.sub(r"^\w+: ", "", message)
+                error.args = (f"{op}: {fact}",)
+        raise
+    finally:
+        callers.reset(token)
+
+
+def for_later(check: Callable[..., None]) -> Callable[..., None]:
+    """Return a check that will name the ops that are running now."""
+    return partial(on_behalf_of, callers.get(), check)
 
 
 def raise_if_failed(op: str, status: NDArray[Any], reason: Callable[[int], str]) -> None:
