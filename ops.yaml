@@ -90,7 +90,7 @@
   doc: It is Hermitian, since only Hermitian changes of `x` are meaningful.
   args: (Tensor out, Tensor out_grad, bool upper)
   output: Tensor(x_grad)
-  infer_meta: {func: "phi.infermeta.paddle:unchanged", param: [out]}
+  infer_meta: &like_out {func: "phi.infermeta.gradients:like", param: [out]}
   rule: phi.rules.cholesky:cholesky_grad
   kernel:
     dtypes: *inexact
@@ -233,7 +233,7 @@
   args: (Tensor x, Tensor q, Tensor r, Tensor q_grad, Tensor r_grad, str mode)
   optional: q_grad, r_grad
   output: Tensor(x_grad)
-  infer_meta: {func: "phi.infermeta.paddle:unchanged", param: [x]}
+  infer_meta: &like_x {func: "phi.infermeta.gradients:like", param: [x]}
   rule: phi.rules.qr:qr_grad
   kernel:
     dtypes: *inexact
@@ -319,6 +319,7 @@
   doc: The pivots are held fixed. A zero pivot before the last raises `LinAlgError`.
   args: (Tensor out, Tensor pivots, Tensor out_grad)
   output: Tensor(x_grad)
+  infer_meta: *like_out
   rule: phi.rules.lu:lu_grad
 
 - op: lu_unpack
@@ -361,6 +362,7 @@
   doc: Each triangle of `x` gets the gradient of its own factor.
   args: (Tensor l_grad, Tensor u_grad, bool unpack_ludata)
   output: Tensor(x_grad)
+  infer_meta: {func: "phi.infermeta.gradients:from_factors", param: [l_grad, u_grad]}
   rule: phi.rules.lu:lu_unpack_grad
 
 - op: swap_rows
@@ -520,6 +522,7 @@
 - backward_op: cofactor_grad
   args: (Tensor x, Tensor out_grad)
   output: Tensor(x_grad)
+  infer_meta: *like_x
   rule: phi.rules.determinant:cofactor_grad
 
 - op: slogdet
@@ -563,6 +566,7 @@
   args: (Tensor x, Tensor sign, Tensor sign_grad, Tensor logabsdet_grad)
   optional: sign_grad, logabsdet_grad
   output: Tensor(x_grad)
+  infer_meta: *like_x
   rule: phi.rules.determinant:slogdet_grad
 
 - op: eigh
@@ -571,8 +575,9 @@
 
     Only the triangle that `UPLO` names is read, and a non-finite one raises `LinAlgError`. The
     sign or phase of each vector is unspecified, so a loss must not depend on it. The gradient is
-    symmetrised. At repeated eigenvalues it is right for losses of the values and of the other
-    vectors; a repeated value's own vectors, and higher orders, raise `LinAlgError`.
+    symmetrised. At repeated eigenvalues it is right or raises `LinAlgError`, and higher orders
+    raise. For that it needs `mix_ties`, which gives the vectors of a repeated value a basis with
+    no pattern, and is switched on for you when `x` is being differentiated.
   example: |
     >>> phi.eigh([[2.0, 1.0], [1.0, 2.0]]).w
     array([1., 3.])
@@ -580,6 +585,8 @@
     args: (Tensor x, str UPLO = "L")
     choices: {UPLO: [L, U]}
     samples: {x: hermitian}
+  args: (Tensor x, str UPLO = "L", *, bool mix_ties = false)
+  adapt: &mixing phi.composites.arguments:mixing_ties
   output: Tensor(w), Tensor(v)
   infer_meta:
     shape: (..., n, n) -> (..., n), (..., n, n)
@@ -600,6 +607,10 @@
         call: phi.backends.gpu.small.kernels:eigh_small
         when: phi.backends.gpu.small.designs:small_eigh
         priority: 5
+      - backend: any
+        call: phi.backends.common.ties:eigh_mixed
+        when: phi.backends.common.ties:is_asked
+        priority: 1
   backward: eigh_grad
   invariant: phi.rules.invariants:eigh
   reference: numpy.linalg:eigh
@@ -611,6 +622,7 @@
   args: (Tensor w, Tensor v, Tensor w_grad, Tensor v_grad)
   optional: w_grad, v_grad
   output: Tensor(x_grad)
+  infer_meta: {func: "phi.infermeta.gradients:like", param: [v]}
   rule: phi.rules.spectral:eigh_grad
 
 - op: eigvalsh
@@ -644,6 +656,7 @@
   doc: $\bar A = V \mathrm{diag}(\bar w) V^H$. Tied values share their gradient.
   args: (Tensor x, Tensor out_grad, str UPLO)
   output: Tensor(x_grad)
+  infer_meta: *like_x
   rule: phi.rules.spectral:eigvalsh_grad
 
 - op: svd
@@ -652,12 +665,13 @@
 
     With `full_matrices`, `u` and `vh` are square. Non-finite input raises `LinAlgError`. The sign
     or phase of each pair of vectors is unspecified, so a loss must not depend on it. At repeated
-    or zero singular values the gradient is right for losses of the values and of the other
-    vectors; such a value's own vectors, and higher orders, raise `LinAlgError`.
+    or zero singular values the gradient is right or raises `LinAlgError`, and higher orders raise.
+    `mix_ties` is as for `eigh`.
   example: |
     >>> phi.svd([[0.0, 2.0], [3.0, 0.0], [0.0, 0.0]]).s
     array([3., 2.])
-  args: (Tensor x, bool full_matrices = false)
+  args: (Tensor x, bool full_matrices = false, *, bool mix_ties = false)
+  adapt: *mixing
   output: Tensor(u), Tensor(s), Tensor(vh)
   infer_meta:
     shape: (..., m, n) -> (..., m, i), (..., k), (..., j, n)
@@ -682,6 +696,10 @@
         call: phi.backends.gpu.small.kernels:svd_small
         when: phi.backends.gpu.small.designs:small_svd
         priority: 5
+      - backend: any
+        call: phi.backends.common.ties:svd_mixed
+        when: phi.backends.common.ties:is_asked
+        priority: 1
   backward: svd_grad
   samples: {x: well_conditioned}
   invariant: phi.rules.invariants:svd
@@ -693,6 +711,7 @@
   args: (Tensor u, Tensor s, Tensor vh, Tensor u_grad, Tensor s_grad, Tensor vh_grad)
   optional: u_grad, s_grad, vh_grad
   output: Tensor(x_grad)
+  infer_meta: {func: "phi.infermeta.gradients:from_factors", param: [u, vh]}
   rule: phi.rules.spectral:svd_grad
 
 - op: svdvals
@@ -727,10 +746,28 @@
   reference: scipy.linalg:svdvals
 
 - backward_op: svdvals_grad
-  doc: $\bar A = U \mathrm{diag}(\bar s) V^H$. Tied values share their gradient.
+  doc: $\bar A = U \mathrm{diag}(\bar s) V^H$. Ties share their gradient, and zeros get none.
   args: (Tensor x, Tensor out_grad)
   output: Tensor(x_grad)
+  infer_meta: *like_x
   rule: phi.rules.spectral:svdvals_grad
+
+- op: unknown_at_ties
+  doc: |
+    Tell for which matrices the gradients of the factors, at repeated values, leave that of the
+    matrix unknown. `u` is the eigenvectors or, with `v`, either side's singular vectors.
+  internal: true
+  args: >
+    (Tensor u, Tensor u_grad, Tensor values, Tensor values_grad = None, Tensor v = None,
+    Tensor v_grad = None)
+  input_dtypes: {values: floating, values_grad: floating}
+  output: Tensor
+  infer_meta:
+    shape: (..., m, k), (..., m, k), (..., k), (..., k), (..., n, k), (..., n, k) -> (...)
+    dtype: {out: bool}
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: any, call: "phi.backends.common.ties:unknown_at_ties"}]
 
 - op: refuse_where
   doc: Copy `x`, and report the matrices that `mask` marks as having no gradient that can be known.
@@ -753,7 +790,7 @@
   <<: *refusing
   kernel:
     dtypes: *inexact
-    impls: [{backend: any, call: "phi.backends.common.spectral:pass_through"}]
+    impls: [{backend: any, call: "phi.backends.common.elementwise:first_input"}]
 
 - op: pinv
   doc: |
@@ -780,6 +817,7 @@
   doc: It is Golub and Pereyra's formula, which does not differentiate the SVD.
   args: (Tensor x, Tensor out, Tensor out_grad, float? rcond)
   output: Tensor(x_grad)
+  infer_meta: *like_x
   rule: phi.rules.least_squares:pinv_grad
 
 - op: lstsq
@@ -816,6 +854,7 @@
     Tensor singular_values_grad, float? rcond)
   optional: solution_grad, residuals_grad, singular_values_grad
   output: Tensor(x_grad), Tensor(y_grad)
+  infer_meta: {func: "phi.infermeta.gradients:lstsq", param: [x, y, solution]}
   rule: phi.rules.least_squares:lstsq_grad
 
 - op: matrix_rank
@@ -1313,9 +1352,10 @@
   <<: *binary
   kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:hypot"}]}
   backward:
-    length: where(out == 0, 1, out)
-    x_grad: out_grad * (x / length)
-    y_grad: out_grad * (y / length)
+    is_zero: out == 0
+    length: where(is_zero, 1, out)
+    x_grad: at_kink(out_grad * (x / length), out_grad, x, is_zero)
+    y_grad: at_kink(out_grad * (y / length), out_grad, y, is_zero)
   samples: {x: nonzero}
 
 - op: copysign
@@ -1326,7 +1366,7 @@
   <<: *binary
   kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:copysign"}]}
   backward:
-    x_grad: out_grad * (sign(x) * sign(out))
+    x_grad: at_kink(out_grad * (sign(x) * sign(out)), out_grad, x, x == 0)
     y_grad: 0
   samples: {x: nonzero, y: nonzero}
 
@@ -1418,9 +1458,10 @@
   kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:arctan2"}]}
   backward:
     distance: hypot(x, y)
-    length: where(distance == 0, 1, distance)
-    x_grad: out_grad * (y / length) / length
-    y_grad: -out_grad * (x / length) / length
+    is_zero: distance == 0
+    length: where(is_zero, 1, distance)
+    x_grad: at_kink(out_grad * (y / length) / length, out_grad, x, is_zero)
+    y_grad: at_kink(-out_grad * (x / length) / length, out_grad, y, is_zero)
   samples: {x: nonzero}
 
 - op: sinh
@@ -1566,17 +1607,79 @@
   samples: {x: "between(1, 3)", n: [0, 1, 2]}
 
 - op: abs
-  doc: Take the absolute value, which is real for complex input. The gradient at 0 is 0.
+  doc: |
+    Take the absolute value, which is real for complex input.
+
+    At 0 the gradient is 0. Higher derivatives there are NaN, unless the loss is linear in the result.
   example: |
     >>> phi.abs([3 + 4j, -2])
     array([5., 2.])
   <<: &to_real
     <<: *unary
     infer_meta: {shape: (...) -> (...), dtype: {out: real}}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:absolute"}]}
+  kernel: &absolute {dtypes: *all, impls: [{backend: any, call: "xp:absolute"}]}
+  backward:
+    x_grad: at_kink(out_grad * sign(x), out_grad, x, x == 0)
+  samples: {x: nonzero}
+
+- op: abs_unmarked
+  doc: Take `abs` with no kink marked, for a norm, which knows where its own kinks are.
+  internal: true
+  <<: *to_real
+  kernel: *absolute
   backward:
     x_grad: out_grad * sign(x)
   samples: {x: nonzero}
+
+# The chain rule cannot see that a square smooths a kink, so a second derivative there would be a
+# plausible wrong number. These ops make it NaN. They stay linear in gradients and tangents,
+# and leave first orders alone, because only a derivative for `x` meets the NaN.
+- op: mark_kink
+  doc: Return `x`, of which what follows has a kink where `mask` is true.
+  internal: true
+  <<: &kink
+    args: (Tensor x, Tensor mask)
+    input_dtypes: {mask: bool}
+    output: Tensor
+    infer_meta: {shape: "(...), (...) -> (...)"}
+    kernel:
+      dtypes: *floats
+      impls: [{backend: any, call: "phi.backends.common.elementwise:first_input"}]
+    samples: {mask: "between(0, 0)"}
+  backward:
+    x_grad: kink_gradient(out_grad, x, mask)
+
+- op: at_kink
+  doc: Return `v`, which `out_grad` gives `x`, as a `kink_gradient` unless `out_grad` is constant.
+  internal: true
+  <<: *kink
+  args: (Tensor v, Tensor out_grad, Tensor x, Tensor mask)
+  infer_meta: {shape: "(...), (...), (...), (...) -> (...)"}
+  invoke: phi.rules.kinks:at_kink
+
+- op: kink_gradient
+  doc: Return `v`, a gradient or a tangent of `x`, whose own derivative is unknown at `mask`.
+  internal: true
+  <<: *kink
+  args: (Tensor v, Tensor x, Tensor mask, bool is_tangent = false)
+  infer_meta: &three_operands {shape: "(...), (...), (...) -> (...)"}
+  backward:
+    v_grad: kink_gradient(out_grad, x, mask, not is_tangent)
+    # A zero tangent does not move the kink, but a zero gradient may hide a square.
+    x_grad: kink_nan(v, x + out_grad, mask) if is_tangent else kink_nan(out_grad, x, mask)
+
+- op: kink_nan
+  doc: Give NaN where the tangent `v` moves an element of `mask`, else 0. So do its derivatives.
+  internal: true
+  <<: *kink
+  args: (Tensor v, Tensor x, Tensor mask)
+  infer_meta: *three_operands
+  kernel:
+    dtypes: *floats
+    impls: [{backend: any, call: "phi.backends.common.elementwise:kink_nan"}]
+  backward:
+    v_grad: kink_nan(out_grad, x, mask)
+    x_grad: kink_nan(out_grad, x, mask & (v != 0))
 
 - op: real
   doc: Take the real part. A real array is its own.
@@ -1620,7 +1723,8 @@
   <<: *to_real
   kernel: {<<: *ufunc, impls: [{backend: any, call: "phi.backends.common.elementwise:angle"}]}
   backward:
-    x_grad: out_grad * 1j * sign(x) / where(x == 0, 1, abs(x))
+    is_zero: x == 0
+    x_grad: at_kink(out_grad * 1j * sign(x) / where(is_zero, 1, abs(x)), out_grad, x, is_zero)
   samples: {x: positive}
 
 - op: sign
@@ -2035,6 +2139,7 @@
   doc: Each element gets the product of the others, found without dividing.
   args: (Tensor x, Tensor out_grad, IntArray? axis)
   output: Tensor(x_grad)
+  infer_meta: *like_x
   rule: phi.rules.reduction:prod_grad
 
 - op: max
@@ -2446,6 +2551,7 @@
   args: (Tensor x, Tensor out_grad, int offset, int axis1, int axis2)
   no_need_buffer: x
   output: Tensor(x_grad)
+  infer_meta: *like_x
   rule: phi.rules.shape:diagonal_grad
 
 - op: diag_embed
@@ -2489,6 +2595,7 @@
   args: (Tensor[] x, Tensor out_grad, int? axis)
   no_need_buffer: x
   output: Tensor[](x_grad)
+  infer_meta: *like_x
   rule: phi.rules.shape:concat_grad
 
 - op: stack
@@ -2795,6 +2902,7 @@
     args: (Tensor x, Tensor out_grad, int axis, str norm)
     no_need_buffer: x
     output: Tensor(x_grad)
+    infer_meta: *like_x
   rule: phi.rules.fourier:fft_grad
 
 - op: ifft

@@ -251,3 +251,54 @@ def test_byte_order_and_alignment_change_nothing(op, count):
 def test_bad_arguments_are_explained(call, message):
     with pytest.raises(phi.errors.InvalidArgument, match=message):
         call()
+
+
+# Each op that has a backward op, with the shapes of inputs that broadcast where they can.
+WITH_BACKWARD_OPS = {
+    "cholesky": (lambda a: phi.cholesky(a @ a.mH), (2, 3, 3)),
+    "qr": (lambda a: phi.qr(a, "complete"), (2, 4, 3)),
+    "lu": (lambda a: phi.lu(a).out, (2, 4, 3)),
+    "lu_unpack": (lambda a: phi.lu_unpack(a, [1, 2, 3])[1:], (2, 4, 3)),
+    "cofactor": (phi.ops.cofactor, (2, 3, 3)),
+    "slogdet": (phi.slogdet, (2, 3, 3)),
+    "eigh": (phi.eigh, (2, 3, 3)),
+    "eigvalsh": (phi.eigvalsh, (2, 3, 3)),
+    "svd": (lambda a: phi.svd(a, True), (2, 4, 3)),
+    "svdvals": (phi.svdvals, (2, 3, 4)),
+    "pinv": (phi.pinv, (2, 4, 3)),
+    "lstsq": (lambda a: phi.lstsq(a[:, None], a[..., :1].expand((3, 2, 4, 1))[:, 0]), (2, 4, 3)),
+    "prod": (lambda x: phi.prod(x, 0), (2, 3)),
+    "diagonal": (lambda x: phi.diagonal(x, 1), (2, 4, 3)),
+    "concat": (lambda x: phi.concat([x, x[:1].real]), (2, 3)),
+    "fft": (lambda x: phi.fft(x, 5), (2, 3)),
+    "ifft": (lambda x: phi.ifft(x, 2), (2, 3)),
+    "rfft": (lambda x: phi.rfft(x.real), (2, 5)),
+    "irfft": (lambda x: phi.irfft(x, 7), (2, 3)),
+}
+
+
+def as_metas(value):
+    if isinstance(value, list | tuple):
+        return list(map(as_metas, value))
+    return phi.Meta(value.shape, value.dtype) if hasattr(value, "shape") else value
+
+
+@each("dtype", ["float32", "complex128"])
+@each("name", WITH_BACKWARD_OPS)
+def test_a_backward_op_infers_what_it_computes(backend, monkeypatch, dtype, name):
+    backward_op, compared = getattr(phi.ops, f"{name}_grad"), []
+
+    def comparing(*inputs, **attributes):
+        result = backward_op(*inputs, **attributes)
+        compared.append((as_metas(backward_op(*as_metas(inputs), **attributes)), as_metas(result)))
+        return result
+
+    def loss(x):
+        result = function(x)
+        return sum(abs(y).sum() for y in (result if isinstance(result, tuple) else [result]))
+
+    monkeypatch.setattr(phi.ops, f"{name}_grad", comparing)
+    function, shape = WITH_BACKWARD_OPS[name]
+    backend.call(phi.grad(loss), rand(*shape, dtype=dtype))
+    [(inferred, computed)] = compared
+    assert inferred == computed

@@ -185,10 +185,16 @@ def test_svd_at_repeated_or_zero_values(backend, dtype, values, wide):
         return phi.sum(s**2), phi.sum(phi.svdvals(a) ** 4) / 100, u[:, :1] @ vh[:1]
 
     check_gradients(backend, knowable, a, order=1)
-    for unknowable in (
-        phi.grad(lambda a: (abs(phi.svd(a).u[:, 2]) ** 4).sum()),
-        phi.grad(lambda a: abs(phi.grad(lambda a: knowable(a)[0])(a)).sum()),
-    ):
+
+    def of_the_last_vector(a):
+        return (abs(phi.svd(a).u[:, 2]) ** 4).sum()
+
+    unknowables = [phi.grad(lambda a: abs(phi.grad(lambda a: knowable(a)[0])(a)).sum())]
+    if wide and values[1] > values[2]:  # the other two vectors fix the third
+        check_gradients(backend, of_the_last_vector, a, order=1)
+    else:
+        unknowables.append(phi.grad(of_the_last_vector))
+    for unknowable in unknowables:
         with pytest.raises(LinAlgError, match="repeated or zero singular values"):
             backend.call(unknowable, a)
 

@@ -40,6 +40,18 @@ def identity(x: Any) -> Any:
     return x.view()
 
 
+def first_input(ctx: Context, first: Any, *_: Any, **__: Any) -> Any:
+    shape = ctx.outputs[0].shape
+    return first.view() if first.shape == shape else ctx.xp.broadcast_to(first, shape)
+
+
+def kink_nan(ctx: Context, v: Any, x: Any, mask: Any) -> Any:
+    out = ctx.xp.zeros(ctx.outputs[0].shape, v.dtype)
+    nan = complex(math.nan, math.nan) if v.dtype.kind == "c" else math.nan
+    ctx.xp.copyto(out, nan, where=mask & (v != 0))
+    return out
+
+
 def reciprocal(x: Any) -> Any:
     return 1 / x
 

@@ -115,7 +115,3 @@ def refuse_where(ctx: Context, x: Any, mask: Any, reason: str) -> Any:
     out[...] = x
     ctx.report(ctx.xp.broadcast_to(mask, out.shape[:-2]), lambda _: reason, out)
     return out
-
-
-def pass_through(ctx: Context, x: Any, mask: Any, reason: str) -> Any:
-    return ctx.xp.broadcast_to(x, ctx.outputs[0].shape)

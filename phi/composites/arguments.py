@@ -1,4 +1,4 @@
-"""NumPy's other ways to call some ops, rewritten as the arguments that their entries declare."""
+"""Other ways to call some ops, rewritten as the arguments that their entries declare."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from phi.core.errors import InvalidArgument
+from phi.core.tensor import Tensor
 
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase  # so they sort as their numbers do
 
@@ -23,6 +24,12 @@ def clip(x: Any, low: Any, high: Any) -> tuple[Any, Any, Any]:
         low = None if type(low) is int and low < limits.min else low
         high = None if type(high) is int and high > limits.max else high
     return x, low, high
+
+
+def mixing_ties(x: Any, option: Any, mix_ties: Any) -> tuple[Any, Any, Any]:
+    """Mix ties if a gradient may follow. A torch tensor does not always tell, so it counts."""
+    may_follow = x.requires_grad if x.__class__ is Tensor else hasattr(x, "requires_grad")
+    return x, option, may_follow or mix_ties
 
 
 def einsum(operands: tuple[Any, ...], equation: Any) -> tuple[tuple[Any, ...], Any]:

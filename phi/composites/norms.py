@@ -21,12 +21,13 @@ def vector_norm(x: Tensor, axis: Axes, keepdim: bool, ord: float) -> Tensor:
 
 def _norm(x: Tensor, axis: Axes, order: float, divisor: float = 1) -> Tensor:
     """Return (sum |x|^order / divisor)^(1 / order), with the reduced axes kept."""
-    size = abs(x)
     if order == 0:
-        return ops.sum(x != 0, axis, keepdim=True).cast(size.dtype)
+        return ops.sum(x != 0, axis, keepdim=True).cast(real_of(x.dtype))
     if order == 1 or (x.size == 0 and order > 0):
-        return ops.sum(size, axis, keepdim=True)
-    extreme = (ops.max if order > 0 else ops.min)(size, axis, keepdim=True)
+        return ops.sum(abs(x), axis, keepdim=True)
+    if x.requires_grad:  # below order 2 each zero element is a kink, and otherwise a zero vector
+        x = ops.mark_kink(x, x == 0 if order < 2 else ~ops.any(x, axis, keepdim=True))
+    extreme = (ops.max if order > 0 else ops.min)(ops.abs_unmarked(x), axis, keepdim=True)
     if math.isinf(order):
         return extreme
     # Where the extreme is 0, inf or NaN it is also the norm, and harmless values stand in for x.
@@ -38,8 +39,12 @@ def _norm(x: Tensor, axis: Axes, order: float, divisor: float = 1) -> Tensor:
     elif 0 < order < 1:  # the slope at a zero entry is infinite on both sides, and is taken as 0
         powers = ops.where(scaled == 0, 0, abs(ops.where(scaled == 0, 1, scaled)) ** order)
         root = ops.sum(powers, axis, keepdim=True) ** (1 / order)
-    else:
-        root = ops.sum(abs(scaled) ** order, axis, keepdim=True) ** (1 / order)
+    else:  # an even power is a polynomial, with derivatives of every order at a zero entry
+        is_even = order > 0 and order % 2 == 0
+        powers = (
+            _squared_size(scaled) ** (order / 2) if is_even else ops.abs_unmarked(scaled) ** order
+        )
+        root = ops.sum(powers, axis, keepdim=True) ** (1 / order)
     return ops.where(is_plain, root * scale, extreme)
 
 
@@ -51,9 +56,18 @@ def matrix_norm(x: Tensor, keepdim: bool, ord: float | str) -> Tensor:
         result = ops.svdvals(x).sum(-1)
     else:
         assert not isinstance(ord, str)
-        sizes = ops.svdvals(x) if abs(ord) == 2 else abs(x).sum(-2 if abs(ord) == 1 else -1)
+        sizes = ops.svdvals(x) if abs(ord) == 2 else _line_sums(x, -2 if abs(ord) == 1 else -1, ord)
         result = vector_norm(sizes, (-1,), False, math.copysign(math.inf, ord))
     return result[..., None, None] if keepdim else result
+
+
+def _line_sums(x: Tensor, axis: int, order: float) -> Tensor:
+    """Sum the sizes in each row or column. Only a zero in one that gives the norm is a kink."""
+    if x.requires_grad and x.size:
+        sums = abs(x.detach()).sum(axis, keepdim=True)
+        norm = (ops.max if order > 0 else ops.min)(sums, (-2, -1), keepdim=True)
+        x = ops.mark_kink(x, (x == 0) & (sums == norm))
+    return ops.sum(ops.abs_unmarked(x), axis)
 
 
 def var(x: Tensor, axis: Axes, ddof: float, keepdim: bool) -> Tensor:

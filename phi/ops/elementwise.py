@@ -1174,15 +1174,17 @@ def _backward_hypot(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
+    is_zero: Any = None
     length: Any = None
     x_grad: Any = None
     y_grad: Any = None
     if _needs[0] or _needs[1]:
-        length = _ops.where(_ops.equal(out, 0), 1, out)
+        is_zero = _ops.equal(out, 0)
+        length = _ops.where(is_zero, 1, out)
     if _needs[0]:
-        x_grad = _ops.multiply(out_grad, _ops.divide(x, length))
+        x_grad = _ops.at_kink(_ops.multiply(out_grad, _ops.divide(x, length)), out_grad, x, is_zero)
     if _needs[1]:
-        y_grad = _ops.multiply(out_grad, _ops.divide(y, length))
+        y_grad = _ops.at_kink(_ops.multiply(out_grad, _ops.divide(y, length)), out_grad, y, is_zero)
     return (x_grad, y_grad)
 
 
@@ -1242,7 +1244,12 @@ def _backward_copysign(
 ) -> tuple[Any, ...]:
     x_grad: Any = None
     if _needs[0]:
-        x_grad = _ops.multiply(out_grad, _ops.multiply(_ops.sign(x), _ops.sign(out)))
+        x_grad = _ops.at_kink(
+            _ops.multiply(out_grad, _ops.multiply(_ops.sign(x), _ops.sign(out))),
+            out_grad,
+            x,
+            _ops.equal(x, 0),
+        )
     return (x_grad, None)
 
 
@@ -1690,16 +1697,28 @@ def _backward_atan2(
     out_grad: Any,
 ) -> tuple[Any, ...]:
     distance: Any = None
+    is_zero: Any = None
     length: Any = None
     x_grad: Any = None
     y_grad: Any = None
     if _needs[0] or _needs[1]:
         distance = _ops.hypot(x, y)
-        length = _ops.where(_ops.equal(distance, 0), 1, distance)
+        is_zero = _ops.equal(distance, 0)
+        length = _ops.where(is_zero, 1, distance)
     if _needs[0]:
-        x_grad = _ops.divide(_ops.multiply(out_grad, _ops.divide(y, length)), length)
+        x_grad = _ops.at_kink(
+            _ops.divide(_ops.multiply(out_grad, _ops.divide(y, length)), length),
+            out_grad,
+            x,
+            is_zero,
+        )
     if _needs[1]:
-        y_grad = _ops.divide(_ops.multiply(_ops.negative(out_grad), _ops.divide(x, length)), length)
+        y_grad = _ops.at_kink(
+            _ops.divide(_ops.multiply(_ops.negative(out_grad), _ops.divide(x, length)), length),
+            out_grad,
+            y,
+            is_zero,
+        )
     return (x_grad, y_grad)
 
 
@@ -2363,7 +2382,10 @@ def abs(x: Data) -> Array: ...
 @overload
 def abs(x: Wrapper) -> Wrapper: ...
 def abs(x: Operand) -> Any:
-    """Take the absolute value, which is real for complex input. The gradient at 0 is 0.
+    """Take the absolute value, which is real for complex input.
+
+    At 0 the gradient is 0. Higher derivatives there are NaN, unless the loss is linear in the
+    result.
 
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -2391,7 +2413,7 @@ def _backward_abs(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad: Any = _ops.multiply(out_grad, _ops.sign(x))
+    x_grad: Any = _ops.at_kink(_ops.multiply(out_grad, _ops.sign(x)), out_grad, x, _ops.equal(x, 0))
     return (x_grad,)
 
 
@@ -2406,6 +2428,296 @@ _op_abs = _rt.Op(
     shapes=_shapes_abs,
     backward=_rt.Backward(_backward_abs, saves={"x": (0,)}),
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+def abs_unmarked(x: Any) -> Any:
+    """Take `abs` with no kink marked, for a norm, which knows where its own kinks are.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_abs_unmarked.plans.get(_key) or _rt.plan(_op_abs_unmarked, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_abs_unmarked, (x,), ())
+    return _run(x)
+
+
+def _infer_abs_unmarked(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_abs_unmarked, x)
+    return Meta(_dims.shape_of("out"), _rt.dtypes.real_of(x.dtype))
+
+
+def _backward_abs_unmarked(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.multiply(out_grad, _ops.sign(x))
+    return (x_grad,)
+
+
+_shapes_abs_unmarked = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_abs_unmarked = _rt.Op(
+    "abs_unmarked",
+    abs_unmarked,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_abs_unmarked,
+    shapes=_shapes_abs_unmarked,
+    backward=_rt.Backward(_backward_abs_unmarked, saves={"x": (0,)}),
+    is_public=False,
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+def mark_kink(x: Any, mask: Any) -> Any:
+    """Return `x`, of which what follows has a kink where `mask` is true.
+
+    Shapes: (...), (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    try:
+        _key = (_keys[x.__class__](x), _keys[mask.__class__](mask))
+        _run = _op_mark_kink.plans.get(_key) or _rt.plan(_op_mark_kink, _key, (x, mask), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_mark_kink, (x, mask), ())
+    return _run(x, mask)
+
+
+def _infer_mark_kink(x: Meta, mask: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_mark_kink, x, mask)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _backward_mark_kink(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    mask: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.kink_gradient(out_grad, x, mask)
+    return (x_grad, None)
+
+
+_shapes_mark_kink = _rt.ShapeSignature(
+    (_rt.Pattern("x", ...), _rt.Pattern("mask", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_mark_kink = _rt.Op(
+    "mark_kink",
+    mark_kink,
+    inputs=(_rt.Input("x"), _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",)))),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_mark_kink,
+    shapes=_shapes_mark_kink,
+    backward=_rt.Backward(_backward_mark_kink, saves={"x": (0, 1)}),
+    is_public=False,
+    testing=_rt.Testing({"mask": _rt.Sample("between", bounds=(0.0, 0.0))}, {}),
+)
+
+
+def at_kink(v: Any, out_grad: Any, x: Any, mask: Any) -> Any:
+    """Return `v`, which `out_grad` gives `x`, as a `kink_gradient` unless `out_grad` is constant.
+
+    Shapes: (...), (...), (...), (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    try:
+        _key = (
+            _keys[v.__class__](v),
+            _keys[out_grad.__class__](out_grad),
+            _keys[x.__class__](x),
+            _keys[mask.__class__](mask),
+        )
+        _run = _op_at_kink.plans.get(_key) or _rt.plan(
+            _op_at_kink,
+            _key,
+            (v, out_grad, x, mask),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_at_kink, (v, out_grad, x, mask), ())
+    return _run(v, out_grad, x, mask)
+
+
+def _infer_at_kink(v: Meta, out_grad: Meta, x: Meta, mask: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_at_kink, v, out_grad, x, mask)
+    return Meta(_dims.shape_of("out"), v.dtype)
+
+
+def _compose_at_kink(v: Any, out_grad: Any, x: Any, mask: Any) -> Any:
+    return _rt.run_rule(_op_at_kink, _rule_at_kink, v, out_grad, x, mask)
+
+
+_shapes_at_kink = _rt.ShapeSignature(
+    (
+        _rt.Pattern("v", ...),
+        _rt.Pattern("out_grad", ...),
+        _rt.Pattern("x", ...),
+        _rt.Pattern("mask", ...),
+    ),
+    (_rt.Pattern("out", ...),),
+)
+_rule_at_kink = _rt.Reference("phi.rules.kinks:at_kink", _PLACE)
+_op_at_kink = _rt.Op(
+    "at_kink",
+    at_kink,
+    inputs=(
+        _rt.Input("v"),
+        _rt.Input("out_grad"),
+        _rt.Input("x"),
+        _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",))),
+    ),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_at_kink,
+    shapes=_shapes_at_kink,
+    composite=_compose_at_kink,
+    is_public=False,
+    testing=_rt.Testing({"mask": _rt.Sample("between", bounds=(0.0, 0.0))}, {}),
+)
+
+
+def kink_gradient(v: Any, x: Any, mask: Any, is_tangent: bool = False) -> Any:
+    """Return `v`, a gradient or a tangent of `x`, whose own derivative is unknown at `mask`.
+
+    Shapes: (...), (...), (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    try:
+        _key = (
+            _keys[v.__class__](v),
+            _keys[x.__class__](x),
+            _keys[mask.__class__](mask),
+            _freeze(is_tangent),
+        )
+        _run = _op_kink_gradient.plans.get(_key) or _rt.plan(
+            _op_kink_gradient,
+            _key,
+            (v, x, mask),
+            (is_tangent,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_kink_gradient, (v, x, mask), (is_tangent,))
+    return _run(v, x, mask)
+
+
+def _infer_kink_gradient(v: Meta, x: Meta, mask: Meta, is_tangent: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_kink_gradient, v, x, mask)
+    return Meta(_dims.shape_of("out"), v.dtype)
+
+
+def _backward_kink_gradient(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    v: Any,
+    x: Any,
+    mask: Any,
+    out: Any,
+    out_grad: Any,
+    is_tangent: bool,
+) -> tuple[Any, ...]:
+    v_grad: Any = None
+    x_grad: Any = None
+    if _needs[0]:
+        v_grad = _ops.kink_gradient(out_grad, x, mask, not is_tangent)
+    if _needs[1]:
+        x_grad = _ops.kink_nan(
+            v,
+            _ops.add(x, out_grad),
+            mask,
+        ) if is_tangent else _ops.kink_nan(out_grad, x, mask)
+    return (v_grad, x_grad, None)
+
+
+_shapes_kink_gradient = _rt.ShapeSignature(
+    (_rt.Pattern("v", ...), _rt.Pattern("x", ...), _rt.Pattern("mask", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_kink_gradient = _rt.Op(
+    "kink_gradient",
+    kink_gradient,
+    inputs=(
+        _rt.Input("v"),
+        _rt.Input("x"),
+        _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",))),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("is_tangent", "bool", default=False),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_kink_gradient,
+    shapes=_shapes_kink_gradient,
+    backward=_rt.Backward(_backward_kink_gradient, saves={"v": (1, 2), "x": (0, 1, 2)}),
+    is_public=False,
+    testing=_rt.Testing({"mask": _rt.Sample("between", bounds=(0.0, 0.0))}, {}),
+)
+
+
+def kink_nan(v: Any, x: Any, mask: Any) -> Any:
+    """Give NaN where the tangent `v` moves an element of `mask`, else 0. So do its derivatives.
+
+    Shapes: (...), (...), (...) -> (...)
+    Dtypes: float16, float32, float64, complex64, complex128
+    """
+    try:
+        _key = (_keys[v.__class__](v), _keys[x.__class__](x), _keys[mask.__class__](mask))
+        _run = _op_kink_nan.plans.get(_key) or _rt.plan(_op_kink_nan, _key, (v, x, mask), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_kink_nan, (v, x, mask), ())
+    return _run(v, x, mask)
+
+
+def _infer_kink_nan(v: Meta, x: Meta, mask: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_kink_nan, v, x, mask)
+    return Meta(_dims.shape_of("out"), v.dtype)
+
+
+def _backward_kink_nan(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    v: Any,
+    x: Any,
+    mask: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    v_grad: Any = None
+    x_grad: Any = None
+    if _needs[0]:
+        v_grad = _ops.kink_nan(out_grad, x, mask)
+    if _needs[1]:
+        x_grad = _ops.kink_nan(out_grad, x, _ops.bitwise_and(mask, _ops.not_equal(v, 0)))
+    return (v_grad, x_grad, None)
+
+
+_shapes_kink_nan = _rt.ShapeSignature(
+    (_rt.Pattern("v", ...), _rt.Pattern("x", ...), _rt.Pattern("mask", ...)),
+    (_rt.Pattern("out", ...),),
+)
+_op_kink_nan = _rt.Op(
+    "kink_nan",
+    kink_nan,
+    inputs=(
+        _rt.Input("v"),
+        _rt.Input("x"),
+        _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",))),
+    ),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    infer=_infer_kink_nan,
+    shapes=_shapes_kink_nan,
+    backward=_rt.Backward(_backward_kink_nan, saves={"v": (1, 2), "x": (0, 1, 2)}),
+    is_public=False,
+    testing=_rt.Testing({"mask": _rt.Sample("between", bounds=(0.0, 0.0))}, {}),
 )
 
 
@@ -2592,9 +2904,15 @@ def _backward_angle(
     out: Any,
     out_grad: Any,
 ) -> tuple[Any, ...]:
-    x_grad: Any = _ops.divide(
-        _ops.multiply(_ops.multiply(out_grad, 1j), _ops.sign(x)),
-        _ops.where(_ops.equal(x, 0), 1, _ops.abs(x)),
+    is_zero: Any = _ops.equal(x, 0)
+    x_grad: Any = _ops.at_kink(
+        _ops.divide(
+            _ops.multiply(_ops.multiply(out_grad, 1j), _ops.sign(x)),
+            _ops.where(is_zero, 1, _ops.abs(x)),
+        ),
+        out_grad,
+        x,
+        is_zero,
     )
     return (x_grad,)
 
@@ -3400,6 +3718,11 @@ _rt.install(
         _op_digamma,
         _op_polygamma,
         _op_abs,
+        _op_abs_unmarked,
+        _op_mark_kink,
+        _op_at_kink,
+        _op_kink_gradient,
+        _op_kink_nan,
         _op_real,
         _op_imag,
         _op_conj,
@@ -3568,6 +3891,36 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel("abs", "any", _rt.Reference("xp:absolute", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "abs_unmarked",
+            "any",
+            _rt.Reference("xp:absolute", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "mark_kink",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:first_input", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "at_kink",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:first_input", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "kink_gradient",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:first_input", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "kink_nan",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:kink_nan", _PLACE),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "real",
             "any",

@@ -115,6 +115,11 @@ def fft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     return _run(x, out_grad)
 
 
+def _infer_fft_grad(x: Meta, out_grad: Meta, axis: int, norm: str) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_fft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     return _rt.run_rule(_op_fft_grad, _rule_fft_grad, x, out_grad, axis=axis, norm=norm)
 
@@ -126,6 +131,7 @@ _op_fft_grad = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
     attributes=(_rt.Attribute("axis", "int"), _rt.Attribute("norm", "str")),
+    infer=_infer_fft_grad,
     composite=_compose_fft_grad,
     is_gradient=True,
     is_public=False,
@@ -231,6 +237,11 @@ def ifft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     return _run(x, out_grad)
 
 
+def _infer_ifft_grad(x: Meta, out_grad: Meta, axis: int, norm: str) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_ifft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     return _rt.run_rule(_op_ifft_grad, _rule_ifft_grad, x, out_grad, axis=axis, norm=norm)
 
@@ -242,6 +253,7 @@ _op_ifft_grad = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
     attributes=(_rt.Attribute("axis", "int"), _rt.Attribute("norm", "str")),
+    infer=_infer_ifft_grad,
     composite=_compose_ifft_grad,
     is_gradient=True,
     is_public=False,
@@ -348,6 +360,11 @@ def rfft_grad(x: Any, out_grad: Any, n: int | None, axis: int, norm: str) -> Any
     return _run(x, out_grad)
 
 
+def _infer_rfft_grad(x: Meta, out_grad: Meta, n: int | None, axis: int, norm: str) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_rfft_grad(x: Any, out_grad: Any, n: int | None, axis: int, norm: str) -> Any:
     return _rt.run_rule(_op_rfft_grad, _rule_rfft_grad, x, out_grad, n=n, axis=axis, norm=norm)
 
@@ -363,6 +380,7 @@ _op_rfft_grad = _rt.Op(
         _rt.Attribute("axis", "int"),
         _rt.Attribute("norm", "str"),
     ),
+    infer=_infer_rfft_grad,
     composite=_compose_rfft_grad,
     is_gradient=True,
     is_public=False,
@@ -470,6 +488,11 @@ def irfft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     return _run(x, out_grad)
 
 
+def _infer_irfft_grad(x: Meta, out_grad: Meta, axis: int, norm: str) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_irfft_grad(x: Any, out_grad: Any, axis: int, norm: str) -> Any:
     return _rt.run_rule(_op_irfft_grad, _rule_irfft_grad, x, out_grad, axis=axis, norm=norm)
 
@@ -481,6 +504,7 @@ _op_irfft_grad = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
     attributes=(_rt.Attribute("axis", "int"), _rt.Attribute("norm", "str")),
+    infer=_infer_irfft_grad,
     composite=_compose_irfft_grad,
     is_gradient=True,
     is_public=False,

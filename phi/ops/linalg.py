@@ -164,7 +164,7 @@ def cholesky_grad(out: Any, out_grad: Any, upper: bool) -> Any:
 
 
 def _infer_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> Any:
-    _function = _rt.Reference("phi.infermeta.paddle:unchanged", _PLACE)
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
     return _function.call_checked(out)
 
 
@@ -511,7 +511,7 @@ def _infer_qr_grad(
     r_grad: Meta | None,
     mode: str,
 ) -> Any:
-    _function = _rt.Reference("phi.infermeta.paddle:unchanged", _PLACE)
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
     return _function.call_checked(x)
 
 
@@ -683,6 +683,11 @@ def lu_grad(out: Any, pivots: Any, out_grad: Any) -> Any:
     return _run(out, pivots, out_grad)
 
 
+def _infer_lu_grad(out: Meta, pivots: Meta, out_grad: Meta) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(out)
+
+
 def _compose_lu_grad(out: Any, pivots: Any, out_grad: Any) -> Any:
     return _rt.run_rule(_op_lu_grad, _rule_lu_grad, out, pivots, out_grad)
 
@@ -693,6 +698,7 @@ _op_lu_grad = _rt.Op(
     lu_grad,
     inputs=(_rt.Input("out"), _rt.Input("pivots"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
+    infer=_infer_lu_grad,
     composite=_compose_lu_grad,
     is_gradient=True,
     is_public=False,
@@ -846,6 +852,11 @@ def lu_unpack_grad(l_grad: Any, u_grad: Any, unpack_ludata: bool) -> Any:
     return _run(l_grad, u_grad)
 
 
+def _infer_lu_unpack_grad(l_grad: Meta, u_grad: Meta, unpack_ludata: bool) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:from_factors", _PLACE)
+    return _function.call_checked(l_grad, u_grad)
+
+
 def _compose_lu_unpack_grad(l_grad: Any, u_grad: Any, unpack_ludata: bool) -> Any:
     return _rt.run_rule(
         _op_lu_unpack_grad,
@@ -863,6 +874,7 @@ _op_lu_unpack_grad = _rt.Op(
     inputs=(_rt.Input("l_grad"), _rt.Input("u_grad")),
     outputs=(_rt.Output("x_grad"),),
     attributes=(_rt.Attribute("unpack_ludata", "bool"),),
+    infer=_infer_lu_unpack_grad,
     composite=_compose_lu_unpack_grad,
     is_gradient=True,
     is_public=False,
@@ -1284,6 +1296,11 @@ def cofactor_grad(x: Any, out_grad: Any) -> Any:
     return _run(x, out_grad)
 
 
+def _infer_cofactor_grad(x: Meta, out_grad: Meta) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_cofactor_grad(x: Any, out_grad: Any) -> Any:
     return _rt.run_rule(_op_cofactor_grad, _rule_cofactor_grad, x, out_grad)
 
@@ -1294,6 +1311,7 @@ _op_cofactor_grad = _rt.Op(
     cofactor_grad,
     inputs=(_rt.Input("x"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
+    infer=_infer_cofactor_grad,
     composite=_compose_cofactor_grad,
     is_gradient=True,
     is_public=False,
@@ -1394,6 +1412,16 @@ def slogdet_grad(x: Any, sign: Any, sign_grad: Any = None, logabsdet_grad: Any =
     return _run(x, sign, sign_grad, logabsdet_grad)
 
 
+def _infer_slogdet_grad(
+    x: Meta,
+    sign: Meta,
+    sign_grad: Meta | None,
+    logabsdet_grad: Meta | None,
+) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_slogdet_grad(x: Any, sign: Any, sign_grad: Any, logabsdet_grad: Any) -> Any:
     return _rt.run_rule(_op_slogdet_grad, _rule_slogdet_grad, x, sign, sign_grad, logabsdet_grad)
 
@@ -1409,6 +1437,7 @@ _op_slogdet_grad = _rt.Op(
         _rt.Input("logabsdet_grad", optional=True),
     ),
     outputs=(_rt.Output("x_grad"),),
+    infer=_infer_slogdet_grad,
     composite=_compose_slogdet_grad,
     is_gradient=True,
     is_public=False,
@@ -1423,17 +1452,28 @@ class EighResult(NamedTuple, Generic[_T]):
 
 
 @overload
-def eigh(x: Data, UPLO: Literal["L", "U"] = "L") -> EighResult[Array]: ...
+def eigh(
+    x: Data,
+    UPLO: Literal["L", "U"] = "L",
+    *,
+    mix_ties: bool = False,
+) -> EighResult[Array]: ...
 @overload
-def eigh(x: Wrapper, UPLO: Literal["L", "U"] = "L") -> EighResult[Wrapper]: ...
-def eigh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
+def eigh(
+    x: Wrapper,
+    UPLO: Literal["L", "U"] = "L",
+    *,
+    mix_ties: bool = False,
+) -> EighResult[Wrapper]: ...
+def eigh(x: Operand, UPLO: Literal["L", "U"] = "L", *, mix_ties: bool = False) -> Any:
     """Factor a Hermitian matrix as $A = V \\mathrm{diag}(w) V^H$, with the eigenvalues `w`
     ascending.
 
     Only the triangle that `UPLO` names is read, and a non-finite one raises `LinAlgError`. The
     sign or phase of each vector is unspecified, so a loss must not depend on it. The gradient is
-    symmetrised. At repeated eigenvalues it is right for losses of the values and of the other
-    vectors; a repeated value's own vectors, and higher orders, raise `LinAlgError`.
+    symmetrised. At repeated eigenvalues it is right or raises `LinAlgError`, and higher orders
+    raise. For that it needs `mix_ties`, which gives the vectors of a repeated value a basis with
+    no pattern, and is switched on for you when `x` is being differentiated.
 
     Shapes: (..., n, n) -> (..., n), (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -1441,15 +1481,16 @@ def eigh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
     >>> phi.eigh([[2.0, 1.0], [1.0, 2.0]]).w
     array([1., 3.])
     """
+    x, UPLO, mix_ties = _adapt_eigh(x, UPLO, mix_ties)
     try:
-        _key = (_keys[x.__class__](x), _freeze(UPLO))
-        _run = _op_eigh.plans.get(_key) or _rt.plan(_op_eigh, _key, (x,), (UPLO,))
+        _key = (_keys[x.__class__](x), _freeze(UPLO), _freeze(mix_ties))
+        _run = _op_eigh.plans.get(_key) or _rt.plan(_op_eigh, _key, (x,), (UPLO, mix_ties))
     except _rt.Traced:
-        _run = _rt.bridged(_op_eigh, (x,), (UPLO,))
+        _run = _rt.bridged(_op_eigh, (x,), (UPLO, mix_ties))
     return EighResult(*_run(x))
 
 
-def _infer_eigh(x: Meta, UPLO: Literal["L", "U"]) -> tuple[Meta, Meta]:
+def _infer_eigh(x: Meta, UPLO: Literal["L", "U"], mix_ties: bool) -> tuple[Meta, Meta]:
     _dims = _infermeta.match(_shapes_eigh, x)
     return (
         Meta(_dims.shape_of("w"), _rt.dtypes.real_of(x.dtype)),
@@ -1466,6 +1507,7 @@ def _backward_eigh(
     w_grad: Any,
     v_grad: Any,
     UPLO: Literal["L", "U"],
+    mix_ties: bool,
 ) -> tuple[Any, ...]:
     _grads = _ops.eigh_grad(w, v, w_grad, v_grad)
     return (_grads,)
@@ -1475,12 +1517,16 @@ _shapes_eigh = _rt.ShapeSignature(
     (_rt.Pattern("x", ..., "n", "n"),),
     (_rt.Pattern("w", ..., "n"), _rt.Pattern("v", ..., "n", "n")),
 )
+_adapt_eigh = _rt.Reference("phi.composites.arguments:mixing_ties", _PLACE)
 _op_eigh = _rt.Op(
     "eigh",
     eigh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("w"), _rt.Output("v")),
-    attributes=(_rt.Attribute("UPLO", "str", default="L", choices=("L", "U")),),
+    attributes=(
+        _rt.Attribute("UPLO", "str", default="L", choices=("L", "U")),
+        _rt.Attribute("mix_ties", "bool", default=False),
+    ),
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_eigh,
     shapes=_shapes_eigh,
@@ -1516,6 +1562,11 @@ def eigh_grad(w: Any, v: Any, w_grad: Any = None, v_grad: Any = None) -> Any:
     return _run(w, v, w_grad, v_grad)
 
 
+def _infer_eigh_grad(w: Meta, v: Meta, w_grad: Meta | None, v_grad: Meta | None) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(v)
+
+
 def _compose_eigh_grad(w: Any, v: Any, w_grad: Any, v_grad: Any) -> Any:
     return _rt.run_rule(_op_eigh_grad, _rule_eigh_grad, w, v, w_grad, v_grad)
 
@@ -1531,6 +1582,7 @@ _op_eigh_grad = _rt.Op(
         _rt.Input("v_grad", optional=True),
     ),
     outputs=(_rt.Output("x_grad"),),
+    infer=_infer_eigh_grad,
     composite=_compose_eigh_grad,
     is_gradient=True,
     is_public=False,
@@ -1612,6 +1664,11 @@ def eigvalsh_grad(x: Any, out_grad: Any, UPLO: str) -> Any:
     return _run(x, out_grad)
 
 
+def _infer_eigvalsh_grad(x: Meta, out_grad: Meta, UPLO: str) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_eigvalsh_grad(x: Any, out_grad: Any, UPLO: str) -> Any:
     return _rt.run_rule(_op_eigvalsh_grad, _rule_eigvalsh_grad, x, out_grad, UPLO=UPLO)
 
@@ -1623,6 +1680,7 @@ _op_eigvalsh_grad = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
     attributes=(_rt.Attribute("UPLO", "str"),),
+    infer=_infer_eigvalsh_grad,
     composite=_compose_eigvalsh_grad,
     is_gradient=True,
     is_public=False,
@@ -1638,16 +1696,21 @@ class SvdResult(NamedTuple, Generic[_T]):
 
 
 @overload
-def svd(x: Data, full_matrices: bool = False) -> SvdResult[Array]: ...
+def svd(x: Data, full_matrices: bool = False, *, mix_ties: bool = False) -> SvdResult[Array]: ...
 @overload
-def svd(x: Wrapper, full_matrices: bool = False) -> SvdResult[Wrapper]: ...
-def svd(x: Operand, full_matrices: bool = False) -> Any:
+def svd(
+    x: Wrapper,
+    full_matrices: bool = False,
+    *,
+    mix_ties: bool = False,
+) -> SvdResult[Wrapper]: ...
+def svd(x: Operand, full_matrices: bool = False, *, mix_ties: bool = False) -> Any:
     """Factor a matrix as $A = U \\mathrm{diag}(s) V^H$, with the singular values `s` descending.
 
     With `full_matrices`, `u` and `vh` are square. Non-finite input raises `LinAlgError`. The
     sign or phase of each pair of vectors is unspecified, so a loss must not depend on it. At
-    repeated or zero singular values the gradient is right for losses of the values and of the
-    other vectors; such a value's own vectors, and higher orders, raise `LinAlgError`.
+    repeated or zero singular values the gradient is right or raises `LinAlgError`, and higher
+    orders raise. `mix_ties` is as for `eigh`.
 
     Shapes: (..., m, n) -> (..., m, i), (..., k), (..., j, n), where k = min(m, n), i = m if
     full_matrices else k, j = n if full_matrices else k
@@ -1656,15 +1719,16 @@ def svd(x: Operand, full_matrices: bool = False) -> Any:
     >>> phi.svd([[0.0, 2.0], [3.0, 0.0], [0.0, 0.0]]).s
     array([3., 2.])
     """
+    x, full_matrices, mix_ties = _adapt_svd(x, full_matrices, mix_ties)
     try:
-        _key = (_keys[x.__class__](x), _freeze(full_matrices))
-        _run = _op_svd.plans.get(_key) or _rt.plan(_op_svd, _key, (x,), (full_matrices,))
+        _key = (_keys[x.__class__](x), _freeze(full_matrices), _freeze(mix_ties))
+        _run = _op_svd.plans.get(_key) or _rt.plan(_op_svd, _key, (x,), (full_matrices, mix_ties))
     except _rt.Traced:
-        _run = _rt.bridged(_op_svd, (x,), (full_matrices,))
+        _run = _rt.bridged(_op_svd, (x,), (full_matrices, mix_ties))
     return SvdResult(*_run(x))
 
 
-def _infer_svd(x: Meta, full_matrices: bool) -> tuple[Meta, Meta, Meta]:
+def _infer_svd(x: Meta, full_matrices: bool, mix_ties: bool) -> tuple[Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_svd, x)
     _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
     _dims.derive("i", lambda: _dims['m'] if full_matrices else _dims['k'])
@@ -1687,6 +1751,7 @@ def _backward_svd(
     s_grad: Any,
     vh_grad: Any,
     full_matrices: bool,
+    mix_ties: bool,
 ) -> tuple[Any, ...]:
     _grads = _ops.svd_grad(u, s, vh, u_grad, s_grad, vh_grad)
     return (_grads,)
@@ -1696,12 +1761,16 @@ _shapes_svd = _rt.ShapeSignature(
     (_rt.Pattern("x", ..., "m", "n"),),
     (_rt.Pattern("u", ..., "m", "i"), _rt.Pattern("s", ..., "k"), _rt.Pattern("vh", ..., "j", "n")),
 )
+_adapt_svd = _rt.Reference("phi.composites.arguments:mixing_ties", _PLACE)
 _op_svd = _rt.Op(
     "svd",
     svd,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("u"), _rt.Output("s"), _rt.Output("vh")),
-    attributes=(_rt.Attribute("full_matrices", "bool", default=False),),
+    attributes=(
+        _rt.Attribute("full_matrices", "bool", default=False),
+        _rt.Attribute("mix_ties", "bool", default=False),
+    ),
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_svd,
     shapes=_shapes_svd,
@@ -1745,6 +1814,18 @@ def svd_grad(
     return _run(u, s, vh, u_grad, s_grad, vh_grad)
 
 
+def _infer_svd_grad(
+    u: Meta,
+    s: Meta,
+    vh: Meta,
+    u_grad: Meta | None,
+    s_grad: Meta | None,
+    vh_grad: Meta | None,
+) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:from_factors", _PLACE)
+    return _function.call_checked(u, vh)
+
+
 def _compose_svd_grad(u: Any, s: Any, vh: Any, u_grad: Any, s_grad: Any, vh_grad: Any) -> Any:
     return _rt.run_rule(_op_svd_grad, _rule_svd_grad, u, s, vh, u_grad, s_grad, vh_grad)
 
@@ -1762,6 +1843,7 @@ _op_svd_grad = _rt.Op(
         _rt.Input("vh_grad", optional=True),
     ),
     outputs=(_rt.Output("x_grad"),),
+    infer=_infer_svd_grad,
     composite=_compose_svd_grad,
     is_gradient=True,
     is_public=False,
@@ -1828,7 +1910,7 @@ _op_svdvals = _rt.Op(
 
 
 def svdvals_grad(x: Any, out_grad: Any) -> Any:
-    """$\\bar A = U \\mathrm{diag}(\\bar s) V^H$. Tied values share their gradient."""
+    """$\\bar A = U \\mathrm{diag}(\\bar s) V^H$. Ties share their gradient, and zeros get none."""
     try:
         _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
         _run = _op_svdvals_grad.plans.get(_key) or _rt.plan(
@@ -1842,6 +1924,11 @@ def svdvals_grad(x: Any, out_grad: Any) -> Any:
     return _run(x, out_grad)
 
 
+def _infer_svdvals_grad(x: Meta, out_grad: Meta) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_svdvals_grad(x: Any, out_grad: Any) -> Any:
     return _rt.run_rule(_op_svdvals_grad, _rule_svdvals_grad, x, out_grad)
 
@@ -1852,8 +1939,90 @@ _op_svdvals_grad = _rt.Op(
     svdvals_grad,
     inputs=(_rt.Input("x"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
+    infer=_infer_svdvals_grad,
     composite=_compose_svdvals_grad,
     is_gradient=True,
+    is_public=False,
+)
+
+
+def unknown_at_ties(
+    u: Any,
+    u_grad: Any,
+    values: Any,
+    values_grad: Any = None,
+    v: Any = None,
+    v_grad: Any = None,
+) -> Any:
+    """Tell for which matrices the gradients of the factors, at repeated values, leave that of the
+    matrix unknown. `u` is the eigenvectors or, with `v`, either side's singular vectors.
+
+    Shapes: (..., m, k), (..., m, k), (..., k), (..., k), (..., n, k), (..., n, k) -> (...)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    try:
+        _key = (
+            _keys[u.__class__](u),
+            _keys[u_grad.__class__](u_grad),
+            _keys[values.__class__](values),
+            _keys[values_grad.__class__](values_grad),
+            _keys[v.__class__](v),
+            _keys[v_grad.__class__](v_grad),
+        )
+        _run = _op_unknown_at_ties.plans.get(_key) or _rt.plan(
+            _op_unknown_at_ties,
+            _key,
+            (u, u_grad, values, values_grad, v, v_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_unknown_at_ties, (u, u_grad, values, values_grad, v, v_grad), ())
+    return _run(u, u_grad, values, values_grad, v, v_grad)
+
+
+def _infer_unknown_at_ties(
+    u: Meta,
+    u_grad: Meta,
+    values: Meta,
+    values_grad: Meta | None,
+    v: Meta | None,
+    v_grad: Meta | None,
+) -> Meta:
+    _dims = _infermeta.match(_shapes_unknown_at_ties, u, u_grad, values, values_grad, v, v_grad)
+    return Meta(_dims.shape_of("out"), "bool")
+
+
+_shapes_unknown_at_ties = _rt.ShapeSignature(
+    (
+        _rt.Pattern("u", ..., "m", "k"),
+        _rt.Pattern("u_grad", ..., "m", "k"),
+        _rt.Pattern("values", ..., "k"),
+        _rt.Pattern("values_grad", ..., "k"),
+        _rt.Pattern("v", ..., "n", "k"),
+        _rt.Pattern("v_grad", ..., "n", "k"),
+    ),
+    (_rt.Pattern("out", ...),),
+)
+_op_unknown_at_ties = _rt.Op(
+    "unknown_at_ties",
+    unknown_at_ties,
+    inputs=(
+        _rt.Input("u"),
+        _rt.Input("u_grad"),
+        _rt.Input("values", promoted=False, dtypes=_rt.dtypes.expand(("floating",))),
+        _rt.Input(
+            "values_grad",
+            optional=True,
+            promoted=False,
+            dtypes=_rt.dtypes.expand(("floating",)),
+        ),
+        _rt.Input("v", optional=True),
+        _rt.Input("v_grad", optional=True),
+    ),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_unknown_at_ties,
+    shapes=_shapes_unknown_at_ties,
     is_public=False,
 )
 
@@ -2062,6 +2231,11 @@ def pinv_grad(x: Any, out: Any, out_grad: Any, rcond: float | None) -> Any:
     return _run(x, out, out_grad)
 
 
+def _infer_pinv_grad(x: Meta, out: Meta, out_grad: Meta, rcond: float | None) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_pinv_grad(x: Any, out: Any, out_grad: Any, rcond: float | None) -> Any:
     return _rt.run_rule(_op_pinv_grad, _rule_pinv_grad, x, out, out_grad, rcond=rcond)
 
@@ -2073,6 +2247,7 @@ _op_pinv_grad = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("out"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
     attributes=(_rt.Attribute("rcond", "float", nullable=True),),
+    infer=_infer_pinv_grad,
     composite=_compose_pinv_grad,
     is_gradient=True,
     is_public=False,
@@ -2270,6 +2445,19 @@ def lstsq_grad(
     )
 
 
+def _infer_lstsq_grad(
+    x: Meta,
+    y: Meta,
+    solution: Meta,
+    solution_grad: Meta | None,
+    residuals_grad: Meta | None,
+    singular_values_grad: Meta | None,
+    rcond: float | None,
+) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:lstsq", _PLACE)
+    return _function.call_checked(x, y, solution)
+
+
 def _compose_lstsq_grad(
     x: Any,
     y: Any,
@@ -2306,6 +2494,7 @@ _op_lstsq_grad = _rt.Op(
     ),
     outputs=(_rt.Output("x_grad"), _rt.Output("y_grad")),
     attributes=(_rt.Attribute("rcond", "float", nullable=True),),
+    infer=_infer_lstsq_grad,
     composite=_compose_lstsq_grad,
     is_gradient=True,
     is_public=False,
@@ -2671,6 +2860,7 @@ _rt.install(
         _op_svd_grad,
         _op_svdvals,
         _op_svdvals_grad,
+        _op_unknown_at_ties,
         _op_refuse_where,
         _op_refuse_gradient_where,
         _op_pinv,
@@ -3212,6 +3402,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.gpu.small.designs:small_eigh", _PLACE),
         ),
         _rt.declared_kernel(
+            "eigh",
+            "any",
+            _rt.Reference("phi.backends.common.ties:eigh_mixed", _PLACE),
+            priority=1,
+            when=_rt.Reference("phi.backends.common.ties:is_asked", _PLACE),
+        ),
+        _rt.declared_kernel(
             "eigvalsh",
             "cpu",
             _rt.Reference("phi.backends.common.spectral:eigvalsh", _PLACE),
@@ -3278,6 +3475,13 @@ _rt.install(
             when=_rt.Reference("phi.backends.gpu.small.designs:small_svd", _PLACE),
         ),
         _rt.declared_kernel(
+            "svd",
+            "any",
+            _rt.Reference("phi.backends.common.ties:svd_mixed", _PLACE),
+            priority=1,
+            when=_rt.Reference("phi.backends.common.ties:is_asked", _PLACE),
+        ),
+        _rt.declared_kernel(
             "svdvals",
             "cpu",
             _rt.Reference("phi.backends.common.spectral:svdvals", _PLACE),
@@ -3311,6 +3515,12 @@ _rt.install(
             when=_rt.Reference("phi.backends.gpu.small.designs:small_svdvals", _PLACE),
         ),
         _rt.declared_kernel(
+            "unknown_at_ties",
+            "any",
+            _rt.Reference("phi.backends.common.ties:unknown_at_ties", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
             "refuse_where",
             "any",
             _rt.Reference("phi.backends.common.spectral:refuse_where", _PLACE),
@@ -3319,7 +3529,7 @@ _rt.install(
         _rt.declared_kernel(
             "refuse_gradient_where",
             "any",
-            _rt.Reference("phi.backends.common.spectral:pass_through", _PLACE),
+            _rt.Reference("phi.backends.common.elementwise:first_input", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(

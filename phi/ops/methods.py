@@ -212,17 +212,22 @@ class ArrayMethods:
         """See `phi.slogdet`."""
         return _call.slogdet(self)
 
-    def eigh(self, UPLO: Literal["L", "U"] = "L") -> _ops.EighResult[Self]:
+    def eigh(
+        self,
+        UPLO: Literal["L", "U"] = "L",
+        *,
+        mix_ties: bool = False,
+    ) -> _ops.EighResult[Self]:
         """See `phi.eigh`."""
-        return _call.eigh(self, UPLO)
+        return _call.eigh(self, UPLO, mix_ties=mix_ties)
 
     def eigvalsh(self, UPLO: Literal["L", "U"] = "L") -> Self:
         """See `phi.eigvalsh`."""
         return _call.eigvalsh(self, UPLO)
 
-    def svd(self, full_matrices: bool = False) -> _ops.SvdResult[Self]:
+    def svd(self, full_matrices: bool = False, *, mix_ties: bool = False) -> _ops.SvdResult[Self]:
         """See `phi.svd`."""
-        return _call.svd(self, full_matrices)
+        return _call.svd(self, full_matrices, mix_ties=mix_ties)
 
     def svdvals(self) -> Self:
         """See `phi.svdvals`."""

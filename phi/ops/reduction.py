@@ -197,6 +197,11 @@ def prod_grad(x: Any, out_grad: Any, axis: Ints | None) -> Any:
     return _run(x, out_grad)
 
 
+def _infer_prod_grad(x: Meta, out_grad: Meta, axis: tuple[int, ...] | None) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_prod_grad(x: Any, out_grad: Any, axis: tuple[int, ...] | None) -> Any:
     return _rt.run_rule(_op_prod_grad, _rule_prod_grad, x, out_grad, axis=axis)
 
@@ -208,6 +213,7 @@ _op_prod_grad = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad"),),
     attributes=(_rt.Attribute("axis", "int[]", nullable=True),),
+    infer=_infer_prod_grad,
     composite=_compose_prod_grad,
     is_gradient=True,
     is_public=False,

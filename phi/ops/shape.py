@@ -647,6 +647,11 @@ def diagonal_grad(x: Any, out_grad: Any, offset: int, axis1: int, axis2: int) ->
     return _run(x, out_grad)
 
 
+def _infer_diagonal_grad(x: Meta, out_grad: Meta, offset: int, axis1: int, axis2: int) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_diagonal_grad(x: Any, out_grad: Any, offset: int, axis1: int, axis2: int) -> Any:
     return _rt.run_rule(
         _op_diagonal_grad,
@@ -670,6 +675,7 @@ _op_diagonal_grad = _rt.Op(
         _rt.Attribute("axis1", "int"),
         _rt.Attribute("axis2", "int"),
     ),
+    infer=_infer_diagonal_grad,
     composite=_compose_diagonal_grad,
     is_gradient=True,
     is_public=False,
@@ -810,6 +816,11 @@ def concat_grad(x: Sequence[Any], out_grad: Any, axis: int | None) -> Any:
     return _run(*x, out_grad)
 
 
+def _infer_concat_grad(x: list[Meta], out_grad: Meta, axis: int | None) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
 def _compose_concat_grad(x: list[Any], out_grad: Any, axis: int | None) -> Any:
     return _rt.run_rule(_op_concat_grad, _rule_concat_grad, x, out_grad, axis=axis)
 
@@ -821,6 +832,7 @@ _op_concat_grad = _rt.Op(
     inputs=(_rt.Input("x", is_list=True), _rt.Input("out_grad")),
     outputs=(_rt.Output("x_grad", is_list=True),),
     attributes=(_rt.Attribute("axis", "int", nullable=True),),
+    infer=_infer_concat_grad,
     composite=_compose_concat_grad,
     is_gradient=True,
     is_public=False,

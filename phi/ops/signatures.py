@@ -212,7 +212,15 @@ class SlogdetGradKernel(Protocol):
 class EighKernel(Protocol):
     """A kernel for `eigh`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        UPLO: Literal["L", "U"],
+        mix_ties: bool,
+    ) -> tuple[Any, Any]:
         """Compute the outputs."""
 
 
@@ -240,7 +248,15 @@ class EigvalshGradKernel(Protocol):
 class SvdKernel(Protocol):
     """A kernel for `svd`."""
 
-    def __call__(self, ctx: Context, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
+    def __call__(
+        self,
+        ctx: Context,
+        x: Any,
+        /,
+        *,
+        full_matrices: bool,
+        mix_ties: bool,
+    ) -> tuple[Any, Any, Any]:
         """Compute the outputs."""
 
 
@@ -272,6 +288,23 @@ class SvdvalsGradKernel(Protocol):
     """A kernel for `svdvals_grad`."""
 
     def __call__(self, ctx: Context, x: Any, out_grad: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class UnknownAtTiesKernel(Protocol):
+    """A kernel for `unknown_at_ties`."""
+
+    def __call__(
+        self,
+        ctx: Context,
+        u: Any,
+        u_grad: Any,
+        values: Any,
+        values_grad: Any,
+        v: Any,
+        v_grad: Any,
+        /,
+    ) -> Any:
         """Compute the outputs."""
 
 
@@ -775,6 +808,41 @@ class AbsKernel(Protocol):
     """A kernel for `abs`."""
 
     def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AbsUnmarkedKernel(Protocol):
+    """A kernel for `abs_unmarked`."""
+
+    def __call__(self, ctx: Context, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class MarkKinkKernel(Protocol):
+    """A kernel for `mark_kink`."""
+
+    def __call__(self, ctx: Context, x: Any, mask: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class AtKinkKernel(Protocol):
+    """A kernel for `at_kink`."""
+
+    def __call__(self, ctx: Context, v: Any, out_grad: Any, x: Any, mask: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class KinkGradientKernel(Protocol):
+    """A kernel for `kink_gradient`."""
+
+    def __call__(self, ctx: Context, v: Any, x: Any, mask: Any, /, *, is_tangent: bool) -> Any:
+        """Compute the outputs."""
+
+
+class KinkNanKernel(Protocol):
+    """A kernel for `kink_nan`."""
+
+    def __call__(self, ctx: Context, v: Any, x: Any, mask: Any, /) -> Any:
         """Compute the outputs."""
 
 

@@ -6,9 +6,9 @@ from phi import ops
 from phi.core.tensor import Tensor
 
 
-def solve_adjoint_on_right(b: Tensor, triangle: Tensor, upper: bool, unit: bool = False) -> Tensor:
+def solve_adjoint_on_right(b: Tensor, triangle: Tensor, upper: bool) -> Tensor:
     """Return `b @ inverse(triangle).mH`."""
-    return ops.triangular_solve(triangle, b.mH, upper, unitriangular=unit).mH
+    return ops.triangular_solve(triangle, b.mH, upper).mH
 
 
 def padded(x: Tensor, rows: int, columns: int) -> Tensor:

@@ -1,7 +1,8 @@
 """The gradients of `eigh` and `svd`.
 
-Where values repeat, their vectors are not functions of the matrix. A loss that uses such a vector,
-and any higher order, is reported as a failed matrix.
+Where values repeat, their vectors are not functions of the matrix. The formulas leave out the terms
+between such vectors. A loss that may need those, and any higher order, is reported as a failed
+matrix; `phi.backends.common.ties` explains how such a loss is told.
 """
 
 from __future__ import annotations
@@ -14,69 +15,77 @@ import numpy as np
 from phi import ops
 from phi.core.tensor import Tensor
 
-_OWN_VECTORS = "has {}, and the loss depends on such a value's vector, so it has no gradient"
+_UNKNOWN = (
+    "has {}, and the loss may depend on their vectors' arbitrary basis or on how the values split, "
+    "so its gradient, if it has one, cannot be found through the factors"
+)
 _HIGHER_ORDER = "has {}, where no rule can know a derivative of higher order"
 _BASIS = "has extra singular vectors, and the loss depends on their arbitrary basis"
-_EIGENVALUES = "repeated eigenvalues"
-_SINGULAR_VALUES = "repeated or zero singular values"
+
+
+def tie_precision(values: Any) -> float:
+    """Return the fraction of the largest value by which repeated ones may differ."""
+    return 8 * math.sqrt(values.shape[-1]) * float(np.finfo(values.dtype).eps)
 
 
 class _Spectrum:
     """Which of some values are, to working precision, the same."""
 
-    def __init__(self, values: Tensor, what: str, zero_is_repeated: bool = False) -> None:
-        self._what = what
-        count = values.shape[-1]
-        self._precision = 8 * math.sqrt(count) * float(np.finfo(values.dtype).eps)
+    def __init__(self, values: Tensor, is_singular: bool) -> None:
+        self._values, self._is_singular = values, is_singular
+        self._what = "repeated or zero singular values" if is_singular else "repeated eigenvalues"
         self._sizes = abs(values.detach())
-        noise = self._precision * self._sizes.max(-1, keepdim=True)
-        self.gaps = values[..., None, :] - values[..., None]
-        self.is_same = abs(self.gaps.detach()) <= noise[..., None]
-        self.is_repeated = self.is_same.sum(-1) > 1
-        if zero_is_repeated:
-            self.is_repeated = self.is_repeated | (self._sizes <= noise)
+        noise = tie_precision(values) * self._sizes.max(-1, keepdim=True)
+        self._gaps = values[..., None, :] - values[..., None]
+        self._distances = abs(self._gaps.detach())
+        self._is_same = self._distances <= noise[..., None]
+        self.is_zero = self._sizes <= noise
 
     def shared(self, grad: Tensor) -> Tensor:
         """Share the gradient among tied values. Small values far apart in ratio are not tied."""
         larger = ops.maximum(self._sizes[..., None], self._sizes[..., None, :])
-        ties = ~(abs(self.gaps.detach()) > self._precision * larger)
+        ties = ~(self._distances > tie_precision(self._values) * larger)
         return ops.where(ties, grad[..., None, :], 0).sum(-1) / ties.sum(-1).cast(grad.dtype)
 
     def over_gaps(self, x: Tensor) -> Tensor:
         """Divide by the gaps, and give zero where there is none."""
-        return ops.where(self.is_same, 0, x / ops.where(self.is_same, 1, self.gaps))
+        return _divided_unless(self._is_same, x, self._gaps)
 
     def guarded(self, vectors: Tensor) -> Tensor:
         """Return the vectors for use in a rule, such that differentiating it again reports."""
         if not vectors.requires_grad:
             return vectors
+        is_repeated = (self._is_same.sum(-1) > 1) | (self.is_zero & self._is_singular)
         reason = _HIGHER_ORDER.format(self._what)
-        result: Tensor = ops.refuse_gradient_where(vectors, self.is_repeated.any(-1), reason)
+        result: Tensor = ops.refuse_gradient_where(vectors, is_repeated.any(-1), reason)
         return result
 
-    def checked(self, result: Tensor, *vector_grads: Tensor | None) -> Tensor:
-        """Report the matrices that have a gradient for the vector of a repeated value."""
-        for grad in vector_grads:
-            if grad is not None:
-                is_unknowable = (grad.any(-2) & self.is_repeated).any(-1)
-                result = ops.refuse_where(result, is_unknowable, _OWN_VECTORS.format(self._what))
-        return result
+    def checked(self, result: Tensor, values_grad: Tensor | None, *sides: Tensor | None) -> Tensor:
+        """Report the matrices for which the result may be wrong, given vectors and gradients."""
+        mask = ops.unknown_at_ties(*sides[:2], self._values, values_grad, *sides[2:])
+        checked: Tensor = ops.refuse_where(result, mask, _UNKNOWN.format(self._what))
+        return checked
 
 
 def _skew(x: Tensor) -> Tensor:
     return (x - x.mH) * 0.5
 
 
+def _divided_unless(is_left_out: Tensor, x: Tensor, divisor: Tensor) -> Tensor:
+    return ops.where(is_left_out, 0, x / ops.where(is_left_out, 1, divisor))
+
+
 def eigh_grad(w: Tensor, v: Tensor, w_grad: Tensor | None, v_grad: Tensor | None) -> Tensor | None:
     """dA = V (diag(dw) + skew(V^H dV) / gaps) V^H."""
     if v.size == 0:
         return None
-    spectrum = _Spectrum(w, _EIGENVALUES)
+    spectrum = _Spectrum(w, is_singular=False)
     v = spectrum.guarded(v)
     terms = [] if w_grad is None else [v * spectrum.shared(w_grad)[..., None, :]]
     if v_grad is not None:
         terms.append(v @ spectrum.over_gaps(_skew(v.mH @ v_grad)))
-    return spectrum.checked(sum(terms[1:], terms[0]) @ v.mH, v_grad)
+    result = sum(terms[1:], terms[0]) @ v.mH
+    return result if v_grad is None else spectrum.checked(result, w_grad, v, v_grad)
 
 
 def eigvalsh_grad(x: Tensor, out_grad: Tensor, UPLO: Any) -> Tensor | None:
@@ -95,15 +104,17 @@ def svd_grad(
     """Reduce `full_matrices` to the thin case, and report what cannot be known."""
     if s.size == 0:
         return None
-    spectrum, k = _Spectrum(s, _SINGULAR_VALUES, zero_is_repeated=True), s.shape[-1]
+    spectrum, k = _Spectrum(s, is_singular=True), s.shape[-1]
     sides = [(u, u_grad), (vh.mH, None if vh_grad is None else vh_grad.mH)]
-    thin = [spectrum.guarded(vectors[..., :k]) for vectors, _ in sides]
-    grads = [None if grad is None else _onto_first(vectors, grad, k) for vectors, grad in sides]
-    result = _thin_svd_grad(spectrum, s, s_grad, thin[0], grads[0], thin[1], grads[1])
+    u, v = (spectrum.guarded(vectors[..., :k]) for vectors, _ in sides)
+    u_grad, v_grad = (None if grad is None else _onto_first(x, grad, k) for x, grad in sides)
+    result = _thin_svd_grad(spectrum, s, s_grad, u, u_grad, v, v_grad)
     for vectors, grad in sides:
         if grad is not None and vectors.shape[-1] > k + 1:
             result = ops.refuse_where(result, _sees_basis(vectors[..., k:], grad[..., k:]), _BASIS)
-    return spectrum.checked(result, *grads)
+    if u_grad is None:
+        return result if v_grad is None else spectrum.checked(result, s_grad, v, v_grad, u)
+    return spectrum.checked(result, s_grad, u, u_grad, v, v_grad)
 
 
 def _thin_svd_grad(
@@ -120,21 +131,24 @@ def _thin_svd_grad(
     dA = U (diag(ds) + (J + K) / (s_j - s_i) + (J - K) / (s_j + s_i)) V^H
          + (I - U U^H) dU S^-1 V^H + U S^-1 dV^H (I - V V^H)
     """
-    left = ops.zeros_like(u) if s_grad is None else u * spectrum.shared(s_grad)[..., None, :]
+    slopes = ops.zeros_like(s) if s_grad is None else spectrum.shared(s_grad)
+    if u_grad is None or v_grad is None:
+        # Unless its pair of vectors gives it a sign, a value is like `abs` at zero.
+        slopes = slopes * (s != 0)
+    left = u * slopes[..., None, :]
     if u_grad is None and v_grad is None:
         return left @ v.mH
     u_grad = ops.zeros_like(u) if u_grad is None else u_grad
     v_grad = ops.zeros_like(v) if v_grad is None else v_grad
     within_u, within_v = u.mH @ u_grad, v.mH @ v_grad
-    sums = s[..., None, :] + s[..., None]
+    row, is_zero = s[..., None, :], spectrum.is_zero[..., None, :]
     core = spectrum.over_gaps(_skew(within_u + within_v))
-    core = core + _skew(within_u - within_v) / ops.where(sums == 0, 1, sums)
+    core = core + _divided_unless(is_zero & is_zero.mT, _skew(within_u - within_v), row + row.mT)
     left = left + u @ core
-    divisors = ops.where(s == 0, 1, s)[..., None, :]
     if u.shape[-2] > s.shape[-1]:
-        left = left + (u_grad - u @ within_u) / divisors
+        left = left + _divided_unless(is_zero, u_grad - u @ within_u, row)
     if v.shape[-2] > s.shape[-1]:
-        return left @ v.mH + u @ ((v_grad - v @ within_v) / divisors).mH
+        return left @ v.mH + u @ _divided_unless(is_zero, v_grad - v @ within_v, row).mH
     return left @ v.mH
 
 

@@ -1,0 +1,25 @@
+"""Shape functions for backward ops. A gradient has the batch dims of its op's outputs."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from phi.core.meta import Meta
+
+_Input = TypeVar("_Input", Meta, list[Meta])
+
+
+def like(x: _Input) -> _Input:
+    """The gradient is like this argument."""
+    return x
+
+
+def from_factors(left: Meta, right: Meta) -> Meta:
+    """The matrices have the rows of one factor and the columns of another."""
+    return Meta((*left.shape[:-1], right.shape[-1]), left.dtype)
+
+
+def lstsq(x: Meta, y: Meta, solution: Meta) -> tuple[Meta, Meta]:
+    """Both inputs were broadcast."""
+    batch = solution.shape[:-2]
+    return Meta((*batch, *x.shape[-2:]), x.dtype), Meta((*batch, *y.shape[-2:]), y.dtype)
