@@ -1,8 +1,11 @@
-"""Shape functions for backward ops. A gradient has the batch dims of its op's outputs."""
+"""What backward ops infer from shapes and dtypes. A gradient has the outputs' batch dims."""
 
 from __future__ import annotations
 
-from typing import TypeVar
+import math
+from typing import Any, TypeVar
+
+import numpy as np
 
 from phi.core.meta import Meta
 
@@ -23,3 +26,8 @@ def lstsq(x: Meta, y: Meta, solution: Meta) -> tuple[Meta, Meta]:
     """Both inputs were broadcast."""
     batch = solution.shape[:-2]
     return Meta((*batch, *x.shape[-2:]), x.dtype), Meta((*batch, *y.shape[-2:]), y.dtype)
+
+
+def tie_precision(values: Any) -> float:
+    """Return the fraction of the largest value by which repeated ones may differ."""
+    return 8 * math.sqrt(values.shape[-1]) * float(np.finfo(values.dtype).eps)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from phi.core.devices.context import Context
-from phi.rules.spectral import tie_precision
+from phi.infermeta.gradients import tie_precision
 
 _ROUNDINGS = 8  # by which a solver may split values that are equal
 

@@ -27,7 +27,7 @@ def _norm(x: Tensor, axis: Axes, order: float, divisor: float = 1) -> Tensor:
         return ops.sum(abs(x), axis, keepdim=True)
     if x.requires_grad:  # below order 2 each zero element is a kink, and otherwise a zero vector
         x = ops.mark_kink(x, x == 0 if order < 2 else ~ops.any(x, axis, keepdim=True))
-    extreme = (ops.max if order > 0 else ops.min)(ops.abs_unmarked(x), axis, keepdim=True)
+    extreme = (ops.max if order > 0 else ops.min)(_size(x), axis, keepdim=True)
     if math.isinf(order):
         return extreme
     # Where the extreme is 0, inf or NaN it is also the norm, and harmless values stand in for x.
@@ -41,9 +41,7 @@ def _norm(x: Tensor, axis: Axes, order: float, divisor: float = 1) -> Tensor:
         root = ops.sum(powers, axis, keepdim=True) ** (1 / order)
     else:  # an even power is a polynomial, with derivatives of every order at a zero entry
         is_even = order > 0 and order % 2 == 0
-        powers = (
-            _squared_size(scaled) ** (order / 2) if is_even else ops.abs_unmarked(scaled) ** order
-        )
+        powers = _squared_size(scaled) ** (order / 2) if is_even else _size(scaled) ** order
         root = ops.sum(powers, axis, keepdim=True) ** (1 / order)
     return ops.where(is_plain, root * scale, extreme)
 
@@ -67,7 +65,7 @@ def _line_sums(x: Tensor, axis: int, order: float) -> Tensor:
         sums = abs(x.detach()).sum(axis, keepdim=True)
         norm = (ops.max if order > 0 else ops.min)(sums, (-2, -1), keepdim=True)
         x = ops.mark_kink(x, (x == 0) & (sums == norm))
-    return ops.sum(ops.abs_unmarked(x), axis)
+    return _size(x).sum(axis)
 
 
 def var(x: Tensor, axis: Axes, ddof: float, keepdim: bool) -> Tensor:
@@ -99,6 +97,11 @@ def _deviations(x: Tensor, axis: Axes, ddof: float) -> tuple[Tensor, float]:
 def _divided(x: Tensor, size: Tensor) -> Tensor:
     """Complex division would invert the size first, which overflows if it is subnormal."""
     return ops.complex(x.real / size, x.imag / size) if x.dtype.kind == "c" else x / size
+
+
+def _size(x: Tensor) -> Tensor:
+    size: Tensor = ops.abs_unmarked(x)
+    return size
 
 
 def _squared_size(x: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from phi import ops
+from phi.core.runtime import total
 from phi.core.tensor import Tensor
 from phi.rules.spectral import svdvals_grad
 from phi.transforms import vjp
@@ -83,16 +84,11 @@ def lstsq_grad(
         for_x.append(-weighted @ solution.mH)
         for_y.append(weighted)
         if rcond is not None:  # unless it is truncated
-            g = _total([g, -a.mH @ weighted])
+            g = total(g, -a.mH @ weighted)
     if g is not None and x.size:
         inverse = ops.pinv(a, rcond)
         for_x.append(_unit_pinv_grad(a, inverse, g @ scaled(y, exponent).mH, rcond))
         for_y.append(inverse.mH @ g)
     if singular_values_grad is not None and singular_values_grad.size:
         for_x.append(svdvals_grad(x, singular_values_grad))
-    return _total(for_x), _total(for_y)
-
-
-def _total(terms: list[Tensor | None]) -> Tensor | None:
-    present = [term for term in terms if term is not None]
-    return sum(present[1:], present[0]) if present else None
+    return total(*for_x), total(*for_y)

@@ -14,6 +14,7 @@ import numpy as np
 
 from phi import ops
 from phi.core.tensor import Tensor
+from phi.infermeta.gradients import tie_precision
 
 _UNKNOWN = (
     "has {}, and the loss may depend on their vectors' arbitrary basis or on how the values split, "
@@ -21,11 +22,6 @@ _UNKNOWN = (
 )
 _HIGHER_ORDER = "has {}, where no rule can know a derivative of higher order"
 _BASIS = "has extra singular vectors, and the loss depends on their arbitrary basis"
-
-
-def tie_precision(values: Any) -> float:
-    """Return the fraction of the largest value by which repeated ones may differ."""
-    return 8 * math.sqrt(values.shape[-1]) * float(np.finfo(values.dtype).eps)
 
 
 class _Spectrum:
@@ -60,9 +56,16 @@ class _Spectrum:
         result: Tensor = ops.refuse_gradient_where(vectors, is_repeated.any(-1), reason)
         return result
 
-    def checked(self, result: Tensor, values_grad: Tensor | None, *sides: Tensor | None) -> Tensor:
+    def checked(
+        self,
+        result: Tensor,
+        values_grad: Tensor | None,
+        u: Tensor,
+        u_grad: Tensor,
+        *other_side: Any,
+    ) -> Tensor:
         """Report the matrices for which the result may be wrong, given vectors and gradients."""
-        mask = ops.unknown_at_ties(*sides[:2], self._values, values_grad, *sides[2:])
+        mask = ops.unknown_at_ties(u, u_grad, self._values, values_grad, *other_side)
         checked: Tensor = ops.refuse_where(result, mask, _UNKNOWN.format(self._what))
         return checked
 
