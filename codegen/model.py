@@ -272,6 +272,8 @@ class Op:
     derivation: Derivation | None = None
     backward_name: Reference | None = None
     binding: Binding | None = None
+    # For a backward_op, how many dims of each input are not batch dims, if its forward op tells.
+    core_ranks: tuple[int, ...] = ()
     forward: tuple[str, Signature] | None = None
     rule: Reference | None = None
     invoke: Expression | None = None

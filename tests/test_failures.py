@@ -150,3 +150,34 @@ def test_errstate_is_per_thread(backend):
     finally:
         done.set()
         thread.join()
+
+
+def own_vector(a):
+    return phi.eigh(a).v[0, 0] ** 2
+
+
+@each("mode", ["raise", "defer"])
+@each(
+    "name,call",
+    [
+        ("eigh", lambda a: phi.grad(own_vector)(a)),
+        ("eigh", lambda a: phi.jvp(own_vector, (a,), (a,))),
+        ("eigvalsh", lambda a: phi.hessian(lambda a: (phi.eigvalsh(a) ** 2).sum())(a)),
+        ("matrix_norm", lambda a: phi.matrix_norm(a + np.nan, ord=2)),
+        ("matrix_norm", lambda a: phi.hessian(lambda a: phi.matrix_norm(a, ord="nuc"))(a)),
+        ("matrix_rank", lambda a: phi.vmap(phi.matrix_rank)(a[None] + np.nan)),
+        ("matrix_power", lambda a: phi.matrix_power(0 * a, -2)),
+        ("lu_solve", lambda a: phi.lu_solve(a, a, [0, 1])),
+        ("lu_solve", lambda a: phi.lu_solve(a, 0 * a, [1, 2])),
+        ("qr", lambda a: phi.grad(lambda a: phi.qr(a).q.sum())(0 * a)),
+        ("slogdet", lambda a: phi.grad(lambda a: phi.slogdet(a)[1])(0 * a)),
+        ("det", lambda a: phi.hessian(phi.det)(a + np.nan)),
+        ("gather", lambda a: phi.gather(a, [7])),
+    ],
+)
+def test_an_error_names_only_the_op_that_was_called(backend, mode, name, call):
+    with (
+        pytest.raises(phi.errors.PhiError, match=rf"^{name}: (?!\w+: )"),
+        phi.errstate(linalg=mode),
+    ):
+        call(backend.array(np.eye(2)))

@@ -33,7 +33,7 @@ class Staging(Trace):
     def create(self, call):
         return self.apply(call, ())
 
-    def read(self, tensor):
+    def read(self, tensor, all_items):
         raise LookupError("a value was read")
 
     def name(self, x):
@@ -87,3 +87,8 @@ def test_the_rules_read_no_value(loss, transform):
 def test_a_read_asks_the_trace(read):
     with pytest.raises(LookupError, match="a value was read"):
         staged(read, np.array(1.0))
+
+
+def test_a_read_inside_an_op_asks_the_trace():
+    with pytest.raises(LookupError, match="a value was read"):
+        staged(phi.vmap(phi.matrix_exp), np.ones((1, 2, 2)))

@@ -261,3 +261,57 @@ def test_axes_and_argnums_may_be_numpy_integers():
 def test_arguments_that_cannot_be_transformed(call, message):
     with pytest.raises(phi.errors.PhiError, match=message):
         call()
+
+
+SCALED = """
+- op: scaled
+  args: (Tensor x, Tensor k)
+  output: Tensor
+  infer_meta: {shape: "(..., n), (...) -> (..., n)"}
+  kernel: {dtypes: [floating], impls: [{backend: any, call: "kernels:scaled"}]}
+  backward: scaled_grad
+- backward_op: scaled_grad
+  args: (Tensor x, Tensor k, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(k_grad)
+  rule: kernels:rule
+  kernel: {dtypes: [floating], impls: [{backend: any, call: "kernels:fused"}]}
+"""
+SCALED_KERNELS = """
+def scaled(x, k): return x * k[..., None]
+def rule(x, k, out_grad): return out_grad * k[..., None], (out_grad * x).sum(-1)
+def fused(x, k, out_grad): return rule(x, k, out_grad)
+"""
+
+
+@each(
+    "in_axes,shapes",
+    [(0, [(5, 3), (5,)]), ((0, None), [(5, 3), (2,)]), ((None, 0), [(2, 3), (5,)])],
+)
+def test_vmap_of_grad_makes_one_call_of_a_fused_gradient(backend, load, in_axes, shapes):
+    scaled = load(SCALED, SCALED_KERNELS).scaled
+    arrays = [backend.array(rand(*shape)) for shape in shapes]
+
+    def gradients(op):
+        return phi.vmap(phi.grad(lambda x, k: phi.sin(op(x, k)).sum(), (0, 1)), in_axes)(*arrays)
+
+    with phi.profile(show=False) as profile:
+        found = gradients(scaled)
+    assert [row.calls for row in profile.rows if row.kernel == "fused"] == [1]
+    for got, want in zip(found, gradients(lambda x, k: x * phi.unsqueeze(k, -1)), strict=True):
+        assert_close(got, host(want))
+
+
+@each("factor", [phi.cholesky, lambda a: phi.add(*phi.qr(a))])
+def test_vmap_of_grad_runs_the_kernels_that_grad_does(backend, factor):
+    a = backend.array(positive_definite(6, 4, 4))
+    runs = []
+    for gradient in (
+        phi.grad(lambda a: (factor(a) ** 3).sum()),
+        phi.vmap(phi.grad(lambda a: (factor(a) ** 3).sum())),
+    ):
+        with phi.profile(show=False) as profile:
+            runs.append(gradient(a))
+        runs.append({row.kernel for row in profile.rows if row.op.endswith("_grad")})
+    assert_close(runs[2], host(runs[0]))
+    assert runs[1] == runs[3]
+    assert bool(runs[1]) == (backend.name == "gpu")

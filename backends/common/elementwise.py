@@ -36,8 +36,16 @@ def where(ctx: Context, condition: Any, x: Any, y: Any) -> Any:
     return ctx.xp.where(condition, x, y)
 
 
-def identity(x: Any) -> Any:
-    return x[...]
+def first_input(ctx: Context, first: Any, *_: Any, **__: Any) -> Any:
+    shape = ctx.outputs[0].shape
+    return first[...] if first.shape == shape else ctx.xp.broadcast_to(first, shape)
+
+
+def kink_nan(ctx: Context, v: Any, x: Any, mask: Any) -> Any:
+    out = ctx.xp.zeros(ctx.outputs[0].shape, v.dtype)
+    nan = complex(math.nan, math.nan) if v.dtype.kind == "c" else math.nan
+    ctx.xp.copyto(out, nan, where=mask & (v != 0))
+    return out
 
 
 def reciprocal(x: Any) -> Any:

@@ -47,7 +47,7 @@ def record(op: Op, target: Target, backward: Code | None) -> Code:
         backward=backward,
         composite=f"_compose_{op.name}" if op.rule or op.invoke else None,
         batching=target.reference(op.batching, op) if op.batching else None,
-        **_changed(op, "kernel_parameters", "returns_views"),
+        **_changed(op, "kernel_parameters", "returns_views", "core_ranks"),
         **_changed(op, "smallest_float", "exact_integers", "is_gradient"),
         is_public=None if op.is_public and not op.variant_of else "False",
         inplace=_inplace(op) if op.writes_in_place else None,

@@ -49,3 +49,14 @@ def bind(op: Op, gradient: Op) -> Binding:
             if item.name in gradient.no_need_buffer and sources[i][0] != "grad"
         ),
     )
+
+
+def core_ranks(op: Op) -> tuple[int, ...]:
+    """Count the dims after `...` in each array that an op gives to its backward_op."""
+    if not (
+        op.binding and op.shapes and all(p.batched for p in op.shapes.inputs + op.shapes.outputs)
+    ):
+        return ()
+    patterns = {"input": op.shapes.inputs, "output": op.shapes.outputs, "grad": op.shapes.outputs}
+    arrays = (source for source in op.binding.arguments if source and source[0] in patterns)
+    return tuple(len(patterns[kind][position].dims) for kind, position in arrays)

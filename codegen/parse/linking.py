@@ -12,7 +12,7 @@ from itertools import chain
 from phi.codegen.model import Environment, KernelFor, Op
 from phi.codegen.parse import cuda, formulas, gradients
 from phi.codegen.parse.arguments import python_signature
-from phi.codegen.parse.bindings import bind
+from phi.codegen.parse.bindings import bind, core_ranks
 from phi.codegen.parse.formulas import Callee, Scope
 from phi.codegen.parse.problems import Mistake, Problems
 from phi.codegen.parse.variants import variant_name
@@ -57,6 +57,9 @@ def link(
                 with problems.at(impl.call.location):
                     cuda.check_names(op, impl.call, impl.cuda)
         linked[op.name] = op
+    for op in list(linked.values()):
+        if op.binding and (ranks := core_ranks(op)):
+            linked[op.binding.gradient] = replace(linked[op.binding.gradient], core_ranks=ranks)
     served = {entry.op for entry in kernels_for}
     for cycle in _cycles(calls):
         problem = f"in invoke: the calls {' -> '.join(cycle)} never end"

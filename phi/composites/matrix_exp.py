@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from phi import ops
-from phi.core.tensor import Tensor, layers
+from phi.core.tensor import Tensor, plain
 
 _DEGREE = 13
 _NEAR = 0.5
@@ -36,7 +36,7 @@ def _scaled_and_squared(x: Tensor) -> Tensor:
     # it, or else rounding would lose the slow parts of a stiff matrix, which start far below 1.
     has_one = abs(ops.diagonal(a.detach(), 0, -2, -1)) < _NEAR
     rest = ops.solve(even - odd, odd + ops.where(has_one[..., None, :], odd, even))
-    every_count = list(layers(squarings))[-1]._value  # under vmap, those of the whole batch
+    every_count = plain(squarings, all_items=True)
     for step in range(int(every_count.max()) if every_count.size else 0):
         has_left = has_one & (abs(ops.diagonal(rest.detach(), 0, -2, -1)) > _NEAR)
         rest, has_one = rest + ops.diag_embed(has_left), has_one ^ has_left

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from phi.core import arrays, hooks, views
-from phi.core.devices import memory
+from phi.core.devices import failures, memory
 from phi.core.dispatch import operands
 from phi.core.errors import InvalidType, OutOfRange
 from phi.core.records.attributes import ARRAY
@@ -144,4 +144,4 @@ def _check_mask(mask: Any, dims: tuple[Any, ...]) -> None:
 def _mask_indices(mask: Any, dims: tuple[Any, ...]) -> list[Any]:
     """Return the positions at which a mask is true, one array per axis."""
     _check_mask(mask, dims)
-    return list(hooks.ops.nonzero(mask))
+    return list(failures.on_behalf_of(("indexing by a mask",), hooks.ops.nonzero, mask))

@@ -238,7 +238,9 @@ class Tensor(TensorMethods):
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
-        return _module("phi.array_api._dlpack").to_dlpack(self, stream, max_version, dl_device, copy)
+        return _module("phi.array_api._dlpack").to_dlpack(
+            self, stream, max_version, dl_device, copy
+        )
 
     def __dlpack_device__(self) -> Any:
         return plain(self).__dlpack_device__()
@@ -364,10 +366,10 @@ def layers(value: Any) -> Iterator[Tensor]:
         value = value._value
 
 
-def plain(value: Any) -> Any:
+def plain(value: Any, all_items: bool = False) -> Any:
     """Return the array that a value stands for. Each trace is asked, and may refuse."""
     while value.__class__ is Tensor:
-        value = value._trace.read(value)
+        value = value._trace.read(value, all_items)
     return value
 
 

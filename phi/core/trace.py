@@ -53,8 +53,11 @@ class Trace:
         """Run an op that has no inputs, such as `zeros`. The innermost trace is asked."""
         return call.run() if self._enclosing is None else self._enclosing.create(call)
 
-    def read(self, tensor: Any) -> Any:
-        """Return the value under one of this trace's Tensors, for `.item()` or an `if`."""
+    def read(self, tensor: Any, all_items: bool) -> Any:
+        """Return the value under one of this trace's Tensors, for `.item()` or an `if`.
+
+        With `all_items`, the reader can do with the values of a whole batch.
+        """
         return tensor._value
 
 

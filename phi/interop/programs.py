@@ -144,7 +144,7 @@ class OpCall(Program):
             self._plans.clear()
         plan = self._plans.get(key) or self._plans.setdefault(key, self._plan(needs, values))
         node, read = OpNode(), self.reads(needs, len(grads))
-        node.plan = plan
+        node.plan, node.callers = plan, ()
         node.values = plan.unsaved.copy()
         for i in read:
             is_number = values[i].__class__ in WEAK

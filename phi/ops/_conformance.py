@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     import phi.backends.common.solve
     import phi.backends.common.special
     import phi.backends.common.spectral
+    import phi.backends.common.ties
     import phi.backends.cpu.interleaved
     import phi.backends.cpu.matmul
     import phi.backends.cpu.single
@@ -409,7 +410,7 @@ def _slogdet() -> list[
 
 
 class EighKernel1(Protocol):
-    def __call__(self, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
+    def __call__(self, x: Any, /, *, UPLO: Literal["L", "U"], mix_ties: bool) -> tuple[Any, Any]:
         ...
 
 
@@ -434,6 +435,7 @@ def _eigh() -> list[
         phi.backends.cpu.single.eigh_single,
         phi.backends.cpu.interleaved.eigh_interleaved,
         phi.backends.gpu.small.kernels.eigh_small,
+        phi.backends.common.ties.eigh_mixed,
     ]
 
 
@@ -467,7 +469,7 @@ def _eigvalsh() -> list[
 
 
 class SvdKernel1(Protocol):
-    def __call__(self, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
+    def __call__(self, x: Any, /, *, full_matrices: bool, mix_ties: bool) -> tuple[Any, Any, Any]:
         ...
 
 
@@ -492,6 +494,7 @@ def _svd() -> list[
         phi.backends.cpu.single.svd_single,
         phi.backends.cpu.interleaved.svd_interleaved,
         phi.backends.gpu.small.kernels.svd_small,
+        phi.backends.common.ties.svd_mixed,
     ]
 
 
@@ -509,6 +512,29 @@ def _svdvals() -> list[
         phi.backends.cpu.single.svdvals_single,
         phi.backends.cpu.interleaved.svdvals_interleaved,
         phi.backends.gpu.small.kernels.svdvals_small,
+    ]
+
+
+class UnknownAtTiesKernel1(Protocol):
+    def __call__(
+        self,
+        u: Any,
+        u_grad: Any,
+        values: Any,
+        values_grad: Any,
+        v: Any,
+        v_grad: Any,
+        /,
+    ) -> Any:
+        ...
+
+
+def _unknown_at_ties() -> list[
+    signatures.UnknownAtTiesKernel
+    | UnknownAtTiesKernel1
+]:
+    return [
+        phi.backends.common.ties.unknown_at_ties,
     ]
 
 
@@ -536,7 +562,7 @@ def _refuse_gradient_where() -> list[
     | RefuseGradientWhereKernel1
 ]:
     return [
-        phi.backends.common.spectral.pass_through,
+        phi.backends.common.elementwise.first_input,
     ]
 
 
@@ -838,6 +864,74 @@ def _polygamma() -> list[
     ]
 
 
+class MarkKinkKernel1(Protocol):
+    def __call__(self, x: Any, mask: Any, /) -> Any:
+        ...
+
+
+def _mark_kink() -> list[
+    signatures.MarkKinkKernel
+    | MarkKinkKernel1
+]:
+    return [
+        phi.backends.common.elementwise.first_input,
+    ]
+
+
+class AtKinkKernel1(Protocol):
+    def __call__(self, v: Any, out_grad: Any, x: Any, mask: Any, /) -> Any:
+        ...
+
+
+def _at_kink() -> list[
+    signatures.AtKinkKernel
+    | AtKinkKernel1
+]:
+    return [
+        phi.backends.common.elementwise.first_input,
+    ]
+
+
+class KinkGradientKernel1(Protocol):
+    def __call__(self, v: Any, x: Any, mask: Any, /, *, is_tangent: bool) -> Any:
+        ...
+
+
+class KinkGradientKernel2(Protocol):
+    def __call__(self, v: Any, x: Any, mask: Any, /) -> Any:
+        ...
+
+
+class KinkGradientKernel3(Protocol):
+    def __call__(self, ctx: Any, v: Any, x: Any, mask: Any, /) -> Any:
+        ...
+
+
+def _kink_gradient() -> list[
+    signatures.KinkGradientKernel
+    | KinkGradientKernel1
+    | KinkGradientKernel2
+    | KinkGradientKernel3
+]:
+    return [
+        phi.backends.common.elementwise.first_input,
+    ]
+
+
+class KinkNanKernel1(Protocol):
+    def __call__(self, v: Any, x: Any, mask: Any, /) -> Any:
+        ...
+
+
+def _kink_nan() -> list[
+    signatures.KinkNanKernel
+    | KinkNanKernel1
+]:
+    return [
+        phi.backends.common.elementwise.kink_nan,
+    ]
+
+
 class RealKernel1(Protocol):
     def __call__(self, x: Any, /) -> Any:
         ...
@@ -986,7 +1080,7 @@ def _stop_gradient() -> list[
     | StopGradientKernel1
 ]:
     return [
-        phi.backends.common.elementwise.identity,
+        phi.backends.common.elementwise.first_input,
     ]
 
 
@@ -1012,7 +1106,7 @@ def _transfer() -> list[
     | TransferKernel3
 ]:
     return [
-        phi.backends.common.elementwise.identity,
+        phi.backends.common.elementwise.first_input,
     ]
 
 

@@ -474,6 +474,11 @@ def setitem_grad(indices: Sequence[Any], out_grad: Any, key: tuple[Any, ...]) ->
     return SetitemGradResult(*_run(*indices, out_grad))
 
 
+def _infer_setitem_grad(indices: list[Meta], out_grad: Meta, key: tuple[Any, ...]) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:setitem", _PLACE)
+    return _function.call_checked(indices, out_grad, key)
+
+
 def _compose_setitem_grad(indices: list[Any], out_grad: Any, key: tuple[Any, ...]) -> Any:
     return _rt.run_rule(_op_setitem_grad, _rule_setitem_grad, indices, out_grad, key=key)
 
@@ -488,6 +493,7 @@ _op_setitem_grad = _rt.Op(
     ),
     outputs=(_rt.Output("x_grad"), _rt.Output("value_grad")),
     attributes=(_rt.Attribute("key", "index"),),
+    infer=_infer_setitem_grad,
     composite=_compose_setitem_grad,
     is_gradient=True,
     is_public=False,

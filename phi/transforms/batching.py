@@ -7,7 +7,10 @@ from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from phi import ops
+from phi.core.devices.backend import EVERY_BACKEND
 from phi.core.dispatch import conversion
 from phi.core.dispatch.plans import invoke
 from phi.core.errors import InvalidArgument, InvalidType, OutOfRange, PreconditionNotMet
@@ -42,8 +45,10 @@ class Batch(Trace):
         """Return all the items of a value, repeating it if it is the same for each."""
         return value._value if self.owns(value) else ops.expand(value, (self.size, *value.shape))
 
-    def read(self, tensor: Tensor) -> Any:
-        """Refuse, since there is a value for each item."""
+    def read(self, tensor: Tensor, all_items: bool) -> Any:
+        """Refuse to give one value, since each item has its own."""
+        if all_items:
+            return tensor._value
         raise PreconditionNotMet(
             "inside vmap a Tensor stands for a whole batch, so it has no single value; "
             "use phi.where in place of `if`"
@@ -52,7 +57,8 @@ class Batch(Trace):
     def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
         """Mapping an op's parts would lose a backward of its own, so then a loop is better."""
         op = call.op
-        return bool(op.batching or op.backward) or self._fits_signature(call, inputs)
+        is_whole = op.batching or op.backward or _is_fused_gradient(call)
+        return bool(is_whole) or self._fits_signature(call, inputs)
 
     def apply(self, call: Call, inputs: Sequence[Any]) -> Any:
         """Make one call for the whole batch, or one per item if nothing says how."""
@@ -65,6 +71,8 @@ class Batch(Trace):
             result = op.batching(op.function, *call.regroup(values), **call.attributes)
         elif self._fits_signature(call, inputs):
             result = self._by_signature(call, inputs)
+        elif _is_fused_gradient(call):
+            result = self._as_one_batch(call, inputs)
         else:
             result = self._item_by_item(call, inputs)
         return op.map_result(self.attach, result)
@@ -95,6 +103,20 @@ class Batch(Trace):
         axes = iter(call.absent_out)
         return call.op.map_result(lambda y: _reshaped(y, without_axes(y.shape, next(axes))), result)
 
+    def _as_one_batch(self, call: Call, inputs: Sequence[Any]) -> Any:
+        """Broadcast a backward_op's inputs, as they would be for one larger forward call."""
+        ranks = zip(inputs, call.op.core_ranks, strict=True)
+        splits = [None if x is None else x.ndim - rank for x, rank in ranks]
+        pairs = list(zip(inputs, splits, strict=True))
+        batch = np.broadcast_shapes(*(x.shape[:split] for x, split in pairs if x is not None))
+
+        def spread(x: Any, split: Any) -> Any:
+            aligned = (self.size, *[1] * (len(batch) - split), *x.shape)
+            shape, whole = (self.size, *batch, *x.shape[split:]), self.with_batch_axis(x)
+            return whole if whole.shape == shape else ops.expand(_reshaped(whole, aligned), shape)
+
+        return invoke(call, [None if x is None else spread(x, split) for x, split in pairs])
+
     def _item_by_item(self, call: Call, inputs: Sequence[Any]) -> Any:
         op = call.op
         if self.size == 0:
@@ -109,6 +131,11 @@ class Batch(Trace):
         outputs = zip(*map(op.flatten_result, results), strict=True)
         present = (items for items in outputs if items[0] is not None)
         return op.map_result(lambda _: ops.stack(next(present)), results[0])
+
+
+def _is_fused_gradient(call: Call) -> bool:
+    backends = (call.device.backend.name, EVERY_BACKEND)
+    return bool(call.op.core_ranks) and any(k.backend in backends for k in call.op.kernels)
 
 
 def _reshaped(x: Any, shape: tuple[int, ...]) -> Any:

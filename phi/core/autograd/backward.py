@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from contextvars import ContextVar
 from heapq import heappop, heappush
 from typing import Any
 
@@ -14,12 +15,21 @@ from phi.core.meta import Meta
 from phi.core.tensor import Tensor, meta_of, tensor, unwrap_constant
 from phi.core.trace import Edge, Leaf, Node
 
+# What the rules of the running backward pass leave for those that follow them.
+notes: ContextVar[dict[Hashable, Any]] = ContextVar("backward_notes")
+
 
 def backpropagate(seeds: Iterable[tuple[Edge, Any]], release: bool) -> dict[Leaf, Any]:
-    """Send gradients from some outputs to the leaves that they reach.
+    """Send gradients from some outputs to the leaves that they reach."""
+    token = notes.set({})
+    try:
+        return _walk(seeds, release)
+    finally:
+        notes.reset(token)
 
-    Nodes are visited latest first, so all the users of a value come before it.
-    """
+
+def _walk(seeds: Iterable[tuple[Edge, Any]], release: bool) -> dict[Leaf, Any]:
+    """Visit nodes latest first, so that all the users of a value come before it."""
     pending: dict[Node, dict[int, Any]] = {}
     queue: list[tuple[int, Node]] = []
     leaves: dict[Leaf, Any] = {}

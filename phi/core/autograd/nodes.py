@@ -7,6 +7,7 @@ from typing import Any
 
 from phi.core import hooks
 from phi.core.autograd.sums import GradientSum, IndexedGradient, summed
+from phi.core.devices.failures import on_behalf_of
 from phi.core.dispatch import conversion
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
@@ -52,6 +53,7 @@ class BackwardPlan:
         self.is_direct = (
             self.is_as_given and op.returns_one_array and not (op.has_list_input or self.underived)
         )
+        self.is_elementwise = op.shapes is not None and not any(p.dims for p in op.shapes.inputs)
         self.node_type = _node_type(op) if self.is_as_given else OpNode
 
     def save(self, *arrays: Any) -> list[Any]:
@@ -61,8 +63,8 @@ class BackwardPlan:
             values[position] = keep(arrays[position]) if keep else arrays[position]
         return values
 
-    def arrange(self, values: list[Any], sums: dict[int, Any]) -> tuple[list[bool], list[Any]]:
-        """Return which outputs were used, and the inputs, outputs and gradients for the binding."""
+    def arrange(self, values: list[Any], sums: dict[int, Any]) -> list[Any]:
+        """Return which outputs were used, then the binding's inputs, outputs and gradients."""
         call, count = self.call, len(self.call.inputs)
         if self.underived:
             raise _no_rule(call.op, self.underived[0])
@@ -83,7 +85,7 @@ class BackwardPlan:
             grad if i in call.op.backward.optional and not used[i] else self._or_zeros(grad, y)
             for i, (grad, y) in enumerate(zip(grads, outputs, strict=True))
         ]
-        return used, [*call.regroup(inputs), *outputs, *grads]
+        return [used, *call.regroup(inputs), *outputs, *grads]
 
     def _or_zeros(self, grad: Any, output: Any) -> Any:
         if isinstance(output, list):
@@ -96,8 +98,9 @@ class BackwardPlan:
 class OpNode(Node):
     """One call on the tape. Its maker sets the slots, which saves the call of an `__init__`."""
 
-    __slots__ = ("plan", "values")
+    __slots__ = ("callers", "plan", "values")
 
+    callers: tuple[str, ...]  # the ops, outermost first, of which this call was a part
     plan: BackwardPlan
     values: list[Any]
 
@@ -110,12 +113,17 @@ class OpNode(Node):
         try:
             if plan.is_direct:
                 grad = grads[0].result() if grads[0].__class__ is GradientSum else grads[0]
-                results = plan.function(plan.needs, _USED, *values, grad, *plan.attributes)
+                arguments = (plan.needs, _USED, *values, grad, *plan.attributes)
             else:
-                used, arguments = plan.arrange(values, grads)
-                results = plan.function(plan.needs, used, *arguments, *plan.attributes)
+                arguments = (plan.needs, *plan.arrange(values, grads), *plan.attributes)
+            if plan.is_elementwise:  # it has no matrix to report, so it need not pay to be named
+                results = plan.function(*arguments)
+            else:
+                results = on_behalf_of((*self.callers, call.op.name), plan.function, *arguments)
         except PhiError as error:
-            error.add_note(f"This happened while differentiating {call.op.name}.")
+            error.add_note(
+                f"This happened while differentiating {(*self.callers, call.op.name)[0]}."
+            )
             raise
         fitted = _flatten_gradients(call, results) if call.op.has_list_input else list(results)
         for position, given in plan.wanted:

@@ -12,6 +12,7 @@ from typing import Any
 from phi.core import hooks
 from phi.core.autograd.backward import as_seed, backpropagate
 from phi.core.autograd.nodes import BackwardPlan
+from phi.core.devices.failures import callers
 from phi.core.dispatch.tracing import run_traced
 from phi.core.dtypes import is_differentiable
 from phi.core.errors import InvalidArgument, PreconditionNotMet
@@ -74,6 +75,7 @@ class Tape(Trace):
         plan = backward_plan(call, tuple([edge is not None for edge in edges]), result)
         node = _new(plan.node_type)
         node.order, node.edges, node.plan = next(clock), edges, plan
+        node.callers = callers.get()
         node.values = plan.save(*inputs, *outputs)
         if op.returns_one_array and call.has_known_outputs:
             return Tensor(result, call.outputs[0], self, (node, 0))
@@ -158,6 +160,7 @@ def _unrolled(call: Call, base: Tape) -> Callable[..., Any]:
             plan = plans.get((True,)) or backward_plan(call, (True,), out)
             node = _new(plan.node_type)
             node.order, node.edges, node.plan = next(clock), (edge,), plan
+            node.callers = callers.get()
             node.values = plan.save(a, out) if plan.keepers else plan.unsaved
             result._trace, result._edge = trace, (node, 0)
         else:
@@ -187,6 +190,7 @@ def _unrolled(call: Call, base: Tape) -> Callable[..., Any]:
             plan = plans.get(needs) or backward_plan(call, needs, out)
             node = _new(plan.node_type)
             node.order, node.edges, node.plan = next(clock), (left, right), plan
+            node.callers = callers.get()
             node.values = plan.save(a, b, out) if plan.keepers else plan.unsaved
             result._trace, result._edge = trace, (node, 0)
         else:

@@ -29,7 +29,8 @@ class Context:
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         """Run another op. The library's own ops are found before the built-in ones."""
-        return hooks.find_op(name, self.op).function(*args, **kwargs)
+        function = partial(hooks.find_op(name, self.op).function, *args, **kwargs)
+        return failures.on_behalf_of((self.op,), function)
 
     def empty(self, output: int = 0) -> Any:
         """Allocate the output at this position, C-contiguous and uninitialised."""
@@ -55,7 +56,7 @@ class Context:
         the `evidence` arrays, and must raise. A replay goes on, so the kernel must be safe anyway.
         """
         if recorder := self.recorder:
-            recorder.checks.append(Check(is_wrong, fail, evidence))
+            recorder.checks.append(Check(is_wrong, failures.for_later(fail), evidence))
         elif is_wrong.any() if is_wrong.ndim else is_wrong:
             fail(*map(self.device.backend.to_host, (is_wrong, *evidence)))
 
@@ -80,13 +81,14 @@ class Context:
                 failed = (status != 0)[(..., *[None] * (output.ndim - status.ndim))]
                 self.xp.copyto(output, float("nan"), where=failed)
         if recorder and policy.mode != "nan":
-            later = Check(status, partial(failures.raise_if_failed, self.op, reason=reason))
+            fail = partial(failures.raise_if_failed, self.op, reason=reason)
+            later = Check(status, failures.for_later(fail))
             if policy.mode == "raise":
                 recorder.checks.append(later)
             else:
                 policy.deferred.append(lambda: recorder.checks.append(later))
         elif policy.mode == "defer":
-            policy.deferred.append(self.after_pending_work(check))
+            policy.deferred.append(self.after_pending_work(failures.for_later(check)))
 
     def has_failures(self, status: Any) -> bool:
         """Wait for `status`, and tell whether any element of it is non-zero."""

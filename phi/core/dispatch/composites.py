@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
-from phi.core.devices import memory
+from phi.core.devices import failures, memory
 from phi.core.dispatch import conversion
-from phi.core.errors import PhiError
-from phi.core.records.call import Call, in_op
+from phi.core.records.call import Call
 from phi.core.tensor import Tensor, storage, wrap
 
 
@@ -26,10 +26,11 @@ def expand(call: Call, *inputs: Any) -> Any:
         return result
 
     def run(*flat: Any) -> Any:
-        try:
-            result = composite(*call.regroup(flat), **call.attributes)
-        except PhiError as error:
-            raise (error if op.is_gradient else in_op(op, error)) from error.__cause__
+        # The node that calls a backward_op has named its forward op.
+        names = () if op.is_gradient else (op.name,)
+        result = failures.on_behalf_of(
+            names, partial(composite, **call.attributes), *call.regroup(flat)
+        )
         return result if call.is_meta else op.map_result(own, result)
 
     if call.is_meta:

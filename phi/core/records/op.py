@@ -105,6 +105,8 @@ class Op:
     plans: dict[Hashable, Callable[..., Any]] = field(default_factory=dict)
     # Its results may share memory with its first input, as those of `reshape` do.
     returns_views: bool = False
+    # For a backward_op, how many dims of each input are not batch dims, if its forward op tells.
+    core_ranks: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         # The registry's last ranking: of which kernels, for which backends, and its result.
