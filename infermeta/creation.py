@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.meta import Meta
 
@@ -23,7 +23,7 @@ def create(shape: Axes, dtype: DType | None) -> Meta:
 
 def full(shape: Axes, fill_value: Any, dtype: DType | None) -> Meta:
     """A new array in the dtype of its value, unless told otherwise."""
-    if isinstance(fill_value, complex) and dtype is not None and dtype.kind != "c":
+    if isinstance(fill_value, complex) and dtype is not None and not is_complex(dtype):
         raise InvalidType(f"fill_value {fill_value} does not fit {dtype}")
     return create(shape, np.dtype(type(fill_value)) if dtype is None else dtype)
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any, TypeVar
 
-import numpy as np
-
+from phi.core.dtypes import epsilon
 from phi.core.meta import Meta
 from phi.infermeta import indexing
 
@@ -36,4 +35,4 @@ def setitem(indices: list[Meta], out_grad: Meta, key: indexing.Key) -> tuple[Met
 
 def tie_precision(values: Any) -> float:
     """Return the fraction of the largest value by which repeated ones may differ."""
-    return 8 * math.sqrt(values.shape[-1]) * float(np.finfo(values.dtype).eps)
+    return 8 * math.sqrt(values.shape[-1]) * epsilon(values.dtype)

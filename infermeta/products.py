@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from phi.core.dtypes import is_integer
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Meta
 from phi.core.records.shapes import Pattern, ShapeSignature
@@ -20,7 +21,7 @@ _MATRIX_NORMS = ("fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf)
 
 def matrix_power(x: Meta, n: int) -> Meta:
     """The shape of x. Inverting makes integers floats."""
-    dtype = np.float64 if n < 0 and x.dtype.kind in "iu" else x.dtype
+    dtype = np.float64 if n < 0 and is_integer(x.dtype) else x.dtype
     return Meta(match(_SQUARE, x).shape_of("out"), dtype)
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phi.core.devices.context import Context
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex, is_half, is_inexact
 from phi.core.meta import Meta
 from phi.infermeta.algebra import axes_of
 
@@ -38,7 +38,7 @@ def tile_size(xp: Any) -> int:
 
 def total(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
     """Sum along some axes. The result may be wider than `x`, for the caller to round once."""
-    dtype = _SINGLE if x.dtype == _HALF else None
+    dtype = _SINGLE if is_half(x.dtype) else None
     is_host = xp is np
     if not is_host:
         count = _count(x, axis) if x.dtype in DOUBLE else 0
@@ -46,7 +46,7 @@ def total(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
             dtype = DOUBLE[x.dtype]  # each element is cast as it is read
         return xp.sum(x, axis=axis, dtype=dtype, keepdims=keepdims)
     blocks = None
-    if x.size > MAX_SERIAL and x.dtype.kind in "fc":
+    if x.size > MAX_SERIAL and is_inexact(x.dtype):
         if 0 in x.strides and _count(x, axis) > MAX_SERIAL and _is_broadcast(x):
             return _broadcast_total(x, axis, keepdims)
         blocks = _blocks(x.shape, x.strides, x.dtype, axis)
@@ -64,7 +64,7 @@ def total(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
 
 def product(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
     """Multiply likewise. Every order of the factors rounds as often, so only width helps."""
-    dtype = _SINGLE if x.dtype == _HALF else None
+    dtype = _SINGLE if is_half(x.dtype) else None
     if x.size > _MAX_SERIAL_FACTORS and _count(x, axis) > _MAX_SERIAL_FACTORS:
         dtype = DOUBLE.get(x.dtype)
     return xp.prod(x, axis=axis, dtype=dtype, keepdims=keepdims)
@@ -72,7 +72,7 @@ def product(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
 
 def running_sums(xp: Any, x: Any, axis: int | None) -> Any:
     """Take `cumsum`."""
-    if x.dtype != _HALF and _is_cupy(xp):
+    if not is_half(x.dtype) and _is_cupy(xp):
         # CuPy scans an axis as a tree. A flat array goes to CUB, which chains its tiles in turn.
         is_chained = axis is None and x.dtype in DOUBLE and 1024 * MAX_SERIAL < x.size < 2**31
         return xp.cumsum(x.ravel(), axis=0) if is_chained else xp.cumsum(x, axis=axis)
@@ -88,7 +88,7 @@ def has_long_inner(x: Meta, y: Meta) -> bool:
     """At least 32,768 terms in each sum, and float16 or at most 64 rows or columns."""
     is_thin = min(x.shape[-2], y.shape[-1]) <= _MAX_THIN_SIDE
     is_empty = not (x.size and y.size)
-    return x.shape[-1] >= _MIN_LONG_INNER and (is_thin or x.dtype == _HALF) and not is_empty
+    return x.shape[-1] >= _MIN_LONG_INNER and (is_thin or is_half(x.dtype)) and not is_empty
 
 
 def matmul_long(ctx: Context, x: Any, y: Any) -> Any:
@@ -99,7 +99,7 @@ def matmul_long(ctx: Context, x: Any, y: Any) -> Any:
     def multiply(left: Any, right: Any) -> Any:
         return left.astype(single, copy=False) @ right.astype(single, copy=False)
 
-    widened = (x.size + y.size) // inner * _INNER_BLOCK if x.dtype == _HALF else 0
+    widened = (x.size + y.size) // inner * _INNER_BLOCK if is_half(x.dtype) else 0
     step = _INNER_BLOCK * max(tile_size(np) // (math.prod(meta.shape) + widened), 1)
     result = multiply(x[..., stop:], y[..., stop:, :]).astype(DOUBLE[x.dtype])
     for start in range(0, stop, step):
@@ -211,7 +211,7 @@ def _broadcast_total(x: Any, axis: Axes, keepdims: bool) -> Any:
     """Sum the distinct elements once, and multiply by the number of their copies."""
     distinct = x[tuple(slice(None if stride else 1) for stride in x.strides)]
     result = total(np, distinct, axis, True)
-    for part in (result.real, result.imag) if x.dtype.kind == "c" else (result,):
+    for part in (result.real, result.imag) if is_complex(x.dtype) else (result,):
         part *= _count(x, axis) // _count(distinct, axis)
     axes = axes_of(axis, x.ndim)
     out = np.empty([1 if i in axes else size for i, size in enumerate(x.shape)], result.dtype)
@@ -222,7 +222,7 @@ def _broadcast_total(x: Any, axis: Axes, keepdims: bool) -> Any:
 def _scan(xp: Any, name: str, combine: Any, x: Any, axis: int | None, max_serial: int) -> Any:
     """Widen a tile at a time, and start each from the last results of the one before."""
     length = x.size if axis is None else x.shape[axis]
-    if x.dtype not in DOUBLE or (length <= max_serial and x.dtype != _HALF):
+    if x.dtype not in DOUBLE or (length <= max_serial and not is_half(x.dtype)):
         return getattr(x, name)(axis)
     is_tree = combine is xp.add and _is_cupy(xp) and axis is not None
     wide = _SINGLE if length <= max_serial or is_tree else DOUBLE[x.dtype]

@@ -12,6 +12,7 @@ from phi.backends.common.solvers import (
     broadcast,
     broadcast_items,
 )
+from phi.core.dtypes import is_complex
 
 Step = tuple[bool, Transpose, bool]  # whether the triangle is upper, its transposition, and if unit
 
@@ -48,7 +49,7 @@ def substitute(ctx: SolverContext, matrices: Any, solution: Any, steps: list[Ste
     """Solve in place, once per step. Broadcast or transposed matrices need no copy."""
     a, items = as_stack(matrices), broadcast_items(ctx, matrices.shape[:-2], solution.shape[:-2])
     # BLAS cannot conjugate a matrix without transposing it.
-    conjugates = a.dtype.kind == "c" and any(trans == "C" for _, trans, _ in steps)
+    conjugates = is_complex(a.dtype) and any(trans == "C" for _, trans, _ in steps)
     if a.swapaxes(1, 2).flags.c_contiguous and not conjugates:
         a = a.swapaxes(1, 2)
         steps = [(not upper, "T" if trans == "N" else "N", unit) for upper, trans, unit in steps]

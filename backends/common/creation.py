@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from phi.core.devices.context import Context
+from phi.core.dtypes import is_integer
 
 
 def zeros(ctx: Context, *_: Any, **__: Any) -> Any:
@@ -38,4 +39,4 @@ def linspace(ctx: Context, *, start: Any, stop: Any, num: int, endpoint: bool, *
     if endpoint and num > 1:
         values[-1] = stop
     dtype = ctx.outputs[0].dtype
-    return (ctx.xp.floor(values) if dtype.kind in "iu" else values).astype(dtype)
+    return (ctx.xp.floor(values) if is_integer(dtype) else values).astype(dtype)

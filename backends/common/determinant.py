@@ -11,6 +11,7 @@ from phi.backends.common import scaling
 from phi.backends.common.solvers import as_stack
 from phi.core.devices.context import Context
 from phi.core.devices.failures import errstate
+from phi.core.dtypes import limits_of
 
 _HEADROOM = 32  # bits, for the growth of the entries during elimination
 _FACTORS_AT_ONCE = 512  # of size about 1, whose product fits a double
@@ -25,7 +26,7 @@ def _scaled_determinant(ctx: Context, x: Any) -> tuple[Any, Any]:
         return product, xp.zeros(x.shape[:-2], "int32")
     # Scaling a column changes no pivot and no rounding. Only those near the ends of the range move.
     sizes = scaling.exponent_of(ctx, scaling.magnitude(ctx, x).max(axis=-2, keepdims=True))
-    limit = np.finfo(x.dtype).maxexp - _HEADROOM
+    limit = limits_of(x.dtype).maxexp - _HEADROOM
     shifts = xp.where(sizes > limit, _HEADROOM, xp.where(sizes < -limit // 2, sizes, 0))
     factors, pivots, _ = ctx.call("lu", scaling.times_power_of_two(ctx, x, -shifts))
     parts, exponents = scaling.normalised(ctx, factors.diagonal(0, -2, -1).astype(product.dtype))

@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 from phi.core.devices.context import Context
-from phi.core.dtypes import DType
+from phi.core.dtypes import (
+    DType,
+    is_bool,
+    is_complex,
+    is_floating,
+    is_half,
+    is_integer,
+    is_signed_integer,
+    limits_of,
+)
 from phi.core.errors import InvalidArgument
 
 
@@ -17,7 +26,7 @@ def real(x: Any) -> Any:
 
 
 def imag(ctx: Context, x: Any) -> Any:
-    return x.imag if x.dtype.kind == "c" else ctx.xp.zeros_like(x)
+    return x.imag if is_complex(x.dtype) else ctx.xp.zeros_like(x)
 
 
 def complex_from_parts(ctx: Context, real: Any, imag: Any) -> Any:
@@ -28,7 +37,7 @@ def complex_from_parts(ctx: Context, real: Any, imag: Any) -> Any:
 
 
 def cast(ctx: Context, x: Any, dtype: DType) -> Any:
-    drops_imaginary_part = x.dtype.kind == "c" and dtype.kind not in "cb"
+    drops_imaginary_part = is_complex(x.dtype) and not (is_complex(dtype) or is_bool(dtype))
     return (x.real if drops_imaginary_part else x).astype(dtype)
 
 
@@ -43,7 +52,7 @@ def first_input(ctx: Context, first: Any, *_: Any, **__: Any) -> Any:
 
 def kink_nan(ctx: Context, v: Any, x: Any, mask: Any) -> Any:
     out = ctx.xp.zeros(ctx.outputs[0].shape, v.dtype)
-    nan = complex(math.nan, math.nan) if v.dtype.kind == "c" else math.nan
+    nan = complex(math.nan, math.nan) if is_complex(v.dtype) else math.nan
     ctx.xp.copyto(out, nan, where=mask & (v != 0))
     return out
 
@@ -63,9 +72,9 @@ def sigmoid(ctx: Context, x: Any) -> Any:
 
 def sign(ctx: Context, x: Any) -> Any:
     xp = ctx.xp
-    if x.dtype.kind == "b":
+    if is_bool(x.dtype):
         return x.copy()
-    if x.dtype.kind != "c":
+    if not is_complex(x.dtype):
         return xp.where(x != x, x, xp.sign(x))  # CuPy's sign of NaN is not NaN
     largest = xp.maximum(abs(x.real), abs(x.imag))  # abs(x) itself can overflow
     divisor = xp.where(largest == 0, 1, largest)
@@ -77,17 +86,17 @@ def sign(ctx: Context, x: Any) -> Any:
 
 def round_(ctx: Context, x: Any, decimals: int) -> Any:
     xp = ctx.xp
-    if x.dtype.kind in "iu":
+    if is_integer(x.dtype):
         return x.copy() if decimals >= 0 else _round_integers(ctx, x, 10 ** min(-decimals, 20))
     if decimals == 0:
         return xp.round(x)
-    if x.dtype.kind == "c":
+    if is_complex(x.dtype):
         return complex_from_parts(ctx, round_(ctx, x.real, decimals), round_(ctx, x.imag, decimals))
     with np.errstate(over="ignore", invalid="ignore"):
         rounded = xp.round(x.astype(np.promote_types(x.dtype, np.float32), copy=False), decimals)
     # Scaling by 10**decimals overflows only where there are no digits to drop, or none to keep.
     is_sound = xp.isfinite(rounded) | ~xp.isfinite(x)
-    keeps_none = -decimals > math.log10(np.finfo(rounded.dtype).max)
+    keeps_none = -decimals > math.log10(limits_of(rounded.dtype).max)
     return xp.where(is_sound, rounded, 0 if keeps_none else x).astype(x.dtype, copy=False)
 
 
@@ -106,10 +115,10 @@ def power(ctx: Context, x: Any, y: Any) -> Any:
     def refuse(_: Any) -> None:
         raise InvalidArgument(f"{ctx.op}: integers cannot be raised to negative powers; use floats")
 
-    if y.dtype.kind == "i":
+    if is_signed_integer(y.dtype):
         ctx.check((y < 0).any(), refuse)
     xp = ctx.xp
-    if xp is np or x.dtype.kind != "c":
+    if xp is np or not is_complex(x.dtype):
         return xp.power(x, y)
     # In polar form, since exp(y * log(x)) loses digits, and is NaN for x = 0.
     size, turn = abs(x), xp.arctan2(x.imag, x.real)
@@ -120,7 +129,7 @@ def power(ctx: Context, x: Any, y: Any) -> Any:
 
 def expm1(ctx: Context, x: Any) -> Any:
     xp = ctx.xp
-    if x.dtype.kind != "c" or (xp is np and np.isfinite(x).all()):
+    if not is_complex(x.dtype) or (xp is np and np.isfinite(x).all()):
         return xp.expm1(x)
     # Only `exp` knows the limits at infinity, where this formula, like NumPy's, gives NaN.
     is_finite = xp.isfinite(x)
@@ -132,9 +141,9 @@ def expm1(ctx: Context, x: Any) -> Any:
 
 def nextafter(ctx: Context, x: Any, y: Any) -> Any:
     xp = ctx.xp
-    if xp is np or x.dtype != np.float16:
+    if xp is np or not is_half(x.dtype):
         return xp.nextafter(x, y)
-    from_infinity = xp.where(x == y, x, xp.copysign(np.finfo(x.dtype).max, x))  # CuPy gives NaN
+    from_infinity = xp.where(x == y, x, xp.copysign(limits_of(x.dtype).max, x))  # CuPy gives NaN
     return xp.where(xp.isinf(x) & ~xp.isnan(y), from_infinity, xp.nextafter(x, y))
 
 
@@ -143,7 +152,7 @@ def angle(ctx: Context, x: Any) -> Any:
 
 
 def floor_divide(ctx: Context, x: Any, y: Any) -> Any:
-    if ctx.xp is np or x.dtype.kind != "f":
+    if ctx.xp is np or not is_floating(x.dtype):
         return ctx.xp.floor_divide(x, y)
     # floor(x / y) would round the quotient first, and give 1.0 // 0.1 as 10.
     xp, rest = ctx.xp, ctx.xp.fmod(x, y)
@@ -152,7 +161,7 @@ def floor_divide(ctx: Context, x: Any, y: Any) -> Any:
 
 
 def remainder(ctx: Context, x: Any, y: Any) -> Any:
-    if ctx.xp is np or x.dtype.kind != "f":
+    if ctx.xp is np or not is_floating(x.dtype):
         return ctx.xp.remainder(x, y)
     rest = ctx.xp.fmod(x, y)  # exact, unlike x - floor(x / y) * y
     return ctx.xp.where((rest != 0) & ((rest < 0) != (y < 0)), rest + y, rest)

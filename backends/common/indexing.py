@@ -10,6 +10,7 @@ import numpy as np
 from phi.backends.common.accumulation import MAX_SERIAL, tile_size
 from phi.core.devices.context import Context
 from phi.core.devices.memory import writable
+from phi.core.dtypes import is_complex, is_half, is_integer
 from phi.core.errors import OutOfRange
 from phi.core.records.attributes import ARRAY
 from phi.infermeta.indexing import Key, array_dims_position, indexed_axes
@@ -39,7 +40,7 @@ def add_at(ctx: Context, x: Any, value: Any, indices: list[Any], key: Key) -> An
     xp, out, filled = ctx.xp, writable(x), filled_key(ctx, x.shape, indices, key)
     if not indices:
         out[filled] += value
-    elif _may_drift(value.real, indices) or (x.dtype.kind == "c" and xp is not np):
+    elif _may_drift(value.real, indices) or (is_complex(x.dtype) and xp is not np):
         out += add_items(ctx, value, indices, key, x.shape)
     elif value.size:
         xp.add.at(out, filled, value)
@@ -51,10 +52,10 @@ def add_items(ctx: Context, x: Any, indices: list[Any], key: Key, shape: tuple[i
     out, filled = xp.zeros(shape, x.dtype), filled_key(ctx, shape, indices, key)
     if not indices:
         out[filled] = x
-    elif x.dtype.kind == "c":  # CuPy has no atomic add for complex numbers
+    elif is_complex(x.dtype):  # CuPy has no atomic add for complex numbers
         out.real[...] = add_items(ctx, x.real, indices, key, shape)
         out.imag[...] = add_items(ctx, x.imag, indices, key, shape)
-    elif x.dtype.kind in "iu" and x.dtype != "uint64":  # nor for most integers, which wrap alike
+    elif is_integer(x.dtype) and x.dtype != "uint64":  # nor for most integers, which wrap alike
         out[...] = add_items(ctx, x.astype("uint64"), indices, key, shape).astype(x.dtype)
     elif x.size and _may_drift(x, indices):
         _add_in_double(xp, out, key, filled, x)
@@ -66,7 +67,7 @@ def add_items(ctx: Context, x: Any, indices: list[Any], key: Key, shape: tuple[i
 def _may_drift(x: Any, indices: list[Any]) -> bool:
     """Tell from the shapes whether an element could get too many terms for its precision."""
     if x.dtype != np.float32:
-        return bool(x.dtype == np.float16)
+        return bool(is_half(x.dtype))
     count = math.prod([index.size for index in indices])
     if count > MAX_SERIAL and len(indices) > 1:
         count = math.prod(np.broadcast_shapes(*[index.shape for index in indices]))

@@ -9,6 +9,7 @@ import numpy as np
 from phi.backends.common import accumulation
 from phi.backends.common.accumulation import Axes, total
 from phi.core.devices.context import Context
+from phi.core.dtypes import is_complex, is_half
 
 
 def _rounded(result: Any, dtype: Any) -> Any:
@@ -31,7 +32,7 @@ def mean_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
         sums = total(xp, x, axis, keepdim)
         mean = _rounded(sums / (x.size // sums.size), x.dtype)
     is_finite = xp.isfinite(mean)
-    if x.dtype == np.float16 or (xp is np and is_finite.all()):  # a device is not waited for
+    if is_half(x.dtype) or (xp is np and is_finite.all()):  # a device is not waited for
         return mean
     # The sum may have overflowed, although the mean is in range.
     return xp.where(is_finite, mean, sum_over(ctx, x * (mean.size / x.size), axis, keepdim))
@@ -46,11 +47,11 @@ def min_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
 
 
 def any_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
-    return ctx.xp.any(x != 0 if x.dtype.kind == "c" else x, axis=axis, keepdims=keepdim)
+    return ctx.xp.any(x != 0 if is_complex(x.dtype) else x, axis=axis, keepdims=keepdim)
 
 
 def all_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
-    return ctx.xp.all(x != 0 if x.dtype.kind == "c" else x, axis=axis, keepdims=keepdim)
+    return ctx.xp.all(x != 0 if is_complex(x.dtype) else x, axis=axis, keepdims=keepdim)
 
 
 def argmax(ctx: Context, x: Any, axis: int | None, keepdim: bool) -> Any:

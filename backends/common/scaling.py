@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from phi.core.devices.context import Context
+from phi.core.dtypes import is_complex
 
 # The norm up to which the degree-13 Padé approximant gives both exp and its derivative to double
 # precision (Al-Mohy and Higham, 2009, give 4.74).
@@ -16,7 +17,7 @@ _BEYOND_RANGE = 4096  # scaling by a larger power of two gives 0 or inf in every
 
 def magnitude(ctx: Context, x: Any) -> Any:
     """Return the larger of each element's two parts, which cannot overflow as `abs` can."""
-    return ctx.xp.maximum(abs(x.real), abs(x.imag)) if x.dtype.kind == "c" else abs(x)
+    return ctx.xp.maximum(abs(x.real), abs(x.imag)) if is_complex(x.dtype) else abs(x)
 
 
 def exponent_of(ctx: Context, size: Any) -> Any:
@@ -29,7 +30,7 @@ def times_power_of_two(ctx: Context, x: Any, exponent: Any) -> Any:
     xp = ctx.xp
     if exponent.dtype != np.int32:
         exponent = xp.clip(exponent, -_BEYOND_RANGE, _BEYOND_RANGE).astype("int32")
-    if x.dtype.kind != "c":
+    if not is_complex(x.dtype):
         return xp.ldexp(x, exponent)
     out = xp.empty(np.broadcast_shapes(x.shape, exponent.shape), x.dtype)
     out.real[...], out.imag[...] = xp.ldexp(x.real, exponent), xp.ldexp(x.imag, exponent)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from phi.core.devices.context import Context
+from phi.core.dtypes import is_bool
 
 
 def nonzero(x: Any) -> list[Any]:
-    return list((x if x.dtype.kind == "b" else x != 0).nonzero())
+    return list((x if is_bool(x.dtype) else x != 0).nonzero())
 
 
 def searchsorted(ctx: Context, x: Any, values: Any, side: str) -> Any:

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from phi.core.devices.context import Context
+from phi.core.dtypes import is_complex
 from phi.infermeta.algebra import axes_of
 
 
@@ -27,7 +28,7 @@ def matrix_transpose(x: Any) -> Any:
 
 
 def adjoint(x: Any) -> Any:
-    return (x.conj() if x.dtype.kind == "c" else x).swapaxes(-1, -2)
+    return (x.conj() if is_complex(x.dtype) else x).swapaxes(-1, -2)
 
 
 def concat(ctx: Context, x: list[Any], axis: int | None) -> Any:

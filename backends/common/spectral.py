@@ -10,6 +10,7 @@ import numpy as np
 from phi.backends.common import checks
 from phi.backends.common.solvers import SolverContext, as_stack, identities
 from phi.core.devices.context import Context
+from phi.core.dtypes import epsilon
 
 
 class _Iteration:
@@ -72,7 +73,7 @@ def svdvals(ctx: SolverContext, x: Any) -> Any:
 
 def _significant(ctx: Context, x: Any, s: Any, rcond: float | None) -> tuple[Any, Any]:
     """Return which singular values count, and the values with 1 for the others, as columns."""
-    eps = float(np.finfo(s.dtype).eps)
+    eps = epsilon(s.dtype)
     ratio = max(x.shape[-2:]) * eps if rcond is None else eps if rcond < 0 else rcond
     kept = (s > ratio * s[..., :1])[..., None]
     return kept, ctx.xp.where(kept, s[..., None], 1)

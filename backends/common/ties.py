@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from phi.core.devices.context import Context
+from phi.core.dtypes import epsilon, is_complex, is_floating
 from phi.infermeta.gradients import tie_precision
 
 _ROUNDINGS = 8  # by which a solver may split values that are equal
@@ -59,7 +60,7 @@ class _Ties:
         top = xp.where(same_run, values[..., None, :], -np.inf).max(axis=-1)
         span = top - xp.where(same_run, values[..., None, :], np.inf).min(axis=-1)
         entries = reduce(xp.minimum, [self._entry_sizes(x, same_run) for x in self._sides])
-        blur = self.precision * abs(top) + _ROUNDINGS * np.finfo(values.dtype).eps * entries
+        blur = self.precision * abs(top) + _ROUNDINGS * epsilon(values.dtype) * entries
         gaps = abs(values[..., None] - values[..., None, :])
         mixed = (same_run & (span <= xp.minimum(blur, self._noise))[..., None]) | (gaps == 0)
         is_close = ((gaps <= self._noise[..., None]) & ~mixed).any(axis=-1)
@@ -76,7 +77,7 @@ def _patternless(ctx: Context, like: Any, seed: int) -> Any:
     rows, columns = like.shape[-2:]
     steps = ctx.xp.arange(seed, seed + rows * columns, dtype="float64").reshape(rows, columns)
     waves = ctx.xp.cos(steps**2.5) + 1j * ctx.xp.cos(steps**2.3)
-    return (waves if like.dtype.kind == "c" else waves.real).astype(like.dtype)
+    return (waves if is_complex(like.dtype) else waves.real).astype(like.dtype)
 
 
 def _mix_columns(ctx: Context, mixed: Any, *sides: Any) -> list[Any]:
@@ -90,7 +91,7 @@ def _mix_columns(ctx: Context, mixed: Any, *sides: Any) -> list[Any]:
 
 def _is_lone(is_zero: Any, u: Any, v: Any) -> Any:
     """The one zero of a real square matrix has vectors that are unique, but for their signs."""
-    is_square = u.shape[-2] == v.shape[-2] and u.dtype.kind == "f"
+    is_square = u.shape[-2] == v.shape[-2] and is_floating(u.dtype)
     return is_zero & (is_zero.sum(axis=-1, keepdims=True) == 1) & is_square
 
 
@@ -167,7 +168,7 @@ def unknown_at_ties(
     turning = _skew_size(sum(side.within for side in sides))
 
     # Rounding reaches a gradient from its own tie, and from the vectors that share rows with it.
-    eps = float(np.finfo(values.dtype).eps)
+    eps = epsilon(values.dtype)
     gaps = xp.where(mixed, abs(values[..., None] - values[..., None, :]), 0).max(axis=-1)
     own = eps ** (2 / 3) + xp.where(gaps == 0, 0, xp.minimum(4 * gaps / abs(values), eps**0.5))
     reach = mixed * own[..., None] + 2 * ties.precision * sum(side.overlaps for side in sides)

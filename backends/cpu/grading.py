@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.cpu.lanes import GRADED_RATIO
+from phi.core.dtypes import limits_of
 
 Order = tuple[Any, Any] | None  # the graded items, and for each its old row numbers, largest first
 
@@ -61,7 +62,7 @@ def sort_hermitian(upper: Any) -> Order:
     """Sort rows and columns alike, in place. The matrices are zero below the diagonal."""
     sizes = np.abs(upper, order="F")
     rows = np.maximum(sizes.max(axis=1), sizes.max(axis=2))
-    largest = rows.max(axis=1, keepdims=True, initial=np.finfo(rows.dtype).tiny)
+    largest = rows.max(axis=1, keepdims=True, initial=limits_of(rows.dtype).tiny)
     # This is the diagonal of a definite matrix, and stands in for it where that is small by chance.
     diagonal = np.maximum(sizes.diagonal(0, 1, 2), rows * (rows / largest))
     if order := _order_of(diagonal, _is_graded(diagonal)):

@@ -20,6 +20,7 @@ from phi.backends.common import qr as general_qr
 from phi.backends.common import solve as general_solve
 from phi.backends.cpu import CpuContext, tiles
 from phi.backends.cpu.tiles import Slot
+from phi.core.dtypes import is_complex
 from phi.core.meta import Meta
 
 
@@ -111,7 +112,7 @@ def _eigenvalues(x: Any, triangle: str, w: Any, v: Any) -> Any:
 def eigh_interleaved(ctx: CpuContext, x: Any, UPLO: str) -> Any:
     w, v = ctx.empty(0), ctx.empty(1)
     failed = _eigenvalues(x, UPLO, w, v)
-    if UPLO == "U" and x.dtype.kind == "c":  # the transpose has the conjugate vectors
+    if UPLO == "U" and is_complex(x.dtype):  # the transpose has the conjugate vectors
         np.conjugate(v, out=v)
     return _with_fallback(ctx, failed, [w, v], spectral.eigh, [x], UPLO)
 

@@ -15,6 +15,7 @@ import numpy as np
 from phi.backends.common.solvers import Transpose
 from phi.backends.cpu import grading, workspace
 from phi.backends.cpu.fortran import INTEGER, MAX_INTEGER, Each, Scratch, call_each
+from phi.core.dtypes import is_complex, limits_of
 
 # These routines report only bad sizes, which InferMeta rules out, and zero pivots.
 _UNREAD_INFO = Scratch(1, INTEGER)
@@ -51,7 +52,7 @@ def _first_true(flags: Any) -> Any:
 
 def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any]:
     a, sizes = copy(x, np.triu if is_hermitian else None), np.zeros(len(x), x.real.dtype)
-    if is_hermitian and a.dtype.kind == "c":
+    if is_hermitian and is_complex(a.dtype):
         np.einsum("kii->ki", a.imag)[...] = 0
     for piece in _pieces(a):
         parts = a[piece].view(sizes.dtype)
@@ -68,7 +69,7 @@ def restore(values: Any, sizes: Any, info: Any) -> None:
 
 def _exponents(sizes: Any) -> Any:
     # Well above 1, though not so far that LAPACK scales back: it drops what has a subnormal square.
-    lift = int(0.3 * np.finfo(sizes.dtype).maxexp)
+    lift = int(0.3 * limits_of(sizes.dtype).maxexp)
     return np.frexp(np.where(np.isfinite(sizes), sizes, 0))[1] - lift
 
 
@@ -100,7 +101,7 @@ def getrf(x: Any) -> tuple[Any, Any]:
     call_each("getrf", columns.dtype, count, *arguments, cost=_cost(columns))
     # OpenBLAS takes a subnormal or NaN pivot for zero, and goes on without dividing by it.
     sizes = np.abs(columns.diagonal(0, 1, 2))
-    is_wrong = ((sizes != 0) & ~(sizes >= np.finfo(sizes.dtype).tiny)).any(axis=1)
+    is_wrong = ((sizes != 0) & ~(sizes >= limits_of(sizes.dtype).tiny)).any(axis=1)
     if is_wrong.any():
         matrices = x[is_wrong]
         pivots[is_wrong] = _unblocked_lu(matrices)
@@ -133,7 +134,7 @@ def geqrf(columns: Any) -> Any:
 
 def orgqr(columns: Any, tau: Any) -> None:
     _, n, m = columns.shape
-    name = "ungqr" if columns.dtype.kind == "c" else "orgqr"
+    name = "ungqr" if is_complex(columns.dtype) else "orgqr"
     arguments = (m, n, tau.shape[-1], Each(columns), m, Each(tau))
     _with_workspace(name, columns, n, arguments, [_UNREAD_INFO])
 
@@ -148,14 +149,14 @@ def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
 
 def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
     count, n, _ = columns.shape
-    real, is_complex = columns.real.dtype, columns.dtype.kind == "c"
-    least = workspace.least_for_eigh(n, is_complex, vectors, MAX_INTEGER)
+    real, has_imaginary = columns.real.dtype, is_complex(columns.dtype)
+    least = workspace.least_for_eigh(n, has_imaginary, vectors, MAX_INTEGER)
     w, info = np.empty((count, n), real), np.zeros(count, INTEGER)
     reals, integers = 1 + 5 * n + 2 * n * n * vectors, 3 + 5 * n
-    after = [Scratch(reals, real), reals] * is_complex + [Scratch(integers, INTEGER), integers]
+    after = [Scratch(reals, real), reals] * has_imaginary + [Scratch(integers, INTEGER), integers]
     before = ("V" if vectors else "N", "L", n, Each(columns), n, Each(w))
     orders = [(p, grading.sort_hermitian(columns[p])) for p in _pieces(columns)]
-    name = "heevd" if is_complex else "syevd"
+    name = "heevd" if has_imaginary else "syevd"
     _with_workspace(name, columns, least, before, [*after, Each(info)])
     if not vectors:
         return info, w
@@ -167,13 +168,13 @@ def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     count, m, n = a.shape
     k, real, info = min(m, n), a.real.dtype, np.zeros(count, INTEGER)
-    is_complex = a.dtype.kind == "c"
-    least = workspace.least_for_svd(m, n, is_complex, vectors, full, MAX_INTEGER)
+    has_imaginary = is_complex(a.dtype)
+    least = workspace.least_for_svd(m, n, has_imaginary, vectors, full, MAX_INTEGER)
     u_columns, vh_rows = (1, 1) if not vectors else (m, n) if full else (k, k)
     s = np.empty((count, k), real)
     u, vh = np.empty((count, m, u_columns), a.dtype), np.empty((count, vh_rows, n), a.dtype)
     reals = k * max(5 * k + 7, 2 * max(m, n) + 2 * k + 1) if vectors else 7 * k
-    after = [Scratch(reals, real)] * is_complex + [Scratch(8 * k, INTEGER), Each(info)]
+    after = [Scratch(reals, real)] * has_imaginary + [Scratch(8 * k, INTEGER), Each(info)]
     job = "N" if not vectors else "A" if full else "S"
     # The transpose is V^* S U^T, so each factor is the other's in LAPACK's order.
     before = (job, n, m, Each(a), n, Each(s), Each(vh), n, Each(u), u_columns)

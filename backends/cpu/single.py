@@ -18,7 +18,7 @@ from phi.backends.common import lu as general_lu
 from phi.backends.common import solve as general_solve
 from phi.backends.cpu import CpuContext, threads, workspace
 from phi.backends.cpu.workspace import INT32_MAX
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex, limits_of
 
 
 @threads.load_once
@@ -51,7 +51,7 @@ def triangular_solve_single(
 
 @cache
 def _ordinary_range(dtype: DType) -> tuple[float, float]:
-    limits = np.finfo(dtype)
+    limits = limits_of(dtype)
     return float(limits.tiny / limits.eps), float(limits.eps / limits.tiny)
 
 
@@ -122,8 +122,8 @@ def _is_ordinary(x: Any) -> bool:
 
 @lru_cache(maxsize=256)
 def _eigh_routine(dtype: DType, n: int, vectors: bool, is_lower: bool) -> tuple[Any, int]:
-    name = "heevd" if dtype.kind == "c" else "syevd"
-    least = workspace.least_for_eigh(n, dtype.kind == "c", vectors, INT32_MAX)
+    name = "heevd" if is_complex(dtype) else "syevd"
+    least = workspace.least_for_eigh(n, is_complex(dtype), vectors, INT32_MAX)
     advice = _lapack(f"{name}_lwork", dtype)(n, vectors, is_lower)[0]
     return _lapack(name, dtype), workspace.chosen(advice, least, INT32_MAX)
 
@@ -147,7 +147,7 @@ def eigvalsh_single(ctx: CpuContext, x: Any, UPLO: str) -> Any:
 
 @lru_cache(maxsize=256)
 def _svd_routine(dtype: DType, m: int, n: int, vectors: bool, full: bool) -> tuple[Any, int]:
-    least = workspace.least_for_svd(m, n, dtype.kind == "c", vectors, full, INT32_MAX)
+    least = workspace.least_for_svd(m, n, is_complex(dtype), vectors, full, INT32_MAX)
     advice = _lapack("gesdd_lwork", dtype)(m, n, vectors, full)[0]
     return _lapack("gesdd", dtype), workspace.chosen(advice, least, INT32_MAX)
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from phi.backends.cpu import threads
 from phi.backends.cpu.lanes import ALGORITHMS, ELEMENT_BYTES, RUN_BYTES
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex, limits_of
 
 _SHARE_BYTES = 1 << 16  # of tiles are taken by a thread at a time
 _THREAD_BYTES = 20 << 16  # of tiles, with the cheapest work, repay waking a thread
@@ -84,7 +84,7 @@ def run(
 def _code(name: str, dtype: DType) -> tuple[Callable[..., None], int]:
     from phi.backends.cpu.lanes import driver
 
-    return driver.driver(np.finfo(dtype).bits), driver.algorithm(name, dtype).address
+    return driver.driver(limits_of(dtype).bits), driver.algorithm(name, dtype).address
 
 
 class _Header(NamedTuple):
@@ -101,7 +101,7 @@ def _layout(dtype: DType, slots: tuple[tuple[_Shape, bool], ...]) -> tuple[_Head
     size = discard + 2 * ELEMENT_BYTES
     words, places = np.zeros(size // 8, np.int64), []
     for number, ((rows, columns), is_real) in enumerate(slots):
-        across = ELEMENT_BYTES // (2 if is_real and dtype.kind == "c" else 1)
+        across = ELEMENT_BYTES // (2 if is_real and is_complex(dtype) else 1)
         down = (columns | 1) * ELEMENT_BYTES  # odd, or a column would fall in few cache sets
         words[4 * number : 4 * number + 4] = size, rows, columns, down
         places.append((size, down, across))
@@ -127,7 +127,7 @@ def _moves(
     writes: bool,
 ) -> _Moves:
     start, down, across = place
-    number_bytes = np.finfo(dtype).bits // 8
+    number_bytes = limits_of(dtype).bits // 8
     i, j, imaginary = np.indices((*shape, dtype.itemsize // number_bytes)).reshape(3, -1)
     offsets = i * strides[0] + j * strides[1] + imaginary * number_bytes
     places = start + i * down + j * across + imaginary * (ELEMENT_BYTES // 2)

@@ -11,13 +11,13 @@ from phi.backends.cpu import lapack
 from phi.backends.cpu.conditions import MIN_COMPILED_BATCH
 from phi.backends.cpu.lanes import ALGORITHMS, driver, rows, strided, unrolled
 from phi.backends.cpu.matmul import unrolled_columns
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_floating, limits_of
 
 
 def steps(dtypes: Sequence[DType]) -> Iterator[tuple[str, Callable[[], object]]]:
     """Yield a name and a function for each piece. One that is on disk already is only loaded."""
     for dtype in dtypes:
-        yield f"{dtype} tiles", partial(driver.driver, np.finfo(dtype).bits)
+        yield f"{dtype} tiles", partial(driver.driver, limits_of(dtype).bits)
         for name in ALGORITHMS:
             yield f"{dtype} {name.partition('.')[2]}", partial(driver.algorithm, name, dtype)
         for size in rows.VECTOR_BYTES:
@@ -25,7 +25,7 @@ def steps(dtypes: Sequence[DType]) -> Iterator[tuple[str, Callable[[], object]]]
         yield f"{dtype} LAPACK loops", partial(_run_every_routine, dtype)
         for size in unrolled_columns(dtype):
             yield f"{dtype} matmul of {size}", partial(unrolled.unrolled_products, dtype, size)
-        if dtype.kind == "f":
+        if is_floating(dtype):
             for name in strided.OPERATIONS:
                 yield f"{dtype} {name}", partial(strided.loop, name, dtype)
 

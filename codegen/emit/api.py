@@ -226,12 +226,12 @@ class Api:
         return layout.definition(name, (*first, *inputs, "/", *keywords), plain_result(op, "Any"))
 
     def shorter_kernel_definitions(self) -> Iterator[Group]:
-        """Yield the types of kernels that leave out `ctx`, the optional attributes, or both."""
+        """Yield the types of kernels that leave out `ctx`, the last optional attributes, or both."""
         attributes = self.op.signature.attributes
         optional = [
             a.name for a in attributes if a.default is not Missing.DEFAULT or a.kind == "device"
         ]
         yield self.kernel_definition("__call__", "self")
-        if optional:
-            yield self.kernel_definition("__call__", "self", omitted=optional)
-            yield self.kernel_definition("__call__", "self", "ctx: Any", omitted=optional)
+        for kept in range(len(optional)):  # an op grows at the end
+            yield self.kernel_definition("__call__", "self", omitted=optional[kept:])
+            yield self.kernel_definition("__call__", "self", "ctx: Any", omitted=optional[kept:])

@@ -12,7 +12,7 @@ from phi.array_api._dlpack import from_dlpack
 from phi.core import arrays
 from phi.core.devices import memory
 from phi.core.devices.backend import device_of, host, parse_device
-from phi.core.dtypes import as_dtype
+from phi.core.dtypes import as_dtype, is_bool, is_complex
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, tensor, wrap
 
@@ -104,7 +104,7 @@ def astype(x: Tensor, dtype: Any, /, *, copy: bool = True, device: str | None = 
     x, dtype = x if x.__class__ is Tensor else asarray(x), as_dtype(dtype)
     if not copy and _is_already(x, dtype, device):
         return x
-    if x.dtype.kind == "c" and dtype.kind not in "cb":
+    if is_complex(x.dtype) and not (is_complex(dtype) or is_bool(dtype)):
         raise InvalidType(f"astype: {dtype} would drop the imaginary part; take real() first")
     return x.to(device, dtype)
 

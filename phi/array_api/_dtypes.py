@@ -23,7 +23,7 @@ from numpy import (
 )
 
 from phi.core.dispatch.operands import WEAK
-from phi.core.dtypes import DType, as_dtype
+from phi.core.dtypes import DType, as_dtype, limits_of
 from phi.core.errors import InvalidType
 
 __all__ = [
@@ -64,7 +64,7 @@ def _dtype_of(value: Any) -> DType:
 
 
 def finfo(type: Any, /) -> FloatInfo:
-    info = np.finfo(_dtype_of(type))
+    info = limits_of(_dtype_of(type))
     limits = map(float, (info.eps, info.max, info.min, info.smallest_normal))
     return FloatInfo._make((info.bits, *limits, info.dtype))
 

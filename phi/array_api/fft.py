@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from phi import ops
 from phi.array_api._creation import arange
-from phi.core.dtypes import as_dtype
+from phi.core.dtypes import as_dtype, is_floating
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor
 from phi.infermeta.algebra import axes_of, axis_of
@@ -93,7 +93,7 @@ def _frequencies(cycles: Tensor, n: int, spacing: float, dtype: Any) -> Tensor:
     dtype = as_dtype("float64" if dtype is None else dtype)
     if n < 1:
         raise InvalidArgument(f"n, the number of points, must be at least 1, got {n}")
-    if dtype.kind != "f":
+    if not is_floating(dtype):
         raise InvalidType(f"frequencies need a real floating dtype, got {dtype}")
     return (cycles / (n * spacing)).cast(dtype)
 

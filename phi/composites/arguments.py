@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from phi.core.dtypes import is_integer
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
 
@@ -17,9 +18,9 @@ def clip(x: Any, low: Any, high: Any) -> tuple[Any, Any, Any]:
     """Drop a Python int that no integer of the result's dtype can pass, since it would not fit."""
     given = [value for value in (x, low, high) if value is not None and type(value) is not int]
     dtypes = [getattr(value, "dtype", None) for value in given]
-    if not dtypes or not all(isinstance(d, np.dtype) and d.kind in "iu" for d in dtypes):
+    if not dtypes or not all(isinstance(d, np.dtype) and is_integer(d) for d in dtypes):
         return x, low, high
-    if (dtype := np.result_type(*dtypes)).kind in "iu":
+    if is_integer(dtype := np.result_type(*dtypes)):
         limits = np.iinfo(dtype)
         low = None if type(low) is int and low < limits.min else low
         high = None if type(high) is int and high > limits.max else high

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from phi import ops
+from phi.core.dtypes import is_bool
 from phi.core.tensor import Tensor
 from phi.infermeta.shapes import pad_pairs, pad_values
 
@@ -45,7 +46,7 @@ def diff(x: Tensor, n: int, axis: int) -> Tensor:
     before = [slice(None)] * (axis % x.ndim)
     for _ in range(min(n, x.shape[axis])):
         later, earlier = x[*before, 1:], x[*before, :-1]
-        x = later != earlier if x.dtype.kind == "b" else later - earlier
+        x = later != earlier if is_bool(x.dtype) else later - earlier
     return x if n else x.cast(x.dtype)
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from phi import ops
+from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
 
@@ -28,7 +27,7 @@ def matrix_rank(x: Tensor, tol: float | None, hermitian: bool, rtol: float | Non
         raise InvalidArgument("give tol or rtol, not both")
     s = ops.svdvals(x.detach())
     if rtol is None:
-        rtol = max(x.shape[-2:]) * float(np.finfo(s.dtype).eps)
+        rtol = max(x.shape[-2:]) * epsilon(s.dtype)
     return ops.sum(s > (s[..., :1] * rtol if tol is None else tol), -1)
 
 

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from phi import ops
-from phi.core.dtypes import real_of
+from phi.core.dtypes import is_complex, is_half, real_of
 from phi.core.tensor import Tensor
 from phi.infermeta.algebra import axes_of
 
@@ -96,7 +96,7 @@ def _deviations(x: Tensor, axis: Axes, ddof: float) -> tuple[Tensor, float]:
 
 def _divided(x: Tensor, size: Tensor) -> Tensor:
     """Complex division would invert the size first, which overflows if it is subnormal."""
-    return ops.complex(x.real / size, x.imag / size) if x.dtype.kind == "c" else x / size
+    return ops.complex(x.real / size, x.imag / size) if is_complex(x.dtype) else x / size
 
 
 def _size(x: Tensor) -> Tensor:
@@ -105,11 +105,11 @@ def _size(x: Tensor) -> Tensor:
 
 
 def _squared_size(x: Tensor) -> Tensor:
-    return ops.square(x.real) + ops.square(x.imag) if x.dtype.kind == "c" else ops.square(x)
+    return ops.square(x.real) + ops.square(x.imag) if is_complex(x.dtype) else ops.square(x)
 
 
 def _widened(x: Tensor) -> Tensor:
-    return x.cast(np.float32) if x.dtype == np.float16 else x
+    return x.cast(np.float32) if is_half(x.dtype) else x
 
 
 def _as(result: Tensor, x: Tensor, axis: Axes, keepdim: bool) -> Tensor:

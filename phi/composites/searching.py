@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from phi import ops
+from phi.core.dtypes import is_complex
 from phi.core.tensor import Tensor, wrap
 
 
@@ -10,7 +11,7 @@ def unique_all(x: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """A stable sort brings equal elements together, with the first of them in front."""
     flat = x.reshape(x.size)
     keys = flat.detach()
-    if x.dtype.kind == "c":
+    if is_complex(x.dtype):
         order = ops.argsort(keys.imag)
         order = order[ops.argsort(keys.real[order])]
     else:

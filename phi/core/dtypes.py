@@ -1,4 +1,4 @@
-"""The dtypes that Phi computes in, their groups, and their real and complex counterparts."""
+"""The dtypes that Phi computes in, and every question about one, such as its kind or epsilon."""
 
 from __future__ import annotations
 
@@ -56,9 +56,54 @@ def describe(names: Iterable[str]) -> str:
     return ", ".join(listed)
 
 
+def is_bool(dtype: DType) -> bool:
+    return dtype.kind == "b"
+
+
+def is_integer(dtype: DType) -> bool:
+    return dtype.kind in "iu"
+
+
+def is_signed_integer(dtype: DType) -> bool:
+    return dtype.kind == "i"
+
+
+def is_exact(dtype: DType) -> bool:
+    """Bool or integer."""
+    return dtype.kind in "biu"
+
+
+def is_half(dtype: DType) -> bool:
+    return dtype.char == "e"
+
+
+def is_floating(dtype: DType) -> bool:
+    """Real floating point, half precision included."""
+    return dtype.kind == "f"
+
+
+def is_complex(dtype: DType) -> bool:
+    return dtype.kind == "c"
+
+
+def is_inexact(dtype: DType) -> bool:
+    """Floating or complex. Values of these dtypes carry gradients."""
+    return dtype.kind in "fc"
+
+
+def limits_of(dtype: Any) -> np.finfo[Any]:
+    """Return the range and the precision of an inexact dtype."""
+    return np.finfo(dtype)
+
+
+def epsilon(dtype: DType) -> float:
+    """Return the distance from 1 to the next larger number."""
+    return float(limits_of(dtype).eps)
+
+
 def real_of(dtype: DType) -> DType:
     """Return the dtype of the real part."""
-    return np.finfo(dtype).dtype if dtype.kind == "c" else dtype
+    return limits_of(dtype).dtype if is_complex(dtype) else dtype
 
 
 def complex_of(dtype: DType) -> DType:
@@ -66,11 +111,6 @@ def complex_of(dtype: DType) -> DType:
     return np.promote_types(dtype, np.complex64)
 
 
-def is_differentiable(dtype: DType) -> bool:
-    """Tell whether values of this dtype carry a gradient."""
-    return dtype.kind in "fc"
-
-
 def wider(dtype: DType) -> DType:
-    """Return the next precision of a floating or complex dtype, in which to add up many terms."""
-    return np.promote_types(dtype, np.float32 if dtype == np.float16 else np.float64)
+    """Return the next precision of an inexact dtype, in which to add up many terms."""
+    return np.promote_types(dtype, np.float32 if is_half(dtype) else np.float64)

@@ -11,6 +11,7 @@ import numpy as np
 from phi.core import arrays, hooks, views
 from phi.core.devices import failures, memory
 from phi.core.dispatch import operands
+from phi.core.dtypes import is_bool, is_complex, is_exact
 from phi.core.errors import InvalidType, OutOfRange
 from phi.core.records.attributes import ARRAY
 from phi.core.tensor import Tensor, from_python, layers, storage
@@ -37,9 +38,9 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
     if not operands.is_operand(value):
         value = x._meta.device.from_host(from_python(value, x.dtype, "the assigned value"))
     dtype = operands.describe(value).dtype
-    if dtype.kind == "c" and x.dtype.kind != "c":
+    if is_complex(dtype) and not is_complex(x.dtype):
         raise InvalidType(f"cannot assign {dtype} into a Tensor of {x.dtype}; take .real first")
-    if x.dtype.kind in "biu" and value.__class__ is Tensor and value.requires_grad:
+    if is_exact(x.dtype) and value.__class__ is Tensor and value.requires_grad:
         raise InvalidType(
             f"assigning into a Tensor of {x.dtype} would truncate the value and lose its gradient; "
             f"make that Tensor {dtype}"
@@ -92,7 +93,7 @@ def _split(x: Any, items: list[Any]) -> tuple[Any, list[Any], tuple[Any, ...]]:
             template.append(item)
             continue
         members = [item]
-        if item.dtype.kind == "b":
+        if is_bool(item.dtype):
             if any(earlier is ... for earlier in items[:position]):
                 axis = x.ndim - sum(map(_axes_used, items[position:]))
             else:
@@ -117,8 +118,8 @@ def _as_item(item: Any) -> Any:
                 f"an index must be an int, a slice, None, ... or an array, got {item!r}"
             )
         item = arrays.to_numpy(item, "the index")
-        item = item if item.size or item.dtype.kind == "b" else item.astype(np.int64)
-    if item.dtype.kind not in "biu":
+        item = item if item.size or is_bool(item.dtype) else item.astype(np.int64)
+    if not is_exact(item.dtype):
         raise OutOfRange(f"an index array must hold integers or bools, got {item.dtype}")
     return item
 
@@ -130,7 +131,7 @@ def _axes_used(item: Any) -> int:
 
 
 def _is_mask(item: Any) -> bool:
-    return hasattr(item, "dtype") and item.dtype.kind == "b"
+    return hasattr(item, "dtype") and is_bool(item.dtype)
 
 
 def _check_mask(mask: Any, dims: tuple[Any, ...]) -> None:

@@ -16,7 +16,7 @@ from phi.core.dispatch.keys import freeze, keys, list_key
 from phi.core.dispatch.operands import as_list, defers_to, is_array_like, refuse_matrix
 from phi.core.dispatch.plans import bridged, placement, plan
 from phi.core.dispatch.registry import install
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex
 from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
 from phi.core.foreign import Traced
 from phi.core.indexing import get_item, set_item
@@ -115,7 +115,7 @@ def declared_kernel(
 
 def if_complex(function: Callable[[Any], Any], x: Any) -> Any:
     """Apply a function that would only copy a real array."""
-    return function(x) if x.dtype.kind == "c" else x
+    return function(x) if is_complex(x.dtype) else x
 
 
 def placeholder(value: Any) -> Any:

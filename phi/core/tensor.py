@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from phi.core import arrays, hooks
 from phi.core.devices.backend import Device, device_of, host, parse_device
-from phi.core.dtypes import DType, as_dtype, is_differentiable
+from phi.core.dtypes import DType, as_dtype, is_complex, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet, warn
 from phi.core.meta import Meta, placed
 from phi.core.trace import Edge, Leaf, Trace
@@ -255,7 +255,7 @@ class Tensor(TensorMethods):
         return int(self._constant("an int"))
 
     def __index__(self) -> int:
-        if self.dtype.kind not in "iu" or self.ndim:
+        if not is_integer(self.dtype) or self.ndim:
             raise InvalidType("only a 0-d integer Tensor can be used as an int")
         return int(self)
 
@@ -316,9 +316,9 @@ def tensor(
     found = as_dtype(data.dtype)
     dtype = found if dtype is None else as_dtype(dtype)
     target = source if device is None else parse_device(device)
-    if requires_grad and not is_differentiable(dtype):
+    if requires_grad and not is_inexact(dtype):
         raise InvalidType(f"tensor: requires_grad needs a floating or complex dtype, got {dtype}")
-    if found.kind == "c" and dtype.kind != "c":
+    if is_complex(found) and not is_complex(dtype):
         raise InvalidType(f"tensor: {dtype} would drop the imaginary part; take .real first")
     result = wrap(move(source.run(data.astype, dtype), source, target))
     if requires_grad:
@@ -330,8 +330,8 @@ def tensor(
 def from_python(data: Any, dtype: Any, name: str) -> Any:
     """Convert numbers that are about to be cast, and refuse Python ints that would wrap round."""
     array = arrays.to_numpy(data, name)
-    if dtype is not None and not hasattr(data, "dtype") and array.dtype.kind in "iu":
-        if as_dtype(dtype).kind in "iu" and (array.astype(dtype) != array).any():
+    if dtype is not None and not hasattr(data, "dtype") and is_integer(array.dtype):
+        if is_integer(as_dtype(dtype)) and (array.astype(dtype) != array).any():
             raise InvalidArgument(f"{name} has values that do not fit {as_dtype(dtype)}")
     return array
 

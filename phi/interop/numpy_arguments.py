@@ -12,6 +12,7 @@ from phi.array_api import asarray
 from phi.array_api._statistics import in_dtype
 from phi.core.devices.backend import device_of
 from phi.core.dispatch.operands import WEAK
+from phi.core.dtypes import is_bool, is_integer
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, is_constant, meta_of, plain
 
@@ -113,9 +114,9 @@ def _neutral(ufunc: np.ufunc, dtype: np.dtype[Any]) -> Any:
     """Return a Python number that changes no result, and promotes nothing unless it must."""
     if ufunc.identity is not None:
         return bool(ufunc.identity) if ufunc.identity in (0, 1) else ufunc.identity
-    if dtype.kind == "b":
+    if is_bool(dtype):
         return ufunc is np.minimum
     low, high = (
-        (np.iinfo(dtype).min, np.iinfo(dtype).max) if dtype.kind in "iu" else (-np.inf, np.inf)
+        (np.iinfo(dtype).min, np.iinfo(dtype).max) if is_integer(dtype) else (-np.inf, np.inf)
     )
     return high if ufunc is np.minimum else low

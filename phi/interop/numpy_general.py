@@ -16,6 +16,7 @@ import numpy as np
 from phi import array_api as xp
 from phi import ops
 from phi.array_api._statistics import in_dtype
+from phi.core.dtypes import is_complex, is_floating
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
 from phi.interop.numpy_arguments import beside, no_op, reduce
@@ -63,7 +64,7 @@ def _spread(op: Adapter) -> Adapter:
     ) -> Tensor:
         if correction is not None and ddof:
             raise InvalidArgument(f"numpy.{op.__name__}: give ddof or correction, not both")
-        if dtype is not None and (a.dtype.kind == "c" or np.dtype(dtype).kind != "f"):
+        if dtype is not None and (is_complex(a.dtype) or not is_floating(np.dtype(dtype))):
             raise no_op(f"numpy.{op.__name__}", "dtype")
         return in_dtype(op, a, dtype, axis, ddof=correction or ddof, keepdim=keepdims)
 
@@ -249,8 +250,8 @@ ADAPTERS: dict[Any, Adapter] = {
     np.shape: lambda a: a.shape,
     np.ndim: lambda a: a.ndim,
     np.size: _size,
-    np.iscomplexobj: lambda x: x.dtype.kind == "c",
-    np.isrealobj: lambda x: x.dtype.kind != "c",
+    np.iscomplexobj: lambda x: is_complex(x.dtype),
+    np.isrealobj: lambda x: not is_complex(x.dtype),
     np.result_type: xp.result_type,
     np.can_cast: lambda from_, to, casting="safe": np.can_cast(from_.dtype, to, casting),
     # New arrays

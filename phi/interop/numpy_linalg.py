@@ -10,6 +10,7 @@ import numpy as np
 
 from phi import ops
 from phi.array_api import fft, linalg
+from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
 from phi.interop.numpy_arguments import beside
@@ -35,7 +36,7 @@ def _svd(a: Tensor, full_matrices: bool = True, compute_uv: bool = True) -> Any:
 
 
 def _epsilon(x: Tensor) -> float:
-    return float(np.finfo(np.result_type(x.dtype, 1.0)).eps)
+    return epsilon(np.result_type(x.dtype, 1.0))
 
 
 def _pinv(a: Tensor, rcond: Any = None, *, rtol: Any = _NOT_GIVEN) -> Tensor:

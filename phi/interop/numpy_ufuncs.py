@@ -12,6 +12,7 @@ import numpy as np
 from phi import ops
 from phi.array_api._statistics import in_dtype
 from phi.core.dispatch.operands import WEAK, is_array_like
+from phi.core.dtypes import is_complex, is_exact, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, wrap
 from phi.interop.numpy_arguments import beside, no_op, reduce, store
@@ -30,12 +31,12 @@ _SAME_NAME = """
 
 def _inexact(x: Any) -> Any:
     """Give integers the smallest floating dtype that holds them, as these ufuncs do."""
-    return x if x.dtype.kind in "fc" else x.cast(np.promote_types(x.dtype, np.float16))
+    return x if is_inexact(x.dtype) else x.cast(np.promote_types(x.dtype, np.float16))
 
 
 def _real(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def checked(x: Any) -> Any:
-        if x.dtype.kind == "c":
+        if is_complex(x.dtype):
             raise InvalidType(f"this ufunc takes real numbers, got {x.dtype}")
         return function(_inexact(x))
 
@@ -43,7 +44,7 @@ def _real(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 def _reciprocal(x: Tensor) -> Tensor:
-    if x.dtype.kind not in "fc":
+    if not is_inexact(x.dtype):
         raise InvalidType("numpy.reciprocal rounds integers, which no op does; use 1 / x")
     return ops.reciprocal(x)
 
@@ -134,7 +135,7 @@ def _call(
         # What is left out must neither warn nor put NaN into a gradient.
         harmless = 2.0 if ufunc is np.arccosh else 0.5
         inputs = [
-            x if type(x) in WEAK else ops.where(where, x, x.dtype.kind in "biu" or harmless)
+            x if type(x) in WEAK else ops.where(where, x, is_exact(x.dtype) or harmless)
             for x in inputs
         ]
     results = op(*inputs, **axis)

@@ -18,7 +18,7 @@ from phi.core.dispatch import conversion
 from phi.core.dispatch.analysis import analyse
 from phi.core.dispatch.operands import WEAK
 from phi.core.dispatch.plans import invoke
-from phi.core.dtypes import is_differentiable
+from phi.core.dtypes import is_inexact
 from phi.core.errors import PhiError
 from phi.core.meta import Meta, with_shape
 from phi.core.records.call import BoundOp
@@ -215,7 +215,7 @@ class Pushforward(Program):
 
     def infer(self, *arguments: Any) -> list[Any]:
         outputs = arguments[self.count : -self.count]
-        return _only(outputs, [y is not None and is_differentiable(y.dtype) for y in outputs])
+        return _only(outputs, [y is not None and is_inexact(y.dtype) for y in outputs])
 
     def underived(self, arguments: int, outputs: int) -> dict[int, PhiError]:
         return self.program.underived(self.count, outputs)

@@ -156,11 +156,35 @@ class TriangularSolveKernel3(Protocol):
         ...
 
 
+class TriangularSolveKernel4(Protocol):
+    def __call__(self, x: Any, y: Any, /, *, upper: bool) -> Any:
+        ...
+
+
+class TriangularSolveKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, upper: bool) -> Any:
+        ...
+
+
+class TriangularSolveKernel6(Protocol):
+    def __call__(self, x: Any, y: Any, /, *, upper: bool, transpose: bool) -> Any:
+        ...
+
+
+class TriangularSolveKernel7(Protocol):
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, upper: bool, transpose: bool) -> Any:
+        ...
+
+
 def _triangular_solve() -> list[
     signatures.TriangularSolveKernel
     | TriangularSolveKernel1
     | TriangularSolveKernel2
     | TriangularSolveKernel3
+    | TriangularSolveKernel4
+    | TriangularSolveKernel5
+    | TriangularSolveKernel6
+    | TriangularSolveKernel7
 ]:
     return [
         phi.backends.common.cholesky.triangular_solve,
@@ -283,11 +307,23 @@ class LuUnpackKernel3(Protocol):
         ...
 
 
+class LuUnpackKernel4(Protocol):
+    def __call__(self, x: Any, y: Any, /, *, unpack_ludata: bool) -> tuple[Any, Any, Any]:
+        ...
+
+
+class LuUnpackKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, unpack_ludata: bool) -> tuple[Any, Any, Any]:
+        ...
+
+
 def _lu_unpack() -> list[
     signatures.LuUnpackKernel
     | LuUnpackKernel1
     | LuUnpackKernel2
     | LuUnpackKernel3
+    | LuUnpackKernel4
+    | LuUnpackKernel5
 ]:
     return [
         phi.backends.common.lu.lu_unpack,
@@ -311,11 +347,23 @@ class SwapRowsKernel3(Protocol):
         ...
 
 
+class SwapRowsKernel4(Protocol):
+    def __call__(self, x: Any, pivots: Any, /, *, inverse: bool) -> Any:
+        ...
+
+
+class SwapRowsKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, pivots: Any, /, *, inverse: bool) -> Any:
+        ...
+
+
 def _swap_rows() -> list[
     signatures.SwapRowsKernel
     | SwapRowsKernel1
     | SwapRowsKernel2
     | SwapRowsKernel3
+    | SwapRowsKernel4
+    | SwapRowsKernel5
 ]:
     return [
         phi.backends.common.lu.swap_rows,
@@ -424,11 +472,23 @@ class EighKernel3(Protocol):
         ...
 
 
+class EighKernel4(Protocol):
+    def __call__(self, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
+        ...
+
+
+class EighKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
+        ...
+
+
 def _eigh() -> list[
     signatures.EighKernel
     | EighKernel1
     | EighKernel2
     | EighKernel3
+    | EighKernel4
+    | EighKernel5
 ]:
     return [
         phi.backends.common.spectral.eigh,
@@ -483,11 +543,23 @@ class SvdKernel3(Protocol):
         ...
 
 
+class SvdKernel4(Protocol):
+    def __call__(self, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
+        ...
+
+
+class SvdKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
+        ...
+
+
 def _svd() -> list[
     signatures.SvdKernel
     | SvdKernel1
     | SvdKernel2
     | SvdKernel3
+    | SvdKernel4
+    | SvdKernel5
 ]:
     return [
         phi.backends.common.spectral.svd,
@@ -581,11 +653,23 @@ class PinvKernel3(Protocol):
         ...
 
 
+class PinvKernel4(Protocol):
+    def __call__(self, x: Any, /, *, rcond: float | None) -> Any:
+        ...
+
+
+class PinvKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, rcond: float | None) -> Any:
+        ...
+
+
 def _pinv() -> list[
     signatures.PinvKernel
     | PinvKernel1
     | PinvKernel2
     | PinvKernel3
+    | PinvKernel4
+    | PinvKernel5
 ]:
     return [
         phi.backends.common.spectral.pinv,
@@ -615,11 +699,31 @@ class LstsqKernel3(Protocol):
         ...
 
 
+class LstsqKernel4(Protocol):
+    def __call__(self, x: Any, y: Any, /, *, rcond: float | None) -> tuple[Any, Any, Any, Any]:
+        ...
+
+
+class LstsqKernel5(Protocol):
+    def __call__(
+        self,
+        ctx: Any,
+        x: Any,
+        y: Any,
+        /,
+        *,
+        rcond: float | None,
+    ) -> tuple[Any, Any, Any, Any]:
+        ...
+
+
 def _lstsq() -> list[
     signatures.LstsqKernel
     | LstsqKernel1
     | LstsqKernel2
     | LstsqKernel3
+    | LstsqKernel4
+    | LstsqKernel5
 ]:
     return [
         phi.backends.common.spectral.lstsq,
@@ -1223,11 +1327,23 @@ class SumKernel3(Protocol):
         ...
 
 
+class SumKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
+class SumKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
 def _sum() -> list[
     signatures.SumKernel
     | SumKernel1
     | SumKernel2
     | SumKernel3
+    | SumKernel4
+    | SumKernel5
 ]:
     return [
         phi.backends.common.reduction.sum_over,
@@ -1249,11 +1365,23 @@ class MeanKernel3(Protocol):
         ...
 
 
+class MeanKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
+class MeanKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
 def _mean() -> list[
     signatures.MeanKernel
     | MeanKernel1
     | MeanKernel2
     | MeanKernel3
+    | MeanKernel4
+    | MeanKernel5
 ]:
     return [
         phi.backends.common.reduction.mean_over,
@@ -1275,11 +1403,23 @@ class ProdKernel3(Protocol):
         ...
 
 
+class ProdKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
+class ProdKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
 def _prod() -> list[
     signatures.ProdKernel
     | ProdKernel1
     | ProdKernel2
     | ProdKernel3
+    | ProdKernel4
+    | ProdKernel5
 ]:
     return [
         phi.backends.common.reduction.prod_over,
@@ -1301,11 +1441,23 @@ class MaxKernel3(Protocol):
         ...
 
 
+class MaxKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
+class MaxKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
 def _max() -> list[
     signatures.MaxKernel
     | MaxKernel1
     | MaxKernel2
     | MaxKernel3
+    | MaxKernel4
+    | MaxKernel5
 ]:
     return [
         phi.backends.common.reduction.max_over,
@@ -1327,11 +1479,23 @@ class MinKernel3(Protocol):
         ...
 
 
+class MinKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
+class MinKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
 def _min() -> list[
     signatures.MinKernel
     | MinKernel1
     | MinKernel2
     | MinKernel3
+    | MinKernel4
+    | MinKernel5
 ]:
     return [
         phi.backends.common.reduction.min_over,
@@ -1353,11 +1517,23 @@ class LogsumexpKernel3(Protocol):
         ...
 
 
+class LogsumexpKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
+class LogsumexpKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
 def _logsumexp() -> list[
     signatures.LogsumexpKernel
     | LogsumexpKernel1
     | LogsumexpKernel2
     | LogsumexpKernel3
+    | LogsumexpKernel4
+    | LogsumexpKernel5
 ]:
     return [
         phi.backends.common.reduction.logsumexp,
@@ -1497,11 +1673,23 @@ class ArgmaxKernel3(Protocol):
         ...
 
 
+class ArgmaxKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
+
+
+class ArgmaxKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any:
+        ...
+
+
 def _argmax() -> list[
     signatures.ArgmaxKernel
     | ArgmaxKernel1
     | ArgmaxKernel2
     | ArgmaxKernel3
+    | ArgmaxKernel4
+    | ArgmaxKernel5
 ]:
     return [
         phi.backends.common.reduction.argmax,
@@ -1523,11 +1711,23 @@ class ArgminKernel3(Protocol):
         ...
 
 
+class ArgminKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
+
+
+class ArgminKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any:
+        ...
+
+
 def _argmin() -> list[
     signatures.ArgminKernel
     | ArgminKernel1
     | ArgminKernel2
     | ArgminKernel3
+    | ArgminKernel4
+    | ArgminKernel5
 ]:
     return [
         phi.backends.common.reduction.argmin,
@@ -1549,11 +1749,23 @@ class AnyKernel3(Protocol):
         ...
 
 
+class AnyKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
+class AnyKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
 def _any() -> list[
     signatures.AnyKernel
     | AnyKernel1
     | AnyKernel2
     | AnyKernel3
+    | AnyKernel4
+    | AnyKernel5
 ]:
     return [
         phi.backends.common.reduction.any_over,
@@ -1575,11 +1787,23 @@ class AllKernel3(Protocol):
         ...
 
 
+class AllKernel4(Protocol):
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
+class AllKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
+
+
 def _all() -> list[
     signatures.AllKernel
     | AllKernel1
     | AllKernel2
     | AllKernel3
+    | AllKernel4
+    | AllKernel5
 ]:
     return [
         phi.backends.common.reduction.all_over,
@@ -1831,11 +2055,35 @@ class DiagonalKernel3(Protocol):
         ...
 
 
+class DiagonalKernel4(Protocol):
+    def __call__(self, x: Any, /, *, offset: int) -> Any:
+        ...
+
+
+class DiagonalKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int) -> Any:
+        ...
+
+
+class DiagonalKernel6(Protocol):
+    def __call__(self, x: Any, /, *, offset: int, axis1: int) -> Any:
+        ...
+
+
+class DiagonalKernel7(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int) -> Any:
+        ...
+
+
 def _diagonal() -> list[
     signatures.DiagonalKernel
     | DiagonalKernel1
     | DiagonalKernel2
     | DiagonalKernel3
+    | DiagonalKernel4
+    | DiagonalKernel5
+    | DiagonalKernel6
+    | DiagonalKernel7
 ]:
     return [
         phi.backends.common.shape.diagonal,
@@ -1857,11 +2105,35 @@ class DiagEmbedKernel3(Protocol):
         ...
 
 
+class DiagEmbedKernel4(Protocol):
+    def __call__(self, x: Any, /, *, offset: int) -> Any:
+        ...
+
+
+class DiagEmbedKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int) -> Any:
+        ...
+
+
+class DiagEmbedKernel6(Protocol):
+    def __call__(self, x: Any, /, *, offset: int, axis1: int) -> Any:
+        ...
+
+
+class DiagEmbedKernel7(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int) -> Any:
+        ...
+
+
 def _diag_embed() -> list[
     signatures.DiagEmbedKernel
     | DiagEmbedKernel1
     | DiagEmbedKernel2
     | DiagEmbedKernel3
+    | DiagEmbedKernel4
+    | DiagEmbedKernel5
+    | DiagEmbedKernel6
+    | DiagEmbedKernel7
 ]:
     return [
         phi.backends.common.shape.diag_embed,
@@ -2166,11 +2438,35 @@ class FftKernel3(Protocol):
         ...
 
 
+class FftKernel4(Protocol):
+    def __call__(self, x: Any, /, *, n: int | None) -> Any:
+        ...
+
+
+class FftKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any:
+        ...
+
+
+class FftKernel6(Protocol):
+    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
+
+
+class FftKernel7(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
+
+
 def _fft() -> list[
     signatures.FftKernel
     | FftKernel1
     | FftKernel2
     | FftKernel3
+    | FftKernel4
+    | FftKernel5
+    | FftKernel6
+    | FftKernel7
 ]:
     return [
         phi.backends.common.fourier.fft,
@@ -2200,11 +2496,35 @@ class IfftKernel3(Protocol):
         ...
 
 
+class IfftKernel4(Protocol):
+    def __call__(self, x: Any, /, *, n: int | None) -> Any:
+        ...
+
+
+class IfftKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any:
+        ...
+
+
+class IfftKernel6(Protocol):
+    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
+
+
+class IfftKernel7(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
+
+
 def _ifft() -> list[
     signatures.IfftKernel
     | IfftKernel1
     | IfftKernel2
     | IfftKernel3
+    | IfftKernel4
+    | IfftKernel5
+    | IfftKernel6
+    | IfftKernel7
 ]:
     return [
         phi.backends.common.fourier.ifft,
@@ -2234,11 +2554,35 @@ class RfftKernel3(Protocol):
         ...
 
 
+class RfftKernel4(Protocol):
+    def __call__(self, x: Any, /, *, n: int | None) -> Any:
+        ...
+
+
+class RfftKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any:
+        ...
+
+
+class RfftKernel6(Protocol):
+    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
+
+
+class RfftKernel7(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
+
+
 def _rfft() -> list[
     signatures.RfftKernel
     | RfftKernel1
     | RfftKernel2
     | RfftKernel3
+    | RfftKernel4
+    | RfftKernel5
+    | RfftKernel6
+    | RfftKernel7
 ]:
     return [
         phi.backends.common.fourier.rfft,
@@ -2268,11 +2612,35 @@ class IrfftKernel3(Protocol):
         ...
 
 
+class IrfftKernel4(Protocol):
+    def __call__(self, x: Any, /, *, n: int | None) -> Any:
+        ...
+
+
+class IrfftKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any:
+        ...
+
+
+class IrfftKernel6(Protocol):
+    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
+
+
+class IrfftKernel7(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
+
+
 def _irfft() -> list[
     signatures.IrfftKernel
     | IrfftKernel1
     | IrfftKernel2
     | IrfftKernel3
+    | IrfftKernel4
+    | IrfftKernel5
+    | IrfftKernel6
+    | IrfftKernel7
 ]:
     return [
         phi.backends.common.fourier.irfft,
@@ -2301,11 +2669,23 @@ class ZerosKernel3(Protocol):
         ...
 
 
+class ZerosKernel4(Protocol):
+    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
+
+
+class ZerosKernel5(Protocol):
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
+
+
 def _zeros() -> list[
     signatures.ZerosKernel
     | ZerosKernel1
     | ZerosKernel2
     | ZerosKernel3
+    | ZerosKernel4
+    | ZerosKernel5
 ]:
     return [
         phi.backends.common.creation.zeros,
@@ -2334,11 +2714,23 @@ class OnesKernel3(Protocol):
         ...
 
 
+class OnesKernel4(Protocol):
+    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
+
+
+class OnesKernel5(Protocol):
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
+
+
 def _ones() -> list[
     signatures.OnesKernel
     | OnesKernel1
     | OnesKernel2
     | OnesKernel3
+    | OnesKernel4
+    | OnesKernel5
 ]:
     return [
         phi.backends.common.creation.ones,
@@ -2367,11 +2759,23 @@ class EmptyKernel3(Protocol):
         ...
 
 
+class EmptyKernel4(Protocol):
+    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
+
+
+class EmptyKernel5(Protocol):
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
+
+
 def _empty() -> list[
     signatures.EmptyKernel
     | EmptyKernel1
     | EmptyKernel2
     | EmptyKernel3
+    | EmptyKernel4
+    | EmptyKernel5
 ]:
     return [
         phi.backends.common.creation.empty,
@@ -2401,11 +2805,38 @@ class FullKernel3(Protocol):
         ...
 
 
+class FullKernel4(Protocol):
+    def __call__(
+        self,
+        /,
+        *,
+        shape: tuple[int, ...],
+        fill_value: Scalar,
+        dtype: DType | None,
+    ) -> Any:
+        ...
+
+
+class FullKernel5(Protocol):
+    def __call__(
+        self,
+        ctx: Any,
+        /,
+        *,
+        shape: tuple[int, ...],
+        fill_value: Scalar,
+        dtype: DType | None,
+    ) -> Any:
+        ...
+
+
 def _full() -> list[
     signatures.FullKernel
     | FullKernel1
     | FullKernel2
     | FullKernel3
+    | FullKernel4
+    | FullKernel5
 ]:
     return [
         phi.backends.common.creation.full,
@@ -2436,11 +2867,47 @@ class EyeKernel3(Protocol):
         ...
 
 
+class EyeKernel4(Protocol):
+    def __call__(self, /, *, n: int, m: int | None) -> Any:
+        ...
+
+
+class EyeKernel5(Protocol):
+    def __call__(self, ctx: Any, /, *, n: int, m: int | None) -> Any:
+        ...
+
+
+class EyeKernel6(Protocol):
+    def __call__(self, /, *, n: int, m: int | None, k: int) -> Any:
+        ...
+
+
+class EyeKernel7(Protocol):
+    def __call__(self, ctx: Any, /, *, n: int, m: int | None, k: int) -> Any:
+        ...
+
+
+class EyeKernel8(Protocol):
+    def __call__(self, /, *, n: int, m: int | None, k: int, dtype: DType | None) -> Any:
+        ...
+
+
+class EyeKernel9(Protocol):
+    def __call__(self, ctx: Any, /, *, n: int, m: int | None, k: int, dtype: DType | None) -> Any:
+        ...
+
+
 def _eye() -> list[
     signatures.EyeKernel
     | EyeKernel1
     | EyeKernel2
     | EyeKernel3
+    | EyeKernel4
+    | EyeKernel5
+    | EyeKernel6
+    | EyeKernel7
+    | EyeKernel8
+    | EyeKernel9
 ]:
     return [
         phi.backends.common.creation.eye,
@@ -2471,11 +2938,64 @@ class ArangeKernel3(Protocol):
         ...
 
 
+class ArangeKernel4(Protocol):
+    def __call__(self, /, *, start: Scalar, stop: Scalar | None) -> Any:
+        ...
+
+
+class ArangeKernel5(Protocol):
+    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar | None) -> Any:
+        ...
+
+
+class ArangeKernel6(Protocol):
+    def __call__(self, /, *, start: Scalar, stop: Scalar | None, step: Scalar) -> Any:
+        ...
+
+
+class ArangeKernel7(Protocol):
+    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar | None, step: Scalar) -> Any:
+        ...
+
+
+class ArangeKernel8(Protocol):
+    def __call__(
+        self,
+        /,
+        *,
+        start: Scalar,
+        stop: Scalar | None,
+        step: Scalar,
+        dtype: DType | None,
+    ) -> Any:
+        ...
+
+
+class ArangeKernel9(Protocol):
+    def __call__(
+        self,
+        ctx: Any,
+        /,
+        *,
+        start: Scalar,
+        stop: Scalar | None,
+        step: Scalar,
+        dtype: DType | None,
+    ) -> Any:
+        ...
+
+
 def _arange() -> list[
     signatures.ArangeKernel
     | ArangeKernel1
     | ArangeKernel2
     | ArangeKernel3
+    | ArangeKernel4
+    | ArangeKernel5
+    | ArangeKernel6
+    | ArangeKernel7
+    | ArangeKernel8
+    | ArangeKernel9
 ]:
     return [
         phi.backends.common.creation.arange,
@@ -2507,11 +3027,75 @@ class LinspaceKernel3(Protocol):
         ...
 
 
+class LinspaceKernel4(Protocol):
+    def __call__(self, /, *, start: Scalar, stop: Scalar, num: int) -> Any:
+        ...
+
+
+class LinspaceKernel5(Protocol):
+    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar, num: int) -> Any:
+        ...
+
+
+class LinspaceKernel6(Protocol):
+    def __call__(self, /, *, start: Scalar, stop: Scalar, num: int, endpoint: bool) -> Any:
+        ...
+
+
+class LinspaceKernel7(Protocol):
+    def __call__(
+        self,
+        ctx: Any,
+        /,
+        *,
+        start: Scalar,
+        stop: Scalar,
+        num: int,
+        endpoint: bool,
+    ) -> Any:
+        ...
+
+
+class LinspaceKernel8(Protocol):
+    def __call__(
+        self,
+        /,
+        *,
+        start: Scalar,
+        stop: Scalar,
+        num: int,
+        endpoint: bool,
+        dtype: DType | None,
+    ) -> Any:
+        ...
+
+
+class LinspaceKernel9(Protocol):
+    def __call__(
+        self,
+        ctx: Any,
+        /,
+        *,
+        start: Scalar,
+        stop: Scalar,
+        num: int,
+        endpoint: bool,
+        dtype: DType | None,
+    ) -> Any:
+        ...
+
+
 def _linspace() -> list[
     signatures.LinspaceKernel
     | LinspaceKernel1
     | LinspaceKernel2
     | LinspaceKernel3
+    | LinspaceKernel4
+    | LinspaceKernel5
+    | LinspaceKernel6
+    | LinspaceKernel7
+    | LinspaceKernel8
+    | LinspaceKernel9
 ]:
     return [
         phi.backends.common.creation.linspace,

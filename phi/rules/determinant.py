@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from phi import ops
-from phi.core.dtypes import complex_of
+from phi.core.dtypes import complex_of, epsilon, is_complex
 from phi.core.tensor import Tensor
 
 
@@ -16,7 +14,7 @@ def slogdet_grad(
 ) -> Tensor | None:
     """log det has the derivative A^-T. Its real part is logabsdet, its imaginary part the phase."""
     weight = logabsdet_grad
-    if sign_grad is not None and x.dtype.kind == "c":
+    if sign_grad is not None and is_complex(x.dtype):
         turn = (sign_grad * sign.conj()).imag * 1j
         weight = turn if weight is None else weight + turn
     return None if weight is None else weight[..., None, None] * ops.inverse(x).mH
@@ -34,7 +32,7 @@ def cofactor_grad(x: Tensor, out_grad: Tensor) -> Tensor | None:
         shifts = _shifts_to_regular(u, s, vh)
         moving, still = (_regular_derivative(a, shifts, direction) for a in (x, fixed))
         change = ops.mean(moving - still, -3)
-        result = result + (change if x.dtype.kind == "c" else change.real)
+        result = result + (change if is_complex(x.dtype) else change.real)
     return result.conj()
 
 
@@ -67,7 +65,7 @@ def _shifts_to_regular(u: Tensor, s: Tensor, vh: Tensor) -> Tensor:
     derivative of det is, has its mean on that circle at the centre.
     """
     n = s.shape[-1]
-    floor = s[..., :1] * math.sqrt(np.finfo(s.dtype).eps)
+    floor = s[..., :1] * math.sqrt(epsilon(s.dtype))
     level = ops.maximum(s[..., max(n - 4, 0), None], floor)
     level = ops.where(level == 0, 1, level)
     shift = (u * ops.where(s <= level, 2 * level, 0)[..., None, :]) @ vh

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from phi import ops
+from phi.core.dtypes import epsilon
 from phi.core.runtime import total
 from phi.core.tensor import Tensor
 from phi.rules.spectral import svdvals_grad
@@ -48,7 +47,7 @@ def _unit_pinv_grad(x: Tensor, out: Tensor, out_grad: Tensor, rcond: float | Non
 def _with_truncation(x: Tensor, out_grad: Tensor, rcond: float, smooth: Tensor) -> Tensor:
     """The formula takes dropped singular values for zero. Where they are not, follow the SVD."""
     s = ops.svdvals(x.detach())
-    noise = max(x.shape[-2:]) * float(np.finfo(s.dtype).eps) * s[..., :1]
+    noise = max(x.shape[-2:]) * epsilon(s.dtype) * s[..., :1]
     is_cut = ((s <= rcond * s[..., :1]) & (s > noise)).any(-1)[..., None, None]
     m, n = x.shape[-2:]
     harmless = ops.eye(m, n, like=x) * ops.arange(1, n + 1, like=s)

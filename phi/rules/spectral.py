@@ -10,10 +10,9 @@ from __future__ import annotations
 import math
 from typing import Any
 
-import numpy as np
-
 from phi import ops
 from phi.core.autograd.backward import notes
+from phi.core.dtypes import epsilon
 from phi.core.tensor import Tensor
 from phi.infermeta.gradients import tie_precision
 
@@ -75,7 +74,8 @@ class _Spectrum:
                 values_grad, vectors = (other[1], vectors) if vectors else (values_grad, other[2])
         if not vectors:
             return result
-        mask = ops.unknown_at_ties(*vectors[:2], self._values, values_grad, *vectors[2:])
+        u, u_grad, *other_side = vectors
+        mask = ops.unknown_at_ties(u, u_grad, self._values, values_grad, *other_side)
         mask = mask if same_matrix is True else mask & same_matrix
         checked: Tensor = ops.refuse_where(result, mask, _UNKNOWN.format(self._what))
         return checked
@@ -176,7 +176,7 @@ def _onto_first(vectors: Tensor, grad: Tensor, k: int) -> Tensor:
 def _sees_basis(extra: Tensor, grad: Tensor) -> Tensor:
     """Tell whether turning the extra columns among themselves would change the loss."""
     turn = ops.tril(_skew(extra.detach().mH @ grad.detach()), -1)
-    noise = math.sqrt(np.finfo(grad.dtype).eps) * ops.matrix_norm(grad.detach())
+    noise = math.sqrt(epsilon(grad.dtype)) * ops.matrix_norm(grad.detach())
     return ops.matrix_norm(turn) > noise
 
 

@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from phi.core.devices.backend import HOST
 from phi.core.dispatch import analysis
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.meta import Meta
 from phi.core.records.call import Call, bind
@@ -156,7 +156,7 @@ def _input_dtype(op: Op, declared: Input, dtype: DType) -> Any:
         return dtype
     if not declared.dtypes:
         return "int32" if sample_of(op, declared).kind == "pivots" else dtype
-    liked = [dtype.name] * (dtype.kind in "fc") + ["float64", "int64", "int32"]
+    liked = [dtype.name] * (is_inexact(dtype)) + ["float64", "int64", "int32"]
     return next((name for name in liked if name in declared.dtypes), declared.dtypes[-1])
 
 

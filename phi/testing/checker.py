@@ -15,6 +15,7 @@ from phi.core import dtypes
 from phi.core.devices.backend import Device, backends, get_backend, host, parse_device
 from phi.core.devices.failures import errstate
 from phi.core.dispatch import registry
+from phi.core.dtypes import is_signed_integer
 from phi.core.errors import InvalidArgument, InvalidType, Unavailable
 from phi.core.records.call import Call
 from phi.core.records.op import Op
@@ -176,7 +177,7 @@ class Checker:
 
     def _within_domain(self, route: Route, case: Case) -> Case:
         """Drop negative integers where they are an error, as they are for NumPy's `power`."""
-        if case.dtype is not None and case.dtype.kind == "i":
+        if case.dtype is not None and is_signed_integer(case.dtype):
             try:
                 route.run(case)
             except ValueError as error:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, epsilon, is_inexact, real_of
 from phi.core.records.op import Sample
 from phi.testing import values
 from phi.testing.cases import Case, sample_of
@@ -21,33 +21,28 @@ _MAX_SLACK = {16: 5e-2, 32: 5e-2, 64: 1e-6}
 
 def precision(arrays: Iterable[Any]) -> DType:
     """Return the least precise real dtype among some arrays, or float64 if all are exact."""
-    inexact = [np.finfo(x.dtype).dtype for x in arrays if x is not None and x.dtype.kind in "fc"]
+    inexact = [real_of(x.dtype) for x in arrays if x is not None and is_inexact(x.dtype)]
     return min(inexact, key=lambda dtype: dtype.itemsize, default=np.dtype("float64"))
 
 
 def widened(x: Any) -> Any:
     """Return the same values in double precision."""
-    return x.astype(np.promote_types(x.dtype, "f8")) if x is not None and is_inexact(x) else x
-
-
-def is_inexact(x: Any) -> bool:
-    """Tell whether an array is floating or complex."""
-    return x.dtype.kind in "fc"
+    return x.astype(np.promote_types(x.dtype, "f8")) if x is not None and is_inexact(x.dtype) else x
 
 
 def largest(*arrays: Any) -> float:
     """Return the largest finite magnitude."""
-    sizes = (np.abs(widened(x)) for x in arrays if x is not None and is_inexact(x))
+    sizes = (np.abs(widened(x)) for x in arrays if x is not None and is_inexact(x.dtype))
     return max((float(np.max(x, initial=0, where=np.isfinite(x))) for x in sizes), default=0)
 
 
 def assert_close(name: str, got: Any, want: Any, source: str, case: Case, slack: float = 0) -> None:
     """Raise a Fault unless an array is what `source` gives, up to rounding."""
     allowed = 0.0
-    if is_inexact(got):
+    if is_inexact(got.dtype):
         dtype = precision([got, want, *case.arrays])
         # A result that is small by cancellation still carries the rounding of its terms.
-        rounding = 16 * float(np.finfo(dtype).eps) * largest(*case.arrays)
+        rounding = 16 * epsilon(dtype) * largest(*case.arrays)
         allowed = (_TOLERANCES[8 * dtype.itemsize] + slack) * largest(want) + rounding
     assert_within(name, got, want, source, allowed)
 
@@ -59,7 +54,7 @@ def assert_within(name: str, got: Any, want: Any, source: str, allowed: float) -
     agree = got == want
     if agree.all():
         return
-    if is_inexact(got):
+    if is_inexact(got.dtype):
         rounded = want.astype(got.dtype) if want.dtype.kind == got.dtype.kind else want
         agree |= (abs(widened(got) - want) <= allowed) | (got == rounded)  # both may overflow
         agree |= np.isnan(got) & np.isnan(want)
@@ -99,16 +94,16 @@ def allowing_for_conditioning(
         samples = [sample_of(case.op, declared) for declared in case.call.declared]
 
         def rounded(x: Any, sample: Sample) -> Any:
-            if x is None or not is_inexact(x):
+            if x is None or not is_inexact(x.dtype):
                 return x
-            step = 2 * float(np.finfo(dtype).eps) * largest(x)
+            step = 2 * epsilon(dtype) * largest(x)
             return np.asarray(x + step * values.direction(rng, sample, x))
 
         runs = [evaluate(list(map(rounded, case.arrays, samples))) for _ in range(3)]
         changes = [
             largest(a - b, a - c) / (largest(a) or 1)
             for a, b, c in zip(*runs, strict=True)
-            if is_inexact(a) and a.shape == b.shape == c.shape
+            if is_inexact(a.dtype) and a.shape == b.shape == c.shape
         ]
         compare(min(16 * max(changes, default=0), _MAX_SLACK[8 * dtype.itemsize]))
 

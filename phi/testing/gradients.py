@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from phi import transforms
+from phi.core.dtypes import epsilon, is_complex, is_inexact
 from phi.core.records.op import CONSTANT
 from phi.testing import values
 from phi.testing.cases import Case, sample_of
@@ -17,7 +18,6 @@ from phi.testing.compare import (
     allowing_for_conditioning,
     assert_close,
     assert_within,
-    is_inexact,
     largest,
     precision,
     widened,
@@ -52,7 +52,7 @@ class Differences:
         dtype = precision([*point, *self.outputs])
         self._bits = 8 * dtype.itemsize
         self._step, self._tolerance = _DIFFERENCES[self._bits]
-        self._rounding = float(np.finfo(dtype).eps) / self._step
+        self._rounding = epsilon(dtype) / self._step
         self._slopes: dict[tuple[int, float], list[Any]] = {}
 
     def slopes(self, argument: int, fraction: float) -> list[Any]:
@@ -119,7 +119,7 @@ class Derivatives:
         self.outputs = {
             name: fetch(y)
             for name, y in observed.items()
-            if is_inexact(y) and name.partition("[")[0] not in hidden
+            if is_inexact(y.dtype) and name.partition("[")[0] not in hidden
         }
         self.positions = list(self._differentiable_inputs()) if self.outputs else []
         self.names = [case.call.declared[position].name for position in self.positions]
@@ -139,7 +139,7 @@ class Derivatives:
         op, case = self.case.op, self.case
         for position, (item, x) in enumerate(zip(case.call.declared, case.arrays, strict=True)):
             name = item.name.partition("[")[0]
-            if x is None or not is_inexact(x):
+            if x is None or not is_inexact(x.dtype):
                 continue
             if op.backward is CONSTANT or (
                 name in op.backward.saves if op.backward else op.composite
@@ -270,7 +270,7 @@ class Derivatives:
             text += f"; using only {', '.join(list(self.outputs)[i] for i in used)}"
         if not grad.any():
             return f"{text}. If no gradient should flow, give the input the sample `detached`"
-        return f"{text}. Is a conjugate missing?" if grad.dtype.kind == "c" else text
+        return f"{text}. Is a conjugate missing?" if is_complex(grad.dtype) else text
 
 
 def _with_others(

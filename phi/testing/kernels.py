@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from phi.core.devices.memory import may_alias
+from phi.core.dtypes import is_inexact
 from phi.core.errors import InvalidArgument, PreconditionNotMet, Unimplemented
 from phi.core.meta import Meta
 from phi.testing import batches
 from phi.testing.cases import Case, hints
-from phi.testing.compare import assert_same_result, is_inexact, widened
+from phi.testing.compare import assert_same_result, widened
 from phi.testing.report import Report
 from phi.testing.routes import Fault, Route, fetch, keywords, named_outputs
 
@@ -145,7 +146,7 @@ def _check_against_peer(
     """Compare with the plainest kernel or, if this is that, with the one for double precision."""
     peer, other = next((p for p in peers if p.accepts(case.call)), route), case
     if peer is route:
-        if all(x is None or not is_inexact(x) or x.dtype.char in "dD" for x in case.arrays):
+        if all(x is None or not is_inexact(x.dtype) or x.dtype.char in "dD" for x in case.arrays):
             return
         try:
             other = case.with_arrays(list(map(widened, case.arrays)))
@@ -188,7 +189,9 @@ def _with_gaps(route: Route, x: Any) -> Any:
     if not x.ndim:
         return route.put(x)
     view = (slice(None, None, -1),) * (x.ndim > 1) + (..., slice(None, None, 2))
-    memory = np.full((*x.shape[:-1], 2 * x.shape[-1]), np.nan if is_inexact(x) else 1, x.dtype)
+    memory = np.full(
+        (*x.shape[:-1], 2 * x.shape[-1]), np.nan if is_inexact(x.dtype) else 1, x.dtype
+    )
     memory[view] = x
     return route.put(memory)[view]
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_bool, is_complex, is_exact, is_signed_integer
 from phi.core.errors import InvalidArgument
 from phi.core.records.op import Sample
 
@@ -27,7 +27,7 @@ def fits(sample: Sample, shape: Shape, dtype: DType, rows: int | None) -> bool:
         return len(shape) >= 2 and (sample.kind not in SQUARE_KINDS or shape[-1] == shape[-2])
     if sample.kind == "pivots":
         return bool(shape) and (rows is None or shape[-1] <= rows)
-    if sample.kind == "between" and dtype.kind in "biu":
+    if sample.kind == "between" and is_exact(dtype):
         low, high = _whole_bounds(*sample.bounds, dtype=dtype)
         return low <= high
     return True
@@ -44,16 +44,16 @@ def draw(rng: Generator, sample: Sample, shape: Shape, dtype: DType, rows: int |
         values = np.zeros(shape)
     elif kind == "pivots":
         values = rng.integers(np.arange(shape[-1]), rows or shape[-1], shape) + 1
-    elif dtype.kind in "biu":
+    elif is_exact(dtype):
         values = _whole(rng, sample, shape, dtype)
     else:
-        values = _INEXACT[kind](rng, shape, dtype.kind == "c", *sample.bounds)
+        values = _INEXACT[kind](rng, shape, is_complex(dtype), *sample.bounds)
     return np.array(values, order="C").astype(dtype)
 
 
 def noise_like(rng: Generator, x: Any) -> Array:
     """Draw a direction or a cotangent. No element is so small that a fault could hide behind it."""
-    return np.asarray(_nonzero(rng, x.shape, x.dtype.kind == "c") / 2).astype(x.dtype)
+    return np.asarray(_nonzero(rng, x.shape, is_complex(x.dtype)) / 2).astype(x.dtype)
 
 
 def direction(rng: Generator, sample: Sample, x: Array) -> Array:
@@ -68,7 +68,7 @@ def direction(rng: Generator, sample: Sample, x: Array) -> Array:
 
 
 def _whole_bounds(low: float, high: float, *, dtype: DType) -> tuple[int, int]:
-    least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    least, most = (0, 1) if is_bool(dtype) else (np.iinfo(dtype).min, np.iinfo(dtype).max)
     if math.isfinite(low) and math.ceil(low) > high:  # meant for floats, so take the nearest two
         low, high = math.floor(low), math.ceil(high)
     return math.ceil(max(low, least)), math.floor(min(high, most))
@@ -82,36 +82,38 @@ def _whole(rng: Generator, sample: Sample, shape: Shape, dtype: DType) -> Any:
     kind = sample.kind
     if kind == "distinct":
         size = math.prod(shape)
-        return rng.permutation(size).reshape(shape) - (size // 2 if dtype.kind == "i" else 0)
+        return rng.permutation(size).reshape(shape) - (size // 2 if is_signed_integer(dtype) else 0)
     if kind in MATRIX_KINDS:
-        rest = between(-1, 1) * (dtype.kind != "b")
+        rest = between(-1, 1) * (not is_bool(dtype))
         if kind in SQUARE_KINDS:
             rest = np.tril(rest) + np.tril(rest, -1).mT
         diagonal = max(shape[-2:]) * (2 + 2 * np.arange(shape[-1]))
         return rest + np.eye(shape[-2], shape[-1], dtype=np.int64) * np.minimum(diagonal, 126)
     if kind in ("positive", "nonzero"):
-        is_signed = kind == "nonzero" and dtype.kind == "i"
+        is_signed = kind == "nonzero" and is_signed_integer(dtype)
         return between(1, 5) * (rng.choice([-1, 1], shape) if is_signed else 1)
     return between(*(sample.bounds or (-5, 5)))
 
 
-def _any(rng: Generator, shape: Shape, is_complex: bool) -> Any:
+def _any(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
     real, imag = rng.uniform(-1.5, 1.5, (2, *shape))
-    return real + 1j * imag if is_complex else real
+    return real + 1j * imag if has_imaginary else real
 
 
-def _between(rng: Generator, shape: Shape, is_complex: bool, low: float, high: float) -> Any:
+def _between(rng: Generator, shape: Shape, has_imaginary: bool, low: float, high: float) -> Any:
     real = rng.uniform(low, high, shape)
-    return real + 0.25j * min(high - low, 1) * _nonzero(rng, shape, False) if is_complex else real
+    return (
+        real + 0.25j * min(high - low, 1) * _nonzero(rng, shape, False) if has_imaginary else real
+    )
 
 
-def _positive(rng: Generator, shape: Shape, is_complex: bool) -> Any:
-    return _between(rng, shape, is_complex, 0.5, 2)
+def _positive(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
+    return _between(rng, shape, has_imaginary, 0.5, 2)
 
 
-def _nonzero(rng: Generator, shape: Shape, is_complex: bool) -> Any:
+def _nonzero(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
     turn = rng.uniform(-np.pi, np.pi, shape)
-    return rng.uniform(0.5, 2, shape) * (np.exp(1j * turn) if is_complex else np.sign(turn))
+    return rng.uniform(0.5, 2, shape) * (np.exp(1j * turn) if has_imaginary else np.sign(turn))
 
 
 def _spaced(rng: Generator, shape: Shape, low: float, high: float) -> Any:
@@ -120,41 +122,43 @@ def _spaced(rng: Generator, shape: Shape, low: float, high: float) -> Any:
     return low + (high - low) * (np.arange(count) + rng.uniform(0.25, 0.75, shape)) / count
 
 
-def _distinct(rng: Generator, shape: Shape, is_complex: bool) -> Any:
+def _distinct(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
     size = math.prod(shape)
     # Magnitudes differ too, so that the largest absolute value is as clear as the largest.
     magnitudes = rng.permutation(_spaced(rng, (size,), 0.1, 2)).reshape(shape)
-    unit = _nonzero(rng, shape, is_complex)
+    unit = _nonzero(rng, shape, has_imaginary)
     return magnitudes * unit / abs(unit)
 
 
-def _orthonormal(rng: Generator, shape: Shape, is_complex: bool) -> Any:
-    q = np.linalg.qr(_any(rng, shape, is_complex)).Q
+def _orthonormal(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
+    q = np.linalg.qr(_any(rng, shape, has_imaginary)).Q
     return q * rng.choice([-1, 1], (*shape[:-2], 1, shape[-1]))
 
 
-def _with_eigenvalues(rng: Generator, values: Any, is_complex: bool) -> Any:
-    vectors = _orthonormal(rng, (*values.shape, values.shape[-1]), is_complex)
+def _with_eigenvalues(rng: Generator, values: Any, has_imaginary: bool) -> Any:
+    vectors = _orthonormal(rng, (*values.shape, values.shape[-1]), has_imaginary)
     return _hermitian_part(vectors * values[..., None, :] @ _adjoint(vectors))
 
 
-def _hermitian(rng: Generator, shape: Shape, is_complex: bool) -> Any:
+def _hermitian(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
     signs = (-1) ** np.arange(shape[-1])
-    return _with_eigenvalues(rng, signs * _spaced(rng, shape[:-1], 0.5, 3), is_complex)
+    return _with_eigenvalues(rng, signs * _spaced(rng, shape[:-1], 0.5, 3), has_imaginary)
 
 
-def _positive_definite(rng: Generator, shape: Shape, is_complex: bool) -> Any:
-    return _with_eigenvalues(rng, _spaced(rng, shape[:-1], 0.5, 3), is_complex)
+def _positive_definite(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
+    return _with_eigenvalues(rng, _spaced(rng, shape[:-1], 0.5, 3), has_imaginary)
 
 
-def _well_conditioned(rng: Generator, shape: Shape, is_complex: bool) -> Any:
+def _well_conditioned(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
     *batch, m, n = shape
-    left, right = (_orthonormal(rng, (*batch, size, min(m, n)), is_complex) for size in (m, n))
+    left, right = (_orthonormal(rng, (*batch, size, min(m, n)), has_imaginary) for size in (m, n))
     return left * _spaced(rng, (*batch, 1, min(m, n)), 0.5, 3) @ _adjoint(right)
 
 
-def _diagonally_dominant(rng: Generator, shape: Shape, is_complex: bool) -> Any:
-    return _any(rng, shape, is_complex) / (1.5 * max(shape[-2:])) + 2 * np.eye(shape[-2], shape[-1])
+def _diagonally_dominant(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
+    return _any(rng, shape, has_imaginary) / (1.5 * max(shape[-2:])) + 2 * np.eye(
+        shape[-2], shape[-1]
+    )
 
 
 def _adjoint(x: Any) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from phi import ops
-from phi.core.dtypes import complex_of, is_differentiable
+from phi.core.dtypes import complex_of, is_complex, is_floating, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.transforms import containers
 from phi.transforms.batching import vmap
@@ -33,7 +33,7 @@ def jvp(
 def _pushforward(run: TapedRun) -> Function:
     """The pullback is linear, so its own pullback is the derivative, wherever it is taken."""
     outputs = containers.leaves(run.output)
-    live = [is_differentiable(y.dtype) for y in outputs]
+    live = [is_inexact(y.dtype) for y in outputs]
 
     def pullback(*cotangents: Any) -> Any:
         given = iter(cotangents)
@@ -76,14 +76,14 @@ def jacobian(
         partial, primals = select_arguments("jacobian", function, argnums, args, kwargs)
         run = TapedRun("jacobian", partial, primals, has_aux)
         outputs, inputs = containers.leaves(run.output), run.input_metas
-        if any(y.dtype.kind == "c" for y in outputs) and any(x.dtype.kind == "c" for x in inputs):
+        if any(is_complex(y.dtype) for y in outputs) and any(is_complex(x.dtype) for x in inputs):
             raise InvalidArgument(
                 "jacobian: a complex function of complex arguments has no single Jacobian unless "
                 "it is holomorphic; differentiate its .real and .imag, or use phi.jvp"
             )
         # Each way does one batched pass, whose size is that of the side that it starts from.
         is_tall = sum(y.size for y in outputs) > 4 * sum(x.size or 0 for x in inputs)
-        by_columns = is_tall and all(x.dtype.kind == "f" for x in inputs)
+        by_columns = is_tall and all(is_floating(x.dtype) for x in inputs)
         blocks = _by_columns(run) if by_columns else _by_rows(run)
         rows = [containers.with_leaves(run.inputs, map(for_caller, row)) for row in blocks]
         result = containers.with_leaves(run.output, (r[0] if is_one(argnums) else r for r in rows))
@@ -106,7 +106,7 @@ def _by_rows(run: TapedRun) -> list[list[Any]]:
         return [ops.reshape(block, y.shape + block.shape[1:]) for block in found]
 
     return [
-        list(map(ops.complex, rows(i, 1), rows(i, 1j))) if y.dtype.kind == "c" else rows(i, 1)
+        list(map(ops.complex, rows(i, 1), rows(i, 1j))) if is_complex(y.dtype) else rows(i, 1)
         for i, y in enumerate(outputs)
     ]
 
@@ -125,7 +125,7 @@ def _by_columns(run: TapedRun) -> list[list[Any]]:
         blocks = (ops.reshape(block, block.shape[:-1] + x.shape) for block in found)
         # As by rows, a block has the precision of the argument.
         return [
-            ops.cast(b, complex_of(x.dtype) if b.dtype.kind == "c" else x.dtype) for b in blocks
+            ops.cast(b, complex_of(x.dtype) if is_complex(b.dtype) else x.dtype) for b in blocks
         ]
 
     return [list(row) for row in zip(*map(columns, range(len(inputs))), strict=True)]

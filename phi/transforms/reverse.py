@@ -11,7 +11,7 @@ import numpy as np
 from phi import ops
 from phi.core.autograd.backward import as_seed, backpropagate
 from phi.core.autograd.tape import Tape
-from phi.core.dtypes import is_differentiable
+from phi.core.dtypes import is_complex, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.meta import Meta
 from phi.core.tensor import Tensor, meta_of
@@ -45,7 +45,7 @@ class TapedRun:
     def _watch(self, primal: Any) -> Tensor:
         value = as_private_value(primal, f"{self.name}: an argument")
         meta = meta_of(value)
-        if not is_differentiable(meta.dtype):
+        if not is_inexact(meta.dtype):
             raise InvalidType(
                 f"{self.name}: an argument that is differentiated must be floating or complex, "
                 f"got {meta.dtype}; write 3.0 for 3, or leave it out of argnums"
@@ -68,7 +68,7 @@ class TapedRun:
 
         def add_seed(output: Any, cotangent: Any) -> None:
             meta = meta_of(output)
-            if cotangent is None or not is_differentiable(meta.dtype):
+            if cotangent is None or not is_inexact(meta.dtype):
                 seeds.append(None)
             else:
                 seeds.append(as_seed(cotangent, meta, f"{self.name}: {subject}"))
@@ -115,7 +115,7 @@ def value_and_grad(
         partial, primals = select_arguments("grad", function, argnums, args, kwargs)
         run = TapedRun("grad", partial, primals, has_aux)
         value = run.output
-        if not hasattr(value, "dtype") or value.shape or value.dtype.kind == "c":
+        if not hasattr(value, "dtype") or value.shape or is_complex(value.dtype):
             found = (
                 f"{value.dtype} of shape {value.shape}"
                 if hasattr(value, "dtype")

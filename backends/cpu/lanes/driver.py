@@ -11,7 +11,6 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -20,7 +19,7 @@ from phi.backends.cpu import jit
 from phi.backends.cpu.lanes import ELEMENT_BYTES, RUN_BYTES
 from phi.backends.cpu.lanes.vectors import INDEX, WORD, Vector
 from phi.backends.cpu.lanes.views import Tile
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex, limits_of
 
 _SPAN = 2 * RUN_BYTES  # the bytes of a vector that one pass over a port's moves fills
 
@@ -209,6 +208,6 @@ def driver(bits: int) -> Callable[..., None]:
 def algorithm(name: str, dtype: DType) -> Any:
     """Return "module.function" of this package as a C function. One serves every size."""
     module, function = name.split(".")
-    vector = Vector(np.finfo(dtype).bits, ELEMENT_BYTES // dtype.itemsize, dtype.kind == "c")
+    vector = Vector(limits_of(dtype).bits, ELEMENT_BYTES // dtype.itemsize, is_complex(dtype))
     source = getattr(import_module(f"{__package__}.{module}"), function)
     return jit.compiled_for_c(source, types.int64(Tile(vector), types.int64), dtype)

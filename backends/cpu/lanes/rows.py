@@ -12,7 +12,7 @@ from numba import types
 from phi.backends.cpu import jit
 from phi.backends.cpu.lanes.strided import OPERANDS, store
 from phi.backends.cpu.lanes.vectors import INDEX, Vector, spread
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex
 
 VECTOR_BYTES = (32, 64)
 # The operands, the result's rows, the inner size, its columns, and the queue of shares.
@@ -60,8 +60,8 @@ def _times_i(_: Any, vector: Any) -> Any:
 @cache
 def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
     """Return the loop for rows of at least `vector_bytes`. See `SIGNATURE`."""
-    is_complex = dtype.kind == "c"
-    item_bytes, part_bytes = dtype.itemsize, dtype.itemsize // (1 + is_complex)
+    has_imaginary = is_complex(dtype)
+    item_bytes, part_bytes = dtype.itemsize, dtype.itemsize // (1 + has_imaginary)
     bits, width = 8 * part_bytes, vector_bytes // part_bytes
 
     def multiply(operands: Any, rows: int, inner: int, columns: int, queue: Any) -> None:
@@ -82,7 +82,7 @@ def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
                         c0 = c1 = c2 = c3 = 0
                         for _ in range(inner):
                             b = _load(bits, width, right)
-                            for part in range(1 + is_complex):
+                            for part in range(1 + has_imaginary):
                                 a = left + part * part_bytes
                                 c0 += _times_number(b, a + i0 * left_down)
                                 c1 += _times_number(b, a + i1 * left_down)

@@ -14,7 +14,7 @@ from phi.backends.cpu import jit
 from phi.backends.cpu.lanes import MAX_UNROLLED
 from phi.backends.cpu.lanes.rows import SIGNATURE, times_i
 from phi.backends.cpu.lanes.vectors import INDEX, WORD, Vector, spread
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex
 
 
 class _Products:
@@ -90,7 +90,7 @@ def _multiply(_: Any, bits: Any, parts: Any, columns: Any, operands: Any, sizes:
 @cache
 def unrolled_products(dtype: DType, columns: int) -> Callable[..., None]:
     """Return the loop for right operands with this many columns. See `rows.SIGNATURE`."""
-    parts = 1 + (dtype.kind == "c")
+    parts = 1 + (is_complex(dtype))
     bits = 8 * dtype.itemsize // parts
 
     def multiply(operands: Any, rows: int, inner: int, _columns: int, queue: Any) -> None:

@@ -10,7 +10,6 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -25,6 +24,8 @@ from numba.extending import (
     register_model,
     type_callable,
 )
+
+from phi.core.dtypes import limits_of
 
 INDEX, WORD = ir.IntType(32), ir.IntType(64)
 _SCALARS = (types.Integer, types.Float, types.Boolean)
@@ -55,7 +56,7 @@ class Vector(types.Type):  # type: ignore[misc]
     @property
     def limits(self) -> Any:
         """NumPy's `finfo`."""
-        return np.finfo(f"float{self.bits}")
+        return limits_of(f"float{self.bits}")
 
     def can_convert_from(self, _: Any, other: Any) -> Any:
         """Scalars fill every lane, and real vectors become complex."""

@@ -10,6 +10,7 @@ from typing import Any
 from phi.core import hooks
 from phi.core.autograd.sums import GradientSum, IndexedGradient, summed
 from phi.core.devices.backend import device_of
+from phi.core.dtypes import is_complex
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.meta import Meta
 from phi.core.tensor import Tensor, meta_of, tensor, unwrap_constant
@@ -71,6 +72,6 @@ def as_seed(gradient: Any, output: Meta, subject: str) -> Any:
             f"{subject} must have shape {output.shape} on {output.device}, "
             f"got {found.shape} on {found.device}"
         )
-    if found.dtype.kind == "c" and output.dtype.kind != "c":
+    if is_complex(found.dtype) and not is_complex(output.dtype):
         raise InvalidType(f"{subject} must be real, like the value, got {found.dtype}")
     return gradient if found.dtype == output.dtype else hooks.ops.cast(gradient, output.dtype)

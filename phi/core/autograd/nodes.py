@@ -9,7 +9,7 @@ from phi.core import hooks
 from phi.core.autograd.sums import GradientSum, IndexedGradient, summed
 from phi.core.devices.failures import on_behalf_of
 from phi.core.dispatch import conversion
-from phi.core.dtypes import is_differentiable
+from phi.core.dtypes import is_complex, is_inexact
 from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
 from phi.core.meta import Meta, with_shape
 from phi.core.records.call import Call
@@ -90,7 +90,7 @@ class BackwardPlan:
     def _or_zeros(self, grad: Any, output: Any) -> Any:
         if isinstance(output, list):
             return list(map(self._or_zeros, grad, output))
-        if grad is not None or output is None or not is_differentiable(output.dtype):
+        if grad is not None or output is None or not is_inexact(output.dtype):
             return grad
         return hooks.ops.zeros(output.shape, dtype=output.dtype, device=str(self.call.device))
 
@@ -243,7 +243,7 @@ def _fit(call: Call, position: int, grad: Any) -> Any:
         if grad.shape != given.shape:
             grad = ops.reshape(grad, given.shape)
     if grad.dtype != given.dtype:
-        if grad.dtype.kind == "c" and given.dtype.kind != "c":
+        if is_complex(grad.dtype) and not is_complex(given.dtype):
             grad = ops.real(grad)
         grad = ops.cast(grad, given.dtype)
     return grad if given.device == call.device else ops.transfer(grad, str(given.device))

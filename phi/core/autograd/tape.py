@@ -14,7 +14,7 @@ from phi.core.autograd.backward import as_seed, backpropagate
 from phi.core.autograd.nodes import BackwardPlan
 from phi.core.devices.failures import callers
 from phi.core.dispatch.tracing import run_traced
-from phi.core.dtypes import is_differentiable
+from phi.core.dtypes import is_complex, is_inexact
 from phi.core.errors import InvalidArgument, PreconditionNotMet
 from phi.core.records.call import Call
 from phi.core.records.op import lengths_of
@@ -84,9 +84,7 @@ class Tape(Trace):
         def attach(y: Any) -> Tensor:
             position = next(present)
             meta = plan.unsaved[len(edges) + position]
-            return (
-                Tensor(y, meta, self, (node, position)) if is_differentiable(y.dtype) else wrap(y)
-            )
+            return Tensor(y, meta, self, (node, position)) if is_inexact(y.dtype) else wrap(y)
 
         return op.map_result(attach, result)
 
@@ -110,7 +108,7 @@ class Tape(Trace):
             raise PreconditionNotMet(
                 "backward(): this Tensor depends on no phi.tensor(..., requires_grad=True)"
             )
-        if gradient is None and (output.shape or output.dtype.kind == "c"):
+        if gradient is None and (output.shape or is_complex(output.dtype)):
             raise InvalidArgument(
                 f"backward() needs a real scalar, got {output.dtype} of shape {output.shape}; "
                 "reduce it, or pass its gradient"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from phi.core import hooks
 from phi.core.devices import failures
+from phi.core.dtypes import is_inexact
 from phi.core.meta import Meta
 from phi.core.recording import Check, Recorder
 
@@ -77,7 +78,7 @@ class Context:
                 check()
             return
         for output in outputs:
-            if output.dtype.kind in "fc":
+            if is_inexact(output.dtype):
                 failed = (status != 0)[(..., *[None] * (output.ndim - status.ndim))]
                 self.xp.copyto(output, float("nan"), where=failed)
         if recorder and policy.mode != "nan":

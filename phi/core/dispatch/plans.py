@@ -12,6 +12,7 @@ from phi.core.dispatch import composites, launch, operands, promotion, registry
 from phi.core.dispatch.analysis import NO_DEVICE, analyse, common_device
 from phi.core.dispatch.keys import call_key
 from phi.core.dispatch.launch import Runner
+from phi.core.dtypes import is_exact, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, Unimplemented
 from phi.core.meta import Meta
 from phi.core.records.call import BoundOp, Call, bind, in_op
@@ -96,7 +97,7 @@ def normalise(bound: BoundOp, inputs: Sequence[Any]) -> list[Any]:
             if x is None or operands.is_operand(x):
                 continue
             result[position] = array = arrays.to_numpy(x, declared.name)
-            if not hasattr(x, "dtype") and array.dtype.kind in "biufc":
+            if not hasattr(x, "dtype") and (is_exact(array.dtype) or is_inexact(array.dtype)):
                 result[position] = device.from_host(_as_declared(declared, array))
     except PhiError as error:
         raise in_op(bound.op, error) from None
@@ -108,7 +109,7 @@ def _as_declared(declared: Input, array: Any) -> Any:
     if declared.dtypes and array.size == 0:
         return array.astype(declared.dtypes[0])
     converted = array.astype(promotion.literal_dtype(declared, array.dtype), copy=False)
-    if converted.dtype.kind in "iu" and (converted != array).any():
+    if is_integer(converted.dtype) and (converted != array).any():
         raise InvalidArgument(f"{declared.name} has values that do not fit {converted.dtype}")
     return converted
 

@@ -11,7 +11,7 @@ from phi.core import dtypes
 from phi.core.devices.backend import EVERY_BACKEND
 from phi.core.dispatch import registry
 from phi.core.dispatch.operands import WEAK
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_bool, is_exact, is_floating, is_integer
 from phi.core.errors import UnsupportedDtype, WrongDtype
 from phi.core.records.op import Input, Op
 
@@ -24,8 +24,8 @@ def promote(
     keyed = [cls() if cls in WEAK else x.dtype for item, cls, x in inputs if x and item.promoted]
     common = _kernel_dtype(op, np.result_type(*keyed), backend) if keyed else None
     # No one dtype holds both int64 and uint64, or uint8 and -1.
-    is_exact = op.exact_integers and all(x.dtype.kind in "iu" for x in given if x)
-    is_cast = not (op.is_gradient or is_exact)
+    keeps_integers = op.exact_integers and all(is_integer(x.dtype) for x in given if x)
+    is_cast = not (op.is_gradient or keeps_integers)
     return common, [
         x and (common if item.promoted and is_cast else _fixed_dtype(item, cls, x.dtype))
         for item, cls, x in inputs
@@ -43,11 +43,11 @@ def _kernel_dtype(op: Op, dtype: DType, backend: str) -> DType:
         return dtype
     supported = [np.dtype(name) for name in names]
     kinds = {candidate.kind for candidate in supported}
-    if dtype.kind in "biu" and kinds.isdisjoint("iu") and not kinds.isdisjoint("fc"):
+    if is_exact(dtype) and kinds.isdisjoint("iu") and not kinds.isdisjoint("fc"):
         inexact = [c for c in supported if c.kind == ("f" if "f" in kinds else "c")]
         roomy = [c for c in inexact if op.smallest_float and np.can_cast(dtype, c)]
         return roomy[0] if roomy else inexact[-1]
-    if dtype.kind == "f" and "f" not in kinds and dtypes.complex_of(dtype) in supported:
+    if is_floating(dtype) and "f" not in kinds and dtypes.complex_of(dtype) in supported:
         return dtypes.complex_of(dtype)
     raise UnsupportedDtype(
         f"no kernel for {dtype}; cast the inputs. {registry.describe_kernels(op)}"
@@ -68,7 +68,7 @@ def literal_dtype(declared: Input, dtype: DType) -> DType:
     if not declared.dtypes or dtype.name in declared.dtypes:
         return dtype
     for name in reversed(declared.dtypes):
-        if dtype.kind != "b" and np.result_type(name, dtype.type().item()) == name:
+        if not is_bool(dtype) and np.result_type(name, dtype.type().item()) == name:
             return np.dtype(name)
     raise _wrong_dtype(declared, dtype)
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from phi.core.devices.backend import Device
-from phi.core.dtypes import DType, is_differentiable
+from phi.core.dtypes import DType, is_inexact
 from phi.core.errors import PhiError, SpecError
 from phi.core.meta import Meta, with_shape
 from phi.core.records.op import CONSTANT, Input, Lengths, Op, flatten, lengths_of, regroup
@@ -73,7 +73,7 @@ class Call(BoundOp):
         # False if only the values can tell the shapes.
         self.has_known_outputs = bool(outputs) and all(y and y.is_known for y in outputs)
         self.has_differentiable_output = op.backward is not CONSTANT and (
-            not outputs or any(y and is_differentiable(y.dtype) for y in outputs)
+            not outputs or any(y and is_inexact(y.dtype) for y in outputs)
         )
         # Kernels and rules see an optional dim that the call leaves out as a dim of size 1.
         absent = op.shapes.absent(self.inputs) if op.shapes else frozenset()
