@@ -2,8 +2,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-# The CuPy build that suits the NVIDIA driver, if there is one: "[cuda12]" or "[cuda13]".
-GPU := $(shell nvidia-smi 2>/dev/null | sed -nE 's/.*CUDA Version: (1[23])\..*/[cuda\1]/p')
+# The CuPy build that suits the NVIDIA driver, if there is one. CUDA 13 has no cards below sm_75.
+DRIVER_CUDA := $(shell nvidia-smi 2>/dev/null | sed -nE 's/.*CUDA (UMD )?Version: *([0-9]+).*/\2/p')
+OLD_CARDS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -E '^([1-6]\.|7\.[0-4])')
+GPU := $(if $(filter-out 9 10 11,$(DRIVER_CUDA)),[cuda$(if $(OLD_CARDS)$(filter 12,$(DRIVER_CUDA)),12,13)])
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: demo test test-interop lint generate docs cuda-check bench clean

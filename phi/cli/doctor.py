@@ -66,7 +66,10 @@ def _try_backend(name: str) -> dict[str, Any]:
             str(error) if isinstance(error, Unavailable) else f"{type(error).__name__}: {error}"
         )
         if name == "gpu" and isinstance(error.__cause__, ModuleNotFoundError):
-            reason += "; install Phi's extra cuda12 or cuda13, whichever nvidia-smi shows"
+            reason += (
+                "; install Phi's extra cuda12 or cuda13, whichever nvidia-smi shows, but cuda12 "
+                "for a card below sm_75"
+            )
         return {"available": False, "devices": [], "reason": reason}
     return {"available": True, "devices": devices, "reason": None}
 
