@@ -526,6 +526,22 @@ def test_torch_is_imported_by_the_user_and_the_first_call_may_be_compiled():
     assert float(output_of(program)) == pytest.approx(9)
 
 
+def test_a_torch_that_is_too_old_is_refused_at_each_call():
+    program = """
+        import phi, torch
+        for version in ("2.7.1+cu126", "1.13.1", "2.10.0a0+git5228986"):
+            torch.__version__ = type(torch.__version__)(version)
+            try:
+                print(phi.exp(torch.zeros(())).item())
+            except phi.errors.Unavailable as error:
+                print(error)
+    """
+    first, second, third = output_of(program).splitlines()
+    assert "need PyTorch 2.8 or later, but this is 2.7.1+cu126" in first
+    assert "this is 1.13.1" in second
+    assert third == "1.0"
+
+
 def test_the_first_call_may_be_in_a_trace_that_starts_over():
     program = """
         import phi, torch
@@ -552,6 +568,22 @@ def test_work_is_queued_on_torch_s_current_stream(gpu):
     same(y, torch.full_like(x, np.exp(2)))
     same(gradient, torch.full_like(x, 2 * np.exp(2)))
     assert gpu.xp.cuda.get_current_stream().ptr == 0
+
+
+@each("on_side_stream", [False, True])
+def test_cupy_s_stream_is_left_as_it_was(gpu, on_side_stream, monkeypatch):
+    monkeypatch.delattr(torch.cuda.Stream, "__cuda_stream__", raising=False)  # new in 2.10
+    before, own = gpu.xp.cuda.get_current_stream(), gpu.xp.cuda.Stream().use()
+    try:
+        with torch.cuda.stream(torch.cuda.Stream(priority=-1) if on_side_stream else None):
+            x = torch.ones(1, 1, device="cuda")
+            same(phi.exp(x), x.exp())
+            assert gpu.xp.cuda.get_current_stream() is own
+            with pytest.raises(LinAlgError):
+                phi.cholesky(-x)
+            assert gpu.xp.cuda.get_current_stream() is own
+    finally:
+        before.use()
 
 
 def test_results_come_from_torch_s_allocator(gpu):

@@ -14,8 +14,16 @@ from typing import Any
 import torch
 
 from phi.core import operands
+from phi.core.errors import Unavailable
 from phi.core.foreign import Traced
 from phi.core.op import Op
+
+if torch.__version__ < "2.8.0.dev0":  # torch compares this as a version
+    raise Unavailable(
+        f"ops on torch tensors need PyTorch 2.8 or later, but this is {torch.__version__}; "
+        "upgrade it, or pass NumPy or CuPy arrays"
+    )
+
 from phi.interop.pytorch import calls
 
 __all__ = ["key", "plan"]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -27,16 +28,23 @@ class _Allocation(_cuda.UnownedMemory):  # type: ignore[misc, name-defined]
 
 def run(function: Callable[..., list[Any]], arguments: Sequence[Any], index: int) -> list[Any]:
     """As `memory.run`, where an argument is on the GPU `index`."""
-    stream = _stream(index, torch._C._cuda_getCurrentRawStream(index))
-    with _cuda.Device(index), stream, _cuda.using_allocator(_allocator(index)):
-        return [y if y is None else _to_tensor(y) for y in function(*map(_to_array, arguments))]
+    stream = _stream(torch._C._cuda_getCurrentRawStream(index))
+    with _cuda.Device(index):
+        before = _cuda.get_current_stream(index)
+        try:
+            with stream, _cuda.using_allocator(_allocator(index)):
+                arrays = function(*map(_to_array, arguments))
+                return [y if y is None else _to_tensor(y) for y in arrays]
+        finally:
+            before.use()  # leaving a `with` forgets a stream that was chosen by `use`
 
 
 @lru_cache(maxsize=256)
-def _stream(index: int, handle: int) -> Any:
+def _stream(handle: int) -> Any:
+    """Wrap the handle, since torch's streams have no `__cuda_stream__` before 2.10."""
     if handle == 0:
         return _cuda.Stream.null
-    return _cuda.Stream.from_external(torch.cuda.current_stream(index))
+    return _cuda.Stream.from_external(SimpleNamespace(__cuda_stream__=lambda: (0, handle)))
 
 
 @lru_cache(maxsize=256)
