@@ -251,6 +251,7 @@ def assigned(x):
         lambda x: phi.take_along_axis(x, phi.argmax(x, 1, keepdim=True), 1),
         lambda x: phi.softmax(phi.cumsum(phi.tril(x), 0), 1),
         lambda x: abs(phi.fft(x)),
+        lambda x: phi.cholesky(x.mT @ x) @ x[::-2].mT,
         assigned,
     ],
 )
@@ -259,6 +260,43 @@ def test_ops_and_their_gradients(backend, function):
     captured, x = recorded(both, backend.array(rand(12, 3))), rand(12, 3, seed=1)
     for found, wanted in zip(captured(backend.array(x)), both(x), strict=True):
         np.testing.assert_allclose(host(found), wanted, atol=1e-10)
+
+
+@each("room", [0, 1, 16])
+def test_ffts_of_prime_sizes_whatever_the_cache_of_plans_holds(gpu, room):
+    def function(x):
+        there = [phi.fft(x, n) for n in (1009, 131, *range(2, 19))]
+        return phi.concat([*there, phi.irfft(phi.rfft(x), 1009)])
+
+    plans, x = gpu.xp.fft.config.get_plan_cache(), rand(1009)
+    size = plans.get_size()
+    plans.set_size(room)
+    try:
+        phi.fft(gpu.array(x), 131)
+        before = [(key, node.plan) for key, node in plans]
+        captured = recorded(function, gpu.array(2 * x))
+        assert ([(key, node.plan) for key, node in plans], plans.get_size()) == (before, room)
+        plans.clear()
+        assert_close(captured(gpu.array(x)), function(x))
+    finally:
+        plans.set_size(size)
+
+
+def test_graphs_that_run_at_once_do_not_share_an_ffts_work_area(gpu):
+    inputs = [rand(64, 10_007, dtype="complex128", seed=seed) for seed in range(2)]
+    arrays = list(map(gpu.array, inputs))
+    graphs = [recorded(phi.fft, x) for x in arrays]
+    streams, results = [gpu.xp.cuda.Stream(non_blocking=True) for _ in graphs], []
+    busy = gpu.xp.ones((4096, 4096))
+    busy @ busy @ busy
+    start = gpu.xp.cuda.get_current_stream().record()
+    for stream, captured, x in zip(streams, graphs, arrays, strict=True):
+        with stream:
+            stream.wait_event(start)
+            results.append(captured(x))
+    gpu.xp.cuda.Device().synchronize()
+    for found, x in zip(results, inputs, strict=True):
+        assert_close(found, np.fft.fft(x))
 
 
 def test_medium_matrices_and_their_failures(gpu):

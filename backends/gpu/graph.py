@@ -81,7 +81,7 @@ class CudaGraph:
         pool = cuda.MemoryPool(self._reserve)
         stream = cuda.Stream(non_blocking=True)
         try:
-            with stream, cuda.using_allocator(pool.malloc), self._keeping_fft_plans():
+            with stream, cuda.using_allocator(pool.malloc):
                 stream.begin_capture()
                 try:
                     yield
@@ -103,18 +103,29 @@ class CudaGraph:
         return self._cuda.MemoryPointer(memory, 0)
 
     @contextmanager
-    def _keeping_fft_plans(self) -> Iterator[None]:
-        """A plan owns device memory, and CuPy's cache would drop it to make room."""
+    def preparing(self) -> Iterator[None]:
+        """Take the FFT plans that the function's run makes, so that its recording finds them all.
+
+        cuFFT cannot plan a size with a large prime factor while a stream captures. And a plan has
+        one work area, so the graph must not share it with calls on other streams.
+        """
         plans = self._xp.fft.config.get_plan_cache()
+        others = [(key, node.plan) for key, node in plans]  # the most recently used first
         limits = plans.get_size(), plans.get_memsize()
-        plans.set_size(-1)
-        plans.set_memsize(-1)
+
+        def empty(size: int, memsize: int) -> None:
+            plans.set_size(0)  # `clear` would also run the garbage collector
+            plans.set_size(size)
+            plans.set_memsize(memsize)
+
+        empty(-1, -1)
         try:
             yield
-            self.keep(*(node.plan for _, node in plans))
         finally:
-            plans.set_size(limits[0])
-            plans.set_memsize(limits[1])
+            self.keep(*(node.plan for _, node in plans))
+            empty(*limits)
+            for key, plan in reversed(others):
+                plans[key] = plan
 
     def upload(self, array: NDArray[Any]) -> Any:
         # Not from the pool, where a replay's earlier temporaries would overwrite it.

@@ -6,12 +6,13 @@ import functools
 import threading
 import warnings
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from phi.core import failures, launch, registry
 from phi.core.backend import HOST, Device, device_of
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.recording import Recorder
+from phi.core.recording import Graph, Recorder
 from phi.core.tensor import Tensor, plain, unwrap_constant
 from phi.transforms import trees
 from phi.transforms.reachable import reachable
@@ -102,16 +103,18 @@ class _Graphs:
                 self._entries[key] = entry
         if entry and entry.is_current():
             return entry.replay(given) if entry.replay else self._function(*args, **kwargs)
+        graph = graph_type()
         token = trees.inside_transform.set(True)
         try:
-            result, entry = self._run_and_record(device, (args, kwargs), given, graph_type)
+            with getattr(graph, "preparing", nullcontext)():
+                result, entry = self._run_and_record(device, (args, kwargs), given, graph)
         finally:
             trees.inside_transform.reset(token)
         self._store(key, entry)
         return result
 
     def _run_and_record(
-        self, device: Device, call: Any, given: Arguments, graph_type: Any
+        self, device: Device, call: Any, given: Arguments, graph: Graph
     ) -> tuple[Any, _Entry]:
         """The run compiles the kernels and is this call's only effect, since recording has none."""
         leaves = trees.leaves(call)
@@ -130,7 +133,7 @@ class _Graphs:
             )
             return result, just_run
         version = registry.version()
-        replay = Replay(self._function, call, given, Recorder(device, graph_type()))
+        replay = Replay(self._function, call, given, Recorder(device, graph))
         # Once more, for what the run has left in caches.
         replay.graph.keep(arrays, list(map(plain, tensors)), reachable(roots, device.backend)[0])
         return copied(result, device), _Entry(replay, version, values)
