@@ -213,6 +213,16 @@ def test_raw_past_the_limits(gpu, matvec):
         gpu.call(op, np.ones((1, 100_000)), np.ones(100_000))
 
 
+def test_static_and_dynamic_shared_memory_count_together(gpu, matvec):
+    static = "__shared__ volatile double fixed[4000]; fixed[m] = 0; U sum = fixed[m];"
+    op = matvec("U sum = 0;", static)
+    for n in (100, 2144, 2145, 4000):  # 48 KiB in all at 2144
+        assert_close(gpu.call(op, np.ones((2, n)), np.ones(n)), [float(n)] * 2)
+    n = gpu.xp.cuda.Device().attributes["MaxSharedMemoryPerBlockOptin"] // 8
+    with pytest.raises(InvalidArgument, match="beside 32000 that the source declares"):
+        gpu.call(op, np.ones((2, n)), np.ones(n))
+
+
 def test_an_int_index_reaches_past_two_billion_elements(gpu, load, write):
     source = """
         extern "C" __global__ void bump(const T* x, T* out, int batch) {

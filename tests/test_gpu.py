@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import ROOT, assert_close, dominant, positive_definite, rand
+from support import ROOT, assert_close, dominant, each, output_of, positive_definite, rand
 
 import phi
 
@@ -78,3 +78,16 @@ def test_nan_and_defer_never_wait_for_the_device(gpu):
                 queued = cupy.cuda.get_current_stream().record()
                 gradient(a)
                 assert not queued.done
+
+
+@each("in_memory", ["0", "1"])
+def test_a_cache_that_is_in_memory_or_cannot_be_written(gpu, tmp_path, in_memory):
+    program = """
+        import os, shutil, cupy, phi
+        folder = os.environ["CUPY_CACHE_DIR"]
+        print(phi.cholesky(cupy.asarray([[4.0]])).item(), len(os.listdir(folder)))
+        shutil.rmtree(folder)  # permissions would not stop root
+        print(phi.inverse(cupy.asarray([[4.0]])).item())
+    """
+    printed = output_of(program, CUPY_CACHE_DIR=str(tmp_path), CUPY_CACHE_IN_MEMORY=in_memory)
+    assert printed.split() == ["2.0", "0" if in_memory == "1" else "1", "0.25"]

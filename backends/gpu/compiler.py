@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from phi.core.dtypes import DType, real_of
 
 FOLDER = Path(__file__).resolve().parent
 OPTIONS = ("-std=c++17",)
-_DEFAULT_SHARED_BYTES = 48 * 1024
+DEFAULT_SHARED_BYTES = 48 * 1024  # static and dynamic together, for a kernel that does not ask
 _INCLUDE = re.compile(r'#include "(.+)"')
 
 
@@ -27,10 +28,7 @@ def runs_cuda() -> bool:
 
 
 def source(file: str, dtype: DType, **constants: int) -> str:
-    """Return a file's text, specialised for a dtype and some compile-time constants.
-
-    Headers are pasted in, once each, so that an edit to one changes the key in the disk cache.
-    """
+    """Return a file's text, specialised for a dtype and some compile-time constants."""
     lines = [
         f"using real = {'float' if real_of(dtype).itemsize == 4 else 'double'};",
         f"#define IS_COMPLEX {int(dtype.kind == 'c')}",
@@ -39,7 +37,13 @@ def source(file: str, dtype: DType, **constants: int) -> str:
             for name, value in constants.items()
         ),
     ]
-    pasted = set()
+    return "\n".join([*lines, _with_headers(file)])
+
+
+@cache
+def _with_headers(file: str) -> str:
+    """Paste headers in, once each, so that an edit to one changes the key in the disk cache."""
+    lines, pasted = [], set()
 
     def paste(path: Path) -> None:
         pasted.add(path)
@@ -55,12 +59,12 @@ def source(file: str, dtype: DType, **constants: int) -> str:
     return "\n".join(lines)
 
 
-def function(file: str, name: str, dtype: DType, **constants: int) -> Any:
+def function(file: str, name: str, dtype: DType, *options: str, **constants: int) -> Any:
     """Return a kernel for the current device. It is compiled, or loaded from the disk cache."""
     import cupy
 
     text = source(file, dtype, **constants)
-    return _module(text, cupy.cuda.runtime.getDevice()).get_function(name)
+    return _module(text, OPTIONS + options, cupy.cuda.runtime.getDevice()).get_function(name)
 
 
 @cache
@@ -72,7 +76,7 @@ def kernel(file: str, name: str, dtype: DType, **constants: int) -> Any:
 
     def launch(grid: Any, block: Any, arguments: Any, shared_mem: int = 0) -> None:
         device = runtime.getDevice()
-        if shared_mem > _DEFAULT_SHARED_BYTES:
+        if shared_mem > DEFAULT_SHARED_BYTES:
             limit = driver.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
             driver.funcSetAttribute(on_device(device).ptr, limit, most_shared_bytes(device))
         on_device(device)(grid, block, arguments, shared_mem=shared_mem)
@@ -96,20 +100,25 @@ def most_shared_bytes(device: int) -> int:
 
 
 @cache  # which also keeps the module loaded for any graph that has recorded its kernels
-def _module(text: str, device: int) -> Any:
+def _module(text: str, options: tuple[str, ...], device: int) -> Any:
     """Do what `cupy.RawModule` does, except that it would flush float32's subnormals to zero."""
     import cupy
     from cupy.cuda import compiler, nvrtc
 
     if cupy.cuda.runtime.is_hip:
-        return cupy.RawModule(code=text, options=OPTIONS)
-    key = (text, OPTIONS, cupy.cuda.Device(device).compute_capability, nvrtc.getVersion())
+        return cupy.RawModule(code=text, options=options)
+    key = (text, options, cupy.cuda.Device(device).compute_capability, nvrtc.getVersion())
     entry = f"phi-{hashlib.sha256(repr(key).encode()).hexdigest()}.cubin"
-    disk = compiler._kernel_cache_backend
-    binary = disk.load(entry)
+    disk, binary = compiler._kernel_cache_backend, None
+    uses_disk = not compiler._get_bool_env_variable("CUPY_CACHE_IN_MEMORY", False)
+    # A cache that is read-only, full or another user's costs only a compile.
+    with suppress(OSError):
+        binary = disk.load(entry) if uses_disk else None
     if binary is None:
-        binary, _ = compiler.compile_using_nvrtc(text, OPTIONS, cache_in_memory=True)
-        disk.save(entry, binary, text)
+        binary, _ = compiler.compile_using_nvrtc(text, options, cache_in_memory=True)
+        if uses_disk:
+            with suppress(OSError):
+                disk.save(entry, binary, text)
     module = cupy.cuda.Module()
     module.load(binary)
     return module

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phi.backends.gpu import launch_shape
-from phi.backends.gpu.compiler import most_shared_bytes
+from phi.backends.gpu.compiler import DEFAULT_SHARED_BYTES, most_shared_bytes
 from phi.core import registry
 from phi.core.context import Context
 from phi.core.dtypes import DType, real_of
@@ -38,7 +38,6 @@ _C_TYPES = {
 }
 _DTYPES = {spelt: np.dtype(name) for name, spellings in _C_TYPES.items() for spelt in spellings}
 _NUMBER_KINDS = ("bool", "int", "float", "scalar")
-_DEFAULT_SHARED_BYTES = 48 * 1024
 
 
 class _Declared:
@@ -250,7 +249,7 @@ class Raw(_Declared):
             named = {**values, **whole, **part, "batch": items.stop - items.start}
             arguments = tuple(self._argument(item, named, dtype) for item in self.parameters)
             kernel = self._kernel(ctx, dtype)
-            if shape.shared > _DEFAULT_SHARED_BYTES:
+            if shape.shared and shape.shared + kernel.shared_size_bytes > DEFAULT_SHARED_BYTES:
                 self._allow_shared(ctx, kernel, shape.shared)
             kernel(shape.grid, shape.block, arguments, shared_mem=shape.shared)
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
@@ -281,13 +280,14 @@ class Raw(_Declared):
 
     def _allow_shared(self, ctx: Context, kernel: Any, wanted: int) -> None:
         most = most_shared_bytes(ctx.xp.cuda.runtime.getDevice())
-        most -= kernel.shared_size_bytes
-        if wanted > most:
+        static = kernel.shared_size_bytes
+        if wanted + static > most:
+            beside = f", beside {static} that the source declares" * bool(static)
             raise InvalidArgument(
-                f"{self.op.name}: shared comes to {wanted} bytes, but this GPU has {most} "
+                f"{self.op.name}: shared comes to {wanted} bytes{beside}, but this GPU has {most} "
                 f"(at {self.place}); limit the kernel with `when`"
             )
-        kernel.max_dynamic_shared_size_bytes = most
+        kernel.max_dynamic_shared_size_bytes = most - static
 
 
 def _c_type(dtype: DType) -> str:
