@@ -15,6 +15,7 @@ from phi.backends.gpu.strides import batch_step, strides_of
 _OPERANDS = 5  # as in `Batch` of small/team.cuh and medium/block.cuh
 _BY_COLUMNS, _STRIDED = 1, 2  # the bits of LAYOUTS in small/tile.cuh
 _ALIGNMENT = 16
+_MANY = 128  # items, from which a layout is worth a small kernel of its own
 
 Chooser = Callable[..., Design | None]
 
@@ -27,7 +28,8 @@ def run(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> 
 def prepared(ctx: GpuContext, choose: Chooser, inputs: Sequence[Any], *more: Any) -> Launch:
     """Return the launch of `choose(*inputs, *more)` for inputs that lie as these do."""
     layouts = [None if x is None else (x.strides, x.data.ptr % _ALIGNMENT) for x in inputs]
-    return ctx.prepared((choose, more, *layouts), _prepare, choose, inputs, more)
+    key = choose, more, ctx.recorder is None, *layouts
+    return ctx.prepared(key, _prepare, choose, inputs, more)
 
 
 def _prepare(
@@ -55,13 +57,16 @@ class Launch:
 
         strides = np.zeros((_OPERANDS, 3), np.int64)
         layouts = [_BY_COLUMNS * (position in design.transposed) for position in range(_OPERANDS)]
+        count, misfits = math.prod(self._batch), 0
+        # In a graph, no Python hides the microsecond that a slow load takes.
+        is_fitted = count >= _MANY or ctx.recorder is not None
         for position, (x, core) in enumerate(zip(inputs, cores, strict=True)):
             if x is not None:
-                strides[position], layouts[position] = self._place(position, x, core)
-        count = math.prod(self._batch)
-        self._description = np.array(
-            [count, *strides.flat, design.blocks, *design.numbers], "int64"
-        )
+                strides[position], layout, usual = self._place(position, x, core)
+                layouts[position] = layout if is_fitted else usual
+                misfits |= (layouts[position] != layout) << position
+        numbers = design.numbers if design.blocks else (misfits,)
+        self._description = np.array([count, *strides.flat, design.blocks, *numbers], "int64")
         # CuPy would look up an array's address again at each launch.
         self._by_value = cuda.function.CPointer(self._description.ctypes.data)
 
@@ -75,8 +80,8 @@ class Launch:
         blocks = count * design.blocks or -(-count * constants["TEAM"] // threads)
         self._grid, self._block = (blocks,), (threads,)
 
-    def _place(self, position: int, x: Any, core: int) -> tuple[tuple[int, int, int], int]:
-        """Return an input's strides and layout, or those of the copy that it needs."""
+    def _place(self, position: int, x: Any, core: int) -> tuple[tuple[int, int, int], int, int]:
+        """Return an input's strides and layout, or its copy's, and a C-ordered input's layout."""
         shape = (*self._batch, *x.shape[-core:])
         m, n = (1, *shape[-core:])[-2:]
         is_aligned = x.data.ptr % _ALIGNMENT == 0
@@ -86,13 +91,14 @@ class Launch:
         if step is None:
             self._copies.append((position, shape))
             step, row, column, is_aligned = m * n, n, 1, True
-        if position in self._design.transposed:
+        if is_transposed := position in self._design.transposed:
             m, n, row, column = n, m, column, row
         by_columns = n == 1 or (m > 1 and 0 < abs(row) < abs(column))
         dense_row, dense_column = (1, m) if by_columns else (n, 1)
         is_dense = (m == 1 or row == dense_row) and (n == 1 or column == dense_column)
         is_plain = is_dense and is_aligned and step == m * n
-        return (step, row, column), _BY_COLUMNS * by_columns + _STRIDED * (not is_plain)
+        layout = _BY_COLUMNS * by_columns + _STRIDED * (not is_plain)
+        return (step, row, column), layout, _BY_COLUMNS * (n == 1 or (m > 1 and is_transposed))
 
     def run(self, ctx: GpuContext, inputs: Sequence[Any]) -> Any:
         """Return the op's result, having reported any failure."""

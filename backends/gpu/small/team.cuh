@@ -22,6 +22,7 @@ struct Strides {
 struct Batch {
   index_t count;
   Strides operands[5];
+  index_t unused, misfits;  // a bit for each input that does not lie as LAYOUTS says
 
   INLINE index_t first_of_warp() const {
     return (index_t(blockIdx.x) * (blockDim.x / WARP) + threadIdx.x / WARP) * TEAMS;

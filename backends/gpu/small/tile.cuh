@@ -1,7 +1,8 @@
 // A warp's matrices in shared memory, through which they pass so that global accesses coalesce.
 //
 // LAYOUTS has two bits for each operand: whether its columns, and not its rows, are the lines that
-// lie together in memory; and whether it is anything but dense and aligned.
+// lie together in memory; and whether it is anything but dense and aligned. An input that lies
+// otherwise is still read right, but slowly, which spares a small batch a compile.
 
 #include "team.cuh"
 
@@ -63,17 +64,25 @@ struct Tile {
   // What lies outside PART is left undefined. Call finish_loads() before the first use.
   template <Part PART = WHOLE>
   INLINE void start_load(const scalar* source, const Batch& batch) const {
+    if constexpr (IS_STRIDED) load<PART, true, 8>(source, batch);
+    else if (batch.misfits >> OPERAND & 1) load<WHOLE, true, 1>(source, batch);
+    else load<PART, false, 8>(source, batch);
+  }
+
+  template <Part PART, bool BY_STRIDES, int UNROLL>
+  INLINE void load(const scalar* source, const Batch& batch) const {
+    constexpr int COUNT = BY_STRIDES ? 1 : PACK;
     const Strides strides = batch.operands[OPERAND];
     const int last = batch.items_of_warp() - 1;
-    source += batch.first_of_warp() * (IS_STRIDED ? strides.step : M * N);
-    each_pack([&](int team, int line, int place, Pack<PACK>* pack) {
+    source += batch.first_of_warp() * (BY_STRIDES ? strides.step : M * N);
+    each_pack<COUNT, UNROLL>([&](int team, int line, int place, Pack<COUNT>* pack) {
       const bool keeps_start = (PART == LOWER_PART) != BY_COLUMNS;
-      if (PART != WHOLE && (keeps_start ? place > line : place + PACK <= line)) return;
+      if (PART != WHOLE && (keeps_start ? place > line : place + COUNT <= line)) return;
       const int item = min(team, last), i = BY_COLUMNS ? place : line, j = line + place - i;
-      const scalar* from = IS_STRIDED
+      const scalar* from = BY_STRIDES
                                ? source + item * strides.step + i * strides.row + j * strides.column
                                : source + ((item * LINES + line) * LENGTH + place);
-      start_copy(pack, reinterpret_cast<const Pack<PACK>*>(from));
+      start_copy(pack, reinterpret_cast<const Pack<COUNT>*>(from));
     });
   }
 
@@ -81,22 +90,22 @@ struct Tile {
   INLINE void store(scalar* target, const Batch& batch) const {
     const int items = batch.items_of_warp();
     target += batch.first_of_warp() * (M * N);
-    each_pack([&](int team, int line, int place, Pack<PACK>* pack) {
+    each_pack<PACK, 8>([&](int team, int line, int place, Pack<PACK>* pack) {
       scalar* to = target + ((team * LINES + line) * LENGTH + place);
       if (team < items) *reinterpret_cast<Pack<PACK>*>(to) = *pack;
     });
   }
 
-  template <typename Visit>
+  template <int COUNT, int UNROLL, typename Visit>
   INLINE void each_pack(Visit visit) const {
     constexpr unsigned ELEMENTS = TEAMS * M * N;
-#pragma unroll 8
-    for (unsigned start = 0; start < ELEMENTS; start += WARP * PACK) {
-      const unsigned element = start + threadIdx.x % WARP * PACK;
+#pragma unroll UNROLL
+    for (unsigned start = 0; start < ELEMENTS; start += WARP * COUNT) {
+      const unsigned element = start + threadIdx.x % WARP * COUNT;
       const int team = element / (M * N), line = element / LENGTH % LINES, place = element % LENGTH;
-      if (ELEMENTS % (WARP * PACK) == 0 || element < ELEMENTS) {
+      if (ELEMENTS % (WARP * COUNT) == 0 || element < ELEMENTS) {
         scalar* own = room + (team * STEP + line * PITCH + place);
-        visit(team, line, place, reinterpret_cast<Pack<PACK>*>(own));
+        visit(team, line, place, reinterpret_cast<Pack<COUNT>*>(own));
       }
     }
   }
