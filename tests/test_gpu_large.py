@@ -127,6 +127,15 @@ def test_the_svd_converges_on_long_columns_of_equal_length(gpu, dtype, n, copies
     assert_close(s, np.full_like(s, copies**0.5), ulps=64)
 
 
+@each("dtype", ["float64", "complex64"])
+def test_one_graded_matrix_keeps_the_small_singular_values_that_lapack_keeps(gpu, dtype):
+    scale = np.geomspace(1, np.finfo(dtype).eps ** 0.7, 200)
+    for a in (dominant(200, 200, dtype=dtype) * x for x in (scale, scale[:, None])):
+        a, want = a.astype(dtype), np.linalg.svdvals(a)
+        for s in (gpu.call(phi.svd, a)[1], gpu.call(phi.svdvals, a)):
+            np.testing.assert_allclose(s, want, rtol=432 * np.finfo(dtype).eps)
+
+
 def test_a_batch_that_the_libraries_take_in_parts(gpu, monkeypatch):
     without_medium_kernels(monkeypatch)
     count, n = 66_000, 65
@@ -137,6 +146,26 @@ def test_a_batch_that_the_libraries_take_in_parts(gpu, monkeypatch):
     assert_close(host(phi.solve(many_a, many_b)), want, ulps=256)
     values = host(phi.eigvalsh(many_a[:9000]))
     assert_close(values, np.tile(np.linalg.eigvalsh(a), (3000, 1)), ulps=256)
+
+
+@each("dtype", DTYPES)
+@each("is_zeroed", [False, True])
+def test_eigenvectors_do_not_depend_on_what_the_workspace_held(gpu, dtype, is_zeroed, monkeypatch):
+    from phi.backends.gpu.large import libraries
+
+    if is_zeroed:  # as it is for an older cuSOLVER
+        monkeypatch.setattr(libraries, "_needs_zeroed_workspace", lambda: True)
+    cuda, case = gpu.xp.cuda, Case("eigh", 40)
+    case.dtype, allocate = np.dtype(dtype), cuda.get_allocator()
+
+    def used_memory(size):
+        memory = allocate(size)
+        memory.memset_async(0xFF, size)
+        return memory
+
+    inputs = case.inputs(37)
+    with cuda.using_allocator(used_memory):
+        case.assert_right(case.run(gpu, *inputs), *inputs)
 
 
 def test_more_right_hand_sides_than_one_call_takes(gpu):

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+import scipy.linalg
 from accuracy import (
     COUNT,
     LAYOUTS,
@@ -53,6 +54,8 @@ from phi.errors import InvalidArgument, LinAlgError
 
 if why_unavailable("gpu"):
     pytest.skip("needs a GPU", allow_module_level=True)
+
+pytestmark = pytest.mark.optimised
 
 
 @pytest.fixture(autouse=True)
@@ -142,6 +145,62 @@ def test_spectra_of_hard_matrices(gpu, case):
     a = case.masked(a + adjoint(a)) if case.name == "eigvalsh" else a
     exact, values = case.expected(a)[0][:, None], gpu.call(case.op, a)[:, None]
     assert relative(values - exact, exact.astype(values.dtype)).max() <= 8 + case.n
+
+
+def grades(count, n, dtype):
+    """Powers of two over a range far wider than the precision: falling, rising and shuffled."""
+    exponents = np.linspace(0, -32 if np.finfo(dtype).bits == 32 else -110, n).round()
+    orders = np.random.default_rng(n).permuted(np.tile(exponents, (count, 1)), axis=1)
+    orders[:2] = exponents, exponents[::-1]
+    return 2**orders
+
+
+def accurate_singular_values(a):
+    """By LAPACK's Jacobi driver, which is real only. As a real matrix, each value comes twice."""
+    a = a if a.shape[1] >= a.shape[2] else a.mT
+    doubled = np.block([[a.real, -a.imag], [a.imag, a.real]])
+    found = [scipy.linalg.lapack.dgejsv(x, joba=2, jobr=0, jobp=0) for x in doubled]
+    return np.array([values[::2] * work[0] / work[1] for values, _, _, work, *_ in found])
+
+
+def assert_each_value_is_close(gpu, case, a, want):
+    for items in (slice(None), slice(1)):
+        values = case.run(gpu, a[items])[case.name == "svd"]
+        np.testing.assert_allclose(values, want[items], (32 + 2 * case.n) * np.finfo(a.dtype).eps)
+
+
+@each_case(["eigh", "eigvalsh"], SOME)
+def test_a_graded_definite_matrix_keeps_its_small_eigenvalues(gpu, case):
+    count = 259 if case.n <= 8 else 5
+    scale = grades(count, case.n, case.dtype)[..., None]
+    a = positive_definite(count, case.n, case.n, dtype=case.dtype)
+    want = accurate_singular_values(scale * np.linalg.cholesky(widened(a)))[:, ::-1] ** 2
+    assert_each_value_is_close(gpu, case, case.masked(scale * a * scale.mT), want)
+
+
+@each("case", [*large_cases(["eigh"])], ids=str)
+def test_graded_matrices_among_others(gpu, case):
+    (a,) = case.inputs(6)  # indefinite
+    a[::2] = case.masked(positive_definite(3, case.n, case.n, dtype=case.dtype))
+    a[:, range(case.n), range(case.n)] = abs(a.diagonal(0, 1, 2))
+    scale = grades(4, case.n, case.dtype)[..., None]
+    a[2:] *= scale * scale.mT
+    for items in (slice(None), [3], [2]):
+        case.assert_right(case.run(gpu, a[items]), a[items])
+
+
+BY_JACOBI = [case for case in large_cases(["svd", "svdvals"]) if case.route == "batch"]
+
+
+@each("case", [*cases(["svd", "svdvals"], SOME), *BY_JACOBI], ids=str)
+@each("axis", [1, 2], ids=["rows", "columns"])
+def test_a_graded_matrix_keeps_its_small_singular_values(gpu, case, axis):
+    a = dominant(9, *case.shape, dtype=case.dtype)
+    scale = np.expand_dims(grades(9, a.shape[axis], case.dtype), 3 - axis)
+    if a.shape[axis] > min(case.shape):  # let the well-conditioned square have the largest scales
+        scale = -np.sort(-scale, axis)
+    a = (a * scale).astype(case.dtype)
+    assert_each_value_is_close(gpu, case, a, accurate_singular_values(widened(a)))
 
 
 PIVOTED = [case for case in (*cases(["lu"], SOME), *large_cases(["lu"])) if case.flags["pivot"]]
@@ -355,6 +414,10 @@ def test_layout_changes_nothing(gpu, case, layout):
     case.assert_right([y.reshape(COUNT, *y.shape[rank:]) for y in outputs], *inputs)
     for array, x in zip(arrays, inputs, strict=True):
         np.testing.assert_array_equal(host(array).reshape(x.shape), x)
+    if is_small(gpu, case):  # a few items are read by the kernel for C order
+        few = slice(3 if rank == 2 else 37)
+        found = outputs_of(case.op(*(x[few] for x in arrays)))
+        assert_same_bits(map(host, found), [y[few] for y in outputs])
 
 
 @each("name", [*SOLVERS, "matmul", "lu_unpack"])
@@ -528,9 +591,9 @@ def test_every_kernel_for_the_sanitizer(gpu, name, monkeypatch):
             if name in ("cholesky", "qr"):
                 assert_derivative_is_the_cpus(gpu, case, 1, len(inputs[0]))
         (case,) = (case for case in ONE_EACH if case.name == name)
-        inputs = case.inputs(5)
-        arrays = [LAYOUTS["reversed"](gpu.array(x)) for x in inputs]
-        case.assert_right(case.run(gpu, *arrays), *inputs)
+        for inputs in map(case.inputs, (5, 131)):
+            arrays = [LAYOUTS["reversed"](gpu.array(x)) for x in inputs]
+            case.assert_right(case.run(gpu, *arrays), *inputs)
         for n in (141, 202, 69) if name in MEDIUM else ():
             if n == 69:
                 without_medium_kernels(monkeypatch)

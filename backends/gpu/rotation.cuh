@@ -3,7 +3,7 @@
 #include "scaling.cuh"
 
 constexpr int NOT_FINITE = -1, NOT_CONVERGED = 1;  // as in checks.failed_iteration
-constexpr int MAX_SWEEPS = 60;                     // 5 to 10 are usual
+constexpr int MAX_SWEEPS = 200;  // 5 to 10 are usual, but 200 graded rows can take over 60
 
 // That matrix, which is Hermitian.
 struct Corner {
@@ -12,12 +12,23 @@ struct Corner {
   real size2;       // the square of what `off` is measured against
   real negligible;  // an |off|^2 that is noise whatever the size
 
+  // `off` is measured against the geometric mean of the two columns' own sizes, which keeps the
+  // small values of a graded matrix (Demmel and Veselic, 1992).
+  static INLINE Corner of(real first, real second, scalar off, real first_size, real second_size) {
+    // Columns of rounding errors may shrink for ever without becoming orthogonal.
+    constexpr real LEAST_OFF = IS_SINGLE ? 0x1p-110 : 0x1p-320;
+    // In single precision, the squares of a small corner would underflow.
+    const int size = max(size_of(off), size_of(fmax(first_size, second_size)));
+    const real unit = IS_SINGLE ? power_of_two(-exponent_of(size)) : 1;
+    const real least = IS_SINGLE ? fmax(LEAST_OFF * unit, real(0x1p-62)) : LEAST_OFF;
+    const real size2 = (first_size * unit) * (second_size * unit);
+    return {first * unit, second * unit, off * unit, size2, least * least};
+  }
+
   // For the products of two columns with themselves and each other. Longer sums are noisier, by
   // the square root of `noise2`, and where columns are equally long that would keep them turning.
   static INLINE Corner of_columns(real first, real second, scalar off, int noise2) {
-    // Columns of rounding errors may shrink for ever without becoming orthogonal.
-    constexpr real NEGLIGIBLE = IS_SINGLE ? 0x1p-124 : 0x1p-416;
-    return {first, second, off, first * second * max(noise2, 1), NEGLIGIBLE};
+    return of(first, second, off, first, second * max(noise2, 1));
   }
 
   INLINE bool is_due() const {

@@ -87,7 +87,15 @@ def wide_solver(name: str, before: Sequence[int], after: Sequence[int], batch: i
     first, sizes = (handle, _parameters(), *before), (ctypes.c_size_t * 2)()
     _call(f"{name}_bufferSize", *first, ctypes.addressof(sizes), ctypes.addressof(sizes) + 8, *last)
     on_device, on_host = cupy.cuda.alloc(sizes[0]), ctypes.create_string_buffer(sizes[1])
+    if batch and _needs_zeroed_workspace():
+        on_device.memset_async(0, sizes[0])
     _call(name, *first, on_device.ptr, sizes[0], ctypes.addressof(on_host), sizes[1], *after, *last)
+
+
+@cache
+def _needs_zeroed_workspace() -> bool:
+    """syevBatched of cuSOLVER 11.7.1 gives wrong vectors otherwise. 11.7.3 is known to be right."""
+    return bool(cusolver._getVersion() < (11, 7, 3))
 
 
 def _call(name: str, *arguments: int) -> None:

@@ -11,19 +11,52 @@ import cupy
 import cupyx
 import numpy as np
 
-from phi.backends.gpu import compiler
-from phi.backends.gpu.large import libraries, qr, routes, stacks
+from phi.backends.gpu import alarm, compiler
+from phi.backends.gpu.large import libraries, qr, routes, stacks, triangular
 from phi.backends.gpu.large.libraries import LOWER, type_code
 from phi.core.dtypes import real_of
 
 # XsyevBatched fails on larger batches, and its workspace is many times their size.
 _MAX_EIGH_BATCH, _MAX_EIGH_ELEMENTS = 1 << 13, 1 << 26
 _LANE_BYTES = 64  # that the lanes of a pair take from a column at once, in shared memory
+_MAX_GRADED_SIDE = 512  # beyond which Jacobi's method would take one block too long
 
 
 def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
-    count, n, _ = columns.shape
+    """cuSOLVER loses the small eigenvalues of a graded definite matrix, so that is done again.
+
+    If it is R^H R, they are the squares of R's singular values, which Jacobi's method keeps.
+    """
+    n = columns.shape[-1]
     libraries.refuse_beyond_32_bits("eigh", n, n)
+    items, factors = _graded_factors(columns)
+    info, w = _by_tridiagonal(columns, vectors)
+    if vectors:
+        qr.reorthogonalise(columns)
+    if len(items):
+        info[items], s, _, vh = _by_jacobi(factors, n * vectors)
+        w[items] = s[:, ::-1] ** 2
+        if vectors:
+            columns[items] = vh[:, ::-1].conj()
+    return (info, w, columns.swapaxes(1, 2)) if vectors else (info, w)
+
+
+def _graded_factors(columns: Any) -> tuple[Any, Any]:
+    """Return which matrices are graded and positive definite, and the columns of each one's R."""
+    if not compiler.runs_cuda() or columns.shape[-1] > _MAX_GRADED_SIDE:
+        return (), None
+    is_graded = stacks.has_graded_diagonal(columns)
+    if not alarm.is_any_set(is_graded):
+        return (), None
+    items = np.flatnonzero(is_graded.get())
+    factors, info = triangular.potrf(columns[items], upper=True)
+    is_definite = info.get() == 0
+    return items[is_definite], stacks.copy(factors[is_definite].conj().swapaxes(1, 2))
+
+
+def _by_tridiagonal(columns: Any, vectors: bool) -> tuple[Any, Any]:
+    """Return `info` and the values. The vectors replace the matrices."""
+    count, n, _ = columns.shape
     w, info = cupy.ndarray((count, n), real_of(columns.dtype)), cupy.ndarray(count, np.int32)
     is_batched = libraries.has_wide_solver("syevBatched") and not routes.loops_eigh(
         count, n, columns.itemsize
@@ -41,10 +74,7 @@ def eigh(columns: Any, vectors: bool) -> tuple[Any, ...]:
         else:
             with _noting_failure(info, start):
                 w[start], columns[start].T[...] = cupy.linalg.eigh(columns[start].T)
-    if not vectors:
-        return info, w
-    qr.reorthogonalise(columns)
-    return info, w, columns.swapaxes(1, 2)
+    return info, w
 
 
 @contextmanager
@@ -118,7 +148,10 @@ def _one_at_a_time(columns: Any, width: int) -> tuple[Any, Any, Any, Any]:
 
 
 def _by_polar_decomposition(columns: Any, s: Any, u: Any, v: Any) -> bool:
-    """Tell whether this far faster method succeeded without having to perturb the matrix."""
+    """Tell whether this far faster method succeeded without having to perturb the matrix.
+
+    It does not suit graded rows or columns, whose small values it loses.
+    """
     if not libraries.has_wide_solver("gesvdp"):
         return False
     (n, m), kind, a = columns.shape, type_code(columns), columns.copy()
@@ -126,4 +159,10 @@ def _by_polar_decomposition(columns: Any, s: Any, u: Any, v: Any) -> bool:
     factors = (type_code(s), s.data.ptr, kind, u.data.ptr, m, kind, v.data.ptr, n)
     before = (1, int(len(u) == n), m, n, kind, a.data.ptr, m, *factors, kind)
     libraries.wide_solver("gesvdp", before, [info.data.ptr, ctypes.addressof(perturbation)])
-    return not info.item() and perturbation.value == 0
+    if info.item() or perturbation.value:
+        return False
+    values, half = s.get(), np.finfo(s.dtype).eps ** 0.5
+    if values[-1] > half * values[0]:
+        return True
+    lines = (abs(columns).max(axis=axis).get() for axis in (0, 1))
+    return not any(0 < sizes.min() < half * sizes.max() for sizes in lines)

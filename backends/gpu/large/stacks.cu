@@ -94,6 +94,20 @@ extern "C" __global__ void first_zero(const scalar* x, index_t step, index_t alo
   find_first(n, [&](int j) { return is_zero(x[j * along]); }, status + blockIdx.x);
 }
 
+// A block tells whether a matrix's diagonal is positive, and spans more than half the precision.
+extern "C" __global__ void has_graded_diagonal(const scalar* a, index_t n, int* answers) {
+  __shared__ int least, largest;
+  if (threadIdx.x == 0) least = INFINITE_SIZE, largest = 0;
+  __syncthreads();
+  for (index_t j = threadIdx.x; j < n; j += blockDim.x) {
+    const int size = size_of(fmax(re(a[blockIdx.x * n * n + j * (n + 1)]), real(0)));
+    atomicMin(&least, size), atomicMax(&largest, size);
+  }
+  __syncthreads();
+  constexpr int SPAN = (IS_SINGLE ? 12 : 26) << EXPONENT_SHIFT;
+  if (threadIdx.x == 0) answers[blockIdx.x] = least > 0 && largest - least > SPAN;
+}
+
 // After potrf on upper triangles. Unlike LAPACK, cuSOLVER may use the rest as scratch space. Its
 // `info` misses most non-finite input, so that becomes the first pivot that is not in (0, inf).
 extern "C" __global__ void finish_cholesky(scalar* a, index_t n, index_t parts, int* info) {

@@ -70,6 +70,12 @@ def finish_cholesky(a: Any, info: Any) -> None:
     _kernel("finish_cholesky", a)((count * parts,), (_THREADS,), (a, n, parts, info))
 
 
+def has_graded_diagonal(a: Any) -> Any:
+    answers = cupy.ndarray(len(a), np.int32)
+    _kernel("has_graded_diagonal", a)((len(a),), (_SIDE,), (a, a.shape[-1], answers))
+    return answers
+
+
 def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any]:
     sizes = cupy.zeros(len(x), np.int32)
     band = (0, FAR, Diagonal.REAL_PARTS) if is_hermitian else ()

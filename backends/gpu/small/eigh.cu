@@ -13,20 +13,32 @@ KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, i
   input.start_load<UPPER ? UPPER_PART : LOWER_PART>(x, batch);
   finish_loads();
 
-  using J = Jacobi<N, N, true>;
+  using J = Jacobi<N, N, true, true>;
   J jacobi([&](int i, int j) {
     const bool is_given = UPPER ? i < j : i > j;
     const scalar entry = input(is_given ? i : j, is_given ? j : i);
     return i == j ? scalar(re(entry)) : is_given ? entry : conj(entry);
   });
+  // The rounding errors of V^H W are relative to scales s with |a_ij|^2 <= s_i s_j, which for a
+  // positive definite matrix are its diagonal. A size is nearly a logarithm, so this takes the
+  // largest |a_ij| min(1, |a_ij / a_ii|) of each column.
+  UNROLLED for (int c = 0; c < 2; ++c) {
+    int size = 0;
+    UNROLLED for (int r = 0; r < J::W::ROWS; ++r) {
+      const int i = min(J::W::row(r), N - 1), own = size_of(jacobi.w.at[r][c]);
+      const int diagonal = size_of(re(input(i, i)) * power_of_two(-jacobi.exponent));
+      size = max(size, own - max(diagonal - own, 0));
+    }
+    jacobi.scales[c] = of_size(J::W::max_down(size)) / 4;  // with a margin
+  }
   const auto product = [&](int i, int j) { return J::dot(jacobi.v, i, jacobi.w, j); };
   jacobi.iterate([&] {
     const real first = J::W::sum_down(re(product(0, 0)));
     const real second = J::W::sum_down(re(product(1, 1)));
     // Rounding leaves V^H W not quite Hermitian, and no rotation could remove the other part.
     const scalar off = J::W::sum_down(product(0, 1) + conj(product(1, 0))) * real(0.5);
-    const real size = fmax(fabs(first), fabs(second)), noise = 16 * N * EPSILON * EPSILON;
-    return Corner{first, second, off, size * size, noise * noise};
+    const real first_size = fmax(fabs(first), jacobi.scales[0]);
+    return Corner::of(first, second, off, first_size, fmax(fabs(second), jacobi.scales[1]));
   });
   batch.report(jacobi.failure, alarm, status);
 

@@ -8,7 +8,7 @@
 #include "../rotation.cuh"
 #include "matrix.cuh"
 
-template <int M, int N, bool KEEPS_V>
+template <int M, int N, bool KEEPS_V, bool KEEPS_SCALES = false>
 struct Jacobi {
   static constexpr int PAIRS = ceiling(N, 2);
   using W = Matrix<M, 2 * TEAM / DOWN>;
@@ -16,8 +16,9 @@ struct Jacobi {
 
   W w;
   V v;
-  int names[2];  // which columns these began as. From N on they are padding.
-  int exponent;  // W is A V / 2^exponent
+  real scales[2];  // set by the caller, and mixed by each rotation as squared lengths are
+  int names[2];    // which columns these began as. From N on they are padding.
+  int exponent;    // W is A V / 2^exponent
   int failure;
 
   template <typename Entry>
@@ -73,6 +74,10 @@ struct Jacobi {
     if constexpr (KEEPS_V) {
       UNROLLED for (int r = 0; r < V::ROWS; ++r) rotation.turn(v.at[r][0], v.at[r][1]);
     }
+    if constexpr (KEEPS_SCALES) {
+      const real moved = abs2(rotation.sine) * (scales[1] - scales[0]);
+      scales[0] += moved, scales[1] -= moved;
+    }
     return rotation.calls_for_a_sweep;
   }
 
@@ -85,6 +90,7 @@ struct Jacobi {
       pair[1] = W::from_column(leaving, next);
     };
     pass(names);
+    if constexpr (KEEPS_SCALES) pass(scales);
     UNROLLED for (int r = 0; r < W::ROWS; ++r) pass(w.at[r]);
     if constexpr (KEEPS_V) {
       UNROLLED for (int r = 0; r < V::ROWS; ++r) pass(v.at[r]);
