@@ -1,4 +1,6 @@
+import os
 import textwrap
+import zlib
 
 import pytest
 from hypothesis import settings
@@ -8,8 +10,29 @@ import phi
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# CuPy's kernels then share their parsed headers, which are most of each compile.
+os.environ.setdefault("CUPY_NVRTC_USE_PCH", "1")
 
 BACKENDS = ("cpu", "gpu")
+# Slow files that never reach a GPU.
+CPU_ONLY = (
+    *("test_cpu_kernels.py", "test_docs_site.py", "test_generate.py", "test_plugins.py"),
+    *("test_pytorch_sweep.py", "test_spec.py"),
+)
+# Tests that take over ten seconds on a GPU from a cold cache.
+LONG = (
+    *("test_builtin", "test_every_kernel_for_the_sanitizer", "test_the_kalman_example"),
+    "test_ever_changing_shapes_leave_memory_flat",
+    "test_moving_the_antennas_improves_the_beam",
+    "test_running_out_of_memory_raises_and_harms_nothing",
+    "test_vectors_are_orthogonal_although_the_remainder_underflows",
+)
+WORKER_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # The compiler's heap would be given back and faulted in again for each kernel.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.trim_threshold=0x40000000"
+    ":glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.tcache_count=1000",
+}
 
 
 def pytest_addoption(parser):
@@ -19,14 +42,45 @@ def pytest_addoption(parser):
         choices=BACKENDS,
         help="Test only this backend, and fail if it is missing. By default, each that is present.",
     )
+    parser.addoption(
+        "--optimised",
+        action="store_true",
+        help="Compile the small GPU kernels in full for every test, and not only for their own.",
+    )
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "optimised: runs the small GPU kernels as users get them")
     asked = config.getoption("--backend")
     for name in asked or ():
         if reason := why_unavailable(name):
             raise pytest.UsageError(f"--backend {name}: {reason}")
     config.backends = asked or [name for name in BACKENDS if not why_unavailable(name)]
+    if "gpu" in config.backends and getattr(config.option, "numprocesses", None):
+        for name, value in WORKER_ENVIRONMENT.items():  # the workers start later
+            os.environ.setdefault(name, value)
+        config.option.maxschedchunk = config.option.maxschedchunk or 1
+
+
+def pytest_collection_modifyitems(config, items):
+    if "cpu" not in config.backends:
+        config.hook.pytest_deselected(items=list(filter(_is_cpu_only, items)))
+        items[:] = [item for item in items if not _is_cpu_only(item)]
+    if "gpu" in config.backends and hasattr(config, "workerinput"):
+        items.sort(key=_turn)
+
+
+def _is_cpu_only(item):
+    return item.path.name in CPU_ONLY and not {"backend", "gpu"} & set(item.fixturenames)
+
+
+def _turn(item):
+    """Scatter neighbours, or several workers would compile the kernels that they share at once.
+
+    The long tests come early, so that none is left running alone at the end.
+    """
+    place = zlib.crc32(item.nodeid.encode())
+    return place / 50 if getattr(item, "originalname", None) in LONG else place
 
 
 def pytest_report_header(config):
@@ -37,6 +91,23 @@ def pytest_generate_tests(metafunc):
     if "backend" in metafunc.fixturenames:
         names = metafunc.config.backends
         metafunc.parametrize("backend", [Backend(name) for name in names], ids=names)
+
+
+@pytest.fixture(autouse=True)
+def _compile_quickly(request, monkeypatch):
+    """The ops' tests meet thousands of small kernels, which this compiles in half the time."""
+    is_optimised = request.config.option.optimised or request.node.get_closest_marker("optimised")
+    if "gpu" not in request.config.backends or is_optimised:
+        return
+    from cupy.cuda import nvrtc
+
+    from phi.backends.gpu import compiler
+
+    def function(file, *arguments, in_full=compiler.function, **constants):
+        is_quick = file.startswith("small/") and nvrtc.getVersion() >= (12, 9)
+        return in_full(file, *arguments, *["--Ofast-compile=mid"] * is_quick, **constants)
+
+    monkeypatch.setattr(compiler, "function", function)
 
 
 @pytest.fixture
