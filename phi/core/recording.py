@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 
 
 class Graph(Protocol):
-    """Device work that is recorded once and launched many times. Its device is always current."""
+    """Device work that is recorded once and launched many times. Its device is always current.
+
+    It may also have `preparing()`, a context manager round both the first run and the recording.
+    """
 
     @staticmethod
     def overlaps(arrays: Sequence[Any]) -> Hashable:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from phi.core.devices import failures
 from phi.core.devices.backend import HOST, Device, device_of
 from phi.core.dispatch import launch, registry
 from phi.core.errors import InvalidArgument, InvalidType, warn
-from phi.core.recording import Recorder
+from phi.core.recording import Graph, Recorder
 from phi.core.tensor import Tensor, is_constant, plain
 from phi.core.trace import Trace, innermost
 from phi.transforms import containers
@@ -102,13 +103,15 @@ class _Graphs:
                 self._entries[key] = entry
         if entry and entry.is_current():
             return entry.replay(given) if entry.replay else self._function(*args, **kwargs)
-        with Trace():  # so that a captured function inside this one simply runs
-            result, entry = self._run_and_record(device, (args, kwargs), given, graph_type)
+        graph = graph_type()
+        # Under a trace, a captured function inside this one simply runs.
+        with Trace(), getattr(graph, "preparing", nullcontext)():
+            result, entry = self._run_and_record(device, (args, kwargs), given, graph)
         self._store(key, entry)
         return result
 
     def _run_and_record(
-        self, device: Device, call: Any, given: Arguments, graph_type: Any
+        self, device: Device, call: Any, given: Arguments, graph: Graph
     ) -> tuple[Any, _Entry]:
         """The run compiles the kernels and is this call's only effect, since recording has none."""
         leaves = containers.leaves(call)
@@ -127,7 +130,7 @@ class _Graphs:
             )
             return result, just_run
         version = registry.version()
-        replay = Replay(self._function, call, given, Recorder(device, graph_type()))
+        replay = Replay(self._function, call, given, Recorder(device, graph))
         # Once more, for what the run has left in caches.
         replay.graph.keep(arrays, list(map(plain, tensors)), reachable(roots, device.backend)[0])
         return copied(result, device), _Entry(replay, version, values)

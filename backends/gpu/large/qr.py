@@ -10,6 +10,7 @@ import numpy as np
 from phi.backends.gpu import compiler
 from phi.backends.gpu.large import libraries, routes, stacks
 from phi.backends.gpu.large.libraries import solver
+from phi.core.dtypes import epsilon, is_complex
 
 _MAX_BLOCK_REPAIR = 512  # rows, beyond which one block would take too long
 
@@ -33,7 +34,7 @@ def orgqr(columns: Any, tau: Any) -> None:
     shared = compiler.shared_bytes_if_fit(m * n * columns.itemsize)
     if routes.loops_geqrf(count, m, n, bool(shared)):
         libraries.refuse_beyond_32_bits("QR", m, n)
-        name = "ungqr" if columns.dtype.kind == "c" else "orgqr"
+        name = "ungqr" if is_complex(columns.dtype) else "orgqr"
         room = solver(f"{name}_bufferSize", columns.dtype)(
             *sizes, columns.data.ptr, m, tau.data.ptr
         )
@@ -53,7 +54,7 @@ def reorthogonalise(columns: Any) -> None:
         _block_per_matrix("reorthogonalise", columns, cupy.ndarray((count, 2, n), columns.dtype))
         return
     drift = abs(cupy.square(abs(columns)).sum(axis=2) - 1).max(axis=1).get()
-    for item in np.flatnonzero(drift >= (32 + 8 * m**0.5) * np.finfo(columns.dtype).eps).tolist():
+    for item in np.flatnonzero(drift >= (32 + 8 * m**0.5) * epsilon(columns.dtype)).tolist():
         matrix = columns[item : item + 1]
         tau = geqrf(matrix)
         signs = cupy.copysign(1, matrix.diagonal(0, 1, 2).real)

@@ -11,7 +11,7 @@ import numpy as np
 from phi.backends.common.solvers import Transpose
 from phi.backends.gpu.large import libraries, routes, stacks
 from phi.backends.gpu.large.libraries import LOWER, UPPER, blas, solver
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex
 
 _MAX_PLAIN_CALL = 512  # up to this size, spare the 64-bit routine's calls through ctypes
 _MAX_BATCH = 65_535  # matrices per batched call, whose sizes and offsets are 32-bit
@@ -58,7 +58,7 @@ def trsm(a: Any, items: Any, b: Any, upper: bool, trans: Transpose, unit: bool) 
     one = libraries.constant(1, b.dtype)
     # The library sees B^T, and so solves from the right. One column is as good as its transpose,
     # and is solved faster from the left.
-    from_left = width == 1 and (trans != "C" or b.dtype.kind != "c")
+    from_left = width == 1 and (trans != "C" or not is_complex(b.dtype))
     operation = libraries.OPERATIONS[("T" if trans == "N" else "N") if from_left else trans]
     flags = (libraries.LEFT if from_left else libraries.RIGHT, fill, operation, diagonal)
     pitch = n if from_left else width

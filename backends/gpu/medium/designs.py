@@ -15,6 +15,7 @@ from phi.backends.common.conditions import batch_size
 from phi.backends.gpu import fused
 from phi.backends.gpu.compiler import runs_cuda
 from phi.backends.gpu.design import SHARED_BYTES, WARP, Design, needs_large_copy
+from phi.core.dtypes import is_complex
 from phi.core.meta import Meta
 
 _CHOLESKY_SIDE, _MATMUL_SIDE = 16, 32  # of a block's square, as in their .cu files
@@ -119,7 +120,7 @@ def _substitution(
     (n, k), count, size = right.shape[-2:], batch_size(triangle, right), right.dtype.itemsize
     if not (k and _fits(n * size, _MAX_COLUMN_BYTES)) or needs_large_copy(triangle, right, (n, k)):
         return None
-    work = count * k * n**2 * size * (2 if right.dtype.kind == "c" else 1)
+    work = count * k * n**2 * size * (2 if is_complex(right.dtype) else 1)
     if k > WARP and (work > _MAX_SOLVING_WORK or (k > n and count * k > _MAX_SOLVED_COLUMNS)):
         return None
     threads = -(-n // WARP) * WARP

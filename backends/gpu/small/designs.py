@@ -22,7 +22,7 @@ from phi.backends.gpu.small.teams import (
     team_for,
     with_room,
 )
-from phi.core.dtypes import DType
+from phi.core.dtypes import DType, is_complex
 from phi.core.meta import Meta
 
 MAX_SIDE = 64
@@ -205,7 +205,7 @@ def _grid(
 
 
 def _numbers(dtype: DType, m: int, n: int) -> int:
-    return m * n * (2 if dtype.kind == "c" else 1)
+    return m * n * (2 if is_complex(dtype) else 1)
 
 
 def _most_words(dtype: DType) -> int:
