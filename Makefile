@@ -14,10 +14,10 @@ demo: $(VENV)/.runtime
 	$(BIN)/phi demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --ignore tests/interop $(ARGS)
+	$(BIN)/pytest -n auto --ignore tests/interop/frameworks $(ARGS)
 
 test-interop: $(VENV)/.interop
-	$(BIN)/pytest -n auto tests/interop $(ARGS)
+	$(BIN)/pytest -n auto tests/interop/frameworks $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

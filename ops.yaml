@@ -70,7 +70,7 @@
   kernel:
     dtypes: &inexact [floating, complex]
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.cholesky:cholesky"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.cholesky:cholesky"}
       - backend: cpu
         call: phi.backends.cpu.single:cholesky_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -130,7 +130,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.cholesky:cholesky_solve"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.cholesky:cholesky_solve"}
       - backend: cpu
         call: phi.backends.cpu.single:cholesky_solve_single
         when: phi.backends.cpu.conditions:is_one_pair
@@ -172,7 +172,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.cholesky:triangular_solve"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.cholesky:triangular_solve"}
       - backend: cpu
         call: phi.backends.cpu.single:triangular_solve_single
         when: phi.backends.cpu.conditions:is_one_pair
@@ -221,7 +221,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.qr:qr"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.qr:qr"}
       - backend: cpu
         call: phi.backends.cpu.interleaved:qr_interleaved
         when: phi.backends.cpu.conditions:is_many_small
@@ -267,7 +267,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.qr:qr_reflection_signs"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.qr:qr_reflection_signs"}
       - backend: gpu
         call: phi.backends.gpu.small.kernels:qr_reflection_signs_small
         when: phi.backends.gpu.small.designs:small_qr_reflection_signs
@@ -300,7 +300,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.lu:lu"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.lu:lu"}
       - backend: cpu
         call: phi.backends.cpu.single:lu_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -351,7 +351,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.lu:lu_unpack"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.lu:lu_unpack"}
       - backend: gpu
         call: phi.backends.gpu.large.kernels:lu_unpack_tiled
         when: phi.backends.gpu.large.conditions:fills_tiles
@@ -381,7 +381,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: cpu, call: "phi.backends.common.lu:swap_rows"}
+      - {backend: cpu, call: "phi.backends.common.linalg.lu:swap_rows"}
       - {backend: gpu, call: "phi.backends.gpu.large.kernels:swap_rows_gathered"}
   backward:
     x_grad: swap_rows(out_grad, pivots, not inverse)
@@ -422,7 +422,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.solve:solve"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.solve:solve"}
       - backend: cpu
         call: phi.backends.cpu.single:solve_single
         when: phi.backends.cpu.conditions:is_one_pair
@@ -459,7 +459,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.solve:inverse"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.solve:inverse"}
       - backend: cpu
         call: phi.backends.cpu.single:inverse_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -493,7 +493,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.determinant:det"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.determinant:det"}
       - backend: cpu
         call: phi.backends.cpu.single:det_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -521,7 +521,7 @@
   <<: *square
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.determinant:cofactor"}]
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.determinant:cofactor"}]
   backward: cofactor_grad
 
 - backward_op: cofactor_grad
@@ -546,7 +546,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.determinant:slogdet"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.determinant:slogdet"}
       - backend: cpu
         call: phi.backends.cpu.single:slogdet_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -599,7 +599,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.spectral:eigh"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:eigh"}
       - backend: cpu
         call: phi.backends.cpu.single:eigh_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -613,8 +613,8 @@
         when: phi.backends.gpu.small.designs:small_eigh
         priority: 5
       - backend: any
-        call: phi.backends.common.ties:eigh_mixed
-        when: phi.backends.common.ties:is_asked
+        call: phi.backends.common.linalg.ties:eigh_mixed
+        when: phi.backends.common.linalg.ties:is_asked
         priority: 1
   backward: eigh_grad
   invariant: phi.rules.invariants:eigh
@@ -641,7 +641,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.spectral:eigvalsh"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:eigvalsh"}
       - backend: cpu
         call: phi.backends.cpu.single:eigvalsh_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -688,7 +688,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.spectral:svd"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:svd"}
       - backend: cpu
         call: phi.backends.cpu.single:svd_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -702,8 +702,8 @@
         when: phi.backends.gpu.small.designs:small_svd
         priority: 5
       - backend: any
-        call: phi.backends.common.ties:svd_mixed
-        when: phi.backends.common.ties:is_asked
+        call: phi.backends.common.linalg.ties:svd_mixed
+        when: phi.backends.common.linalg.ties:is_asked
         priority: 1
   backward: svd_grad
   samples: {x: well_conditioned}
@@ -733,7 +733,7 @@
   kernel:
     dtypes: *inexact
     impls:
-      - {backend: [cpu, gpu], call: "phi.backends.common.spectral:svdvals"}
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:svdvals"}
       - backend: cpu
         call: phi.backends.cpu.single:svdvals_single
         when: phi.backends.cpu.conditions:is_one_matrix
@@ -772,7 +772,7 @@
     dtype: {out: bool}
   kernel:
     dtypes: *inexact
-    impls: [{backend: any, call: "phi.backends.common.ties:unknown_at_ties"}]
+    impls: [{backend: any, call: "phi.backends.common.linalg.ties:unknown_at_ties"}]
 
 - op: refuse_where
   doc: Copy `x`, and report the matrices that `mask` marks as having no gradient that can be known.
@@ -787,7 +787,7 @@
     samples: {mask: "between(0, 0)", reason: has none}
   kernel:
     dtypes: *inexact
-    impls: [{backend: any, call: "phi.backends.common.spectral:refuse_where"}]
+    impls: [{backend: any, call: "phi.backends.common.linalg.spectral:refuse_where"}]
 
 - op: refuse_gradient_where
   doc: Return `x`, and report the matrices that `mask` marks only if this is differentiated.
@@ -815,7 +815,7 @@
   infer_meta: {shape: "(..., m, n) -> (..., n, m)"}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:pinv"}]
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:pinv"}]
   backward: pinv_grad
   samples: {x: well_conditioned, rcond: [None, 1e-4]}
 
@@ -849,7 +849,7 @@
     dtype: {residuals: real, rank: int32, singular_values: real}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.spectral:lstsq"}]
+    impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:lstsq"}]
   backward: lstsq_grad
   samples: {x: well_conditioned, rcond: [None, 1e-4]}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from operator import attrgetter
 
-from phi.backends.common.solvers import SolverContext, Solvers
+from phi.backends.common.linalg.solvers import SolverContext, Solvers
 from phi.core import loading
 from phi.core.devices.backend import Backend
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common.conditions import batch_size
+from phi.backends.common.linalg.conditions import batch_size
 from phi.core.meta import Meta
 
 # Read once, since a plan's kernel must not change with time.

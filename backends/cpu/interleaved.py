@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common import cholesky as triangular
-from phi.backends.common import determinant, spectral
-from phi.backends.common import lu as general_lu
-from phi.backends.common import qr as general_qr
-from phi.backends.common import solve as general_solve
+from phi.backends.common.linalg import cholesky as triangular
+from phi.backends.common.linalg import determinant, spectral
+from phi.backends.common.linalg import lu as general_lu
+from phi.backends.common.linalg import qr as general_qr
+from phi.backends.common.linalg import solve as general_solve
 from phi.backends.cpu import CpuContext, tiles
 from phi.backends.cpu.tiles import Slot
 from phi.core.dtypes import is_complex

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common.solvers import Transpose
+from phi.backends.common.linalg.solvers import Transpose
 from phi.backends.cpu import grading, workspace
 from phi.backends.cpu.fortran import INTEGER, MAX_INTEGER, Each, Scratch, call_each
 from phi.core.dtypes import is_complex, limits_of

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common import cholesky as triangular
-from phi.backends.common import determinant, spectral
-from phi.backends.common import lu as general_lu
-from phi.backends.common import solve as general_solve
+from phi.backends.common.linalg import cholesky as triangular
+from phi.backends.common.linalg import determinant, spectral
+from phi.backends.common.linalg import lu as general_lu
+from phi.backends.common.linalg import solve as general_solve
 from phi.backends.cpu import CpuContext, threads, workspace
 from phi.backends.cpu.workspace import INT32_MAX
 from phi.core.dtypes import DType, is_complex, limits_of

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from phi.backends.common.solvers import SolverContext, Solvers
+from phi.backends.common.linalg.solvers import SolverContext, Solvers
 from phi.backends.gpu import alarm
 from phi.backends.gpu.graph import CudaGraph
 from phi.core.devices import failures

@@ -314,6 +314,8 @@ def _aliases(dtype: DType) -> str:
 
 def _headers(dtypes: Sequence[DType]) -> str:
     """Include only what these dtypes need, since each header slows the compiler down."""
-    is_complex = any(is_complex(dtype) for dtype in dtypes)
-    is_half = any(is_half(dtype) for dtype in dtypes)
-    return "#include <cupy/complex.cuh>\n" * is_complex + "#include <cupy/float16.cuh>\n" * is_half
+    has_complex = any(is_complex(dtype) for dtype in dtypes)
+    has_half = any(is_half(dtype) for dtype in dtypes)
+    return (
+        "#include <cupy/complex.cuh>\n" * has_complex + "#include <cupy/float16.cuh>\n" * has_half
+    )

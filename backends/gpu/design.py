@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from phi.backends.common.conditions import batch_size
+from phi.backends.common.linalg.conditions import batch_size
 from phi.core.meta import Meta
 
 WARP = 32

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common.cholesky import substitute
+from phi.backends.common.linalg.cholesky import substitute
+from phi.backends.common.linalg.solvers import as_stack
 from phi.backends.common.shape import adjoint
-from phi.backends.common.solvers import as_stack
 from phi.backends.gpu import GpuContext, compiler
 from phi.backends.gpu.launch import run
 from phi.backends.gpu.medium import designs

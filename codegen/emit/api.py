@@ -226,7 +226,7 @@ class Api:
         return layout.definition(name, (*first, *inputs, "/", *keywords), plain_result(op, "Any"))
 
     def shorter_kernel_definitions(self) -> Iterator[Group]:
-        """Yield the types of kernels that leave out `ctx`, the last optional attributes, or both."""
+        """Yield the types of kernels that leave out `ctx`, optional attributes, or both."""
         attributes = self.op.signature.attributes
         optional = [
             a.name for a in attributes if a.default is not Missing.DEFAULT or a.kind == "device"

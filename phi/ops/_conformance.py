@@ -9,23 +9,23 @@ from phi.core.runtime import DType, Scalar
 
 if TYPE_CHECKING:
     import phi.backends.common.accumulation
-    import phi.backends.common.cholesky
     import phi.backends.common.creation
-    import phi.backends.common.determinant
     import phi.backends.common.elementwise
     import phi.backends.common.fourier
     import phi.backends.common.indexing
-    import phi.backends.common.lu
+    import phi.backends.common.linalg.cholesky
+    import phi.backends.common.linalg.determinant
+    import phi.backends.common.linalg.lu
+    import phi.backends.common.linalg.qr
+    import phi.backends.common.linalg.solve
+    import phi.backends.common.linalg.spectral
+    import phi.backends.common.linalg.ties
     import phi.backends.common.products
-    import phi.backends.common.qr
     import phi.backends.common.reduction
     import phi.backends.common.scaling
     import phi.backends.common.searching
     import phi.backends.common.shape
-    import phi.backends.common.solve
     import phi.backends.common.special
-    import phi.backends.common.spectral
-    import phi.backends.common.ties
     import phi.backends.cpu.interleaved
     import phi.backends.cpu.matmul
     import phi.backends.cpu.single
@@ -78,7 +78,7 @@ def _cholesky() -> list[
     | CholeskyKernel3
 ]:
     return [
-        phi.backends.common.cholesky.cholesky,
+        phi.backends.common.linalg.cholesky.cholesky,
         phi.backends.cpu.single.cholesky_single,
         phi.backends.cpu.interleaved.cholesky_interleaved,
         phi.backends.gpu.medium.kernels.cholesky_medium,
@@ -124,7 +124,7 @@ def _cholesky_solve() -> list[
     | CholeskySolveKernel3
 ]:
     return [
-        phi.backends.common.cholesky.cholesky_solve,
+        phi.backends.common.linalg.cholesky.cholesky_solve,
         phi.backends.cpu.single.cholesky_solve_single,
         phi.backends.cpu.interleaved.cholesky_solve_interleaved,
         phi.backends.gpu.medium.kernels.cholesky_solve_medium,
@@ -187,7 +187,7 @@ def _triangular_solve() -> list[
     | TriangularSolveKernel7
 ]:
     return [
-        phi.backends.common.cholesky.triangular_solve,
+        phi.backends.common.linalg.cholesky.triangular_solve,
         phi.backends.cpu.single.triangular_solve_single,
         phi.backends.cpu.interleaved.triangular_solve_interleaved,
         phi.backends.gpu.medium.kernels.triangular_solve_medium,
@@ -217,7 +217,7 @@ def _qr() -> list[
     | QrKernel3
 ]:
     return [
-        phi.backends.common.qr.qr,
+        phi.backends.common.linalg.qr.qr,
         phi.backends.cpu.interleaved.qr_interleaved,
         phi.backends.gpu.small.kernels.qr_small,
     ]
@@ -249,7 +249,7 @@ def _qr_reflection_signs() -> list[
     | QrReflectionSignsKernel1
 ]:
     return [
-        phi.backends.common.qr.qr_reflection_signs,
+        phi.backends.common.linalg.qr.qr_reflection_signs,
         phi.backends.gpu.small.kernels.qr_reflection_signs_small,
     ]
 
@@ -276,7 +276,7 @@ def _lu() -> list[
     | LuKernel3
 ]:
     return [
-        phi.backends.common.lu.lu,
+        phi.backends.common.linalg.lu.lu,
         phi.backends.cpu.single.lu_single,
         phi.backends.cpu.interleaved.lu_interleaved,
         phi.backends.gpu.large.kernels.lu_unpivoted,
@@ -326,7 +326,7 @@ def _lu_unpack() -> list[
     | LuUnpackKernel5
 ]:
     return [
-        phi.backends.common.lu.lu_unpack,
+        phi.backends.common.linalg.lu.lu_unpack,
         phi.backends.gpu.large.kernels.lu_unpack_tiled,
         phi.backends.gpu.small.kernels.lu_unpack_small,
     ]
@@ -366,7 +366,7 @@ def _swap_rows() -> list[
     | SwapRowsKernel5
 ]:
     return [
-        phi.backends.common.lu.swap_rows,
+        phi.backends.common.linalg.lu.swap_rows,
         phi.backends.gpu.large.kernels.swap_rows_gathered,
     ]
 
@@ -381,7 +381,7 @@ def _solve() -> list[
     | SolveKernel1
 ]:
     return [
-        phi.backends.common.solve.solve,
+        phi.backends.common.linalg.solve.solve,
         phi.backends.cpu.single.solve_single,
         phi.backends.cpu.interleaved.solve_interleaved,
         phi.backends.gpu.medium.kernels.solve_medium,
@@ -399,7 +399,7 @@ def _inverse() -> list[
     | InverseKernel1
 ]:
     return [
-        phi.backends.common.solve.inverse,
+        phi.backends.common.linalg.solve.inverse,
         phi.backends.cpu.single.inverse_single,
         phi.backends.cpu.interleaved.inverse_interleaved,
         phi.backends.gpu.medium.kernels.inverse_medium,
@@ -417,7 +417,7 @@ def _det() -> list[
     | DetKernel1
 ]:
     return [
-        phi.backends.common.determinant.det,
+        phi.backends.common.linalg.determinant.det,
         phi.backends.cpu.single.det_single,
         phi.backends.cpu.interleaved.det_interleaved,
         phi.backends.gpu.large.kernels.det_by_lu,
@@ -435,7 +435,7 @@ def _cofactor() -> list[
     | CofactorKernel1
 ]:
     return [
-        phi.backends.common.determinant.cofactor,
+        phi.backends.common.linalg.determinant.cofactor,
     ]
 
 
@@ -449,7 +449,7 @@ def _slogdet() -> list[
     | SlogdetKernel1
 ]:
     return [
-        phi.backends.common.determinant.slogdet,
+        phi.backends.common.linalg.determinant.slogdet,
         phi.backends.cpu.single.slogdet_single,
         phi.backends.cpu.interleaved.slogdet_interleaved,
         phi.backends.gpu.large.kernels.slogdet_by_lu,
@@ -491,11 +491,11 @@ def _eigh() -> list[
     | EighKernel5
 ]:
     return [
-        phi.backends.common.spectral.eigh,
+        phi.backends.common.linalg.spectral.eigh,
         phi.backends.cpu.single.eigh_single,
         phi.backends.cpu.interleaved.eigh_interleaved,
         phi.backends.gpu.small.kernels.eigh_small,
-        phi.backends.common.ties.eigh_mixed,
+        phi.backends.common.linalg.ties.eigh_mixed,
     ]
 
 
@@ -521,7 +521,7 @@ def _eigvalsh() -> list[
     | EigvalshKernel3
 ]:
     return [
-        phi.backends.common.spectral.eigvalsh,
+        phi.backends.common.linalg.spectral.eigvalsh,
         phi.backends.cpu.single.eigvalsh_single,
         phi.backends.cpu.interleaved.eigvalsh_interleaved,
         phi.backends.gpu.small.kernels.eigvalsh_small,
@@ -562,11 +562,11 @@ def _svd() -> list[
     | SvdKernel5
 ]:
     return [
-        phi.backends.common.spectral.svd,
+        phi.backends.common.linalg.spectral.svd,
         phi.backends.cpu.single.svd_single,
         phi.backends.cpu.interleaved.svd_interleaved,
         phi.backends.gpu.small.kernels.svd_small,
-        phi.backends.common.ties.svd_mixed,
+        phi.backends.common.linalg.ties.svd_mixed,
     ]
 
 
@@ -580,7 +580,7 @@ def _svdvals() -> list[
     | SvdvalsKernel1
 ]:
     return [
-        phi.backends.common.spectral.svdvals,
+        phi.backends.common.linalg.spectral.svdvals,
         phi.backends.cpu.single.svdvals_single,
         phi.backends.cpu.interleaved.svdvals_interleaved,
         phi.backends.gpu.small.kernels.svdvals_small,
@@ -606,7 +606,7 @@ def _unknown_at_ties() -> list[
     | UnknownAtTiesKernel1
 ]:
     return [
-        phi.backends.common.ties.unknown_at_ties,
+        phi.backends.common.linalg.ties.unknown_at_ties,
     ]
 
 
@@ -620,7 +620,7 @@ def _refuse_where() -> list[
     | RefuseWhereKernel1
 ]:
     return [
-        phi.backends.common.spectral.refuse_where,
+        phi.backends.common.linalg.spectral.refuse_where,
     ]
 
 
@@ -672,7 +672,7 @@ def _pinv() -> list[
     | PinvKernel5
 ]:
     return [
-        phi.backends.common.spectral.pinv,
+        phi.backends.common.linalg.spectral.pinv,
     ]
 
 
@@ -726,7 +726,7 @@ def _lstsq() -> list[
     | LstsqKernel5
 ]:
     return [
-        phi.backends.common.spectral.lstsq,
+        phi.backends.common.linalg.spectral.lstsq,
     ]
 
 

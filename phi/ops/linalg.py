@@ -2878,13 +2878,13 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky",
             "cpu",
-            _rt.Reference("phi.backends.common.cholesky:cholesky", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.cholesky:cholesky", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "cholesky",
             "gpu",
-            _rt.Reference("phi.backends.common.cholesky:cholesky", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.cholesky:cholesky", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -2939,13 +2939,13 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_solve",
             "cpu",
-            _rt.Reference("phi.backends.common.cholesky:cholesky_solve", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.cholesky:cholesky_solve", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "cholesky_solve",
             "gpu",
-            _rt.Reference("phi.backends.common.cholesky:cholesky_solve", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.cholesky:cholesky_solve", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -2979,13 +2979,13 @@ _rt.install(
         _rt.declared_kernel(
             "triangular_solve",
             "cpu",
-            _rt.Reference("phi.backends.common.cholesky:triangular_solve", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.cholesky:triangular_solve", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "triangular_solve",
             "gpu",
-            _rt.Reference("phi.backends.common.cholesky:triangular_solve", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.cholesky:triangular_solve", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3019,13 +3019,13 @@ _rt.install(
         _rt.declared_kernel(
             "qr",
             "cpu",
-            _rt.Reference("phi.backends.common.qr:qr", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.qr:qr", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "qr",
             "gpu",
-            _rt.Reference("phi.backends.common.qr:qr", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.qr:qr", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3069,13 +3069,13 @@ _rt.install(
         _rt.declared_kernel(
             "qr_reflection_signs",
             "cpu",
-            _rt.Reference("phi.backends.common.qr:qr_reflection_signs", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.qr:qr_reflection_signs", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "qr_reflection_signs",
             "gpu",
-            _rt.Reference("phi.backends.common.qr:qr_reflection_signs", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.qr:qr_reflection_signs", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3088,13 +3088,13 @@ _rt.install(
         _rt.declared_kernel(
             "lu",
             "cpu",
-            _rt.Reference("phi.backends.common.lu:lu", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.lu:lu", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "lu",
             "gpu",
-            _rt.Reference("phi.backends.common.lu:lu", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.lu:lu", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3128,13 +3128,13 @@ _rt.install(
         _rt.declared_kernel(
             "lu_unpack",
             "cpu",
-            _rt.Reference("phi.backends.common.lu:lu_unpack", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.lu:lu_unpack", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "lu_unpack",
             "gpu",
-            _rt.Reference("phi.backends.common.lu:lu_unpack", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.lu:lu_unpack", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3154,7 +3154,7 @@ _rt.install(
         _rt.declared_kernel(
             "swap_rows",
             "cpu",
-            _rt.Reference("phi.backends.common.lu:swap_rows", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.lu:swap_rows", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3166,13 +3166,13 @@ _rt.install(
         _rt.declared_kernel(
             "solve",
             "cpu",
-            _rt.Reference("phi.backends.common.solve:solve", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.solve:solve", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "solve",
             "gpu",
-            _rt.Reference("phi.backends.common.solve:solve", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.solve:solve", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3206,13 +3206,13 @@ _rt.install(
         _rt.declared_kernel(
             "inverse",
             "cpu",
-            _rt.Reference("phi.backends.common.solve:inverse", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.solve:inverse", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "inverse",
             "gpu",
-            _rt.Reference("phi.backends.common.solve:inverse", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.solve:inverse", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3246,13 +3246,13 @@ _rt.install(
         _rt.declared_kernel(
             "det",
             "cpu",
-            _rt.Reference("phi.backends.common.determinant:det", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.determinant:det", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "det",
             "gpu",
-            _rt.Reference("phi.backends.common.determinant:det", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.determinant:det", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3286,25 +3286,25 @@ _rt.install(
         _rt.declared_kernel(
             "cofactor",
             "cpu",
-            _rt.Reference("phi.backends.common.determinant:cofactor", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.determinant:cofactor", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "cofactor",
             "gpu",
-            _rt.Reference("phi.backends.common.determinant:cofactor", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.determinant:cofactor", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "slogdet",
             "cpu",
-            _rt.Reference("phi.backends.common.determinant:slogdet", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.determinant:slogdet", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "slogdet",
             "gpu",
-            _rt.Reference("phi.backends.common.determinant:slogdet", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.determinant:slogdet", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3338,13 +3338,13 @@ _rt.install(
         _rt.declared_kernel(
             "eigh",
             "cpu",
-            _rt.Reference("phi.backends.common.spectral:eigh", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:eigh", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "eigh",
             "gpu",
-            _rt.Reference("phi.backends.common.spectral:eigh", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:eigh", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3371,20 +3371,20 @@ _rt.install(
         _rt.declared_kernel(
             "eigh",
             "any",
-            _rt.Reference("phi.backends.common.ties:eigh_mixed", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.ties:eigh_mixed", _PLACE),
             priority=1,
-            when=_rt.Reference("phi.backends.common.ties:is_asked", _PLACE),
+            when=_rt.Reference("phi.backends.common.linalg.ties:is_asked", _PLACE),
         ),
         _rt.declared_kernel(
             "eigvalsh",
             "cpu",
-            _rt.Reference("phi.backends.common.spectral:eigvalsh", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:eigvalsh", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "eigvalsh",
             "gpu",
-            _rt.Reference("phi.backends.common.spectral:eigvalsh", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:eigvalsh", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3411,13 +3411,13 @@ _rt.install(
         _rt.declared_kernel(
             "svd",
             "cpu",
-            _rt.Reference("phi.backends.common.spectral:svd", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:svd", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "svd",
             "gpu",
-            _rt.Reference("phi.backends.common.spectral:svd", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:svd", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3444,20 +3444,20 @@ _rt.install(
         _rt.declared_kernel(
             "svd",
             "any",
-            _rt.Reference("phi.backends.common.ties:svd_mixed", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.ties:svd_mixed", _PLACE),
             priority=1,
-            when=_rt.Reference("phi.backends.common.ties:is_asked", _PLACE),
+            when=_rt.Reference("phi.backends.common.linalg.ties:is_asked", _PLACE),
         ),
         _rt.declared_kernel(
             "svdvals",
             "cpu",
-            _rt.Reference("phi.backends.common.spectral:svdvals", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:svdvals", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "svdvals",
             "gpu",
-            _rt.Reference("phi.backends.common.spectral:svdvals", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:svdvals", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3484,13 +3484,13 @@ _rt.install(
         _rt.declared_kernel(
             "unknown_at_ties",
             "any",
-            _rt.Reference("phi.backends.common.ties:unknown_at_ties", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.ties:unknown_at_ties", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "refuse_where",
             "any",
-            _rt.Reference("phi.backends.common.spectral:refuse_where", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:refuse_where", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -3502,25 +3502,25 @@ _rt.install(
         _rt.declared_kernel(
             "pinv",
             "cpu",
-            _rt.Reference("phi.backends.common.spectral:pinv", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:pinv", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "pinv",
             "gpu",
-            _rt.Reference("phi.backends.common.spectral:pinv", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:pinv", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "lstsq",
             "cpu",
-            _rt.Reference("phi.backends.common.spectral:lstsq", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:lstsq", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "lstsq",
             "gpu",
-            _rt.Reference("phi.backends.common.spectral:lstsq", _PLACE),
+            _rt.Reference("phi.backends.common.linalg.spectral:lstsq", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(

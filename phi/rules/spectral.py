@@ -2,7 +2,7 @@
 
 Where values repeat, their vectors are not functions of the matrix. The formulas leave out the terms
 between such vectors. A loss that may need those, and any higher order, is reported as a failed
-matrix; `phi.backends.common.ties` explains how such a loss is told.
+matrix; `phi.backends.common.linalg.ties` explains how such a loss is told.
 """
 
 from __future__ import annotations

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common.lu import check_pivots
-from phi.backends.common.solvers import as_stack, broadcast
+from phi.backends.common.linalg.lu import check_pivots
+from phi.backends.common.linalg.solvers import as_stack, broadcast
 from phi.backends.gpu import GpuContext, alarm, compiler
 from phi.backends.gpu.strides import strides_of
 

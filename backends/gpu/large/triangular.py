@@ -8,7 +8,7 @@ from typing import Any
 import cupy
 import numpy as np
 
-from phi.backends.common.solvers import Transpose
+from phi.backends.common.linalg.solvers import Transpose
 from phi.backends.gpu.large import libraries, routes, stacks
 from phi.backends.gpu.large.libraries import LOWER, UPPER, blas, solver
 from phi.core.dtypes import DType, is_complex

@@ -10,8 +10,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from phi.backends.common import checks
-from phi.backends.common.conditions import batch_size
+from phi.backends.common.linalg import checks
+from phi.backends.common.linalg.conditions import batch_size
 from phi.backends.gpu import fused
 from phi.backends.gpu.compiler import runs_cuda
 from phi.backends.gpu.design import SHARED_BYTES, WARP, Design, needs_large_copy

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common.solvers import as_stack
+from phi.backends.common.linalg.solvers import as_stack
 from phi.backends.gpu import GpuContext
 from phi.backends.gpu.launch import run
 from phi.backends.gpu.medium import designs

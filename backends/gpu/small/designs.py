@@ -9,7 +9,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from phi.backends.common import checks
+from phi.backends.common.linalg import checks
 from phi.backends.gpu import fused
 from phi.backends.gpu.design import WARP, Design, Shape, needs_large_copy
 from phi.backends.gpu.small.teams import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common.lu import check_pivots
+from phi.backends.common.linalg.lu import check_pivots
 from phi.backends.gpu import GpuContext
 from phi.backends.gpu.design import Design
 from phi.backends.gpu.launch import prepared, run

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common.solvers import SolverContext, as_stack, identities
+from phi.backends.common.linalg.solvers import SolverContext, as_stack, identities
 
 
 def qr(ctx: SolverContext, x: Any, mode: str) -> tuple[Any, Any]:

@@ -2,6 +2,8 @@ import itertools
 
 import numpy as np
 import pytest
+from core.test_indexing import KEYS, SHAPE, assigned
+from ops.test_ops import each_case, flat_call, inputs_for
 from support import (
     ROOT,
     assert_close,
@@ -13,8 +15,6 @@ from support import (
     positive_definite,
     rand,
 )
-from test_indexing import KEYS, SHAPE, assigned
-from test_ops import each_case, flat_call, inputs_for
 
 import phi
 from phi.errors import InvalidArgument, InvalidType, PreconditionNotMet

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.common import scaling
-from phi.backends.common.solvers import as_stack
+from phi.backends.common.linalg.solvers import as_stack
 from phi.core.devices.context import Context
 from phi.core.devices.failures import errstate
 from phi.core.dtypes import limits_of

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common.solvers import SolverContext, as_stack
+from phi.backends.common.linalg.solvers import SolverContext, as_stack
 from phi.core.devices.context import Context
 from phi.core.errors import InvalidArgument
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common import checks
-from phi.backends.common.solvers import SolverContext, as_stack, identities
+from phi.backends.common.linalg import checks
+from phi.backends.common.linalg.solvers import SolverContext, as_stack, identities
 from phi.core.devices.context import Context
 from phi.core.dtypes import epsilon
 

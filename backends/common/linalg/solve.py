@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common import checks
-from phi.backends.common.cholesky import Step, substitute
-from phi.backends.common.solvers import SolverContext, broadcast
+from phi.backends.common.linalg import checks
+from phi.backends.common.linalg.cholesky import Step, substitute
+from phi.backends.common.linalg.solvers import SolverContext, broadcast
 
 _LU_STEPS: list[Step] = [(False, "N", True), (True, "N", False)]
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common import checks
-from phi.backends.common.solvers import (
+from phi.backends.common.linalg import checks
+from phi.backends.common.linalg.solvers import (
     SolverContext,
     Transpose,
     as_stack,

@@ -9,7 +9,7 @@ import phi
 
 def test_scipy_and_scikit_learn(backend):
     """SciPy reads its switch as it is imported, so these get a process of their own."""
-    clients = ROOT / "tests" / "interop" / "array_api_clients.py"
+    clients = ROOT / "tests" / "interop" / "frameworks" / "array_api_clients.py"
     output = output_of("-m", "pytest", clients, "--backend", backend.name, SCIPY_ARRAY_API="1")
     assert " passed" in output
 

@@ -36,7 +36,7 @@ def test_the_demo_recovers_the_parameters(backend):
 
 def test_asking_for_a_gpu_that_is_not_there_fails():
     hidden = {"CUDA_VISIBLE_DEVICES": ""}
-    result = run_python("-m", "pytest", "--backend", "gpu", "tests/test_meta.py", **hidden)
+    result = run_python("-m", "pytest", "--backend", "gpu", "tests/core/test_meta.py", **hidden)
     assert result.returncode != 0
     assert "--backend gpu" in result.stderr
     result = run_python("-m", "phi", "demo", "--device", "gpu", **hidden)

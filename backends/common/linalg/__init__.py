@@ -1,0 +1,1 @@
+"""The dense factorisations, written once over the few routines of the `Solvers` protocol."""
