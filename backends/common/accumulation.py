@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +26,8 @@ DOUBLE: dict[DType, DType] = {
 }
 _HALF, _SINGLE = np.dtype("float16"), np.dtype("float32")
 _PAIRWISE = 8192  # NumPy's buffer, within which it sums its innermost axis pairwise
-_FAST_ROW = 2048  # elements that repay the cost of starting NumPy's inner loop
+_MANY_ROWS, _SHORT_ROW = 2048, 64  # where starting NumPy's inner loop is most of a sum's cost
+_MIN_PAIRED = 8192  # elements that repay scanning two at a time
 _MAX_SERIAL_FACTORS = 4096  # more than of terms, since a product's steps do not get coarser
 _INNER_BLOCK, _MIN_LONG_INNER, _MAX_THIN_SIDE = 1024, 1 << 15, 64
 
@@ -39,8 +40,7 @@ def tile_size(xp: Any) -> int:
 def total(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
     """Sum along some axes. The result may be wider than `x`, for the caller to round once."""
     dtype = _SINGLE if is_half(x.dtype) else None
-    is_host = xp is np
-    if not is_host:
+    if xp is not np:
         count = _count(x, axis) if x.dtype in DOUBLE else 0
         if count > MAX_SERIAL and count > MAX_SERIAL * _threads(xp, x, axis):
             dtype = DOUBLE[x.dtype]  # each element is cast as it is read
@@ -51,15 +51,14 @@ def total(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
             return _broadcast_total(x, axis, keepdims)
         blocks = _blocks(x.shape, x.strides, x.dtype, axis)
     if not blocks:
-        return xp.add.reduce(x, axis, dtype, None, keepdims)
-    x, wide = x.transpose(blocks.order).reshape(blocks.merged), DOUBLE.get(x.dtype)
-    parts = np.add.reduce(x[blocks.whole].reshape(blocks.split), blocks.within, dtype)
-    result = np.add.reduce(parts, blocks.between, wide)
-    if blocks.rest:
-        result += np.add.reduce(x[blocks.rest], blocks.summed, wide)
-    if keepdims or not result.ndim:
-        return result.transpose(blocks.back).reshape(blocks.kept if keepdims else ())
-    return result.transpose(blocks.back)
+        return np.add.reduce(x, axis, dtype, None, keepdims)
+    cut, sizes, within = blocks
+    before, stop, wide = (slice(None),) * cut, math.prod(sizes), DOUBLE.get(x.dtype)
+    whole = x[*before, :stop].reshape(x.shape[:cut] + sizes + x.shape[cut + 1 :])
+    result = np.add.reduce(np.add.reduce(whole, within, dtype), axis, wide, None, keepdims)
+    if stop < x.shape[cut]:
+        result += np.add.reduce(x[*before, stop:], axis, wide, None, keepdims)
+    return result
 
 
 def product(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
@@ -136,75 +135,36 @@ def _threads(xp: Any, x: Any, axis: Axes) -> int:
     return 16  # CuPy's own block of 512 threads takes up to 32 sums
 
 
-class _Blocks(NamedTuple):
-    """How to sum in two steps, using only views."""
-
-    order: list[int]  # the axes, as NumPy's loops nest
-    merged: list[int]  # the shape once neighbouring summed axes are one
-    summed: tuple[int, ...]  # the axes of that shape
-    whole: tuple[slice, ...]  # its whole blocks
-    rest: tuple[slice, ...] | None
-    split: list[int]  # the shape of the whole blocks
-    within: tuple[int, ...]  # the axes of the first step
-    between: tuple[int, ...]  # and of the second
-    back: list[int]  # restores the order of the other axes
-    kept: list[int]  # the result's shape with `keepdims`
-
-
 @lru_cache(maxsize=1024)
 def _blocks(
     shape: tuple[int, ...], strides: tuple[int, ...], dtype: DType, axis: Axes
-) -> _Blocks | None:
-    """Plan a sum, or return None if NumPy's own is as good."""
+) -> tuple[int, tuple[int, int], int] | None:
+    """Plan a sum in two steps, or return None if NumPy's own is as good.
+
+    Return an axis to cut in two, the two sizes, and which axis the first step then sums.
+    """
     axes = axes_of(axis, len(shape))
     count = math.prod(shape[i] for i in axes)
     if count <= MAX_SERIAL:
         return None
-    order = sorted(range(len(shape)), key=lambda i: (shape[i] > 1, -abs(strides[i])))
-    sizes: list[int] = []
-    steps: list[int] = []
-    summed: list[int] = []
-    for i in order:
-        if i in axes and len(sizes) - 1 in summed and steps[-1] == shape[i] * strides[i]:
-            sizes[-1], steps[-1] = sizes[-1] * shape[i], strides[i]
-        elif i not in axes or shape[i] > 1:
-            summed += [len(sizes)] * (i in axes)
-            sizes.append(shape[i])
-            steps.append(strides[i])
-    last = len(sizes) - 1
-    pairwise = min(sizes[last], _PAIRWISE) if last in summed else 1
-    if count <= MAX_SERIAL * pairwise:
+    # NumPy's inner loop takes the axes with the least strides, for as long as they make one run.
+    long_axes = [i for i, size in enumerate(shape) if size > 1]
+    inner, *outer = sorted(long_axes, key=lambda i: (abs(strides[i]), -i))
+    run = shape[inner] if inner in axes else 1
+    for i in outer:
+        if run == 1 or i not in axes or strides[i] != run * strides[inner]:
+            break
+        run *= shape[i]
+    if count <= MAX_SERIAL * min(run, _PAIRWISE):
         return None
-
-    # One axis is cut into (groups, terms, abreast), and the first step sums the terms.
-    if pairwise >= MAX_SERIAL // 2:
-        cut, most, abreast = last, 8 * _PAIRWISE, 1
-    else:
-        cut, most = max(summed, key=sizes.__getitem__), MAX_SERIAL // 2
-        row = math.prod(sizes[cut + 1 :])  # short rows side by side make one long one
-        abreast = max(_FAST_ROW // row, 1)
-    length = sizes[cut]
-    if dtype not in DOUBLE and (abreast < 32 or length < _FAST_ROW):
+    is_pairwise = min(run, shape[inner]) >= MAX_SERIAL // 2
+    cut = inner if is_pairwise else max(axes, key=shape.__getitem__)
+    if dtype not in DOUBLE and (count < _MANY_ROWS or shape[inner] > _SHORT_ROW):
         return None  # double precision needs blocks only for speed
-    if abreast > 1:  # which leaves the two steps equally many rows
-        most = min(most, max(math.isqrt(length), 32))
-    groups = -(-length // (most * abreast))
-    abreast = -(-length // (most * groups))
-    terms = length // (groups * abreast)
-    stop, before = groups * terms * abreast, (slice(None),) * cut
-    others = [i for i in order if i not in axes]
-    return _Blocks(
-        order=order,
-        merged=sizes,
-        summed=tuple(summed),
-        whole=(*before, slice(stop)),
-        rest=(*before, slice(stop, None)) if stop < length else None,
-        split=[*sizes[:cut], groups, terms, abreast, *sizes[cut + 1 :]],
-        within=(cut + 1,),
-        between=(cut, *(i + (i >= cut) for i in summed)),
-        back=[others.index(i) for i in sorted(others)],
-        kept=[1 if i in axes else size for i, size in enumerate(shape)],
-    )
+    groups = -(-shape[cut] // (8 * _PAIRWISE if is_pairwise else MAX_SERIAL // 2))
+    terms = shape[cut] // groups
+    # With the groups side by side, short rows make one long one.
+    return (cut, (groups, terms), cut + 1) if is_pairwise else (cut, (terms, groups), cut)
 
 
 def _broadcast_total(x: Any, axis: Axes, keepdims: bool) -> Any:
@@ -226,7 +186,7 @@ def _scan(xp: Any, name: str, combine: Any, x: Any, axis: int | None, max_serial
         return getattr(x, name)(axis)
     is_tree = combine is xp.add and _is_cupy(xp) and axis is not None
     wide = _SINGLE if length <= max_serial or is_tree else DOUBLE[x.dtype]
-    in_pairs = xp is np and name == "cumsum" and wide == np.float64 and x.size > 4 * _FAST_ROW
+    in_pairs = xp is np and name == "cumsum" and wide == np.float64 and x.size > _MIN_PAIRED
     if x.size <= tile_size(xp) and not in_pairs:
         return getattr(x, name)(axis, wide).astype(x.dtype)
     x, axis = (x.ravel(), 0) if axis is None else (x, axis)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -46,10 +47,8 @@ def stack(ctx: Context, x: list[Any], axis: int) -> Any:
 def _joined(ctx: Context, parts: list[Any], axis: int) -> Any:
     """Copy part by part. For many, CuPy uploads a table of addresses, which cannot be recorded."""
     out = ctx.empty()
-    ends = accumulate((part.shape[axis] for part in parts), initial=0)
-    before = [slice(None)] * (axis % out.ndim)
-    for part, (start, stop) in zip(parts, pairwise(ends), strict=True):
-        out[*before, start:stop] = part
+    for view, part in zip(cut_like(out, axis, parts), parts, strict=True):
+        view[...] = part
     return out
 
 
@@ -85,7 +84,12 @@ def _at_or_below(ctx: Context, x: Any, diagonal: int) -> Any:
 
 
 def split(ctx: Context, x: Any, axis: int, **_: Any) -> list[Any]:
-    ends = accumulate((meta.shape[axis] for meta in ctx.outputs), initial=0)
+    return cut_like(x, axis, ctx.outputs)
+
+
+def cut_like(x: Any, axis: int, parts: Sequence[Any]) -> list[Any]:
+    """Cut an axis into views that are as long as the parts."""
+    ends = accumulate((part.shape[axis] for part in parts), initial=0)
     before = [slice(None)] * (axis % x.ndim)
     return [x[*before, start:stop] for start, stop in pairwise(ends)]
 

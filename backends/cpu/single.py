@@ -7,6 +7,7 @@ Whatever is singular, non-finite or extremely scaled goes to the general kernel,
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -121,28 +122,11 @@ def _is_ordinary(x: Any) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _eigh_routine(dtype: DType, n: int, vectors: bool, is_lower: bool) -> tuple[Any, int]:
+def _eigh_routine(dtype: DType, _: int, n: int, vectors: bool, is_lower: bool) -> tuple[Any, int]:
     name = "heevd" if is_complex(dtype) else "syevd"
     least = workspace.least_for_eigh(n, is_complex(dtype), vectors, INT32_MAX)
     advice = _lapack(f"{name}_lwork", dtype)(n, vectors, is_lower)[0]
     return _lapack(name, dtype), workspace.chosen(advice, least, INT32_MAX)
-
-
-def _eigh(x: Any, triangle: str, vectors: bool) -> tuple[Any, Any] | None:
-    routine, lwork = _eigh_routine(x.dtype, len(x), vectors, triangle == "L")
-    if not _is_ordinary(x):
-        return None
-    w, v, info = routine(x, vectors, triangle == "L", lwork)
-    return None if info else (w, v)
-
-
-def eigh_single(ctx: CpuContext, x: Any, UPLO: str) -> Any:
-    return _eigh(x, UPLO, True) or spectral.eigh(ctx, x, UPLO)
-
-
-def eigvalsh_single(ctx: CpuContext, x: Any, UPLO: str) -> Any:
-    found = _eigh(x, UPLO, False)
-    return found[0] if found else spectral.eigvalsh(ctx, x, UPLO)
 
 
 @lru_cache(maxsize=256)
@@ -152,18 +136,28 @@ def _svd_routine(dtype: DType, m: int, n: int, vectors: bool, full: bool) -> tup
     return _lapack("gesdd", dtype), workspace.chosen(advice, least, INT32_MAX)
 
 
-def _svd(x: Any, vectors: bool, full: bool) -> tuple[Any, Any, Any] | None:
-    routine, lwork = _svd_routine(x.dtype, *x.shape, vectors, full)
+def _decompose(choose: Callable[..., tuple[Any, int]], x: Any, *options: bool) -> Any:
+    """Return a routine's results, or None if the general kernel must take over."""
+    routine, lwork = choose(x.dtype, *x.shape, *options)
     if not _is_ordinary(x):
         return None
-    u, s, vh, info = routine(x, vectors, full, lwork)
-    return None if info else (u, s, vh)
+    results = routine(x, *options, lwork)
+    return None if results[-1] else results[:-1]
+
+
+def eigh_single(ctx: CpuContext, x: Any, UPLO: str) -> Any:
+    return _decompose(_eigh_routine, x, True, UPLO == "L") or spectral.eigh(ctx, x, UPLO)
+
+
+def eigvalsh_single(ctx: CpuContext, x: Any, UPLO: str) -> Any:
+    found = _decompose(_eigh_routine, x, False, UPLO == "L")
+    return found[0] if found else spectral.eigvalsh(ctx, x, UPLO)
 
 
 def svd_single(ctx: CpuContext, x: Any, full_matrices: bool) -> Any:
-    return _svd(x, True, full_matrices) or spectral.svd(ctx, x, full_matrices)
+    return _decompose(_svd_routine, x, True, full_matrices) or spectral.svd(ctx, x, full_matrices)
 
 
 def svdvals_single(ctx: CpuContext, x: Any) -> Any:
-    found = _svd(x, False, False)
+    found = _decompose(_svd_routine, x, False, False)
     return found[1] if found else spectral.svdvals(ctx, x)

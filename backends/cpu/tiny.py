@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from phi.backends.common.shape import cut_like
 from phi.backends.cpu import threads, tiles
 from phi.core.devices.context import Context
 from phi.core.dtypes import DType
@@ -48,11 +49,9 @@ def triu_tiny(x: Any, diagonal: int) -> Any:
 
 def concat_tiny(ctx: Context, x: list[Any], axis: int | None) -> Any:
     assert axis is not None  # its `when` declines that
-    out, start = ctx.empty(), 0
-    for part in x:
-        stop = start + part.shape[axis]
-        _copy(out[*[slice(None)] * (axis % out.ndim), start:stop], part)
-        start = stop
+    out = ctx.empty()
+    for view, part in zip(cut_like(out, axis, x), x, strict=True):
+        _copy(view, part)
     return out
 
 

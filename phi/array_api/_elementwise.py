@@ -1,76 +1,7 @@
-"""The elementwise functions. All but `clip` are the ops themselves."""
+"""The elementwise functions that are the ops themselves."""
 
-from __future__ import annotations
-
-from typing import Any
-
-from phi import ops
-from phi.core.tensor import Tensor
-from phi.ops import (
-    abs,
-    acos,
-    acosh,
-    add,
-    asin,
-    asinh,
-    atan,
-    atan2,
-    atanh,
-    bitwise_and,
-    bitwise_left_shift,
-    bitwise_or,
-    bitwise_right_shift,
-    bitwise_xor,
-    ceil,
-    conj,
-    copysign,
-    cos,
-    cosh,
-    divide,
-    equal,
-    exp,
-    expm1,
-    floor,
-    floor_divide,
-    greater_equal,
-    hypot,
-    imag,
-    isfinite,
-    isinf,
-    isnan,
-    less_equal,
-    log,
-    log1p,
-    log2,
-    log10,
-    logaddexp,
-    logical_and,
-    logical_not,
-    logical_or,
-    logical_xor,
-    maximum,
-    minimum,
-    multiply,
-    negative,
-    nextafter,
-    not_equal,
-    positive,
-    pow,
-    real,
-    reciprocal,
-    remainder,
-    round,
-    sign,
-    signbit,
-    sin,
-    sinh,
-    sqrt,
-    square,
-    subtract,
-    tan,
-    tanh,
-    trunc,
-)
+# ruff: noqa: F403, F405
+from phi.ops import *
 from phi.ops import bitwise_not as bitwise_invert
 from phi.ops import greater_than as greater
 from phi.ops import less_than as less
@@ -92,7 +23,6 @@ __all__ = [
     "bitwise_right_shift",
     "bitwise_xor",
     "ceil",
-    "clip",
     "conj",
     "copysign",
     "cos",
@@ -144,9 +74,3 @@ __all__ = [
     "tanh",
     "trunc",
 ]
-
-
-def clip(x: Tensor, /, min: Any = None, max: Any = None) -> Tensor:
-    """Unlike the op, this keeps the dtype of `x`."""
-    result: Tensor = ops.clip(x, min, max)
-    return result if result.dtype == x.dtype else result.cast(x.dtype)

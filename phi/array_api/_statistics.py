@@ -1,4 +1,4 @@
-"""Reductions, running totals and differences."""
+"""Reductions, running totals, differences and limits."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from phi.core.tensor import Tensor
 __all__ = [
     "all",
     "any",
+    "clip",
     "cumulative_prod",
     "cumulative_sum",
     "diff",
@@ -111,3 +112,9 @@ def diff(
 ) -> Tensor:
     parts = [part for part in (prepend, x, append) if part is not None]
     return ops.diff(ops.concat(parts, axis) if len(parts) > 1 else x, n, axis)
+
+
+def clip(x: Tensor, /, min: Any = None, max: Any = None) -> Tensor:
+    """Unlike the op, this keeps the dtype of `x`."""
+    result: Tensor = ops.clip(x, min, max)
+    return result if result.dtype == x.dtype else result.cast(x.dtype)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,10 +13,10 @@ from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
 from phi.interop.numpy_arguments import beside
+from phi.interop.numpy_general import Adapter
 
 __all__ = ["ADAPTERS"]
 
-Adapter = Callable[..., Any]
 _NOT_GIVEN: Any = object()
 
 

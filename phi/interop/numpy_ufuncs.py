@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from phi import ops
+from phi.array_api import _elementwise
 from phi.array_api._statistics import in_dtype
 from phi.core.dispatch.operands import WEAK, is_array_like
 from phi.core.dtypes import is_complex, is_exact, is_inexact
@@ -18,15 +19,6 @@ from phi.core.tensor import Tensor, wrap
 from phi.interop.numpy_arguments import beside, no_op, reduce, store
 
 __all__ = ["apply"]
-
-_SAME_NAME = """
-    abs acos acosh add asin asinh atan atan2 atanh bitwise_and bitwise_left_shift bitwise_not
-    bitwise_or bitwise_right_shift bitwise_xor cbrt ceil conj copysign cos cosh divide equal exp
-    exp2 expm1 floor floor_divide greater_equal hypot isfinite isinf isnan less_equal log log10
-    log1p log2 logaddexp logical_and logical_not logical_or logical_xor matmul maximum minimum
-    multiply negative nextafter not_equal positive pow remainder sign signbit sin sinh sqrt square
-    subtract tan tanh trunc vecdot
-""".split()
 
 
 def _inexact(x: Any) -> Any:
@@ -49,10 +41,10 @@ def _reciprocal(x: Tensor) -> Tensor:
     return ops.reciprocal(x)
 
 
+_STANDARD = {getattr(np, name): getattr(_elementwise, name) for name in _elementwise.__all__}
 _OPS: dict[Any, Callable[..., Any]] = {
-    **{getattr(np, name): getattr(ops, name) for name in _SAME_NAME},
-    np.less: ops.less_than,
-    np.greater: ops.greater_than,
+    **{key: op for key, op in _STANDARD.items() if isinstance(key, np.ufunc)},
+    **{getattr(np, name): getattr(ops, name) for name in ("cbrt", "exp2", "matmul", "vecdot")},
     np.reciprocal: _reciprocal,
     np.fabs: _real(abs),
     np.rint: lambda x: ops.round(_inexact(x)),

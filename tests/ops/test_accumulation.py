@@ -200,3 +200,10 @@ def test_one_half_precision_element_of_a_large_array(backend, monkeypatch):
     monkeypatch.setattr("phi.backends.common.indexing.tile_size", lambda xp: 16)
     zeros, index, value = np.zeros(9, "float16"), np.array(-2), np.array(3, "float16")
     assert_close(backend.call(phi.index_add, zeros, index, value), 3 * np.eye(9)[-2], "float16", 0)
+
+
+@each("axis", [0, 1])
+def test_sum_of_overlapping_windows(axis):
+    x = tenths(N)
+    windows = np.lib.stride_tricks.sliding_window_view(x, 2 if axis == 0 else N - 1)
+    assert_accurate(phi.sum(windows, axis), windows.sum(axis, "float64"), "float32")

@@ -26,7 +26,7 @@ class Solvers(Protocol):
         """Return the position of the first zero on each diagonal."""
 
     def normalised(self, x: Any, is_hermitian: bool) -> tuple[Any, Any]:
-        """Return the matrices scaled to about 1 by powers of two, and a record of their sizes.
+        """Return the matrices scaled by powers of two to suit the solver, and their old sizes.
 
         Those that are not finite become zeros. Of Hermitian ones, the upper triangle is copied.
         """
@@ -53,10 +53,10 @@ class Solvers(Protocol):
         """Return the order of the rows after the swaps, or after undoing them."""
 
     def eigh(self, columns: Any, vectors: bool) -> tuple[Any, ...]:
-        """Spoil a finite lower triangle. Return `info`, the eigenvalues, and any vectors."""
+        """Overwrite a finite lower triangle. Return `info`, the eigenvalues, and any vectors."""
 
     def svd(self, a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
-        """Spoil finite `a`. Return `info`, the singular values, and U and V^H if asked."""
+        """Overwrite finite `a`. Return `info`, the singular values, and U and V^H if asked."""
 
 
 class SolverContext(Context):

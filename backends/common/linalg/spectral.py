@@ -14,7 +14,7 @@ from phi.core.dtypes import epsilon
 
 
 class _Iteration:
-    """A solver's run on matrices that are finite, since it may never end on NaN, and of size 1.
+    """A solver's run on matrices that are scaled, and finite, since it may never end on NaN.
 
     `values` has the scaling undone. It and `vectors` have their batch dims back.
     """

@@ -51,7 +51,7 @@ class _Ties:
     def classify(self) -> tuple[Any, Any, Any]:
         """Return which pairs are mixed, which values are zero, and which are only close to another.
 
-        The small values of a graded matrix are close, but accurate, and mixing would spoil them.
+        The small values of a graded matrix are close, but accurate, and mixing would lose that.
         """
         xp, values, k = self._ctx.xp, self._values, self._count
         runs = xp.concatenate([xp.zeros_like(values[..., :1], bool), ~self._links], axis=-1)
