@@ -58,12 +58,11 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
         mask = hooks.ops.reshape(mask, mask.shape + (1,) * (x.ndim - mask.ndim))
         x._rebind(hooks.ops.where(mask, value, x))
         return
-    target, *index = _split(x, items)
+    target, indices, template = _split(x, items)
     x._check_write(x._is_leaf and not (value.__class__ is Tensor and value._trace.level))
-    is_reusable = x._is_assigned and value is not x and _is_unshared(x)
-    result = memory.donating(
-        storage(x) if is_reusable else None, hooks.ops.setitem, target, value, *index
-    )
+    is_reusable = x._is_assigned and not indices and value is not x and _is_unshared(x)
+    donated = storage(x) if is_reusable else None
+    result = memory.donating(donated, hooks.ops.setitem, target, value, indices, template)
     x._become(result if target is x else hooks.ops.reshape(result, x.shape))
     x._is_assigned = target is x
 

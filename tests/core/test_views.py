@@ -114,6 +114,13 @@ def test_a_kernel_that_returns_its_input_gives_the_caller_a_copy(backend, load, 
         assert [y.tolist() for y in outputs] == [[1, 1]] * 2
 
 
+def test_two_outputs_are_never_one_array(backend):
+    with phi.register_kernel("slogdet", lambda x: (x.sum((1, 2)),) * 2, backend=backend.name):
+        sign, logabsdet = phi.slogdet(backend.xp.ones((2, 1, 1)))
+    sign[:] = 0
+    assert logabsdet.tolist() == [1, 1]
+
+
 def test_an_op_that_declares_a_view_may_return_one(load):
     spec = KEEP.replace("  output: Tensor\n", "  output: Tensor\n  view: (x -> out)\n")
     library, x = load(spec, "def keep(x):\n    return x[...]\n"), np.ones(2)

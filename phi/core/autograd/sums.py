@@ -9,7 +9,7 @@ import numpy as np
 
 from phi.core import hooks
 from phi.core.devices.memory import donating
-from phi.core.dtypes import DType, wider
+from phi.core.dtypes import wider
 from phi.core.tensor import storage
 
 # How many terms are added in their own dtype, before that sum moves to a wider one.
@@ -23,12 +23,6 @@ class IndexedGradient(NamedTuple):
     indices: Sequence[Any]
     key: tuple[Any, ...]
     shape: tuple[int, ...]
-
-    @property
-    def dtype(self) -> DType:
-        """The dtype of the values."""
-        dtype: DType = self.values.dtype
-        return dtype
 
 
 class GradientSum:

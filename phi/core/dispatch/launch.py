@@ -149,6 +149,16 @@ def _without_aliases(call: Call, kernel: Kernel, run: Runner) -> Runner:
                 return result.copy()
         return result
 
+    def all_apart(*inputs: Any) -> Any:
+        seen: set[int] = set()
+
+        def once(y: Any) -> Any:  # a kernel may also return one array for two outputs
+            is_new = id(y) not in seen
+            seen.add(id(y))
+            return apart(y, inputs) if is_new else y.copy()
+
+        return op.map_result(once, run(*inputs))
+
     if op.returns_one_array and call.has_known_outputs:
         return lambda *inputs: apart(run(*inputs), inputs)
-    return lambda *inputs: op.map_result(lambda y: apart(y, inputs), run(*inputs))
+    return all_apart
