@@ -147,10 +147,8 @@ class OpCall(Program):
         node.plan, node.callers = plan, ()
         node.values = plan.unsaved.copy()
         for i in read:
-            is_number = values[i].__class__ in WEAK
-            node.values[i] = (
-                conversion.converted(plan.call, i, values[i]) if is_number else values[i]
-            )
+            x = values[i]
+            node.values[i] = conversion.converted(plan.call, i, x) if x.__class__ in WEAK else x
         return _only(node.pull(dict(enumerate(grads)), release=False), needs)
 
     def _plan(self, needs: Flags, values: Sequence[Any]) -> BackwardPlan:
@@ -236,9 +234,8 @@ class Batched(Program):
         pairs = list(zip(arguments, self.mapped, strict=True))
         shared = [_item(x) if flag and type(x) is Meta else x for x, flag in pairs]
         arrays = [x if flag and type(x) is not Meta else None for x, flag in pairs]
-        outputs: list[Any] = vmap(lambda *items: self.program.run(*_replaced(shared, items)))(
-            *arrays
-        )
+        for_each = vmap(lambda *items: self.program.run(*_replaced(shared, items)))
+        outputs: list[Any] = for_each(*arrays)
         return outputs
 
     def infer(self, *arguments: Any) -> list[Any]:

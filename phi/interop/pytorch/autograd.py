@@ -13,7 +13,7 @@ from phi.core.devices import failures
 from phi.core.errors import Unimplemented
 from phi.interop.programs import Batched, Program, Pullback, Pushforward
 from phi.interop.pytorch import operator
-from phi.interop.pytorch.memory import Outline
+from phi.interop.pytorch.memory import described
 
 _is_transformed = torch._C._are_functorch_transforms_active
 _is_old_style_batch = torch._C._functorch.is_legacy_batchedtensor
@@ -28,9 +28,8 @@ def apply(program: Program, arguments: Sequence[Any]) -> Sequence[Any]:
 
 def record(program: Program, arguments: Sequence[Any]) -> Sequence[Any]:
     """Run a program as a Function."""
-    outputs: Sequence[Any] = (PhiOpInTransform if _is_transformed() else PhiOp).apply(
-        program, *arguments
-    )
+    function = PhiOpInTransform if _is_transformed() else PhiOp
+    outputs: Sequence[Any] = function.apply(program, *arguments)
     return outputs
 
 
@@ -62,7 +61,7 @@ class PhiOp(torch.autograd.Function):  # type: ignore[misc]
 
     @staticmethod
     def jvp(ctx: Any, _: None, *tangents: Any) -> tuple[Any, ...]:
-        program, count = ctx.program, len(ctx.outlines) - len(tangents)
+        program, count = ctx.program, len(ctx.metas) - len(tangents)
         if program.is_constant:
             return (None,) * count
         read = program.reads(tuple([tangent is not None for tangent in tangents]), count)
@@ -94,9 +93,7 @@ def _prepare(ctx: Any, program: Program, arguments: Sequence[Any], outputs: Sequ
     values = (*arguments, *outputs)
     ctx.program, ctx.linalg_mode = program, failures.policy.get().mode
     tensors = [x if isinstance(x, torch.Tensor) else None for x in values]
-    ctx.outlines = [
-        value if x is None else Outline.of(x) for value, x in zip(values, tensors, strict=True)
-    ]
+    ctx.metas = list(map(described, values))  # which stand in for the tensors that are not saved
     ctx.save_for_backward(*_among(tensors, program.reads(ctx.needs_input_grad[1:], len(outputs))))
     ctx.save_for_forward(*tensors)
     ctx.set_materialize_grads(False)  # a rule must know which outputs were not used
@@ -109,7 +106,7 @@ def _among(tensors: Sequence[Any], positions: Collection[int]) -> list[Any]:
 
 
 def _restored(ctx: Any, saved: Sequence[Any]) -> list[Any]:
-    return [outline if x is None else x for x, outline in zip(saved, ctx.outlines, strict=True)]
+    return [meta if x is None else x for x, meta in zip(saved, ctx.metas, strict=True)]
 
 
 def _derive(program: Program, arguments: list[Any]) -> Sequence[Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,14 +38,15 @@ def plan(bound: BoundOp, flat: Sequence[Any], apply: Apply = autograd.apply) -> 
         raise in_op(op, error) from None
     program = OpCall(op, bound.lengths, tuple(values))
     if any(isinstance(x, Meta) for x in flat):
-        return lambda *arguments: program.result(*shapes.as_metas(arguments))
+        return lambda *arguments: program.result(*map(shapes.as_meta, arguments))
     is_ready = all(x is None or x.__class__ in WEAK or isinstance(x, torch.Tensor) for x in flat)
 
     def run(*given: Any) -> Any:
         arguments = given if is_ready else _as_tensors(program, given)
         outputs = apply(program, arguments)
         if op.has_list_output:
-            outputs = regroup(program.output_lengths(len(outputs), _metas(arguments)), outputs)
+            metas = map(shapes.as_meta, arguments)  # lazily, since that fixes symbolic sizes
+            outputs = regroup(program.output_lengths(len(outputs), metas), outputs)
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     return run
@@ -88,7 +89,7 @@ def _as_number(value: Any) -> Any:
 
 
 def _as_tensors(program: OpCall, given: Sequence[Any]) -> list[Any]:
-    """Copy NumPy arrays and lists into tensors, so that their owner cannot spoil a gradient."""
+    """Copy NumPy arrays and lists into tensors, so that later writes cannot reach a gradient."""
     op = program.op
     tensors = [x for x in given if isinstance(x, torch.Tensor)]
     device = next((x.device for x in tensors if not x.is_cpu), tensors[0].device)
@@ -106,8 +107,3 @@ def _as_tensors(program: OpCall, given: Sequence[Any]) -> list[Any]:
         return list(map(as_tensor, given, converted))
     except PhiError as error:
         raise in_op(op, error) from None
-
-
-def _metas(arguments: Sequence[Any]) -> Iterator[Any]:
-    """Yield Metas only when asked, since that fixes symbolic sizes."""
-    yield from shapes.as_metas(arguments)

@@ -62,7 +62,7 @@ def _allocator(index: int) -> Callable[[int], Any]:
 
 def _to_array(x: Any) -> Any:
     if not isinstance(x, torch.Tensor):
-        return memory.info_of(x) if x.__class__ is memory.Outline else x
+        return x
     if not x.is_cuda:
         return x.numpy(force=True)
     if x.is_conj() or x.is_neg() or x._is_zerotensor():  # its memory does not hold its values

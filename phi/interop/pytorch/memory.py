@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -12,31 +11,24 @@ import torch
 
 from phi.core import dtypes
 from phi.core.devices.backend import Device, get_backend, host
-from phi.core.meta import Meta, placed
+from phi.core.meta import placed
 
 NUMPY_DTYPES = {getattr(torch, name): np.dtype(name) for name in dtypes.NAMES}
 TORCH_DTYPES = {ours: theirs for theirs, ours in NUMPY_DTYPES.items()}
 
 
-@dataclass(slots=True)
-class Outline:
-    """A tensor that was not saved for the backward pass, since only its shape is read."""
-
-    shape: Any
-    dtype: Any
-    device: Any
-
-    @staticmethod
-    def of(tensor: Any) -> Outline:
-        """Return the outline of a tensor."""
-        return Outline(tensor.shape, tensor.dtype, tensor.device)
+def described(x: Any) -> Any:
+    """Return the Meta of a tensor, whose sizes may be symbols, and anything else as it is."""
+    if not isinstance(x, torch.Tensor):
+        return x
+    return placed(tuple(x.shape), NUMPY_DTYPES[x.dtype], _device(x.device))
 
 
 def run(function: Callable[..., list[Any]], arguments: Sequence[Any]) -> list[Any]:
     """Call a function of arrays on tensors that hold their own data, and return tensors.
 
     No result shares memory with an argument or with another result. Torch would not know of that,
-    so a change in place to one would spoil the other, and any gradient that reads it, unnoticed.
+    so a write to one would silently change the other, and any gradient that reads it.
     """
     arrays = []
     for x in arguments:
@@ -46,19 +38,12 @@ def run(function: Callable[..., list[Any]], arguments: Sequence[Any]) -> list[An
 
                 return cuda.run(function, arguments, x.get_device())
             x = x.numpy(force=True)  # this also resolves the conjugate and negative bits
-        elif x.__class__ is Outline:
-            x = info_of(x)
         arrays.append(x)
     taken = set(map(id, arrays))
     return [
         y if y is None else torch.from_numpy(y if _take(y, arrays, taken) else y.copy())
         for y in function(*arrays)
     ]
-
-
-def info_of(outline: Outline) -> Meta:
-    """Describe in Phi's terms a tensor that was not saved."""
-    return placed(tuple(outline.shape), NUMPY_DTYPES[outline.dtype], _device(outline.device))
 
 
 def has_plain_strides(array: Any) -> bool:

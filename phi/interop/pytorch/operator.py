@@ -16,13 +16,14 @@ import torch
 
 from phi.core.dispatch import registry
 from phi.core.errors import Unimplemented
+from phi.core.meta import Meta
 from phi.core.records.op import Op
 from phi.interop.programs import Batched, OpCall, Program, Pullback, Pushforward
 from phi.interop.pytorch import memory, shapes
-from phi.interop.pytorch.memory import Outline
 
 _PLAIN = (torch.Tensor, torch.nn.Parameter)
-_TENSOR, _OUTLINE = "tensor", "outline"  # in the text, where the op's tensors go
+# In the text, where the op's tensors go. Exported programs store these words.
+_TENSOR, _META = "tensor", "outline"
 _ALIGNMENT = 16  # bytes, which compiled code assumes of a result
 _MAKERS: dict[str, Any] = {
     **{cls.__name__: cls for cls in (OpCall, Pullback, Pushforward, Batched, complex, slice)},
@@ -51,9 +52,11 @@ def execute(program: Program, arguments: Sequence[Any]) -> list[Any]:
         if isinstance(x, torch.Tensor):
             template[position] = _TENSOR
             tensors.append(x)
-        elif isinstance(x, Outline):  # a tensor with no memory carries its shape through the graph
-            template[position] = _OUTLINE
-            tensors.append(torch.empty((), dtype=x.dtype, device=x.device).expand(x.shape))
+        elif isinstance(x, Meta):  # a tensor with no memory carries its shape through the graph
+            template[position] = _META
+            device = "cpu" if x.device.number is None else f"cuda:{x.device.number}"
+            one = torch.empty((), dtype=memory.TORCH_DTYPES[x.dtype], device=device)
+            tensors.append(one.expand(x.shape))
     # Torch's caches key on this text. With the dtypes in it, they notice an edit to the spec.
     text = json.dumps([program, template, list(map(str, dtypes))], default=_encode)
     outputs = iter(torch.ops.phi.run(text, tensors))
@@ -70,9 +73,9 @@ def decode(text: str, tensors: Sequence[Any]) -> tuple[Program, list[Any]]:
         _parse.cache_clear()
         program, template = _parse(text)
     arguments = list(template)
-    places = (position for position, x in enumerate(template) if x in (_TENSOR, _OUTLINE))
+    places = (position for position, x in enumerate(template) if x in (_TENSOR, _META))
     for position, x in zip(places, tensors, strict=True):
-        arguments[position] = x if template[position] == _TENSOR else Outline.of(x)
+        arguments[position] = x if template[position] == _TENSOR else memory.described(x)
     return program, arguments
 
 

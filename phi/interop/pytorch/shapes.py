@@ -10,9 +10,7 @@ import torch
 from phi.core.errors import PhiError
 from phi.core.meta import Dim, Meta
 from phi.interop.programs import Program
-from phi.interop.pytorch.memory import NUMPY_DTYPES, TORCH_DTYPES, Outline
-
-_SHAPED = (torch.Tensor, Outline)
+from phi.interop.pytorch.memory import TORCH_DTYPES, described
 
 
 def infer(program: Program, arguments: Sequence[Any]) -> list[Any]:
@@ -21,15 +19,17 @@ def infer(program: Program, arguments: Sequence[Any]) -> list[Any]:
     A symbol stays free unless InferMeta needs its size. Then it is fixed, and torch recompiles for
     another size.
     """
-    symbols = _symbols(arguments)
+    given = list(map(described, arguments))
+    all_sizes = (size for x in given if isinstance(x, Meta) for size in x.shape)
+    symbols: dict[Any, Any] = {str(size): size for size in all_sizes if _is_symbol(size)}
     sizes = {name: symbol.node.hint for name, symbol in symbols.items()}
     sizes = {name: size for name, size in sizes.items() if size is not None}
-    metas = example = program.infer(*as_metas(arguments, sizes))
+    metas = example = program.infer(*(as_meta(x, sizes) for x in given))
 
     def attempt(dims: Mapping[str, Dim]) -> list[Any] | None:
         """Infer with some symbols left as names, if the answer loses nothing by that."""
         try:
-            found = program.infer(*as_metas(arguments, dims))
+            found = program.infer(*(as_meta(x, dims) for x in given))
         except PhiError:
             return None
         filled = [y and Meta([sizes.get(dim, dim) for dim in y.shape], y.dtype) for y in found]
@@ -52,23 +52,16 @@ def infer(program: Program, arguments: Sequence[Any]) -> list[Any]:
     ]
 
 
-def as_metas(arguments: Sequence[Any], dims: Mapping[str, Dim] | None = None) -> list[Any]:
-    """Describe the tensors. A symbol is what `dims` says, or else a name. No `dims` fixes all."""
+def as_meta(x: Any, dims: Mapping[str, Dim] | None = None) -> Any:
+    """Describe a tensor. A symbol is what `dims` says, or else a name. No `dims` fixes all."""
 
-    def as_dim(size: Any) -> Dim:
+    def as_dim(size: Any) -> Any:
         if dims is not None and _is_symbol(size):
             return dims.get(str(size), str(size))
-        return int(size)
+        return int(size) if isinstance(size, torch.SymInt) else size
 
-    return [
-        Meta(map(as_dim, x.shape), NUMPY_DTYPES[x.dtype]) if isinstance(x, _SHAPED) else x
-        for x in arguments
-    ]
-
-
-def _symbols(arguments: Sequence[Any]) -> dict[Any, Any]:
-    sizes = (size for x in arguments if isinstance(x, _SHAPED) for size in x.shape)
-    return {str(size): size for size in sizes if _is_symbol(size)}
+    x = described(x)
+    return Meta(map(as_dim, x.shape), x.dtype) if isinstance(x, Meta) else x
 
 
 def _is_symbol(size: Any) -> bool:
