@@ -30,7 +30,7 @@
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.matmul:matmul_compiled
-        when: phi.backends.cpu.conditions:is_many_small_pairs
+        when: phi.backends.cpu.conditions:is_many_small
         dtypes: [floating, complex]
         priority: 5
       - backend: gpu
@@ -133,11 +133,11 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.cholesky:cholesky_solve"}
       - backend: cpu
         call: phi.backends.cpu.single:cholesky_solve_single
-        when: phi.backends.cpu.conditions:is_one_pair
+        when: phi.backends.cpu.conditions:is_one_matrix
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:cholesky_solve_interleaved
-        when: phi.backends.cpu.conditions:is_many_small_pairs
+        when: phi.backends.cpu.conditions:is_many_small
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:cholesky_solve_medium
@@ -175,11 +175,11 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.cholesky:triangular_solve"}
       - backend: cpu
         call: phi.backends.cpu.single:triangular_solve_single
-        when: phi.backends.cpu.conditions:is_one_pair
+        when: phi.backends.cpu.conditions:is_one_matrix
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:triangular_solve_interleaved
-        when: phi.backends.cpu.conditions:is_many_small_pairs
+        when: phi.backends.cpu.conditions:is_many_small
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:triangular_solve_medium
@@ -425,11 +425,11 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.solve:solve"}
       - backend: cpu
         call: phi.backends.cpu.single:solve_single
-        when: phi.backends.cpu.conditions:is_one_pair
+        when: phi.backends.cpu.conditions:is_one_matrix
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:solve_interleaved
-        when: phi.backends.cpu.conditions:is_many_small_pairs
+        when: phi.backends.cpu.conditions:is_many_small
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:solve_medium
@@ -1098,7 +1098,7 @@
       - {backend: any, call: "xp:add"}
       - backend: cpu
         call: phi.backends.cpu.tiny:add_tiny
-        when: phi.backends.cpu.conditions:is_many_tiny_pairs
+        when: phi.backends.cpu.conditions:is_many_tiny
         dtypes: [floating]
         priority: 5
   backward:
@@ -1117,7 +1117,7 @@
       - {backend: any, call: "xp:subtract"}
       - backend: cpu
         call: phi.backends.cpu.tiny:subtract_tiny
-        when: phi.backends.cpu.conditions:is_many_tiny_pairs
+        when: phi.backends.cpu.conditions:is_many_tiny
         dtypes: [floating]
         priority: 5
   backward:
@@ -1136,7 +1136,7 @@
       - {backend: any, call: "xp:multiply"}
       - backend: cpu
         call: phi.backends.cpu.tiny:multiply_tiny
-        when: phi.backends.cpu.conditions:is_many_tiny_pairs
+        when: phi.backends.cpu.conditions:is_many_tiny
         dtypes: [floating]
         priority: 5
   backward:
@@ -1155,7 +1155,7 @@
       - {backend: any, call: "xp:divide"}
       - backend: cpu
         call: phi.backends.cpu.tiny:divide_tiny
-        when: phi.backends.cpu.conditions:is_many_tiny_pairs
+        when: phi.backends.cpu.conditions:is_many_tiny
         dtypes: [floating]
         priority: 5
   backward:
@@ -1924,7 +1924,7 @@
   input_dtypes: {condition: bool}
   output: Tensor
   infer_meta: {shape: "(...), (...), (...) -> (...)"}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:where"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:where"}]}
   backward:
     x_grad: where(condition, out_grad, 0)
     y_grad: where(condition, 0, out_grad)
@@ -2257,7 +2257,7 @@
     infer_meta: {func: scan}
     vmap: phi.rules.batching:along_axis_or_flat
     samples: {axis: [None, 0, -1]}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:cumsum"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.accumulation:cumsum"}]}
   backward:
     x_grad: reshape(flip(cumsum(flip(out_grad, axis), axis), axis), x.shape)
 
@@ -2267,7 +2267,7 @@
     >>> phi.cumprod([1, 2, 3])
     array([1, 2, 6])
   <<: *running
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:cumprod"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.accumulation:cumprod"}]}
   backward:
     along: 0 if axis is None else axis
     rows: moveaxis(reshape(x, out_grad.shape), along, -1)
@@ -2296,7 +2296,7 @@
   output: Tensor
   infer_meta: {shape: "(..., n), (..., n), (..., n) -> (..., n)"}
   kernel: {dtypes: *floats}
-  invoke: phi.rules.reduction:cumprod_curvature
+  invoke: phi.rules.accumulation:cumprod_curvature
   samples: {x: (3), weights: "(2, 3)", v: (3)}
 
 - op: diff
@@ -2366,7 +2366,7 @@
     vmap: phi.rules.batching:along_axis_or_flat
     samples: {x: distinct, axis: [-1, 0, None]}
   infer_meta: {func: sort}
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:sort"}]}
+  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:sort"}]}
   backward:
     ranks: argsort(argsort(x, axis), axis)
     x_grad: reshape(take_along_axis(out_grad, ranks, axis), x.shape)
@@ -2439,7 +2439,7 @@
   output: Tensor
   infer_meta: {func: expand}
   view: (x -> out)
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:expand"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:broadcast_to"}]}
   backward:
     x_grad: out_grad  # the tape undoes broadcasting
   samples: {x: "(3, 1)", shape: ["(2, 3, 4)"]}
@@ -2454,7 +2454,7 @@
   output: Tensor
   infer_meta: {func: transpose}
   view: (x -> out)
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:transpose"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "xp:transpose"}]}
   backward:
     order: range(x.ndim)
     x_grad: out_grad.T if axes is None else moveaxis(out_grad, order, axes)

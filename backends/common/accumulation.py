@@ -24,7 +24,7 @@ MAX_SERIAL = 256  # terms that one running total may take in single precision
 DOUBLE: dict[DType, DType] = {
     np.dtype(narrow): np.dtype(wide) for narrow, wide in ("ed", "fd", "FD")
 }
-_HALF, _SINGLE = np.dtype("float16"), np.dtype("float32")
+_SINGLE = np.dtype("float32")
 _PAIRWISE = 8192  # NumPy's buffer, within which it sums its innermost axis pairwise
 _MANY_ROWS, _SHORT_ROW = 2048, 64  # where starting NumPy's inner loop is most of a sum's cost
 _MIN_PAIRED = 8192  # elements that repay scanning two at a time
@@ -69,8 +69,8 @@ def product(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
     return xp.prod(x, axis=axis, dtype=dtype, keepdims=keepdims)
 
 
-def running_sums(xp: Any, x: Any, axis: int | None) -> Any:
-    """Take `cumsum`."""
+def cumsum(ctx: Context, x: Any, axis: int | None) -> Any:
+    xp = ctx.xp
     if not is_half(x.dtype) and _is_cupy(xp):
         # CuPy scans an axis as a tree. A flat array goes to CUB, which chains its tiles in turn.
         is_chained = axis is None and x.dtype in DOUBLE and 1024 * MAX_SERIAL < x.size < 2**31
@@ -78,9 +78,8 @@ def running_sums(xp: Any, x: Any, axis: int | None) -> Any:
     return _scan(xp, "cumsum", xp.add, x, axis, MAX_SERIAL)
 
 
-def running_products(xp: Any, x: Any, axis: int | None) -> Any:
-    """Take `cumprod`."""
-    return _scan(xp, "cumprod", xp.multiply, x, axis, _MAX_SERIAL_FACTORS)
+def cumprod(ctx: Context, x: Any, axis: int | None) -> Any:
+    return _scan(ctx.xp, "cumprod", ctx.xp.multiply, x, axis, _MAX_SERIAL_FACTORS)
 
 
 def has_long_inner(x: Meta, y: Meta) -> bool:
@@ -159,7 +158,7 @@ def _blocks(
         return None
     is_pairwise = min(run, shape[inner]) >= MAX_SERIAL // 2
     cut = inner if is_pairwise else max(axes, key=shape.__getitem__)
-    if dtype not in DOUBLE and (count < _MANY_ROWS or shape[inner] > _SHORT_ROW):
+    if dtype not in DOUBLE and (count < _MANY_ROWS or max(run, shape[inner]) > _SHORT_ROW):
         return None  # double precision needs blocks only for speed
     groups = -(-shape[cut] // (8 * _PAIRWISE if is_pairwise else MAX_SERIAL // 2))
     terms = shape[cut] // groups

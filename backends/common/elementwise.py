@@ -41,10 +41,6 @@ def cast(ctx: Context, x: Any, dtype: DType) -> Any:
     return (x.real if drops_imaginary_part else x).astype(dtype)
 
 
-def where(ctx: Context, condition: Any, x: Any, y: Any) -> Any:
-    return ctx.xp.where(condition, x, y)
-
-
 def first_input(ctx: Context, first: Any, *_: Any, **__: Any) -> Any:
     shape = ctx.outputs[0].shape
     return first[...] if first.shape == shape else ctx.xp.broadcast_to(first, shape)

@@ -64,9 +64,8 @@ def _running_sums(ctx: Context, links: Any, terms: Any, exponents: Any) -> tuple
         near, far = exponents[..., reach:], xp.where(links == 0, _NOTHING, exponents[..., :-reach])
         larger = xp.maximum(near, far)
         carried = scaling.times_power_of_two(ctx, links * sums[..., :-reach], far - larger)
-        sums[..., reach:] = carried + scaling.times_power_of_two(
-            ctx, sums[..., reach:], near - larger
-        )
+        own = scaling.times_power_of_two(ctx, sums[..., reach:], near - larger)
+        sums[..., reach:] = carried + own
         exponents[..., reach:] = larger
         links, reach = links[..., :-reach] * links[..., reach:], 2 * reach
     return sums, exponents

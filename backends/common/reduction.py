@@ -1,4 +1,4 @@
-"""Kernels that reduce, scan or sort along axes."""
+"""Kernels that reduce or sort along axes."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common import accumulation
-from phi.backends.common.accumulation import Axes, total
+from phi.backends.common.accumulation import Axes, product, total
 from phi.core.devices.context import Context
 from phi.core.dtypes import is_complex, is_half
 
@@ -21,7 +20,7 @@ def sum_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
 
 
 def prod_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
-    return _rounded(accumulation.product(ctx.xp, x, axis, keepdim), ctx.outputs[0].dtype)
+    return _rounded(product(ctx.xp, x, axis, keepdim), ctx.outputs[0].dtype)
 
 
 def mean_over(ctx: Context, x: Any, axis: Axes, keepdim: bool) -> Any:
@@ -96,18 +95,6 @@ def softmax(ctx: Context, x: Any, axis: Axes) -> Any:
 def log_softmax(ctx: Context, x: Any, axis: Axes) -> Any:
     _, gaps = _below_largest(ctx, x, axis)
     return (gaps - _log_total(ctx, gaps, axis)).astype(x.dtype, copy=False)
-
-
-def cumsum(ctx: Context, x: Any, axis: int | None) -> Any:
-    return accumulation.running_sums(ctx.xp, x, axis)
-
-
-def cumprod(ctx: Context, x: Any, axis: int | None) -> Any:
-    return accumulation.running_products(ctx.xp, x, axis)
-
-
-def sort(ctx: Context, x: Any, axis: int | None) -> Any:
-    return ctx.xp.sort(x, axis=axis)
 
 
 def argsort(ctx: Context, x: Any, axis: int | None) -> Any:

@@ -16,14 +16,6 @@ def reshape(ctx: Context, x: Any, **_: Any) -> Any:
     return x.reshape(ctx.outputs[0].shape)
 
 
-def expand(ctx: Context, x: Any, shape: tuple[int, ...]) -> Any:
-    return ctx.xp.broadcast_to(x, shape)
-
-
-def transpose(ctx: Context, x: Any, axes: tuple[int, ...] | None) -> Any:
-    return ctx.xp.transpose(x, axes)
-
-
 def matrix_transpose(x: Any) -> Any:
     return x.swapaxes(-1, -2)
 

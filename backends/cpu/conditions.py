@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-from typing import Any
 
 import numpy as np
 
@@ -25,44 +24,22 @@ def repays_compiling(count: int) -> bool:
     return MAY_COMPILE and count >= MIN_COMPILED_BATCH
 
 
-def _are_many_small(*metas: Meta) -> bool:
+def is_many_small(*metas: Meta) -> bool:
+    """At least 256 matrices, of at most 64 rows and columns."""
     sides = [size for meta in metas for size in meta.shape[-2:]]
     return 0 < min(sides) and max(sides) <= _MAX_SIDE and repays_compiling(batch_size(*metas))
 
 
-def is_many_small(x: Meta) -> bool:
-    """At least 256 matrices, of at most 64 rows and columns."""
-    return _are_many_small(x)
+def is_one_matrix(*metas: Meta) -> bool:
+    """One matrix for each input, with no batch dims."""
+    return all(meta.ndim == 2 and meta.size for meta in metas)
 
 
-def is_many_small_pairs(x: Meta, y: Meta) -> bool:
-    """At least 256 pairs of matrices, of at most 64 rows and columns."""
-    return _are_many_small(x, y)
-
-
-def is_one_matrix(x: Meta) -> bool:
-    """One matrix, with no batch dims."""
-    return x.ndim == 2 and bool(x.size)
-
-
-def is_one_pair(x: Meta, y: Meta) -> bool:
-    """Two matrices, with no batch dims."""
-    return is_one_matrix(x) and is_one_matrix(y)
-
-
-def _is_long_and_tiny(shape: tuple[Any, ...]) -> bool:
+def is_many_tiny(*metas: Meta) -> bool:
+    """At least 4,096 matrices, of at most 24 elements, after broadcasting."""
+    shape = np.broadcast_shapes(*(meta.shape for meta in metas))
     is_tiny = 1 < math.prod(shape[-2:]) <= _MAX_TINY_NUMBERS
     return MAY_COMPILE and is_tiny and math.prod(shape[:-2]) >= _MIN_LONG_BATCH
-
-
-def is_many_tiny(x: Meta) -> bool:
-    """At least 4,096 matrices, of at most 24 elements."""
-    return _is_long_and_tiny(x.shape)
-
-
-def is_many_tiny_pairs(x: Meta, y: Meta) -> bool:
-    """The same, after broadcasting."""
-    return _is_long_and_tiny(np.broadcast_shapes(x.shape, y.shape))
 
 
 def joins_many_tiny(x: list[Meta], axis: int | None) -> bool:

@@ -12,8 +12,6 @@ from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidType
 from phi.core.tensor import Tensor, meta_of, move, wrap
 
-__all__ = ["from_dlpack", "to_dlpack"]
-
 # By DLPack's number for a kind of memory: plain, CUDA, pinned for CUDA, and managed by CUDA.
 _BACKENDS = {1: HOST, 2: "gpu", 3: HOST, 13: "gpu"}
 

@@ -16,6 +16,7 @@ from numpy import (
     int16,
     int32,
     int64,
+    isdtype,
     uint8,
     uint16,
     uint32,
@@ -75,10 +76,6 @@ def iinfo(type: Any, /) -> np.iinfo[Any]:
 
 def can_cast(from_: Any, to: Any, /) -> builtins.bool:
     return np.can_cast(_dtype_of(from_), as_dtype(to))
-
-
-def isdtype(dtype: Any, kind: Any) -> builtins.bool:
-    return np.isdtype(dtype, kind)
 
 
 def result_type(*arrays_and_dtypes: Any) -> DType:

@@ -14,6 +14,8 @@ from phi.infermeta.shapes import pad_pairs, pad_values
 
 def clip(x: Tensor, low: Tensor | None, high: Tensor | None) -> Tensor:
     """As in NumPy, the upper limit wins where the two cross."""
+    if low is None and high is None:
+        return x.cast(x.dtype)
     x = x if low is None else ops.maximum(x, low)
     return x if high is None else ops.minimum(x, high)
 
@@ -45,7 +47,7 @@ def diff(x: Tensor, n: int, axis: int) -> Tensor:
     for _ in range(min(n, x.shape[axis])):
         later, earlier = x[*before, 1:], x[*before, :-1]
         x = later != earlier if is_bool(x.dtype) else later - earlier
-    return x
+    return x if n else x.cast(x.dtype)
 
 
 def pad(x: Tensor, pad_width: Any, mode: Any, constant_values: Any) -> Tensor:
@@ -59,7 +61,7 @@ def pad(x: Tensor, pad_width: Any, mode: Any, constant_values: Any) -> Tensor:
         result: Tensor = ops.setitem(filled, x, [], inside)
         return result
     positions = [np.pad(np.arange(size), pair, mode) for pair, size in pairs]
-    return x[np.ix_(*positions)] if pairs else x
+    return x[np.ix_(*positions)] if pairs else x.cast(x.dtype)
 
 
 def _between_constants(x: Tensor, widths: list[list[int]], constant_values: Any) -> Tensor:

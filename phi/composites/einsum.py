@@ -39,7 +39,8 @@ def einsum(operands: list[Tensor], equation: str) -> Tensor:
             later = needed.union(*(term.labels for term in group))
             group.append(_product(first, second, later, sizes))
         terms.append(_summed(group[0], needed))
-    return terms[0].arranged(*([label] for label in output))
+    result = terms[0].arranged(*([label] for label in output))
+    return result.cast(result.dtype) if len(operands) == 1 else result  # no view of the operand
 
 
 def _path(terms: list[_Term], output: list[int]) -> list[tuple[int, ...]]:

@@ -20,12 +20,8 @@ def tensordot(x: Tensor, y: Tensor, axes: Any) -> Tensor:
     left, right = contracted_axes(axes, x.ndim, y.ndim)
     x = ops.moveaxis(x, left, range(-len(left), 0))
     y = ops.moveaxis(y, right, range(len(right)))
-    rows, summed, columns = (
-        x.shape[: x.ndim - len(left)],
-        y.shape[: len(right)],
-        y.shape[len(right) :],
-    )
-    inner = math.prod(summed)
+    rows, columns = x.shape[: x.ndim - len(left)], y.shape[len(right) :]
+    inner = math.prod(y.shape[: len(right)])
     product = x.reshape(math.prod(rows), inner) @ y.reshape(inner, math.prod(columns))
     return product.reshape(rows + columns)
 

@@ -16,8 +16,6 @@ from phi.core.dtypes import is_bool, is_integer
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, is_constant, meta_of, plain
 
-__all__ = ["beside", "no_op", "reduce", "store"]
-
 
 def no_op(name: str, argument: str | None = None) -> InvalidType:
     """Return the error for a function, or an argument of one, that no op stands for."""

@@ -21,8 +21,6 @@ from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
 from phi.interop.numpy_arguments import beside, no_op, reduce
 
-__all__ = ["ADAPTERS", "ARRAY_PARAMETERS", "CREATORS", "WITH_WEAK_NUMBERS"]
-
 Adapter = Callable[..., Any]
 # What is passed for these arrives as a Tensor. Others may be Python numbers, which stay weak.
 ARRAY_PARAMETERS = frozenset({"a", "b", "A", "m", "v", "x", "x1", "x2", "arr", "ary", "array"})
@@ -217,10 +215,6 @@ def _triangle(op: Adapter) -> Adapter:
     return lambda m, k=0: op(m.expand(m.shape * 2) if m.ndim == 1 else m, k)
 
 
-def _filled_like(value: Any) -> Adapter:
-    return lambda a, dtype=None, *, shape=None: _full_like(a, value, dtype, shape=shape)
-
-
 def _full_like(a: Tensor, fill_value: Any, dtype: Any = None, *, shape: Any = None) -> Tensor:
     dtype = a.dtype if dtype is None else dtype
     return _full(a.shape if shape is None else shape, fill_value, dtype, device=a.device)
@@ -260,8 +254,8 @@ ADAPTERS: dict[Any, Adapter] = {
     np.empty_like: lambda prototype, dtype=None, *, shape=None: _full_like(
         prototype, 0, dtype, shape=shape
     ),
-    np.zeros_like: _filled_like(0),
-    np.ones_like: _filled_like(1),
+    np.zeros_like: lambda a, dtype=None, *, shape=None: _full_like(a, 0, dtype, shape=shape),
+    np.ones_like: lambda a, dtype=None, *, shape=None: _full_like(a, 1, dtype, shape=shape),
     np.full_like: _full_like,
     np.meshgrid: lambda *xi, indexing="xy": tuple(xp.meshgrid(*beside(xi), indexing=indexing)),
     # Elementwise

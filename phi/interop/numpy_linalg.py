@@ -15,8 +15,6 @@ from phi.core.tensor import Tensor
 from phi.interop.numpy_arguments import beside
 from phi.interop.numpy_general import Adapter
 
-__all__ = ["ADAPTERS"]
-
 _NOT_GIVEN: Any = object()
 
 

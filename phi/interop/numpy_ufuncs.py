@@ -18,8 +18,6 @@ from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, wrap
 from phi.interop.numpy_arguments import beside, no_op, reduce, store
 
-__all__ = ["apply"]
-
 
 def _inexact(x: Any) -> Any:
     """Give integers the smallest floating dtype that holds them, as these ufuncs do."""

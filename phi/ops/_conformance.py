@@ -1214,20 +1214,6 @@ def _transfer() -> list[
     ]
 
 
-class WhereKernel1(Protocol):
-    def __call__(self, condition: Any, x: Any, y: Any, /) -> Any:
-        ...
-
-
-def _where() -> list[
-    signatures.WhereKernel
-    | WhereKernel1
-]:
-    return [
-        phi.backends.common.elementwise.where,
-    ]
-
-
 class BitwiseLeftShiftKernel1(Protocol):
     def __call__(self, x: Any, y: Any, /) -> Any:
         ...
@@ -1614,7 +1600,7 @@ def _cumsum() -> list[
     | CumsumKernel3
 ]:
     return [
-        phi.backends.common.reduction.cumsum,
+        phi.backends.common.accumulation.cumsum,
     ]
 
 
@@ -1640,7 +1626,7 @@ def _cumprod() -> list[
     | CumprodKernel3
 ]:
     return [
-        phi.backends.common.reduction.cumprod,
+        phi.backends.common.accumulation.cumprod,
     ]
 
 
@@ -1810,32 +1796,6 @@ def _all() -> list[
     ]
 
 
-class SortKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
-        ...
-
-
-class SortKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any:
-        ...
-
-
-class SortKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any:
-        ...
-
-
-def _sort() -> list[
-    signatures.SortKernel
-    | SortKernel1
-    | SortKernel2
-    | SortKernel3
-]:
-    return [
-        phi.backends.common.reduction.sort,
-    ]
-
-
 class ArgsortKernel1(Protocol):
     def __call__(self, x: Any, /, *, axis: int | None) -> Any:
         ...
@@ -1913,46 +1873,6 @@ def _unsqueeze() -> list[
 ]:
     return [
         phi.backends.common.shape.reshape,
-    ]
-
-
-class ExpandKernel1(Protocol):
-    def __call__(self, x: Any, /, *, shape: tuple[int, ...]) -> Any:
-        ...
-
-
-def _expand() -> list[
-    signatures.ExpandKernel
-    | ExpandKernel1
-]:
-    return [
-        phi.backends.common.shape.expand,
-    ]
-
-
-class TransposeKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axes: tuple[int, ...] | None) -> Any:
-        ...
-
-
-class TransposeKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any:
-        ...
-
-
-class TransposeKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any:
-        ...
-
-
-def _transpose() -> list[
-    signatures.TransposeKernel
-    | TransposeKernel1
-    | TransposeKernel2
-    | TransposeKernel3
-]:
-    return [
-        phi.backends.common.shape.transpose,
     ]
 
 

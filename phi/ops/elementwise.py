@@ -3804,7 +3804,7 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.tiny:add_tiny", _PLACE),
             dtypes=_rt.dtypes.expand(("floating",)),
             priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny_pairs", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
         _rt.declared_kernel("subtract", "any", _rt.Reference("xp:subtract", _PLACE), priority=0),
         _rt.declared_kernel(
@@ -3813,7 +3813,7 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.tiny:subtract_tiny", _PLACE),
             dtypes=_rt.dtypes.expand(("floating",)),
             priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny_pairs", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
         _rt.declared_kernel("multiply", "any", _rt.Reference("xp:multiply", _PLACE), priority=0),
         _rt.declared_kernel(
@@ -3822,7 +3822,7 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.tiny:multiply_tiny", _PLACE),
             dtypes=_rt.dtypes.expand(("floating",)),
             priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny_pairs", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
         _rt.declared_kernel("divide", "any", _rt.Reference("xp:divide", _PLACE), priority=0),
         _rt.declared_kernel(
@@ -3831,7 +3831,7 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.tiny:divide_tiny", _PLACE),
             dtypes=_rt.dtypes.expand(("floating",)),
             priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny_pairs", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
         _rt.declared_kernel(
             "pow",
@@ -4099,11 +4099,6 @@ _rt.install(
             _rt.Reference("phi.backends.common.elementwise:first_input", _PLACE),
             priority=0,
         ),
-        _rt.declared_kernel(
-            "where",
-            "any",
-            _rt.Reference("phi.backends.common.elementwise:where", _PLACE),
-            priority=0,
-        ),
+        _rt.declared_kernel("where", "any", _rt.Reference("xp:where", _PLACE), priority=0),
     ],
 )

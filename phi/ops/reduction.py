@@ -843,7 +843,7 @@ _shapes_cumprod_curvature = _rt.ShapeSignature(
     (_rt.Pattern("x", ..., "n"), _rt.Pattern("weights", ..., "n"), _rt.Pattern("v", ..., "n")),
     (_rt.Pattern("out", ..., "n"),),
 )
-_rule_cumprod_curvature = _rt.Reference("phi.rules.reduction:cumprod_curvature", _PLACE)
+_rule_cumprod_curvature = _rt.Reference("phi.rules.accumulation:cumprod_curvature", _PLACE)
 _op_cumprod_curvature = _rt.Op(
     "cumprod_curvature",
     cumprod_curvature,
@@ -1240,13 +1240,13 @@ _rt.install(
         _rt.declared_kernel(
             "cumsum",
             "any",
-            _rt.Reference("phi.backends.common.reduction:cumsum", _PLACE),
+            _rt.Reference("phi.backends.common.accumulation:cumsum", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
             "cumprod",
             "any",
-            _rt.Reference("phi.backends.common.reduction:cumprod", _PLACE),
+            _rt.Reference("phi.backends.common.accumulation:cumprod", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -1279,12 +1279,7 @@ _rt.install(
             _rt.Reference("phi.backends.common.reduction:all_over", _PLACE),
             priority=0,
         ),
-        _rt.declared_kernel(
-            "sort",
-            "any",
-            _rt.Reference("phi.backends.common.reduction:sort", _PLACE),
-            priority=0,
-        ),
+        _rt.declared_kernel("sort", "any", _rt.Reference("xp:sort", _PLACE), priority=0),
         _rt.declared_kernel(
             "argsort",
             "any",

@@ -1406,18 +1406,8 @@ _rt.install(
             _rt.Reference("phi.backends.common.shape:reshape", _PLACE),
             priority=0,
         ),
-        _rt.declared_kernel(
-            "expand",
-            "any",
-            _rt.Reference("phi.backends.common.shape:expand", _PLACE),
-            priority=0,
-        ),
-        _rt.declared_kernel(
-            "transpose",
-            "any",
-            _rt.Reference("phi.backends.common.shape:transpose", _PLACE),
-            priority=0,
-        ),
+        _rt.declared_kernel("expand", "any", _rt.Reference("xp:broadcast_to", _PLACE), priority=0),
+        _rt.declared_kernel("transpose", "any", _rt.Reference("xp:transpose", _PLACE), priority=0),
         _rt.declared_kernel("moveaxis", "any", _rt.Reference("xp:moveaxis", _PLACE), priority=0),
         _rt.declared_kernel(
             "matrix_transpose",

@@ -68,9 +68,8 @@ class _Spectrum:
             seen, key = notes.get({}), (self._what, self._values._meta._key)
             seen[key, bool(vectors)] = self._values, values_grad, vectors
             if other := seen.get((key, not vectors)):
-                same_matrix = (abs(other[0].detach() - self._values.detach()) <= self._noise).all(
-                    -1
-                )
+                distances = abs(other[0].detach() - self._values.detach())
+                same_matrix = (distances <= self._noise).all(-1)
                 values_grad, vectors = (other[1], vectors) if vectors else (values_grad, other[2])
         if not vectors:
             return result

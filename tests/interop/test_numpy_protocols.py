@@ -189,7 +189,7 @@ def test_a_plain_array_takes_a_constant_in_place_but_no_gradient():
         np.sum(phi.tensor([0.5]), out=np.zeros(2))
 
 
-def test_what_where_leaves_out_neither_warns_nor_spoils_a_gradient(backend):
+def test_what_where_leaves_out_neither_warns_nor_puts_nan_in_a_gradient(backend):
     def f(x):
         out = x * 3
         assert np.log(x, out=out, where=x > 0) is out
@@ -284,7 +284,7 @@ def test_dlpack_copies_for_a_consumer_that_could_not_cope():
     assert np.from_dlpack(x[::-1]).strides == (8,)
 
 
-def test_dlpack_refuses_what_it_would_spoil():
+def test_dlpack_refuses_what_it_cannot_share_safely():
     with pytest.raises(InvalidType, match="lose its gradient"):
         phi.from_dlpack(phi.tensor(1.0, requires_grad=True))
     with pytest.raises(InvalidType, match="MaskedArray"):

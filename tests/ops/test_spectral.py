@@ -154,7 +154,7 @@ def test_eigh_at_repeated_values(backend, dtype, values):
         assert caught.value.indices[0] in ((), (0,))
 
 
-def test_an_unknowable_gradient_spoils_only_its_own_matrix(backend):
+def test_an_unknowable_gradient_fills_only_its_own_matrix_with_nan(backend):
     a = np.stack([np.eye(2), [[1.0, 1], [1, 3]]])
     gradient = phi.grad(lambda a: (phi.eigh(a).v[..., 0, 0] ** 2).sum())
     with phi.errstate(linalg="nan"):

@@ -7,40 +7,32 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.common.linalg import checks
-from phi.backends.common.linalg.solvers import SolverContext, as_stack, identities
+from phi.backends.common.linalg.checks import failed_iteration
+from phi.backends.common.linalg.solvers import SolverContext, as_stack, broadcast, identities
 from phi.core.devices.context import Context
 from phi.core.dtypes import epsilon
 
 
-class _Iteration:
-    """A solver's run on matrices that are scaled, and finite, since it may never end on NaN.
+def _iterate(ctx: SolverContext, x: Any, is_hermitian: bool, **options: bool) -> tuple[Any, ...]:
+    """Return the status, the values and any vectors, each with the batch dims of `x`.
 
-    `values` has the scaling undone. It and `vectors` have their batch dims back.
+    The solver gets matrices that are scaled, and finite, since it may never end on NaN.
     """
-
-    def __init__(self, ctx: SolverContext, x: Any, is_hermitian: bool, **options: bool) -> None:
-        self._ctx, batch = ctx, x.shape[:-2]
-        stack, sizes = ctx.solvers.normalised(as_stack(x), is_hermitian)
-        solve: Callable[..., Any] = ctx.solvers.eigh if is_hermitian else ctx.solvers.svd
-        info, values, *vectors = solve(stack, **options)
-        ctx.solvers.restore(values, sizes, info)
-        self._status = info.reshape(batch)
-        self.values, *self.vectors = (y.reshape(*batch, *y.shape[1:]) for y in (values, *vectors))
-
-    def report(self, *outputs: Any, batch: tuple[int, ...] | None = None) -> None:
-        """Report the matrices that failed, over a wider batch if they were broadcast."""
-        status = self._status if batch is None else self._ctx.xp.broadcast_to(self._status, batch)
-        self._ctx.report(status, checks.failed_iteration, *outputs)
+    batch = x.shape[:-2]
+    stack, sizes = ctx.solvers.normalised(as_stack(x), is_hermitian)
+    solve: Callable[..., Any] = ctx.solvers.eigh if is_hermitian else ctx.solvers.svd
+    info, values, *vectors = solve(stack, **options)
+    ctx.solvers.restore(values, sizes, info)
+    return info.reshape(batch), *(y.reshape(*batch, *y.shape[1:]) for y in (values, *vectors))
 
 
 def _eigh(ctx: SolverContext, x: Any, triangle: str, vectors: bool) -> tuple[Any, ...]:
     # Read as columns, an upper triangle is the lower one of the conjugate.
     columns = x.swapaxes(-1, -2) if triangle == "L" else x
-    matrices = _Iteration(ctx, columns, is_hermitian=True, vectors=vectors)
-    found = [v if triangle == "L" else v.conj() for v in matrices.vectors]
-    matrices.report(matrices.values, *found)
-    return matrices.values, *found
+    status, w, *found = _iterate(ctx, columns, is_hermitian=True, vectors=vectors)
+    found = [v if triangle == "L" else v.conj() for v in found]
+    ctx.report(status, failed_iteration, w, *found)
+    return w, *found
 
 
 def eigh(ctx: SolverContext, x: Any, UPLO: str) -> tuple[Any, ...]:
@@ -51,24 +43,19 @@ def eigvalsh(ctx: SolverContext, x: Any, UPLO: str) -> Any:
     return _eigh(ctx, x, UPLO, vectors=False)[0]
 
 
-def _decompose(ctx: SolverContext, x: Any, full: bool) -> tuple[_Iteration, Any, Any, Any]:
-    matrices = _Iteration(ctx, x, is_hermitian=False, vectors=True, full=full)
-    return matrices, matrices.vectors[0], matrices.values, matrices.vectors[1]
-
-
 def svd(ctx: SolverContext, x: Any, full_matrices: bool) -> tuple[Any, Any, Any]:
     if x.size == 0:
         u, vh = (identities(ctx, ctx.outputs[position]) for position in (0, 2))
         return u, ctx.empty(1), vh
-    matrices, u, s, vh = _decompose(ctx, x, full_matrices)
-    matrices.report(u, s, vh)
+    status, s, u, vh = _iterate(ctx, x, is_hermitian=False, vectors=True, full=full_matrices)
+    ctx.report(status, failed_iteration, u, s, vh)
     return u, s, vh
 
 
 def svdvals(ctx: SolverContext, x: Any) -> Any:
-    matrices = _Iteration(ctx, x, is_hermitian=False, vectors=False, full=False)
-    matrices.report(matrices.values)
-    return matrices.values
+    status, s = _iterate(ctx, x, is_hermitian=False, vectors=False, full=False)
+    ctx.report(status, failed_iteration, s)
+    return s
 
 
 def _significant(ctx: Context, x: Any, s: Any, rcond: float | None) -> tuple[Any, Any]:
@@ -84,10 +71,10 @@ def _adjoint_times(ctx: Context, x: Any, y: Any) -> Any:
 
 
 def pinv(ctx: SolverContext, x: Any, rcond: float | None, hermitian: bool) -> Any:
-    matrices, u, s, vh = _decompose(ctx, x, full=False)
+    status, s, u, vh = _iterate(ctx, x, is_hermitian=False, vectors=True, full=False)
     kept, divisors = _significant(ctx, x, s, rcond)
     out = _adjoint_times(ctx, vh, ctx.call("adjoint", u) * kept / divisors)
-    matrices.report(out)
+    ctx.report(status, failed_iteration, out)
     return out
 
 
@@ -96,9 +83,8 @@ def lstsq(
 ) -> tuple[Any, ...]:
     xp = ctx.xp
     solution, residuals, rank, values = (xp.zeros(meta.shape, meta.dtype) for meta in ctx.outputs)
-    matrices = None
     if x.size:
-        matrices, u, s, vh = _decompose(ctx, x, full=False)
+        status, s, u, vh = _iterate(ctx, x, is_hermitian=False, vectors=True, full=False)
         kept, divisors = _significant(ctx, x, s, rcond)
         solution[...] = _adjoint_times(ctx, vh, _adjoint_times(ctx, u, y) * kept / divisors)
         rank[...] = kept.sum(axis=(-2, -1))
@@ -106,8 +92,9 @@ def lstsq(
     if residuals.size:
         with np.errstate(invalid="ignore"):
             residuals[...] = ctx.call("sum", abs(y - ctx.call("matmul", x, solution)) ** 2, -2)
-    if matrices:
-        matrices.report(solution, residuals, values, batch=rank.shape)
+    if x.size:
+        status = broadcast(ctx, status, rank.shape)
+        ctx.report(status, failed_iteration, solution, residuals, values)
     return solution, residuals, rank, values
 
 

@@ -32,19 +32,11 @@ def _shuffled(builder: Any, x: Any, y: Any, picks: Any) -> Any:
 def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
     """Transpose the square in each half of some vectors, which takes only cheap shuffles."""
     side = len(rows)
+    low = [j // side * side + j % side // 2 + j % 2 * 2 * side for j in range(2 * side)]
+    high = [pick + side // 2 for pick in low]
     for _ in range(side.bit_length() - 1):
-        rows = [
-            _shuffled(
-                builder,
-                rows[i // 2],
-                rows[(i + side) // 2],
-                (
-                    j // side * side + (j % side + i % 2 * side) // 2 + j % 2 * 2 * side
-                    for j in range(2 * side)
-                ),
-            )
-            for i in range(side)
-        ]
+        pairs = zip(rows[: side // 2], rows[side // 2 :], strict=True)
+        rows = [_shuffled(builder, x, y, picks) for x, y in pairs for picks in (low, high)]
     return rows
 
 
@@ -154,14 +146,6 @@ def _call(_: Any, address: Any, tile: Any, option: Any) -> Any:
     return types.int64(*[types.int64] * 3), emit
 
 
-@jit.intrinsic
-def _address_of(_: Any, array: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.ptrtoint(context.make_array(array)(context, builder, values[0]).data, WORD)
-
-    return types.int64(array), emit
-
-
 @cache
 def driver(bits: int) -> Callable[..., None]:
     """Return the loop for one precision. Threads share the batch through its queue."""
@@ -178,10 +162,11 @@ def driver(bits: int) -> Callable[..., None]:
         memory: Any,
         queue: Any,
     ) -> None:
-        skipped = (-_address_of(memory) & 63) // 8
+        address, table = types.int64(memory.ctypes.data), types.int64(ports.ctypes.data)
+        skipped = (-address & 63) // 8
         for word in range(len(header)):
             memory[skipped + word] = header[word]
-        tile, table, count = _address_of(memory) + 8 * skipped, _address_of(ports), queue[1]
+        tile, count = address + 8 * skipped, queue[1]
         for _ in range(queue[3]):
             start, stop = jit.next_share(queue)
             if start >= stop:

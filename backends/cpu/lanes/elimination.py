@@ -121,10 +121,8 @@ def _factor(a: Any, pivots: Any) -> int:
         for i in range(j + 1, len(a)):
             candidate = size(a[i, j])
             is_larger = candidate > largest
-            largest, row = (
-                where(is_larger, candidate, largest),
-                where(is_larger, 0 * largest + i, row),
-            )
+            row = where(is_larger, 0 * largest + i, row)
+            largest = where(is_larger, candidate, largest)
         pivots[j] = row
         swap_rows(a, j, pivots[j])
         cancelled = 0  # no multiplier is above 1, so this bounds what the pivot was made from

@@ -10,9 +10,9 @@ from llvmlite import ir
 from numba import types
 
 from phi.backends.cpu import jit
-from phi.backends.cpu.lanes.strided import OPERANDS, store
-from phi.backends.cpu.lanes.vectors import INDEX, Vector, spread
-from phi.core.dtypes import DType, is_complex
+from phi.backends.cpu.lanes.strided import OPERANDS, read, store
+from phi.backends.cpu.lanes.vectors import INDEX, Vector
+from phi.core.dtypes import DType, is_complex, real_of
 
 VECTOR_BYTES = (32, 64)
 # The operands, the result's rows, the inner size, its columns, and the queue of shares.
@@ -32,19 +32,6 @@ def _load(_: Any, bits: Any, width: Any, address: Any) -> Any:
     return vector(bits, width, types.int64), emit
 
 
-@jit.intrinsic
-def _times_number(_: Any, vector: Any, address: Any) -> Any:
-    """Multiply a vector by the real number at an address."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        number = builder.load(
-            builder.inttoptr(values[1], vector.part.element.as_pointer()), align=1
-        )
-        return builder.fmul(values[0], spread(builder, number, vector.part), flags=["contract"])
-
-    return vector(vector, types.int64), emit
-
-
 def times_i(builder: Any, pairs: Any) -> Any:
     """Write the code that multiplies a vector of (real, imaginary) pairs by i."""
     width = pairs.type.count
@@ -62,7 +49,7 @@ def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
     """Return the loop for rows of at least `vector_bytes`. See `SIGNATURE`."""
     has_imaginary = is_complex(dtype)
     item_bytes, part_bytes = dtype.itemsize, dtype.itemsize // (1 + has_imaginary)
-    bits, width = 8 * part_bytes, vector_bytes // part_bytes
+    bits, width, like = 8 * part_bytes, vector_bytes // part_bytes, real_of(dtype).type(0)
 
     def multiply(operands: Any, rows: int, inner: int, columns: int, queue: Any) -> None:
         lefts, left_step, left_down, left_across = operands[0]
@@ -84,10 +71,10 @@ def row_products(dtype: DType, vector_bytes: int) -> Callable[..., None]:
                             b = _load(bits, width, right)
                             for part in range(1 + has_imaginary):
                                 a = left + part * part_bytes
-                                c0 += _times_number(b, a + i0 * left_down)
-                                c1 += _times_number(b, a + i1 * left_down)
-                                c2 += _times_number(b, a + i2 * left_down)
-                                c3 += _times_number(b, a + i3 * left_down)
+                                c0 += b * read(like, a + i0 * left_down)
+                                c1 += b * read(like, a + i1 * left_down)
+                                c2 += b * read(like, a + i2 * left_down)
+                                c3 += b * read(like, a + i3 * left_down)
                                 b = _times_i(b)
                             left, right = left + left_across, right + right_down
                         corner = out + item * out_step + column

@@ -19,7 +19,9 @@ _BLOCK_NUMBERS = 512  # of each operand, which stay in the first cache while the
 
 
 @jit.intrinsic
-def _read(_: Any, like: Any, address: Any) -> Any:
+def read(_: Any, like: Any, address: Any) -> Any:
+    """Load a number of the same type as `like` from an address."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.function.attributes.add("optsize")  # or LLVM prepares for strides of 1
         return builder.load(builder.inttoptr(values[1], values[0].type.as_pointer()), align=1)
@@ -52,7 +54,7 @@ def loop(operation: str, dtype: DType) -> Callable[..., bool]:
                     y = right[0] + first * right[1] + i * right[2] + j * right[3]
                     out = result[0] + first * result[1] + i * result[2] + j * result[3]
                     for _ in range(min(block, stop - first)):
-                        a, b = _read(like, x), _read(like, y)
+                        a, b = read(like, x), read(like, y)
                         value = (a + b, a - b, a * b, a / b, a)[choice]
                         store(out, value)
                         is_finite &= not is_checked or abs(value) < math.inf

@@ -54,10 +54,8 @@ class _Products:
             with cgutils.for_range(builder, self.rows) as rows:
                 place, total = (items.index, rows.index), self.row(None)
                 for k, row in enumerate(right):
-                    factor = spread(
-                        builder, self._number(self.left, *place, *divmod(k, self.parts)), self.row
-                    )
-                    term = builder.fmul(factor, row, flags=["contract"])
+                    factor = self._number(self.left, *place, *divmod(k, self.parts))
+                    term = builder.fmul(spread(builder, factor, self.row), row, flags=["contract"])
                     total = builder.fadd(total, term, flags=["contract"])
                 builder.store(total, self._address(self.out, place, self.row), align=1)
 
@@ -90,7 +88,7 @@ def _multiply(_: Any, bits: Any, parts: Any, columns: Any, operands: Any, sizes:
 @cache
 def unrolled_products(dtype: DType, columns: int) -> Callable[..., None]:
     """Return the loop for right operands with this many columns. See `rows.SIGNATURE`."""
-    parts = 1 + (is_complex(dtype))
+    parts = 1 + is_complex(dtype)
     bits = 8 * dtype.itemsize // parts
 
     def multiply(operands: Any, rows: int, inner: int, _columns: int, queue: Any) -> None:

@@ -228,9 +228,8 @@ def _divide(code: _Emitter, x: Any, y: Any) -> Any:
     if len(y) == 2:  # scaled, so that the square of the divisor stays in range
         scale = unit_scale(code, size(code, y))
         y = _multiply(code, y, scale)
-        return _multiply(
-            code, _multiply(code, x, conj(code, y)), _divide(code, scale, norm2(code, y))
-        )
+        inverse = _divide(code, scale, norm2(code, y))
+        return _multiply(code, _multiply(code, x, conj(code, y)), inverse)
     return [code.builder.fdiv(part, y[0]) for part in x]
 
 
