@@ -2296,7 +2296,7 @@
   output: Tensor
   infer_meta: {shape: "(..., n), (..., n), (..., n) -> (..., n)"}
   kernel: {dtypes: *floats}
-  invoke: phi.rules.accumulation:cumprod_curvature
+  invoke: phi.rules.reduction:cumprod_curvature
   samples: {x: (3), weights: "(2, 3)", v: (3)}
 
 - op: diff

@@ -51,13 +51,13 @@ def total(xp: Any, x: Any, axis: Axes, keepdims: bool) -> Any:
             return _broadcast_total(x, axis, keepdims)
         blocks = _blocks(x.shape, x.strides, x.dtype, axis)
     if not blocks:
-        return np.add.reduce(x, axis, dtype, None, keepdims)
+        return xp.add.reduce(x, axis, dtype, None, keepdims)
     cut, sizes, within = blocks
     before, stop, wide = (slice(None),) * cut, math.prod(sizes), DOUBLE.get(x.dtype)
     whole = x[*before, :stop].reshape(x.shape[:cut] + sizes + x.shape[cut + 1 :])
-    result = np.add.reduce(np.add.reduce(whole, within, dtype), axis, wide, None, keepdims)
+    result = xp.add.reduce(xp.add.reduce(whole, within, dtype), axis, wide, None, keepdims)
     if stop < x.shape[cut]:
-        result += np.add.reduce(x[*before, stop:], axis, wide, None, keepdims)
+        result += xp.add.reduce(x[*before, stop:], axis, wide, None, keepdims)
     return result
 
 

@@ -843,7 +843,7 @@ _shapes_cumprod_curvature = _rt.ShapeSignature(
     (_rt.Pattern("x", ..., "n"), _rt.Pattern("weights", ..., "n"), _rt.Pattern("v", ..., "n")),
     (_rt.Pattern("out", ..., "n"),),
 )
-_rule_cumprod_curvature = _rt.Reference("phi.rules.accumulation:cumprod_curvature", _PLACE)
+_rule_cumprod_curvature = _rt.Reference("phi.rules.reduction:cumprod_curvature", _PLACE)
 _op_cumprod_curvature = _rt.Op(
     "cumprod_curvature",
     cumprod_curvature,
