@@ -23,7 +23,7 @@ MAX_COMPARISONS = 64
 
 def note_untried(report: Report, op: Op, backends: Collection[str]) -> None:
     """Note the attributes that have only one value to try, or that no kernel takes."""
-    for item in _tunable(op):
+    for item in _varied_attributes(op):
         tried = attribute_values(op, item)
         if _is_refused(op, item, backends):
             report.skip(f"no kernel takes the attribute {item.name}, so only its default can run")
@@ -32,19 +32,19 @@ def note_untried(report: Report, op: Op, backends: Collection[str]) -> None:
             report.skip(f"the attribute {item.name} {state}; list some under `samples`")
 
 
-def note_idle(report: Report, route: Route, results: Iterable[Mapping[Case, Any]]) -> None:
+def note_without_effect(route: Route, results: Iterable[Mapping[Case, Any]]) -> None:
     """Note the attributes whose value made no difference, as when a kernel forgets to use one."""
     ran = [pair for group in results for pair in group.items() if not pair[0].is_empty]
-    for item in _tunable(route.op):
+    for item in _varied_attributes(route.op):
         same = islice(_comparisons(route, item, ran), MAX_COMPARISONS)
         if next(same, False) and all(same):
-            report.skip(
+            route.report.skip(
                 f"the attribute {item.name} changed no output; if it should, mend the kernel or "
                 "list values that matter under `samples`"
             )
 
 
-def _tunable(op: Op) -> list[Attribute]:
+def _varied_attributes(op: Op) -> list[Attribute]:
     return [item for item in op.attributes if item.kind not in ("device", "dtype")]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,18 +14,16 @@ from numpy.random import Generator
 from phi.core.devices.backend import HOST
 from phi.core.dispatch import analysis
 from phi.core.dtypes import DType, is_inexact
-from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.errors import InvalidArgument, InvalidType, SpecError
 from phi.core.meta import Meta
 from phi.core.records.call import Call, bind
 from phi.core.records.op import Input, Op, Sample, Testing
 from phi.testing import values
 
-_NO_HINTS = Testing({}, {})
-
 
 def hints(op: Op) -> Testing:
     """Return what an op's spec tells tests."""
-    return op.testing or _NO_HINTS
+    return op.testing or Testing({}, {})
 
 
 def sample_of(op: Op, declared: Input) -> Sample:
@@ -73,31 +71,20 @@ class Case:
     @cached_property
     def label(self) -> str:
         """The shapes and attributes, for a reader."""
-        return _label(self.call)
+        call = self.call
+        pairs = zip(call.declared, call.inputs, strict=True)
+        inputs = [f"{item.name}: {x and x.shape}" for item, x in pairs]
+        shown = [a.name for a in self.op.attributes if a.kind != "device"]
+        return ", ".join([*inputs, *(f"{name}={call.attributes[name]!r}" for name in shown)])
 
     def rng(self, seed: int, purpose: str) -> Generator:
         """Return random numbers that do not depend on which other cases were run."""
-        return _rng(self.call, seed, purpose)
+        text = f"{purpose} {self.dtype} {self.label}"
+        return np.random.default_rng([seed, zlib.crc32(text.encode())])
 
     def with_arrays(self, arrays: Sequence[Any]) -> Case:
         """Return the same call on inputs of other shapes or dtypes."""
         return case_of(self.op, self.call.regroup(arrays), self.call.attributes)
-
-    def without_negatives(self) -> Case:
-        """Return the same call on absolute values."""
-        return replace(self, arrays=[x if x is None else np.asarray(abs(x)) for x in self.arrays])
-
-
-def guessed_attributes(case: Case) -> str:
-    """List the numbers of a case that are neither a default nor given by the spec."""
-    values = case.call.attributes
-    return ", ".join(
-        f"{item.name}={values[item.name]!r}"
-        for item in case.op.attributes
-        if item.kind in ("int", "float", "scalar")
-        and not (item.choices or item.name in hints(case.op).attributes or case.op.is_gradient)
-        and not item.is_default(values[item.name])
-    )
 
 
 def key_dtype(call: Call) -> DType | None:
@@ -136,14 +123,14 @@ def try_analyse(op: Op, layout: Layout, dtype: DType) -> Call | None:
     try:
         return analyse(op, layout, dtype)
     except (ValueError, InvalidType, IndexError) as error:
-        if hasattr(error, "file"):  # a mistake in the spec, not in the call
+        if isinstance(error, SpecError):  # the call is not to blame
             raise
         return None
 
 
 def draw(call: Call, seed: int, purpose: str = "inputs") -> Case:
     """Draw the inputs of a call."""
-    rng = _rng(call, seed, purpose)
+    rng = Case(call, ()).rng(seed, purpose)
     arrays = [
         x and values.draw(rng, sample_of(call.op, item), x.shape, x.dtype, _rows(call, item))
         for item, x in zip(call.declared, call.inputs, strict=True)
@@ -168,15 +155,3 @@ def _rows(call: Call, pivots: Input) -> int | None:
     """Return the number of rows of the first matrix beside an input, which may be its pivots."""
     pairs = zip(call.declared, call.kernel_inputs, strict=True)
     return next((x.shape[-2] for item, x in pairs if x and x.ndim > 1 and item != pivots), None)
-
-
-def _label(call: Call) -> str:
-    pairs = zip(call.declared, call.inputs, strict=True)
-    inputs = [f"{item.name}: {x and x.shape}" for item, x in pairs]
-    shown = [a.name for a in call.op.attributes if a.kind != "device"]
-    return ", ".join([*inputs, *(f"{name}={call.attributes[name]!r}" for name in shown)])
-
-
-def _rng(call: Call, seed: int, purpose: str) -> Generator:
-    text = f"{purpose} {key_dtype(call)} {_label(call)}"
-    return np.random.default_rng([seed, zlib.crc32(text.encode())])

@@ -15,17 +15,17 @@ from phi.core import dtypes
 from phi.core.devices.backend import Device, backends, get_backend, host, parse_device
 from phi.core.devices.failures import errstate
 from phi.core.dispatch import registry
-from phi.core.dtypes import is_signed_integer
-from phi.core.errors import InvalidArgument, InvalidType, Unavailable
+from phi.core.dtypes import is_inexact, is_signed_integer
+from phi.core.errors import InvalidArgument, Unavailable
 from phi.core.records.call import Call
 from phi.core.records.op import Op
 from phi.testing import attributes, cases, layouts
+from phi.testing.backward_ops import backward_cases
+from phi.testing.batches import check_vmap
 from phi.testing.cases import Case, Layout
-from phi.testing.compare import precision, widened
-from phi.testing.fused import backward_cases
+from phi.testing.compare import in_double
 from phi.testing.gradients import Derivatives
 from phi.testing.kernels import check_kernel
-from phi.testing.mapping import check_vmap
 from phi.testing.report import Failure, Report, error_for
 from phi.testing.routes import Fault, Route, fetch, observe
 
@@ -57,7 +57,9 @@ def check_op(
     devices = _devices(report, record.variant_of or record, backend)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), errstate():
         try:
-            Checker(report, _forward_of(record, report.seed), devices).run()
+            forward = _forward_of(record, report)
+            attributes.note_untried(report, forward, {device.backend.name for device in devices})
+            Checker(report, forward).run(devices)
         except Exception as error:  # from InferMeta, a `when`, a sample function or an invariant
             message = f"{type(error).__name__}: {error}"
             report.add(Failure(record.name, "spec", message, report.seed, cause=error))
@@ -71,48 +73,39 @@ def check_op(
 class Checker:
     """One run over one op."""
 
-    def __init__(self, report: Report, op: Op, devices: Sequence[Device]) -> None:
-        self.report, self.op, self.devices = report, op, devices
+    def __init__(self, report: Report, op: Op) -> None:
+        self.report, self.op = report, op
         taken = [*op.dtypes, *(name for kernel in op.kernels for name in kernel.dtypes)]
         self.dtypes = _in_order(taken or dtypes.expand(["floating", "complex"]))
         self._calls: dict[tuple[int, str], Call | None] = {}
         self._cases: dict[Call, Case] = {}
-
-    @cached_property
-    def _search(self) -> tuple[layouts.Layouts, list[Layout]]:
         for name in self.dtypes:
-            search = layouts.Layouts(self.op, np.dtype(name))
-            if found := search.ordinary():
+            self._layouts = layouts.Layouts(op, np.dtype(name))
+            self.ordinary = self._layouts.ordinary()  # the small calls that every kernel is offered
+            if self.ordinary:
                 break
-        return search, found
-
-    @property
-    def ordinary(self) -> list[Layout]:
-        """The small calls that every kernel is offered."""
-        return self._search[1]
 
     @cached_property
     def _empty(self) -> list[Layout]:
-        return self._search[0].empty(self.ordinary)
+        return self._layouts.empty(self.ordinary)
 
     @cached_property
     def _unusual(self) -> list[Layout]:
-        return self._search[0].unusual(self.ordinary)
+        return self._layouts.unusual(self.ordinary)
 
-    def run(self) -> None:
+    def run(self, devices: Sequence[Device]) -> None:
         """Fill in the report."""
-        attributes.note_untried(self.report, self.op, {d.backend.name for d in self.devices})
         if not self.ordinary:
             self.report.skip("InferMeta refused every call tried; give shapes under `samples`")
             return
-        peers = _routes(self.op, [host(), *self.devices])
-        for device in self.devices:
+        peers = _routes(self.report, self.op, [host(), *devices])
+        for device in devices:
             passed: dict[str, dict[Case, Any]] = defaultdict(dict)
             for route in (route for route in peers if route.device == device):
                 self._check_route(route, peers, passed)
-            self._check_transforms(Route(self.op, device), passed)
-            if device == self.devices[0]:
-                attributes.note_idle(self.report, Route(self.op, device), passed.values())
+            self._check_transforms(Route(self.report, self.op, device), passed)
+            if device == devices[0]:
+                attributes.note_without_effect(Route(self.report, self.op, device), passed.values())
         if cases.hints(self.op).reference is None and len(peers) == 1:
             self.report.skip("values: there is no `reference`, and no second kernel to agree with")
 
@@ -146,7 +139,7 @@ class Checker:
     def _of_growing_size(self, route: Route, dtype: str, is_main: bool) -> Iterator[Case]:
         """Yield the smallest calls that a route accepts and, for a main dtype, larger ones."""
         floor = 0
-        for size, group in groupby(self._unusual, self._search[0].elements):
+        for size, group in groupby(self._unusual, self._layouts.elements):
             if floor and (size > LARGE or not is_main):
                 return
             if size >= floor:
@@ -164,16 +157,13 @@ class Checker:
         missed = []
         for dtype in names:
             is_main = dtype in (main.get("f"), main.get("c")) or (is_exact and dtype == names[0])
-            has_run = False
-            for case in self._cases_for(route, dtype, is_main):
-                case = self._within_domain(route, case)
-                result = check_kernel(self.report, route, case, peers)
-                if result is not None:
-                    passed[dtype].setdefault(case, result)
-                    has_run |= _note_run(self.report, route, case)
-            if not has_run:
+            chosen = (self._within_domain(route, c) for c in self._cases_for(route, dtype, is_main))
+            results = _check_cases(route, chosen, peers)
+            for case, result in results.items():
+                passed[dtype].setdefault(case, result)
+            if not any(map(_reaches_kernel, results)):
                 missed.append(dtype)
-        _note_missed(self.report, route, missed)
+        _note_missed(route, missed)
 
     def _within_domain(self, route: Route, case: Case) -> Case:
         """Drop negative integers where they are an error, as they are for NumPy's `power`."""
@@ -183,7 +173,8 @@ class Checker:
             except ValueError as error:
                 if "negative" in str(error):
                     self.report.skip(f"negative integers, which raise: {error}")
-                    return case.without_negatives()
+                    arrays = [x if x is None else np.asarray(abs(x)) for x in case.arrays]
+                    return Case(case.call, arrays)
             except Exception:  # the check itself reports it
                 pass
         return case
@@ -197,13 +188,14 @@ class Checker:
             finite = [case for case in finite if case.size <= max(SMALL, least)]
             for turn, case in enumerate(sorted(finite, key=lambda case: case.is_empty)):
                 if turn < 8 and not case.is_empty and dtype == _in_order(passed)[0]:
-                    check_vmap(self.report, route, case)
-                if kind in "fc":
+                    check_vmap(route, case)
+                if is_inexact(np.dtype(dtype)):
                     self._check_derivatives(route, case, kind not in by_differences, turn < FEW)
             by_differences.add(kind)
         if any(op.is_gradient and op.kernels for op in registry.all_ops()):
-            inexact = {name: list(found) for name, found in passed.items() if name[0] in "fc"}
-            self._check_backward_kernels(route, inexact)
+            for dtype, found in passed.items():
+                if is_inexact(np.dtype(dtype)):
+                    self._check_backward_kernels(route, found, dtype)
 
     def _finite(self, route: Route, results: dict[Case, Any]) -> list[Case]:
         """Keep the cases that lie in the op's domain, and fail if many results do not."""
@@ -218,57 +210,49 @@ class Checker:
             total += sum(y.size for y in arrays)
         if nans > total / 10:  # NaN equals NaN, so every comparison would pass
             fault = Fault(None, "gives many NaNs; describe valid inputs under `samples`")
-            route.note(self.report, "samples", outside[0], fault)
+            route.note("samples", outside[0], fault)
         elif outside:
             self.report.skip(f"derivatives with {outside[0].label}, whose result is not finite")
         return finite
 
     def _check_derivatives(self, route: Route, case: Case, is_main: bool, in_full: bool) -> None:
         try:
-            found = Derivatives(self.report, route, case)
+            found = Derivatives(route, case)
         except Exception as error:  # dispatch may prefer a kernel to the one that passed
-            route.note(self.report, "run", case, error)
+            route.note("run", case, error)
             return
         if not found.positions:
             return
         if case.is_empty:
-            with route.checking(self.report, "empty", case):
+            with route.checking("empty", case):
                 found.gradients()
-        elif is_main or not (wide := _in_double(route, case)):
+        elif is_main or not (wide := in_double(case)) or not route.accepts(wide.call):
             found.check(second_order_subsets=in_full)
         else:
-            with route.checking(self.report, "gradient", case):
-                found.check_against(Derivatives(self.report, route, wide))
+            with route.checking("gradient", case):
+                found.check_against(Derivatives(route, wide))
 
-    def _check_backward_kernels(self, route: Route, passed: dict[str, list[Case]]) -> None:
+    def _check_backward_kernels(self, forward: Route, passed: Iterable[Case], dtype: str) -> None:
         """Run the kernels of each backward_op on the arguments that the backward pass gives it."""
-        seed = self.report.seed
-        for dtype, forward in passed.items():
-            met = [found for case in forward for found in backward_cases(route, case, seed)]
-            for op in dict.fromkeys(case.op for case in met):
-                peers = _routes(op, [route.device, host()])
-                for kernel_route in peers:
-                    kernel = kernel_route.kernel
-                    if kernel and kernel.backend == route.backend and dtype in kernel.dtypes:
-                        self._check_fused(route, kernel_route, peers, met, dtype)
-
-    def _check_fused(
-        self, forward: Route, route: Route, peers: Sequence[Route], met: list[Case], dtype: str
-    ) -> None:
-        def takes(case: Case) -> bool:
-            return case.op.name == route.op.name and route.accepts(case.call)
-
-        chosen = list(filter(takes, met))
-        if all(case.is_empty for case in chosen):
-            larger = self._accepted(forward, self._unusual, dtype)
-            more = (c for case in larger for c in backward_cases(forward, case, self.report.seed))
-            chosen += islice(filter(takes, more), FEW)
-        ran = [c for c in chosen if check_kernel(self.report, route, c, peers) is not None]
-        if not [case for case in ran if _note_run(self.report, route, case)]:
-            _note_missed(self.report, route, [dtype])
+        met = [found for case in passed for found in backward_cases(forward, case)]
+        for op in dict.fromkeys(case.op for case in met):
+            peers = _routes(self.report, op, [forward.device, host()])
+            for route in (peer for peer in peers if peer.backend == forward.backend):
+                if route.kernel and dtype in route.kernel.dtypes:
+                    chosen = list(_taken_by(route, met))
+                    if all(case.is_empty for case in chosen):
+                        larger = self._accepted(forward, self._unusual, dtype)
+                        more = (c for case in larger for c in backward_cases(forward, case))
+                        chosen += islice(_taken_by(route, more), FEW)
+                    if not any(map(_reaches_kernel, _check_cases(route, chosen, peers))):
+                        _note_missed(route, [dtype])
 
 
-def _forward_of(op: Op, seed: int) -> Op:
+def _taken_by(route: Route, met: Iterable[Case]) -> Iterator[Case]:
+    return (case for case in met if case.op.name == route.op.name and route.accepts(case.call))
+
+
+def _forward_of(op: Op, report: Report) -> Op:
     """Return the op that has the kernels or, for a backward_op, one whose backward calls it."""
     if not op.is_gradient:
         return op.variant_of or op
@@ -276,11 +260,11 @@ def _forward_of(op: Op, seed: int) -> Op:
     others = [x for x in registry.all_ops() if x.backward and not x.is_gradient]
     others = [x for x in others if x.name.rpartition(".")[0] == library]
     for other in sorted(others, key=lambda x: not op.name.startswith(x.name)):
-        checker = Checker(Report(other.name, seed), other, [])
+        checker, route = Checker(report, other), Route(report, other, host())
         for layout in checker.ordinary[:1]:
             call = checker.call(layout, checker.dtypes[0])
-            case = call and cases.draw(call, seed)
-            if case and any(c.op is op for c in backward_cases(Route(other, host()), case, seed)):
+            case = call and cases.draw(call, report.seed)
+            if case and any(found.op is op for found in backward_cases(route, case)):
                 return other
     raise InvalidArgument(f"no op's backward pass on the CPU calls {op.name}")
 
@@ -303,12 +287,12 @@ def _devices(report: Report, op: Op, asked: str | Iterable[str] | None) -> list[
     return devices
 
 
-def _routes(op: Op, devices: Iterable[Device]) -> list[Route]:
+def _routes(report: Report, op: Op, devices: Iterable[Device]) -> list[Route]:
     """List every way to run an op, first the oldest with no `when`: the others must match it."""
     registered = [id(kernel.implementation) for kernel in op.kernels]
     routes = []
     for device in dict.fromkeys(devices):
-        whole = Route(op, device)
+        whole = Route(report, op, device)
         kernels = [k for k in registry.kernels(op) if k.backend == whole.backend]
         kernels.sort(key=lambda k: (k.when is not None, registered.index(id(k.implementation))))
         routes += [whole.only(None)] * (op.composite is not None) + list(map(whole.only, kernels))
@@ -320,35 +304,29 @@ def _in_order(names: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys([*_PREFERRED, *dtypes.NAMES]) if name in given]
 
 
-def _in_double(route: Route, case: Case) -> Case | None:
-    if precision(case.arrays) == "float64":
-        return None
-    try:
-        wide = case.with_arrays(list(map(widened, case.arrays)))
-    except (InvalidArgument, InvalidType):
-        return None
-    return wide if route.accepts(wide.call) else None
-
-
 def _reaches_kernel(case: Case) -> bool:
     """Tell whether a case gives its kernel work. One with only empty outputs never calls it."""
     outputs = case.call.outputs
     return not case.is_empty and (not outputs or any(y and y.size != 0 for y in outputs))
 
 
-def _note_run(report: Report, route: Route, case: Case) -> bool:
-    if not _reaches_kernel(case):
-        return False
-    if route.kernel:
-        report.kernels.add((route.op.name, route.kernel.name, route.backend, str(case.dtype)))
-    return True
+def _check_cases(route: Route, chosen: Iterable[Case], peers: Sequence[Route]) -> dict[Case, Any]:
+    """Check a kernel on some cases, and return the results of those that ran."""
+    results: dict[Case, Any] = {}
+    for case in chosen:
+        if (result := check_kernel(route, case, peers)) is not None:
+            results.setdefault(case, result)
+            if route.kernel and _reaches_kernel(case):
+                ran = route.op.name, route.kernel.name, route.backend, str(case.dtype)
+                route.report.kernels.add(ran)
+    return results
 
 
-def _note_missed(report: Report, route: Route, missed: Sequence[str]) -> None:
+def _note_missed(route: Route, missed: Sequence[str]) -> None:
     name = route.kernel.name if route.kernel else None
-    if missed and not any(failure.kernel == name for failure in report.failures):
+    if missed and not any(failure.kernel == name for failure in route.report.failures):
         subject = f"kernel {name}" if name else route.op.name
-        report.skip(
+        route.report.skip(
             f"{subject} ({route.backend}, {dtypes.describe(missed)}) accepted no call that was "
             "tried; give shapes, values and attributes that it takes under `samples`"
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,14 @@ def precision(arrays: Iterable[Any]) -> DType:
 def widened(x: Any) -> Any:
     """Return the same values in double precision."""
     return x.astype(np.promote_types(x.dtype, "f8")) if x is not None and is_inexact(x.dtype) else x
+
+
+def in_double(case: Case) -> Case | None:
+    """Return a case in double precision, unless it is so already or the op has none."""
+    with suppress(TypeError, ValueError):
+        if precision(case.arrays) != "float64":
+            return case.with_arrays(list(map(widened, case.arrays)))
+    return None
 
 
 def largest(*arrays: Any) -> float:
@@ -69,7 +78,7 @@ def assert_same_result(case: Case, got: Any, want: Any, source: str, route: Rout
     """Compare what is specified of two results."""
     found, wanted = observe(case, got), observe(case, want)
     if case.op.is_gradient:
-        found, wanted = _as_the_tape_takes(found, wanted), _as_the_tape_takes(wanted, found)
+        found, wanted = _summed_like(found, wanted), _summed_like(wanted, found)
     if found.keys() != wanted.keys():
         raise Fault(None, f"returns {', '.join(found)}, but {source} gives {', '.join(wanted)}")
 
@@ -108,7 +117,7 @@ def allowing_for_conditioning(
         compare(min(16 * max(changes, default=0), _MAX_SLACK[8 * dtype.itemsize]))
 
 
-def _as_the_tape_takes(grads: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
+def _summed_like(grads: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
     """A gradient may be left out if it is zero, and may or may not be summed over broadcasts."""
     fitted = {name: np.zeros_like(other) for name, other in others.items()} | grads
     for name in grads.keys() & others.keys():

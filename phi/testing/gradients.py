@@ -22,7 +22,6 @@ from phi.testing.compare import (
     precision,
     widened,
 )
-from phi.testing.report import Report
 from phi.testing.routes import Fault, Route, fetch, observe
 
 Function = Callable[..., list[Any]]
@@ -38,6 +37,12 @@ def subsets(items: Sequence[int]) -> list[tuple[int, ...]]:
     count = len(items)
     sizes = [n for n in range(count, 0, -1) if count <= 4 or n in (1, count - 1, count)]
     return [subset for size in sizes for subset in itertools.combinations(items, size)]
+
+
+def substituted(items: Sequence[Any], positions: Sequence[int], new: Sequence[Any]) -> list[Any]:
+    """Return the items, with new ones at some positions."""
+    replaced = dict(zip(positions, new, strict=True))
+    return [replaced.get(i, item) for i, item in enumerate(items)]
 
 
 class Differences:
@@ -68,9 +73,8 @@ class Differences:
         return list(map(fetch, self._function(*map(self._route.put, arrays))))
 
     def _moved(self, argument: int, step: float) -> list[Any]:
-        arrays = list(self.point)
-        arrays[argument] = arrays[argument] + step * self.directions[argument]
-        return self._evaluate(arrays)
+        moved = self.point[argument] + step * self.directions[argument]
+        return self._evaluate(substituted(self.point, [argument], [moved]))
 
     def verify(self, name: str, got: Any, terms: Callable[[float], Any], source: str) -> None:
         """Compare a derivative with the sum of `terms(fraction)` over its first axis."""
@@ -110,8 +114,8 @@ class Differences:
 class Derivatives:
     """The op in one case, as a function from its differentiable inputs to such outputs."""
 
-    def __init__(self, report: Report, route: Route, case: Case) -> None:
-        self.report, self.route, self.case = report, route, case
+    def __init__(self, route: Route, case: Case) -> None:
+        self.report, self.route, self.case = route.report, route, case
         self._constants = list(map(route.put, case.arrays))
         observed = observe(case, route.apply(case, self._constants))
         # No caller sees an intermediate output, so no rule need take its gradient.
@@ -124,7 +128,7 @@ class Derivatives:
         self.positions = list(self._differentiable_inputs()) if self.outputs else []
         self.names = [case.call.declared[position].name for position in self.positions]
         self.point = [case.arrays[position] for position in self.positions]
-        self._rng = case.rng(report.seed, "derivatives")
+        self._rng = case.rng(self.report.seed, "derivatives")
         self.weights = [values.noise_like(self._rng, y) for y in self.outputs.values()]
         samples = [sample_of(case.op, case.call.declared[i]) for i in self.positions]
         self._directions = [
@@ -141,24 +145,24 @@ class Derivatives:
             name = item.name.partition("[")[0]
             if x is None or not is_inexact(x.dtype):
                 continue
-            if op.backward is CONSTANT or (
-                name in op.backward.saves if op.backward else op.composite
-            ):
+            has_rule = name in op.backward.saves if op.backward else op.composite
+            if has_rule or op.backward is CONSTANT:
                 yield position
             elif not op.is_gradient:
                 self.report.skip(f"gradient: no backward rule gives {name}_grad")
 
     def function(self, *arguments: Any) -> list[Any]:
         """Run the op."""
-        inputs = list(self._constants)
-        for position, argument in zip(self.positions, arguments, strict=True):
-            inputs[position] = argument
+        inputs = substituted(self._constants, self.positions, arguments)
         observed = observe(self.case, self.route.apply(self.case, inputs))
         return [observed[name] for name in self.outputs]
 
+    def _function_of(self, arguments: Sequence[Any], wanted: Sequence[int]) -> Function:
+        return lambda *chosen: self.function(*substituted(arguments, wanted, chosen))
+
     def pullback(self, arguments: Sequence[Any], wanted: Sequence[int]) -> Callable[..., Any]:
         """Return the pullback to some of the arguments."""
-        function = partial(_with_others, self.function, arguments, wanted)
+        function = self._function_of(arguments, wanted)
         pull: Callable[..., Any] = transforms.vjp(function, *(arguments[i] for i in wanted))[1]
         return pull
 
@@ -169,7 +173,7 @@ class Derivatives:
 
     def check(self, second_order_subsets: bool) -> None:
         """Compare every kind of derivative with finite differences."""
-        report, checking = self.report, partial(self.route.checking, self.report, case=self.case)
+        report, checking = self.report, partial(self.route.checking, case=self.case)
         inputs, outputs = subsets(range(len(self.point))), subsets(range(len(self.weights)))
         differences = Differences(self.route, self.function, self.point, self._directions)
         passes = report.checks["gradient"]
@@ -226,9 +230,8 @@ class Derivatives:
         put, count = self.route.put, len(self.point)
 
         def gradients(*arguments: Any) -> list[Any]:
-            given = dict(zip(used, arguments[count:], strict=True))
             pull = self.pullback(arguments[:count], wanted)
-            return list(pull([given.get(i) for i in range(len(self.weights))]))
+            return list(pull(substituted([None] * len(self.weights), used, arguments[count:])))
 
         cotangents = [self.weights[i] for i in used]
         point = [*self.point, *cotangents]
@@ -248,7 +251,7 @@ class Derivatives:
     def _check_forward(self, differences: Differences, wanted: Sequence[int]) -> None:
         arguments = list(map(self.route.put, self.point))
         _, tangents = transforms.jvp(
-            partial(_with_others, self.function, arguments, wanted),
+            self._function_of(arguments, wanted),
             tuple(arguments[i] for i in wanted),
             tuple(self.route.put(self._directions[i]) for i in wanted),
         )
@@ -271,13 +274,6 @@ class Derivatives:
         if not grad.any():
             return f"{text}. If no gradient should flow, give the input the sample `detached`"
         return f"{text}. Is a conjugate missing?" if is_complex(grad.dtype) else text
-
-
-def _with_others(
-    function: Function, arguments: Sequence[Any], wanted: Sequence[int], *chosen: Any
-) -> list[Any]:
-    replaced = dict(zip(wanted, chosen, strict=True))
-    return function(*(replaced.get(i, x) for i, x in enumerate(arguments)))
 
 
 def _products(x: Any, y: Any) -> Any:

@@ -10,16 +10,15 @@ import numpy as np
 
 from phi.core.devices.memory import may_alias
 from phi.core.dtypes import is_inexact
-from phi.core.errors import InvalidArgument, PreconditionNotMet, Unimplemented
+from phi.core.errors import InvalidArgument, PreconditionNotMet, SpecError, Unimplemented
 from phi.core.meta import Meta
 from phi.testing import batches
 from phi.testing.cases import Case, hints
-from phi.testing.compare import assert_same_result, widened
-from phi.testing.report import Report
+from phi.testing.compare import assert_same_result, in_double, widened
 from phi.testing.routes import Fault, Route, fetch, keywords, named_outputs
 
 
-def check_kernel(report: Report, route: Route, case: Case, peers: Sequence[Route]) -> Any:
+def check_kernel(route: Route, case: Case, peers: Sequence[Route]) -> Any:
     """Check one case, against the first of `peers` that can run it. Return the result, if any."""
     inputs = list(map(route.put, case.arrays))
     try:
@@ -27,38 +26,41 @@ def check_kernel(report: Report, route: Route, case: Case, peers: Sequence[Route
         result = route.op.map_result(fetch, found)
     except Exception as error:
         if not (case.is_empty and isinstance(error, InvalidArgument)):  # a deliberate refusal
-            route.note(report, _blame(case, error), case, error)
+            route.note(_check_that_raised(case, error), case, error)
         return None
-    checking = partial(route.checking, report, case=case)
+    checking = partial(route.checking, case=case)
     with checking("inputs unchanged"):
         _check_unchanged(case, inputs)
         _check_own_memory(case, inputs, found)
     with checking("empty" if case.is_empty else "infer_meta"):
         _check_metas(route, case, result)
-    if hints(case.op).reference is not None and _reference_applies(report, case):
+    if (reference := hints(case.op).reference) and _reference_applies(route, case, reference):
         with checking("reference"):
-            _check_reference(route, case, result)
-    _check_against_peer(report, route, case, result, peers)
+            _check_reference(route, case, result, reference)
+    _check_against_peer(route, case, result, peers)
     if case.is_empty:
         return result
     if batches.batch_of(case):
         with checking("batch"):
             _check_batch(route, case, result, peers)
-    for check, words, arrange in _ARRANGEMENTS if case.size else ():
+    for check, words, arrange in _MEMORY_LAYOUTS if case.size else ():
         with checking(check):
-            arranged = [None if x is None else arrange(route, x) for x in case.arrays]
-            _check_arrangement(route, case, result, arranged, words)
+            inputs = [None if x is None else arrange(route, x) for x in case.arrays]
+            found = route.apply(case, inputs)
+            _check_own_memory(case, inputs, found)
+            want = route.op.map_result(fetch, found)
+            assert_same_result(case, result, want, f"the same kernel on {words} inputs", route)
+            _check_unchanged(case, inputs)
     return result
 
 
-def _blame(case: Case, error: Exception) -> str:
-    if hasattr(error, "file"):
+def _check_that_raised(case: Case, error: Exception) -> str:
+    if isinstance(error, SpecError):
         return "spec"
     if case.is_empty:
         return "empty"
-    return (
-        "infer_meta" if type(error) is PreconditionNotMet and "InferMeta" in str(error) else "run"
-    )
+    is_wrong_output = type(error) is PreconditionNotMet and "InferMeta" in str(error)
+    return "infer_meta" if is_wrong_output else "run"
 
 
 def _check_unchanged(case: Case, inputs: Sequence[Any]) -> None:
@@ -93,22 +95,19 @@ def _check_metas(route: Route, case: Case, result: Any) -> None:
             raise Fault(name, f"is {y.dtype} of shape {y.shape}, but InferMeta gives {meta}")
 
 
-def _reference_applies(report: Report, case: Case) -> bool:
-    reference = hints(case.op).reference
-    assert reference is not None
+def _reference_applies(route: Route, case: Case, reference: Callable[..., Any]) -> bool:
     taken = keywords(reference, case)
     for item in case.op.attributes:
         if item.kind != "device" and item.name not in taken:
             if not item.is_default(case.call.attributes[item.name]):
-                report.skip(f"reference: it does not take {item.name}, so only the default is used")
+                reason = f"reference: it does not take {item.name}, so only the default is used"
+                route.report.skip(reason)
                 return False
     return True
 
 
-def _check_reference(route: Route, case: Case, result: Any) -> None:
-    op, reference = case.op, hints(case.op).reference
-    assert reference is not None
-    attributes = keywords(reference, case)
+def _check_reference(route: Route, case: Case, result: Any, reference: Callable[..., Any]) -> None:
+    op, attributes, batch = case.op, keywords(reference, case), batches.batch_of(case)
 
     def evaluate(arrays: Sequence[Any]) -> Any:
         copies = [None if x is None else np.array(widened(x)) for x in arrays]
@@ -118,18 +117,18 @@ def _check_reference(route: Route, case: Case, result: Any) -> None:
             found = (found + [None] * len(op.outputs))[: len(op.outputs)]
         return op.map_result(np.asarray, found)
 
-    can_loop = bool(batches.batch_of(case)) and 0 not in batches.batch_of(case)
+    can_loop = bool(batch) and 0 not in batch
     is_elementwise = op.shapes is not None and not any(p.dims for p in op.shapes.inputs)
     want: Any = None
     try:
         if can_loop and not is_elementwise:
             result, want = batches.looped(case, result, evaluate)
-        elif not (case.is_empty and batches.batch_of(case)):
+        elif not (case.is_empty and batch):
             want = evaluate(case.arrays)
     except Exception as error:
         if case.is_empty:  # few references expect that
             return
-        if not (can_loop and is_elementwise) or hasattr(error, "file"):
+        if not (can_loop and is_elementwise) or isinstance(error, SpecError):
             raise
         result, want = batches.looped(case, result, evaluate)
     if want is None and case.is_empty:
@@ -140,64 +139,47 @@ def _check_reference(route: Route, case: Case, result: Any) -> None:
     assert_same_result(case, result, want, "the reference", route)
 
 
-def _check_against_peer(
-    report: Report, route: Route, case: Case, result: Any, peers: Sequence[Route]
-) -> None:
+def _check_against_peer(route: Route, case: Case, result: Any, peers: Sequence[Route]) -> None:
     """Compare with the plainest kernel or, if this is that, with the one for double precision."""
-    peer, other = next((p for p in peers if p.accepts(case.call)), route), case
-    if peer is route:
-        if all(x is None or not is_inexact(x.dtype) or x.dtype.char in "dD" for x in case.arrays):
+    peer, other = _first_to_accept(peers, case), case
+    if peer in (route, None):
+        if not (wide := in_double(case)):
             return
-        try:
-            other = case.with_arrays(list(map(widened, case.arrays)))
-        except (TypeError, ValueError):  # the op has no double precision
-            return
-        if not (found := next((p for p in peers if p.accepts(other.call)), None)):
-            return
-        peer = found
+        peer, other = _first_to_accept(peers, wide), wide
+    if peer is None:
+        return
     try:
         want = peer.run(other)
     except Exception:  # the peer's own check reports that
         return
     name = f"kernel {peer.kernel.name}" if peer.kernel else "the rule"
     is_fused = case.op.is_gradient and peer.kernel is None
-    with route.checking(report, "fused gradient" if is_fused else "agreement", case):
+    with route.checking("fused gradient" if is_fused else "agreement", case):
         assert_same_result(case, result, want, f"{name} ({peer.backend}, {other.dtype})", route)
 
 
 def _check_batch(route: Route, case: Case, result: Any, peers: Sequence[Route]) -> None:
     batch = batches.batch_of(case)
     item = case.with_arrays(batches.item_inputs(case, (0,) * len(batch)))
-    single = next((other for other in (route, *peers) if other.accepts(item.call)), None)
+    single = _first_to_accept([route, *peers], item)
     if single is None:
         raise Unimplemented("no kernel accepts a single item")
     got, want = batches.looped(case, result, partial(single.run, item), limit=6)
     assert_same_result(case, got, want, "a loop over the batch", route)
 
 
-def _check_arrangement(
-    route: Route, case: Case, result: Any, inputs: Sequence[Any], words: str
-) -> None:
-    found = route.apply(case, inputs)
-    _check_own_memory(case, inputs, found)
-    want = route.op.map_result(fetch, found)
-    assert_same_result(case, result, want, f"the same kernel on {words} inputs", route)
-    _check_unchanged(case, inputs)
+def _first_to_accept(routes: Sequence[Route], case: Case) -> Route | None:
+    return next((route for route in routes if route.accepts(case.call)), None)
 
 
 def _with_gaps(route: Route, x: Any) -> Any:
     if not x.ndim:
         return route.put(x)
     view = (slice(None, None, -1),) * (x.ndim > 1) + (..., slice(None, None, 2))
-    memory = np.full(
-        (*x.shape[:-1], 2 * x.shape[-1]), np.nan if is_inexact(x.dtype) else 1, x.dtype
-    )
+    filler = np.nan if is_inexact(x.dtype) else 1
+    memory = np.full((*x.shape[:-1], 2 * x.shape[-1]), filler, x.dtype)
     memory[view] = x
     return route.put(memory)[view]
-
-
-def _transposed(route: Route, x: Any) -> Any:
-    return route.put(x.T).T
 
 
 def _read_only(route: Route, x: Any) -> Any:
@@ -207,8 +189,8 @@ def _read_only(route: Route, x: Any) -> Any:
     return array
 
 
-_ARRANGEMENTS: tuple[tuple[str, str, Callable[[Route, Any], Any]], ...] = (
+_MEMORY_LAYOUTS: tuple[tuple[str, str, Callable[[Route, Any], Any]], ...] = (
     ("strided", "reversed and strided", _with_gaps),
-    ("strided", "column-major", _transposed),
+    ("strided", "column-major", lambda route, x: route.put(x.T).T),
     ("read-only", "read-only", _read_only),
 )

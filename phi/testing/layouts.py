@@ -71,19 +71,23 @@ class Layouts:
         self._op = op
         self._dtype = dtype
         self._combinations = _combinations(op)
-        self._is_sized = any(sample_of(op, declared).shapes for declared in op.inputs)
+        self._has_given_shapes = any(sample_of(op, declared).shapes for declared in op.inputs)
+        self._follows_signature = op.shapes is not None and not self._has_given_shapes
+        self._patterns = op.shapes.inputs if op.shapes else ()
+        dims = (dim for pattern in self._patterns for dim in pattern.dims)
+        self._dim_names = list(dict.fromkeys(dim for dim in dims if isinstance(dim, str)))
 
     def ordinary(self) -> list[Layout]:
         """Return small calls that cover the attribute values, ranks and ways to broadcast."""
-        from_signature = self._op.shapes is not None and not self._is_sized
-        groups = list(self._from_signature()) if from_signature else []
-        pool = [] if from_signature else list(self._from_pool())
-        count = len(groups) or (len(pool) if self._is_sized else 5)
+        groups = list(self._from_signature()) if self._follows_signature else []
+        pool = [] if self._follows_signature else list(self._from_pool())
+        count = len(groups) or (len(pool) if self._has_given_shapes else 5)
         each = max(2, math.ceil(min(count, 12) / max(len(self._combinations), 1)))
         layouts: list[Layout] = []
         for turn, attributes in enumerate(self._combinations):
             if groups:
-                found = (self._first(g, attributes) for g in _rotated(groups, turn * each))
+                ideas = _rotated(groups, turn * each)
+                found = (next(self._accepted(group, attributes), None) for group in ideas)
                 accepted: Iterator[Layout] = filter(None, found)
             else:
                 start = turn * each % min(count, len(pool))
@@ -94,8 +98,8 @@ class Layouts:
     def empty(self, ordinary: Sequence[Layout]) -> list[Layout]:
         """Return calls with an empty batch or a dim of size 0."""
         candidates: list[Layout] = []
-        if self._op.shapes is not None and not self._is_sized:
-            names = self._dim_names()
+        if self._follows_signature:
+            names = self._dim_names
             sizes = dict.fromkeys(names, 3)
             shapes = [self._shapes(sizes, (0,)), self._shapes(dict.fromkeys(names, 0), (2,))]
             shapes += [self._shapes(sizes | {name: 0}, (2,)) for name in names]
@@ -113,7 +117,7 @@ class Layouts:
         candidates: list[Layout] = []
         grid = list(itertools.product(_BATCHES, _SIZES))
         if self._op.shapes is not None:
-            names = self._dim_names()
+            names = self._dim_names
             shapes = [self._shapes(dict.fromkeys(names, n), batch) for batch, n in grid]
             if not names:  # an elementwise kernel may still ask for a batch of matrices
                 shapes += [self._shapes({}, (*batch, n, n)) for batch, n in grid]
@@ -135,9 +139,6 @@ class Layouts:
         layouts = (Layout(shapes, attributes) for shapes in pool)
         return (layout for layout in layouts if try_analyse(self._op, layout, self._dtype))
 
-    def _first(self, pool: Iterable[Shapes], attributes: dict[str, Any]) -> Layout | None:
-        return next(self._accepted(pool, attributes), None)
-
     def _without_optional_inputs(self, layouts: Sequence[Layout]) -> Iterator[Layout]:
         optional = [i for i, declared in enumerate(self._op.inputs) if declared.optional]
         for absent in [*([i] for i in optional), optional] if optional else ():
@@ -148,16 +149,10 @@ class Layouts:
                 )
                 yield from self._accepted([shapes], layout.attributes)
 
-    def _dim_names(self) -> list[str]:
-        assert self._op.shapes is not None
-        dims = (dim for pattern in self._op.shapes.inputs for dim in pattern.dims)
-        return list(dict.fromkeys(dim for dim in dims if isinstance(dim, str)))
-
     def _shapes(self, sizes: dict[str, int], *batches: Shape, absent: Sequence[str] = ()) -> Shapes:
         """Fill in the signature. The inputs take the batch shapes in turn."""
-        assert self._op.shapes is not None
         shapes: list[Shape] = []
-        for pattern, batch in zip(self._op.shapes.inputs, itertools.cycle(batches)):
+        for pattern, batch in zip(self._patterns, itertools.cycle(batches)):
             core = [d if isinstance(d, int) else sizes[d] for d in pattern.dims if d not in absent]
             is_batched = pattern.batched and len(core) == len(pattern.dims)
             shapes.append((*batch * is_batched, *core))
@@ -165,8 +160,7 @@ class Layouts:
 
     def _from_signature(self) -> Iterator[list[Shapes]]:
         """Yield groups of shapes. Each is one idea, then stand-ins for dims that are tied."""
-        assert self._op.shapes is not None
-        names = self._dim_names()
+        names = self._dim_names
         rising = {name: 3 + i if len(names) == 1 else 2 + i for i, name in enumerate(names)}
         falling = {name: 1 + len(names) - i + (len(names) < 3) * 2 for i, name in enumerate(names)}
         equal = dict.fromkeys(names, 4)
@@ -183,7 +177,7 @@ class Layouts:
             yield group(dict.fromkeys(names, 1), (3,), ())
             yield group(equal, (4,))  # where a batch dim can be mistaken for a core dim
             yield group({name: 6 + size for name, size in falling.items()}, (5,))
-        optional = sorted({name for p in self._op.shapes.inputs for name in p.optional})
+        optional = sorted({name for p in self._patterns for name in p.optional})
         for absent in [*([name] for name in optional), *[optional] * (len(optional) > 1)]:
             yield group(rising, (2,), absent=absent)
 

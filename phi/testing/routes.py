@@ -6,6 +6,7 @@ import copy
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,12 @@ import numpy as np
 from phi.core.devices.backend import HOST, Device
 from phi.core.dispatch import selection
 from phi.core.dispatch.plans import invoke
-from phi.core.errors import NotFound, Unimplemented
+from phi.core.errors import NotFound, SpecError, Unimplemented
 from phi.core.records.call import BoundOp, Call
 from phi.core.records.kernel import Kernel
-from phi.core.records.op import Op, lengths_of, regroup
+from phi.core.records.op import Op
 from phi.core.tensor import Tensor, meta_of, plain, wrap
-from phi.testing.cases import Case, guessed_attributes, hints, key_dtype
+from phi.testing.cases import Case, hints, key_dtype
 from phi.testing.report import Failure, Report
 
 
@@ -30,20 +31,28 @@ class Fault(Exception):
         self.argument = argument
 
 
+@dataclass(frozen=True, eq=False)
 class Route:
-    """An op on one device. Calls are dispatched as usual, unless it comes from `only`."""
+    """A way to run an op on one device, and the report that takes what is found there.
 
-    def __init__(self, op: Op, device: Device, kernel: Kernel | None = None) -> None:
-        self.op = op
-        self.device = device
-        self.backend = device.backend.name
-        self.kernel = kernel
+    Calls are dispatched as usual, unless the route comes from `only`.
+    """
+
+    report: Report
+    op: Op
+    device: Device
+    kernel: Kernel | None = None
+
+    @property
+    def backend(self) -> str:
+        """The name of the device's backend."""
+        return self.device.backend.name
 
     def only(self, kernel: Kernel | None) -> Route:
         """Return the route through one kernel or, for None, through the op's rule or `invoke`."""
         twin = copy.copy(self.op)
         twin.kernels, twin.plans = (kernel,) if kernel else (), {}
-        return Route(twin, self.device, kernel)
+        return replace(self, op=twin, kernel=kernel)
 
     def kernel_for(self, call: Call) -> Kernel | None:
         """Return the kernel that would run a call."""
@@ -70,31 +79,28 @@ class Route:
         arrays = list(map(self.put, case.arrays if inputs is None else inputs))
         return self.op.map_result(fetch, self.apply(case, arrays))
 
-    def note(self, report: Report, check: str, case: Case, error: Exception) -> None:
+    def note(self, check: str, case: Case, error: Exception) -> None:
         """Report what went wrong in a case, as a failure or as something that is missing."""
         is_partial_backend = type(error) is NotFound and self.backend != HOST
         if isinstance(error, Unimplemented) or is_partial_backend:
-            report.skip(f"{check}: {error}")
-        else:
-            report.add(self._failure(report, check, case, error))
-
-    def _failure(self, report: Report, check: str, case: Case, error: Exception) -> Failure:
+            self.report.skip(f"{check}: {error}")
+            return
         message, argument = str(error), getattr(error, "argument", None)
         if not isinstance(error, Fault):
             message = f"{type(error).__name__}: {error}"
             if isinstance(error, np.linalg.LinAlgError):
                 message += ". If these inputs are not valid, describe valid ones under `samples`"
-        if guessed := guessed_attributes(case):
+        if guessed := _guessed_attributes(case):
             remedy = f"If {guessed} is not valid, list valid values under `samples`"
             message = f"{message.removesuffix('.')}{'.' * (message[-1:] != '?')} {remedy}"
         kernel = self.kernel
-        if kernel is None and case.dtype is not None and not hasattr(error, "file"):
+        if kernel is None and case.dtype is not None and not isinstance(error, SpecError):
             kernel = self.kernel_for(case.call)
-        return Failure(
+        failure = Failure(
             self.op.name,
             check,
             message,
-            report.seed,
+            self.report.seed,
             kernel=kernel.name if kernel else None,
             backend=self.backend,
             dtype=None if case.dtype is None else case.dtype.name,
@@ -102,16 +108,29 @@ class Route:
             case=case.label,
             cause=None if isinstance(error, Fault) else error,
         )
+        self.report.add(failure)
 
     @contextmanager
-    def checking(self, report: Report, check: str, case: Case) -> Iterator[None]:
+    def checking(self, check: str, case: Case) -> Iterator[None]:
         """Count the block as one check, which fails if it raises."""
         try:
             yield
         except Exception as error:
-            self.note(report, check, case, error)
+            self.note(check, case, error)
         else:
-            report.checks[check] += 1
+            self.report.checks[check] += 1
+
+
+def _guessed_attributes(case: Case) -> str:
+    """List the numbers of a case that are neither a default nor given by the spec."""
+    values = case.call.attributes
+    return ", ".join(
+        f"{item.name}={values[item.name]!r}"
+        for item in case.op.attributes
+        if item.kind in ("int", "float", "scalar")
+        and not (item.choices or item.name in hints(case.op).attributes or case.op.is_gradient)
+        and not item.is_default(values[item.name])
+    )
 
 
 def fetch(x: Any) -> Any:
@@ -120,12 +139,6 @@ def fetch(x: Any) -> Any:
     if isinstance(x, np.ndarray | np.generic | int | float | complex):
         return np.array(x)
     return meta_of(x).device.backend.to_host(x)
-
-
-def with_arrays(op: Op, result: Any, flat: Sequence[Any]) -> Any:
-    """Arrange flat arrays as the result is arranged."""
-    grouped = regroup(lengths_of(op.outputs, op.by_output(result)), flat)
-    return grouped[0] if len(op.outputs) == 1 else tuple(grouped)
 
 
 def named_outputs(op: Op, result: Any) -> dict[str, Any]:
@@ -160,7 +173,7 @@ def keywords(function: Callable[..., Any], case: Case) -> dict[str, Any]:
     try:
         parameters = inspect.signature(getattr(function, "function", function)).parameters
     except ValueError as error:  # compiled functions may not say
-        if hasattr(error, "file"):
+        if isinstance(error, SpecError):
             raise
         return given
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):

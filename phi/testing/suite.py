@@ -18,19 +18,17 @@ Source = str | os.PathLike[str] | ModuleType | Callable[..., Any]
 
 def builtin_ops() -> list[str]:
     """List the built-in ops, internal ones included. Their backward_ops go with them."""
-    return [op.name for op in registry.all_ops() if "." not in op.name and _is_own(op)]
+    return [op.name for op in registry.all_ops() if "." not in op.name and _stands_alone(op)]
 
 
 def ops_of_spec(*paths: str | os.PathLike[str], name: str | None = None) -> list[str]:
     """Load spec files as one library, and list the ops that it declares or adds kernels to."""
-    before = {op: set(map(id, op.kernels)) for op in registry.all_ops()}
-    kept = [op.kernels for op in before]  # so that no id is used again
+    before = {op: op.kernels for op in registry.all_ops()}
     load(*paths, name=name)
-    del kept
     return [
         op.name
         for op in registry.all_ops()
-        if (set(map(id, op.kernels)) - before[op] if op in before else _is_own(op))
+        if ({*map(id, op.kernels)} - {*map(id, before[op])} if op in before else _stands_alone(op))
     ]
 
 
@@ -39,7 +37,7 @@ def ops_of_module(module: ModuleType) -> list[str]:
     members = set(map(id, vars(module).values()))
     own = {op.name.rpartition(".")[0] for op in registry.all_ops() if id(op.function) in members}
     found = (op for op in registry.all_ops() if op.name.rpartition(".")[0] in own)
-    return [op.name for op in found if _is_own(op)]
+    return [op.name for op in found if _stands_alone(op)]
 
 
 def op_tests(
@@ -72,6 +70,6 @@ def op_tests(
     return test
 
 
-def _is_own(op: Op) -> bool:
-    """Tell whether an op is checked by itself, and not with another one."""
+def _stands_alone(op: Op) -> bool:
+    """A backward_op and an in-place variant are checked with the op that they belong to."""
     return not op.is_gradient and op.variant_of is None

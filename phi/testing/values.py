@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,7 @@ def draw(rng: Generator, sample: Sample, shape: Shape, dtype: DType, rows: int |
     elif is_exact(dtype):
         values = _whole(rng, sample, shape, dtype)
     else:
-        values = _INEXACT[kind](rng, shape, is_complex(dtype), *sample.bounds)
+        values = _inexact(rng, kind, sample.bounds, shape, is_complex(dtype))
     return np.array(values, order="C").astype(dtype)
 
 
@@ -95,20 +94,43 @@ def _whole(rng: Generator, sample: Sample, shape: Shape, dtype: DType) -> Any:
     return between(*(sample.bounds or (-5, 5)))
 
 
+def _inexact(
+    rng: Generator, kind: str, bounds: tuple[float, ...], shape: Shape, has_imaginary: bool
+) -> Any:
+    if kind in ("between", "positive"):
+        low, high = bounds if kind == "between" else (0.5, 2)
+        real = rng.uniform(low, high, shape)
+        if not has_imaginary:
+            return real
+        return real + 0.25j * min(high - low, 1) * _nonzero(rng, shape, False)
+    if kind == "nonzero":
+        return _nonzero(rng, shape, has_imaginary)
+    if kind == "distinct":
+        # Magnitudes differ too, so that the largest absolute value is as clear as the largest.
+        magnitudes = rng.permutation(_spaced(rng, (math.prod(shape),), 0.1, 2)).reshape(shape)
+        unit = _nonzero(rng, shape, has_imaginary)
+        return magnitudes * unit / abs(unit)
+    if kind in MATRIX_KINDS:
+        return _matrices(rng, kind, shape, has_imaginary)
+    return _any(rng, shape, has_imaginary)
+
+
+def _matrices(rng: Generator, kind: str, shape: Shape, has_imaginary: bool) -> Any:
+    *batch, m, n = shape
+    if kind == "diagonally_dominant":
+        return _any(rng, shape, has_imaginary) / (1.5 * max(m, n)) + 2 * np.eye(m, n)
+    if kind == "well_conditioned":
+        u, v = (_orthonormal(rng, (*batch, size, min(m, n)), has_imaginary) for size in (m, n))
+        return u * _spaced(rng, (*batch, 1, min(m, n)), 0.5, 3) @ _adjoint(v)
+    signs = (-1) ** np.arange(n) if kind == "hermitian" else 1
+    eigenvalues = signs * _spaced(rng, (*batch, 1, n), 0.5, 3)
+    vectors = _orthonormal(rng, shape, has_imaginary)
+    return _hermitian_part(vectors * eigenvalues @ _adjoint(vectors))
+
+
 def _any(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
     real, imag = rng.uniform(-1.5, 1.5, (2, *shape))
     return real + 1j * imag if has_imaginary else real
-
-
-def _between(rng: Generator, shape: Shape, has_imaginary: bool, low: float, high: float) -> Any:
-    real = rng.uniform(low, high, shape)
-    return (
-        real + 0.25j * min(high - low, 1) * _nonzero(rng, shape, False) if has_imaginary else real
-    )
-
-
-def _positive(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
-    return _between(rng, shape, has_imaginary, 0.5, 2)
 
 
 def _nonzero(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
@@ -122,43 +144,9 @@ def _spaced(rng: Generator, shape: Shape, low: float, high: float) -> Any:
     return low + (high - low) * (np.arange(count) + rng.uniform(0.25, 0.75, shape)) / count
 
 
-def _distinct(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
-    size = math.prod(shape)
-    # Magnitudes differ too, so that the largest absolute value is as clear as the largest.
-    magnitudes = rng.permutation(_spaced(rng, (size,), 0.1, 2)).reshape(shape)
-    unit = _nonzero(rng, shape, has_imaginary)
-    return magnitudes * unit / abs(unit)
-
-
 def _orthonormal(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
     q = np.linalg.qr(_any(rng, shape, has_imaginary)).Q
     return q * rng.choice([-1, 1], (*shape[:-2], 1, shape[-1]))
-
-
-def _with_eigenvalues(rng: Generator, values: Any, has_imaginary: bool) -> Any:
-    vectors = _orthonormal(rng, (*values.shape, values.shape[-1]), has_imaginary)
-    return _hermitian_part(vectors * values[..., None, :] @ _adjoint(vectors))
-
-
-def _hermitian(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
-    signs = (-1) ** np.arange(shape[-1])
-    return _with_eigenvalues(rng, signs * _spaced(rng, shape[:-1], 0.5, 3), has_imaginary)
-
-
-def _positive_definite(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
-    return _with_eigenvalues(rng, _spaced(rng, shape[:-1], 0.5, 3), has_imaginary)
-
-
-def _well_conditioned(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
-    *batch, m, n = shape
-    left, right = (_orthonormal(rng, (*batch, size, min(m, n)), has_imaginary) for size in (m, n))
-    return left * _spaced(rng, (*batch, 1, min(m, n)), 0.5, 3) @ _adjoint(right)
-
-
-def _diagonally_dominant(rng: Generator, shape: Shape, has_imaginary: bool) -> Any:
-    return _any(rng, shape, has_imaginary) / (1.5 * max(shape[-2:])) + 2 * np.eye(
-        shape[-2], shape[-1]
-    )
 
 
 def _adjoint(x: Any) -> Any:
@@ -167,17 +155,3 @@ def _adjoint(x: Any) -> Any:
 
 def _hermitian_part(x: Any) -> Array:
     return np.ascontiguousarray((x + _adjoint(x)) / 2)
-
-
-_INEXACT: dict[str, Callable[..., Any]] = {
-    "any": _any,
-    "detached": _any,
-    "between": _between,
-    "positive": _positive,
-    "nonzero": _nonzero,
-    "distinct": _distinct,
-    "hermitian": _hermitian,
-    "positive_definite": _positive_definite,
-    "well_conditioned": _well_conditioned,
-    "diagonally_dominant": _diagonally_dominant,
-}

@@ -15,7 +15,7 @@ from phi.testing.report import Report
 from phi.testing.routes import Route, fetch
 
 
-class _Listener(Trace):
+class _CotangentTrace(Trace):
     """Follows a cotangent through the backward pass, and keeps the backward_op calls it meets."""
 
     def __init__(self) -> None:
@@ -33,25 +33,27 @@ class _Listener(Trace):
         return call.op.map_result(self.follow, call.run(*arrays))
 
 
-def backward_cases(route: Route, case: Case, seed: int, depth: int = 3) -> Iterator[Case]:
+def backward_cases(route: Route, case: Case, depth: int = 3) -> Iterator[Case]:
     """Yield the backward_op calls of a case, and those of their own backward passes."""
-    for found in _heard(route, case, seed) if depth else ():
+    # What is left out or fails here is for the gradient check to report.
+    unreported = Route(Report(case.op.name, route.report.seed), case.op, route.device)
+    for found in _traced_calls(unreported, case) if depth else ():
         yield found
         if found.op.backward is not None:
-            yield from backward_cases(Route(found.op, route.device), found, seed, depth - 1)
+            yield from backward_cases(route, found, depth - 1)
 
 
-def _heard(route: Route, case: Case, seed: int) -> list[Case]:
+def _traced_calls(route: Route, case: Case) -> list[Case]:
     """Return the backward_op calls of a case, for each subset of its outputs."""
     cases: list[Case] = []
-    with suppress(Exception):  # the gradient check reports a backward that fails
-        found = Derivatives(Report(case.op.name, seed), route, case)
+    with suppress(Exception):
+        found = Derivatives(route, case)
         pull = found.pullback(list(map(route.put, found.point)), range(len(found.point)))
         for used in subsets(range(len(found.weights))):
-            listener = _Listener()
+            trace = _CotangentTrace()
             weights = enumerate(map(route.put, found.weights))
             with suppress(Exception):
-                pull([listener.follow(w) if i in used else None for i, w in weights])
-            listener.is_active = False
-            cases += listener.cases
+                pull([trace.follow(w) if i in used else None for i, w in weights])
+            trace.is_active = False
+            cases += trace.cases
     return cases
