@@ -8,6 +8,9 @@ import inspect
 import keyword
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from inspect import Parameter
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from phi.core.errors import SpecError
@@ -57,6 +60,11 @@ class Attribute:
     keyword_only: bool = False
     nullable: bool = False
     choices: tuple[Any, ...] = ()
+
+    @property
+    def has_default(self) -> bool:
+        """Whether a call may leave it out."""
+        return self.default is not Missing.DEFAULT
 
 
 @dataclass(frozen=True)
@@ -108,11 +116,22 @@ class Signature:
         """Whether this is a creation op, which also takes `like=`."""
         return not self.inputs and any(item.kind == "device" for item in self.attributes)
 
-    def can_omit(self, position: int) -> bool:
-        """Tell whether an input can be left out: it and all later positional ones are optional."""
-        return all(item.optional for item in self.inputs[position:]) and all(
-            item.keyword_only or item.default is not Missing.DEFAULT for item in self.attributes
-        )
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        """The parameters of the op's Python function, in order."""
+        parameters = [Parameter("like", Parameter.KEYWORD_ONLY, default=None)] * self.creates
+        can_omit = True  # an input, if it and all later positional parameters are optional
+        for a in reversed(self.attributes):
+            kind = Parameter.KEYWORD_ONLY if a.keyword_only else Parameter.POSITIONAL_OR_KEYWORD
+            default = a.default if a.has_default else Parameter.empty
+            parameters.insert(0, Parameter(a.name, kind, default=default))
+            can_omit &= a.keyword_only or a.has_default
+        for x in reversed(self.inputs):
+            can_omit &= x.optional and not x.is_variadic
+            place = Parameter.VAR_POSITIONAL if x.is_variadic else Parameter.POSITIONAL_OR_KEYWORD
+            default = None if can_omit else Parameter.empty
+            parameters.insert(0, Parameter(x.name, place, default=default))
+        return sorted(parameters, key=lambda parameter: parameter.kind)
 
 
 @dataclass(frozen=True)
@@ -163,6 +182,21 @@ class Reference:
 
     target: str
     location: Location
+
+    @property
+    def module(self) -> str:
+        """The module's name, which is empty for a bare name."""
+        return self.target.rpartition(":")[0]
+
+    @property
+    def name(self) -> str:
+        """The function's name."""
+        return self.target.rpartition(":")[2]
+
+    @property
+    def folder(self) -> Path:
+        """The folder of the spec that names it."""
+        return Path(self.location.file).resolve().parent
 
 
 @dataclass(frozen=True)
@@ -291,7 +325,7 @@ class Op:
     # An input for which the backward_op has no output has a gradient of zero, not an unknown one.
     omits_zero_gradients: bool = False
     unavailable: str = ""  # why its `invoke` cannot run
-    endless: str = ""  # if its `invoke` can lead back to it, the error for when that never ends
+    recursion_error: str = ""  # if its `invoke` can lead back to it, what to say when it never ends
 
     @property
     def shapes(self) -> Shapes | None:

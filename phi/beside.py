@@ -16,23 +16,13 @@ from phi.core.errors import InvalidArgument
 def references(value: object) -> Iterator[Reference]:
     """Yield every `module:function` in some part of the spec model."""
     if isinstance(value, Reference):
-        if ":" in value.target:
+        if value.module:
             yield value
     elif isinstance(value, tuple):
         for item in value:
             yield from references(item)
     elif dataclasses.is_dataclass(value):
         yield from references(tuple(vars(value).values()))
-
-
-def folder_of(reference: Reference) -> Path:
-    """Return the folder of the spec that names a function."""
-    return Path(reference.location.file).resolve().parent
-
-
-def module_of(reference: Reference) -> str:
-    """Return the name of a function's module."""
-    return reference.target.partition(":")[0]
 
 
 def find(folder: Path, module: str) -> Path | None:

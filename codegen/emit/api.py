@@ -1,13 +1,14 @@
-"""An op's Python face: the API function, its overloads, its result class and its kernel type."""
+"""An op's Python face: its function with overloads, its method, result class and kernel type."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from phi.codegen import operators
 from phi.codegen.emit import layout
 from phi.codegen.emit.layout import Code, Group, literal
-from phi.codegen.model import Attribute, Input, Missing, Op, Output
+from phi.codegen.model import Attribute, Input, Op, Output
 from phi.core.dtypes import describe
 
 # For each kind of attribute: what a caller may pass, and what a kernel gets.
@@ -46,10 +47,11 @@ def array_annotation(item: Input | Output, array: str, sequence: str = "list") -
     return f"{spelt} | None" if item.optional and spelt != "Any" else spelt
 
 
-def normalised_parameters(op: Op, array: str) -> list[str]:
-    """Return the parameters of a function that is called with checked arguments."""
-    inputs = [f"{item.name}: {array_annotation(item, array)}" for item in op.signature.inputs]
-    return inputs + [f"{a.name}: {annotation(a, normalised=True)}" for a in op.signature.attributes]
+def normalised_parameters(op: Op, array: str, names: Collection[str] | None = None) -> list[str]:
+    """Return all or the named parameters of a function that is called with checked arguments."""
+    types = {item.name: array_annotation(item, array) for item in op.signature.inputs}
+    types |= {item.name: annotation(item, normalised=True) for item in op.signature.attributes}
+    return [f"{name}: {spelt}" for name, spelt in types.items() if names is None or name in names]
 
 
 def plain_result(op: Op, array: str) -> str:
@@ -91,22 +93,17 @@ class Api:
     def parameters(self, arrays: list[str]) -> list[str]:
         """Return the parameters, with these types for the inputs."""
         signature = self.op.signature
-        parts, star = [], "*"
-        for position, (item, array) in enumerate(zip(signature.inputs, arrays, strict=True)):
-            if item.is_variadic:
-                star = f"*{item.name}: {array}"
-                continue
-            default = " = None" if signature.can_omit(position) else ""
-            parts.append(f"{item.name}: {array_annotation(item, array, 'Sequence')}{default}")
-        named: list[str] = []
-        for attribute in signature.attributes:
-            has_default = attribute.default is not Missing.DEFAULT
-            default = f" = {literal(attribute.default)}" if has_default else ""
-            group = named if attribute.keyword_only else parts
-            group.append(f"{attribute.name}: {annotation(attribute)}{default}")
-        if signature.creates:
-            named.append("like: Operand | None = None")
-        return [*parts, star, *named] if named or star != "*" else parts
+        types = {item.name: annotation(item) for item in signature.attributes}
+        for x, array in zip(signature.inputs, arrays, strict=True):
+            types[x.name] = array if x.is_variadic else array_annotation(x, array, "Sequence")
+        parts: list[str] = []
+        for item in signature.parameters:
+            if item.kind is item.KEYWORD_ONLY and not any(part[0] == "*" for part in parts):
+                parts.append("*")
+            star = "*" * (item.kind is item.VAR_POSITIONAL)
+            default = "" if item.default is item.empty else f" = {literal(item.default)}"
+            parts.append(f"{star}{item.name}: {types.get(item.name, 'Operand | None')}{default}")
+        return parts
 
     def definition(self) -> Group:
         """Return the `def` line of the function itself."""
@@ -201,6 +198,26 @@ class Api:
             result = "_result"
         yield layout.prefixed("return ", result)
 
+    def method(self) -> tuple[Group, Group] | None:
+        """Return the `def` line and the statement of a method, if the first input is one array."""
+        op, inputs, attributes = self.op, self.op.signature.inputs, self.op.signature.attributes
+        is_taken = op.name in operators.PROPERTIES or op.name in operators.NOT_METHODS
+        if is_taken or not op.is_public or not inputs or inputs[0].is_list:
+            return None
+        parameters = ["self", *self.parameters(["Operand"] * len(inputs))[1:]]
+        arguments = ["self", *(item.name for item in inputs[1:])]
+        arguments += [f"{a.name}={a.name}" if a.keyword_only else a.name for a in attributes]
+        positional_kinds = [a.kind for a in attributes if not a.keyword_only]
+        if len(arguments) == 2 and positional_kinds == ["int[]"]:
+            parameters.append("*more: int")  # as in NumPy, x.reshape(2, 3) is x.reshape((2, 3))
+            arguments[-1] = f"_joined({arguments[-1]}, more)"
+        if "keepdim=keepdim" in arguments:  # so that NumPy code runs on Tensors
+            parameters.append("keepdims: bool = False")
+            arguments[arguments.index("keepdim=keepdim")] += " or keepdims"
+        result = "results." * bool(self.result_class) + self.result("Self")
+        call = layout.call(f"return _call.{op.name}", *arguments)
+        return layout.definition(op.name, parameters, result), call
+
     @property
     def kernel_protocol(self) -> str:
         """The name of the type of the op's kernels."""
@@ -214,23 +231,19 @@ class Api:
 
     def kernel_definition(self, name: str, *first: str, omitted: Collection[str] = ()) -> Group:
         """Return the `def` line of a kernel, with the parameters `first` before its inputs."""
-        op = self.op
-        pairs = zip(op.signature.argument_names, normalised_parameters(op, "Any"), strict=True)
-        taken = (
-            op.signature.argument_names if op.kernel_parameters is None else op.kernel_parameters
+        op, signature = self.op, self.op.signature
+        taken = signature.argument_names if op.kernel_parameters is None else op.kernel_parameters
+        inputs, attributes = (
+            normalised_parameters(op, "Any", [x for x in names if x in taken and x not in omitted])
+            for names in (signature.input_names, signature.attribute_names)
         )
-        parts = [part if key in taken and key not in omitted else "" for key, part in pairs]
-        count = len(op.signature.inputs)
-        inputs, attributes = (list(filter(None, side)) for side in (parts[:count], parts[count:]))
         keywords = ["*", *attributes] if attributes else []
         return layout.definition(name, (*first, *inputs, "/", *keywords), plain_result(op, "Any"))
 
     def shorter_kernel_definitions(self) -> Iterator[Group]:
         """Yield the types of kernels that leave out `ctx`, optional attributes, or both."""
         attributes = self.op.signature.attributes
-        optional = [
-            a.name for a in attributes if a.default is not Missing.DEFAULT or a.kind == "device"
-        ]
+        optional = [a.name for a in attributes if a.has_default or a.kind == "device"]
         yield self.kernel_definition("__call__", "self")
         for kept in range(len(optional)):  # an op grows at the end
             yield self.kernel_definition("__call__", "self", omitted=optional[kept:])

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from phi.codegen.emit import api, layout
-from phi.codegen.emit.layout import Block, Code, Group, literal
+from phi.codegen.emit.layout import Block, Code, literal
 from phi.codegen.emit.target import Target
 from phi.codegen.model import Binding, Derivation, Op
 from phi.core import dtypes
@@ -123,13 +123,13 @@ def _binding(
     ]
     parameters = ["_needs: Sequence[bool]", "_used: Sequence[bool]"]
     parameters += [f"{name}: Any" for kind in ("input", "output", "grad") for name in names[kind]]
-    parameters += api.normalised_parameters(op, "Any")[len(op.signature.inputs) :]
+    parameters += api.normalised_parameters(op, "Any", names["attribute"])
     head = layout.definition(f"_backward_{op.name}", parameters, "tuple[Any, ...]")
     returned = layout.prefixed("return ", layout.tuple_of(results))
     record = layout.call(
         "_rt.Backward",
         f"_backward_{op.name}",
-        saves=Group("{", tuple(f"{literal(k)}: {literal(v)}" for k, v in saves.items()), "}"),
+        saves=layout.dict_of({name: literal(positions) for name, positions in saves.items()}),
         optional=literal(optional) if optional else None,
         refused=literal(refused) if refused else None,
     )

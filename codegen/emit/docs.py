@@ -9,7 +9,7 @@ from typing import NamedTuple
 from phi.codegen.emit import api, layout
 from phi.codegen.emit.markdown import block, cell, code, plain, prose
 from phi.codegen.emit.target import BUILTIN_PRIORITY, Target
-from phi.codegen.model import Missing, Op
+from phi.codegen.model import Op
 from phi.core.dtypes import describe
 from phi.core.errors import PhiError
 
@@ -24,14 +24,10 @@ def summary(op: Op) -> str:
 def call_signature(op: Op, target: Target) -> str:
     """Write how the op is called, without types."""
     parameters = api.Api(op).parameters(["Any"] * len(op.signature.inputs))
-    bare = (re.sub(r"^(\w+): .*?(?: = (.*))?$", _bare_parameter, part) for part in parameters)
+    bare = (re.sub(r"^(\w+): .*?(?: (=) |$)", r"\1\2", part) for part in parameters)
     results = ", ".join(output.name for output in op.signature.returned)
     head = f"{target.name or 'phi'}.{op.name}("
     return layout.lay_out(layout.Group(head, tuple(bare), f") -> {results}"))
-
-
-def _bare_parameter(match: re.Match[str]) -> str:
-    return f"{match[1]}={match[2]}" if match[2] else match[1]
 
 
 def arguments(op: Op) -> Iterator[tuple[str, str, str]]:
@@ -44,8 +40,7 @@ def arguments(op: Op) -> Iterator[tuple[str, str, str]]:
         shape = f" {code(str(shapes.inputs[i]))}" if shapes else ""
         yield code(item.name), kind + shape, ", ".join(filter(None, notes))
     for attribute in signature.attributes:
-        has_default = attribute.default is not Missing.DEFAULT
-        note = f"default {code(layout.literal(attribute.default))}" if has_default else ""
+        note = f"default {code(layout.literal(attribute.default))}" if attribute.has_default else ""
         yield code(attribute.name), code(api.annotation(attribute)), note
     for i, output in enumerate(signature.outputs):
         if not output.intermediate:
@@ -123,7 +118,7 @@ class KernelRow(NamedTuple):
 def declared_kernels(op: Op) -> Iterator[KernelRow]:
     """Yield the kernels that a built-in op's entry names."""
     for impl in op.impls:
-        when = impl.when.target.partition(":")[2] if impl.when else None
+        when = impl.when.name if impl.when else None
         priority = BUILTIN_PRIORITY if impl.priority is None else impl.priority
         dtypes = impl.dtypes or op.dtypes
         yield KernelRow(impl.backends, dtypes, impl.call.target, priority, when, impl.batched)

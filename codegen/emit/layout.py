@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 WIDTH = 100
@@ -49,6 +49,16 @@ def tuple_of(items: Iterable[Code]) -> Group:
     return Group("(", tuple(items), ")", is_tuple=True)
 
 
+def list_of(items: Iterable[Code]) -> Group:
+    """Write a list."""
+    return Group("[", tuple(items), "]")
+
+
+def dict_of(items: Mapping[str, Code]) -> Group:
+    """Write a dict whose keys are text."""
+    return Group("{", tuple(prefixed(f"{literal(key)}: ", items[key]) for key in items), "}")
+
+
 def prefixed(prefix: str, code: Code) -> Code:
     """Put text, such as `name = `, before some code."""
     return prefix + code if isinstance(code, str) else code._replace(head=prefix + code.head)
@@ -69,7 +79,7 @@ def from_tree(node: ast.expr) -> Code:
             rest = ast.unparse(ast.IfExp(node.test, ast.Name(""), node.orelse))
             return suffixed(from_tree(body), rest)
         case ast.List(elts=members):
-            return Group("[", tuple(map(from_tree, members)), "]")
+            return list_of(map(from_tree, members))
     return ast.unparse(node)
 
 

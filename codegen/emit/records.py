@@ -5,15 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from phi.codegen.emit import layout
-from phi.codegen.emit.layout import Code, literal
+from phi.codegen.emit import forward, layout
+from phi.codegen.emit.backward import backward
+from phi.codegen.emit.layout import Block, Code, literal
 from phi.codegen.emit.target import BUILTIN_PRIORITY, Target
 from phi.codegen.model import Attribute, Cuda, Impl, Input, Op, Output, Pattern
 from phi.core import dtypes
 
 
-def shapes(op: Op) -> Code | None:
-    """Write an op's shape signature."""
+def definitions(op: Op, target: Target) -> tuple[list[Block], list[Code]]:
+    """Write the functions that an op's record names, and then its constants and the record."""
+    function, binding = backward(op, target) or (None, None)
+    functions = [forward.infer_meta(op, target), forward.composite(op, target), function]
+    rule = op.rule and layout.prefixed(f"_rule_{op.name} = ", target.reference(op.rule, op))
+    adapt = op.adapt and layout.prefixed(f"_adapt_{op.name} = ", target.reference(op.adapt, op))
+    constants = [_shapes(op), rule, adapt, _record(op, target, binding)]
+    return list(filter(None, functions)), list(filter(None, constants))
+
+
+def _shapes(op: Op) -> Code | None:
     if not op.shapes:
         return None
 
@@ -30,8 +40,7 @@ def shapes(op: Op) -> Code | None:
     )
 
 
-def record(op: Op, target: Target, backward: Code | None) -> Code:
-    """Write an op's record."""
+def _record(op: Op, target: Target, binding: Code | None) -> Code:
     signature = op.signature
     attributes = layout.tuple_of(map(_attribute, signature.attributes))
     return layout.call(
@@ -44,7 +53,7 @@ def record(op: Op, target: Target, backward: Code | None) -> Code:
         dtypes=_dtypes(op.dtypes),
         infer=f"_infer_{op.name}" if op.infer_meta else None,
         shapes=f"_shapes_{op.name}" if op.shapes else None,
-        backward=backward,
+        backward=binding,
         composite=f"_compose_{op.name}" if op.rule or op.invoke else None,
         batching=target.reference(op.batching, op) if op.batching else None,
         **_changed(op, "kernel_parameters", "returns_views", "core_ranks"),
@@ -64,22 +73,19 @@ def _inplace(op: Op) -> Code:
 def _testing(op: Op, target: Target) -> Code | None:
     if not (op.input_samples or op.attribute_samples or op.reference or op.invariant):
         return None
-    inputs = [
-        layout.call(
-            f"{literal(sample.name)}: _rt.Sample",
+    inputs = {
+        sample.name: layout.call(
+            "_rt.Sample",
             literal(kind) if isinstance(kind := sample.kind, str) else target.reference(kind, op),
             **_changed(sample, "bounds", "shapes"),
         )
         for sample in op.input_samples
-    ]
-    attributes = [
-        layout.prefixed(f"{literal(name)}: ", layout.tuple_of(map(literal, values)))
-        for name, values in op.attribute_samples
-    ]
+    }
+    attributes = {name: layout.tuple_of(map(literal, xs)) for name, xs in op.attribute_samples}
     return layout.call(
         "_rt.Testing",
-        layout.Group("{", tuple(inputs), "}"),
-        layout.Group("{", tuple(attributes), "}"),
+        layout.dict_of(inputs),
+        layout.dict_of(attributes),
         reference=target.reference(op.reference, op) if op.reference else None,
         invariant=target.reference(op.invariant, op) if op.invariant else None,
     )
@@ -107,30 +113,30 @@ def kernels(op: str, impls: Iterable[Impl], target: Target) -> Iterator[Code]:
 
 def _cuda(op: str, impl: Impl, source: Cuda, target: Target) -> Code:
     """Write a kernel that is given as CUDA C. The text goes in, so that no file is needed later."""
-    lines = layout.Group("[", tuple(map(literal, source.source.split("\n"))), "]")
     options: dict[str, Code] = {
         "op": f"_op_{op}" if op in target.ops else literal(op),
-        "source": layout.call('"\\n".join', lines),
+        "source": layout.call(
+            '"\\n".join', layout.list_of(map(literal, source.source.split("\n")))
+        ),
         "names": layout.tuple_of(map(literal, source.names)),
     }
     if source.function:
-        sizes = (
-            layout.prefixed(f"{literal(size.name)}: lambda _dims: ", layout.from_tree(size.tree))
+        sizes = {
+            size.name: layout.prefixed("lambda _dims: ", layout.from_tree(size.tree))
             for size in source.launch
-        )
+        }
         options |= {
             "function": literal(source.function),
             "is_template": literal(source.is_template),
             "parameters": layout.tuple_of(map(literal, source.parameters)),
-            "launch": layout.Group("{", tuple(sizes), "}"),
+            "launch": layout.dict_of(sizes),
         }
-    entries = (layout.prefixed(f"{literal(key)}: ", code) for key, code in options.items())
     return layout.call(
         "_rt.Recipe",
         literal(f"phi.backends.gpu.declared:{'Raw' if source.function else 'Elementwise'}"),
         target.place(impl.call.location, op),
         label=literal(source.function or "elementwise"),
-        options=layout.Group("{", tuple(entries), "}"),
+        options=layout.dict_of(options),
     )
 
 

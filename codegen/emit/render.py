@@ -7,20 +7,16 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
 
 from phi.codegen import operators
-from phi.codegen.emit import docs, layout, markdown, methods, records
+from phi.codegen.emit import docs, layout, markdown, records
 from phi.codegen.emit.api import Api
-from phi.codegen.emit.backward import backward
-from phi.codegen.emit.composite import composite
-from phi.codegen.emit.infer_meta import infer_meta
-from phi.codegen.emit.layout import Code
 from phi.codegen.emit.stubs import Stub
 from phi.codegen.emit.target import Storage, Target
-from phi.codegen.model import Family, KernelFor, Library, Op
+from phi.codegen.model import Family, Library, Op
 
 OPS_FOLDER = "phi/ops"
 DOCS_FOLDER = "docs/reference"
@@ -48,25 +44,12 @@ _IMPORTS = (
 _IMPORTS_GO_HERE = "\0"
 
 
-class _OpView(NamedTuple):
-    """Everything that the module template writes for one op."""
-
-    spec: Op
-    api: Api
-    body: list[Code | layout.Block]
-    constants: list[Code]
-    functions: list[layout.Block]
-    record: Code
-
-
 def render_library(library: Library, name: str, storage: Storage | None = None) -> str:
     """Return the source of one module that defines a library's ops and registers them.
 
     With `storage` the module is fit to keep in a file; without, to run here and now.
     """
-    target = Target(library, name, storage)
-    doc = f"The op library {name}."
-    return _module(target, library.ops, library.kernels_for, doc, prune_imports=bool(storage))
+    return _module(Target(library, name, storage), library.ops, f"The op library {name}.")
 
 
 def render_builtins(library: Library) -> dict[str, str]:
@@ -78,7 +61,7 @@ def render_builtins(library: Library) -> dict[str, str]:
     }
     public = [op for op in library.ops if op.is_public]
     files = {
-        f"{OPS_FOLDER}/{family.name}.py": _module(target, ops, (), f"The {family.name} ops.")
+        f"{OPS_FOLDER}/{family.name}.py": _module(target, ops, f"The {family.name} ops.")
         for family, ops in families.items()
     }
     exports = {
@@ -86,9 +69,8 @@ def render_builtins(library: Library) -> dict[str, str]:
         for family, ops in families.items()
     }
     names = sorted((op.name for op in public), key=_natural_order)
-    files[f"{OPS_FOLDER}/__init__.py"] = _python(
-        "package.py.j2", target, exports=exports, public=names
-    )
+    package = _python("package.py.j2", target, exports=exports, public=names)
+    files[f"{OPS_FOLDER}/__init__.py"] = package
     apis = [Api(op) for op in library.ops]
     for name in ("results", "signatures", "_conformance"):
         files[f"{OPS_FOLDER}/{name}.py"] = _python(f"{name}.py.j2", target, apis=apis)
@@ -99,7 +81,7 @@ def render_builtins(library: Library) -> dict[str, str]:
         unary=[*operators.UNARY.values(), *operators.BUILTIN_FUNCTIONS.items()],
         comparisons=operators.COMPARISONS.values(),
         properties=[(op, name) for name, op in operators.PROPERTIES.items()],
-        methods=list(methods.methods(library.ops)),
+        apis=apis,
     )
     files[f"{DOCS_FOLDER}/README.md"] = _fill("index.md.j2", target, families=families)
     for op in public:
@@ -133,39 +115,15 @@ def _natural_order(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
-def _module(
-    target: Target,
-    ops: Sequence[Op],
-    kernels_for: Sequence[KernelFor],
-    doc: str,
-    prune_imports: bool = True,
-) -> str:
+def _module(target: Target, ops: Sequence[Op], doc: str) -> str:
     owners = [(op.name, op.impls) for op in ops]
-    owners += [(entry.op, entry.impls) for entry in kernels_for]
+    owners += [(entry.op, entry.impls) for entry in target.library.kernels_for if target.name]
     kernels = [code for name, impls in owners for code in records.kernels(name, impls, target)]
-    install = layout.call(
-        "_rt.install",
-        "__name__",
-        layout.Group("[", tuple(f"_op_{op.name}" for op in ops), "]"),
-        layout.Group("[", tuple(kernels), "]"),
-    )
-    views = [_view(op, target) for op in ops]
-    return _python("module.py.j2", target, prune_imports, doc=doc, ops=views, install=install)
-
-
-def _view(op: Op, target: Target) -> _OpView:
-    api, binding = Api(op), backward(op, target)
-    rule = op.rule and layout.prefixed(f"_rule_{op.name} = ", target.reference(op.rule, op))
-    adapt = op.adapt and layout.prefixed(f"_adapt_{op.name} = ", target.reference(op.adapt, op))
-    functions = [infer_meta(op, target), composite(op, target), binding and binding.function]
-    return _OpView(
-        spec=op,
-        api=api,
-        body=list(api.body(target.registered_name(op.name))),
-        constants=[code for code in (records.shapes(op), rule, adapt) if code],
-        functions=[function for function in functions if function],
-        record=records.record(op, target, binding and binding.record),
-    )
+    names = layout.list_of(f"_op_{op.name}" for op in ops)
+    install = layout.call("_rt.install", "__name__", names, layout.list_of(kernels))
+    is_kept = target.name is None or target.storage is not None  # else nobody reads its imports
+    apis = list(map(Api, ops))
+    return _python("module.py.j2", target, is_kept, doc=doc, apis=apis, install=install)
 
 
 def _python(template: str, target: Target, prune_imports: bool = True, **values: Any) -> str:
@@ -193,11 +151,8 @@ def _python(template: str, target: Target, prune_imports: bool = True, **values:
 def _fill(template: str, target: Target, **values: Any) -> str:
     sources = ", ".join(ascii(Path(file).name)[1:-1] for file in target.library.files)
     banner = f"Generated from {sources} by phi.codegen with {template}. Do not edit."
-    return (
-        _templates()
-        .get_template(template)
-        .render(banner=banner, sources=sources, imports=_IMPORTS_GO_HERE, target=target, **values)
-    )
+    render = _templates().get_template(template).render
+    return render(banner=banner, sources=sources, imports=_IMPORTS_GO_HERE, target=target, **values)
 
 
 @cache
@@ -214,5 +169,10 @@ def _templates() -> jinja2.Environment:
         "docstring": layout.docstring,
         "literal": layout.literal,
     }
-    environment.globals |= {"docs": docs, "layout": layout, "markdown": markdown}
+    environment.globals |= {
+        "docs": docs,
+        "layout": layout,
+        "markdown": markdown,
+        "records": records,
+    }
     return environment

@@ -17,11 +17,6 @@ class Stub(NamedTuple):
     result: str
     doc: str
 
-    @property
-    def name(self) -> str:
-        """The function's name."""
-        return self.reference.target.partition(":")[2]
-
 
 def named_in(library: Library, others: Mapping[str, Op]) -> Iterator[Stub]:
     """Yield a stub for each kernel, condition, rule and shape function that a library names."""
@@ -33,7 +28,7 @@ def named_in(library: Library, others: Mapping[str, Op]) -> Iterator[Stub]:
             doc = f"Compute {_outputs(op)} with Phi's ops, so that it can be differentiated."
             yield Stub(op.rule, parameters, api.plain_result(op, "Any"), doc)
         rule = op.infer_meta
-        if rule and rule.function and ":" in rule.function.target:
+        if rule and rule.function and rule.function.module:
             names = op.signature.argument_names
             typed = dict(zip(names, api.normalised_parameters(op, "Meta"), strict=True))
             parameters = tuple(typed.get(name, f"{name}: Any") for name in rule.parameters or names)
@@ -58,9 +53,7 @@ def _for_impls(op: Op, impls: Iterable[Impl]) -> Iterator[Stub]:
         if not impl.cuda:
             yield kernel(op, impl.call, impl.batched)
         if impl.when:
-            taken = op.kernel_parameters or op.signature.argument_names
-            typed = api.normalised_parameters(op, "Meta")
-            parameters = tuple(part for part in typed if part.partition(":")[0] in taken)
+            parameters = tuple(api.normalised_parameters(op, "Meta", op.kernel_parameters or None))
             yield Stub(impl.when, parameters, "bool", "Tell whether the kernel should take a call.")
 
 

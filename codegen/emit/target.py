@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from phi.codegen.emit import layout
@@ -54,7 +53,7 @@ class Target:
         if self.storage:
             arguments.append(f"{self._source(reference.location.file)}.folder")
         elif self.name is not None:
-            arguments.append(literal(str(Path(reference.location.file).resolve().parent)))
+            arguments.append(literal(str(reference.folder)))
         return layout.call("_rt.Reference", *arguments)
 
     def raising(self, problem: str, location: Location, op: Op) -> Code:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -121,7 +120,7 @@ def check_default_order(attributes: Iterable[Attribute]) -> None:
     """Refuse a required attribute that follows one with a default, as Python would."""
     defaulted = None
     for attribute in attributes:
-        if attribute.default is not Missing.DEFAULT:
+        if attribute.has_default:
             defaulted = attribute.name
         elif defaulted and not attribute.keyword_only:
             raise Mistake(f"{attribute.name} needs a default, because it follows {defaulted}")
@@ -148,30 +147,6 @@ def parse_forward(text: str) -> tuple[str, Signature]:
     if not match:
         raise Mistake("forward must read like `cholesky (Tensor x, bool upper) -> Tensor(out)`")
     return python_name(match[1]), Signature(*parse_args(match[2]), parse_outputs(match[3]))
-
-
-def python_signature(signature: Signature) -> inspect.Signature:
-    """Describe how an op is called. It returns `tuple` if it has several results."""
-    kinds = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
-    members = [(x.name, False, signature.can_omit(i)) for i, x in enumerate(signature.inputs)]
-    members += [
-        (a.name, a.keyword_only, a.default is not Missing.DEFAULT) for a in signature.attributes
-    ]
-    members += [("like", True, True)] * signature.creates
-    parameters = [
-        inspect.Parameter(name, kinds[named], default=None if optional else inspect.Parameter.empty)
-        for name, named, optional in members
-    ]
-    if any(item.is_variadic for item in signature.inputs):
-        star = parameters[0].replace(
-            kind=inspect.Parameter.VAR_POSITIONAL, default=inspect.Parameter.empty
-        )
-        parameters = sorted([star, *parameters[1:]], key=lambda parameter: parameter.kind)
-    several = len(signature.returned) > 1 or signature.returned[0].is_list
-    # Mistakes in the order of the parameters are reported where `args` is read.
-    return inspect.Signature(
-        parameters, return_annotation=tuple if several else None, __validate_parameters__=False
-    )
 
 
 def _check_distinct(names: list[str], what: str) -> None:

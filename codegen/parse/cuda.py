@@ -136,7 +136,6 @@ def _declaration(source: str, file: str, function: str) -> tuple[bool, tuple[Cud
             raise Mistake(f"cannot read the parameter {text!r}; write `const T* x` or `int n`")
         words = match["type"].split()
         spelt = " ".join("T" if w == template_type else w for w in words if w != "const")
-        parameters.append(
-            CudaParameter(match["name"], spelt, bool(match["pointer"]), "const" in words)
-        )
+        is_pointer = bool(match["pointer"])
+        parameters.append(CudaParameter(match["name"], spelt, is_pointer, "const" in words))
     return template_type is not None, tuple(parameters)

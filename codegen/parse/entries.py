@@ -8,23 +8,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from phi.codegen.model import (
-    Environment,
-    Expression,
-    Missing,
-    Op,
-    Reference,
-    Signature,
-    python_name,
-)
+from phi.codegen.model import Environment, Expression, Op, Reference, Signature, python_name
 from phi.codegen.parse import arguments, keys, paddle
 from phi.codegen.parse.defaults import parse_default
 from phi.codegen.parse.expressions import UNREADABLE, parse_tree
-from phi.codegen.parse.infer_meta import read_infer_meta
 from phi.codegen.parse.kernels import read_kernel
 from phi.codegen.parse.keys import Fields, Reader, read_names, read_reference, with_members
 from phi.codegen.parse.problems import Mistake, Problems
 from phi.codegen.parse.samples import read_sample
+from phi.codegen.parse.shapes import read_infer_meta
 from phi.codegen.parse.tree import Node
 
 
@@ -112,7 +104,7 @@ def _choices(op: Op, name: str, node: Node) -> Op:
     choices = tuple(words if attribute.kind == "str" else (parse_default("int", w) for w in words))
     if not choices:
         raise Mistake(f"{name} needs at least one choice")
-    if attribute.default not in (Missing.DEFAULT, None, *choices):
+    if attribute.has_default and attribute.default not in (None, *choices):
         raise Mistake(f"the default {attribute.default!r} of {name} is not a choice")
     return with_members(op, "attributes", [name], choices=choices)
 

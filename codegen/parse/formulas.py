@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -20,7 +21,7 @@ from phi.core.errors import suggest
 
 _DESCRIPTIONS = ("shape", "dtype", "ndim", "size", "kind")
 _PLAIN_FUNCTIONS = ("min", "max", "abs", "len", "range")
-_CONSTANTS: dict[str, Any] = {**LITERALS, "pi": 3.141592653589793, "inf": float("inf")}
+_CONSTANTS: dict[str, Any] = {**LITERALS, "pi": math.pi, "inf": math.inf}
 _PLAIN_NODES = (ast.Constant, ast.Tuple, ast.List, ast.Starred, ast.Slice, ast.BoolOp)
 
 
@@ -35,10 +36,10 @@ class Callee(NamedTuple):
 class Scope:
     """The names that a formula may use. `like` is the array that creation ops imitate."""
 
-    arrays: Collection[str]
-    attributes: Collection[str]
-    ops: Mapping[str, Callee]
-    builtins: Mapping[str, Callee]
+    ops: Mapping[str, Callee]  # the library's own first
+    builtins: Mapping[str, Callee]  # what operators stand for
+    arrays: Collection[str] = ()
+    attributes: Collection[str] = ()
     lists: Collection[str] = ()
     like: str | None = None
     # For each name, the outputs whose gradients it is computed from.

@@ -1,16 +1,15 @@
-"""From an op's backward formulas: which lines each gradient needs, and what must be saved."""
+"""An op's backward: what its formulas need and save, or how its backward_op is called."""
 
 from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 
-from phi.codegen.model import Derivation, Expression, Op
+from phi.codegen.model import Binding, Derivation, Expression, Op
 from phi.codegen.parse import formulas
 from phi.codegen.parse.expressions import UNREADABLE
-from phi.codegen.parse.formulas import Callee, Scope, Translation
+from phi.codegen.parse.formulas import Scope, Translation
 from phi.codegen.parse.problems import Mistake, Problems
 from phi.core.errors import suggest
 
@@ -20,9 +19,7 @@ def _is_zero(formula: Expression) -> bool:
     return isinstance(formula.tree, ast.Constant) and formula.tree.value == 0
 
 
-def derive(
-    op: Op, ops: Mapping[str, Callee], builtins: Mapping[str, Callee], problems: Problems
-) -> Derivation | None:
+def derive(op: Op, callees: Scope, problems: Problems) -> Derivation | None:
     """Check an op's formulas and work out their dependencies."""
     signature = op.signature
     values = signature.input_names + signature.output_names
@@ -42,7 +39,7 @@ def derive(
         certain = (x for x in signature.inputs if x.promoted and not (x.is_list or x.optional))
         like = next((item.name for item in certain), like)
     sources = {name: frozenset([position]) for position, name in enumerate(upstream)}
-    scope = Scope(arrays, attributes, ops, builtins, lists, like, sources)
+    scope = Scope(callees.ops, callees.builtins, arrays, attributes, lists, like, sources)
 
     done: dict[str, Translation] = {}
     # For each line, every name that it uses directly or through earlier lines.
@@ -102,3 +99,57 @@ def _misspelt_gradients(op: Op, wanted: list[str]) -> set[str]:
     words = {word for formula in op.formulas for word in re.findall(r"\w+", formula.text)}
     missing = set(wanted) - names
     return {name for name in names - words - set(wanted) if suggest(name, missing).endswith("?")}
+
+
+def bind(op: Op, gradient: Op) -> Binding:
+    """Match a backward_op's arguments to the forward op's, by the names of its `forward` line."""
+    seen = op.signature
+    if gradient.forward:
+        name, seen = gradient.forward
+        if name != op.name:
+            raise Mistake(f"forward names {name!r}, but this is the backward of {op.name!r}")
+        for part in ("inputs", "attributes", "outputs"):
+            count, expected = len(getattr(seen, part)), len(getattr(op.signature, part))
+            if count != expected:
+                raise Mistake(f"forward has {count} {part}, but {op.name} has {expected}")
+    tensors = {f"{y.name}_grad": ("grad", i) for i, y in enumerate(seen.outputs)}
+    tensors |= {y.name: ("output", i) for i, y in enumerate(seen.outputs)}
+    tensors |= {x.name: ("input", i) for i, x in enumerate(seen.inputs)}
+    attributes = {item.name: ("attribute", i) for i, item in enumerate(seen.attributes)}
+    results = {f"{x.name}_grad": i for i, x in enumerate(seen.inputs)}
+
+    own = gradient.signature
+    for name in own.input_names:
+        if name not in tensors:
+            raise Mistake(f"{op.name} has nothing called {name!r}{suggest(name, tensors)}")
+    for attribute in own.attributes:
+        if attribute.name not in attributes and not attribute.has_default:
+            hint = suggest(attribute.name, attributes)
+            raise Mistake(f"{op.name} has no attribute {attribute.name!r}{hint}")
+    for output in own.outputs:
+        if output.name not in results:
+            hint = suggest(output.name, results)
+            raise Mistake(f"{output.name!r} is not the gradient of an input of {op.name}{hint}")
+    sources = [tensors[item.name] for item in own.inputs]
+    required = {source for source, x in zip(sources, own.inputs, strict=True) if not x.optional}
+    return Binding(
+        gradient=gradient.name,
+        arguments=(*sources, *(attributes.get(item.name) for item in own.attributes)),
+        results=tuple(results[output.name] for output in own.outputs),
+        optional_grads=tuple(i for i in range(len(seen.outputs)) if ("grad", i) not in required),
+        unread=tuple(
+            i
+            for i, item in enumerate(own.inputs)
+            if item.name in gradient.no_need_buffer and sources[i][0] != "grad"
+        ),
+    )
+
+
+def core_ranks(op: Op) -> tuple[int, ...]:
+    """Count the dims after `...` in each array that an op gives to its backward_op."""
+    shapes = op.shapes
+    if not (op.binding and shapes and all(p.batched for p in shapes.inputs + shapes.outputs)):
+        return ()
+    patterns = {"input": shapes.inputs, "output": shapes.outputs, "grad": shapes.outputs}
+    arrays = (source for source in op.binding.arguments if source and source[0] in patterns)
+    return tuple(len(patterns[kind][position].dims) for kind, position in arrays)

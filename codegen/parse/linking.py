@@ -4,32 +4,24 @@ from __future__ import annotations
 
 import ast
 import inspect
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 
-from phi.codegen.model import Environment, KernelFor, Op
+from phi.codegen.model import Library, Op, Signature
 from phi.codegen.parse import cuda, formulas, gradients
-from phi.codegen.parse.arguments import python_signature
-from phi.codegen.parse.bindings import bind, core_ranks
 from phi.codegen.parse.formulas import Callee, Scope
 from phi.codegen.parse.problems import Mistake, Problems
-from phi.codegen.parse.variants import variant_name
 from phi.core.errors import SpecError, suggest
 
 _ANY_ARGUMENTS = inspect.signature(lambda *args, **kwargs: None)
 
 
-def link(
-    ops: Sequence[Op],
-    kernels_for: Sequence[KernelFor],
-    unreadable: Collection[str],
-    environment: Environment,
-    problems: Problems,
-) -> tuple[Op, ...]:
+def link(library: Library, unreadable: Collection[str], problems: Problems) -> Library:
     """Resolve the names in each op. `unreadable` holds the entries that are already reported."""
-    callees, builtins = _callees(ops, environment, unreadable)
+    ops, kernels_for, environment = library.ops, library.kernels_for, library.environment
+    callees = _callees(library, unreadable)
     gradient_ops = {op.name: op for op in ops if op.is_gradient}
     differentiated = {op.backward_name.target for op in ops if op.backward_name}
     linked = {op.name: op for op in ops}
@@ -38,9 +30,9 @@ def link(
         problems.op = op.name
         with problems.at(op.location):
             if op.formulas:
-                op = replace(op, derivation=gradients.derive(op, callees, builtins, problems))
+                op = replace(op, derivation=gradients.derive(op, callees, problems))
             if op.invoke:
-                op, calls[op.name] = _link_invoke(op, callees, builtins, problems)
+                op, calls[op.name] = _link_invoke(op, callees, problems)
             if op.backward_name and op.backward_name.target not in unreadable:
                 op = _link_backward(op, gradient_ops, problems)
             if op.is_gradient and op.name not in differentiated and not unreadable:
@@ -50,7 +42,7 @@ def link(
                 if not impl.batched and not op.shapes and (op.infer_meta or op.is_gradient):
                     problem = "`batched: false` needs infer_meta.shape to loop by"
                     raise impl.call.location.error(problem)
-            if (variant := variant_name(op)) in linked:
+            if (variant := _variant_name(op)) in linked:
                 raise Mistake(f"`inplace` adds {variant}, but that is an op already")
         for impl in op.impls:
             if impl.cuda:
@@ -58,12 +50,12 @@ def link(
                     cuda.check_names(op, impl.call, impl.cuda)
         linked[op.name] = op
     for op in list(linked.values()):
-        if op.binding and (ranks := core_ranks(op)):
+        if op.binding and (ranks := gradients.core_ranks(op)):
             linked[op.binding.gradient] = replace(linked[op.binding.gradient], core_ranks=ranks)
     served = {entry.op for entry in kernels_for}
     for cycle in _cycles(calls):
         problem = f"in invoke: the calls {' -> '.join(cycle)} never end"
-        op = linked[cycle[0]] = replace(linked[cycle[0]], endless=problem)
+        op = linked[cycle[0]] = replace(linked[cycle[0]], recursion_error=problem)
         if op.invoke and not any(_may_end(linked[name]) or name in served for name in cycle):
             problems.op = op.name
             problems.add(op.invoke.location.error(problem), is_warning=True)
@@ -73,29 +65,53 @@ def link(
             if not any(entry.op in group for group in (linked, unreadable, registered)):
                 hint = suggest(entry.op, chain(linked, registered))
                 problems.add(entry.location.error(f"unknown op{hint}"))
-    return tuple(linked.values())
+    return replace(library, ops=tuple(linked.values()))
 
 
-def _callees(
-    ops: Sequence[Op], environment: Environment, unreadable: Collection[str]
-) -> tuple[dict[str, Callee], dict[str, Callee]]:
-    """Return the ops that formulas can call, the library's own first, and the built-ins alone."""
-    prefix = "" if environment.ops else "_ops."  # without any, this is the built-in library
+def with_variants(library: Library) -> Library:
+    """Put after each op the `name_` variant that its `inplace` adds."""
+    ops = []
+    for op in library.ops:
+        ops.append(op)
+        if name := _variant_name(op):
+            written = " and ".join(f"`{source}`" for source, _ in op.inplace)
+            doc = f"Run `{op.name}`, and store the result in {written}."
+            variant = Op(name, op.location, op.signature, family=op.family, doc=doc)
+            ops.append(replace(variant, inplace=op.inplace, adapt=op.adapt, variant_of=op.name))
+    return replace(library, ops=tuple(ops))
+
+
+def _variant_name(op: Op) -> str | None:
+    """Name the function that `inplace` adds. An op that ends in `_` is itself that function."""
+    return f"{op.name}_" if op.inplace and op.is_public and not op.writes_in_place else None
+
+
+def _callees(library: Library, unreadable: Collection[str]) -> Scope:
+    """Return the scope that holds only the ops that formulas can call."""
+    given = library.environment.ops
+    prefix = "" if given else "_ops."  # without any, this is the built-in library
     own = {name: Callee(name, _ANY_ARGUMENTS) for name in unreadable}
-    own |= {op.name: Callee(prefix + op.name, python_signature(op.signature)) for op in ops}
-    builtins = {name: Callee(f"_ops.{name}", taken) for name, taken in environment.ops.items()}
-    return builtins | own, builtins or own
+    own |= {op.name: Callee(prefix + op.name, _as_python(op.signature)) for op in library.ops}
+    builtins = {name: Callee(f"_ops.{name}", taken) for name, taken in given.items()}
+    return Scope(builtins | own, builtins or own)
 
 
-def _link_invoke(
-    op: Op, callees: Mapping[str, Callee], builtins: Mapping[str, Callee], problems: Problems
-) -> tuple[Op, list[str]]:
+def _as_python(signature: Signature) -> inspect.Signature:
+    """Describe how an op is called. It returns `tuple` if it has several results."""
+    result = tuple if len(signature.returned) > 1 or signature.returned[0].is_list else None
+    # Mistakes in the order of the parameters are reported where `args` is read.
+    return inspect.Signature(
+        signature.parameters, return_annotation=result, __validate_parameters__=False
+    )
+
+
+def _link_invoke(op: Op, callees: Scope, problems: Problems) -> tuple[Op, list[str]]:
     """Translate an op's `invoke`, and list the ops that it calls."""
     assert op.invoke is not None
-    signature = op.signature
-    lists = [item.name for item in signature.inputs if item.is_list]
-    like = next((name for name in signature.input_names if name not in lists), None)
-    scope = Scope(signature.input_names, signature.attribute_names, callees, builtins, lists, like)
+    inputs, attributes = op.signature.input_names, op.signature.attribute_names
+    lists = [item.name for item in op.signature.inputs if item.is_list]
+    like = next((name for name in inputs if name not in lists), None)
+    scope = Scope(callees.ops, callees.builtins, inputs, attributes, lists, like)
     try:
         translation = formulas.translate(op.invoke.tree, scope)
     except Mistake as mistake:
@@ -114,7 +130,7 @@ def _link_backward(op: Op, gradient_ops: Mapping[str, Op], problems: Problems) -
         problems.add(error, is_warning=op.allows_unresolved)
         return op
     try:
-        return replace(op, binding=bind(op, gradient_ops[name]))
+        return replace(op, binding=gradients.bind(op, gradient_ops[name]))
     except Mistake as mistake:
         raise SpecError(str(mistake), *gradient_ops[name].location, name) from None
 

@@ -1,24 +1,134 @@
-"""Shape signatures, and the expressions that compute dims."""
+"""An entry's `infer_meta` key: a shape signature with the dims that it computes, or a function."""
 
 from __future__ import annotations
 
 import ast
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
-from phi.codegen.model import Pattern, Shapes
+from phi.codegen.model import (
+    Environment,
+    Expression,
+    InferMeta,
+    Op,
+    Pattern,
+    Reference,
+    Shapes,
+    python_name,
+)
+from phi.codegen.parse import keys, paddle
 from phi.codegen.parse.arguments import split_commas, split_parenthesised
-from phi.codegen.parse.expressions import LITERALS, not_allowed, rebuild
-from phi.codegen.parse.problems import Mistake, raise_any
+from phi.codegen.parse.expressions import LITERALS, not_allowed, parse_tree, rebuild
+from phi.codegen.parse.keys import Fields
+from phi.codegen.parse.problems import Mistake, Problems, raise_any
+from phi.codegen.parse.tree import Node
+from phi.core import dtypes
 from phi.core.errors import suggest
 
+_PARTNERS = {"where": "shape", "dtype": "shape", "param": "func"}
 _DIM_FUNCTIONS = {"min": "smallest", "max": "largest", "abs": None, "len": None}
 _DIM_NODES = (
     *(ast.Constant, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript),
     *(ast.Tuple, ast.Load, ast.boolop, ast.cmpop, ast.Not, ast.USub),
     *(ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod),
 )
+
+
+def read_infer_meta(op: Op, node: Node, problems: Problems, environment: Environment) -> Op:
+    """Read `infer_meta`."""
+    fields = node.mapping("infer_meta")
+    known = ("shape", "func", *_PARTNERS, *paddle.INFER_META_KEYS)
+    if not keys.check_keys(fields, known, "infer_meta", problems):
+        if "shape" in fields:
+            with problems.at(fields["shape"].location):
+                _shapes(op, fields["shape"])
+        return op
+    if ("shape" in fields) == ("func" in fields):
+        raise Mistake("infer_meta needs either `shape` or `func`")
+    keys.check_partners(fields, _PARTNERS)
+    if "func" in fields:
+        parameters = keys.read_parameters(op, fields["param"]) if "param" in fields else None
+        rule = _function(fields["func"], environment)
+        return replace(op, infer_meta=replace(rule, parameters=parameters))
+    with problems.at(fields["shape"].location):
+        shapes = _shapes(op, fields["shape"])
+        derived = _derived_dims(op, shapes, fields, problems)
+        return replace(op, infer_meta=InferMeta(shapes, derived, _dtypes(op, fields.get("dtype"))))
+    return op
+
+
+def _function(node: Node, environment: Environment) -> InferMeta:
+    name = node.text("func")
+    if ":" in name:
+        return InferMeta(function=keys.read_reference(node, "func"))
+    if translated := paddle.shape_function(node, environment):
+        return translated
+    known = [*environment.shape_functions, *environment.paddle_functions]
+    if name not in known:
+        raise node.error(f"unknown shape function {name!r}{suggest(name, known)}")
+    return InferMeta(function=Reference(name, node.location))
+
+
+def _shapes(op: Op, node: Node) -> Shapes:
+    shapes, signature = parse_shapes(node.text("shape")), op.signature
+    for what, patterns, names in (
+        ("input", shapes.inputs, signature.input_names),
+        ("output", shapes.outputs, signature.output_names),
+    ):
+        if len(patterns) != len(names):
+            raise Mistake(
+                f"the signature has {len(patterns)} {what} shapes, "
+                f"but the op has {len(names)} ({', '.join(names)})"
+            )
+    if any(item.is_list for item in signature.inputs) or any(y.is_list for y in signature.outputs):
+        raise Mistake("a shape signature cannot describe a Tensor[]; use `func`")
+    return shapes
+
+
+def _derived_dims(
+    op: Op, shapes: Shapes, fields: Fields, problems: Problems
+) -> tuple[Expression, ...]:
+    lines = fields["where"].mapping("where") if "where" in fields else {}
+    # A dim that is named like an int attribute has that attribute's value.
+    implied = {
+        item.name: Node(item.name, fields["shape"].location)
+        for item in op.signature.attributes
+        if item.kind == "int" and item.name in shapes.names
+    }
+    dims = [name for pattern in shapes.inputs for name in pattern.names]
+    derived = []
+    for name, node in (implied | lines).items():
+        with problems.at(node.location):
+            text = node.text(name).strip()
+            tree = translate_dim(parse_tree(text), dims, op.signature.attribute_names)
+            derived.append(Expression(name, text, tree, node.location))
+        dims.append(name)
+    raise_any(
+        f"the output dim {name!r} is in no input and not under `where`{suggest(name, dims)}"
+        for name in shapes.names
+        if name not in dims
+    )
+    return tuple(derived)
+
+
+def _dtypes(op: Op, node: Node | None) -> tuple[tuple[str, str], ...]:
+    signature = op.signature
+    sources = [item.name for item in signature.attributes if item.kind == "dtype"]
+    known = ["real", "complex", *dtypes.NAMES, *sources, *signature.input_names]
+    rules = {}
+    for name, value in (node.mapping("dtype") if node else {}).items():
+        try:
+            output = keys.one_of(python_name(name), signature.output_names, "output")
+            rules[output] = keys.one_of(value.text("a dtype"), known, "dtype")
+        except Mistake as mistake:
+            raise value.error(str(mistake)) from None
+    if not any(item.promoted for item in signature.inputs):
+        for name in signature.output_names:
+            if rules.get(name, "real") in ("real", "complex"):
+                raise Mistake(f"no input gives {name} a dtype; name one under infer_meta.dtype")
+    return tuple(rules.items())
 
 
 def parse_shapes(text: str) -> Shapes:
@@ -82,7 +192,6 @@ def translate_dim(tree: ast.expr, dims: Collection[str], attributes: Collection[
                 return rebuild(node, visit)
         raise not_allowed(node, "a dim expression")
 
-    result = visit(tree)
+    result: ast.expr = visit(tree)
     raise_any(unknown)
-    assert isinstance(result, ast.expr)
     return result

@@ -12,10 +12,9 @@ from phi.codegen.model import Environment, Family, KernelFor, Library, Location,
 from phi.codegen.parse import arguments, keys
 from phi.codegen.parse.entries import read_op
 from phi.codegen.parse.kernels import read_impls
-from phi.codegen.parse.linking import link
+from phi.codegen.parse.linking import link, with_variants
 from phi.codegen.parse.problems import Mistake, Problems
 from phi.codegen.parse.tree import Node, read_tree
-from phi.codegen.parse.variants import with_variants
 from phi.core.errors import SpecError, limited_suggestions, suggest
 
 _KINDS = ("op", "backward_op", "kernel_for", "family")
@@ -61,18 +60,12 @@ def check_spec(paths: Sequence[str], environment: Environment) -> Report:
     problems = reader.problems
     for path in paths:
         reader.read_file(path)
-    ops = link(
-        list(reader.ops.values()), reader.kernels_for, reader.unreadable, environment, problems
-    )
-    families = tuple(reader.families.values())
-    library = Library(tuple(paths), ops, tuple(reader.kernels_for), families, environment)
-
-    def position(error: SpecError) -> tuple[int, int]:
-        return paths.index(error.file or paths[0]), error.line or 0
-
-    return Report(
-        library, sorted(problems.errors, key=position), sorted(problems.warnings, key=position)
-    )
+    ops, families = tuple(reader.ops.values()), tuple(reader.families.values())
+    unlinked = Library(tuple(paths), ops, tuple(reader.kernels_for), families, environment)
+    library = link(unlinked, reader.unreadable, problems)
+    for found in (problems.errors, problems.warnings):
+        found.sort(key=lambda error: (paths.index(error.file or paths[0]), error.line or 0))
+    return Report(library, problems.errors, problems.warnings)
 
 
 class _Reader:

@@ -27,7 +27,7 @@ def library_files(library: codegen.Library, name: str, folder: Path) -> dict[Pat
     copies: dict[Path, str] = {}
     wanted: dict[Path, str] = {}
     for home in dict.fromkeys(spec.parent for spec in specs.values()):
-        modules = {beside.module_of(item) for item in named if beside.folder_of(item) == home}
+        modules = {item.module for item in named if item.folder == home}
         if home == folder and module.stem in modules:
             raise AlreadyExists(
                 f"generate: the spec names a module that {module} would replace or hide; "

@@ -26,8 +26,8 @@ def write_stubs(library: codegen.Library, name: str) -> None:
     unnamed = list(_for_ops_without_kernels(library))
     missing: dict[Path, dict[str, Stub]] = {}
     for stub in [*named_in(library, builtins), *unnamed]:
-        if file := _lacking(stub):
-            missing.setdefault(file, {}).setdefault(stub.name, stub)
+        if file := _lacking(stub.reference):
+            missing.setdefault(file, {}).setdefault(stub.reference.name, stub)
     for file, stubs in missing.items():
         text = codegen.render_stubs(list(stubs.values()), Target(library, name))
         path = _place_for(file, text)
@@ -35,10 +35,10 @@ def write_stubs(library: codegen.Library, name: str) -> None:
             files.create(path, text)
         advice = "" if path == file else f"; move into {file.name}, which was left as it is"
         typer.echo(f"{path}: skeletons of {', '.join(stubs)}{advice}")
-    for stub in unnamed:
-        file_name, line = stub.reference.location
-        impl = f'{{backend: cpu, call: "{stub.reference.target}"}}'
-        typer.echo(f"{file_name}:{line}: {stub.name} has no kernel; add to kernel.impls: {impl}")
+    for reference in (stub.reference for stub in unnamed):
+        place = f"{reference.location.file}:{reference.location.line}"
+        impl = f'{{backend: cpu, call: "{reference.target}"}}'
+        typer.echo(f"{place}: {reference.name} has no kernel; add to kernel.impls: {impl}")
 
 
 def _for_ops_without_kernels(library: codegen.Library) -> Iterator[Stub]:
@@ -48,13 +48,13 @@ def _for_ops_without_kernels(library: codegen.Library) -> Iterator[Stub]:
             yield kernel(op, Reference(f"{_DEFAULT_MODULE}:{op.name}", op.location))
 
 
-def _lacking(stub: Stub) -> Path | None:
+def _lacking(reference: Reference) -> Path | None:
     """Return the file beside the spec that ought to define a function, and does not."""
-    folder, module = beside.folder_of(stub.reference), beside.module_of(stub.reference)
-    if not stub.name.isidentifier():
+    folder, module = reference.folder, reference.module
+    if not reference.name.isidentifier():
         return None
     if file := beside.find(folder, module):
-        return None if beside.may_define(file, stub.name) else file
+        return None if beside.may_define(file, reference.name) else file
     top = module.partition(".")[0]
     is_local = (folder / top).is_dir()
     if not is_local and (top in _ELSEWHERE or importlib.util.find_spec(top)):

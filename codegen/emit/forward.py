@@ -1,4 +1,4 @@
-"""An op's InferMeta function, which gives the Metas of its outputs."""
+"""What an op's record calls in the forward pass: its InferMeta, and its `invoke` or `rule`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from phi.codegen.model import InferMeta, Op
 
 
 def infer_meta(op: Op, target: Target) -> Block | None:
-    """Write the function."""
+    """Write the function that gives the Metas of the outputs."""
     rule = op.infer_meta
     if rule is None:
         return None
@@ -27,7 +27,7 @@ def _from_function(op: Op, rule: InferMeta, target: Target) -> Iterator[Code]:
     arguments = op.signature.argument_names if rule.parameters is None else rule.parameters
     if rule.function is None:
         yield layout.call("raise _rt.Unimplemented", literal(rule.unavailable))
-    elif ":" in rule.function.target:
+    elif rule.function.module:
         yield layout.prefixed("_function = ", target.reference(rule.function, op))
         yield layout.call("return _function.call_checked", *arguments)
     else:
@@ -63,3 +63,24 @@ def _dtype(op: Op, rule: InferMeta, output: str) -> str:
         return literal(source)
     fallback = common if promoted else literal("float64")
     return f"{fallback} if {source} is None else {source}" if attribute.nullable else source
+
+
+def composite(op: Op, target: Target) -> Block | None:
+    """Write the function that computes an op from other ops."""
+    body: list[Code | Block]
+    if op.rule:
+        arguments = (f"_op_{op.name}", f"_rule_{op.name}", *op.signature.input_names)
+        named = (f"{name}={name}" for name in op.signature.attribute_names)
+        body = [layout.call("return _rt.run_rule", *arguments, *named)]
+    elif op.invoke is None:
+        return None
+    elif op.unavailable:
+        body = [target.raising(op.unavailable, op.invoke.location, op)]
+    else:
+        body = [layout.prefixed("return ", layout.from_tree(op.invoke.tree))]
+        if op.recursion_error:  # only a call can tell, since a branch or a kernel may end the cycle
+            raising = target.raising(op.recursion_error, op.invoke.location, op)
+            error = layout.suffixed(raising, " from None")
+            body = [Block("try:", body), Block("except _builtins.RecursionError:", [error])]
+    parameters = api.normalised_parameters(op, "Any")
+    return Block(layout.definition(f"_compose_{op.name}", parameters, "Any"), body)
