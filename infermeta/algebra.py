@@ -11,6 +11,8 @@ from phi.core.errors import InvalidArgument, OutOfRange
 from phi.core.meta import Dim, Meta, Shape
 from phi.core.records.shapes import Pattern, ShapeSignature
 
+Axes = tuple[int, ...]
+
 
 class _NeedsUnknownDimError(Exception):
     pass
@@ -200,6 +202,11 @@ def product(dims: Iterable[Dim]) -> Dim:
     if 0 in sizes or len(sizes) == len(factors):
         return math.prod(sizes)
     return factors[0] if len(factors) == 1 else None
+
+
+def flattened(x: Meta) -> Meta:
+    """Return the Meta of the same elements along one axis."""
+    return Meta([product(x.shape)], x.dtype)
 
 
 def axis_of(axis: int, ndim: int, name: str = "axis") -> int:

@@ -10,8 +10,7 @@ import numpy as np
 from phi.core.dtypes import DType, is_complex
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.meta import Meta
-
-Axes = tuple[int, ...]
+from phi.infermeta.algebra import Axes
 
 
 def create(shape: Axes, dtype: DType | None) -> Meta:

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import Any, TypeVar
+from typing import Any
 
 from phi.core.dtypes import epsilon
 from phi.core.meta import Meta
 from phi.infermeta import indexing
 
-_Input = TypeVar("_Input", Meta, list[Meta])
 
-
-def like(x: _Input) -> _Input:
+def like(x: Any) -> Any:
     """The gradient is like this argument."""
     return x
 

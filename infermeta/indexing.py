@@ -1,14 +1,19 @@
-"""Shape functions for NumPy's indexing. A key holds ARRAY in the place of each index array."""
+"""Shape functions for NumPy's indexing, and for ops that find positions.
+
+A key holds ARRAY in the place of each index array.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from phi.core.errors import InvalidArgument, OutOfRange
 from phi.core.meta import Dim, Meta, Shape
 from phi.core.records.attributes import ARRAY
-from phi.infermeta.algebra import axis_of, broadcast, check_broadcasts_to, product
+from phi.infermeta.algebra import axis_of, broadcast, check_broadcasts_to, flattened
 
 Key = tuple[Any, ...]
 
@@ -87,13 +92,13 @@ def key_along(axis: int, ndim: int) -> Key:
 
 def gather(x: Meta, indices: Meta, axis: int | None) -> Meta:
     """The dims of the indices in the place of the axis."""
-    x = Meta([product(x.shape)], x.dtype) if axis is None else x
+    x = flattened(x) if axis is None else x
     return getitem(x, [indices], key_along(axis or 0, x.ndim))
 
 
 def take_along_axis(x: Meta, indices: Meta, axis: int | None) -> Meta:
     """The shape of the indices, broadcast with x outside the axis."""
-    x = Meta([product(x.shape)], x.dtype) if axis is None else x
+    x = flattened(x) if axis is None else x
     if indices.ndim != x.ndim:
         raise InvalidArgument(f"indices must have {x.ndim} dims, like x, got {indices.shape}")
     dims = list(x.shape)
@@ -104,3 +109,16 @@ def take_along_axis(x: Meta, indices: Meta, axis: int | None) -> Meta:
 def index_add(x: Meta, index: Meta, value: Meta, axis: int) -> Meta:
     """The shape of x, if the value fits the positions."""
     return setitem(x, value, [index], key_along(axis, x.ndim))
+
+
+def nonzero(x: Meta) -> list[Meta]:
+    """Some positions for each axis."""
+    if x.ndim == 0:
+        raise InvalidArgument("x must have at least one dim")
+    return [Meta([None], np.int64)] * x.ndim
+
+
+def unique_all(x: Meta) -> tuple[Meta, Meta, Meta, Meta]:
+    """Some values, a position and a count for each, and a position for each element."""
+    each = Meta([None], np.int64)
+    return Meta([None], x.dtype), each, Meta(x.shape, np.int64), each

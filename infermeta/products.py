@@ -11,10 +11,17 @@ from phi.core.dtypes import is_integer
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Meta
 from phi.core.records.shapes import Pattern, ShapeSignature
-from phi.infermeta.algebra import Equalities, axes_of, axis_of, broadcast, match, product
+from phi.infermeta.algebra import (
+    Axes,
+    Equalities,
+    axes_of,
+    axis_of,
+    broadcast,
+    match,
+    product,
+)
 from phi.infermeta.reductions import reduce_to_real
 
-Axes = tuple[int, ...]
 _SQUARE = ShapeSignature((Pattern("x", ..., "n", "n"),), (Pattern("out", ..., "n", "n"),))
 _MATRIX_NORMS = ("fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf)
 
@@ -28,9 +35,8 @@ def matrix_power(x: Meta, n: int) -> Meta:
 def matrix_norm(x: Meta, keepdim: bool, ord: Any) -> Meta:
     """One real number for each matrix."""
     if ord not in _MATRIX_NORMS:
-        raise InvalidArgument(
-            f"ord must be one of {', '.join(map(repr, _MATRIX_NORMS))}, got {ord!r}"
-        )
+        listed = ", ".join(map(repr, _MATRIX_NORMS))
+        raise InvalidArgument(f"ord must be one of {listed}, got {ord!r}")
     if x.ndim < 2:
         raise InvalidArgument(f"x must have shape (..., m, n), got {x.shape}")
     return reduce_to_real(x, (-2, -1), keepdim)

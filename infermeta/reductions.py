@@ -9,9 +9,7 @@ import numpy as np
 from phi.core.dtypes import real_of
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Meta
-from phi.infermeta.algebra import axes_of, axis_of, product
-
-Axes = tuple[int, ...]
+from phi.infermeta.algebra import Axes, axes_of, axis_of, flattened
 
 
 def reduce(x: Meta, axis: Axes | None, keepdim: bool) -> Meta:
@@ -62,7 +60,7 @@ def along_axes(x: Meta, axis: Axes | None) -> Meta:
 def sort(x: Meta, axis: int | None) -> Meta:
     """x itself, or flattened if `axis` is None."""
     if axis is None:
-        return Meta([product(x.shape)], x.dtype)
+        return flattened(x)
     axis_of(axis, x.ndim)
     return x
 

@@ -11,11 +11,17 @@ import numpy as np
 
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Dim, Meta
-from phi.infermeta.algebra import Equalities, axes_of, axis_of, check_broadcasts_to, product
+from phi.infermeta.algebra import (
+    Axes,
+    Equalities,
+    axes_of,
+    axis_of,
+    check_broadcasts_to,
+    flattened,
+    product,
+)
 from phi.infermeta.creation import create
 from phi.infermeta.reductions import reduce
-
-Axes = tuple[int, ...]
 
 
 def reshape(x: Meta, shape: Axes) -> Meta:
@@ -85,7 +91,7 @@ def expand(x: Meta, shape: Axes) -> Meta:
 def concat(x: Sequence[Meta], axis: int | None) -> Meta:
     """Arrays end to end along an axis, or flattened if that is None."""
     if axis is None:
-        return concat([Meta([product(meta.shape)], meta.dtype) for meta in x], 0)
+        return concat([flattened(meta) for meta in x], 0)
     _check_not_empty(x)
     axis = axis_of(axis, x[0].ndim)
     dims = _common_dims(x, axis)

@@ -117,9 +117,16 @@ def load(*paths: str | os.PathLike[str], name: str | None = None) -> Library:
 
 def install(source: str, name: str, files: tuple[str, ...]) -> Library:
     """Run the module that was generated from spec files, in place of any library of that name."""
+    module_name = _ModuleName(_MODULE_PREFIX + name.replace(".", "\N{MIDDLE DOT}"))
+    module_name.library, module_name.files = name, files
+    library = Library(module_name)
+    library.__source__ = source
     with loading.lock:
-        library = _libraries[name] = _run(source, name, files)
-        plugins.loaded[name] = library.__name__
+        path = library.__file__ = _file_for(source)
+        linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
+        exec(compile(source, path, "exec"), vars(library))  # its last statement registers the ops
+        sys.modules[module_name] = _libraries[name] = library
+        plugins.loaded[name] = module_name
         for file in files:
             reference.forget_modules_in(str(Path(file).parent))
     return library
@@ -151,18 +158,6 @@ def environment() -> Environment:
 def _signature(op: Op) -> inspect.Signature:
     result = None if op.returns_one_array else tuple
     return inspect.signature(op.function).replace(return_annotation=result)
-
-
-def _run(source: str, name: str, files: tuple[str, ...]) -> Library:
-    module_name = _ModuleName(_MODULE_PREFIX + name.replace(".", "\N{MIDDLE DOT}"))
-    module_name.library, module_name.files = name, files
-    library = Library(module_name)
-    library.__source__ = source
-    file = library.__file__ = _file_for(source)
-    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-    exec(compile(source, file, "exec"), vars(library))  # its last statement registers the ops
-    sys.modules[library.__name__] = library
-    return library
 
 
 def _file_for(source: str) -> str:

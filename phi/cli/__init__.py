@@ -48,10 +48,8 @@ def _options(
 
 def main() -> None:
     """Run the command. A mistake of the user's ends in a message, not a traceback."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(
-            stream, io.TextIOWrapper
-        ):  # a spec's text may not fit the terminal's encoding
+    for stream in (sys.stdout, sys.stderr):  # a spec's text may not fit the terminal's encoding
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="phi")

@@ -62,9 +62,8 @@ def _try_backend(name: str) -> dict[str, Any]:
             raise ArithmeticError(f"(2 + 2) * 2 gave {result}")
         devices = _gpus(device.backend.xp) if name == "gpu" else [str(device)]
     except Exception as error:
-        reason = (
-            str(error) if isinstance(error, Unavailable) else f"{type(error).__name__}: {error}"
-        )
+        kind = "" if isinstance(error, Unavailable) else f"{type(error).__name__}: "
+        reason = f"{kind}{error}"
         if name == "gpu" and isinstance(error.__cause__, ModuleNotFoundError):
             reason += (
                 "; install Phi's extra cuda12 or cuda13, whichever nvidia-smi shows, but cuda12 "
@@ -77,12 +76,11 @@ def _try_backend(name: str) -> dict[str, Any]:
 def _gpus(cupy: Any) -> list[str]:
     runtime = cupy.cuda.runtime
     major, minor = divmod(runtime.driverGetVersion() // 10, 100)
+    cards = map(runtime.getDeviceProperties, range(runtime.getDeviceCount()))
     return [
         f"gpu:{index} ({found['name'].decode()}, {found['totalGlobalMem'] / 2**30:.0f} GiB, "
         f"sm_{found['major']}{found['minor']}, driver for CUDA {major}.{minor})"
-        for index, found in enumerate(
-            map(runtime.getDeviceProperties, range(runtime.getDeviceCount()))
-        )
+        for index, found in enumerate(cards)
     ]
 
 

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import typer
 
 from phi.cli import common
-from phi.core import dtypes
 from phi.core.dispatch import registry
 from phi.core.dispatch.explain import explain_on
 from phi.core.errors import InvalidArgument
@@ -65,9 +64,8 @@ def _value(text: str) -> Any:
     """Read an array, a bracketed list of arrays, a Python literal, or else a word."""
     if match := _ARRAY.fullmatch(text):
         dims = [dim.strip() for dim in match[2].split(",") if dim.strip()]
-        return Meta(
-            tuple(None if dim == "?" else _value(dim) for dim in dims), dtypes.as_dtype(match[1])
-        )
+        shape = [None if dim == "?" else _value(dim) for dim in dims]
+        return Meta(shape, match[1])
     if text.startswith("[") and _ARRAY.search(text):
         return [_value(match[0]) for match in _ARRAY.finditer(text)]
     try:

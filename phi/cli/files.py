@@ -23,8 +23,9 @@ def create(path: Path, text: str) -> None:
         file.write(text)
 
 
-def update(wanted: Mapping[Path, str], left_over: Sequence[Path], root: Path, check: bool) -> None:
+def update(wanted: Mapping[Path, str], present: Sequence[Path], root: Path, check: bool) -> None:
     """Write the files that differ, and delete those left over. With `check`, only name them."""
+    left_over = [path for path in present if path not in wanted and is_generated(path)]
     changed = {
         path: text
         for path, text in wanted.items()

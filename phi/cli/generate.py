@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import keyword
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -34,41 +32,14 @@ def generate(
     if check and stubs:
         raise InvalidArgument("generate: --check changes nothing, so it cannot go with --stubs")
     if specs:
+        from phi.cli.user_library import generate_library
+
         name = specs[0].stem if name is None else name
         generate_library(specs, name, output or specs[0].parent, check=check, stubs=stubs)
     elif output or name or stubs:
         raise InvalidArgument("generate: -o, --name and --stubs need a spec file")
     else:
         _generate_builtins(check)
-
-
-def generate_library(
-    specs: list[Path], name: str, output: Path, *, check: bool = False, stubs: bool = False
-) -> None:
-    """Write the module that registers the ops of some spec files when it is imported."""
-    from phi import codegen
-    from phi.cli import storing
-    from phi.cli.stubs import write_stubs
-    from phi.library import environment
-
-    library = codegen.read_spec([str(spec) for spec in specs], environment())
-    if not is_module_name(name):
-        raise InvalidArgument(
-            f"generate: Python could not import a library called {name!r}; choose one with --name"
-        )
-    folder = output.resolve()
-    wanted = storing.library_files(library, name, folder)
-    if stubs:
-        write_stubs(library, name)
-        wanted = storing.library_files(library, name, folder)  # now with the new modules
-    left_over = [path for path in storing.earlier_copies(name, folder) if path not in wanted]
-    files.update(wanted, left_over, folder, check=check)
-
-
-def is_module_name(name: str) -> bool:
-    """Tell whether a name can be a module's, and cannot hide Phi."""
-    is_identifier = re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) and not keyword.iskeyword(name)
-    return bool(is_identifier) and name != "phi"
 
 
 def _generate_builtins(check: bool) -> None:
@@ -80,8 +51,7 @@ def _generate_builtins(check: bool) -> None:
     generated = codegen.render_builtins(read(root))
     wanted = {root / path: text for path, text in generated.items()}
     present = [*(root / OPS_FOLDER).glob("*.py"), *(root / DOCS_FOLDER).glob("*.md")]
-    left_over = [path for path in present if path not in wanted and files.is_generated(path)]
-    files.update(wanted, left_over, root, check=check)
+    files.update(wanted, present, root, check=check)
 
 
 def _checkout(spec: str) -> Path:

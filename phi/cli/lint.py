@@ -30,12 +30,10 @@ def lint(
         found = {"errors": common.as_records(errors), "warnings": common.as_records(warnings)}
         common.print_json(counts | found)
     else:
-        for severity, colour, problems in (
-            ("warning", "yellow", warnings),
-            ("error", "red", errors),
-        ):
-            for problem in problems:
-                typer.echo(f"{typer.style(severity, fg=colour, bold=True)}: {problem}")
+        for warning in warnings:
+            typer.echo(f"{typer.style('warning', fg='yellow', bold=True)}: {warning}")
+        for error in errors:
+            typer.echo(f"{typer.style('error', fg='red', bold=True)}: {error}")
         totals = {
             "op": counts["ops"],
             "backward op": backward_ops,

@@ -11,7 +11,6 @@ import typer
 
 import phi
 from phi.cli import files
-from phi.cli.generate import generate_library, is_module_name
 from phi.core.errors import AlreadyExists, InvalidArgument
 
 # Each file of the package, and its template.
@@ -39,6 +38,8 @@ def new(
 ) -> None:
     """Start an op library: a package that installs, passes its checks and builds its docs."""
     import jinja2
+
+    from phi.cli.user_library import generate_library, is_module_name
 
     name = folder.resolve().name.replace("-", "_")
     if not is_module_name(name) or name.endswith("_"):

@@ -52,13 +52,8 @@ def _support(name: str, columns: list[str]) -> dict[str, Any]:
     op, kernels = registry.get_op(name), registry.kernels(name)
 
     def served(backend: str, conditional: bool) -> list[str]:
-        found = {
-            dtype
-            for kernel in kernels
-            if kernel.backend == backend and (kernel.when is not None) == conditional
-            for dtype in kernel.dtypes
-        }
-        return [dtype for dtype in dtypes.NAMES if dtype in found]
+        own = (k for k in kernels if k.backend == backend and (k.when is not None) == conditional)
+        return list(dtypes.expand(dtype for kernel in own for dtype in kernel.dtypes))
 
     always = {backend: served(backend, False) for backend in columns}
     sometimes = {b: [d for d in served(b, True) if d not in always[b]] for b in columns}

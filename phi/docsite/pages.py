@@ -79,12 +79,8 @@ def _add_reference(site: Site, target: Target, overview: str, title: str) -> Non
             kernels = _kernels(target.registered_name(op.name))
             page = render_page(op, target, kernels)
             site.pages[_page_of(op)] = page.partition("\n")[2]  # without the banner
-    declared = [*spec.families, Family("other", "")]
-    families = {
-        family: members[key]
-        for family, key in zip(declared, [*(f.name for f in spec.families), ""], strict=True)
-        if key in members
-    }
+    declared = {family.name: family for family in spec.families} | {"": Family("other", "")}
+    families = {family: members[key] for key, family in declared.items() if key in members}
     extended = {e.op: _kernels(e.op) for e in spec.kernels_for if e.op not in target.ops}
     site.pages[overview] = render_overview(title, target, families, extended)
     entries = site.children[HOME]["Ops"] = [overview] * (overview != HOME)

@@ -13,6 +13,7 @@ import pickle
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -71,7 +72,7 @@ def with_libraries(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _pack(loaded: Library) -> _Parcel:
     if loaded not in _parcels:
-        from phi import beside
+        from phi import spec_modules
 
         named: dict[str, set[str]] = {}
         for target, folder in _references(ast.parse(loaded.__source__)):
@@ -79,7 +80,7 @@ def _pack(loaded: Library) -> _Parcel:
         modules = {
             folder: {
                 file.relative_to(folder).as_posix(): file.read_bytes()
-                for file in sorted(beside.with_their_imports(Path(folder), names))
+                for file in sorted(spec_modules.with_their_imports(Path(folder), names))
             }
             for folder, names in named.items()
         }
@@ -117,11 +118,9 @@ def _references(tree: ast.Module) -> list[tuple[str, ast.Constant]]:
 
 def _home_for(folder: str, files: dict[str, bytes]) -> str:
     """Return a folder with these files: their own if it is here, since data may lie beside them."""
-    try:
+    with suppress(OSError):
         if all(Path(folder, path).read_bytes() == data for path, data in files.items()):
             return folder
-    except OSError:
-        pass
     copy = Path(tempfile.mkdtemp(prefix="phi-library-"))
     atexit.register(shutil.rmtree, copy, ignore_errors=True)
     for path, data in files.items():
