@@ -35,7 +35,7 @@ SPEC = r'''
     - backward_op: sum_grad
       args: (Tensor out_grad)
       output: Tensor(x_grad)
-      rule: rules.signs:flip
+      rule: adjoints.signs:flip
     - op: on_gpu
       args: (Tensor x)
       output: Tensor
@@ -61,7 +61,7 @@ USE = """
 def spec(write):
     write("source/kernels.py", KERNELS)
     write("source/helper.py", "def times(x, k): return x * k")
-    write("source/rules/signs.py", "def flip(out_grad): return -out_grad")
+    write("source/adjoints/signs.py", "def flip(out_grad): return -out_grad")
     write("source/unrelated.py", "")
     return write("source/lib.yaml", SPEC)
 
@@ -132,7 +132,7 @@ def test_check_notices_an_edit_and_copies_that_are_left_over(cli, spec, write, t
     assert not (tmp_path / "out").exists()
     cli("generate", spec, "-o", "out")
     cli("generate", spec, "-o", "out", "--check")
-    write("source/lib.yaml", SPEC.replace("rules.signs:flip", "numpy:negative"))
+    write("source/lib.yaml", SPEC.replace("adjoints.signs:flip", "numpy:negative"))
     assert "signs.py" in cli("generate", spec, "-o", "out", "--check", code=1).err
     cli("generate", spec, "-o", "out")
     assert not list(tmp_path.glob("out/**/signs.py"))
@@ -188,7 +188,7 @@ def test_stubs_have_the_signatures_that_the_registry_wants(cli, write, tmp_path)
     printed = cli("generate", write("lib.yaml", SPEC + extra), "--stubs").out
     assert 'call: "kernels:bare"' in printed
     assert functions_in(tmp_path / "kernels.py") == ["scale", "always", "same", "factor", "bare"]
-    assert functions_in(tmp_path / "rules" / "signs.py") == ["flip"]
+    assert functions_in(tmp_path / "adjoints" / "signs.py") == ["flip"]
     assert sorted(path.name for path in tmp_path.glob("*.py")) == ["kernels.py", "lib.py"]
     program = """
         import phi, lib, kernels
