@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import enum
 import inspect
 import keyword
 from collections.abc import Collection, Mapping
@@ -25,12 +24,6 @@ class Location(NamedTuple):
     def error(self, message: str) -> SpecError:
         """Return an error that points here."""
         return SpecError(message, self.file, self.line)
-
-
-class Missing(enum.Enum):
-    """The default of an attribute that has none."""
-
-    DEFAULT = enum.auto()
 
 
 def python_name(name: str) -> str:
@@ -56,7 +49,7 @@ class Attribute:
 
     name: str
     kind: str
-    default: Any = Missing.DEFAULT
+    default: Any = Parameter.empty
     keyword_only: bool = False
     nullable: bool = False
     choices: tuple[Any, ...] = ()
@@ -64,7 +57,7 @@ class Attribute:
     @property
     def has_default(self) -> bool:
         """Whether a call may leave it out."""
-        return self.default is not Missing.DEFAULT
+        return self.default is not Parameter.empty
 
 
 @dataclass(frozen=True)
@@ -123,8 +116,7 @@ class Signature:
         can_omit = True  # an input, if it and all later positional parameters are optional
         for a in reversed(self.attributes):
             kind = Parameter.KEYWORD_ONLY if a.keyword_only else Parameter.POSITIONAL_OR_KEYWORD
-            default = a.default if a.has_default else Parameter.empty
-            parameters.insert(0, Parameter(a.name, kind, default=default))
+            parameters.insert(0, Parameter(a.name, kind, default=a.default))
             can_omit &= a.keyword_only or a.has_default
         for x in reversed(self.inputs):
             can_omit &= x.optional and not x.is_variadic

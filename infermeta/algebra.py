@@ -204,6 +204,12 @@ def product(dims: Iterable[Dim]) -> Dim:
     return factors[0] if len(factors) == 1 else None
 
 
+def resized(x: Meta, axis: int, size: Dim) -> Shape:
+    """Return the shape of x with another size along one axis."""
+    axis = axis_of(axis, x.ndim)
+    return (*x.shape[:axis], size, *x.shape[axis + 1 :])
+
+
 def flattened(x: Meta) -> Meta:
     """Return the Meta of the same elements along one axis."""
     return Meta([product(x.shape)], x.dtype)

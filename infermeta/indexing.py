@@ -13,7 +13,7 @@ import numpy as np
 from phi.core.errors import InvalidArgument, OutOfRange
 from phi.core.meta import Dim, Meta, Shape
 from phi.core.records.attributes import ARRAY
-from phi.infermeta.algebra import axis_of, broadcast, check_broadcasts_to, flattened
+from phi.infermeta.algebra import axis_of, broadcast, check_broadcasts_to, flattened, resized
 
 Key = tuple[Any, ...]
 
@@ -101,9 +101,7 @@ def take_along_axis(x: Meta, indices: Meta, axis: int | None) -> Meta:
     x = flattened(x) if axis is None else x
     if indices.ndim != x.ndim:
         raise InvalidArgument(f"indices must have {x.ndim} dims, like x, got {indices.shape}")
-    dims = list(x.shape)
-    dims[axis_of(axis or 0, x.ndim)] = 1
-    return Meta(broadcast(x=tuple(dims), indices=indices.shape), x.dtype)
+    return Meta(broadcast(x=resized(x, axis or 0, 1), indices=indices.shape), x.dtype)
 
 
 def index_add(x: Meta, index: Meta, value: Meta, axis: int) -> Meta:

@@ -11,15 +11,7 @@ from phi.core.dtypes import is_integer
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Meta
 from phi.core.records.shapes import Pattern, ShapeSignature
-from phi.infermeta.algebra import (
-    Axes,
-    Equalities,
-    axes_of,
-    axis_of,
-    broadcast,
-    match,
-    product,
-)
+from phi.infermeta.algebra import Axes, Equalities, axes_of, axis_of, broadcast, match, product
 from phi.infermeta.reductions import reduce_to_real
 
 _SQUARE = ShapeSignature((Pattern("x", ..., "n", "n"),), (Pattern("out", ..., "n", "n"),))

@@ -9,7 +9,7 @@ import numpy as np
 from phi.core.dtypes import real_of
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Meta
-from phi.infermeta.algebra import Axes, axes_of, axis_of, flattened
+from phi.infermeta.algebra import Axes, axes_of, axis_of, flattened, resized
 
 
 def reduce(x: Meta, axis: Axes | None, keepdim: bool) -> Meta:
@@ -79,7 +79,6 @@ def diff(x: Meta, n: int, axis: int) -> Meta:
     """One dim is shorter by `n`, or empty."""
     if n < 0:
         raise InvalidArgument(f"n must be at least 0, got {n}")
-    dims = list(x.shape)
-    size = dims[axis_of(axis, x.ndim)]
-    dims[axis] = max(size - n, 0) if isinstance(size, int) else None if n else size
-    return Meta(dims, x.dtype)
+    size = x.shape[axis_of(axis, x.ndim)]
+    shorter = max(size - n, 0) if isinstance(size, int) else None if n else size
+    return Meta(resized(x, axis, shorter), x.dtype)

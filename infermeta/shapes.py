@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -19,8 +20,10 @@ from phi.infermeta.algebra import (
     check_broadcasts_to,
     flattened,
     product,
+    resized,
 )
 from phi.infermeta.creation import create
+from phi.infermeta.products import kron
 from phi.infermeta.reductions import reduce
 
 
@@ -183,7 +186,7 @@ def split(x: Meta, indices_or_sections: int | Axes, axis: int) -> list[Meta]:
         lengths = [stop - start for start, stop in pairwise(ends)]
     else:
         lengths = [None] * (len(cuts) + 1)
-    return [Meta([*x.shape[:axis], n, *x.shape[axis + 1 :]], x.dtype) for n in lengths]
+    return [Meta(resized(x, axis, n), x.dtype) for n in lengths]
 
 
 def roll(x: Meta, shift: Axes, axis: Axes | None) -> Meta:
@@ -200,9 +203,7 @@ def tile(x: Meta, reps: Axes) -> Meta:
     """Each dim times its count, matched from the last."""
     if any(count < 0 for count in reps):
         raise InvalidArgument(f"reps must have no negative count, got {reps}")
-    ndim = max(x.ndim, len(reps))
-    padded = ((1,) * (ndim - len(dims)) + dims for dims in (x.shape, reps))
-    return Meta(map(product, zip(*padded, strict=True)), x.dtype)
+    return kron(x, Meta(reps, x.dtype))
 
 
 def repeat(x: Meta, repeats: Axes, axis: int | None) -> Meta:
@@ -219,12 +220,10 @@ def repeat(x: Meta, repeats: Axes, axis: int | None) -> Meta:
 
 def pad_pairs(pad_width: Any, ndim: int) -> list[list[int]]:
     """Read a `pad_width` as the amounts before and after each axis."""
-    try:
+    with suppress(ValueError):
         pairs: list[list[int]] = np.broadcast_to(pad_width, (ndim, 2)).tolist()
         if all(min(pair) >= 0 for pair in pairs):
             return pairs
-    except ValueError:
-        pass
     wanted = f"a number, a pair or {ndim} pairs, none negative"
     raise InvalidArgument(f"pad_width must be {wanted}, got {pad_width}")
 

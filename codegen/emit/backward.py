@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from phi.codegen.emit import api, layout
 from phi.codegen.emit.layout import Block, Code, literal
@@ -13,17 +12,11 @@ from phi.codegen.model import Binding, Derivation, Op
 from phi.core import dtypes
 
 _INEXACT = frozenset(dtypes.expand(("half", "floating", "complex")))
+Backward = tuple[Block | None, Code | None]
 
 
-class Backward(NamedTuple):
-    """The record of a backward binding, and its function unless every gradient is zero."""
-
-    function: Block | None
-    record: Code
-
-
-def backward(op: Op, target: Target) -> Backward | None:
-    """Write an op's backward binding, if it has one."""
+def backward(op: Op, target: Target) -> Backward:
+    """Write an op's backward function and its record. If every gradient is zero, only a record."""
     if op.derivation:
         return _from_formulas(op, op.derivation)
     if op.binding:
@@ -34,7 +27,7 @@ def backward(op: Op, target: Target) -> Backward | None:
         body = [target.raising(problem, op.backward_name.location, op)]
         saves = dict.fromkeys(op.signature.input_names, ())
         return _binding(op, body, ["None"] * len(saves), saves, range(len(op.signature.outputs)))
-    return None
+    return None, None
 
 
 def _from_formulas(op: Op, derivation: Derivation) -> Backward:
@@ -43,7 +36,7 @@ def _from_formulas(op: Op, derivation: Derivation) -> Backward:
         item.name in saves or (item.dtypes and not set(item.dtypes) & _INEXACT)
         for item in op.signature.inputs
     ):
-        return Backward(None, "_rt.CONSTANT")
+        return None, "_rt.CONSTANT"
     body: list[Code | Block]
     if len(saves) == 1:  # then the tape calls it only for that one input
         body = [layout.prefixed(f"{x.name}: Any = ", layout.from_tree(x.tree)) for x, _ in lines]
@@ -133,4 +126,4 @@ def _binding(
         optional=literal(optional) if optional else None,
         refused=literal(refused) if refused else None,
     )
-    return Backward(Block(head, [*guards, *body, returned]), record)
+    return Block(head, [*guards, *body, returned]), record

@@ -22,6 +22,7 @@ _SPANS = re.compile(
 # What Markdown would swallow: escapes, stray fences, dollars, a star inside a word, and
 # `f[i](x)`, since only a web address or another op's page makes a link.
 _LITERAL = re.compile(r"[\\$`]|~(?=~)|(?<=[\w)])\*(?=[\w(])|\](?=:|\((?!https?://|\w+\.md[#)]))")
+_MARKUP = re.compile(r"[^\w\s.,-]|(?<![a-zA-Z0-9])_")
 
 
 def prose(text: str) -> str:
@@ -54,11 +55,7 @@ def cell(text: str) -> str:
 
 def plain(text: str) -> str:
     """Write text in which nothing is markup."""
-    return re.sub(r"[^\w\s.,-]|(?<![a-zA-Z0-9])_", _as_entity, " ".join(text.split()))
-
-
-def _as_entity(match: re.Match[str]) -> str:
-    return f"&#{ord(match[0])};"
+    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", " ".join(text.split()))
 
 
 def _fence_for(text: str, shortest: int) -> str:

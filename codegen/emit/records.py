@@ -15,11 +15,14 @@ from phi.core import dtypes
 
 def definitions(op: Op, target: Target) -> tuple[list[Block], list[Code]]:
     """Write the functions that an op's record names, and then its constants and the record."""
-    function, binding = backward(op, target) or (None, None)
+    function, binding = backward(op, target)
     functions = [forward.infer_meta(op, target), forward.composite(op, target), function]
-    rule = op.rule and layout.prefixed(f"_rule_{op.name} = ", target.reference(op.rule, op))
-    adapt = op.adapt and layout.prefixed(f"_adapt_{op.name} = ", target.reference(op.adapt, op))
-    constants = [_shapes(op), rule, adapt, _record(op, target, binding)]
+    constants = [_shapes(op)]
+    for role, reference in (("rule", op.rule), ("adapt", op.adapt)):
+        if reference:
+            code = target.reference(reference, op)
+            constants.append(layout.prefixed(f"_{role}_{op.name} = ", code))
+    constants.append(_record(op, target, binding))
     return list(filter(None, functions)), list(filter(None, constants))
 
 

@@ -83,7 +83,7 @@ def render_builtins(library: Library) -> dict[str, str]:
         properties=[(op, name) for name, op in operators.PROPERTIES.items()],
         apis=apis,
     )
-    files[f"{DOCS_FOLDER}/README.md"] = _fill("index.md.j2", target, families=families)
+    files[f"{DOCS_FOLDER}/README.md"] = render_overview("Op reference", target, families, {}, "")
     for op in public:
         kernels = list(docs.declared_kernels(op))
         files[f"{DOCS_FOLDER}/{op.name}.md"] = render_page(op, target, kernels)
@@ -100,9 +100,11 @@ def render_overview(
     target: Target,
     families: Mapping[Family, Sequence[Op]],
     extended: Mapping[str, Sequence[docs.KernelRow]],
+    folder: str = "/reference/",
 ) -> str:
-    """Return a site's page that lists some ops, and the kernels of the ops that are `extended`."""
-    return _fill("overview.md.j2", target, title=title, families=families, extended=extended)
+    """Return a page that links to ops' pages in `folder`, and lists the `extended` ops' kernels."""
+    values = {"title": title, "families": families, "extended": extended, "folder": folder}
+    return _fill("overview.md.j2", target, **values)
 
 
 def render_stubs(stubs: Sequence[Stub], target: Target) -> str:

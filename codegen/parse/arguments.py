@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
+from inspect import Parameter
 
-from phi.codegen.model import Attribute, Input, Missing, Output, Signature, python_name
+from phi.codegen.model import Attribute, Input, Output, Signature, python_name
 from phi.codegen.parse import paddle
 from phi.codegen.parse.defaults import parse_default
 from phi.codegen.parse.problems import Mistake
@@ -106,7 +107,7 @@ def parse_args(text: str) -> tuple[tuple[Input, ...], tuple[Attribute, ...]]:
                 raise Mistake(f"the Tensor {name} can have no default but None")
             inputs.append(Input(name, spelt != "Tensor", optional=match[3] is not None))
         elif kind := _KINDS.get(spelt.removesuffix("?")):
-            default = Missing.DEFAULT if match[3] is None else parse_default(kind, match[3].strip())
+            default = Parameter.empty if match[3] is None else parse_default(kind, match[3].strip())
             nullable = default is None or spelt.endswith("?")
             attributes.append(Attribute(name, kind, default, keyword_only, nullable))
         else:

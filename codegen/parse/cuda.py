@@ -8,7 +8,7 @@ from pathlib import Path
 
 from phi.codegen.model import Cuda, CudaParameter, Expression, Op, Reference
 from phi.codegen.parse import arguments, expressions
-from phi.codegen.parse.problems import Mistake
+from phi.codegen.parse.problems import Mistake, located
 from phi.codegen.parse.shapes import translate_dim
 from phi.codegen.parse.tree import MAX_BYTES, Node
 from phi.core.errors import suggest
@@ -45,11 +45,9 @@ def read_raw(fields: dict[str, Node]) -> tuple[Reference, Cuda]:
     if missing := [key for key in ("grid", "block") if key not in fields]:
         raise node.error(f"a `cuda` kernel needs the key {missing[0]!r}, its launch shape")
     launch = tuple(_launch_size(key, fields[key]) for key in LAUNCH_KEYS if key in fields)
-    try:
+    with located(node.location):
         source = expressions.respell_lambda(_read(Path(node.location.file).parent / file, set()))
         is_template, parameters = _declaration(source, file, function)
-    except Mistake as mistake:
-        raise node.error(str(mistake)) from None
     names = [item.name for item in parameters] + [n for x in launch for n in _names_in(x.text)]
     cuda = Cuda(source, tuple(dict.fromkeys(names)), function, is_template, parameters, launch)
     return Reference(target, node.location), cuda
@@ -69,10 +67,8 @@ def check_names(op: Op, call: Reference, cuda: Cuda) -> None:
     if op.shapes and cuda.function:
         sizes = [*op.shapes.names, *op.signature.attribute_names, *LAUNCH_NAMES]
         for size in cuda.launch:
-            try:
+            with located(size.location, f"in {size.name}: "):
                 translate_dim(expressions.parse_tree(size.text), sizes, ())
-            except Mistake as mistake:
-                raise size.location.error(f"in {size.name}: {mistake}") from None
         known = [*op.signature.argument_names, *outputs, *sizes]
         if name := next((name for name in cuda.names if name not in known), None):
             problem = f"{cuda.function} takes {name!r}, which is no argument, output or dim"
@@ -84,10 +80,8 @@ def check_names(op: Op, call: Reference, cuda: Cuda) -> None:
 def _launch_size(key: str, node: Node) -> Expression:
     is_list = isinstance(node.value, list)
     text = ", ".join(node.words(key)) if is_list else node.text(key).strip()
-    try:
+    with located(node.location, f"in {key}: "):
         tree = translate_dim(expressions.parse_tree(text), _names_in(text), ())
-    except Mistake as mistake:
-        raise node.error(f"in {key}: {mistake}") from None
     axes = len(tree.elts) if isinstance(tree, ast.Tuple) else 1
     if not 1 <= axes <= (1 if key == "shared" else 3):
         wanted = "one number of bytes" if key == "shared" else "one to three sizes"

@@ -6,6 +6,7 @@ import ast
 import math
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -83,19 +84,16 @@ def _evaluate(node: ast.expr, text: str) -> Any:
             raise Mistake(f"unknown name {name!r} in the value {text}; text needs double quotes")
         case ast.List(elts=members) | ast.Tuple(elts=members):
             return tuple(_evaluate(member, text) for member in members)
-        case ast.UnaryOp(op=op, operand=operand) if type(op) in _OPERATORS:
-            return _apply(type(op), [_evaluate(operand, text)], text)
-        case ast.BinOp(op=op, left=left, right=right) if type(op) in _OPERATORS:
-            return _apply(type(op), [_evaluate(left, text), _evaluate(right, text)], text)
+        case ast.UnaryOp(op=op) | ast.BinOp(op=op) if type(op) in _OPERATORS:
+            operands = [x for x in ast.iter_child_nodes(node) if isinstance(x, ast.expr)]
+            return _apply(type(op), [_evaluate(operand, text) for operand in operands], text)
     raise Mistake(f"cannot read the value {text}; it must be a constant")
 
 
 def _apply(op: type, operands: list[Any], text: str) -> Any:
-    try:
+    with suppress(ArithmeticError, TypeError, ValueError):
         if all(type(operand) in (int, float, complex) for operand in operands):
             result = _OPERATORS[op](*operands)
             if result == result:  # a NaN default would equal no value, not even itself
                 return result
-    except (ArithmeticError, TypeError, ValueError):
-        pass
     raise Mistake(f"cannot evaluate {text}")

@@ -22,7 +22,8 @@ from phi.core.errors import suggest
 _DESCRIPTIONS = ("shape", "dtype", "ndim", "size", "kind")
 _PLAIN_FUNCTIONS = ("min", "max", "abs", "len", "range")
 _CONSTANTS: dict[str, Any] = {**LITERALS, "pi": math.pi, "inf": math.inf}
-_PLAIN_NODES = (ast.Constant, ast.Tuple, ast.List, ast.Starred, ast.Slice, ast.BoolOp)
+_PLAIN_NODES = (ast.Constant, ast.Tuple, ast.List, ast.Starred, ast.Slice)
+_OPERATORS = operators.BINARY | operators.UNARY | operators.COMPARISONS
 
 
 class Callee(NamedTuple):
@@ -98,15 +99,11 @@ class _Translator:
                 return self._call(name, [owner, *node.args], node.keywords)
             case ast.BinOp(op=ast.Add() | ast.Sub()) if self._joins_outputs(node):
                 return self._sum_of_used_terms(node), True
-            case ast.BinOp(op=op, left=left, right=right):
-                return self._operator(node, operators.BINARY.get(type(op)), left, right)
-            case ast.UnaryOp(op=op, operand=operand):
-                return self._operator(node, operators.UNARY.get(type(op)), operand)
             case ast.Compare(ops=[ast.Is() | ast.IsNot()], left=ast.Name(id=name)):
                 self._name(name, reads=False)
                 return ast.Compare(node.left, node.ops, [self._plain(node.comparators[0])]), False
-            case ast.Compare(ops=[op], left=left, comparators=[right]):
-                return self._operator(node, operators.COMPARISONS.get(type(op)), left, right)
+            case ast.BinOp(op=op) | ast.UnaryOp(op=op) | ast.Compare(ops=[op]):
+                return self._operator(node, type(op))
             case ast.IfExp(test=test, body=body, orelse=orelse):
                 (yes, first), (no, second) = self.visit(body), self.visit(orelse)
                 return ast.IfExp(self._plain(test), yes, no), first or second
@@ -187,17 +184,14 @@ class _Translator:
             return ast.Attribute(translated, name), False
         return self._builtin(operators.PROPERTIES[name], [translated]), True
 
-    def _operator(
-        self, node: ast.expr, entry: tuple[str, str] | None, *operands: ast.expr
-    ) -> tuple[ast.expr, bool]:
-        visited = [self.visit(operand) for operand in operands]
-        translated = [tree for tree, _ in visited]
-        if not any(is_array for _, is_array in visited):
-            replacements = iter(translated)
-            return rebuild(node, lambda n: next(replacements) if n in operands else n), False
-        if entry is None:
+    def _operator(self, node: ast.expr, operator: type[ast.AST]) -> tuple[ast.expr, bool]:
+        translated, is_array = self._children(node)
+        if not is_array:
+            return translated, False
+        if operator not in _OPERATORS:
             raise not_allowed(node, "a formula, because it would branch on an array")
-        return self._builtin(entry[0], translated), True
+        operands = [x for x in ast.iter_child_nodes(translated) if isinstance(x, ast.expr)]
+        return self._builtin(_OPERATORS[operator][0], operands), True
 
     def _builtin(self, name: str, args: list[ast.expr]) -> ast.expr:
         if name not in self.scope.builtins:
@@ -213,10 +207,10 @@ class _Translator:
         return ast.Call(ast.Name("_rt.get_item"), [value, key_tree], []), True
 
     def _returns_several(self, node: ast.expr) -> bool:
-        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
-            return False
-        callee = self.scope.ops.get(node.func.id)
-        return callee is not None and callee.signature.return_annotation is tuple
+        match node:
+            case ast.Call(func=ast.Name(id=name)) if name in self.scope.ops:
+                return self.scope.ops[name].signature.return_annotation is tuple
+        return False
 
     def _call(
         self, name: str, args: list[ast.expr], keywords: list[ast.keyword]

@@ -25,6 +25,15 @@ def raise_any(messages: Iterable[str]) -> None:
         raise Mistake(*found)
 
 
+@contextmanager
+def located(location: Location, prefix: str = "") -> Iterator[None]:
+    """Pin a mistake that is raised in a `with` block to a line, and let it go on as an error."""
+    try:
+        yield
+    except Mistake as mistake:
+        raise location.error(f"{prefix}{mistake}") from None
+
+
 class Problems:
     """The errors and warnings so far. `op` names the entry that is being read."""
 

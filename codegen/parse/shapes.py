@@ -22,7 +22,7 @@ from phi.codegen.parse import keys, paddle
 from phi.codegen.parse.arguments import split_commas, split_parenthesised
 from phi.codegen.parse.expressions import LITERALS, not_allowed, parse_tree, rebuild
 from phi.codegen.parse.keys import Fields
-from phi.codegen.parse.problems import Mistake, Problems, raise_any
+from phi.codegen.parse.problems import Mistake, Problems, located, raise_any
 from phi.codegen.parse.tree import Node
 from phi.core import dtypes
 from phi.core.errors import suggest
@@ -119,11 +119,9 @@ def _dtypes(op: Op, node: Node | None) -> tuple[tuple[str, str], ...]:
     known = ["real", "complex", *dtypes.NAMES, *sources, *signature.input_names]
     rules = {}
     for name, value in (node.mapping("dtype") if node else {}).items():
-        try:
+        with located(value.location):
             output = keys.one_of(python_name(name), signature.output_names, "output")
             rules[output] = keys.one_of(value.text("a dtype"), known, "dtype")
-        except Mistake as mistake:
-            raise value.error(str(mistake)) from None
     if not any(item.promoted for item in signature.inputs):
         for name in signature.output_names:
             if rules.get(name, "real") in ("real", "complex"):

@@ -41,8 +41,12 @@ def build(site: Site, output: Path, on_progress: Callable[[int, int], None]) -> 
 
 
 def _write_sources(site: Site, folder: Path) -> None:
-    sources = {f"{name}.md": text.encode(errors="replace") for name, text in site.pages.items()}
-    for name, content in (sources | {k: v.read_bytes() for k, v in site.images.items()}).items():
+    sources = {name: file.read_bytes() for name, file in site.images.items()}
+    for page, text in site.pages.items():
+        for children in site.children.get(page, {}).values():  # these give "next" and "previous"
+            text += "\n/".join(["\n\n```{toctree}\n:hidden:", *children]) + "\n```\n"
+        sources[f"{page}.md"] = text.encode(errors="replace")
+    for name, content in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
 

@@ -1,4 +1,4 @@
-"""A Sphinx extension: navigation that is not written in the pages, and maths with no scripts."""
+"""A Sphinx extension: a sidebar that is quick to build, and maths with no scripts."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from typing import Any
 from docutils import nodes
 from docutils.utils.math import MathError
 from docutils.utils.math.latex2mathml import tex2mathml
-from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
@@ -19,27 +18,9 @@ _MOST_SIDEBAR_ENTRIES = 100
 def setup(app: Sphinx) -> dict[str, Any]:
     """Add the extension to a build."""
     app.add_config_value("phi_children", {}, "env")
-    app.connect("doctree-read", _add_navigation, priority=100)  # before Sphinx collects it
     app.connect("html-page-context", _replace_sidebar, priority=100)  # before the theme reads it
     app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
     return {"parallel_read_safe": True}
-
-
-def _add_navigation(app: Sphinx, document: nodes.document) -> None:
-    page = app.env.docname
-    parent = next(document.findall(nodes.section), document)
-    for caption, children in app.config.phi_children.get(page, {}).items():
-        tree = addnodes.toctree(
-            parent=page,
-            entries=[(None, child) for child in children],
-            includefiles=children,
-            caption=caption or None,
-            rawcaption=caption,
-            maxdepth=1,
-            hidden=True,
-            glob=False,
-        )
-        parent.append(tree)
 
 
 def _replace_sidebar(app: Sphinx, page: str, _: str, context: dict[str, Any], __: object) -> None:

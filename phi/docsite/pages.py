@@ -17,13 +17,8 @@ from phi.core.records.kernel import Kernel
 from phi.core.records.reference import Recipe, Reference
 
 HOME = "index"
-# The manual's pages in reading order. Any others follow them.
-_MANUAL = (
-    *("walkthrough", "calling", "gradients", "cpu", "gpu", "capture"),
-    *("numpy", "array-api", "pytorch", "dask"),
-    *("spec", "registry", "plugins", "testing", "cli", "examples", "architecture", "performance"),
-)
 _OVERVIEW = "op-reference"
+_LISTED_PAGE = re.compile(r"^- \[[^\]]*\]\(([\w-]+)\.md\)", re.MULTILINE)
 _RELATIVE_LINK = re.compile(r"(?<![!\w\]])\[((?:[^\[\]`]|`[^`]*`)+)\]\(([\w./-]+)(#[\w-]*)?\)")
 
 
@@ -46,8 +41,9 @@ def builtin_site() -> Site:
         site.pages[file.stem] = _RELATIVE_LINK.sub(lambda link: _in_site(link, folder), text)
     for pattern in ("*.png", "*.svg"):
         site.images |= {file.relative_to(folder).as_posix(): file for file in folder.rglob(pattern)}
-    order = [name for name in dict.fromkeys([*_MANUAL, *site.pages]) if name in site.pages]
-    site.children[HOME] = {"Manual": [name for name in order if name != HOME]}
+    # The home page lists the manual in reading order. Any other pages follow.
+    order = dict.fromkeys([*_LISTED_PAGE.findall(site.pages[HOME]), *site.pages])
+    site.children[HOME] = {"Manual": [name for name in order if name not in (HOME, _OVERVIEW)]}
     _add_reference(site, Target(builtin_spec.read(), None), _OVERVIEW, "All ops")
     return site
 
@@ -77,21 +73,24 @@ def _add_reference(site: Site, target: Target, overview: str, title: str) -> Non
         if op.is_public:
             members.setdefault(op.family, []).append(op)
             kernels = _kernels(target.registered_name(op.name))
-            page = render_page(op, target, kernels)
-            site.pages[_page_of(op)] = page.partition("\n")[2]  # without the banner
+            site.pages[_page_of(op)] = _without_banner(render_page(op, target, kernels))
     declared = {family.name: family for family in spec.families} | {"": Family("other", "")}
     families = {family: members[key] for key, family in declared.items() if key in members}
     extended = {e.op: _kernels(e.op) for e in spec.kernels_for if e.op not in target.ops}
-    site.pages[overview] = render_overview(title, target, families, extended)
+    site.pages[overview] = _without_banner(render_overview(title, target, families, extended))
     entries = site.children[HOME]["Ops"] = [overview] * (overview != HOME)
     for family, ops in families.items():
         if len(families) == 1:
             entries += map(_page_of, ops)
         else:
             page, heading = f"families/{family.name}", family.name.replace("_", " ").capitalize()
-            site.pages[page] = render_overview(heading, target, {family: ops}, {})
+            site.pages[page] = _without_banner(render_overview(heading, target, {family: ops}, {}))
             site.children.setdefault(page, {"": []})[""] += map(_page_of, ops)
             entries.append(page)
+
+
+def _without_banner(page: str) -> str:
+    return page.partition("\n")[2]
 
 
 def _page_of(op: Op) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import groupby, islice
 from typing import Any
 
@@ -80,22 +79,13 @@ class Checker:
         self._calls: dict[tuple[int, str], Call | None] = {}
         self._cases: dict[Call, Case] = {}
         for name in self.dtypes:
-            self._layouts = layouts.Layouts(op, np.dtype(name))
-            self.ordinary = self._layouts.ordinary()  # the small calls that every kernel is offered
-            if self.ordinary:
+            self.layouts = layouts.Layouts(op, np.dtype(name))
+            if self.layouts.ordinary:
                 break
-
-    @cached_property
-    def _empty(self) -> list[Layout]:
-        return self._layouts.empty(self.ordinary)
-
-    @cached_property
-    def _unusual(self) -> list[Layout]:
-        return self._layouts.unusual(self.ordinary)
 
     def run(self, devices: Sequence[Device]) -> None:
         """Fill in the report."""
-        if not self.ordinary:
+        if not self.layouts.ordinary:
             self.report.skip("InferMeta refused every call tried; give shapes under `samples`")
             return
         peers = _routes(self.report, self.op, [host(), *devices])
@@ -125,11 +115,12 @@ class Checker:
                 yield self._cases[call]
 
     def _cases_for(self, route: Route, dtype: str, is_main: bool) -> list[Case]:
+        ordinary = self.layouts.ordinary
         if is_main:
-            chosen = list(self._accepted(route, [*self.ordinary, *self._empty], dtype))
+            chosen = list(self._accepted(route, [*ordinary, *self.layouts.empty], dtype))
         else:
-            start = FEW * dtypes.NAMES.index(dtype) % len(self.ordinary)
-            found = self._accepted(route, self.ordinary[start:] + self.ordinary[:start], dtype)
+            pool = layouts.rotated(ordinary, FEW * dtypes.NAMES.index(dtype))
+            found = self._accepted(route, pool, dtype)
             chosen = list(islice(filter(_reaches_kernel, found), FEW))
         is_tuned = route.kernel is not None and route.kernel.when is not None
         if not any(map(_reaches_kernel, chosen)) or (is_tuned and is_main):
@@ -139,7 +130,7 @@ class Checker:
     def _of_growing_size(self, route: Route, dtype: str, is_main: bool) -> Iterator[Case]:
         """Yield the smallest calls that a route accepts and, for a main dtype, larger ones."""
         floor = 0
-        for size, group in groupby(self._unusual, self._layouts.elements):
+        for size, group in groupby(self.layouts.unusual, self.layouts.elements):
             if floor and (size > LARGE or not is_main):
                 return
             if size >= floor:
@@ -241,7 +232,7 @@ class Checker:
                 if route.kernel and dtype in route.kernel.dtypes:
                     chosen = list(_taken_by(route, met))
                     if all(case.is_empty for case in chosen):
-                        larger = self._accepted(forward, self._unusual, dtype)
+                        larger = self._accepted(forward, self.layouts.unusual, dtype)
                         more = (c for case in larger for c in backward_cases(forward, case))
                         chosen += islice(_taken_by(route, more), FEW)
                     if not any(map(_reaches_kernel, _check_cases(route, chosen, peers))):
@@ -261,7 +252,7 @@ def _forward_of(op: Op, report: Report) -> Op:
     others = [x for x in others if x.name.rpartition(".")[0] == library]
     for other in sorted(others, key=lambda x: not op.name.startswith(x.name)):
         checker, route = Checker(report, other), Route(report, other, host())
-        for layout in checker.ordinary[:1]:
+        for layout in checker.layouts.ordinary[:1]:
             call = checker.call(layout, checker.dtypes[0])
             case = call and cases.draw(call, report.seed)
             if case and any(found.op is op for found in backward_cases(route, case)):

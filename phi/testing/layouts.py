@@ -6,6 +6,7 @@ import itertools
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from phi.core.dtypes import DType
@@ -77,8 +78,9 @@ class Layouts:
         dims = (dim for pattern in self._patterns for dim in pattern.dims)
         self._dim_names = list(dict.fromkeys(dim for dim in dims if isinstance(dim, str)))
 
+    @cached_property
     def ordinary(self) -> list[Layout]:
-        """Return small calls that cover the attribute values, ranks and ways to broadcast."""
+        """Small calls that cover the attribute values, ranks and ways to broadcast."""
         groups = list(self._from_signature()) if self._follows_signature else []
         pool = [] if self._follows_signature else list(self._from_pool())
         count = len(groups) or (len(pool) if self._has_given_shapes else 5)
@@ -86,34 +88,36 @@ class Layouts:
         layouts: list[Layout] = []
         for turn, attributes in enumerate(self._combinations):
             if groups:
-                ideas = _rotated(groups, turn * each)
+                ideas = rotated(groups, turn * each)
                 found = (next(self._accepted(group, attributes), None) for group in ideas)
                 accepted: Iterator[Layout] = filter(None, found)
             else:
                 start = turn * each % min(count, len(pool))
-                accepted = self._accepted(_rotated(pool, start), attributes)
+                accepted = self._accepted(rotated(pool, start), attributes)
             layouts += itertools.islice(accepted, each)
         return _unique([*layouts, *self._without_optional_inputs(layouts)])
 
-    def empty(self, ordinary: Sequence[Layout]) -> list[Layout]:
-        """Return calls with an empty batch or a dim of size 0."""
+    @cached_property
+    def empty(self) -> list[Layout]:
+        """Calls with an empty batch or a dim of size 0."""
         candidates: list[Layout] = []
         if self._follows_signature:
             names = self._dim_names
             sizes = dict.fromkeys(names, 3)
             shapes = [self._shapes(sizes, (0,)), self._shapes(dict.fromkeys(names, 0), (2,))]
             shapes += [self._shapes(sizes | {name: 0}, (2,)) for name in names]
-            pairs = zip(shapes, itertools.cycle(ordinary))
+            pairs = zip(shapes, itertools.cycle(self.ordinary))
             candidates = [Layout(shape, layout.attributes) for shape, layout in pairs]
         else:
-            for layout in ordinary[:2]:
+            for layout in self.ordinary[:2]:
                 flat = flatten(self._op.inputs, layout.shapes)
                 for size in sorted({size for shape in flat for size in shape or ()}):
                     candidates.append(_resized(layout, {size: 0}))
         return [x for x in _unique(candidates) if try_analyse(self._op, x, self._dtype)]
 
-    def unusual(self, ordinary: Sequence[Layout]) -> list[Layout]:
-        """Return calls of many sizes, the smallest first. InferMeta may refuse some."""
+    @cached_property
+    def unusual(self) -> list[Layout]:
+        """Calls of many sizes, the smallest first. InferMeta may refuse some."""
         candidates: list[Layout] = []
         grid = list(itertools.product(_BATCHES, _SIZES))
         if self._op.shapes is not None:
@@ -126,7 +130,7 @@ class Layouts:
             shapes += [self._shapes(dict.fromkeys(names, 2) | {name: _LONG}, ()) for name in names]
             candidates = [Layout(s, a) for s in dict.fromkeys(shapes) for a in self._combinations]
         else:
-            for layout, (batch, n) in itertools.product(ordinary, grid):
+            for layout, (batch, n) in itertools.product(self.ordinary, grid):
                 candidates.append(_resized(layout, dict.fromkeys(range(2, 6), n), batch))
         sized = [(self.elements(layout), layout) for layout in _unique(candidates)]
         return [x for size, x in sorted(sized, key=lambda pair: pair[0]) if size <= MAX_ELEMENTS]
@@ -221,7 +225,8 @@ def _resized(layout: Layout, sizes: dict[int, int], batch: Shape = ()) -> Layout
     return Layout(tuple(map(resize, layout.shapes)), layout.attributes)
 
 
-def _rotated(items: list[Any], start: int) -> list[Any]:
+def rotated(items: list[Any], start: int) -> list[Any]:
+    """Return the items from some position on, and then those before it."""
     start %= len(items)
     return items[start:] + items[:start]
 

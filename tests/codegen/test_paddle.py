@@ -13,7 +13,6 @@ from support import Backend, assert_close, check_gradients, each, host, output_o
 import phi
 from phi import Meta
 from phi.codegen import check_spec
-from phi.codegen.model import Missing
 from phi.core.dispatch.registry import get_op
 from phi.errors import InvalidArgument, InvalidType, PreconditionNotMet, SpecError, Unimplemented
 from phi.infermeta import paddle
@@ -306,7 +305,7 @@ def test_every_entry_with_a_ported_shape_function_runs(real, entries):
         if op.infer_meta.function.target.endswith(":interpolate"):
             arguments |= dict.fromkeys(list(arguments)[1:])
         for item in op.signature.attributes:
-            if item.default is Missing.DEFAULT or item.name in by_name:
+            if not item.has_default or item.name in by_name:
                 arguments[item.name] = by_name.get(item.name, by_kind.get(item.kind, 1))
         function = getattr(real, op.name)
         with phi.register_kernel(function, sevens, backend="cpu"):

@@ -90,7 +90,7 @@ def test_every_op_with_a_signature_agrees_with_numpy_in_the_smallest_chunks():
     ops = [op for op in map(registry.get_op, phi.ops.__all__) if op.shapes]
     for op in (op for op in ops if op.name != "empty_like"):
         dtype = np.dtype("float64" if "float64" in op.dtypes or not op.dtypes else op.dtypes[-1])
-        calls = [cases.analyse(op, layout, dtype) for layout in Layouts(op, dtype).ordinary()]
+        calls = [cases.analyse(op, layout, dtype) for layout in Layouts(op, dtype).ordinary]
         call = max(calls, key=lambda call: sum(x.ndim for x in call.inputs if x))
         arrays, attributes = cases.draw(call, seed=0).arrays, list(call.attributes.values())
         chunked = [x if x is None else da.from_array(x, (1, 2, 2, 2, 2)[: x.ndim]) for x in arrays]

@@ -25,7 +25,7 @@ def cases_of(op):
     served = [name for name in ("float64", "complex128") if name in op.dtypes or not op.dtypes]
     for position, name in zip((0, -1), served or op.dtypes[-1:], strict=False):
         dtype = np.dtype(name)
-        calls = [cases.analyse(op, layout, dtype) for layout in Layouts(op, dtype).ordinary()]
+        calls = [cases.analyse(op, layout, dtype) for layout in Layouts(op, dtype).ordinary]
         if calls:  # with no InferMeta to refuse them, only the defaults are sure to be valid
             yield cases.draw(calls[position if op.infer else 0], seed=0)
 
