@@ -4,26 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from phi.codegen.emit import api, layout
-from phi.codegen.emit.layout import Block, Code, Group, literal
+from phi.codegen.emit.layout import Block, Code, literal
 from phi.codegen.emit.target import Target
 from phi.codegen.model import Binding, Derivation, Op
 from phi.core import dtypes
 
 _INEXACT = frozenset(dtypes.expand(("half", "floating", "complex")))
+Backward = tuple[Block | None, Code | None]
 
 
-class Backward(NamedTuple):
-    """The record of a backward binding, and its function unless every gradient is zero."""
-
-    function: Block | None
-    record: Code
-
-
-def backward(op: Op, target: Target) -> Backward | None:
-    """Write an op's backward binding, if it has one."""
+def backward(op: Op, target: Target) -> Backward:
+    """Write an op's backward function and its record. If every gradient is zero, only a record."""
     if op.derivation:
         return _from_formulas(op, op.derivation)
     if op.binding:
@@ -34,7 +27,7 @@ def backward(op: Op, target: Target) -> Backward | None:
         body = [target.raising(problem, op.backward_name.location, op)]
         saves = dict.fromkeys(op.signature.input_names, ())
         return _binding(op, body, ["None"] * len(saves), saves, range(len(op.signature.outputs)))
-    return None
+    return None, None
 
 
 def _from_formulas(op: Op, derivation: Derivation) -> Backward:
@@ -43,7 +36,7 @@ def _from_formulas(op: Op, derivation: Derivation) -> Backward:
         item.name in saves or (item.dtypes and not set(item.dtypes) & _INEXACT)
         for item in op.signature.inputs
     ):
-        return Backward(None, "_rt.CONSTANT")
+        return None, "_rt.CONSTANT"
     body: list[Code | Block]
     if len(saves) == 1:  # then the tape calls it only for that one input
         body = [layout.prefixed(f"{x.name}: Any = ", layout.from_tree(x.tree)) for x, _ in lines]
@@ -123,14 +116,14 @@ def _binding(
     ]
     parameters = ["_needs: Sequence[bool]", "_used: Sequence[bool]"]
     parameters += [f"{name}: Any" for kind in ("input", "output", "grad") for name in names[kind]]
-    parameters += api.normalised_parameters(op, "Any")[len(op.signature.inputs) :]
+    parameters += api.normalised_parameters(op, "Any", names["attribute"])
     head = layout.definition(f"_backward_{op.name}", parameters, "tuple[Any, ...]")
     returned = layout.prefixed("return ", layout.tuple_of(results))
     record = layout.call(
         "_rt.Backward",
         f"_backward_{op.name}",
-        saves=Group("{", tuple(f"{literal(k)}: {literal(v)}" for k, v in saves.items()), "}"),
+        saves=layout.dict_of({name: literal(positions) for name, positions in saves.items()}),
         optional=literal(optional) if optional else None,
         refused=literal(refused) if refused else None,
     )
-    return Backward(Block(head, [*guards, *body, returned]), record)
+    return Block(head, [*guards, *body, returned]), record
