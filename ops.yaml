@@ -592,6 +592,7 @@
     samples: {x: hermitian}
   args: (Tensor x, str UPLO = "L", *, bool mix_ties = false)
   adapt: &mixing phi.composites.arguments:mixing_ties
+  opt_in: mix_ties
   output: Tensor(w), Tensor(v)
   infer_meta:
     shape: (..., n, n) -> (..., n), (..., n, n)
@@ -677,6 +678,7 @@
     array([3., 2.])
   args: (Tensor x, bool full_matrices = false, *, bool mix_ties = false)
   adapt: *mixing
+  opt_in: mix_ties
   output: Tensor(u), Tensor(s), Tensor(vh)
   infer_meta:
     shape: (..., m, n) -> (..., m, i), (..., k), (..., j, n)
@@ -751,7 +753,7 @@
   reference: scipy.linalg:svdvals
 
 - backward_op: svdvals_grad
-  doc: $\bar A = U \mathrm{diag}(\bar s) V^H$. Ties share their gradient, and zeros get none.
+  doc: $\bar A = U \mathrm{diag}(\bar s) V^H$. Tied values share their gradient.
   args: (Tensor x, Tensor out_grad)
   output: Tensor(x_grad)
   infer_meta: *like_x

@@ -57,6 +57,7 @@ class Attribute:
     keyword_only: bool = False
     nullable: bool = False
     choices: tuple[Any, ...] = ()
+    opt_in: bool = False  # only a kernel that names it takes it
 
 
 @dataclass(frozen=True)

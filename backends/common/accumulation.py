@@ -226,8 +226,7 @@ def _scan(xp: Any, name: str, combine: Any, x: Any, axis: int | None, max_serial
         return getattr(x, name)(axis)
     is_tree = combine is xp.add and _is_cupy(xp) and axis is not None
     wide = _SINGLE if length <= max_serial or is_tree else DOUBLE[x.dtype]
-    in_pairs = xp is np and name == "cumsum" and wide == np.float64 and x.size > 4 * _FAST_ROW
-    if x.size <= tile_size(xp) and not in_pairs:
+    if x.size <= tile_size(xp):
         return getattr(x, name)(axis, wide).astype(x.dtype)
     x, axis = (x.ravel(), 0) if axis is None else (x, axis)
     out = xp.empty_like(x)
@@ -237,25 +236,9 @@ def _scan(xp: Any, name: str, combine: Any, x: Any, axis: int | None, max_serial
             tile = source[start : start + step].astype(wide)
             if carry is not None:
                 tile[:1] = combine(carry, tile[:1])
-            tile = _cumsum_in_pairs(tile) if in_pairs else getattr(tile, name)(0)
+            tile = getattr(tile, name)(0)
             target[start : start + step], carry = tile, tile[-1:]
     return out
-
-
-def _cumsum_in_pairs(x: Any) -> Any:
-    """Pay for the casts: NumPy scans complex numbers as fast as real ones, so two at a time."""
-
-    def scan(rows: Any, axis: int) -> Any:
-        pairs = rows.view(np.complex128)
-        return pairs.cumsum(axis, out=np.empty(pairs.shape, pairs.dtype)).view(np.float64)
-
-    if x.strides[0] != x.itemsize:
-        return scan(x, 0) if x.strides[-1] == x.itemsize and x.shape[-1] % 2 == 0 else x.cumsum(0)
-    alternate = scan(x[: len(x) // 2 * 2].T, -1).T  # of the even terms, and of the odd
-    np.add(alternate[1:], alternate[:-1], out=x[1 : len(alternate)])
-    if len(x) > len(alternate) > 0:
-        x[-1:] += x[-2:-1]
-    return x
 
 
 def _strips(x: Any, out: Any, size: int) -> Iterator[tuple[Any, Any]]:

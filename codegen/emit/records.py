@@ -162,5 +162,5 @@ def _output(item: Output) -> Code:
 
 
 def _attribute(item: Attribute) -> Code:
-    options = _changed(item, "default", "nullable", "choices")
+    options = _changed(item, "default", "nullable", "choices", "opt_in")
     return layout.call("_rt.Attribute", literal(item.name), literal(item.kind), **options)

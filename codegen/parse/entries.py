@@ -34,7 +34,8 @@ def read_op(fields: Fields, kind: str, problems: Problems, environment: Environm
         "doc": lambda op, node: replace(op, doc=node.text("doc").strip()),
         "example": lambda op, node: replace(op, example=node.text("example").strip()),
         "internal": lambda op, node: replace(op, is_internal=node.flag("internal")),
-        "view": lambda op, node: replace(op, returns_views=True),
+        "view": _view,
+        "opt_in": _opt_in,
         "optional": _optional,
         "intermediate": _intermediate,
         "constant": _constant,
@@ -135,6 +136,19 @@ def _intermediate(op: Op, node: Node) -> Op:
     if not op.signature.returned:
         raise Mistake("at least one output must not be intermediate")
     return op
+
+
+def _opt_in(op: Op, node: Node) -> Op:
+    known = [item.name for item in op.signature.attributes]
+    return with_members(
+        op, "attributes", read_names(node, "opt_in", known, "attribute"), opt_in=True
+    )
+
+
+def _view(op: Op, node: Node) -> Op:
+    """Look for `(first input -> ...)`. Any other value means no view, since such specs exist."""
+    viewed = map(python_name, re.findall(r"\(\s*(\w+)\s*->", str(node.value)))
+    return replace(op, returns_views=any(name in op.signature.input_names[:1] for name in viewed))
 
 
 def _constant(op: Op, node: Node) -> Op:

@@ -51,7 +51,8 @@ def matrix_norm(x: Tensor, keepdim: bool, ord: float | str) -> Tensor:
     if ord == "fro":
         return vector_norm(x, (-2, -1), keepdim, 2)
     if ord == "nuc":
-        result = ops.svdvals(x).sum(-1)
+        s = ops.svdvals(x)
+        result = (s * (s != 0)).sum(-1)  # like `abs`, a value has no slope at zero
     else:
         assert not isinstance(ord, str)
         sizes = ops.svdvals(x) if abs(ord) == 2 else _line_sums(x, -2 if abs(ord) == 1 else -1, ord)

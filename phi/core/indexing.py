@@ -16,6 +16,8 @@ from phi.core.errors import InvalidType, OutOfRange
 from phi.core.records.attributes import ARRAY
 from phi.core.tensor import Tensor, from_python, layers, storage
 
+_SMALL_PART = 16  # a slice is small if the Tensor has this many times its elements
+
 
 def get_item(x: Any, key: Any) -> Any:
     """Return `x[key]`."""
@@ -27,7 +29,8 @@ def get_item(x: Any, key: Any) -> Any:
         views.note_view(result, x)
     if result._bases and views.is_stored_back(sys._getframe(2)):
         result._bases = ()
-    if x._is_assigned and memory.may_alias(storage(result), storage(x)):
+    is_worth_copying = x._is_assigned and result.size * _SMALL_PART <= x.size
+    if is_worth_copying and memory.may_alias(storage(result), storage(x)):
         # A view would make the next assignment copy all of x, and would keep the old one alive.
         result._become(result.copy())
     return result

@@ -16,13 +16,9 @@ _COPY = opmap["COPY"]
 
 
 def note_view(view: Tensor, base: Tensor) -> Tensor:
-    """Remember `base`, and the earliest live Tensor that it is itself a view of."""
+    """Remember `base`, and the live Tensors that it is itself a view of."""
     if may_alias(storage(view._value), storage(base._value)):
-        view._bases = (ref(base),)
-        for earlier in base._bases:
-            if earlier() is not None:
-                view._bases = (earlier, *view._bases)
-                break
+        view._bases = (*[earlier for earlier in base._bases if earlier() is not None], ref(base))
     return view
 
 

@@ -1501,7 +1501,7 @@ _op_eigh = _rt.Op(
     outputs=(_rt.Output("w"), _rt.Output("v")),
     attributes=(
         _rt.Attribute("UPLO", "str", default="L", choices=("L", "U")),
-        _rt.Attribute("mix_ties", "bool", default=False),
+        _rt.Attribute("mix_ties", "bool", default=False, opt_in=True),
     ),
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_eigh,
@@ -1739,7 +1739,7 @@ _op_svd = _rt.Op(
     outputs=(_rt.Output("u"), _rt.Output("s"), _rt.Output("vh")),
     attributes=(
         _rt.Attribute("full_matrices", "bool", default=False),
-        _rt.Attribute("mix_ties", "bool", default=False),
+        _rt.Attribute("mix_ties", "bool", default=False, opt_in=True),
     ),
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_svd,
@@ -1881,7 +1881,7 @@ _op_svdvals = _rt.Op(
 
 
 def svdvals_grad(x: Any, out_grad: Any) -> Any:
-    """$\\bar A = U \\mathrm{diag}(\\bar s) V^H$. Ties share their gradient, and zeros get none."""
+    """$\\bar A = U \\mathrm{diag}(\\bar s) V^H$. Tied values share their gradient."""
     try:
         _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
         _run = _op_svdvals_grad.plans.get(_key) or _rt.plan(

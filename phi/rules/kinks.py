@@ -5,11 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from phi import ops
-from phi.core.tensor import Tensor
+from phi.core.tensor import Tensor, layers
+
+
+def _recorders(x: Tensor) -> set[int]:
+    return {layer._trace.level for layer in layers(x) if layer._edge and layer._trace.is_active}
 
 
 def at_kink(v: Tensor, out_grad: Tensor, x: Tensor, mask: Tensor) -> Tensor:
-    """A constant `out_grad` comes from a loss that is linear in the result, so hides no square."""
-    if out_grad.requires_grad and x.requires_grad:
+    """Only an `out_grad` that moves with `x` can hide a square. The probe of `jvp` does not."""
+    if _recorders(out_grad) & _recorders(x):
         v = ops.kink_gradient(v, x, mask)
     return v.expand(np.broadcast_shapes(v.shape, out_grad.shape, x.shape, mask.shape))

@@ -8,6 +8,7 @@ matrix; `phi.backends.common.linalg.ties` explains how such a loss is told.
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 from phi import ops
@@ -24,6 +25,15 @@ _HIGHER_ORDER = "has {}, where no rule can know a derivative of higher order"
 _BASIS = "has extra singular vectors, and the loss depends on their arbitrary basis"
 
 
+@dataclass
+class _Calls:
+    """What the calls of one shape have shown in a backward pass, with a flag for each matrix."""
+
+    unchecked: list[Any]  # calls that gave only values, which are harmless until vectors are used
+    uses_vectors: Any = None  # a matrix with a tie gave vectors
+    splits_values: Any = None  # tied values got different gradients
+
+
 class _Spectrum:
     """Which of some values are, to working precision, the same."""
 
@@ -31,7 +41,7 @@ class _Spectrum:
         self._values, self._is_singular = values, is_singular
         self._what = "repeated or zero singular values" if is_singular else "repeated eigenvalues"
         self._sizes = abs(values.detach())
-        self._noise = noise = tie_precision(values) * self._sizes.max(-1, keepdim=True)
+        noise = tie_precision(values) * self._sizes.max(-1, keepdim=True)
         self._gaps = values[..., None, :] - values[..., None]
         self._distances = abs(self._gaps.detach())
         self._is_same = self._distances <= noise[..., None]
@@ -47,38 +57,47 @@ class _Spectrum:
         """Divide by the gaps, and give zero where there is none."""
         return _divided_unless(self._is_same, x, self._gaps)
 
+    def _has_ties(self) -> Tensor:
+        return ((self._is_same.sum(-1) > 1) | (self.is_zero & self._is_singular)).any(-1)
+
     def guarded(self, vectors: Tensor) -> Tensor:
         """Return the vectors for use in a rule, such that differentiating it again reports."""
         if not vectors.requires_grad:
             return vectors
-        is_repeated = (self._is_same.sum(-1) > 1) | (self.is_zero & self._is_singular)
         reason = _HIGHER_ORDER.format(self._what)
-        result: Tensor = ops.refuse_gradient_where(vectors, is_repeated.any(-1), reason)
+        result: Tensor = ops.refuse_gradient_where(vectors, self._has_ties(), reason)
         return result
 
-    def checked(self, result: Tensor, values_grad: Tensor | None, *vectors: Any) -> Tensor:
+    def checked(
+        self, result: Tensor, values_grad: Any, u: Tensor, u_grad: Any, *other_side: Any
+    ) -> Tensor:
         """Report the matrices for which the result may be wrong.
 
-        `vectors` has those that the loss uses and their gradient, and then the other side's.
+        A function that is zero at a tie gives its vectors no gradient, and shows only in that of
+        the values. These may come from another call, so calls of one shape are checked together.
         """
-        same_matrix: Any = True
-        if (values_grad is None) == bool(vectors):
-            # A matrix function may take its values from one call and its vectors from another.
-            # Each would see a harmless loss, so the later rule checks both halves together.
-            seen, key = notes.get({}), (self._what, self._values._meta._key)
-            seen[key, bool(vectors)] = self._values, values_grad, vectors
-            if other := seen.get((key, not vectors)):
-                same_matrix = (abs(other[0].detach() - self._values.detach()) <= self._noise).all(
-                    -1
-                )
-                values_grad, vectors = (other[1], vectors) if vectors else (values_grad, other[2])
-        if not vectors:
+        key = self._what, self._values._meta._key
+        calls = notes.get({}).setdefault(key, _Calls([]))
+        mask = None
+        if u_grad is None:
+            calls.unchecked.append((u, self._values, values_grad, *other_side))
+        else:
+            mask = ops.unknown_at_ties(u, u_grad, self._values, values_grad, *other_side)
+            calls.uses_vectors = _either(calls.uses_vectors, self._has_ties())
+        while calls.uses_vectors is not None and calls.unchecked:
+            u, *others = calls.unchecked.pop()
+            splits = ops.unknown_at_ties(u, ops.zeros_like(u), *others)
+            calls.splits_values = _either(calls.splits_values, splits)
+        if calls.splits_values is not None:
+            mask = _either(mask, calls.splits_values & calls.uses_vectors)
+        if mask is None:
             return result
-        u, u_grad, *other_side = vectors
-        mask = ops.unknown_at_ties(u, u_grad, self._values, values_grad, *other_side)
-        mask = mask if same_matrix is True else mask & same_matrix
         checked: Tensor = ops.refuse_where(result, mask, _UNKNOWN.format(self._what))
         return checked
+
+
+def _either(earlier: Any, mask: Any) -> Any:
+    return mask if earlier is None else earlier | mask
 
 
 def _skew(x: Tensor) -> Tensor:
@@ -99,7 +118,7 @@ def eigh_grad(w: Tensor, v: Tensor, w_grad: Tensor | None, v_grad: Tensor | None
     if v_grad is not None:
         terms.append(v @ spectrum.over_gaps(_skew(v.mH @ v_grad)))
     result = sum(terms[1:], terms[0]) @ v.mH
-    return spectrum.checked(result, w_grad, *([] if v_grad is None else [v, v_grad]))
+    return spectrum.checked(result, w_grad, v, v_grad)
 
 
 def eigvalsh_grad(x: Tensor, out_grad: Tensor, UPLO: Any) -> Tensor | None:
@@ -127,7 +146,7 @@ def svd_grad(
         if grad is not None and vectors.shape[-1] > k + 1:
             result = ops.refuse_where(result, _sees_basis(vectors[..., k:], grad[..., k:]), _BASIS)
     if u_grad is None:
-        return spectrum.checked(result, s_grad, *([] if v_grad is None else [v, v_grad, u]))
+        return spectrum.checked(result, s_grad, v, v_grad, u)
     return spectrum.checked(result, s_grad, u, u_grad, v, v_grad)
 
 
@@ -145,11 +164,7 @@ def _thin_svd_grad(
     dA = U (diag(ds) + (J + K) / (s_j - s_i) + (J - K) / (s_j + s_i)) V^H
          + (I - U U^H) dU S^-1 V^H + U S^-1 dV^H (I - V V^H)
     """
-    slopes = ops.zeros_like(s) if s_grad is None else spectrum.shared(s_grad)
-    if u_grad is None or v_grad is None:
-        # Unless its pair of vectors gives it a sign, a value is like `abs` at zero.
-        slopes = slopes * (s != 0)
-    left = u * slopes[..., None, :]
+    left = ops.zeros_like(u) if s_grad is None else u * spectrum.shared(s_grad)[..., None, :]
     if u_grad is None and v_grad is None:
         return left @ v.mH
     u_grad = ops.zeros_like(u) if u_grad is None else u_grad

@@ -76,3 +76,21 @@ def test_dtypes_are_inferred_and_no_kernel_runs():
         out, pivots, infos = phi.lu(Meta((10**9, 5, 3), "int32"))
     assert out == Meta((10**9, 5, 3), "float64")
     assert (pivots, infos) == (Meta((10**9, 3), "int32"), Meta((10**9,), "int32"))
+
+
+def test_creation_ops_give_metas_inside_infer_meta(load):
+    spec = """
+- op: row_sums
+  args: (Tensor x)
+  output: Tensor
+  infer_meta: {func: "kernels:infer"}
+  kernel: {dtypes: [floating], impls: [{backend: cpu, call: "kernels:row_sums"}]}
+"""
+    source = """
+import phi
+def infer(x):
+    return phi.zeros(x.shape[:1], like=phi.exp(x))
+def row_sums(x):
+    return x.sum(1)
+"""
+    assert load(spec, source).row_sums(np.ones((2, 3))).tolist() == [3, 3]

@@ -29,6 +29,7 @@ np.swapaxes(a, 0, 1)[0] = 0
 np.add(a[0], 1, out=a[1])
 np.add.at(a[0], [0, 0], 1)
 a = (a * 1).reshape(4, 1); a[0][0] = 0
+b = a * 1; c = b.reshape(4); row = c[1:][1:]; del b; row[0] = 3
 """.strip().splitlines()
 OWN_WRITES = """
 a[0, 1] = 0
@@ -112,6 +113,42 @@ def test_a_kernel_that_returns_its_input_gives_the_caller_a_copy(backend, load, 
         outputs = [op(x), op(x)]
         x[:] = 0
         assert [y.tolist() for y in outputs] == [[1, 1]] * 2
+
+
+TWINS = """
+- op: by_kernel
+  <<: &twins
+    args: (Tensor x)
+    output: Tensor(a), Tensor(b)
+    infer_meta: {shape: "(...) -> (...), (...)"}
+  kernel: {dtypes: [floating], impls: [{backend: any, call: "kernels:twins"}]}
+- op: by_invoke
+  <<: *twins
+  invoke: kernels:twins
+"""
+
+
+@each("result", ["y, y", "y, y[...]", "y[...], y", "y[::-1], y[...]"])
+def test_two_outputs_never_share_memory(backend, load, result):
+    library = load(TWINS, f"def twins(x):\n    y = x * 1\n    return {result}\n")
+    for op in (library.by_kernel, library.by_invoke):
+        first, second = op(backend.xp.ones(2))
+        first[:] = 0
+        assert second.tolist() == [1, 1]
+
+
+@each("value", ["false", "(other -> out)", "[]"])
+def test_only_a_view_of_the_first_input_counts(load, value):
+    spec = KEEP.replace("  output: Tensor\n", f"  output: Tensor\n  view: {value}\n")
+    library, x = load(spec, "def keep(x):\n    return x[...]\n"), np.ones(2)
+    assert not np.shares_memory(library.keep(x), x)
+
+
+def test_only_a_small_slice_of_an_assigned_tensor_is_copied():
+    a = phi.tensor(np.ones((100, 2)))
+    a[0, 0] = 2
+    assert np.shares_memory(np.asarray(a[1:]), np.asarray(a))
+    assert not np.shares_memory(np.asarray(a[1]), np.asarray(a))
 
 
 def test_two_outputs_are_never_one_array(backend):

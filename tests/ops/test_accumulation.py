@@ -106,6 +106,12 @@ def test_running_sums(backend, dtype, shape, axis):
     assert_accurate(backend.call(phi.cumsum, x, axis), widened(x).cumsum(axis), dtype)
 
 
+def test_a_running_sum_keeps_the_terms_after_a_cancellation():
+    x = np.ones(10_000, "float32")
+    x[:2] = 1e20, -1e20
+    assert phi.cumsum(x)[1:].tolist() == list(range(9_999))
+
+
 def test_running_sum_of_a_flat_array(backend):
     x = np.full(2**22 + 1, 0.1, "float32")
     assert_accurate(backend.call(phi.cumsum, x), widened(x).cumsum(), "float32")

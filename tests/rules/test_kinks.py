@@ -61,11 +61,18 @@ def test_other_elements_keep_their_second_derivatives(backend, mode, outer):
     assert_close(got[:, ::2], np.diag([2.0, 2, 2])[:, ::2])
 
 
-def test_a_loss_that_is_linear_in_abs_keeps_its_hessian(backend):
+@each_mode
+@each("outer", [phi.jacobian, by_tangents])
+def test_a_loss_that_is_linear_in_abs_keeps_its_hessian(backend, mode, outer):
     def huber(x):
         return phi.where(abs(x) < 1, x * x / 2, abs(x) - 0.5).sum()
 
-    assert_close(backend.call(phi.hessian(huber), np.array([0.0, 2])), np.diag([1.0, 0]))
+    assert_close(backend.call(outer(mode(huber)), np.array([0.0, 2])), np.diag([1.0, 0]))
+
+
+@each("count", [2, 10])
+def test_the_number_of_outputs_does_not_matter(count):
+    assert_close(phi.hessian(lambda x: abs(x * np.arange(1.0, count + 1)))(0.0), np.zeros(count))
 
 
 def test_the_third_order_is_nan_too(backend):

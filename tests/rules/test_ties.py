@@ -111,6 +111,23 @@ def null_spaces(a):
         ([5, 2, 2], 4, polar),
         ([5, 2, 2], 4, lambda a: polar(a.mH)),
         ([5, 0, 0], 5, null_spaces),
+    ],
+)
+def test_what_looks_like_a_matrix_function_is_refused(
+    backend, dtype, is_turned, values, rows, function
+):
+    a = (basis(rows, 3, dtype, is_turned) * values) @ adjoint(basis(3, 3, dtype, is_turned))
+    weights = backend.array(rand(*function(phi.tensor(a)).shape, dtype=dtype))
+    with pytest.raises(LinAlgError, match="cannot be found"):
+        backend.call(phi.grad(lambda a: inner(function(a), weights)), a)
+
+
+@each_double
+@each_basis
+@each(
+    "values,rows,function",
+    [
+        ([2, 2, 5], 3, lambda a: projector(phi.eigh((a + a.mH) / 2).v[:, 2:])),
         ([5, 2, 0], 4, lambda a: projector(phi.svd(a).vh[2:].mH)),
         ([2, 0, 0], 4, lambda a: by_svd(lambda s: s**3, a)),
     ],
@@ -154,6 +171,12 @@ def test_a_singular_matrix_that_is_put_together_again(backend):
     weights = rand(2, 2)
     gradient = phi.grad(lambda a, g: inner(by_svd(phi.positive, a), g))
     assert_close(backend.call(gradient, np.diag([2.0, 0]), weights), weights)
+
+    def from_two_calls(a):
+        u, _, vh = phi.svd(a)
+        return inner((u * phi.svdvals(a)) @ vh, backend.array(weights))
+
+    assert_close(backend.call(phi.grad(from_two_calls), np.diag([0.0, 1])), weights)
 
 
 def test_one_tied_value_beside_an_isolated_vector_shares_its_gradient(backend):
@@ -215,6 +238,7 @@ def in_two_calls(factorise, values_of, f, swap):
     [
         (lambda a: ((v := phi.eigh(a).v), v.mT), phi.eigvalsh),
         (lambda a: ((v := phi.eigh(a).v), v.mT), lambda a: phi.eigh(a).w),
+        (lambda a: ((v := phi.eigh(a + phi.eye(3, like=a)).v), v.mT), phi.eigvalsh),
         (lambda a: phi.svd(a)[::2], phi.svdvals),
     ],
 )
@@ -228,3 +252,52 @@ def test_values_and_vectors_from_two_calls_are_checked_together(
     slope = (f(w[1]) - f(w[0])) / (w[1] - w[0])
     found = backend.call(gradient, np.diag(w))
     assert found[0, 1] + found[1, 0] == pytest.approx(slope)
+
+
+def by_rayleigh_quotients(a):
+    v = phi.eigh(a).v
+    return ((v * phi.diagonal(v.T @ a @ v)) @ v.T)[0, 1]
+
+
+def beside_its_own_values(a):
+    w, v = phi.eigh(a)
+    return w.sum() + ((v * phi.diagonal(v.T @ a @ v)) @ v.T)[0, 1]
+
+
+@each("loss", [by_rayleigh_quotients, beside_its_own_values])
+def test_values_that_come_from_no_call_are_refused(backend, loss):
+    with pytest.raises(LinAlgError, match="repeated"):
+        backend.call(phi.grad(loss), np.eye(2))
+
+
+@each("f", [phi.positive, phi.log])
+@each("step", [1, -1])
+def test_each_of_two_matrices_is_checked(backend, f, step):
+    def loss(matrices):
+        values, vectors = map(phi.eigvalsh, matrices), (phi.eigh(a).v for a in matrices)
+        pairs = zip(list(values), list(vectors), strict=True)
+        return sum(((v * f(w)) @ v.T)[0, 1] for w, v in pairs)
+
+    with pytest.raises(LinAlgError, match="repeated"):
+        phi.grad(loss)([backend.array(np.diag([1.0, last])) for last in (1, 2)[::step]])
+
+
+def test_the_trace_from_two_calls(backend):
+    def loss(a):
+        v = phi.eigh(a).v
+        return phi.trace((v * phi.log(phi.eigvalsh(a))) @ v.T)
+
+    assert_close(backend.call(phi.grad(loss), 3 * np.eye(3)), np.eye(3) / 3)
+
+
+@each("name,route", [("eigh", by_eigh), ("svd", by_svd)])
+def test_a_kernel_that_takes_any_keyword_is_not_given_mix_ties(name, route):
+    def kernel(x, **keywords):
+        return getattr(np.linalg, name)(x, **keywords)
+
+    with phi.register_kernel(name, kernel, backend="cpu"):
+        assert phi.explain(name, np.eye(2)).kernel.name == "kernel"
+        assert_close(route(phi.positive, phi.tensor(np.eye(2))), np.eye(2))
+        assert "ties.py" in phi.explain(name, np.eye(2), mix_ties=True).kernel.source
+        with pytest.raises(LinAlgError, match="repeated"):
+            phi.grad(lambda a: route(phi.log, a)[0, 1])(np.eye(2))

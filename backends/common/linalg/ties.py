@@ -4,6 +4,10 @@ Where a loss is differentiable at a tie, its gradient has a block B for the tied
 a rule sees only the diagonal: the gradients of the values. In the standard basis that can hide the
 rest of B. In a basis with no pattern, the diagonal is constant only if B is a multiple of the
 identity, and then B is known. So the forward pass mixes tied vectors, and the backward pass looks.
+
+A function of the values may also reach the loss by a way that the rule does not see, such as
+another call. Its B then shows in the vectors' gradient, exactly as that of a projector or a polar
+factor does. So that block too must be a multiple of the identity.
 """
 
 from __future__ import annotations
@@ -178,10 +182,14 @@ def unknown_at_ties(
     def in_tie(mask: Any) -> Any:
         return (mixed & mask[..., None, :]).any(axis=-1)
 
-    # The loss must not change as a tie's vectors turn, nor move some of them and skip others.
+    # The loss must treat a tie's vectors alike, and not move some of them and skip others.
     others = mixed & ~xp.eye(mixed.shape[-1], dtype=bool)
-    unknown = (others & (turning > noise[..., None])).any(axis=-1) | (is_close & (sizes > 0))
+    spread = noise + 2 * ties.precision * ties.largest * abs(slopes)  # as the values are rounded
+    unknown = is_close & (sizes > 0)
     for side in sides:
+        diagonal = side.within.diagonal(0, -2, -1)
+        unlike = abs(side.within) + abs(diagonal[..., None] - diagonal[..., None, :])
+        unknown = unknown | (others & (unlike > spread[..., None])).any(axis=-1)
         unknown = unknown | ((side.outside_tie > noise) & in_tie(side.size == 0))
     # It must have one slope for a tie's values, unless it is a kink such as w[0], whose ties share.
     differences = abs(slopes[..., None] - slopes[..., None, :])

@@ -11,8 +11,7 @@ from phi.core.devices.failures import on_behalf_of
 from phi.core.dispatch import conversion
 from phi.core.dtypes import is_complex, is_inexact
 from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
-from phi.core.meta import Meta, with_shape
-from phi.core.records.call import Call
+from phi.core.records.call import Call, with_absent_axes
 from phi.core.records.op import Lengths, Op, regroup
 from phi.core.records.shapes import with_unit_axes
 from phi.core.trace import Node
@@ -74,9 +73,9 @@ class BackwardPlan:
         if not self.is_as_given:  # rules see each array as the kernel did
             inputs = [conversion.by_ops(call, i, x) for i, x in enumerate(inputs)]
         if call.has_absent_dims:
-            inputs = list(map(_with_axes, inputs, call.absent_in))
-            outputs = list(map(_with_axes, outputs, call.absent_out))
-            grads = list(map(_with_axes, grads, call.absent_out))
+            inputs = list(map(with_absent_axes, inputs, call.absent_in))
+            outputs = list(map(with_absent_axes, outputs, call.absent_out))
+            grads = list(map(with_absent_axes, grads, call.absent_out))
         used = [grad is not None for grad in grads]
         if call.op.has_list_output:
             outputs, grads = (regroup(self.output_lengths, part) for part in (outputs, grads))
@@ -201,13 +200,6 @@ def _no_rule(op: Op, name: str) -> Unimplemented:
             f"{op.name}: it has no gradient of its own, which this needs; {remedy}"
         )
     return Unimplemented(f"{op.name}: no backward rule gives {name}_grad; add one to its spec")
-
-
-def _with_axes(value: Any, axes: tuple[int, ...]) -> Any:
-    if value is None or not axes:
-        return value
-    shape = with_unit_axes(value.shape, axes)
-    return with_shape(value, shape) if type(value) is Meta else hooks.ops.reshape(value, shape)
 
 
 def _flatten_gradients(call: Call, results: Sequence[Any]) -> list[Any]:

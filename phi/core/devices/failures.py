@@ -43,11 +43,8 @@ def errstate(*, linalg: Mode = "raise") -> Iterator[None]:
     if linalg not in get_args(Mode):
         raise InvalidArgument(f"errstate: unknown mode {linalg!r}{suggest(linalg, get_args(Mode))}")
     current = Policy(linalg, [], policy.get().recorder)
-    token = policy.set(current)
-    try:
+    with using(current):
         yield
-    finally:
-        policy.reset(token)
     for check in current.deferred:
         check()
 

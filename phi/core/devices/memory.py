@@ -26,13 +26,14 @@ def may_alias(result: Any, source: Any) -> bool:
     base = getattr(result, "base", None)
     if base is None:
         return result is source
-    if base is source or _owner(base) is _owner(source):
+    if base is source or owner_of(base) is owner_of(source):
         return True
     # A view that compiled code made may not say what it is a view of.
     return type(result) is type(source) is np.ndarray and np.may_share_memory(result, source)
 
 
-def _owner(array: Any) -> Any:
+def owner_of(array: Any) -> Any:
+    """Return the object that holds an array's memory."""
     while getattr(array, "base", None) is not None:
         array = array.base
     return array

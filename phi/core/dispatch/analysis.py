@@ -45,7 +45,9 @@ def _analyse(bound: BoundOp, values: Sequence[Any]) -> Call:
     inputs = [x and placed(x.shape, own, place) for x, own in zip(given, dtypes, strict=True)]
     result = None
     if op.infer is not None:
-        result = _checked(op, op.infer(*bound.regroup(inputs), *attributes.values()))
+        # With a device, `like=x` in an InferMeta function would make an array.
+        unplaced = [x and placed(x.shape, x.dtype, None) for x in inputs]
+        result = _checked(op, op.infer(*bound.regroup(unplaced), *attributes.values()))
         result = op.map_result(lambda y: placed(y.shape, y.dtype, place), result)
     call = Call(
         op,

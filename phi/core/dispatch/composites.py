@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from phi.core.devices import failures, memory
+from phi.core.devices import failures
 from phi.core.dispatch import conversion
+from phi.core.dispatch.outputs import unaliased
 from phi.core.records.call import Call
-from phi.core.tensor import Tensor, storage, wrap
+from phi.core.tensor import Tensor, wrap
 
 
 def expand(call: Call, *inputs: Any) -> Any:
@@ -16,14 +17,7 @@ def expand(call: Call, *inputs: Any) -> Any:
     op, composite = call.op, call.op.composite
     assert composite is not None
     lent = [x for x, cls in zip(inputs, call.types, strict=True) if cls is not Tensor]
-
-    def own(output: Any) -> Tensor:
-        result, array = wrap(output), storage(output)
-        if Tensor in call.types or not (op.returns_views or op.is_gradient):
-            for x in lent:
-                if memory.may_alias(array, x):
-                    return result.copy()
-        return result
+    must_own = lent if Tensor in call.types else not (op.returns_views or op.is_gradient)
 
     def run(*flat: Any) -> Any:
         # The node that calls a backward_op has named its forward op.
@@ -31,7 +25,10 @@ def expand(call: Call, *inputs: Any) -> Any:
         result = failures.on_behalf_of(
             names, partial(composite, **call.attributes), *call.regroup(flat)
         )
-        return result if call.is_meta else op.map_result(own, result)
+        if call.is_meta:
+            return result
+        result = op.map_result(wrap, result)
+        return unaliased(call, result, lent) if must_own else result
 
     if call.is_meta:
         return run(*call.inputs)

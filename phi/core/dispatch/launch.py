@@ -12,11 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.devices import memory
 from phi.core.devices.backend import HOST, Device, host
 from phi.core.devices.context import Context
 from phi.core.dispatch import composites, conversion, fallback, looping, registry, selection
-from phi.core.dispatch.outputs import check_outputs
+from phi.core.dispatch.outputs import check_outputs, unaliased
 from phi.core.errors import NotFound
 from phi.core.meta import Meta
 from phi.core.records.call import Call
@@ -133,32 +132,13 @@ def _with_converted_inputs(call: Call, run: Runner) -> Runner:
 
 
 def _without_aliases(call: Call, kernel: Kernel, run: Runner) -> Runner:
-    """Copy a result that shares memory with a plain input, unless the caller expects a view."""
+    """Give the results memory of their own, unless the caller expects a view."""
     op = call.op
     lent = [i for i, x in enumerate(call.given) if x and x.device and call.types[i] is not Tensor]
     if op.returns_views:
         may_alias = Tensor in call.types  # the result is then a Tensor, which must never change
     else:  # `phi check` shows that built-in kernels return new memory
         may_alias = not (kernel.is_builtin or isinstance(kernel.function, np.ufunc))
-    if not (lent and may_alias):
+    if not may_alias or (Tensor in call.types and not lent):
         return run
-
-    def apart(result: Any, inputs: tuple[Any, ...]) -> Any:
-        for position in lent:
-            if memory.may_alias(result, inputs[position]):
-                return result.copy()
-        return result
-
-    def all_apart(*inputs: Any) -> Any:
-        seen: set[int] = set()
-
-        def once(y: Any) -> Any:  # a kernel may also return one array for two outputs
-            is_new = id(y) not in seen
-            seen.add(id(y))
-            return apart(y, inputs) if is_new else y.copy()
-
-        return op.map_result(once, run(*inputs))
-
-    if op.returns_one_array and call.has_known_outputs:
-        return lambda *inputs: apart(run(*inputs), inputs)
-    return all_apart
+    return lambda *inputs: unaliased(call, run(*inputs), [inputs[i] for i in lent])

@@ -1,4 +1,4 @@
-"""The check of what a kernel returned against what InferMeta promised."""
+"""What a kernel returned: checking it against InferMeta, and giving it memory of its own."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from phi.core.devices import memory
 from phi.core.devices.backend import Backend
 from phi.core.errors import PreconditionNotMet
 from phi.core.meta import Meta
+from phi.core.records.call import Call
 from phi.core.records.kernel import Kernel
 from phi.core.records.op import Op
+from phi.core.tensor import Tensor, storage
 
 
 def check_outputs(
@@ -56,3 +59,21 @@ def _mismatch(backend: Backend, array: Any, meta: Meta) -> str | None:
     if not fits:
         return f"shape {array.shape}"
     return None if array.dtype == meta.dtype else f"dtype {array.dtype}"
+
+
+def unaliased(call: Call, result: Any, lent: list[Any]) -> Any:
+    """Copy each output that shares memory with a caller's plain input or an earlier output."""
+    owners: set[int] = set()
+
+    def own(output: Any) -> Any:
+        array = storage(output)
+        for x in lent:
+            if memory.may_alias(array, x):
+                return output.copy()
+        if not (call.op.returns_one_array or Tensor in call.types):  # Tensors may share
+            if (owner := id(memory.owner_of(array))) in owners:
+                return output.copy()
+            owners.add(owner)
+        return output
+
+    return call.op.map_result(own, result)

@@ -106,6 +106,7 @@ class Attribute:
     default: Any = REQUIRED
     nullable: bool = False
     choices: tuple[Any, ...] = ()
+    opt_in: bool = False  # only a kernel that names it takes it; `**keywords` does not
 
     def normalise(self, value: Any) -> Any:
         """Check a value, and return it as kernels see it: plain Python, sequences as tuples."""

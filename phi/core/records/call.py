@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from phi.core import hooks
 from phi.core.devices.backend import Device
 from phi.core.dtypes import DType, is_inexact
 from phi.core.errors import PhiError, SpecError
@@ -84,8 +85,8 @@ class Call(BoundOp):
         if op.shapes and absent:
             self.absent_in = [pattern.axes_of(absent) for pattern in op.shapes.inputs]
             self.absent_out = [pattern.axes_of(absent) for pattern in op.shapes.outputs]
-            self.kernel_inputs = list(map(_filled_in, self.inputs, self.absent_in))
-            self.kernel_outputs = list(map(_filled_in, outputs, self.absent_out))
+            self.kernel_inputs = list(map(with_absent_axes, self.inputs, self.absent_in))
+            self.kernel_outputs = list(map(with_absent_axes, outputs, self.absent_out))
 
     @property
     def dtype(self) -> DType:
@@ -96,8 +97,12 @@ class Call(BoundOp):
         return first.dtype
 
 
-def _filled_in(meta: Meta | None, axes: tuple[int, ...]) -> Meta | None:
-    return with_shape(meta, with_unit_axes(meta.shape, axes)) if meta and axes else meta
+def with_absent_axes(value: Any, axes: tuple[int, ...]) -> Any:
+    """Give an array or a Meta its absent dims, at size 1."""
+    if value is None or not axes:
+        return value
+    shape = with_unit_axes(value.shape, axes)
+    return with_shape(value, shape) if type(value) is Meta else hooks.ops.reshape(value, shape)
 
 
 def in_op(op: Op, error: PhiError) -> PhiError:

@@ -61,7 +61,7 @@ class Kernel:
         """Where it was registered, as `file:line`; for a built-in, where it is defined."""
         target = self.implementation
         if self.is_builtin and type(target) is Reference and not target.is_in_namespace:
-            code = target.function.__code__
+            code = inspect.unwrap(target.function).__code__
             return f"{code.co_filename}:{code.co_firstlineno}"
         return str(self.place)
 
@@ -114,16 +114,16 @@ def read_parameters(op: Op, function: Callable[..., Any]) -> Parameters:
     """Find how to call a function with an op's arguments. Raise TypeError if there is no way."""
     inputs = [item.name for item in op.inputs if op.goes_to_kernel(item.name)]
     attributes = tuple(item.name for item in op.attributes if op.goes_to_kernel(item.name))
+    implied = tuple(x.name for x in op.attributes if x.name in attributes and not x.opt_in)
     try:
         signature = inspect.signature(function)
     except ValueError:  # compiled functions may not say
-        return Parameters(False, attributes)
+        return Parameters(False, implied)
     parameters = signature.parameters.values()
     context = next(iter(signature.parameters), None) == "ctx"
-    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
-        taken = tuple(name for name in attributes if name in signature.parameters)
-    else:
-        taken = attributes
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+    named = {*signature.parameters, *(implied if takes_any else ())}
+    taken = tuple(name for name in attributes if name in named)
     try:
         signature.bind(*["ctx"] * context, *inputs, **dict.fromkeys(taken))
     except TypeError as error:
