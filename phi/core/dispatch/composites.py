@@ -7,7 +7,7 @@ from typing import Any
 
 from phi.core.devices import failures
 from phi.core.dispatch import conversion
-from phi.core.dispatch.outputs import unaliased
+from phi.core.dispatch.outputs import all_apart
 from phi.core.records.call import Call
 from phi.core.tensor import Tensor, wrap
 
@@ -16,7 +16,7 @@ def expand(call: Call, *inputs: Any) -> Any:
     """Run an op's parts, on Tensors of their own that have the promoted dtypes, or on Metas."""
     op, composite = call.op, call.op.composite
     assert composite is not None
-    lent = [x for x, cls in zip(inputs, call.types, strict=True) if cls is not Tensor]
+    lent = [position for position, cls in enumerate(call.types) if cls is not Tensor]
     must_own = lent if Tensor in call.types else not (op.returns_views or op.is_gradient)
 
     def run(*flat: Any) -> Any:
@@ -28,7 +28,7 @@ def expand(call: Call, *inputs: Any) -> Any:
         if call.is_meta:
             return result
         result = op.map_result(wrap, result)
-        return unaliased(call, result, lent) if must_own else result
+        return all_apart(call, result, inputs, lent) if must_own else result
 
     if call.is_meta:
         return run(*call.inputs)

@@ -15,7 +15,7 @@ import numpy as np
 from phi.core.devices.backend import HOST, Device, host
 from phi.core.devices.context import Context
 from phi.core.dispatch import composites, conversion, fallback, looping, registry, selection
-from phi.core.dispatch.outputs import check_outputs, unaliased
+from phi.core.dispatch.outputs import all_apart, apart, check_outputs
 from phi.core.errors import NotFound
 from phi.core.meta import Meta
 from phi.core.records.call import Call
@@ -141,4 +141,6 @@ def _without_aliases(call: Call, kernel: Kernel, run: Runner) -> Runner:
         may_alias = not (kernel.is_builtin or isinstance(kernel.function, np.ufunc))
     if not may_alias or (Tensor in call.types and not lent):
         return run
-    return lambda *inputs: unaliased(call, run(*inputs), [inputs[i] for i in lent])
+    if op.returns_one_array and call.has_known_outputs:
+        return lambda *inputs: apart(run(*inputs), inputs, lent)
+    return lambda *inputs: all_apart(call, run(*inputs), inputs, lent)

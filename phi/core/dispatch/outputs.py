@@ -61,19 +61,24 @@ def _mismatch(backend: Backend, array: Any, meta: Meta) -> str | None:
     return None if array.dtype == meta.dtype else f"dtype {array.dtype}"
 
 
-def unaliased(call: Call, result: Any, lent: list[Any]) -> Any:
-    """Copy each output that shares memory with a caller's plain input or an earlier output."""
+def apart(output: Any, inputs: Sequence[Any], lent: list[int]) -> Any:
+    """Copy an output if it shares memory with an input at one of the positions `lent`."""
+    array = storage(output)
+    for position in lent:
+        if memory.may_alias(array, inputs[position]):
+            return output.copy()
+    return output
+
+
+def all_apart(call: Call, result: Any, inputs: Sequence[Any], lent: list[int]) -> Any:
+    """Keep outputs apart from those inputs and, unless they will be Tensors, from each other."""
     owners: set[int] = set()
 
     def own(output: Any) -> Any:
-        array = storage(output)
-        for x in lent:
-            if memory.may_alias(array, x):
-                return output.copy()
-        if not (call.op.returns_one_array or Tensor in call.types):  # Tensors may share
-            if (owner := id(memory.owner_of(array))) in owners:
-                return output.copy()
-            owners.add(owner)
-        return output
+        owner = id(memory.owner_of(storage(output)))
+        if owner in owners and Tensor not in call.types:
+            return output.copy()
+        owners.add(owner)
+        return apart(output, inputs, lent)
 
     return call.op.map_result(own, result)
