@@ -1,4 +1,4 @@
-"""The check of what a kernel returned against what InferMeta promised."""
+"""What a kernel returned: checking it against InferMeta, and giving it memory of its own."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from phi.core.devices import memory
 from phi.core.devices.backend import Backend
 from phi.core.errors import PreconditionNotMet
 from phi.core.meta import Meta
+from phi.core.records.call import Call
 from phi.core.records.kernel import Kernel
 from phi.core.records.op import Op
+from phi.core.tensor import Tensor, storage
 
 
 def check_outputs(
@@ -56,3 +59,26 @@ def _mismatch(backend: Backend, array: Any, meta: Meta) -> str | None:
     if not fits:
         return f"shape {array.shape}"
     return None if array.dtype == meta.dtype else f"dtype {array.dtype}"
+
+
+def apart(output: Any, inputs: Sequence[Any], lent: list[int]) -> Any:
+    """Copy an output if it shares memory with an input at one of the positions `lent`."""
+    array = storage(output)
+    for position in lent:
+        if memory.may_alias(array, inputs[position]):
+            return output.copy()
+    return output
+
+
+def all_apart(call: Call, result: Any, inputs: Sequence[Any], lent: list[int]) -> Any:
+    """Keep outputs apart from those inputs and, unless they will be Tensors, from each other."""
+    owners: set[int] = set()
+
+    def own(output: Any) -> Any:
+        owner = id(memory.owner_of(storage(output)))
+        if owner in owners and Tensor not in call.types:
+            return output.copy()
+        owners.add(owner)
+        return apart(output, inputs, lent)
+
+    return call.op.map_result(own, result)
