@@ -27,7 +27,6 @@ DOUBLE: dict[DType, DType] = {
 _SINGLE = np.dtype("float32")
 _PAIRWISE = 8192  # NumPy's buffer, within which it sums its innermost axis pairwise
 _MANY_ROWS, _SHORT_ROW = 2048, 64  # where starting NumPy's inner loop is most of a sum's cost
-_MIN_PAIRED = 8192  # elements that repay scanning two at a time
 _MAX_SERIAL_FACTORS = 4096  # more than of terms, since a product's steps do not get coarser
 _INNER_BLOCK, _MIN_LONG_INNER, _MAX_THIN_SIDE = 1024, 1 << 15, 64
 
