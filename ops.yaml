@@ -40,12 +40,12 @@
         priority: 3
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:matmul_medium
-        when: phi.backends.gpu.medium.designs:medium_matmul
+        when: phi.backends.gpu.medium.configs:medium_matmul
         dtypes: [floating, complex]
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:matmul_small
-        when: phi.backends.gpu.small.designs:small_matmul
+        when: phi.backends.gpu.small.configs:small_matmul
         dtypes: [floating, complex]
         priority: 5
   backward:
@@ -81,11 +81,11 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:cholesky_medium
-        when: phi.backends.gpu.medium.designs:medium_cholesky
+        when: phi.backends.gpu.medium.configs:medium_cholesky
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:cholesky_small
-        when: phi.backends.gpu.small.designs:small_cholesky
+        when: phi.backends.gpu.small.configs:small_cholesky
         priority: 5
   backward: cholesky_grad
   samples: {x: positive_definite}
@@ -106,11 +106,11 @@
         priority: 3
       - backend: gpu
         call: phi.backends.gpu.gradients:cholesky_grad_medium
-        when: phi.backends.gpu.medium.designs:medium_cholesky_grad
+        when: phi.backends.gpu.medium.configs:medium_cholesky_grad
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:cholesky_grad_small
-        when: phi.backends.gpu.small.designs:small_cholesky_grad
+        when: phi.backends.gpu.small.configs:small_cholesky_grad
         priority: 5
 
 - op: cholesky_solve
@@ -141,11 +141,11 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:cholesky_solve_medium
-        when: phi.backends.gpu.medium.designs:medium_cholesky_solve
+        when: phi.backends.gpu.medium.configs:medium_cholesky_solve
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:cholesky_solve_small
-        when: phi.backends.gpu.small.designs:small_cholesky_solve
+        when: phi.backends.gpu.small.configs:small_cholesky_solve
         priority: 5
   backward:
     # dA = -x_grad out^H and dL = (dA + dA^H) L, in an order that forms no n^3 product.
@@ -183,11 +183,11 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:triangular_solve_medium
-        when: phi.backends.gpu.medium.designs:medium_triangular_solve
+        when: phi.backends.gpu.medium.configs:medium_triangular_solve
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:triangular_solve_small
-        when: phi.backends.gpu.small.designs:small_triangular_solve
+        when: phi.backends.gpu.small.configs:small_triangular_solve
         priority: 5
   backward:
     y_grad: triangular_solve(conj(x), out_grad, upper, not transpose, unitriangular)
@@ -228,7 +228,7 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.small.kernels:qr_small
-        when: phi.backends.gpu.small.designs:small_qr
+        when: phi.backends.gpu.small.configs:small_qr
         priority: 5
   backward: qr_grad
   samples: {x: well_conditioned}
@@ -249,11 +249,11 @@
         priority: 3
       - backend: gpu
         call: phi.backends.gpu.gradients:qr_grad_medium
-        when: phi.backends.gpu.medium.designs:medium_qr_grad
+        when: phi.backends.gpu.medium.configs:medium_qr_grad
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:qr_grad_small
-        when: phi.backends.gpu.small.designs:small_qr_grad
+        when: phi.backends.gpu.small.configs:small_qr_grad
         priority: 5
 
 - op: qr_reflection_signs
@@ -270,7 +270,7 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.qr:qr_reflection_signs"}
       - backend: gpu
         call: phi.backends.gpu.small.kernels:qr_reflection_signs_small
-        when: phi.backends.gpu.small.designs:small_qr_reflection_signs
+        when: phi.backends.gpu.small.configs:small_qr_reflection_signs
         priority: 5
   backward: &constant
     x_grad: 0
@@ -315,7 +315,7 @@
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:lu_small
-        when: phi.backends.gpu.small.designs:small_lu
+        when: phi.backends.gpu.small.configs:small_lu
         priority: 5
   backward: lu_grad
   samples: {x: diagonally_dominant}
@@ -358,7 +358,7 @@
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:lu_unpack_small
-        when: phi.backends.gpu.small.designs:small_lu_unpack
+        when: phi.backends.gpu.small.configs:small_lu_unpack
         priority: 5
   backward: lu_unpack_grad
   samples: {y: pivots}
@@ -433,11 +433,11 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:solve_medium
-        when: phi.backends.gpu.medium.designs:medium_solve
+        when: phi.backends.gpu.medium.configs:medium_solve
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:solve_small
-        when: phi.backends.gpu.small.designs:small_solve
+        when: phi.backends.gpu.small.configs:small_solve
         priority: 5
   backward:
     y_grad: solve(x.mH, out_grad)
@@ -470,11 +470,11 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.medium.kernels:inverse_medium
-        when: phi.backends.gpu.medium.designs:medium_inverse
+        when: phi.backends.gpu.medium.configs:medium_inverse
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:inverse_small
-        when: phi.backends.gpu.small.designs:small_inverse
+        when: phi.backends.gpu.small.configs:small_inverse
         priority: 5
   backward:
     x_grad: -out.mH @ out_grad @ out.mH
@@ -508,7 +508,7 @@
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:det_small
-        when: phi.backends.gpu.small.designs:small_det
+        when: phi.backends.gpu.small.configs:small_det
         priority: 5
   backward:
     cofactors: cofactor(x)
@@ -561,7 +561,7 @@
         priority: 4
       - backend: gpu
         call: phi.backends.gpu.small.kernels:slogdet_small
-        when: phi.backends.gpu.small.designs:small_slogdet
+        when: phi.backends.gpu.small.configs:small_slogdet
         priority: 5
   backward: slogdet_grad
   reference: numpy.linalg:slogdet
@@ -610,7 +610,7 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.small.kernels:eigh_small
-        when: phi.backends.gpu.small.designs:small_eigh
+        when: phi.backends.gpu.small.configs:small_eigh
         priority: 5
       - backend: any
         call: phi.backends.common.linalg.ties:eigh_mixed
@@ -652,7 +652,7 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.small.kernels:eigvalsh_small
-        when: phi.backends.gpu.small.designs:small_eigvalsh
+        when: phi.backends.gpu.small.configs:small_eigvalsh
         priority: 5
   backward: eigvalsh_grad
   reference: numpy.linalg:eigvalsh
@@ -699,7 +699,7 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.small.kernels:svd_small
-        when: phi.backends.gpu.small.designs:small_svd
+        when: phi.backends.gpu.small.configs:small_svd
         priority: 5
       - backend: any
         call: phi.backends.common.linalg.ties:svd_mixed
@@ -744,7 +744,7 @@
         priority: 5
       - backend: gpu
         call: phi.backends.gpu.small.kernels:svdvals_small
-        when: phi.backends.gpu.small.designs:small_svdvals
+        when: phi.backends.gpu.small.configs:small_svdvals
         priority: 5
   backward: svdvals_grad
   samples: {x: well_conditioned}

@@ -1,6 +1,8 @@
 import os
+import tempfile
 import textwrap
 import zlib
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -14,10 +16,10 @@ settings.load_profile("seeded")
 os.environ.setdefault("CUPY_NVRTC_USE_PCH", "1")
 
 BACKENDS = ("cpu", "gpu")
-# Slow files that never reach a GPU.
-CPU_ONLY = (
-    *("test_cpu_kernels.py", "test_docs_site.py", "test_generate.py", "test_plugins.py"),
-    *("test_pytorch_sweep.py", "test_spec.py"),
+# What reaches a GPU without the `backend` or `gpu` fixture, such as by `check_op`.
+ALSO_ON_GPU = (
+    *("backends/gpu/", "testing/", "test_docs_manual.py", "core/test_views.py"),
+    *("doctor", "test_a_new_package_passes", "test_asking_for_a_gpu", "every_key"),
 )
 # Tests that take over ten seconds on a GPU from a cold cache.
 LONG = (
@@ -59,28 +61,64 @@ def pytest_configure(config):
     if "gpu" in config.backends and getattr(config.option, "numprocesses", None):
         for name, value in WORKER_ENVIRONMENT.items():  # the workers start later
             os.environ.setdefault(name, value)
+        locks = tempfile.TemporaryDirectory()
+        config.add_cleanup(locks.cleanup)
+        os.environ["PHI_TEST_LOCKS"] = locks.name
         config.option.maxschedchunk = config.option.maxschedchunk or 1
+    if "gpu" in config.backends and hasattr(config, "workerinput"):
+        _compile_each_kernel_once(Path(os.environ["PHI_TEST_LOCKS"]))
+
+
+def _compile_each_kernel_once(locks):
+    """Make a worker wait for a kernel that another is compiling, and then read it from the disk."""
+    import fcntl
+
+    from cupy.cuda import compiler as cupy_compiler
+
+    from phi.backends.gpu import compiler
+
+    def in_turn(build):
+        def locked(source, *arguments, **keywords):
+            with (locks / str(zlib.crc32(source.encode()))).open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                return build(source, *arguments, **keywords)
+
+        return locked
+
+    cupy_compiler._compile_module_with_cache = in_turn(cupy_compiler._compile_module_with_cache)
+    compiler._module = in_turn(compiler._module)
 
 
 def pytest_collection_modifyitems(config, items):
     if "cpu" not in config.backends:
-        config.hook.pytest_deselected(items=list(filter(_is_cpu_only, items)))
-        items[:] = [item for item in items if not _is_cpu_only(item)]
+        config.hook.pytest_deselected(items=[item for item in items if not _reaches_gpu(item)])
+        items[:] = filter(_reaches_gpu, items)
     if "gpu" in config.backends and hasattr(config, "workerinput"):
-        items.sort(key=_turn)
+        items[:] = _in_parallel_order(items)
 
 
-def _is_cpu_only(item):
-    return item.path.name in CPU_ONLY and not {"backend", "gpu"} & set(item.fixturenames)
+def _reaches_gpu(item):
+    has_fixture = {"backend", "gpu"} & set(item.fixturenames)
+    return has_fixture or any(part in item.nodeid for part in ALSO_ON_GPU)
 
 
-def _turn(item):
-    """Scatter neighbours, or several workers would compile the kernels that they share at once.
+def _in_parallel_order(items):
+    """Scatter neighbours, or several workers would need the kernels that they share at once.
 
-    The long tests come early, so that none is left running alone at the end.
+    The long tests come early, so that none is left running alone at the end. They stand apart,
+    because a worker is given its next test before it starts one.
     """
-    place = zlib.crc32(item.nodeid.encode())
-    return place / 50 if getattr(item, "originalname", None) in LONG else place
+    items = sorted(items, key=lambda item: zlib.crc32(item.nodeid.encode()))
+    long = [item for item in items if item.originalname in LONG]
+    order = [item for item in items if item.originalname not in LONG]
+    for position, item in enumerate(sorted(long, key=_is_check_of_a_simple_op)):
+        order.insert(4 * position, item)
+    return order
+
+
+def _is_check_of_a_simple_op(item):
+    op = item.originalname == "test_builtin" and item.callspec.params["op"]
+    return bool(op) and not hasattr(phi.ops.linalg, op)
 
 
 def pytest_report_header(config):

@@ -15,7 +15,7 @@ from accuracy import outputs_of
 from support import adjoint, assert_close, dominant, each, positive_definite, rand, widened
 
 import phi
-from phi.backends.gpu.medium import designs
+from phi.backends.gpu.medium import configs
 from phi.core.dispatch.registry import get_op
 
 huge = pytest.mark.skipif(os.environ.get("PHI_HUGE_TESTS") != "1", reason="needs PHI_HUGE_TESTS=1")
@@ -198,7 +198,7 @@ def large_cases(names=FLAGS):
 
 def without_medium_kernels(monkeypatch):
     """Leave their calls to the libraries, which would otherwise be tried only at great sizes."""
-    monkeypatch.setattr(designs, "runs_cuda", lambda: False)
+    monkeypatch.setattr(configs, "runs_cuda", lambda: False)
     for name in (*MEDIUM, "cholesky_grad", "qr_grad"):
         monkeypatch.setattr(get_op(name), "plans", {})
 

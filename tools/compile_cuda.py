@@ -13,8 +13,8 @@ import numpy as np
 from cuda.bindings import nvrtc
 
 from phi.backends.gpu import compiler
-from phi.backends.gpu.medium import designs as medium
-from phi.backends.gpu.small import designs as small
+from phi.backends.gpu.medium import configs as medium
+from phi.backends.gpu.small import configs as small
 from phi.core.dtypes import DType
 from phi.core.meta import Meta
 
@@ -27,6 +27,7 @@ VARIANTS = {
     "complex128": (6, 0),
 }
 CONSTANTS = {"jacobi": {"LANES": 8}, "lu": {"THREADS": 1024, "ROWS": 2, "WIDTH": 4, "PIVOT": 1}}
+CONFIGS = {"hermitian_product": "hermitian_product", "qr_grad": "qr_grad_of_factors"}
 FLAGS = {"mode": "reduced", "UPLO": "L", "unitriangular": False}
 
 Module = tuple[str, DType, dict[str, int]]
@@ -45,10 +46,8 @@ def modules() -> Iterator[Module]:
             yield f"small/{path.name}", dtype, {**constants, "LAYOUTS": layouts}
 
 
-def _constants(designs: ModuleType, path: Path, operand: Meta) -> dict[str, int]:
-    choose = getattr(designs, f"{path.parent.name}_{path.stem}", None) or getattr(
-        designs, path.stem
-    )
+def _constants(configs: ModuleType, path: Path, operand: Meta) -> dict[str, int]:
+    choose = getattr(configs, CONFIGS.get(path.stem, f"{path.parent.name}_{path.stem}"))
     arguments = [
         operand if "Meta" in own.annotation else FLAGS.get(own.name, True)
         for own in inspect.signature(choose).parameters.values()

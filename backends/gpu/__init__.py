@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 from numpy.typing import NDArray
 
 from phi.backends.common.linalg.solvers import SolverContext, Solvers
-from phi.backends.gpu import alarm
-from phi.backends.gpu.graph import CudaGraph
+from phi.backends.gpu import failure_flag
 from phi.core.devices import failures
 from phi.core.devices.backend import Backend, Device
 from phi.core.dtypes import DType
@@ -63,7 +62,7 @@ class GpuContext(SolverContext):
         return int(self.xp.cuda.Device().cublas_handle)
 
     def has_failures(self, status: Any) -> bool:
-        return alarm.is_any_set(status)
+        return failure_flag.is_any_set(status)
 
     def after_pending_work(self, function: Callable[[], None]) -> Callable[[], None]:
         """Wait on the stream that is current now, which may not be current then."""
@@ -109,6 +108,8 @@ class GpuBackend(Backend):
         return on_device
 
     def graph_type(self) -> type[Graph] | None:
+        from phi.backends.gpu.cuda_graph import CudaGraph  # which needs CuPy
+
         cuda = self.xp.cuda
         # ROCm cannot capture. Inside a capture of the caller's own, the work belongs in that one.
         if cuda.runtime.is_hip or cuda.get_current_stream().is_capturing():

@@ -14,6 +14,7 @@ from phi.core.dtypes import DType, real_of
 FOLDER = Path(__file__).resolve().parent
 OPTIONS = ("-std=c++17",)
 DEFAULT_SHARED_BYTES = 48 * 1024  # static and dynamic together, for a kernel that does not ask
+_THREADS = 256
 _INCLUDE = re.compile(r'#include "(.+)"')
 
 
@@ -82,6 +83,11 @@ def kernel(file: str, name: str, dtype: DType, **constants: int) -> Any:
         on_device(device)(grid, block, arguments, shared_mem=shared_mem)
 
     return launch
+
+
+def run_per_element(file: str, name: str, dtype: DType, count: int, arguments: Any) -> None:
+    """Launch a kernel with at least `count` threads."""
+    kernel(file, name, dtype)((-(-count // _THREADS),), (_THREADS,), arguments)
 
 
 def shared_bytes_if_fit(size: int) -> int:

@@ -10,7 +10,9 @@ def fits_cholesky(out: Meta, out_grad: Meta) -> bool:
 
 
 def fits_qr(x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None) -> bool:
-    """Only a square `r` does."""
+    """Only a square `r` does, with at least one of the gradients."""
+    if q_grad is None and r_grad is None:
+        return False
     if not _is_square(r) or (r.shape[:-1], r.dtype) != ((*x.shape[:-2], *x.shape[-1:]), x.dtype):
         return False
     return len(x.shape) >= 2 and _is_like(q, x) and _is_like(q_grad, q) and _is_like(r_grad, r)

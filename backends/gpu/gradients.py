@@ -9,15 +9,13 @@ from phi.backends.common.linalg.solvers import as_stack
 from phi.backends.common.shape import adjoint
 from phi.backends.gpu import GpuContext, compiler
 from phi.backends.gpu.launch import run
-from phi.backends.gpu.medium import designs
-
-_THREADS = 256
+from phi.backends.gpu.medium import configs
 
 
 def cholesky_grad_medium(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -> Any:
     l, x = _factor_and_middle(ctx, out, out_grad, upper)
     for is_conjugated in (False, True):
-        x = run(ctx, designs.dividing_by_l, (l, x), is_conjugated)
+        x = run(ctx, configs.dividing_by_l, (l, x), {"is_conjugated": is_conjugated})
     x_grad = _hermitian(ctx, x, is_summed=True)
     return x_grad.mT if upper else x_grad
 
@@ -34,16 +32,16 @@ def cholesky_grad_large(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -
 def _factor_and_middle(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -> tuple[Any, Any]:
     # An upper factor is the transpose of the lower factor of the transpose.
     l, l_grad = (out.mT, out_grad.mT) if upper else (out, out_grad)
-    return l, run(ctx, designs.hermitian_product, (l, l_grad, None, None))
+    return l, run(ctx, configs.hermitian_product, (l, l_grad, None, None))
 
 
 def qr_grad_medium(
     ctx: GpuContext, x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str
 ) -> Any:
     """Each step here is the transpose of the rule's."""
-    middle = run(ctx, designs.hermitian_product, (r, r_grad, q, q_grad))
-    right = run(ctx, designs.product, (middle, q.mT, None if q_grad is None else q_grad.mT))
-    return run(ctx, designs.dividing_by_r, (r, right)).mT
+    middle = run(ctx, configs.hermitian_product, (r, r_grad, q, q_grad))
+    right = run(ctx, configs.product, (middle, q.mT, None if q_grad is None else q_grad.mT))
+    return run(ctx, configs.dividing_by_r, (r, right)).mT
 
 
 def qr_grad_large(
@@ -58,8 +56,7 @@ def qr_grad_large(
 
 def _hermitian(ctx: GpuContext, x: Any, is_summed: bool) -> Any:
     """Return a quarter of `x + x.mH`, or else the upper triangle mirrored."""
-    out, scale = ctx.xp.ndarray(x.shape, x.dtype), 0.25 if is_summed else 1.0
-    arguments = (ctx.xp.ascontiguousarray(x), out, out.size, x.shape[-1], int(is_summed), scale)
-    kernel = compiler.kernel("large/stacks.cu", "hermitian", x.dtype)
-    kernel((-(-out.size // _THREADS),), (_THREADS,), arguments)
+    out = ctx.xp.ndarray(x.shape, x.dtype)
+    arguments = (ctx.xp.ascontiguousarray(x), out, out.size, x.shape[-1], int(is_summed))
+    compiler.run_per_element("large/stacks.cu", "hermitian", x.dtype, out.size, arguments)
     return out

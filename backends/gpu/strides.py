@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -13,9 +12,13 @@ def strides_of(x: Any) -> list[int]:
     return [stride // size for stride in x.strides]
 
 
-def batch_step(batch: Sequence[int], strides: Sequence[int], if_single: int) -> int | None:
-    """Return the one stride that leads through all the batch dims, or None if there is none."""
-    dims = [(size, stride) for size, stride in zip(batch, strides, strict=True) if size > 1]
+def stack_strides(x: Any, core: int, if_single: int) -> tuple[int, int, int] | None:
+    """Return the strides between items, rows and columns, if one stride leads through the batch.
+
+    An item with one `core` dim is a row.
+    """
+    strides = strides_of(x)
+    dims = [dim for dim in zip(x.shape[:-core], strides, strict=False) if dim[0] > 1]
     if any(outer != size * inner for (_, outer), (size, inner) in pairwise(dims)):
         return None
-    return dims[-1][1] if dims else if_single
+    return dims[-1][1] if dims else if_single, strides[-2] if core == 2 else 0, strides[-1]

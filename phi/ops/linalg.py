@@ -2865,7 +2865,7 @@ _rt.install(
             _rt.Reference("phi.backends.gpu.medium.kernels:matmul_medium", _PLACE),
             dtypes=_rt.dtypes.expand(("floating", "complex")),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_matmul", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.configs:medium_matmul", _PLACE),
         ),
         _rt.declared_kernel(
             "matmul",
@@ -2873,7 +2873,7 @@ _rt.install(
             _rt.Reference("phi.backends.gpu.small.kernels:matmul_small", _PLACE),
             dtypes=_rt.dtypes.expand(("floating", "complex")),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_matmul", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_matmul", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky",
@@ -2906,14 +2906,14 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.medium.kernels:cholesky_medium", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_cholesky", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.configs:medium_cholesky", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky",
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:cholesky_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_cholesky", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_cholesky", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_grad",
@@ -2927,14 +2927,14 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.gradients:cholesky_grad_medium", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_cholesky_grad", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.configs:medium_cholesky_grad", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_grad",
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:cholesky_grad_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_cholesky_grad", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_cholesky_grad", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_solve",
@@ -2967,14 +2967,14 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.medium.kernels:cholesky_solve_medium", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_cholesky_solve", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.configs:medium_cholesky_solve", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_solve",
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:cholesky_solve_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_cholesky_solve", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_cholesky_solve", _PLACE),
         ),
         _rt.declared_kernel(
             "triangular_solve",
@@ -3007,14 +3007,14 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.medium.kernels:triangular_solve_medium", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_triangular_solve", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.configs:medium_triangular_solve", _PLACE),
         ),
         _rt.declared_kernel(
             "triangular_solve",
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:triangular_solve_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_triangular_solve", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_triangular_solve", _PLACE),
         ),
         _rt.declared_kernel(
             "qr",
@@ -3040,7 +3040,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:qr_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_qr", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_qr", _PLACE),
         ),
         _rt.declared_kernel(
             "qr_grad",
@@ -3057,14 +3057,14 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.gradients:qr_grad_medium", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_qr_grad", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.configs:medium_qr_grad", _PLACE),
         ),
         _rt.declared_kernel(
             "qr_grad",
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:qr_grad_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_qr_grad", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_qr_grad", _PLACE),
         ),
         _rt.declared_kernel(
             "qr_reflection_signs",
@@ -3083,7 +3083,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:qr_reflection_signs_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_qr_reflection_signs", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_qr_reflection_signs", _PLACE),
         ),
         _rt.declared_kernel(
             "lu",
@@ -3123,7 +3123,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:lu_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_lu", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_lu", _PLACE),
         ),
         _rt.declared_kernel(
             "lu_unpack",
@@ -3149,7 +3149,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:lu_unpack_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_lu_unpack", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_lu_unpack", _PLACE),
         ),
         _rt.declared_kernel(
             "swap_rows",
@@ -3194,14 +3194,14 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.medium.kernels:solve_medium", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_solve", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.configs:medium_solve", _PLACE),
         ),
         _rt.declared_kernel(
             "solve",
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:solve_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_solve", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_solve", _PLACE),
         ),
         _rt.declared_kernel(
             "inverse",
@@ -3234,14 +3234,14 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.medium.kernels:inverse_medium", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.gpu.medium.designs:medium_inverse", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.medium.configs:medium_inverse", _PLACE),
         ),
         _rt.declared_kernel(
             "inverse",
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:inverse_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_inverse", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_inverse", _PLACE),
         ),
         _rt.declared_kernel(
             "det",
@@ -3281,7 +3281,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:det_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_det", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_det", _PLACE),
         ),
         _rt.declared_kernel(
             "cofactor",
@@ -3333,7 +3333,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:slogdet_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_slogdet", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_slogdet", _PLACE),
         ),
         _rt.declared_kernel(
             "eigh",
@@ -3366,7 +3366,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:eigh_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_eigh", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_eigh", _PLACE),
         ),
         _rt.declared_kernel(
             "eigh",
@@ -3406,7 +3406,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:eigvalsh_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_eigvalsh", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_eigvalsh", _PLACE),
         ),
         _rt.declared_kernel(
             "svd",
@@ -3439,7 +3439,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:svd_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_svd", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_svd", _PLACE),
         ),
         _rt.declared_kernel(
             "svd",
@@ -3479,7 +3479,7 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.gpu.small.kernels:svdvals_small", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.gpu.small.designs:small_svdvals", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.small.configs:small_svdvals", _PLACE),
         ),
         _rt.declared_kernel(
             "unknown_at_ties",

@@ -85,17 +85,6 @@ struct Matrix {
       if (warp == 0) expand(j, tau);
     }
   }
-
-  INLINE bool has_unit_columns() const {
-    bool is_unit = true;
-    for (int j = warp; j < n; j += warps) {
-      real squares = 0;
-#pragma unroll 8
-      for (int i = lane; i < m; i += WARP) squares += abs2(column(j)[i]);
-      is_unit &= fabs(lanes_sum(squares) - 1) < (32 + 8 * sqrt(real(m))) * EPSILON;
-    }
-    return __syncthreads_and(is_unit);
-  }
 };
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(1024)
@@ -127,20 +116,4 @@ KERNEL orgqr(scalar* batch, const scalar* taus, index_t m, index_t n, index_t is
              index_t steps) {
   taus += blockIdx.x * steps;
   in_place(Matrix(batch, m, n), is_staged, [&](const Matrix& a) { a.form_q(taus, steps); });
-}
-
-// Replaces columns that should be orthonormal by their Q, if any has the wrong length. `scratch`
-// has room for 2 n scalars for each matrix.
-KERNEL reorthogonalise(scalar* batch, scalar* scratch, index_t m, index_t n) {
-  const Matrix a(batch, m, n);
-  if (a.has_unit_columns()) return;
-  scalar *const taus = scratch + blockIdx.x * 2 * n, *const diagonal = taus + n;
-  a.factor(taus);
-  for (int j = threadIdx.x; j < n; j += blockDim.x) diagonal[j] = a.column(j)[j];
-  __syncthreads();
-  a.form_q(taus, n);
-  __syncthreads();
-  for (index_t k = threadIdx.x; k < m * n; k += blockDim.x) {
-    if (re(diagonal[k / m]) < 0) a.data[k] = -a.data[k];
-  }
 }

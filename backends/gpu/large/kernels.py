@@ -11,7 +11,7 @@ import numpy as np
 
 from phi.backends.common.linalg.lu import check_pivots
 from phi.backends.common.linalg.solvers import as_stack, broadcast
-from phi.backends.gpu import GpuContext, alarm, compiler
+from phi.backends.gpu import GpuContext, compiler, failure_flag
 from phi.backends.gpu.strides import strides_of
 
 _THREADS, _COLUMNS = 256, 8  # of a block, as in determinant.cu
@@ -36,7 +36,7 @@ def lu_unpivoted(ctx: GpuContext, x: Any, pivot: bool) -> tuple[Any, Any, Any]:
     from phi.backends.gpu.large import lu
 
     pivots = ctx.empty(1)
-    out = lu.by_panels(as_stack(x), pivots, pivot)
+    out = lu.by_panels(ctx.solvers.copy(as_stack(x)), pivots, pivot)
     return out.reshape(x.shape), pivots, ctx.solvers.first_zero(out).reshape(x.shape[:-2])
 
 
@@ -48,9 +48,8 @@ def swap_rows_gathered(ctx: GpuContext, x: Any, pivots: Any, inverse: bool, chec
     matrices = as_stack(broadcast(ctx, x, out.shape))
     stack = as_stack(ctx.xp.ascontiguousarray(broadcast(ctx, pivots, (*batch, swaps))), 1)
     order = ctx.solvers.permutation(stack, m, inverse)
-    gather = compiler.kernel("large/pivots.cu", "gather_rows", x.dtype)
     arguments = (matrices, *strides_of(matrices), order, out, out.size, m, n)
-    gather((-(-out.size // _THREADS),), (_THREADS,), arguments)
+    compiler.run_per_element("large/pivots.cu", "gather_rows", x.dtype, out.size, arguments)
     return out
 
 
@@ -70,9 +69,9 @@ def lu_unpack_tiled(
     kernel = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)
     launch = (-(-count * rows // 64),), (64,)
     arguments = (pivots, pmat if unpack_pivots else None, count, rows, swaps)
-    may_have_rung = alarm.watch(ctx, kernel, *launch, arguments)
+    has_failed = failure_flag.launch(ctx, kernel, *launch, arguments)
     results = pmat, lower.reshape(l_meta.shape), upper.reshape(u_meta.shape)
-    if may_have_rung():
+    if has_failed():
         check_pivots(ctx, y, rows)
     return results
 
@@ -86,11 +85,13 @@ def slogdet_by_lu(ctx: GpuContext, x: Any) -> tuple[Any, Any]:
 
 
 def _determinant(ctx: GpuContext, x: Any, out: Any, logarithms: Any) -> tuple[Any, Any]:
+    from phi.backends.gpu.large import lu
+
     a = ctx.solvers.copy(as_stack(x))
     count, n, _ = a.shape
     shifts = ctx.xp.ndarray((count, n), np.int32)
     shift_columns = compiler.kernel("large/determinant.cu", "shift_columns", x.dtype)
     shift_columns((count * -(-n // _COLUMNS),), (_THREADS,), (a, n, shifts))
     multiply = compiler.kernel("large/determinant.cu", "determinant", x.dtype)
-    multiply((count,), (_THREADS,), (*ctx.solvers.getrf(a), shifts, n, out, logarithms))
+    multiply((count,), (_THREADS,), (*lu.getrf(a, may_overwrite=True), shifts, n, out, logarithms))
     return out, logarithms

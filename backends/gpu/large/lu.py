@@ -15,12 +15,13 @@ _THREADS = 128
 _PANEL_BYTES = 128 * 1024  # half of a multiprocessor's registers
 
 
-def getrf(x: Any) -> tuple[Any, Any]:
+def getrf(x: Any, may_overwrite: bool = False) -> tuple[Any, Any]:
     count, m, n = x.shape
     libraries.refuse_beyond_32_bits("LU", m, n)
     pivots = cupy.ndarray((count, min(m, n)), np.int32)
-    loops = routes.loops_getrf(count, m)
-    return (_one_at_a_time if loops else by_panels)(x, pivots), pivots
+    if routes.loops_getrf(count, m):
+        return _one_at_a_time(x, pivots), pivots
+    return by_panels(x if may_overwrite else stacks.copy(x), pivots), pivots
 
 
 def _one_at_a_time(x: Any, pivots: Any) -> Any:
@@ -31,13 +32,13 @@ def _one_at_a_time(x: Any, pivots: Any) -> Any:
     work, info = cupy.ndarray(size, x.dtype), cupy.ndarray(1, np.int32)
     for matrix, swaps in zip(stacks.addresses(columns), stacks.addresses(pivots), strict=True):
         solver("getrf", x.dtype)(m, n, matrix, m, work.data.ptr, swaps, info.data.ptr)
-    stacks.spoil(columns, sizes)  # cuSOLVER writes a zero over a NaN pivot, which may look fine
+    stacks.fill_nan(columns, sizes)  # cuSOLVER writes a zero over a NaN pivot, which may look fine
     return columns.swapaxes(1, 2)
 
 
-def by_panels(x: Any, pivots: Any, pivot: bool = True) -> Any:
-    """cuBLAS's batched LU is slower, only square, and for complex does not pivot as LAPACK does."""
-    a, (count, m, n), dtype = stacks.copy(x), x.shape, x.dtype
+def by_panels(a: Any, pivots: Any, pivot: bool = True) -> Any:
+    """Factor in place. cuBLAS's batched LU is slower, only square, and has other complex pivots."""
+    (count, m, n), dtype = a.shape, a.dtype
     height = max(256, 1 << (m - 1).bit_length())
     width = min(32, _PANEL_BYTES // height // a.itemsize, 256 // a.itemsize)
     rows = -(-height // 1024)  # for each thread
@@ -68,7 +69,6 @@ def by_panels(x: Any, pivots: Any, pivot: bool = True) -> Any:
 def permutation(pivots: Any, rows: int, inverse: bool) -> Any:
     count, swaps = pivots.shape
     order = cupy.ndarray((count, rows), np.int64)
-    kernel = compiler.kernel("large/pivots.cu", "permutation", np.dtype(np.float32))
     arguments = (pivots, order, count, rows, swaps, int(inverse))
-    kernel((-(-order.size // _THREADS),), (_THREADS,), arguments)
+    compiler.run_per_element("large/pivots.cu", "permutation", np.dtype("f"), order.size, arguments)
     return order

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from phi.backends.gpu import GpuContext
-from phi.backends.gpu.strides import batch_step, strides_of
+from phi.backends.gpu.strides import stack_strides
 
 Product = Callable[[Any, Any], Any]
 
@@ -22,12 +22,8 @@ def _prepare(ctx: GpuContext, x: Any, y: Any) -> Product:
 
     xp, (meta,) = ctx.xp, ctx.outputs
     shape, dtype, (*batch, m, n) = meta.shape, meta.dtype, meta.shape
-    count, k, left, right = (
-        math.prod(batch),
-        x.shape[-1],
-        _layout(xp, x, batch),
-        _layout(xp, y, batch),
-    )
+    count, k = math.prod(batch), x.shape[-1]
+    left, right = _layout(xp, x, batch), _layout(xp, y, batch)
     if not left or not right or max(m, n, k, count, left[1], right[1]) > libraries.MAX_INDEX:
         general: Product = xp.matmul
         return general
@@ -52,10 +48,10 @@ def _prepare(ctx: GpuContext, x: Any, y: Any) -> Product:
 def _layout(xp: Any, x: Any, batch: list[int]) -> tuple[str, int, int] | None:
     """Return an operand's transposition, leading dimension and batch stride, if it has such."""
     m, n = x.shape[-2:]
-    *outer, row, column = strides_of(xp.broadcast_to(x, (*batch, m, n)))
-    step = batch_step(batch, outer, 0)
-    if step is None or step < 0:
+    strides = stack_strides(xp.broadcast_to(x, (*batch, m, n)), 2, 0)
+    if strides is None or strides[0] < 0:
         return None
+    step, row, column = strides
     if (column == 1 or n == 1) and (row >= n or m == 1):
         return "N", max(row, n), step
     if (row == 1 or m == 1) and (column >= m or n == 1):

@@ -9,7 +9,7 @@ extern "C" __global__ void permutation(const int* pivots, index_t* orders, index
   if (i < count * rows) orders[i] = followed(i % rows, pivots + i / rows * swaps, swaps, !inverse);
 }
 
-// Takes the rows of x in those orders, which pivots out of range may have spoilt.
+// Takes the rows of x in those orders, which are out of range if the pivots were.
 extern "C" __global__ void gather_rows(const scalar* x, index_t step, index_t row, index_t column,
                                        const index_t* orders, scalar* out, index_t size, index_t m,
                                        index_t n) {
@@ -19,14 +19,14 @@ extern "C" __global__ void gather_rows(const scalar* x, index_t step, index_t ro
   out[i] = x[line / m * step + source * row + (i - line * n) * column];
 }
 
-// Puts the ones of P into matrices of zeros, if they are given. A pivot out of range sets `alarm`.
+// Puts the ones of P into matrices of zeros, if they are given. A pivot out of range sets `flag`.
 extern "C" __global__ void place_ones(const int* pivots, scalar* matrices, index_t count,
-                                      index_t rows, index_t swaps, int* alarm, int*) {
+                                      index_t rows, index_t swaps, int* flag, int*) {
   const index_t i = index_t(blockIdx.x) * blockDim.x + threadIdx.x;
   if (i >= count * rows) return;
   const int row = i % rows;
   pivots += i / rows * swaps;
-  if (alarm && row < swaps && unsigned(pivots[row]) - 1 >= rows) *alarm = 1;
+  if (flag && row < swaps && unsigned(pivots[row]) - 1 >= rows) *flag = 1;
   if (!matrices) return;
   const unsigned column = followed(row, pivots, swaps, false);
   if (column < rows) matrices[i * rows + column] = 1;

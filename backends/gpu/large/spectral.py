@@ -11,7 +11,7 @@ import cupy
 import cupyx
 import numpy as np
 
-from phi.backends.gpu import alarm, compiler
+from phi.backends.gpu import compiler, failure_flag
 from phi.backends.gpu.large import libraries, qr, routes, stacks, triangular
 from phi.backends.gpu.large.libraries import LOWER, type_code
 from phi.core.dtypes import epsilon, real_of
@@ -46,7 +46,7 @@ def _graded_factors(columns: Any) -> tuple[Any, Any]:
     if not compiler.runs_cuda() or columns.shape[-1] > _MAX_GRADED_SIDE:
         return (), None
     is_graded = stacks.has_graded_diagonal(columns)
-    if not alarm.is_any_set(is_graded):
+    if not failure_flag.is_any_set(is_graded):
         return (), None
     items = np.flatnonzero(is_graded.get())
     factors, info = triangular.potrf(columns[items], upper=True)
@@ -122,10 +122,7 @@ def _by_jacobi(columns: Any, width: int) -> tuple[Any, Any, Any, Any]:
     sort_columns(*launch, (columns, v, norms, s, u, vh, m, n, width))
     if vh is not None:
         # Merely normalising the columns would give no U that is orthogonal where values vanish.
-        tau = qr.geqrf(u)
-        is_flipped = u.diagonal(0, 1, 2).real[:, :n, None] < 0
-        qr.orgqr(u, tau)
-        vh = cupy.where(is_flipped, -vh, vh)
+        vh *= qr.replace_by_q(u)[:, :n]
     return info, s, u, vh
 
 

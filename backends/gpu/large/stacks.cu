@@ -1,6 +1,7 @@
 // The passes over a stack of matrices that come before and after a factorisation.
 
 #include "../scaling.cuh"
+#include "../search.cuh"
 
 constexpr int SIDE = 32;
 enum Diagonal { AS_GIVEN, ONES, REAL_PARTS };
@@ -67,7 +68,7 @@ extern "C" __global__ void restore(real* values, index_t count, index_t n, const
 }
 
 // Fills with NaN each matrix whose size is not finite.
-extern "C" __global__ void spoil(scalar* a, index_t length, index_t parts, const int* sizes) {
+extern "C" __global__ void fill_nan(scalar* a, index_t length, index_t parts, const int* sizes) {
   const index_t item = blockIdx.x / parts, first = blockIdx.x % parts * blockDim.x + threadIdx.x;
   if (sizes[item] < INFINITE_SIZE) return;
   for (index_t i = first; i < length; i += parts * blockDim.x) {
@@ -78,14 +79,10 @@ extern "C" __global__ void spoil(scalar* a, index_t length, index_t parts, const
 // A block gives the first j below n for which fails(j), counted from 1, or 0.
 template <typename Fails>
 INLINE void find_first(int n, Fails fails, int* position) {
-  __shared__ int first;
-  if (threadIdx.x == 0) first = n;
-  __syncthreads();
-  for (int j = threadIdx.x; j < n; j += blockDim.x) {
-    if (fails(j)) atomicMin(&first, j);
-  }
-  __syncthreads();
-  if (threadIdx.x == 0) *position = first == n ? 0 : first + 1;
+  int own = n;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) own = fails(j) ? min(own, j) : own;
+  const int first = first_of_block(own, n);
+  if (threadIdx.x == 0) *position = first;
 }
 
 extern "C" __global__ void first_zero(const scalar* x, index_t step, index_t along, index_t n,
@@ -108,6 +105,18 @@ extern "C" __global__ void has_graded_diagonal(const scalar* a, index_t n, int* 
   if (threadIdx.x == 0) answers[blockIdx.x] = least > 0 && largest - least > SPAN;
 }
 
+// A block of up to 256 threads takes a column that should have length 1.
+extern "C" __global__ void has_wrong_length(const scalar* columns, index_t m, bool* answers) {
+  __shared__ double sums[256];
+  double sum = 0;
+  for (index_t i = threadIdx.x; i < m; i += blockDim.x) sum += abs2(columns[blockIdx.x * m + i]);
+  sums[threadIdx.x] = sum;
+  __syncthreads();
+  if (threadIdx.x > 0) return;
+  for (int k = 1; k < blockDim.x; ++k) sum += sums[k];
+  answers[blockIdx.x] = fabs(sum - 1) >= (32 + 8 * sqrt(real(m))) * EPSILON;
+}
+
 // After potrf on upper triangles. Unlike LAPACK, cuSOLVER may use the rest as scratch space. Its
 // `info` misses most non-finite input, so that becomes the first pivot that is not in (0, inf).
 extern "C" __global__ void finish_cholesky(scalar* a, index_t n, index_t parts, int* info) {
@@ -126,14 +135,14 @@ extern "C" __global__ void finish_cholesky(scalar* a, index_t n, index_t parts, 
   find_first(n, fails, info + item);
 }
 
-// Adds their adjoints to dense matrices, or else mirrors their upper triangles.
+// Of dense matrices, a quarter of X + X^H, or else the upper triangle mirrored.
 extern "C" __global__ void hermitian(const scalar* x, scalar* out, index_t size, index_t n,
-                                     index_t is_summed, double scale) {
+                                     index_t is_summed) {
   const index_t k = index_t(blockIdx.x) * blockDim.x + threadIdx.x, gap = k % n - k / n % n;
   if (k >= size) return;
   const scalar own = x[k], other = conj(x[k + gap * (n - 1)]);
   const scalar mirrored = gap == 0 ? scalar(re(own)) : gap > 0 ? own : other;
-  out[k] = (is_summed ? own + other : mirrored) * real(scale);
+  out[k] = is_summed ? (own + other) * real(0.25) : mirrored;
 }
 
 extern "C" __global__ void addresses(index_t first, index_t step, const index_t* items,

@@ -14,6 +14,7 @@ from phi.backends.gpu.strides import strides_of
 from phi.core.dtypes import DType
 
 FAR = 2**62  # as the edge of a band: none
+_FILE = "large/stacks.cu"
 _SIDE = 32  # of a block's square in `copy_band`
 _THREADS = 256
 
@@ -50,7 +51,7 @@ def _band_copier(
     """Pack the arguments once, since each costs time in a launch. The last result holds them."""
     count, m, n = shape
     packed = np.array([*(stride // dtype.itemsize for stride in strides), m, n, *band], np.int64)
-    kernel = compiler.kernel("large/stacks.cu", "copy_band", dtype)
+    kernel = compiler.kernel(_FILE, "copy_band", dtype)
     grid = (count * -(-m // _SIDE) * -(-n // _SIDE),)
     return kernel, grid, cupy.cuda.function.CPointer(packed.ctypes.data), packed
 
@@ -76,6 +77,14 @@ def has_graded_diagonal(a: Any) -> Any:
     return answers
 
 
+def has_wrong_length(columns: Any) -> Any:
+    """Tell of each column whether its length is further from 1 than rounding explains."""
+    answers, m = cupy.ndarray(columns.shape[:2], bool), columns.shape[2]
+    threads = min(32 * (m // 256 + 1), _THREADS)
+    _kernel("has_wrong_length", columns)((answers.size,), (threads,), (columns, m, answers))
+    return answers
+
+
 def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any]:
     sizes = cupy.zeros(len(x), np.int32)
     band = (0, FAR, Diagonal.REAL_PARTS) if is_hermitian else ()
@@ -85,13 +94,13 @@ def normalised(x: Any, is_hermitian: bool) -> tuple[Any, Any]:
 
 
 def restore(values: Any, sizes: Any, info: Any) -> None:
-    blocks = -(-values.size // _THREADS)
-    _kernel("restore", values)((blocks,), (_THREADS,), (values, *values.shape, sizes, info))
+    arguments = (values, *values.shape, sizes, info)
+    compiler.run_per_element(_FILE, "restore", values.dtype, values.size, arguments)
 
 
-def spoil(a: Any, sizes: Any) -> None:
+def fill_nan(a: Any, sizes: Any) -> None:
     """Fill with NaN the matrices for which `copy` gave a size that is not finite."""
-    _over_elements("spoil", a, sizes)
+    _over_elements("fill_nan", a, sizes)
 
 
 def _over_elements(name: str, a: Any, *more: Any) -> None:
@@ -111,7 +120,7 @@ def pointers(stack: Any, items: Any = None) -> Any:
     count = len(stack if items is None else items)
     out = cupy.ndarray(count, np.int64)
     arguments = (stack.data.ptr, stack.strides[0], items, count, out)
-    _kernel("addresses", stack)((-(-count // _THREADS),), (_THREADS,), arguments)
+    compiler.run_per_element(_FILE, "addresses", stack.dtype, count, arguments)
     return out
 
 
@@ -121,4 +130,4 @@ def parts(total: int, limit: int) -> list[tuple[int, int]]:
 
 
 def _kernel(name: str, x: Any) -> Any:
-    return compiler.kernel("large/stacks.cu", name, x.dtype)
+    return compiler.kernel(_FILE, name, x.dtype)

@@ -5,11 +5,11 @@
 // that all threads keep working as it shrinks.
 
 #include "../scaling.cuh"
-#include "block.cuh"
+#include "algorithms/block.cuh"
 
 constexpr int SIDE = 16;
 
-KERNEL(SIDE * SIDE) cholesky(const scalar* x, scalar* out, Batch<2> batch, int* alarm,
+KERNEL(SIDE * SIDE) cholesky(const scalar* x, scalar* out, Batch<2> batch, int* flag,
                              int* status) {
   __shared__ scalar columns[2][TILES * SIDE];  // used by turns, so a step needs one barrier
   const int n = batch.numbers[0], is_upper = batch.numbers[1];
@@ -65,5 +65,5 @@ KERNEL(SIDE * SIDE) cholesky(const scalar* x, scalar* out, Batch<2> batch, int* 
       line[c * SIDE * column] = failure ? not_a_number() : 0;
     }
   }
-  batch.report(failure, alarm, status);
+  batch.report(failure, flag, status);
 }

@@ -1,9 +1,9 @@
 // L L^H X = B. An upper factor comes transposed, and is to be conjugated.
 
-#include "substitution.cuh"
+#include "algorithms/substitution.cuh"
 
 KERNEL(THREADS) cholesky_solve(const scalar* x, const scalar* y, scalar* out, Batch<3> batch,
-                               int* alarm, int* status) {
+                               int* flag, int* status) {
   const auto [n, k, is_conjugated] = batch.numbers;
   const View l = batch.input(1, y);
   Solution solution(n, k, batch.part(), batch.input(0, x));
@@ -12,5 +12,5 @@ KERNEL(THREADS) cholesky_solve(const scalar* x, const scalar* y, scalar* out, Ba
     const View triangle = is_second ? l.transposed() : l;
     solution.substitute({triangle, bool(is_second), false, is_second != is_conjugated});
   }
-  solution.finish(out, batch, alarm, status);
+  solution.finish(out, batch, flag, status);
 }

@@ -1,7 +1,7 @@
 // The first step of the gradients of Cholesky and QR: the Hermitian matrix whose lower triangle is
 // that of L^H tril(dL) - dQ^T conj(Q). L is n x n and Q is m x n. Either gradient may be null.
 
-#include "product.cuh"
+#include "algorithms/product.cuh"
 
 KERNEL(THREADS) hermitian_product(const scalar* l, const scalar* l_grad, const scalar* q,
                                   const scalar* q_grad, scalar* out, Batch<2> batch) {

@@ -6,28 +6,18 @@ from typing import Any
 
 from phi.backends.common.linalg.solvers import as_stack
 from phi.backends.gpu import GpuContext
-from phi.backends.gpu.launch import run
-from phi.backends.gpu.medium import designs
+from phi.backends.gpu.launch import kernel_of, run
+from phi.backends.gpu.medium import configs
 
-
-def cholesky_medium(ctx: GpuContext, x: Any, upper: bool) -> Any:
-    return run(ctx, designs.medium_cholesky, (x,), upper)
-
-
-def cholesky_solve_medium(ctx: GpuContext, x: Any, y: Any, upper: bool) -> Any:
-    return run(ctx, designs.medium_cholesky_solve, (x, y), upper)
-
-
-def triangular_solve_medium(
-    ctx: GpuContext, x: Any, y: Any, upper: bool, transpose: bool, unitriangular: bool
-) -> Any:
-    return run(ctx, designs.medium_triangular_solve, (x, y), upper, transpose, unitriangular)
+cholesky_medium = kernel_of(configs.medium_cholesky)
+cholesky_solve_medium = kernel_of(configs.medium_cholesky_solve)
+triangular_solve_medium = kernel_of(configs.medium_triangular_solve)
 
 
 def solve_medium(ctx: GpuContext, x: Any, y: Any) -> Any:
     factors, pivots = ctx.solvers.getrf(as_stack(x))
     operands = (factors.reshape(x.shape), y, pivots.reshape(x.shape[:-1]))
-    return run(ctx, designs.solving_by_factors, operands)
+    return run(ctx, configs.solving_by_factors, operands)
 
 
 def inverse_medium(ctx: GpuContext, x: Any) -> Any:
@@ -35,4 +25,4 @@ def inverse_medium(ctx: GpuContext, x: Any) -> Any:
 
 
 def matmul_medium(ctx: GpuContext, x: Any, y: Any) -> Any:
-    return run(ctx, designs.product, (x, y, None))
+    return run(ctx, configs.product, (x, y, None))

@@ -1,6 +1,6 @@
 // An m x k times a k x n matrix, plus an addend unless that is null.
 
-#include "product.cuh"
+#include "algorithms/product.cuh"
 
 KERNEL(THREADS) matmul(const scalar* x, const scalar* y, const scalar* addend, scalar* out,
                        Batch<3> batch) {

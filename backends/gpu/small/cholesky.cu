@@ -1,7 +1,7 @@
 // A = L L^H, from the lower triangle of an N x N matrix. The upper factor is the transpose of the
 // lower factor of the transpose, so it needs only another layout.
 
-#include "matrix.cuh"
+#include "algorithms/matrix.cuh"
 
 using A = Matrix<N, N>;
 using Input = Tile<0, N, N>;
@@ -9,7 +9,7 @@ using Output = Tile<1, N, N>;
 constexpr int ROOM = most(Input::ROOM, Output::ROOM);
 static_assert(A::HEIGHT >= A::WIDTH, "the lanes of a column must agree on the register of a row");
 
-// Returns the order of the first leading minor that fails, or 0. Spoils the upper triangle.
+// Returns the order of the first leading minor that fails, or 0. Overwrites the upper triangle.
 INLINE int factor(A& a) {
   int failure = 0;
   in_stages<N, A::WIDTH>([&](auto first, int j) {
@@ -36,11 +36,9 @@ INLINE int factor(A& a) {
   return failure;
 }
 
-KERNEL(ROOM) cholesky(const scalar* x, scalar* out, Batch batch, int* alarm, int* status) {
+KERNEL(ROOM) cholesky(const scalar* x, scalar* out, Batch batch, int* flag, int* status) {
   if (batch.is_past_end()) return;
-  const Input input(room_of_warp<ROOM>());
-  input.start_load<LOWER_PART>(x, batch);
-  finish_loads();
+  const auto input = loaded<Input, ROOM, LOWER_PART>(x, batch);
 
   A a;
   a.read(input);
@@ -50,5 +48,5 @@ KERNEL(ROOM) cholesky(const scalar* x, scalar* out, Batch batch, int* alarm, int
   });
   if (failure) a.fill(not_a_number());
   a.store(Output(input.room), out, batch);
-  batch.report(failure, alarm, status);
+  batch.report(failure, flag, status);
 }

@@ -1,6 +1,6 @@
 // The gradient of cholesky.cu, by the formula of phi.rules.cholesky.
 
-#include "substitution.cuh"
+#include "algorithms/substitution.cuh"
 
 using S = Matrix<N, N>;
 using Factor = Tile<0, N, N>;

@@ -1,13 +1,13 @@
 // L L^H X = B for K right-hand sides. An upper factor comes transposed, and is to be CONJUGATED.
 
-#include "substitution.cuh"
+#include "algorithms/substitution.cuh"
 
 using Right = Tile<0, N, K>;
 using Factor = Tile<1, N, N>;
 using Output = Tile<2, N, K>;
 constexpr int ROOM = Factor::ROOM + most(Right::ROOM, Output::ROOM);
 
-KERNEL(ROOM) cholesky_solve(const scalar* x, const scalar* y, scalar* out, Batch batch, int* alarm,
+KERNEL(ROOM) cholesky_solve(const scalar* x, const scalar* y, scalar* out, Batch batch, int* flag,
                             int* status) {
   if (batch.is_past_end()) return;
   const Factor factor(room_of_warp<ROOM>());
@@ -24,5 +24,5 @@ KERNEL(ROOM) cholesky_solve(const scalar* x, const scalar* y, scalar* out, Batch
   substitute<BACKWARD>(b, [&](int i, int j) { return conj(l(j, i)); });
   if (failure) b.fill(not_a_number());
   b.store(Output(right.room), out, batch);
-  batch.report(failure, alarm, status);
+  batch.report(failure, flag, status);
 }

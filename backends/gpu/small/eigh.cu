@@ -1,17 +1,15 @@
 // The eigenvalues, and if VECTORS the vectors, of a Hermitian matrix's UPPER or lower triangle.
 
-#include "jacobi.cuh"
+#include "algorithms/jacobi.cuh"
 
 using Input = Tile<0, N, N>;
 using Output = Tile<2, N, N>;
 constexpr int ROOM = most(Input::ROOM, Output::ROOM);
 
-KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, int* alarm,
+KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, int* flag,
                   int* status) {
   if (batch.is_past_end()) return;
-  const Input input(room_of_warp<ROOM>());
-  input.start_load<UPPER ? UPPER_PART : LOWER_PART>(x, batch);
-  finish_loads();
+  const auto input = loaded<Input, ROOM, UPPER ? UPPER_PART : LOWER_PART>(x, batch);
 
   using J = Jacobi<N, N, true, true>;
   J jacobi([&](int i, int j) {
@@ -40,7 +38,7 @@ KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, i
     const real first_size = fmax(fabs(first), jacobi.scales[0]);
     return Corner::of(first, second, off, first_size, fmax(fabs(second), jacobi.scales[1]));
   });
-  batch.report(jacobi.failure, alarm, status);
+  batch.report(jacobi.failure, flag, status);
 
   real found[2];
   UNROLLED for (int c = 0; c < 2; ++c) {

@@ -1,98 +1,33 @@
-"""The kernels that ops.yaml registers. Each launches the design of the same name."""
+"""The kernels that ops.yaml registers. Each is one launch, as `configs.py` describes it."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from phi.backends.common.linalg.lu import check_pivots
 from phi.backends.gpu import GpuContext
-from phi.backends.gpu.design import Design
-from phi.backends.gpu.launch import prepared, run
-from phi.backends.gpu.small import designs
+from phi.backends.gpu.launch import kernel_of, run
+from phi.backends.gpu.small import configs
 
-
-def cholesky_small(ctx: GpuContext, x: Any, upper: bool) -> Any:
-    return run(ctx, designs.small_cholesky, (x,), upper)
-
-
-def cholesky_grad_small(ctx: GpuContext, out: Any, out_grad: Any, upper: bool) -> Any:
-    return run(ctx, designs.small_cholesky_grad, (out, out_grad), upper)
-
-
-def cholesky_solve_small(ctx: GpuContext, x: Any, y: Any, upper: bool) -> Any:
-    return run(ctx, designs.small_cholesky_solve, (x, y), upper)
-
-
-def triangular_solve_small(
-    ctx: GpuContext, x: Any, y: Any, upper: bool, transpose: bool, unitriangular: bool
-) -> Any:
-    return run(ctx, designs.small_triangular_solve, (x, y), upper, transpose, unitriangular)
-
-
-def lu_small(ctx: GpuContext, x: Any, pivot: bool) -> Any:
-    return run(ctx, designs.small_lu, (x,), pivot)
-
-
-def lu_unpack_small(
-    ctx: GpuContext, x: Any, y: Any, unpack_ludata: bool, unpack_pivots: bool
-) -> Any:
-    launch = prepared(ctx, designs.small_lu_unpack, (x, y), unpack_ludata, unpack_pivots)
-    # A bad pivot is a wrong argument, which raises under every `errstate`.
-    results, is_suspect = launch.with_verdict(ctx, x, y)
-    if is_suspect:
-        check_pivots(ctx, y, x.shape[-2])
-    return results
-
-
-def solve_small(ctx: GpuContext, x: Any, y: Any) -> Any:
-    return run(ctx, designs.small_solve, (x, y))
-
-
-def inverse_small(ctx: GpuContext, x: Any) -> Any:
-    return run(ctx, designs.small_inverse, (x,))
-
-
-def det_small(ctx: GpuContext, x: Any) -> Any:
-    return run(ctx, designs.small_det, (x,))
-
-
-def slogdet_small(ctx: GpuContext, x: Any) -> Any:
-    return run(ctx, designs.small_slogdet, (x,))
-
-
-def qr_small(ctx: GpuContext, x: Any, mode: str) -> Any:
-    return run(ctx, designs.small_qr, (x,), mode)
-
-
-def qr_reflection_signs_small(ctx: GpuContext, x: Any) -> Any:
-    return run(ctx, designs.small_qr_reflection_signs, (x,))
+cholesky_small = kernel_of(configs.small_cholesky)
+cholesky_grad_small = kernel_of(configs.small_cholesky_grad)
+cholesky_solve_small = kernel_of(configs.small_cholesky_solve)
+triangular_solve_small = kernel_of(configs.small_triangular_solve)
+lu_small = kernel_of(configs.small_lu)
+lu_unpack_small = kernel_of(configs.small_lu_unpack)
+solve_small = kernel_of(configs.small_solve)
+inverse_small = kernel_of(configs.small_inverse)
+det_small = kernel_of(configs.small_det)
+slogdet_small = kernel_of(configs.small_slogdet)
+qr_small = kernel_of(configs.small_qr)
+qr_reflection_signs_small = kernel_of(configs.small_qr_reflection_signs)
+matmul_small = kernel_of(configs.small_matmul)
+eigh_small = kernel_of(configs.small_eigh)
+eigvalsh_small = kernel_of(configs.small_eigvalsh)
+svd_small = kernel_of(configs.small_svd)
+svdvals_small = kernel_of(configs.small_svdvals)
 
 
 def qr_grad_small(
     ctx: GpuContext, x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, mode: str
 ) -> Any:
-    return run(ctx, _qr_grad_without_x, (q, r, q_grad, r_grad), mode)
-
-
-def _qr_grad_without_x(q: Any, *others: Any) -> Design | None:
-    return designs.small_qr_grad(q, q, *others)  # the `when` has seen that `x` is like `q`
-
-
-def matmul_small(ctx: GpuContext, x: Any, y: Any) -> Any:
-    return run(ctx, designs.small_matmul, (x, y))
-
-
-def eigh_small(ctx: GpuContext, x: Any, UPLO: str) -> Any:
-    return run(ctx, designs.small_eigh, (x,), UPLO)
-
-
-def eigvalsh_small(ctx: GpuContext, x: Any, UPLO: str) -> Any:
-    return run(ctx, designs.small_eigvalsh, (x,), UPLO)
-
-
-def svd_small(ctx: GpuContext, x: Any, full_matrices: bool) -> Any:
-    return run(ctx, designs.small_svd, (x,), full_matrices)
-
-
-def svdvals_small(ctx: GpuContext, x: Any) -> Any:
-    return run(ctx, designs.small_svdvals, (x,))
+    return run(ctx, configs.qr_grad_of_factors, (q, r, q_grad, r_grad))

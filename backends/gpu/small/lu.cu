@@ -1,6 +1,6 @@
 // P L U of an M x N matrix, or L U unless PIVOT.
 
-#include "elimination.cuh"
+#include "algorithms/elimination.cuh"
 
 using Input = Tile<0, M, N>;
 using Output = Tile<1, M, N>;
@@ -8,10 +8,8 @@ constexpr int ROOM = most(Input::ROOM, Output::ROOM);
 
 KERNEL(ROOM) lu(const scalar* x, scalar* out, int* pivots, int* infos, Batch batch) {
   if (batch.is_past_end()) return;
-  const Input input(room_of_warp<ROOM>());
+  const auto input = loaded<Input, ROOM>(x, batch);
   const Output output(input.room);
-  input.start_load(x, batch);
-  finish_loads();
 
   Elimination<Matrix<M, N>, PIVOT> lu;
   lu.a.read(input);

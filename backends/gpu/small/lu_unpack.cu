@@ -1,6 +1,6 @@
 // The matrices P, if PERMUTATION, and L and U, if TRIANGLES, from the results of an M x N LU.
 
-#include "matrix.cuh"
+#include "algorithms/matrix.cuh"
 
 constexpr int K = least(M, N);
 using Input = Tile<0, M, N>;
@@ -12,7 +12,7 @@ constexpr int ROOM =
 
 // A pivot that is out of range is a failure.
 KERNEL(ROOM) lu_unpack(const scalar* x, const int* pivots, scalar* pmat, scalar* l, scalar* u,
-                       Batch batch, int* alarm, int* status) {
+                       Batch batch, int* flag, int* status) {
   if (batch.is_past_end()) return;
   const Input input(room_of_warp<ROOM>());
   if (TRIANGLES) input.start_load(x, batch);
@@ -31,7 +31,7 @@ KERNEL(ROOM) lu_unpack(const scalar* x, const int* pivots, scalar* pmat, scalar*
       places[r] = places[r] == j ? other : places[r] == other ? j : places[r];
     }
   }
-  batch.report(is_outside, alarm, status);
+  batch.report(is_outside, flag, status);
 
   if constexpr (TRIANGLES) {
     finish_loads();

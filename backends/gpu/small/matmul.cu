@@ -1,6 +1,6 @@
 // The product of an M x K and a K x N matrix.
 
-#include "matrix.cuh"
+#include "algorithms/matrix.cuh"
 
 using Left = Tile<0, M, K>;
 using Right = Tile<1, K, N>;

@@ -1,6 +1,6 @@
 // Q R of an M x N matrix, where R has K rows, and Q has K columns if VECTORS.
 
-#include "householder.cuh"
+#include "algorithms/householder.cuh"
 
 using Input = Tile<0, M, N>;
 using Orthogonal = Tile<1, M, K>;
@@ -9,9 +9,7 @@ constexpr int ROOM = most(Input::ROOM, most(Orthogonal::ROOM, Triangle::ROOM));
 
 KERNEL(ROOM) qr(const scalar* x, scalar* q, scalar* r, Batch batch) {
   if (batch.is_past_end()) return;
-  const Input input(room_of_warp<ROOM>());
-  input.start_load(x, batch);
-  finish_loads();
+  const auto input = loaded<Input, ROOM>(x, batch);
 
   Householder<Matrix<M, N>> qr;
   qr.a.read(input);

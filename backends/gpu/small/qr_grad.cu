@@ -1,7 +1,7 @@
 // The gradient of qr.cu for a square R, by the formula of phi.rules.qr. It reads the gradient of Q
 // if HAS_Q_GRAD, and that of R if HAS_R_GRAD.
 
-#include "substitution.cuh"
+#include "algorithms/substitution.cuh"
 
 using Orthogonal = Tile<0, M, N>;
 using Triangle = Tile<1, N, N>;
@@ -12,7 +12,7 @@ constexpr int FIRST_ROOM = most(Orthogonal::ROOM, Output::ROOM);
 constexpr int ROOM = FIRST_ROOM + Triangle::ROOM + OrthogonalSeed::ROOM + TriangleSeed::ROOM;
 
 KERNEL(ROOM) qr_grad(const scalar* qs, const scalar* rs, const scalar* q_grads,
-                     const scalar* r_grads, scalar* x_grad, Batch batch, int* alarm, int* status) {
+                     const scalar* r_grads, scalar* x_grad, Batch batch, int* flag, int* status) {
   if (batch.is_past_end()) return;
   const Orthogonal q(room_of_warp<ROOM>());
   const Triangle r(q.room + FIRST_ROOM);
@@ -47,5 +47,5 @@ KERNEL(ROOM) qr_grad(const scalar* qs, const scalar* rs, const scalar* q_grads,
   const Output output(q.room);
   b.write([&](int i, int j, scalar x) { output(j, i) = conj(x); });
   output.store(x_grad, batch);
-  batch.report(failure, alarm, status);
+  batch.report(failure, flag, status);
 }

@@ -1,15 +1,13 @@
 // -1 for each column that qr.cu leaves unreflected. On the same grid, it rounds in the same way.
 
-#include "householder.cuh"
+#include "algorithms/householder.cuh"
 
 using A = Matrix<M, N>;
 using Input = Tile<0, M, N>;
 
 KERNEL(Input::ROOM) qr_reflection_signs(const scalar* x, scalar* out, Batch batch) {
   if (batch.is_past_end()) return;
-  const Input input(room_of_warp<Input::ROOM>());
-  input.start_load(x, batch);
-  finish_loads();
+  const auto input = loaded<Input, Input::ROOM>(x, batch);
 
   Householder<A> qr;
   qr.a.read(input);

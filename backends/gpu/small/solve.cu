@@ -1,13 +1,13 @@
 // A X = B for K right-hand sides.
 
-#include "lu_solving.cuh"
+#include "algorithms/lu_solving.cuh"
 
 using Square = Tile<0, N, N>;
 using Right = Tile<1, N, K, RIGHT_DOWN>;
 using Output = Tile<2, N, K, RIGHT_DOWN>;
 constexpr int ROOM = Square::ROOM + most(Right::ROOM, Output::ROOM);
 
-KERNEL(ROOM) solve(const scalar* x, const scalar* y, scalar* out, Batch batch, int* alarm,
+KERNEL(ROOM) solve(const scalar* x, const scalar* y, scalar* out, Batch batch, int* flag,
                    int* status) {
   if (batch.is_past_end()) return;
   const Square square(room_of_warp<ROOM>());
@@ -17,6 +17,6 @@ KERNEL(ROOM) solve(const scalar* x, const scalar* y, scalar* out, Batch batch, i
   finish_loads();
 
   Matrix<N, K, RIGHT_DOWN> solution;
-  batch.report(solve_by_lu(square, right, solution), alarm, status);
+  batch.report(solve_by_lu(square, right, solution), flag, status);
   solution.store(Output(right.room), out, batch);
 }

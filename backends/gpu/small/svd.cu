@@ -3,8 +3,8 @@
 // U is the Q of the sorted columns of A V, on a grid that is QR_DOWN high. Merely normalising them
 // would give no U that is orthogonal where singular values vanish, nor any columns beyond N.
 
-#include "householder.cuh"
-#include "jacobi.cuh"
+#include "algorithms/householder.cuh"
+#include "algorithms/jacobi.cuh"
 
 using Input = Tile<0, M, N>;
 using Left = Tile<1, M, K, QR_DOWN>;
@@ -23,12 +23,10 @@ INLINE real column_norm(const W& w, int c) {
   return sqrt(W::sum_down(squares)) * power_of_two(exponent);
 }
 
-KERNEL(ROOM) svd(const scalar* x, scalar* u, real* s, scalar* vh, Batch batch, int* alarm,
+KERNEL(ROOM) svd(const scalar* x, scalar* u, real* s, scalar* vh, Batch batch, int* flag,
                  int* status) {
   if (batch.is_past_end()) return;
-  const Input input(room_of_warp<ROOM>());
-  input.start_load(x, batch);
-  finish_loads();
+  const auto input = loaded<Input, ROOM>(x, batch);
 
   J jacobi(input);
   const auto product = [&](int i, int j) { return J::dot(jacobi.w, i, jacobi.w, j); };
@@ -36,7 +34,7 @@ KERNEL(ROOM) svd(const scalar* x, scalar* u, real* s, scalar* vh, Batch batch, i
     const real first = W::sum_down(re(product(0, 0))), second = W::sum_down(re(product(1, 1)));
     return Corner::of_columns(first, second, W::sum_down(product(0, 1)), W::ROWS / 16);
   });
-  batch.report(jacobi.failure, alarm, status);
+  batch.report(jacobi.failure, flag, status);
 
   const real keys[2] = {-column_norm(jacobi.w, 0), -column_norm(jacobi.w, 1)};
   const int ranks[2] = {jacobi.rank(keys, 0), jacobi.rank(keys, 1)};

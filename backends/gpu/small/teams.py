@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from phi.backends.gpu.compiler import runs_cuda
-from phi.backends.gpu.design import SHARED_BYTES, WARP, Shape
+from phi.backends.gpu.launch_config import SHARED_BYTES, WARP, Shape
 from phi.core.dtypes import DType
 
 Cost = Callable[[int, int, int, int], float]

@@ -1,6 +1,6 @@
 // T X = B for an N x N triangle and K right-hand sides, with the flags UPPER and UNIT.
 
-#include "substitution.cuh"
+#include "algorithms/substitution.cuh"
 
 using Triangle = Tile<0, N, N>;
 using Right = Tile<1, N, K>;
@@ -8,7 +8,7 @@ using Output = Tile<2, N, K>;
 constexpr int ROOM = Triangle::ROOM + most(Right::ROOM, Output::ROOM);
 
 KERNEL(ROOM) triangular_solve(const scalar* x, const scalar* y, scalar* out, Batch batch,
-                              int* alarm, int* status) {
+                              int* flag, int* status) {
   if (batch.is_past_end()) return;
   const Triangle triangle(room_of_warp<ROOM>());
   const Right right(triangle.room + Triangle::ROOM);
@@ -22,5 +22,5 @@ KERNEL(ROOM) triangular_solve(const scalar* x, const scalar* y, scalar* out, Bat
   substitute<UPPER ? BACKWARD : FORWARD, UNIT>(b, triangle);
   if (failure) b.fill(not_a_number());
   b.store(Output(right.room), out, batch);
-  if (!UNIT) batch.report(failure, alarm, status);
+  if (!UNIT) batch.report(failure, flag, status);
 }

@@ -61,7 +61,7 @@ class Kernel:
         """Where it was registered, as `file:line`; for a built-in, where it is defined."""
         target = self.implementation
         if self.is_builtin and type(target) is Reference and not target.is_in_namespace:
-            code = target.function.__code__
+            code = inspect.unwrap(target.function).__code__
             return f"{code.co_filename}:{code.co_firstlineno}"
         return str(self.place)
 

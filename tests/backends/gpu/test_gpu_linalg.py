@@ -49,7 +49,7 @@ from support import (
 
 import phi
 from phi.backends.gpu.large import routes
-from phi.backends.gpu.medium import designs
+from phi.backends.gpu.medium import configs
 from phi.errors import InvalidArgument, LinAlgError
 
 if why_unavailable("gpu"):
@@ -68,7 +68,7 @@ def _follow_the_route(request, monkeypatch):
             if name.startswith("loops_"):
                 monkeypatch.setattr(routes, name, lambda *_: case.route == "loop")
     elif case and case.route:
-        monkeypatch.setattr(designs, "_MAX_MATMUL_CUBES", 4096)  # for a batch of 131
+        monkeypatch.setattr(configs, "_MAX_MATMUL_CUBES", 4096)  # for a batch of 131
 
 
 def is_small(gpu, case):
@@ -375,14 +375,14 @@ def test_a_faulty_item_is_named_and_harms_no_other(gpu, case):
         with phi.errstate(linalg="nan" if fails else "raise"):
             after = case.run(gpu, *inputs)
         assert_same_bits([y[others] for y in after], [y[others] for y in before])
-        spoilt = np.hstack([y[faulty].reshape(len(faulty), y[0].size) for y in after])
+        of_faulty = np.hstack([y[faulty].reshape(len(faulty), y[0].size) for y in after])
         if fails:
-            assert np.isnan(spoilt).all()
+            assert np.isnan(of_faulty).all()
         elif np.isnan(fault):
-            assert np.isnan(spoilt).any(axis=1).all()
+            assert np.isnan(of_faulty).any(axis=1).all()
         elif fault == 0 and case.name in ("det", "slogdet", "lu"):
             assert np.array_equal(after[-1][faulty], outputs_of(case.op(*inputs))[-1][faulty])
-    assert_same_bits(case.run(gpu, *clean), before)  # no alarm is left ringing
+    assert_same_bits(case.run(gpu, *clean), before)  # the failure flag is not left set
 
 
 @each_case(["lu_unpack"], FEW)

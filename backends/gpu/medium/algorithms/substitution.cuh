@@ -4,8 +4,9 @@
 // A step goes DEPTH columns further through a triangle. The warp that has its diagonal solves for
 // those rows, and the warps below it then subtract them.
 
-#include "../scaling.cuh"
-#include "../warp.cuh"
+#include "../../scaling.cuh"
+#include "../../search.cuh"
+#include "../../warp.cuh"
 #include "block.cuh"
 
 struct Triangle {
@@ -88,23 +89,13 @@ struct Solution {
     }
   }
 
-  // Returns the position, from 1, of the first zero on a diagonal, or 0.
-  INLINE int first_zero() const {
-    __shared__ int first;
-    if (threadIdx.x == 0) first = THREADS;
-    if (!__syncthreads_or(zero < THREADS)) return 0;
-    atomicMin(&first, zero);
-    __syncthreads();
-    return first + 1;
-  }
-
-  template <typename Items>
-  INLINE void finish(scalar* out, const Items& batch, int* alarm, int* status) const {
-    const int failure = first_zero();
+  template <int NUMBERS>
+  INLINE void finish(scalar* out, const Batch<NUMBERS>& batch, int* flag, int* status) const {
+    const int failure = first_of_block(zero, THREADS);
     out += (batch.item() * n + row()) * k + first_column;
     UNROLLED for (int c = 0; c < COLUMNS; ++c) {
       if (is_inside(c)) out[c] = failure ? not_a_number() : at[c];
     }
-    batch.report(failure, alarm, status);
+    batch.report(failure, flag, status);
   }
 };

@@ -3,7 +3,8 @@
 // Warps share nothing, so no kernel has a block barrier. The teams of a warp take every branch that
 // holds a shuffle together, and those beyond the end of the batch repeat its last item.
 
-#include "../warp.cuh"
+#include "../../batch.cuh"
+#include "../../warp.cuh"
 
 constexpr int TEAMS = WARP / TEAM;
 
@@ -14,15 +15,8 @@ __device__ constexpr int ceiling(int a, int b) { return (a + b - 1) / b; }
 INLINE int own_lane() { return threadIdx.x % TEAM; }
 INLINE int own_team() { return threadIdx.x % WARP / TEAM; }
 
-// In elements. `step` leads from one item to the next, and is 0 if one serves them all.
-struct Strides {
-  index_t step, row, column;
-};
-
-struct Batch {
-  index_t count;
-  Strides operands[5];
-  index_t unused, misfits;  // a bit for each input that does not lie as LAYOUTS says
+struct Batch : Items {
+  index_t misfits;  // a bit for each input that does not lie as LAYOUTS says
 
   INLINE index_t first_of_warp() const {
     return (index_t(blockIdx.x) * (blockDim.x / WARP) + threadIdx.x / WARP) * TEAMS;
@@ -34,11 +28,8 @@ struct Batch {
   INLINE bool has_item() const { return first_of_warp() + own_team() < count; }
   INLINE bool leads() const { return own_lane() == 0 && has_item(); }
 
-  // A failure sets `alarm` and is described in `status`. Either may be null.
-  INLINE void report(int failure, int* alarm, int* status) const {
-    if (!leads()) return;
-    if (status) status[item()] = failure;
-    if (failure && alarm) *alarm = 1;
+  INLINE void report(int failure, int* flag, int* status) const {
+    if (leads()) report_item(item(), failure, flag, status);
   }
 };
 

@@ -110,3 +110,12 @@ struct Tile {
     }
   }
 };
+
+// Loads a kernel's only input into the start of the warp's ROOM, and waits for it.
+template <typename Input, int ROOM, Part PART = WHOLE>
+INLINE Input loaded(const scalar* source, const Batch& batch) {
+  const Input input(room_of_warp<ROOM>());
+  input.template start_load<PART>(source, batch);
+  finish_loads();
+  return input;
+}

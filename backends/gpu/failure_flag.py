@@ -1,4 +1,4 @@
-"""Launching a kernel that can fail, at the least cost for the usual case in which it does not.
+"""Finding out whether a kernel failed, at the least cost for the usual case in which it did not.
 
 The kernel sets a flag in pinned host memory. Reading that needs only a wait for the stream, where
 a status array needs an allocation, a reduction and a copy as well.
@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.devices import failures
 from phi.core.devices.context import Context
 
 Dims = tuple[int, ...]
@@ -25,7 +24,7 @@ _SHORT_STATUS = 4096  # bytes
 _spare: deque[Any] = deque()
 
 
-class _Alarm:
+class _FailureFlag:
     """One thread's flag, and its copy of a status.
 
     A kernel whose wait was interrupted may set the flag during a later call.
@@ -39,22 +38,22 @@ class _Alarm:
             memory = _spare.pop()
         except IndexError:
             memory = cuda.alloc_pinned_memory(4 + _SHORT_STATUS)
-        self.flag = np.frombuffer(memory, np.int32, 1).data
+        self.value = np.frombuffer(memory, np.int32, 1).data
         self.status = np.frombuffer(memory, np.uint8, _SHORT_STATUS, 4).data
         self.address = memory.ptr  # the device sees pinned memory at the same address
         self.pointer = cuda.function.CIntptr(memory.ptr)  # as a launch takes it soonest
         weakref.finalize(self, _spare.append, memory)
 
-    def has_rung(self) -> bool:
+    def is_set(self) -> bool:
         """Wait for the current stream, and tell whether a kernel has set the flag."""
         self.current_stream().synchronize()
-        return bool(self.flag[0])
+        return bool(self.value[0])
 
 
 class _Local(threading.local):
     @cached_property
-    def alarm(self) -> _Alarm:
-        return _Alarm()
+    def flag(self) -> _FailureFlag:
+        return _FailureFlag()
 
 
 _local = _Local()
@@ -65,43 +64,23 @@ def is_any_set(status: Any) -> bool:
     size = status.nbytes
     if not 0 < size <= _SHORT_STATUS or not status.flags.c_contiguous:
         return bool(status.any())
-    alarm = _local.alarm
-    stream = alarm.current_stream()
-    status.data.copy_to_host_async(alarm.address + 4, size, stream)
+    flag = _local.flag
+    stream = flag.current_stream()
+    status.data.copy_to_host_async(flag.address + 4, size, stream)
     stream.synchronize()
-    return alarm.status[:size].tobytes() != bytes(size)
+    return flag.status[:size].tobytes() != bytes(size)
 
 
-def arm() -> _Alarm:
-    """Clear the flag for a kernel whose last parameters are `int* alarm, int* status`."""
-    alarm = _local.alarm
-    alarm.flag[0] = 0
-    return alarm
-
-
-def watch(
+def launch(
     ctx: Context, kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]
 ) -> Callable[[], bool]:
-    """Launch such a kernel, and return what waits for it and tells whether it may have failed.
+    """Launch a kernel whose last parameters are `int* flag, int* status`.
 
-    A kernel that is being recorded cannot be waited for.
+    The result waits for it, and tells whether it may have failed. A kernel that is being recorded
+    cannot be waited for, so it always may have.
     """
-    alarm = None if ctx.recorder else arm()
-    kernel(grid, block, (*arguments, alarm and alarm.pointer, None))
-    return alarm.has_rung if alarm else lambda: True
-
-
-def run_reporting(
-    ctx: Context,
-    kernel: Any,
-    grid: Dims,
-    block: Dims,
-    arguments: Sequence[Any],
-    reason: Callable[[int], str],
-    batch: tuple[int, ...],
-) -> None:
-    """Launch such a kernel, which fills its failed items with NaN, and report them by name."""
-    status = None if failures.policy.get().mode == "nan" else ctx.xp.empty(batch, np.int32)
-    kernel(grid, block, (*arguments, None, status))
-    if status is not None:
-        ctx.report(status, reason)
+    flag = None if ctx.recorder else _local.flag
+    if flag:
+        flag.value[0] = 0
+    kernel(grid, block, (*arguments, flag and flag.pointer, None))
+    return flag.is_set if flag else lambda: True

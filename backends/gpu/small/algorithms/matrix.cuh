@@ -4,7 +4,7 @@
 // [j / WIDTH] of the lane at (i % HEIGHT, j % WIDTH). Every lane then keeps some work as an
 // elimination shrinks the matrix. A team of one lane needs no shuffles at all.
 
-#include "../scaling.cuh"
+#include "../../scaling.cuh"
 #include "tile.cuh"
 
 // values[index], without the dynamic indexing that would move an array out of the registers.

@@ -1,9 +1,6 @@
 // One or more blocks work on an item of the batch. Sizes, flags and strides come at run time.
 
-// In elements. `step` leads from one item to the next, and is 0 if one serves them all.
-struct Strides {
-  index_t step, row, column;
-};
+#include "../../batch.cuh"
 
 struct View {
   const scalar* data;
@@ -15,10 +12,8 @@ struct View {
 };
 
 template <int NUMBERS>
-struct Batch {
-  index_t count;
-  Strides operands[5];
-  index_t blocks, numbers[NUMBERS];
+struct Batch : Items {
+  index_t numbers[NUMBERS];
 
   INLINE index_t item() const { return blockIdx.x / unsigned(blocks); }
   INLINE int part() const { return blockIdx.x % unsigned(blocks); }
@@ -28,11 +23,8 @@ struct Batch {
     return {x + item() * strides.step, strides.row, strides.column};
   }
 
-  // A failure sets `alarm` and is described in `status`. Either may be null.
-  INLINE void report(int failure, int* alarm, int* status) const {
-    if (threadIdx.x > 0 || part() > 0) return;
-    if (status) status[item()] = failure;
-    if (failure && alarm) *alarm = 1;
+  INLINE void report(int failure, int* flag, int* status) const {
+    if (threadIdx.x == 0 && part() == 0) report_item(item(), failure, flag, status);
   }
 };
 

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
 from typing import Any, NamedTuple
 
+import cupy
+from cupy import cuda
 from numpy.typing import NDArray
 
 _ALIGNMENT = 16  # of the widest dtype
-_COPY_CHANGES = """
+_COPY = """
     const T old_value = before, new_value = after;
     bool is_same = true;
     for (int k = 0; k < (int)sizeof(T); ++k)
         is_same &= ((const char*)&old_value)[k] == ((const char*)&new_value)[k];
     if (!is_same) target = new_value;
 """
+_copy_changes = cupy.ElementwiseKernel("T before, T after", "T target", _COPY, "phi_copy_changes")
 
 
 class _Shared(NamedTuple):
@@ -32,15 +34,12 @@ class CudaGraph:
     """A graph, with all the memory that it uses. See `phi.core.recording.Graph`."""
 
     def __init__(self) -> None:
-        import cupy
-
-        self._xp, self._cuda = cupy, cupy.cuda
         # Memory comes from the caller's allocator and stream, and goes back there with the graph.
-        self._allocate, self._home = cupy.cuda.get_allocator(), cupy.cuda.get_current_stream()
+        self._allocate, self._home = cuda.get_allocator(), cuda.get_current_stream()
         self._kept: list[Any] = []
         self._graph: Any = None
         self._lock = threading.Lock()
-        self._done = cupy.cuda.Event(disable_timing=True)
+        self._done = cuda.Event(disable_timing=True)
         weakref.finalize(self, self._done.synchronize).atexit = False
 
     @staticmethod
@@ -63,20 +62,19 @@ class CudaGraph:
         )
 
     def inputs_like(self, arrays: Sequence[Any]) -> list[Any]:
-        xp, views = self._xp, {}
+        views = {}
         for size, members in self.overlaps(arrays):
             memory = self._allocate(size)
             for i, offset, strides in members:
-                views[i] = xp.ndarray(arrays[i].shape, arrays[i].dtype, memory + offset, strides)
+                views[i] = cupy.ndarray(arrays[i].shape, arrays[i].dtype, memory + offset, strides)
         inputs = [
-            views[i] if i in views else xp.empty(x.shape, x.dtype) for i, x in enumerate(arrays)
+            views[i] if i in views else cupy.empty(x.shape, x.dtype) for i, x in enumerate(arrays)
         ]
         self.keep(*inputs)
         return inputs
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        cuda = self._cuda
         # Temporaries reuse each other's memory through this pool, which nothing else draws on.
         pool = cuda.MemoryPool(self._reserve)
         stream = cuda.Stream(non_blocking=True)
@@ -99,8 +97,8 @@ class CudaGraph:
         with self._home:
             block = self._allocate(size)
         self.keep(block)
-        memory = self._cuda.UnownedMemory(block.ptr, size, block, block.device_id)
-        return self._cuda.MemoryPointer(memory, 0)
+        memory = cuda.UnownedMemory(block.ptr, size, block, block.device_id)
+        return cuda.MemoryPointer(memory, 0)
 
     @contextmanager
     def preparing(self) -> Iterator[None]:
@@ -109,7 +107,7 @@ class CudaGraph:
         cuFFT cannot plan a size with a large prime factor while a stream captures. And a plan has
         one work area, so the graph must not share it with calls on other streams.
         """
-        plans = self._xp.fft.config.get_plan_cache()
+        plans = cupy.fft.config.get_plan_cache()
         others = [(key, node.plan) for key, node in plans]  # the most recently used first
         limits = plans.get_size(), plans.get_memsize()
 
@@ -129,15 +127,15 @@ class CudaGraph:
 
     def upload(self, array: NDArray[Any]) -> Any:
         # Not from the pool, where a replay's earlier temporaries would overwrite it.
-        with self._home, self._cuda.using_allocator(self._allocate):
-            return self._xp.array(array, blocking=True)
+        with self._home, cuda.using_allocator(self._allocate):
+            return cupy.array(array, blocking=True)
 
     def keep(self, *objects: Any) -> None:
         self._kept += objects
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        stream = self._cuda.get_current_stream()
+        stream = cuda.get_current_stream()
         with self._lock:
             stream.wait_event(self._done)
             try:
@@ -149,7 +147,7 @@ class CudaGraph:
         self._graph.launch()
 
     def copy_changes(self, before: Any, after: Any, target: Any) -> None:
-        _copy_changes()(before, after, target)
+        _copy_changes(before, after, target)
 
 
 def _span(array: Any) -> tuple[int, int]:
@@ -162,13 +160,3 @@ def _span(array: Any) -> tuple[int, int]:
         else:
             high += (length - 1) * stride
     return low, high
-
-
-@cache
-def _copy_changes() -> Callable[..., Any]:
-    import cupy
-
-    kernel: Callable[..., Any] = cupy.ElementwiseKernel(
-        "T before, T after", "T target", _COPY_CHANGES, "phi_copy_changes"
-    )
-    return kernel

@@ -1,4 +1,4 @@
-"""How one of our kernels is fitted to a call, from shapes and dtypes alone."""
+"""The launch configuration: how one of our kernels is fitted to a call's shapes and dtypes."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ SHARED_BYTES = 47 * 1024  # of the 48 KiB that a block gets on every GPU, the ma
 Shape = tuple[int, int]
 
 
-class Design(NamedTuple):
+class LaunchConfig(NamedTuple):
     """A kernel and its compile-time constants. Its operands are the inputs, then `outputs`."""
 
     kernel: str  # its folder and name
@@ -24,6 +24,7 @@ class Design(NamedTuple):
     transposed: tuple[int, ...] = ()  # the operands of which the kernel sees the transpose
     vectors: tuple[int, ...] = ()  # the inputs that have one core dim, and not two
     reason: Callable[[int], str] | None = None  # describes a failure, if the kernel can fail
+    check: Callable[..., None] | None = None  # given ctx and the inputs, raises for a wrong one
     blocks: int = 0  # for each item, unless a TEAM of lanes takes it
     numbers: tuple[int, ...] = ()  # the sizes and flags that it is given at each launch
     result: Shape | None = None  # of each item, for a step whose one output is not the op's

@@ -1,6 +1,6 @@
 // Householder QR, with LAPACK's signs and its way of keeping the reflections below the diagonal.
 
-#include "../reflection.cuh"
+#include "../../reflection.cuh"
 #include "matrix.cuh"
 
 // Applies I - tau v v^H to the columns from `start` on. v is zero above row FIRST.

@@ -5,7 +5,7 @@
 // pair moves on round a ring, in the odd-even order: all pairs have met after as many rounds as
 // there are columns. An odd count is made up with a column of zeros, which never rotates.
 
-#include "../rotation.cuh"
+#include "../../rotation.cuh"
 #include "matrix.cuh"
 
 template <int M, int N, bool KEEPS_V, bool KEEPS_SCALES = false>

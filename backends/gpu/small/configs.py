@@ -1,4 +1,4 @@
-"""The design for each op, or None for a call that does not suit it. These are the `when`s.
+"""Each op's launch configuration, or None for a call that does not suit it. These are the `when`s.
 
 The budgets of registers come from timing every grid on an H100.
 """
@@ -10,8 +10,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from phi.backends.common.linalg import checks
+from phi.backends.common.linalg.lu import check_pivots
 from phi.backends.gpu import fused
-from phi.backends.gpu.design import WARP, Design, Shape, needs_large_copy
+from phi.backends.gpu.launch_config import WARP, LaunchConfig, Shape, needs_large_copy
 from phi.backends.gpu.small.teams import (
     Cost,
     height_for,
@@ -22,6 +23,7 @@ from phi.backends.gpu.small.teams import (
     team_for,
     with_room,
 )
+from phi.core.devices.context import Context
 from phi.core.dtypes import DType, is_complex
 from phi.core.meta import Meta
 
@@ -34,80 +36,88 @@ _MAX_SOLVED_NUMBERS = 48 * 96  # of a matrix and its right-hand sides together
 _SHORT_CODE, _LONG_CODE = 700, 1100
 
 
-def small_cholesky(x: Meta, upper: bool) -> Design | None:
+def small_cholesky(x: Meta, upper: bool) -> LaunchConfig | None:
     n = x.shape[-1]
     grid = _grid(x.dtype, (n, n), 72)
     if grid and grid["DOWN"] ** 2 < grid["TEAM"]:  # see the assertion in cholesky.cu
         grid["DOWN"] = power_of_two(math.sqrt(grid["TEAM"]))
     transposed, reason = (0, 1) * upper, checks.not_positive_definite
-    return _design(grid, "cholesky", {"N": n}, transposed=transposed, reason=reason)
+    return _config(grid, "cholesky", {"N": n}, transposed=transposed, reason=reason)
 
 
-def small_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> Design | None:
+def small_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> LaunchConfig | None:
     if not fused.fits_cholesky(out, out_grad):
         return None
     n = out.shape[-1]
     grid = _grid(out.dtype, (n, n), 16 if n <= 8 else 32, tiles=[(n, n)] * 2)
-    return _design(grid, "cholesky_grad", {"N": n}, transposed=(0, 1, 2) * upper)
+    return _config(grid, "cholesky_grad", {"N": n}, transposed=(0, 1, 2) * upper)
 
 
-def small_cholesky_solve(x: Meta, y: Meta, upper: bool) -> Design | None:
+def small_cholesky_solve(x: Meta, y: Meta, upper: bool) -> LaunchConfig | None:
     grid = _substitution(y, x)
     reason = checks.singular_triangle
-    return _design(
+    return _config(
         grid, "cholesky_solve", {"CONJUGATED": upper}, transposed=(1,) * upper, reason=reason
     )
 
 
 def small_triangular_solve(
     x: Meta, y: Meta, upper: bool, transpose: bool, unitriangular: bool
-) -> Design | None:
+) -> LaunchConfig | None:
     grid, flags = _substitution(x, y), {"UPPER": upper != transpose, "UNIT": unitriangular}
     reason = None if unitriangular else checks.singular_triangle
-    return _design(grid, "triangular_solve", flags, transposed=(0,) * transpose, reason=reason)
+    return _config(grid, "triangular_solve", flags, transposed=(0,) * transpose, reason=reason)
 
 
-def small_lu(x: Meta, pivot: bool) -> Design | None:
+def small_lu(x: Meta, pivot: bool) -> LaunchConfig | None:
     m, n = x.shape[-2:]
     grid = _elimination(x.dtype, (m, n))
-    return _design(grid, "lu", {"M": m, "N": n, "PIVOT": pivot}, (0, 1, 2))
+    return _config(grid, "lu", {"M": m, "N": n, "PIVOT": pivot}, (0, 1, 2))
 
 
-def small_lu_unpack(x: Meta, y: Meta, unpack_ludata: bool, unpack_pivots: bool) -> Design | None:
+def small_lu_unpack(
+    x: Meta, y: Meta, unpack_ludata: bool, unpack_pivots: bool
+) -> LaunchConfig | None:
     m, n = x.shape[-2:]
     grid = _grid(x.dtype, (m, max(m, n)), 32) if n else None
     constants = {"M": m, "N": n, "TRIANGLES": unpack_ludata, "PERMUTATION": unpack_pivots}
-    return _design(grid, "lu_unpack", constants, (0, 1, 2), vectors=(1,))
+    return _config(grid, "lu_unpack", constants, (0, 1, 2), vectors=(1,), check=_check_pivots)
 
 
-def small_solve(x: Meta, y: Meta) -> Design | None:
+def _check_pivots(ctx: Context, x: Any, y: Any) -> None:
+    """A bad pivot is a wrong argument, which raises under every `errstate`."""
+    check_pivots(ctx, y, x.shape[-2])
+
+
+def small_solve(x: Meta, y: Meta) -> LaunchConfig | None:
     n, k = y.shape[-2:]
     grid = _elimination(x.dtype, (n, n), k)
     if not grid or needs_large_copy(x, y, (n, k)):
         return None
     constants = {"N": n, "K": k, "RIGHT_DOWN": height_for(grid["TEAM"], (n, k))}
-    return _design(grid, "solve", constants, reason=checks.singular)
+    return _config(grid, "solve", constants, reason=checks.singular)
 
 
-def small_inverse(x: Meta) -> Design | None:
+def small_inverse(x: Meta) -> LaunchConfig | None:
     n = x.shape[-1]
     grid = _elimination(x.dtype, (n, n), n)
     constants = {"N": n, "RIGHT_DOWN": grid["DOWN"] if grid else 0}
-    return _design(grid, "inverse", constants, reason=checks.singular)
+    return _config(grid, "inverse", constants, reason=checks.singular)
 
 
-def small_det(x: Meta) -> Design | None:
+def small_det(x: Meta) -> LaunchConfig | None:
     n = x.shape[-1]
     grid = _elimination(x.dtype, (n, n))
-    return _design(grid and {**grid, "CODE": _SHORT_CODE}, "det", {"N": n})
+    return _config(
+        grid and {**grid, "CODE": _SHORT_CODE}, "det", {"N": n, "LOGARITHM": False}, (0, None)
+    )
 
 
-def small_slogdet(x: Meta) -> Design | None:
-    design = small_det(x)
-    return design and design._replace(kernel="small/slogdet", outputs=(0, 1))
+def small_slogdet(x: Meta) -> LaunchConfig | None:
+    return _variant(small_det(x), (0, 1), LOGARITHM=True)
 
 
-def small_qr(x: Meta, mode: str) -> Design | None:
+def small_qr(x: Meta, mode: str) -> LaunchConfig | None:
     m, n = x.shape[-2:]
     k = m if mode == "complete" else min(m, n)
     grid = (
@@ -116,27 +126,28 @@ def small_qr(x: Meta, mode: str) -> Design | None:
         else None
     )
     constants = {"M": m, "N": n, "K": k, "VECTORS": mode != "r"}
-    return _design(grid, "qr", constants, (0, 1))
+    return _config(grid, "qr", constants, (0, 1))
 
 
-def small_qr_reflection_signs(x: Meta) -> Design | None:
-    design = small_qr(x, "complete")
-    return design and design._replace(kernel="small/qr_reflection_signs", outputs=(0,))
+def small_qr_reflection_signs(x: Meta) -> LaunchConfig | None:
+    config = small_qr(x, "complete")
+    return config and config._replace(kernel="small/qr_reflection_signs", outputs=(0,))
 
 
-def small_qr_grad(
-    x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None, mode: str
-) -> Design | None:
-    given = {"HAS_Q_GRAD": q_grad is not None, "HAS_R_GRAD": r_grad is not None}
-    if not fused.fits_qr(x, q, r, q_grad, r_grad) or not any(given.values()):
-        return None
-    m, n = x.shape[-2:]
-    grid = _grid(x.dtype, (n, m), 16 if m <= 8 else 32, tiles=[(m, n), (n, n)] * 2)
-    constants = {"M": m, "N": n, **given}
-    return _design(grid, "qr_grad", constants, reason=checks.singular_triangle)
+def small_qr_grad(x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None) -> bool:
+    return fused.fits_qr(x, q, r, q_grad, r_grad) and bool(qr_grad_of_factors(q, r, q_grad, r_grad))
 
 
-def small_matmul(x: Meta, y: Meta) -> Design | None:
+def qr_grad_of_factors(
+    q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None
+) -> LaunchConfig | None:
+    m, n = q.shape[-2:]
+    grid = _grid(q.dtype, (n, m), 16 if m <= 8 else 32, tiles=[(m, n), (n, n)] * 2)
+    constants = {"M": m, "N": n, "HAS_Q_GRAD": q_grad is not None, "HAS_R_GRAD": r_grad is not None}
+    return _config(grid, "qr_grad", constants, reason=checks.singular_triangle)
+
+
+def small_matmul(x: Meta, y: Meta) -> LaunchConfig | None:
     (m, k), n = x.shape[-2:], y.shape[-1]
     if not 0 < k <= MAX_PAIRED_SIDE or max(m, n) > MAX_PAIRED_SIDE:
         return None
@@ -144,24 +155,21 @@ def small_matmul(x: Meta, y: Meta) -> Design | None:
         return None
     tiles = [(m, k), (k, n), (m, n)]
     grid = _grid(x.dtype, (m, n), 4, max(map(math.prod, tiles)), tiles)
-    return _design(grid, "matmul", {"M": m, "K": k, "N": n})
+    return _config(grid, "matmul", {"M": m, "K": k, "N": n})
 
 
-def small_eigh(x: Meta, UPLO: str) -> Design | None:
+def small_eigh(x: Meta, UPLO: str) -> LaunchConfig | None:
     n = x.shape[-1]
     grid = _pairs(x.dtype, (n, n), 2 * n, (n, n))
     constants = {"N": n, "UPPER": UPLO == "U", "VECTORS": True}
-    return _design(grid, "eigh", constants, (0, 1), reason=checks.failed_iteration)
+    return _config(grid, "eigh", constants, (0, 1), reason=checks.failed_iteration)
 
 
-def small_eigvalsh(x: Meta, UPLO: str) -> Design | None:
-    design = small_eigh(x, UPLO)
-    return design and design._replace(
-        constants={**design.constants, "VECTORS": False}, outputs=(0, None)
-    )
+def small_eigvalsh(x: Meta, UPLO: str) -> LaunchConfig | None:
+    return _variant(small_eigh(x, UPLO), (0, None), VECTORS=False)
 
 
-def small_svd(x: Meta, full_matrices: bool) -> Design | None:
+def small_svd(x: Meta, full_matrices: bool) -> LaunchConfig | None:
     n, m = sorted(x.shape[-2:])
     k = m if full_matrices else n
     grid = _pairs(x.dtype, (m, n), m + n, (m, k))
@@ -170,22 +178,25 @@ def small_svd(x: Meta, full_matrices: bool) -> Design | None:
     constants = {"M": m, "N": n, "K": k, "VECTORS": True}
     constants |= {"QR_DOWN": height_for(grid["TEAM"], (m, k), reflection_cost)}
     if x.shape[-2] == m:
-        return _design(grid, "svd", constants, (0, 1, 2), reason=checks.failed_iteration)
+        return _config(grid, "svd", constants, (0, 1, 2), reason=checks.failed_iteration)
     # If X^T = U S V^H, then X = (V^H)^T S U^T.
-    return _design(grid, "svd", constants, (2, 1, 0), (0, 1, 3), reason=checks.failed_iteration)
+    return _config(grid, "svd", constants, (2, 1, 0), (0, 1, 3), reason=checks.failed_iteration)
 
 
-def small_svdvals(x: Meta) -> Design | None:
-    design = small_svd(x, full_matrices=False)
-    return design and design._replace(
-        constants={**design.constants, "VECTORS": False}, outputs=(None, 0, None)
-    )
+def small_svdvals(x: Meta) -> LaunchConfig | None:
+    return _variant(small_svd(x, full_matrices=False), (None, 0, None), VECTORS=False)
 
 
-def _design(
+def _config(
     grid: dict[str, int] | None, kernel: str, constants: Mapping[str, int], *more: Any, **named: Any
-) -> Design | None:
-    return Design(f"small/{kernel}", {**constants, **grid}, *more, **named) if grid else None
+) -> LaunchConfig | None:
+    return LaunchConfig(f"small/{kernel}", {**constants, **grid}, *more, **named) if grid else None
+
+
+def _variant(
+    config: LaunchConfig | None, outputs: tuple[int | None, ...], **constants: int
+) -> LaunchConfig | None:
+    return config and config._replace(constants=config.constants | constants, outputs=outputs)
 
 
 def _grid(
