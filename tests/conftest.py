@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 import textwrap
@@ -19,14 +20,16 @@ BACKENDS = ("cpu", "gpu")
 # What reaches a GPU without the `backend` or `gpu` fixture, such as by `check_op`.
 ALSO_ON_GPU = (
     *("backends/gpu/", "testing/", "test_docs_manual.py", "core/test_views.py"),
-    *("doctor", "test_a_new_package_passes", "test_asking_for_a_gpu", "every_key"),
+    *("doctor", "test_a_new_package_passes", "test_asking_for_a_gpu"),
 )
 # Tests that take over ten seconds on a GPU from a cold cache.
 LONG = (
     *("test_builtin", "test_every_kernel_for_the_sanitizer", "test_the_kalman_example"),
     "test_ever_changing_shapes_leave_memory_flat",
+    "test_inductor_compiles_forward_and_backward",
     "test_moving_the_antennas_improves_the_beam",
     "test_running_out_of_memory_raises_and_harms_nothing",
+    "test_scipy_and_scikit_learn",
     "test_vectors_are_orthogonal_although_the_remainder_underflows",
 )
 WORKER_ENVIRONMENT = {
@@ -95,6 +98,7 @@ def pytest_collection_modifyitems(config, items):
         items[:] = filter(_reaches_gpu, items)
     if "gpu" in config.backends and hasattr(config, "workerinput"):
         items[:] = _in_parallel_order(items)
+        gc.freeze()  # or every full collection would walk PyTorch's modules and all the items
 
 
 def _reaches_gpu(item):
@@ -108,12 +112,18 @@ def _in_parallel_order(items):
     The long tests come early, so that none is left running alone at the end. They stand apart,
     because a worker is given its next test before it starts one.
     """
-    items = sorted(items, key=lambda item: zlib.crc32(item.nodeid.encode()))
+    items = sorted(items, key=_place)
     long = [item for item in items if item.originalname in LONG]
     order = [item for item in items if item.originalname not in LONG]
     for position, item in enumerate(sorted(long, key=_is_check_of_a_simple_op)):
         order.insert(4 * position, item)
     return order
+
+
+def _place(item):
+    """The run ends on tests of kernels, since others may start a process or import for seconds."""
+    place = zlib.crc32(item.nodeid.encode())
+    return place if item.nodeid.startswith(("tests/ops", "tests/backends")) else 0.8 * place
 
 
 def _is_check_of_a_simple_op(item):

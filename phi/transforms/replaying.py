@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from traceback import walk_tb
 from typing import Any
 
 import numpy as np
 
+from phi.core import indexing
 from phi.core.devices import failures
 from phi.core.devices.backend import HOST, Device, device_of
 from phi.core.dispatch import registry
@@ -168,7 +169,9 @@ def _why_not(error: Exception) -> str:
     names = {getattr(op.function, "__code__", None): op.name for op in registry.all_ops()}
     frames = list(walk_tb(error.__traceback__))
     remedy = "call it outside the captured function"
-    if ops := [names[frame.f_code] for frame, _ in frames if frame.f_code in names]:
+    # The user wrote x[mask], and not the ops that indexing calls.
+    outer = takewhile(lambda frame: frame[0].f_globals is not vars(indexing), frames)
+    if ops := [names[frame.f_code] for frame, _ in outer if frame.f_code in names]:
         subject = ops[0] + (f", which calls {ops[-1]}," if ops[-1] != ops[0] else "")
         return f"capture: the op {subject} cannot be captured for these inputs ({error}); {remedy}"
     places = [

@@ -16,7 +16,7 @@ else:
 
 
 def array(values, dtype="float64"):
-    return phi.cast(phi.zeros((), device=device) + values, dtype)
+    return phi.cast(phi.add(phi.zeros((), device=device), values), dtype)
 
 
 def gradient(function, x):

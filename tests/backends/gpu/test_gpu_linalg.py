@@ -351,8 +351,10 @@ def test_matrices_near_overflow_and_subnormal_ones(gpu, case):
 @each_case([name for name in FLAGS if name != "lu_unpack"], FEW)
 @np.errstate(all="ignore")
 def test_a_faulty_item_is_named_and_harms_no_other(gpu, case):
-    faulty, clean = [0, 5, 6, 64, 130], case.inputs(131)
-    others, before = np.delete(np.arange(131), faulty), case.run(gpu, *clean)
+    # A loop has no warps or blocks for a long batch to cross.
+    faulty = [0, 5, 6, 9, 12] if case.route == "loop" else [0, 5, 6, 64, 130]
+    clean = case.inputs(faulty[-1] + 1)
+    others, before = np.delete(np.arange(faulty[-1] + 1), faulty), case.run(gpu, *clean)
     for fault in (0, np.nan, np.inf):
         inputs = [x.copy() for x in clean]
         for item, place in zip(faulty, itertools.cycle([1, 0, -1])):
