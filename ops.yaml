@@ -51,6 +51,7 @@
   backward:
     x_grad: out_grad @ y.mH
     y_grad: x.mH @ out_grad
+  lower: phi.compiler.lowerings.reductions:matmul
 
 - op: cholesky
   doc: |
@@ -90,6 +91,7 @@
   backward: cholesky_grad
   samples: {x: positive_definite}
   reference: numpy.linalg:cholesky
+  lower: phi.compiler.lowerings.factors:cholesky
 
 - backward_op: cholesky_grad
   doc: It is Hermitian, since only Hermitian changes of `x` are meaningful.
@@ -154,6 +156,7 @@
     lower_grad: -tril(x_grad @ (out.mH @ lower) + out @ (x_grad.mH @ lower))
     y_grad: lower_grad.mH if upper else lower_grad
   samples: {y: diagonally_dominant}
+  lower: phi.compiler.lowerings.factors:cholesky_solve
 
 - op: triangular_solve
   doc: |
@@ -196,6 +199,7 @@
     skip: 1 if unitriangular else 0
     x_grad: triu(whole, skip) if upper else tril(whole, -skip)
   samples: {x: diagonally_dominant}
+  lower: phi.compiler.lowerings.factors:triangular_solve
 
 - op: qr
   doc: |
@@ -232,6 +236,7 @@
         priority: 5
   backward: qr_grad
   samples: {x: well_conditioned}
+  lower: phi.compiler.lowerings.factors:qr
 
 - backward_op: qr_grad
   doc: It is exact in every mode, also for the extra columns of a complete `q`.
@@ -274,6 +279,7 @@
         priority: 5
   backward: &constant
     x_grad: 0
+  lower: phi.compiler.lowerings.factors:qr_reflection_signs
 
 - op: lu
   doc: |
@@ -319,6 +325,7 @@
         priority: 5
   backward: lu_grad
   samples: {x: diagonally_dominant}
+  lower: phi.compiler.lowerings.factors:lu
 
 - backward_op: lu_grad
   doc: The pivots are held fixed. A zero pivot before the last raises `LinAlgError`.
@@ -362,6 +369,7 @@
         priority: 5
   backward: lu_unpack_grad
   samples: {y: pivots}
+  lower: phi.compiler.lowerings.factors:lu_unpack
 
 - backward_op: lu_unpack_grad
   doc: Each triangle of `x` gets the gradient of its own factor.
@@ -386,6 +394,7 @@
   backward:
     x_grad: swap_rows(out_grad, pivots, not inverse)
   samples: {pivots: pivots}
+  lower: phi.compiler.lowerings.factors:swap_rows
 
 - op: lu_solve
   doc: |
@@ -444,6 +453,7 @@
     x_grad: -y_grad @ out.mH
   samples: {x: well_conditioned}
   reference: numpy.linalg:solve
+  lower: phi.compiler.lowerings.factors:solve
 
 - op: inverse
   doc: Invert a square matrix. A singular one raises `LinAlgError`.
@@ -479,6 +489,7 @@
   backward:
     x_grad: -out.mH @ out_grad @ out.mH
   reference: numpy.linalg:inv
+  lower: phi.compiler.lowerings.factors:inverse
 
 - op: det
   doc: |
@@ -514,6 +525,7 @@
     cofactors: cofactor(x)
     x_grad: out_grad[..., None, None] * conj(cofactors)
   reference: numpy.linalg:det
+  lower: phi.compiler.lowerings.factors:det
 
 - op: cofactor
   doc: Take the matrix of cofactors, which is the derivative of `det`.
@@ -523,6 +535,7 @@
     dtypes: *inexact
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.determinant:cofactor"}]
   backward: cofactor_grad
+  lower: phi.compiler.lowerings.factors:cofactor
 
 - backward_op: cofactor_grad
   args: (Tensor x, Tensor out_grad)
@@ -565,6 +578,7 @@
         priority: 5
   backward: slogdet_grad
   reference: numpy.linalg:slogdet
+  lower: phi.compiler.lowerings.factors:slogdet
 
 - backward_op: slogdet_grad
   doc: With $g$ for `logabsdet` and $h$ for the sign $s$, it is $(g + i\,\mathrm{Im}(h\bar s))\,A^{-H}$.
@@ -620,6 +634,7 @@
   backward: eigh_grad
   invariant: phi.rules.invariants:eigh
   reference: numpy.linalg:eigh
+  lower: phi.compiler.lowerings.spectral:eigh
 
 - backward_op: eigh_grad
   doc: |
@@ -657,6 +672,7 @@
         priority: 5
   backward: eigvalsh_grad
   reference: numpy.linalg:eigvalsh
+  lower: phi.compiler.lowerings.spectral:eigvalsh
 
 - backward_op: eigvalsh_grad
   doc: $\bar A = V \mathrm{diag}(\bar w) V^H$. Tied values share their gradient.
@@ -710,6 +726,7 @@
   backward: svd_grad
   samples: {x: well_conditioned}
   invariant: phi.rules.invariants:svd
+  lower: phi.compiler.lowerings.spectral:svd
 
 - backward_op: svd_grad
   doc: |
@@ -751,6 +768,7 @@
   backward: svdvals_grad
   samples: {x: well_conditioned}
   reference: scipy.linalg:svdvals
+  lower: phi.compiler.lowerings.spectral:svdvals
 
 - backward_op: svdvals_grad
   doc: $\bar A = U \mathrm{diag}(\bar s) V^H$. Tied values share their gradient.
@@ -775,6 +793,7 @@
   kernel:
     dtypes: *inexact
     impls: [{backend: any, call: "phi.backends.common.linalg.ties:unknown_at_ties"}]
+  lower: phi.compiler.lowerings.spectral:unknown_at_ties
 
 - op: refuse_where
   doc: Copy `x`, and report the matrices that `mask` marks as having no gradient that can be known.
@@ -790,6 +809,7 @@
   kernel:
     dtypes: *inexact
     impls: [{backend: any, call: "phi.backends.common.linalg.spectral:refuse_where"}]
+  lower: phi.compiler.lowerings.spectral:refuse_where
 
 - op: refuse_gradient_where
   doc: Return `x`, and report the matrices that `mask` marks only if this is differentiated.
@@ -799,6 +819,7 @@
   kernel:
     dtypes: *inexact
     impls: [{backend: any, call: "phi.backends.common.elementwise:first_input"}]
+  lower: phi.compiler.lowerings.shapes:expand
 
 - op: pinv
   doc: |
@@ -938,6 +959,7 @@
   backward:
     x_grad: times_power_of_two(out_grad, exponent)
   samples: {exponent: "between(-2, 2)"}
+  lower: phi.compiler.lowerings.arithmetic:times_power_of_two
 
 - family: products
   doc: Norms and products of arrays. They are written in other ops, and get their gradients from those.
@@ -1106,6 +1128,7 @@
   backward:
     x_grad: out_grad
     y_grad: out_grad
+  lower: phi.compiler.lowerings.arithmetic:add
 
 - op: subtract
   doc: Subtract, as `x - y` does.
@@ -1125,6 +1148,7 @@
   backward:
     x_grad: out_grad
     y_grad: -out_grad
+  lower: phi.compiler.lowerings.arithmetic:subtract
 
 - op: multiply
   doc: Multiply, as `x * y` does.
@@ -1144,6 +1168,7 @@
   backward:
     x_grad: out_grad * conj(y)
     y_grad: out_grad * conj(x)
+  lower: phi.compiler.lowerings.arithmetic:multiply
 
 - op: divide
   doc: Divide, as `x / y` does.
@@ -1164,6 +1189,7 @@
     x_grad: out_grad / conj(y)
     y_grad: -x_grad * conj(out)  # y * y could overflow
   samples: {y: nonzero}
+  lower: phi.compiler.lowerings.arithmetic:divide
 
 - op: pow
   doc: |
@@ -1181,6 +1207,7 @@
     growth: out * log(where(x == 0, 1, x))
     y_grad: out_grad * conj(growth)
   samples: {x: positive, y: "between(0, 3)"}
+  lower: phi.compiler.lowerings.functions:pow_
 
 - op: negative
   doc: Negate, as `-x` does.
@@ -1194,6 +1221,7 @@
   kernel: {dtypes: *numbers, impls: [{backend: any, call: "xp:negative"}]}
   backward:
     x_grad: -out_grad
+  lower: phi.compiler.lowerings.arithmetic:negative
 
 - op: positive
   doc: Copy, as `+x` does.
@@ -1204,6 +1232,7 @@
   kernel: {dtypes: *numbers, impls: [{backend: any, call: "xp:positive"}]}
   backward:
     x_grad: out_grad
+  lower: phi.compiler.lowerings.arithmetic:positive
 
 - op: square
   doc: Multiply each element by itself.
@@ -1214,6 +1243,7 @@
   kernel: {dtypes: *numbers, impls: [{backend: any, call: "xp:square"}]}
   backward:
     x_grad: out_grad * 2 * conj(x)
+  lower: phi.compiler.lowerings.arithmetic:square
 
 - op: sqrt
   doc: Take the square root.
@@ -1227,6 +1257,7 @@
   backward:
     x_grad: out_grad / (2 * conj(out))
   samples: {x: positive}
+  lower: phi.compiler.lowerings.functions:sqrt
 
 - op: exp
   doc: Raise e to each element.
@@ -1237,6 +1268,7 @@
   kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:exp"}]}
   backward:
     x_grad: out_grad * conj(out)
+  lower: phi.compiler.lowerings.functions:exp
 
 - op: log
   doc: Take the natural logarithm.
@@ -1248,6 +1280,7 @@
   backward:
     x_grad: out_grad / conj(x)
   samples: {x: positive}
+  lower: phi.compiler.lowerings.functions:log
 
 - op: reciprocal
   doc: Divide 1 by each element.
@@ -1261,6 +1294,7 @@
   backward:
     x_grad: -out_grad * conj(out) * conj(out)
   samples: {x: nonzero}
+  lower: phi.compiler.lowerings.arithmetic:reciprocal
 
 - op: rsqrt
   doc: Divide 1 by the square root.
@@ -1272,6 +1306,7 @@
   backward:
     x_grad: -0.5 * out_grad * conj(out) / conj(x)
   samples: {x: positive}
+  lower: phi.compiler.lowerings.functions:rsqrt
 
 - op: cbrt
   doc: Take the real cube root.
@@ -1285,6 +1320,7 @@
   backward:
     x_grad: out_grad / (3 * out * out)
   samples: {x: nonzero}
+  lower: phi.compiler.lowerings.functions:cbrt
 
 - op: exp2
   doc: Raise 2 to each element.
@@ -1295,6 +1331,7 @@
   kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:exp2"}]}
   backward:
     x_grad: out_grad * conj(out) * log(2.0)
+  lower: phi.compiler.lowerings.functions:exp2
 
 - op: expm1
   doc: Take `exp(x) - 1`, accurately near 0.
@@ -1305,6 +1342,7 @@
   kernel: {<<: *ufunc, impls: [{backend: any, call: "phi.backends.common.elementwise:expm1"}]}
   backward:
     x_grad: out_grad * exp(conj(x))
+  lower: phi.compiler.lowerings.functions:expm1
 
 - op: log2
   doc: Take the logarithm to base 2.
@@ -1316,6 +1354,7 @@
   backward:
     x_grad: out_grad / conj(x) / log(2.0)
   samples: {x: positive}
+  lower: phi.compiler.lowerings.functions:log2
 
 - op: log10
   doc: Take the logarithm to base 10.
@@ -1327,6 +1366,7 @@
   backward:
     x_grad: out_grad / conj(x) / log(10.0)
   samples: {x: positive}
+  lower: phi.compiler.lowerings.functions:log10
 
 - op: log1p
   doc: Take `log(1 + x)`, accurately near 0.
@@ -1338,6 +1378,7 @@
   backward:
     x_grad: out_grad / (1 + conj(x))
   samples: {x: positive}
+  lower: phi.compiler.lowerings.functions:log1p
 
 - op: logaddexp
   doc: Take `log(exp(x) + exp(y))` without overflow.
@@ -1351,6 +1392,7 @@
     lead: where(tied, 0, x) - where(tied, 0, y)
     x_grad: out_grad * sigmoid(lead)
     y_grad: out_grad * sigmoid(-lead)
+  lower: phi.compiler.lowerings.functions:logaddexp
 
 - op: hypot
   doc: Take `sqrt(x**2 + y**2)` without overflow. The gradient at the origin is 0.
@@ -1365,6 +1407,7 @@
     x_grad: at_kink(out_grad * (x / length), out_grad, x, is_zero)
     y_grad: at_kink(out_grad * (y / length), out_grad, y, is_zero)
   samples: {x: nonzero}
+  lower: phi.compiler.lowerings.functions:hypot
 
 - op: copysign
   doc: Give `x` the sign bit of `y`. The gradient is 0 for `y`, and for `x` at 0.
@@ -1377,6 +1420,7 @@
     x_grad: at_kink(out_grad * (sign(x) * sign(out)), out_grad, x, x == 0)
     y_grad: 0
   samples: {x: nonzero, y: nonzero}
+  lower: phi.compiler.lowerings.arithmetic:copysign
 
 - op: nextafter
   doc: Take the nearest other number of the dtype from `x` towards `y`. The gradient is that of `x`.
@@ -1390,6 +1434,7 @@
   backward:
     x_grad: out_grad
     y_grad: 0
+  lower: phi.compiler.lowerings.functions:nextafter
 
 - op: sin
   doc: Take the sine.
@@ -1400,6 +1445,7 @@
   kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:sin"}]}
   backward:
     x_grad: out_grad * cos(conj(x))
+  lower: phi.compiler.lowerings.functions:sin
 
 - op: cos
   doc: Take the cosine.
@@ -1410,6 +1456,7 @@
   kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:cos"}]}
   backward:
     x_grad: -out_grad * sin(conj(x))
+  lower: phi.compiler.lowerings.functions:cos
 
 - op: tan
   doc: Take the tangent.
@@ -1421,6 +1468,7 @@
   backward:
     x_grad: out_grad * (1 + square(conj(out)))
   samples: {x: "between(-0.8, 0.8)"}
+  lower: phi.compiler.lowerings.functions:tan
 
 - op: asin
   doc: Take the inverse sine.
@@ -1432,6 +1480,7 @@
   backward:
     x_grad: out_grad / (sqrt(1 - conj(x)) * sqrt(1 + conj(x)))
   samples: {x: "between(-0.8, 0.8)"}
+  lower: phi.compiler.lowerings.functions:asin
 
 - op: acos
   doc: Take the inverse cosine.
@@ -1443,6 +1492,7 @@
   backward:
     x_grad: -out_grad / (sqrt(1 - conj(x)) * sqrt(1 + conj(x)))
   samples: {x: "between(-0.8, 0.8)"}
+  lower: phi.compiler.lowerings.functions:acos
 
 - op: atan
   doc: Take the inverse tangent.
@@ -1456,6 +1506,7 @@
     first: hypot(x, 1) if is_real else 1 + 1j * conj(x)
     x_grad: out_grad / first / (first if is_real else 1 - 1j * conj(x))
   samples: {x: "between(-0.8, 0.8)"}
+  lower: phi.compiler.lowerings.functions:atan
 
 - op: atan2
   doc: Take the angle of the point `(y, x)`, as `arctan(x / y)` in the right quadrant.
@@ -1471,6 +1522,7 @@
     x_grad: at_kink(out_grad * (y / length) / length, out_grad, x, is_zero)
     y_grad: at_kink(-out_grad * (x / length) / length, out_grad, y, is_zero)
   samples: {x: nonzero}
+  lower: phi.compiler.lowerings.functions:atan2
 
 - op: sinh
   doc: Take the hyperbolic sine.
@@ -1481,6 +1533,7 @@
   kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:sinh"}]}
   backward:
     x_grad: out_grad * cosh(conj(x))
+  lower: phi.compiler.lowerings.functions:sinh
 
 - op: cosh
   doc: Take the hyperbolic cosine.
@@ -1491,6 +1544,7 @@
   kernel: {<<: *ufunc, impls: [{backend: any, call: "xp:cosh"}]}
   backward:
     x_grad: out_grad * sinh(conj(x))
+  lower: phi.compiler.lowerings.functions:cosh
 
 - op: tanh
   doc: Take the hyperbolic tangent.
@@ -1504,6 +1558,7 @@
     tails: 4 * sigmoid(2 * x) * sigmoid(-2 * x) if x.dtype.kind == "f" else None
     x_grad: out_grad * (1 - square(conj(out)) if tails is None else tails)
   samples: {x: "between(-0.8, 0.8)"}
+  lower: phi.compiler.lowerings.functions:tanh
 
 - op: asinh
   doc: Take the inverse hyperbolic sine.
@@ -1515,6 +1570,7 @@
   backward:
     x_grad: out_grad / (hypot(x, 1) if x.dtype.kind == "f" else cosh(conj(out)))
   samples: {x: "between(-0.8, 0.8)"}
+  lower: phi.compiler.lowerings.functions:asinh
 
 - op: acosh
   doc: Take the inverse hyperbolic cosine.
@@ -1526,6 +1582,7 @@
   backward:
     x_grad: out_grad / (sqrt(conj(x) - 1) * sqrt(conj(x) + 1))
   samples: {x: "between(2, 3)"}
+  lower: phi.compiler.lowerings.functions:acosh
 
 - op: atanh
   doc: Take the inverse hyperbolic tangent.
@@ -1537,6 +1594,7 @@
   backward:
     x_grad: out_grad / (1 - conj(x)) / (1 + conj(x))
   samples: {x: "between(-0.8, 0.8)"}
+  lower: phi.compiler.lowerings.functions:atanh
 
 - op: sigmoid
   doc: Take `1 / (1 + exp(-x))` without overflow.
@@ -1550,6 +1608,7 @@
   backward:
     x_grad: out_grad * out * sigmoid(-x)
   reference: scipy.special:expit
+  lower: phi.compiler.lowerings.functions:sigmoid
 
 - op: erf
   doc: Take the error function.
@@ -1563,6 +1622,7 @@
   backward:
     bell: &bell exp(-square(clip(x, -30, 30))) * (2 / sqrt(pi))
     x_grad: out_grad * bell
+  lower: phi.compiler.lowerings.functions:erf
 
 - op: erfc
   doc: Take `1 - erf(x)`, accurately for large `x`.
@@ -1576,6 +1636,7 @@
   backward:
     bell: *bell
     x_grad: -out_grad * bell
+  lower: phi.compiler.lowerings.functions:erfc
 
 - op: lgamma
   doc: Take the logarithm of the size of the gamma function.
@@ -1589,6 +1650,7 @@
   backward:
     x_grad: out_grad * digamma(x)
   samples: {x: positive}
+  lower: phi.compiler.lowerings.functions:lgamma
 
 - op: digamma
   doc: Take the derivative of `lgamma`.
@@ -1629,6 +1691,7 @@
   backward:
     x_grad: at_kink(out_grad * sign(x), out_grad, x, x == 0)
   samples: {x: nonzero}
+  lower: phi.compiler.lowerings.arithmetic:abs_
 
 - op: abs_unmarked
   doc: Take `abs` with no kink marked, for a norm, which knows where its own kinks are.
@@ -1638,6 +1701,7 @@
   backward:
     x_grad: out_grad * sign(x)
   samples: {x: nonzero}
+  lower: phi.compiler.lowerings.arithmetic:abs_
 
 # The chain rule cannot see that a square smooths a kink, so a second derivative there would be a
 # plausible wrong number. These ops make it NaN. They stay linear in gradients and tangents,
@@ -1657,6 +1721,7 @@
     samples: {mask: "between(0, 0)"}
   backward:
     x_grad: kink_gradient(out_grad, x, mask)
+  lower: phi.compiler.lowerings.shapes:expand
 
 - op: at_kink
   doc: Return `v`, which `out_grad` gives `x`, as a `kink_gradient` unless `out_grad` is constant.
@@ -1678,6 +1743,7 @@
     v_grad: kink_gradient(out_grad, x, mask, not is_tangent)
     # A zero tangent does not move the kink, but a zero gradient may hide a square.
     x_grad: kink_nan(v, x + out_grad, mask) if is_tangent else kink_nan(out_grad, x, mask)
+  lower: phi.compiler.lowerings.shapes:expand
 
 - op: kink_nan
   doc: Give NaN where the tangent `v` moves an element of `mask`, else 0. So do its derivatives.
@@ -1691,6 +1757,7 @@
   backward:
     v_grad: kink_nan(out_grad, x, mask)
     x_grad: kink_nan(out_grad, x, mask & (v != 0))
+  lower: phi.compiler.lowerings.arithmetic:kink_nan
 
 - op: real
   doc: Take the real part. A real array is its own.
@@ -1702,6 +1769,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:real"}]}
   backward:
     x_grad: out_grad
+  lower: phi.compiler.lowerings.arithmetic:real
 
 - op: imag
   doc: Take the imaginary part, which is zero for a real array.
@@ -1713,6 +1781,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:imag"}]}
   backward:
     x_grad: complex(0, out_grad)
+  lower: phi.compiler.lowerings.arithmetic:imag
 
 - op: conj
   doc: Take the complex conjugate.
@@ -1727,6 +1796,7 @@
       - {backend: any, call: "xp:copy", dtypes: &reals [bool, integer, half, floating]}
   backward:
     x_grad: conj(out_grad)
+  lower: phi.compiler.lowerings.arithmetic:conj
 
 - op: angle
   doc: Take the angle of a complex number. The gradient at 0 is 0.
@@ -1739,6 +1809,7 @@
     is_zero: x == 0
     x_grad: at_kink(out_grad * 1j * sign(x) / where(is_zero, 1, abs(x)), out_grad, x, is_zero)
   samples: {x: positive}
+  lower: phi.compiler.lowerings.functions:angle
 
 - op: sign
   doc: Take `x / abs(x)`, which for a real number is -1 or 1, and 0 at 0.
@@ -1752,6 +1823,7 @@
     scale: (x != 0) / where(x == 0, 1, abs(x)) if across is not None else None
     x_grad: across * scale if across is not None else None
   samples: {x: nonzero}
+  lower: phi.compiler.lowerings.arithmetic:sign
 
 - op: floor
   doc: Round down.
@@ -1765,6 +1837,7 @@
       - &whole {backend: any, call: "xp:copy", dtypes: [bool, integer]}
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
+  lower: phi.compiler.lowerings.arithmetic:floor
 
 - op: ceil
   doc: Round up.
@@ -1778,6 +1851,7 @@
       - *whole
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
+  lower: phi.compiler.lowerings.arithmetic:ceil
 
 - op: trunc
   doc: Round towards zero.
@@ -1791,6 +1865,7 @@
       - *whole
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
+  lower: phi.compiler.lowerings.arithmetic:trunc
 
 - op: round
   doc: Round to some decimals. A half goes to the even neighbour.
@@ -1802,6 +1877,7 @@
   kernel: {dtypes: *numbers, impls: [{backend: any, call: "phi.backends.common.elementwise:round_"}]}
   backward: *constant
   samples: {x: "between(0.66, 0.74)", decimals: [0, 1]}
+  lower: phi.compiler.lowerings.arithmetic:round_
 
 - op: floor_divide
   doc: Divide and round down, as `x // y` does.
@@ -1816,6 +1892,7 @@
     x_grad: 0
     y_grad: 0
   samples: {x: "between(4.2, 5.5)", y: "between(2, 2.05)"}
+  lower: phi.compiler.lowerings.arithmetic:floor_divide
 
 - op: remainder
   doc: Take what `floor_divide` leaves, as `x % y` does. It has the sign of `y`.
@@ -1830,6 +1907,7 @@
     x_grad: out_grad
     y_grad: -out_grad * (x // y)
   samples: {x: "between(4.2, 5.5)", y: "between(2, 2.05)"}
+  lower: phi.compiler.lowerings.arithmetic:remainder
 
 - op: maximum
   doc: Take the larger of two, or NaN if either is. A tie shares the gradient.
@@ -1842,6 +1920,7 @@
     shared: where(x == y, out_grad * 0.5, out_grad)
     x_grad: where(x < y, 0, shared)
     y_grad: where(y < x, 0, shared)
+  lower: phi.compiler.lowerings.arithmetic:maximum
 
 - op: minimum
   doc: Take the smaller of two, or NaN if either is. A tie shares the gradient.
@@ -1854,6 +1933,7 @@
     shared: where(x == y, out_grad * 0.5, out_grad)
     x_grad: where(x > y, 0, shared)
     y_grad: where(y > x, 0, shared)
+  lower: phi.compiler.lowerings.arithmetic:minimum
 
 - op: clip
   doc: Limit `x` to lie between `min` and `max`, either of which may be None. A tie shares the gradient.
@@ -1881,6 +1961,7 @@
   backward:
     real_grad: out_grad.real
     imag_grad: out_grad.imag
+  lower: phi.compiler.lowerings.arithmetic:complex_
 
 - op: cast
   doc: Convert to another dtype. A complex number that becomes real keeps its real part.
@@ -1894,6 +1975,21 @@
   backward:
     x_grad: out_grad
   samples: {dtype: [float32, complex128, int32]}
+  lower: phi.compiler.lowerings.arithmetic:cast
+
+- op: cast_number
+  doc: Convert a traced Python number. As in NumPy, an int must fit an integer dtype.
+  internal: true
+  args: (Tensor x, DataType dtype)
+  output: Tensor
+  infer_meta: {shape: (...) -> (...), dtype: {out: dtype}}
+  kernel:
+    dtypes: *all
+    impls: [{backend: any, call: "phi.backends.common.elementwise:cast_number"}]
+  backward:
+    x_grad: out_grad
+  samples: {dtype: [complex128]}
+  lower: phi.compiler.lowerings.arithmetic:cast_number
 
 - op: stop_gradient
   doc: Return `x` as a constant, through which no gradient flows.
@@ -1905,6 +2001,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:first_input"}]}
   backward: *constant
   samples: {x: detached}
+  lower: phi.compiler.lowerings.shapes:reshape
 
 - op: transfer
   doc: Bring `x` to a device. Dispatch does the copy, and the tape sends the gradient back.
@@ -1930,6 +2027,7 @@
   backward:
     x_grad: where(condition, out_grad, 0)
     y_grad: where(condition, 0, out_grad)
+  lower: phi.compiler.lowerings.arithmetic:where
 
 - family: logic
   doc: Comparisons, and operations on bools and bits. No gradient flows through them.
@@ -1943,6 +2041,7 @@
     <<: *binary
     infer_meta: {shape: "(...), (...) -> (...)", dtype: {out: bool}}
   kernel: {dtypes: *all, integers_as: exact, impls: [{backend: any, call: "xp:equal"}]}
+  lower: phi.compiler.lowerings.arithmetic:equal
 
 - op: not_equal
   doc: Compare, as `x != y` does.
@@ -1951,6 +2050,7 @@
     array([ True, False])
   <<: *comparison
   kernel: {dtypes: *all, integers_as: exact, impls: [{backend: any, call: "xp:not_equal"}]}
+  lower: phi.compiler.lowerings.arithmetic:not_equal
 
 - op: less_than
   doc: Compare, as `x < y` does.
@@ -1959,6 +2059,7 @@
     array([ True, False])
   <<: *comparison
   kernel: {dtypes: *reals, integers_as: exact, impls: [{backend: any, call: "xp:less"}]}
+  lower: phi.compiler.lowerings.arithmetic:less_than
 
 - op: less_equal
   doc: Compare, as `x <= y` does.
@@ -1967,6 +2068,7 @@
     array([ True, False])
   <<: *comparison
   kernel: {dtypes: *reals, integers_as: exact, impls: [{backend: any, call: "xp:less_equal"}]}
+  lower: phi.compiler.lowerings.arithmetic:less_equal
 
 - op: greater_than
   doc: Compare, as `x > y` does.
@@ -1975,6 +2077,7 @@
     array([False,  True])
   <<: *comparison
   kernel: {dtypes: *reals, integers_as: exact, impls: [{backend: any, call: "xp:greater"}]}
+  lower: phi.compiler.lowerings.arithmetic:greater_than
 
 - op: greater_equal
   doc: Compare, as `x >= y` does.
@@ -1983,6 +2086,7 @@
     array([False,  True])
   <<: *comparison
   kernel: {dtypes: *reals, integers_as: exact, impls: [{backend: any, call: "xp:greater_equal"}]}
+  lower: phi.compiler.lowerings.arithmetic:greater_equal
 
 - op: bitwise_and
   doc: Combine bits or bools, as `x & y` does.
@@ -1991,6 +2095,7 @@
     array([2, 1])
   <<: *binary
   kernel: {dtypes: &bits [bool, integer], impls: [{backend: any, call: "xp:bitwise_and"}]}
+  lower: phi.compiler.lowerings.arithmetic:bitwise_and
 
 - op: bitwise_or
   doc: Combine bits or bools, as `x | y` does.
@@ -1999,6 +2104,7 @@
     array([6, 7])
   <<: *binary
   kernel: {dtypes: *bits, impls: [{backend: any, call: "xp:bitwise_or"}]}
+  lower: phi.compiler.lowerings.arithmetic:bitwise_or
 
 - op: bitwise_not
   doc: Invert bits or bools, as `~x` does.
@@ -2007,6 +2113,7 @@
     array([False,  True])
   <<: *unary
   kernel: {dtypes: *bits, impls: [{backend: any, call: "xp:invert"}]}
+  lower: phi.compiler.lowerings.arithmetic:bitwise_not
 
 - op: bitwise_xor
   doc: Combine bits or bools, as `x ^ y` does.
@@ -2015,6 +2122,7 @@
     array([5, 6])
   <<: *binary
   kernel: {dtypes: *bits, impls: [{backend: any, call: "xp:bitwise_xor"}]}
+  lower: phi.compiler.lowerings.arithmetic:bitwise_xor
 
 - op: bitwise_left_shift
   doc: Shift bits, as `x << y` does.
@@ -2025,6 +2133,7 @@
   kernel:
     dtypes: [integer]
     impls: [{backend: any, call: "phi.backends.common.elementwise:left_shift"}]
+  lower: phi.compiler.lowerings.arithmetic:bitwise_left_shift
 
 - op: bitwise_right_shift
   doc: Shift bits, as `x >> y` does.
@@ -2035,6 +2144,7 @@
   kernel:
     dtypes: [integer]
     impls: [{backend: any, call: "phi.backends.common.elementwise:right_shift"}]
+  lower: phi.compiler.lowerings.arithmetic:bitwise_right_shift
 
 - op: logical_and
   doc: Tell where both are non-zero.
@@ -2045,6 +2155,7 @@
   kernel:
     dtypes: *all
     impls: [{backend: any, call: "phi.backends.common.elementwise:logical_and"}]
+  lower: phi.compiler.lowerings.arithmetic:logical_and
 
 - op: logical_or
   doc: Tell where either is non-zero.
@@ -2055,6 +2166,7 @@
   kernel:
     dtypes: *all
     impls: [{backend: any, call: "phi.backends.common.elementwise:logical_or"}]
+  lower: phi.compiler.lowerings.arithmetic:logical_or
 
 - op: logical_xor
   doc: Tell where exactly one is non-zero.
@@ -2065,6 +2177,7 @@
   kernel:
     dtypes: *all
     impls: [{backend: any, call: "phi.backends.common.elementwise:logical_xor"}]
+  lower: phi.compiler.lowerings.arithmetic:logical_xor
 
 - op: logical_not
   doc: Tell where an element is zero.
@@ -2077,6 +2190,7 @@
   kernel:
     dtypes: *all
     impls: [{backend: any, call: "phi.backends.common.elementwise:logical_not"}]
+  lower: phi.compiler.lowerings.arithmetic:logical_not
 
 - op: isnan
   doc: Tell where an element is NaN.
@@ -2085,6 +2199,7 @@
     array([False, False,  True])
   <<: *predicate
   kernel: {dtypes: *all, impls: [{backend: any, call: "xp:isnan"}]}
+  lower: phi.compiler.lowerings.arithmetic:isnan
 
 - op: isinf
   doc: Tell where an element is infinite.
@@ -2093,6 +2208,7 @@
     array([False,  True, False])
   <<: *predicate
   kernel: {dtypes: *all, impls: [{backend: any, call: "xp:isinf"}]}
+  lower: phi.compiler.lowerings.arithmetic:isinf
 
 - op: isfinite
   doc: Tell where an element is neither infinite nor NaN.
@@ -2101,6 +2217,7 @@
     array([ True, False, False])
   <<: *predicate
   kernel: {dtypes: *all, impls: [{backend: any, call: "xp:isfinite"}]}
+  lower: phi.compiler.lowerings.arithmetic:isfinite
 
 - op: signbit
   doc: Tell where the sign bit is set, as it is for negative numbers and -0.0.
@@ -2109,6 +2226,7 @@
     array([ True,  True, False])
   <<: *predicate
   kernel: {<<: *real_ufunc, impls: [{backend: any, call: "xp:signbit"}]}
+  lower: phi.compiler.lowerings.arithmetic:signbit
 
 - family: reduction
   doc: "`axis` is one axis, several, or None for all. With `keepdim` the reduced axes stay, with size 1."
@@ -2129,6 +2247,7 @@
   backward:
     kept: &kept out_grad if keepdim or axis is None else unsqueeze(out_grad, axis)
     x_grad: expand(kept, x.shape)
+  lower: phi.compiler.lowerings.reductions:sum_
 
 - op: mean
   doc: Average the elements along some axes. The mean of none is NaN.
@@ -2141,6 +2260,7 @@
     kept: *kept
     wide: &wide cast(kept, float32) if x.dtype == float16 else kept  # a count may not fit float16
     x_grad: expand(wide * (out.size / max(x.size, 1)), x.shape)
+  lower: phi.compiler.lowerings.reductions:mean
 
 - op: prod
   doc: Multiply the elements along some axes. Gradients of every order are right at zeros.
@@ -2151,6 +2271,7 @@
   infer_meta: {func: reduce_widening}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:prod_over"}]}
   backward: prod_grad
+  lower: phi.compiler.lowerings.reductions:prod
 
 - backward_op: prod_grad
   doc: Each element gets the product of the others, found without dividing.
@@ -2175,6 +2296,7 @@
       x_grad: where(wins, wide / cast(sum(wins, axis, keepdim=True), wide.dtype), 0)
     samples: {x: distinct, axis: [None, 0, "(0, -1)"]}
   kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:max_over"}]}
+  lower: phi.compiler.lowerings.reductions:max_
 
 - op: min
   doc: Take the smallest element along some axes, or NaN if there is one. Ties share the gradient.
@@ -2183,6 +2305,7 @@
     array([1, 3])
   <<: *extreme
   kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:min_over"}]}
+  lower: phi.compiler.lowerings.reductions:min_
 
 - op: var
   doc: Average the squared distances from the mean, dividing by their number less `ddof`.
@@ -2217,6 +2340,7 @@
   backward:
     kept: *kept
     x_grad: kept * softmax(x, axis)
+  lower: phi.compiler.lowerings.reductions:logsumexp
 
 - op: softmax
   doc: Take `exp(x)`, scaled to sum to 1 along some axes. Tied infinities share equally.
@@ -2234,6 +2358,7 @@
     impls: [{backend: any, call: "phi.backends.common.reduction:softmax"}]
   backward:
     x_grad: out * (out_grad - sum(out_grad * out, axis, keepdim=True))
+  lower: phi.compiler.lowerings.reductions:softmax
 
 - op: log_softmax
   doc: Take the logarithm of `softmax`, without underflow.
@@ -2247,6 +2372,7 @@
   backward:
     wide: cast(out_grad, float32) if x.dtype == float16 else out_grad
     x_grad: wide - exp(cast(out, float32) if x.dtype == float16 else out) * sum(wide, axis, keepdim=True)
+  lower: phi.compiler.lowerings.reductions:log_softmax
 
 - op: cumsum
   doc: Take running sums along an axis, or of the flattened array if that is None.
@@ -2262,6 +2388,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.accumulation:cumsum"}]}
   backward:
     x_grad: reshape(flip(cumsum(flip(out_grad, axis), axis), axis), x.shape)
+  lower: phi.compiler.lowerings.reductions:cumsum
 
 - op: cumprod
   doc: Take running products, as `cumsum` does sums. Gradients of every order are right at zeros.
@@ -2275,6 +2402,7 @@
     rows: moveaxis(reshape(x, out_grad.shape), along, -1)
     pulled: cumprod_derivative(conj(rows), moveaxis(out_grad, along, -1), True)
     x_grad: reshape(moveaxis(pulled, -1, along), x.shape)
+  lower: phi.compiler.lowerings.reductions:cumprod
 
 - op: cumprod_derivative
   doc: Multiply `v` by the Jacobian of `cumprod` at `x`, or by its transpose.
@@ -2326,6 +2454,7 @@
     vmap: phi.rules.batching:along_axis_or_flat
     samples: {axis: [None, 0, -1]}
   kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:argmax"}]}
+  lower: phi.compiler.lowerings.reductions:argmax
 
 - op: argmin
   doc: Find the first smallest element, or first NaN, along an axis or in the flattened array.
@@ -2334,6 +2463,7 @@
     array(1)
   <<: *locating
   kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:argmin"}]}
+  lower: phi.compiler.lowerings.reductions:argmin
 
 - op: any
   doc: Tell whether any element along some axes is non-zero.
@@ -2343,6 +2473,7 @@
   <<: *reduction
   infer_meta: {func: reduce_to_bool}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:any_over"}]}
+  lower: phi.compiler.lowerings.reductions:any_
 
 - op: all
   doc: Tell whether every element along some axes is non-zero.
@@ -2352,6 +2483,7 @@
   <<: *reduction
   infer_meta: {func: reduce_to_bool}
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.reduction:all_over"}]}
+  lower: phi.compiler.lowerings.reductions:all_
 
 - op: sort
   doc: |
@@ -2402,6 +2534,7 @@
     x_grad: reshape(out_grad, x.shape)
   samples: {x: "(2, 3, 2)", shape: ["(3, -1)", 12]}
   vmap: phi.rules.batching:reshape
+  lower: phi.compiler.lowerings.shapes:reshape
 
 - op: squeeze
   doc: Drop some axes of size 1, or all of them.
@@ -2416,6 +2549,7 @@
   backward: *reshape_back
   samples: {x: "(1, 3, 1)", axis: [None, -1]}
   vmap: phi.rules.batching:reshape
+  lower: phi.compiler.lowerings.shapes:reshape
 
 - op: unsqueeze
   doc: Insert axes of size 1, at these positions of the result.
@@ -2430,6 +2564,7 @@
   backward: *reshape_back
   samples: {axis: [0, "(0, -1)"]}
   vmap: phi.rules.batching:reshape
+  lower: phi.compiler.lowerings.shapes:reshape
 
 - op: expand
   doc: Broadcast to a shape, without copying.
@@ -2446,6 +2581,7 @@
     x_grad: out_grad  # the tape undoes broadcasting
   samples: {x: "(3, 1)", shape: ["(2, 3, 4)"]}
   vmap: phi.rules.batching:expand
+  lower: phi.compiler.lowerings.shapes:expand
 
 - op: transpose
   doc: Put the axes in the given order, or reverse them as `x.T` does.
@@ -2462,6 +2598,7 @@
     x_grad: out_grad.T if axes is None else moveaxis(out_grad, order, axes)
   samples: {x: "(2, 3, 4)", axes: [None, "(1, 2, 0)"]}
   vmap: phi.rules.batching:transpose
+  lower: phi.compiler.lowerings.shapes:transpose
 
 - op: moveaxis
   doc: Move some axes to new positions, and keep the others in order.
@@ -2477,6 +2614,7 @@
     x_grad: moveaxis(out_grad, destination, source)
   samples: {x: "(2, 3, 4)", source: [0, "(0, 1)"], destination: [-1, "(2, 0)"]}
   vmap: phi.rules.batching:along_axes
+  lower: phi.compiler.lowerings.shapes:moveaxis
 
 - op: matrix_transpose
   doc: Transpose each matrix of a batch, as `x.mT` does.
@@ -2490,6 +2628,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:matrix_transpose"}]}
   backward:
     x_grad: out_grad.mT
+  lower: phi.compiler.lowerings.shapes:matrix_transpose
 
 - op: adjoint
   doc: Take the conjugate transpose of each matrix of a batch, as `x.mH` does.
@@ -2501,6 +2640,7 @@
   kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:adjoint"}]}
   backward:
     x_grad: out_grad.mH
+  lower: phi.compiler.lowerings.shapes:adjoint
 
 - op: tril
   doc: Keep each matrix on and below a diagonal, and zero the rest, even where it is NaN.
@@ -2529,6 +2669,7 @@
   backward:
     x_grad: tril(out_grad, diagonal)
   samples: &diagonals {diagonal: [0, 1, -1]}
+  lower: phi.compiler.lowerings.shapes:tril
 
 - op: triu
   doc: Keep each matrix on and above a diagonal, and zero the rest, even where it is NaN.
@@ -2554,6 +2695,7 @@
   backward:
     x_grad: triu(out_grad, diagonal)
   samples: *diagonals
+  lower: phi.compiler.lowerings.shapes:triu
 
 - op: diagonal
   doc: |
@@ -2571,6 +2713,7 @@
   backward: diagonal_grad
   samples: {x: "(3, 4, 2)", offset: [0, 1, -1], axis1: [0, 2], axis2: [1, -1]}
   vmap: phi.rules.batching:along_axes
+  lower: phi.compiler.lowerings.shapes:diagonal
 
 - backward_op: diagonal_grad
   doc: The gradient is put back on that diagonal, among zeros.
@@ -2594,6 +2737,7 @@
     x_grad: diagonal(out_grad, offset, axis1, axis2)
   samples: {x: "(2, 3)", offset: [0, 1, -2], axis1: [-2, 0], axis2: [-1, 1]}
   vmap: phi.rules.batching:along_axes
+  lower: phi.compiler.lowerings.shapes:diag_embed
 
 - op: concat
   doc: Join arrays along an axis that they have, or flattened if `axis` is None.
@@ -2615,6 +2759,7 @@
   backward: concat_grad
   samples: {x: "(2, 3), (2, 1)", axis: [-1, None]}
   vmap: phi.rules.batching:along_axis_or_flat
+  lower: phi.compiler.lowerings.shapes:concat
 
 - backward_op: concat_grad
   doc: Each array gets its own part of the gradient.
@@ -2638,6 +2783,7 @@
     x_grad: unstack(out_grad, axis)
   samples: {x: "(2, 3), (2, 3)", axis: [0, -1]}
   vmap: phi.rules.batching:along_axes
+  lower: phi.compiler.lowerings.shapes:stack
 
 - op: unstack
   doc: Take an array apart along an axis, into a list.
@@ -2653,6 +2799,7 @@
     x_grad: stack(out_grad, axis)
   samples: {axis: [0, -1]}
   vmap: phi.rules.batching:along_axes
+  lower: phi.compiler.lowerings.shapes:pieces
 
 - op: split
   doc: Cut an array along an axis into so many equal parts, or at a rising sequence of positions.
@@ -2668,6 +2815,7 @@
     x_grad: concat(out_grad, axis)
   samples: {x: "(2, 4)", indices_or_sections: [2, "(1, -1)"], axis: [0, -1]}
   vmap: phi.rules.batching:along_axes
+  lower: phi.compiler.lowerings.shapes:pieces
 
 - op: flip
   doc: Reverse the order along some axes, or all.
@@ -2683,6 +2831,7 @@
     x_grad: flip(out_grad, axis)
   samples: {axis: [None, 0, -1]}
   vmap: phi.rules.batching:along_axes
+  lower: phi.compiler.lowerings.shapes:flip
 
 - op: roll
   doc: Shift elements round along some axes, or as if the array were flat.
@@ -2697,6 +2846,7 @@
     x_grad: flip(roll(flip(out_grad), shift, axis))
   samples: {x: "(3, 4)", shift: [1, "(2, -1)"], axis: [None, -1, "(0, 1)"]}
   vmap: phi.rules.batching:roll
+  lower: phi.compiler.lowerings.shapes:roll
 
 - op: tile
   doc: Repeat the whole array so many times along each of the last axes.
@@ -2817,6 +2967,7 @@
     x_grad: add_items(out_grad, indices, key, x.shape)
   samples: {x: "(3, 4)", indices: "between(-3, 2) (5)", key: ["array, 1:", "..., None, array"]}
   vmap: phi.rules.batching:getitem
+  lower: phi.compiler.lowerings.indexing:getitem
 
 - op: add_items
   doc: Add `x` to the part `[key]` of an array of zeros, once for each time that it is indexed.
@@ -2834,6 +2985,7 @@
     key: "array, 1:"
     shape: (3, 4)
   vmap: phi.rules.batching:add_items
+  lower: phi.compiler.lowerings.indexing:add_items
 
 - op: add_at
   doc: Return `x` with `value` added to `x[key]`, once for each time that an element is indexed.
@@ -2848,6 +3000,7 @@
     value_grad: getitem(out_grad, indices, key)
   samples: {x: "(3, 4)", value: "(5, 3)", indices: "between(-3, 2) (5)", key: "array, 1:"}
   vmap: phi.rules.batching:setitem
+  lower: phi.compiler.lowerings.indexing:add_at
 
 - op: setitem
   doc: Return a copy of `x` in which `x[key] = value`. Of several writes to an element, the last wins.
@@ -2860,6 +3013,7 @@
   backward: setitem_grad
   samples: {x: "(3, 4)", value: "(5, 3)", indices: "between(-3, 2) (5)", key: "array, 1:"}
   vmap: phi.rules.batching:setitem
+  lower: phi.compiler.lowerings.indexing:setitem
 
 - backward_op: setitem_grad
   doc: An element's gradient goes to the write that won it, or to `x` if there was none.
@@ -3097,6 +3251,7 @@
     infer_meta: {shape: (...) -> (...), dtype: {out: dtype}}
     backward: *constant
   kernel: *zeros
+  lower: phi.compiler.lowerings.arithmetic:zeros_like
 
 - op: ones_like
   doc: Make ones with the shape, device and, by default, dtype of `x`.
@@ -3105,6 +3260,7 @@
     array([1., 1.])
   <<: *from_array
   kernel: *ones
+  lower: phi.compiler.lowerings.arithmetic:ones_like
 
 - op: empty_like
   doc: Make an array with the shape, device and, by default, dtype of `x`, and any values.
@@ -3114,6 +3270,7 @@
   <<: *from_array
   kernel: *empty
   invariant: phi.rules.invariants:any_values
+  lower: phi.compiler.lowerings.arithmetic:zeros_like
 
 - op: full_like
   doc: Make an array of one number, with the shape, device and, by default, dtype of `x`.
@@ -3124,3 +3281,4 @@
   args: (Tensor x, Scalar fill_value, DataType dtype = None)
   kernel: *full
   samples: {fill_value: [1]}
+  lower: phi.compiler.lowerings.arithmetic:full_like

@@ -305,6 +305,8 @@ class Op:
     rule: Reference | None = None
     invoke: Expression | None = None
     batching: Reference | None = None
+    lowering: Reference | None = None
+    is_pure: bool = True
     adapt: Reference | None = None
     no_need_buffer: tuple[str, ...] = ()
     inplace: tuple[tuple[str, str], ...] = ()

@@ -28,6 +28,7 @@ __all__ = [
     "errors",
     "errstate",
     "explain",
+    "jit",
     "load",
     "no_grad",
     "register_backend",
@@ -39,6 +40,7 @@ __all__ = [
 _broken: Exception | None = None
 try:
     from phi import ops, transforms
+    from phi.compiler.compiling import jit
     from phi.library import load
     from phi.ops import *  # noqa: F403
     from phi.transforms import *  # noqa: F403

@@ -41,6 +41,15 @@ def cast(ctx: Context, x: Any, dtype: DType) -> Any:
     return (x.real if drops_imaginary_part else x).astype(dtype)
 
 
+def cast_number(ctx: Context, x: Any, dtype: DType) -> Any:
+    def refuse(_: Any) -> None:
+        raise InvalidArgument(f"{ctx.op}: a Python integer is out of bounds for {dtype}")
+
+    if is_integer(x.dtype) and is_integer(dtype):
+        ctx.check((x.astype(dtype) != x).any(), refuse)
+    return cast(ctx, x, dtype)
+
+
 def first_input(ctx: Context, first: Any, *_: Any, **__: Any) -> Any:
     shape = ctx.outputs[0].shape
     return first[...] if first.shape == shape else ctx.xp.broadcast_to(first, shape)

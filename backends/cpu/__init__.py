@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from operator import attrgetter
+from typing import Any
 
 from phi.backends.common.linalg.solvers import SolverContext, Solvers
 from phi.core import loading
@@ -34,3 +36,15 @@ class CpuBackend(Backend):
     module = "numpy"
     context = CpuContext
     array_key = attrgetter("dtype", "shape")  # the others' keys name their class, so this need not
+
+    def compiler(self) -> Callable[[Any], Any] | None:
+        """Return the LLVM emitter, unless `PHI_JIT` is 0. The first use imports llvmlite."""
+        from phi.backends.cpu.conditions import IS_TURNED_OFF
+
+        return None if IS_TURNED_OFF else _compile
+
+
+def _compile(kernel: Any) -> Any:
+    from phi.backends.cpu.fused.launch import CompiledKernel
+
+    return CompiledKernel(kernel)

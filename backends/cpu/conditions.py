@@ -11,8 +11,8 @@ from phi.backends.common.linalg.conditions import batch_size
 from phi.core.meta import Meta
 
 # Read once, since a plan's kernel must not change with time.
-_IS_TURNED_OFF = os.environ.get("PHI_JIT", "1").strip().lower() in ("0", "false", "no", "off")
-MAY_COMPILE = not _IS_TURNED_OFF and os.environ.get("NUMBA_DISABLE_JIT", "0").strip() in ("0", "")
+IS_TURNED_OFF = os.environ.get("PHI_JIT", "1").strip().lower() in ("0", "false", "no", "off")
+MAY_COMPILE = not IS_TURNED_OFF and os.environ.get("NUMBA_DISABLE_JIT", "0").strip() in ("0", "")
 # Below this many matrices, loading Numba would cost a call more than it saves.
 MIN_COMPILED_BATCH = 256
 _MAX_SIDE = 64

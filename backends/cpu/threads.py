@@ -86,13 +86,12 @@ def together(
             for _ in range(min(most, thread_count()) - 1):
                 helpers.append(_pool().submit(work))
         own = work()
+        return [own, *(helper.result() for helper in helpers if not helper.cancel())]
     except BaseException:
         cancel()
+        # Even after Ctrl-C, for they write to the caller's arrays.
+        _wait_for([helper for helper in helpers if not helper.cancel()])
         raise
-    finally:  # even after Ctrl-C, for they write to the caller's arrays
-        started = [helper for helper in helpers if not helper.cancel()]
-        _wait_for(started)
-    return [own, *(helper.result() for helper in started)]
 
 
 def _wait_for(futures: list[Future[_Result]]) -> None:

@@ -40,6 +40,8 @@ def read_op(fields: Fields, kind: str, problems: Problems, environment: Environm
         "invoke": _invoke,
         "backward": partial(_backward, problems=problems),
         "vmap": lambda op, node: replace(op, batching=read_reference(node, "vmap")),
+        "lower": lambda op, node: replace(op, lowering=read_reference(node, "lower")),
+        "pure": lambda op, node: replace(op, is_pure=node.flag("pure")),
         "adapt": lambda op, node: replace(op, adapt=read_reference(node, "adapt")),
         "samples": _for_each_name("samples", read_sample, problems),
         "reference": lambda op, node: replace(op, reference=read_reference(node, "reference")),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 # The module `phi.ops`. A Tensor's methods and the tape's own arithmetic are ordinary op calls.
@@ -11,3 +12,5 @@ ops: Any
 runtime: Any
 # The record of the op that a name means inside another op. The registry sets it.
 find_op: Callable[[str, str], Any]
+# The trace that is writing calls down in place of running them, as under `jit`, if there is one.
+staging: ContextVar[Any] = ContextVar("staging", default=None)

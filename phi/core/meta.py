@@ -32,6 +32,8 @@ class Meta(ArrayMethods):
     dtype: DType
     # None, unless Phi made this Meta for an array that exists. It plays no part in `==`.
     device: ClassVar[Any] = None
+    # Whether it stands for a Python number that `jit` is tracing, which promotes as numbers do.
+    is_weak: ClassVar[bool] = False
     _key: ClassVar[Hashable]  # its part in the key of a plan, as a tuple, which hashes quickly
 
     __array_ufunc__ = None
@@ -75,6 +77,13 @@ def placed(shape: tuple[Any, ...], dtype: DType, device: Any) -> Meta:
     fields["shape"], fields["dtype"], fields["device"] = shape, dtype, device
     fields["_key"] = device, dtype, shape
     return meta
+
+
+def weakened(meta: Meta) -> Meta:
+    """Return the Meta of a traced Python number, given that of the 0-d array that holds it."""
+    weak = placed((), meta.dtype, meta.device)
+    weak.__dict__.update(is_weak=True, _key=(meta.device, meta.dtype, "weak"))
+    return weak
 
 
 def with_shape(meta: Meta, shape: tuple[Any, ...]) -> Meta:

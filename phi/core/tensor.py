@@ -277,8 +277,9 @@ class Tensor(TensorMethods):
         return format(self.item(), format_spec) if format_spec else str(self)
 
     def __repr__(self) -> str:
-        if not all(layer._trace.holds_one_value for layer in layers(self)):
-            return f"Tensor(shape={self.shape}, dtype={self.dtype}, batched)"
+        for layer in layers(self):
+            if not layer._trace.holds_one_value:
+                return f"Tensor(shape={self.shape}, dtype={self.dtype}, {layer._trace.adjective})"
         values = np.array2string(self.numpy(), separator=", ", prefix="Tensor(")
         device = "" if self._meta.device == host() else f", device={self.device!r}"
         flag = ", requires_grad=True" if self.requires_grad else ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, Self, TypeAlias
 
@@ -23,10 +23,12 @@ class Trace:
 
     # False if a Tensor of this trace stands for many values, as under vmap.
     holds_one_value = True
+    adjective = "traced"  # what such a Tensor prints in place of its values
 
     def __init__(self, level: int | None = None) -> None:
         self.level = next(clock) if level is None else level
         self.is_active = True
+        self._enclosing: Trace | None = None
 
     def __enter__(self) -> Self:
         self._enclosing = innermost.get()
@@ -36,6 +38,12 @@ class Trace:
     def __exit__(self, *exception: object) -> None:
         innermost.set(self._enclosing)
         self.is_active, self._enclosing = False, None
+
+    def with_enclosing(self) -> Iterator[Trace]:
+        """Yield this trace, and then those of the transforms inside which it is running."""
+        yield self
+        if self._enclosing:
+            yield from self._enclosing.with_enclosing()
 
     def is_recording(self) -> bool:
         """Tell whether this trace follows the calls that are made now."""

@@ -140,6 +140,7 @@ from phi.ops.elementwise import (
     clip as clip,
     complex as complex,
     cast as cast,
+    cast_number as cast_number,
     stop_gradient as stop_gradient,
     transfer as transfer,
     where as where,

@@ -1174,6 +1174,20 @@ def _cast() -> list[
     ]
 
 
+class CastNumberKernel1(Protocol):
+    def __call__(self, x: Any, /, *, dtype: DType) -> Any:
+        ...
+
+
+def _cast_number() -> list[
+    signatures.CastNumberKernel
+    | CastNumberKernel1
+]:
+    return [
+        phi.backends.common.elementwise.cast_number,
+    ]
+
+
 class StopGradientKernel1(Protocol):
     def __call__(self, x: Any, /) -> Any:
         ...

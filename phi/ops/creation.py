@@ -400,6 +400,7 @@ _op_zeros_like = _rt.Op(
     infer=_infer_zeros_like,
     shapes=_shapes_zeros_like,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:zeros_like", _PLACE),
 )
 
 
@@ -440,6 +441,7 @@ _op_ones_like = _rt.Op(
     infer=_infer_ones_like,
     shapes=_shapes_ones_like,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:ones_like", _PLACE),
 )
 
 
@@ -480,6 +482,7 @@ _op_empty_like = _rt.Op(
     infer=_infer_empty_like,
     shapes=_shapes_empty_like,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:zeros_like", _PLACE),
     testing=_rt.Testing({}, {}, invariant=_rt.Reference("phi.rules.invariants:any_values", _PLACE)),
 )
 
@@ -529,6 +532,7 @@ _op_full_like = _rt.Op(
     infer=_infer_full_like,
     shapes=_shapes_full_like,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:full_like", _PLACE),
     testing=_rt.Testing({}, {"fill_value": (1,)}),
 )
 

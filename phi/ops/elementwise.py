@@ -74,6 +74,7 @@ _op_add = _rt.Op(
     infer=_infer_add,
     shapes=_shapes_add,
     backward=_rt.Backward(_backward_add, saves={"x": (), "y": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:add", _PLACE),
 )
 
 
@@ -135,6 +136,7 @@ _op_subtract = _rt.Op(
     infer=_infer_subtract,
     shapes=_shapes_subtract,
     backward=_rt.Backward(_backward_subtract, saves={"x": (), "y": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:subtract", _PLACE),
 )
 
 
@@ -196,6 +198,7 @@ _op_multiply = _rt.Op(
     infer=_infer_multiply,
     shapes=_shapes_multiply,
     backward=_rt.Backward(_backward_multiply, saves={"x": (1,), "y": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:multiply", _PLACE),
 )
 
 
@@ -257,6 +260,7 @@ _op_divide = _rt.Op(
     infer=_infer_divide,
     shapes=_shapes_divide,
     backward=_rt.Backward(_backward_divide, saves={"x": (1,), "y": (1, 2)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:divide", _PLACE),
     testing=_rt.Testing({"y": _rt.Sample("nonzero")}, {}),
 )
 
@@ -331,6 +335,7 @@ _op_pow = _rt.Op(
     infer=_infer_pow,
     shapes=_shapes_pow,
     backward=_rt.Backward(_backward_pow, saves={"x": (0, 1), "y": (0, 2)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:pow_", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("positive"), "y": _rt.Sample("between", bounds=(0.0, 3.0))},
         {},
@@ -385,6 +390,7 @@ _op_negative = _rt.Op(
     infer=_infer_negative,
     shapes=_shapes_negative,
     backward=_rt.Backward(_backward_negative, saves={"x": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:negative", _PLACE),
 )
 
 
@@ -435,6 +441,7 @@ _op_positive = _rt.Op(
     infer=_infer_positive,
     shapes=_shapes_positive,
     backward=_rt.Backward(_backward_positive, saves={"x": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:positive", _PLACE),
 )
 
 
@@ -485,6 +492,7 @@ _op_square = _rt.Op(
     infer=_infer_square,
     shapes=_shapes_square,
     backward=_rt.Backward(_backward_square, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:square", _PLACE),
 )
 
 
@@ -535,6 +543,7 @@ _op_sqrt = _rt.Op(
     infer=_infer_sqrt,
     shapes=_shapes_sqrt,
     backward=_rt.Backward(_backward_sqrt, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:sqrt", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
@@ -587,6 +596,7 @@ _op_exp = _rt.Op(
     infer=_infer_exp,
     shapes=_shapes_exp,
     backward=_rt.Backward(_backward_exp, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:exp", _PLACE),
     smallest_float=True,
 )
 
@@ -638,6 +648,7 @@ _op_log = _rt.Op(
     infer=_infer_log,
     shapes=_shapes_log,
     backward=_rt.Backward(_backward_log, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:log", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
@@ -693,6 +704,7 @@ _op_reciprocal = _rt.Op(
     infer=_infer_reciprocal,
     shapes=_shapes_reciprocal,
     backward=_rt.Backward(_backward_reciprocal, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:reciprocal", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
 
@@ -747,6 +759,7 @@ _op_rsqrt = _rt.Op(
     infer=_infer_rsqrt,
     shapes=_shapes_rsqrt,
     backward=_rt.Backward(_backward_rsqrt, saves={"x": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:rsqrt", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
@@ -799,6 +812,7 @@ _op_cbrt = _rt.Op(
     infer=_infer_cbrt,
     shapes=_shapes_cbrt,
     backward=_rt.Backward(_backward_cbrt, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:cbrt", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
@@ -854,6 +868,7 @@ _op_exp2 = _rt.Op(
     infer=_infer_exp2,
     shapes=_shapes_exp2,
     backward=_rt.Backward(_backward_exp2, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:exp2", _PLACE),
     smallest_float=True,
 )
 
@@ -905,6 +920,7 @@ _op_expm1 = _rt.Op(
     infer=_infer_expm1,
     shapes=_shapes_expm1,
     backward=_rt.Backward(_backward_expm1, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:expm1", _PLACE),
     smallest_float=True,
 )
 
@@ -959,6 +975,7 @@ _op_log2 = _rt.Op(
     infer=_infer_log2,
     shapes=_shapes_log2,
     backward=_rt.Backward(_backward_log2, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:log2", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
@@ -1014,6 +1031,7 @@ _op_log10 = _rt.Op(
     infer=_infer_log10,
     shapes=_shapes_log10,
     backward=_rt.Backward(_backward_log10, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:log10", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
@@ -1066,6 +1084,7 @@ _op_log1p = _rt.Op(
     infer=_infer_log1p,
     shapes=_shapes_log1p,
     backward=_rt.Backward(_backward_log1p, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:log1p", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
@@ -1134,6 +1153,7 @@ _op_logaddexp = _rt.Op(
     infer=_infer_logaddexp,
     shapes=_shapes_logaddexp,
     backward=_rt.Backward(_backward_logaddexp, saves={"x": (0, 1), "y": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:logaddexp", _PLACE),
     smallest_float=True,
 )
 
@@ -1201,6 +1221,7 @@ _op_hypot = _rt.Op(
     infer=_infer_hypot,
     shapes=_shapes_hypot,
     backward=_rt.Backward(_backward_hypot, saves={"x": (0, 2), "y": (1, 2)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:hypot", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
@@ -1266,6 +1287,7 @@ _op_copysign = _rt.Op(
     infer=_infer_copysign,
     shapes=_shapes_copysign,
     backward=_rt.Backward(_backward_copysign, saves={"x": (0, 2), "y": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:copysign", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("nonzero"), "y": _rt.Sample("nonzero")}, {}),
 )
@@ -1326,6 +1348,7 @@ _op_nextafter = _rt.Op(
     infer=_infer_nextafter,
     shapes=_shapes_nextafter,
     backward=_rt.Backward(_backward_nextafter, saves={"x": (), "y": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:nextafter", _PLACE),
     smallest_float=True,
 )
 
@@ -1377,6 +1400,7 @@ _op_sin = _rt.Op(
     infer=_infer_sin,
     shapes=_shapes_sin,
     backward=_rt.Backward(_backward_sin, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:sin", _PLACE),
     smallest_float=True,
 )
 
@@ -1428,6 +1452,7 @@ _op_cos = _rt.Op(
     infer=_infer_cos,
     shapes=_shapes_cos,
     backward=_rt.Backward(_backward_cos, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:cos", _PLACE),
     smallest_float=True,
 )
 
@@ -1479,6 +1504,7 @@ _op_tan = _rt.Op(
     infer=_infer_tan,
     shapes=_shapes_tan,
     backward=_rt.Backward(_backward_tan, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:tan", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
 )
@@ -1537,6 +1563,7 @@ _op_asin = _rt.Op(
     infer=_infer_asin,
     shapes=_shapes_asin,
     backward=_rt.Backward(_backward_asin, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:asin", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
 )
@@ -1595,6 +1622,7 @@ _op_acos = _rt.Op(
     infer=_infer_acos,
     shapes=_shapes_acos,
     backward=_rt.Backward(_backward_acos, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:acos", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
 )
@@ -1655,6 +1683,7 @@ _op_atan = _rt.Op(
     infer=_infer_atan,
     shapes=_shapes_atan,
     backward=_rt.Backward(_backward_atan, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:atan", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
 )
@@ -1735,6 +1764,7 @@ _op_atan2 = _rt.Op(
     infer=_infer_atan2,
     shapes=_shapes_atan2,
     backward=_rt.Backward(_backward_atan2, saves={"x": (0, 1), "y": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:atan2", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
@@ -1787,6 +1817,7 @@ _op_sinh = _rt.Op(
     infer=_infer_sinh,
     shapes=_shapes_sinh,
     backward=_rt.Backward(_backward_sinh, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:sinh", _PLACE),
     smallest_float=True,
 )
 
@@ -1838,6 +1869,7 @@ _op_cosh = _rt.Op(
     infer=_infer_cosh,
     shapes=_shapes_cosh,
     backward=_rt.Backward(_backward_cosh, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:cosh", _PLACE),
     smallest_float=True,
 )
 
@@ -1896,6 +1928,7 @@ _op_tanh = _rt.Op(
     infer=_infer_tanh,
     shapes=_shapes_tanh,
     backward=_rt.Backward(_backward_tanh, saves={"x": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:tanh", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
 )
@@ -1951,6 +1984,7 @@ _op_asinh = _rt.Op(
     infer=_infer_asinh,
     shapes=_shapes_asinh,
     backward=_rt.Backward(_backward_asinh, saves={"x": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:asinh", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
 )
@@ -2009,6 +2043,7 @@ _op_acosh = _rt.Op(
     infer=_infer_acosh,
     shapes=_shapes_acosh,
     backward=_rt.Backward(_backward_acosh, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:acosh", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(2.0, 3.0))}, {}),
 )
@@ -2064,6 +2099,7 @@ _op_atanh = _rt.Op(
     infer=_infer_atanh,
     shapes=_shapes_atanh,
     backward=_rt.Backward(_backward_atanh, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:atanh", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(-0.8, 0.8))}, {}),
 )
@@ -2116,6 +2152,7 @@ _op_sigmoid = _rt.Op(
     infer=_infer_sigmoid,
     shapes=_shapes_sigmoid,
     backward=_rt.Backward(_backward_sigmoid, saves={"x": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:sigmoid", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({}, {}, reference=_rt.Reference("scipy.special:expit", _PLACE)),
 )
@@ -2172,6 +2209,7 @@ _op_erf = _rt.Op(
     infer=_infer_erf,
     shapes=_shapes_erf,
     backward=_rt.Backward(_backward_erf, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:erf", _PLACE),
 )
 
 
@@ -2226,6 +2264,7 @@ _op_erfc = _rt.Op(
     infer=_infer_erfc,
     shapes=_shapes_erfc,
     backward=_rt.Backward(_backward_erfc, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:erfc", _PLACE),
 )
 
 
@@ -2276,6 +2315,7 @@ _op_lgamma = _rt.Op(
     infer=_infer_lgamma,
     shapes=_shapes_lgamma,
     backward=_rt.Backward(_backward_lgamma, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:lgamma", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
 
@@ -2427,6 +2467,7 @@ _op_abs = _rt.Op(
     infer=_infer_abs,
     shapes=_shapes_abs,
     backward=_rt.Backward(_backward_abs, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:abs_", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
 
@@ -2471,6 +2512,7 @@ _op_abs_unmarked = _rt.Op(
     infer=_infer_abs_unmarked,
     shapes=_shapes_abs_unmarked,
     backward=_rt.Backward(_backward_abs_unmarked, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:abs_", _PLACE),
     is_public=False,
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
@@ -2521,6 +2563,7 @@ _op_mark_kink = _rt.Op(
     shapes=_shapes_mark_kink,
     backward=_rt.Backward(_backward_mark_kink, saves={"x": (0, 1)}),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:expand", _PLACE),
     is_public=False,
     testing=_rt.Testing({"mask": _rt.Sample("between", bounds=(0.0, 0.0))}, {}),
 )
@@ -2660,6 +2703,7 @@ _op_kink_gradient = _rt.Op(
     shapes=_shapes_kink_gradient,
     backward=_rt.Backward(_backward_kink_gradient, saves={"v": (1, 2), "x": (0, 1, 2)}),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:expand", _PLACE),
     is_public=False,
     testing=_rt.Testing({"mask": _rt.Sample("between", bounds=(0.0, 0.0))}, {}),
 )
@@ -2719,6 +2763,7 @@ _op_kink_nan = _rt.Op(
     infer=_infer_kink_nan,
     shapes=_shapes_kink_nan,
     backward=_rt.Backward(_backward_kink_nan, saves={"v": (1, 2), "x": (0, 1, 2)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:kink_nan", _PLACE),
     is_public=False,
     testing=_rt.Testing({"mask": _rt.Sample("between", bounds=(0.0, 0.0))}, {}),
 )
@@ -2772,6 +2817,7 @@ _op_real = _rt.Op(
     shapes=_shapes_real,
     backward=_rt.Backward(_backward_real, saves={"x": ()}),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:real", _PLACE),
 )
 
 
@@ -2823,6 +2869,7 @@ _op_imag = _rt.Op(
     shapes=_shapes_imag,
     backward=_rt.Backward(_backward_imag, saves={"x": ()}),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:imag", _PLACE),
 )
 
 
@@ -2873,6 +2920,7 @@ _op_conj = _rt.Op(
     infer=_infer_conj,
     shapes=_shapes_conj,
     backward=_rt.Backward(_backward_conj, saves={"x": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:conj", _PLACE),
 )
 
 
@@ -2932,6 +2980,7 @@ _op_angle = _rt.Op(
     infer=_infer_angle,
     shapes=_shapes_angle,
     backward=_rt.Backward(_backward_angle, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:angle", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({"x": _rt.Sample("positive")}, {}),
 )
@@ -2992,6 +3041,7 @@ _op_sign = _rt.Op(
     infer=_infer_sign,
     shapes=_shapes_sign,
     backward=_rt.Backward(_backward_sign, saves={"x": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:sign", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
 )
 
@@ -3032,6 +3082,7 @@ _op_floor = _rt.Op(
     infer=_infer_floor,
     shapes=_shapes_floor,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:floor", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(0.6, 0.9))}, {}),
 )
 
@@ -3072,6 +3123,7 @@ _op_ceil = _rt.Op(
     infer=_infer_ceil,
     shapes=_shapes_ceil,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:ceil", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(0.6, 0.9))}, {}),
 )
 
@@ -3112,6 +3164,7 @@ _op_trunc = _rt.Op(
     infer=_infer_trunc,
     shapes=_shapes_trunc,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:trunc", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(0.6, 0.9))}, {}),
 )
 
@@ -3153,6 +3206,7 @@ _op_round = _rt.Op(
     infer=_infer_round,
     shapes=_shapes_round,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:round_", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(0.66, 0.74))}, {"decimals": (0, 1)}),
 )
 
@@ -3198,6 +3252,7 @@ _op_floor_divide = _rt.Op(
     infer=_infer_floor_divide,
     shapes=_shapes_floor_divide,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:floor_divide", _PLACE),
     testing=_rt.Testing(
         {
             "x": _rt.Sample("between", bounds=(4.2, 5.5)),
@@ -3266,6 +3321,7 @@ _op_remainder = _rt.Op(
     infer=_infer_remainder,
     shapes=_shapes_remainder,
     backward=_rt.Backward(_backward_remainder, saves={"x": (), "y": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:remainder", _PLACE),
     testing=_rt.Testing(
         {
             "x": _rt.Sample("between", bounds=(4.2, 5.5)),
@@ -3337,6 +3393,7 @@ _op_maximum = _rt.Op(
     infer=_infer_maximum,
     shapes=_shapes_maximum,
     backward=_rt.Backward(_backward_maximum, saves={"x": (0, 1), "y": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:maximum", _PLACE),
 )
 
 
@@ -3401,6 +3458,7 @@ _op_minimum = _rt.Op(
     infer=_infer_minimum,
     shapes=_shapes_minimum,
     backward=_rt.Backward(_backward_minimum, saves={"x": (0, 1), "y": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:minimum", _PLACE),
 )
 
 
@@ -3514,6 +3572,7 @@ _op_complex = _rt.Op(
     infer=_infer_complex,
     shapes=_shapes_complex,
     backward=_rt.Backward(_backward_complex, saves={"real": (), "imag": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:complex_", _PLACE),
 )
 
 
@@ -3566,7 +3625,56 @@ _op_cast = _rt.Op(
     infer=_infer_cast,
     shapes=_shapes_cast,
     backward=_rt.Backward(_backward_cast, saves={"x": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:cast", _PLACE),
     testing=_rt.Testing({}, {"dtype": ("float32", "complex128", "int32")}),
+)
+
+
+def cast_number(x: Any, dtype: DTypeLike) -> Any:
+    """Convert a traced Python number. As in NumPy, an int must fit an integer dtype.
+
+    Shapes: (...) -> (...)
+    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(dtype))
+        _run = _op_cast_number.plans.get(_key) or _rt.plan(_op_cast_number, _key, (x,), (dtype,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cast_number, (x,), (dtype,))
+    return _run(x)
+
+
+def _infer_cast_number(x: Meta, dtype: DType) -> Meta:
+    _dims = _infermeta.match(_shapes_cast_number, x)
+    return Meta(_dims.shape_of("out"), dtype)
+
+
+def _backward_cast_number(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    dtype: DType,
+) -> tuple[Any, ...]:
+    x_grad: Any = out_grad
+    return (x_grad,)
+
+
+_shapes_cast_number = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_cast_number = _rt.Op(
+    "cast_number",
+    cast_number,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("dtype", "dtype"),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    infer=_infer_cast_number,
+    shapes=_shapes_cast_number,
+    backward=_rt.Backward(_backward_cast_number, saves={"x": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:cast_number", _PLACE),
+    is_public=False,
+    testing=_rt.Testing({}, {"dtype": ("complex128",)}),
 )
 
 
@@ -3607,6 +3715,7 @@ _op_stop_gradient = _rt.Op(
     shapes=_shapes_stop_gradient,
     backward=_rt.CONSTANT,
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:reshape", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("detached")}, {}),
 )
 
@@ -3723,6 +3832,7 @@ _op_where = _rt.Op(
     infer=_infer_where,
     shapes=_shapes_where,
     backward=_rt.Backward(_backward_where, saves={"x": (0,), "y": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:where", _PLACE),
 )
 
 _rt.install(
@@ -3792,6 +3902,7 @@ _rt.install(
         _op_clip,
         _op_complex,
         _op_cast,
+        _op_cast_number,
         _op_stop_gradient,
         _op_transfer,
         _op_where,
@@ -4085,6 +4196,12 @@ _rt.install(
             "cast",
             "any",
             _rt.Reference("phi.backends.common.elementwise:cast", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "cast_number",
+            "any",
+            _rt.Reference("phi.backends.common.elementwise:cast_number", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(

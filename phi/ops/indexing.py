@@ -244,6 +244,7 @@ _op_getitem = _rt.Op(
     backward=_rt.Backward(_backward_getitem, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:getitem", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.indexing:getitem", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {
@@ -310,6 +311,7 @@ _op_add_items = _rt.Op(
     infer=_infer_add_items,
     backward=_rt.Backward(_backward_add_items, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:add_items", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.indexing:add_items", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {
@@ -377,6 +379,7 @@ _op_add_at = _rt.Op(
     infer=_infer_add_at,
     backward=_rt.Backward(_backward_add_at, saves={"x": (), "value": (2,)}),
     batching=_rt.Reference("phi.rules.batching:setitem", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.indexing:add_at", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {
@@ -446,6 +449,7 @@ _op_setitem = _rt.Op(
     infer=_infer_setitem,
     backward=_rt.Backward(_backward_setitem, saves={"x": (2,), "value": (2,)}),
     batching=_rt.Reference("phi.rules.batching:setitem", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.indexing:setitem", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {

@@ -84,6 +84,7 @@ _op_matmul = _rt.Op(
     infer=_infer_matmul,
     shapes=_shapes_matmul,
     backward=_rt.Backward(_backward_matmul, saves={"x": (1,), "y": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:matmul", _PLACE),
 )
 
 
@@ -144,6 +145,7 @@ _op_cholesky = _rt.Op(
     infer=_infer_cholesky,
     shapes=_shapes_cholesky,
     backward=_rt.Backward(_backward_cholesky, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:cholesky", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("positive_definite")},
         {},
@@ -275,6 +277,7 @@ _op_cholesky_solve = _rt.Op(
     infer=_infer_cholesky_solve,
     shapes=_shapes_cholesky_solve,
     backward=_rt.Backward(_backward_cholesky_solve, saves={"x": (1,), "y": (1, 2)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:cholesky_solve", _PLACE),
     testing=_rt.Testing({"y": _rt.Sample("diagonally_dominant")}, {}),
 )
 
@@ -402,6 +405,7 @@ _op_triangular_solve = _rt.Op(
     infer=_infer_triangular_solve,
     shapes=_shapes_triangular_solve,
     backward=_rt.Backward(_backward_triangular_solve, saves={"x": (0, 2), "y": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:triangular_solve", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("diagonally_dominant")}, {}),
 )
 
@@ -475,6 +479,7 @@ _op_qr = _rt.Op(
     infer=_infer_qr,
     shapes=_shapes_qr,
     backward=_rt.Backward(_backward_qr, saves={"x": (0, 1, 2)}, optional=(0, 1)),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:qr", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
 )
 
@@ -580,6 +585,7 @@ _op_qr_reflection_signs = _rt.Op(
     infer=_infer_qr_reflection_signs,
     shapes=_shapes_qr_reflection_signs,
     backward=_rt.CONSTANT,
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:qr_reflection_signs", _PLACE),
     is_public=False,
 )
 
@@ -654,6 +660,7 @@ _op_lu = _rt.Op(
     infer=_infer_lu,
     shapes=_shapes_lu,
     backward=_rt.Backward(_backward_lu, saves={"x": (1, 2)}, optional=(1, 2)),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:lu", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("diagonally_dominant")}, {}),
 )
 
@@ -816,6 +823,7 @@ _op_lu_unpack = _rt.Op(
     infer=_infer_lu_unpack,
     shapes=_shapes_lu_unpack,
     backward=_rt.Backward(_backward_lu_unpack, saves={"x": ()}, optional=(0,)),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:lu_unpack", _PLACE),
     testing=_rt.Testing({"y": _rt.Sample("pivots")}, {}),
 )
 
@@ -932,6 +940,7 @@ _op_swap_rows = _rt.Op(
     infer=_infer_swap_rows,
     shapes=_shapes_swap_rows,
     backward=_rt.Backward(_backward_swap_rows, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:swap_rows", _PLACE),
     is_public=False,
     testing=_rt.Testing({"pivots": _rt.Sample("pivots")}, {}),
 )
@@ -1090,6 +1099,7 @@ _op_solve = _rt.Op(
     infer=_infer_solve,
     shapes=_shapes_solve,
     backward=_rt.Backward(_backward_solve, saves={"x": (0, 2), "y": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:solve", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("well_conditioned")},
         {},
@@ -1152,6 +1162,7 @@ _op_inverse = _rt.Op(
     infer=_infer_inverse,
     shapes=_shapes_inverse,
     backward=_rt.Backward(_backward_inverse, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:inverse", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("well_conditioned")},
         {},
@@ -1213,6 +1224,7 @@ _op_det = _rt.Op(
     infer=_infer_det,
     shapes=_shapes_det,
     backward=_rt.Backward(_backward_det, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:det", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("well_conditioned")},
         {},
@@ -1264,6 +1276,7 @@ _op_cofactor = _rt.Op(
     infer=_infer_cofactor,
     shapes=_shapes_cofactor,
     backward=_rt.Backward(_backward_cofactor, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:cofactor", _PLACE),
     is_public=False,
     testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
 )
@@ -1364,6 +1377,7 @@ _op_slogdet = _rt.Op(
     infer=_infer_slogdet,
     shapes=_shapes_slogdet,
     backward=_rt.Backward(_backward_slogdet, saves={"x": (0, 1)}, optional=(0, 1)),
+    lowering=_rt.Reference("phi.compiler.lowerings.factors:slogdet", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("well_conditioned")},
         {},
@@ -1507,6 +1521,7 @@ _op_eigh = _rt.Op(
     infer=_infer_eigh,
     shapes=_shapes_eigh,
     backward=_rt.Backward(_backward_eigh, saves={"x": (1, 2)}, optional=(0, 1)),
+    lowering=_rt.Reference("phi.compiler.lowerings.spectral:eigh", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("hermitian")},
         {},
@@ -1618,6 +1633,7 @@ _op_eigvalsh = _rt.Op(
     infer=_infer_eigvalsh,
     shapes=_shapes_eigvalsh,
     backward=_rt.Backward(_backward_eigvalsh, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.spectral:eigvalsh", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("hermitian")},
         {},
@@ -1745,6 +1761,7 @@ _op_svd = _rt.Op(
     infer=_infer_svd,
     shapes=_shapes_svd,
     backward=_rt.Backward(_backward_svd, saves={"x": (1, 2, 3)}, optional=(0, 1, 2)),
+    lowering=_rt.Reference("phi.compiler.lowerings.spectral:svd", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("well_conditioned")},
         {},
@@ -1872,6 +1889,7 @@ _op_svdvals = _rt.Op(
     infer=_infer_svdvals,
     shapes=_shapes_svdvals,
     backward=_rt.Backward(_backward_svdvals, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.spectral:svdvals", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("well_conditioned")},
         {},
@@ -1995,6 +2013,7 @@ _op_unknown_at_ties = _rt.Op(
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_unknown_at_ties,
     shapes=_shapes_unknown_at_ties,
+    lowering=_rt.Reference("phi.compiler.lowerings.spectral:unknown_at_ties", _PLACE),
     is_public=False,
 )
 
@@ -2050,6 +2069,7 @@ _op_refuse_where = _rt.Op(
     infer=_infer_refuse_where,
     shapes=_shapes_refuse_where,
     backward=_rt.Backward(_backward_refuse_where, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.spectral:refuse_where", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {"mask": _rt.Sample("between", bounds=(0.0, 0.0))},
@@ -2110,6 +2130,7 @@ _op_refuse_gradient_where = _rt.Op(
     shapes=_shapes_refuse_gradient_where,
     backward=_rt.Backward(_backward_refuse_gradient_where, saves={"x": (1,)}),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:expand", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {"mask": _rt.Sample("between", bounds=(0.0, 0.0))},
@@ -2783,6 +2804,7 @@ _op_times_power_of_two = _rt.Op(
     infer=_infer_times_power_of_two,
     shapes=_shapes_times_power_of_two,
     backward=_rt.Backward(_backward_times_power_of_two, saves={"x": (1,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:times_power_of_two", _PLACE),
     is_public=False,
     testing=_rt.Testing({"exponent": _rt.Sample("between", bounds=(-2.0, 2.0))}, {}),
 )

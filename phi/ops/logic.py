@@ -55,6 +55,7 @@ _op_equal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_equal,
     shapes=_shapes_equal,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:equal", _PLACE),
     exact_integers=True,
 )
 
@@ -99,6 +100,7 @@ _op_not_equal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_not_equal,
     shapes=_shapes_not_equal,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:not_equal", _PLACE),
     exact_integers=True,
 )
 
@@ -143,6 +145,7 @@ _op_less_than = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_less_than,
     shapes=_shapes_less_than,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:less_than", _PLACE),
     exact_integers=True,
 )
 
@@ -187,6 +190,7 @@ _op_less_equal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_less_equal,
     shapes=_shapes_less_equal,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:less_equal", _PLACE),
     exact_integers=True,
 )
 
@@ -231,6 +235,7 @@ _op_greater_than = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_greater_than,
     shapes=_shapes_greater_than,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:greater_than", _PLACE),
     exact_integers=True,
 )
 
@@ -275,6 +280,7 @@ _op_greater_equal = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_greater_equal,
     shapes=_shapes_greater_equal,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:greater_equal", _PLACE),
     exact_integers=True,
 )
 
@@ -319,6 +325,7 @@ _op_bitwise_and = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer")),
     infer=_infer_bitwise_and,
     shapes=_shapes_bitwise_and,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:bitwise_and", _PLACE),
 )
 
 
@@ -362,6 +369,7 @@ _op_bitwise_or = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer")),
     infer=_infer_bitwise_or,
     shapes=_shapes_bitwise_or,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:bitwise_or", _PLACE),
 )
 
 
@@ -400,6 +408,7 @@ _op_bitwise_not = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer")),
     infer=_infer_bitwise_not,
     shapes=_shapes_bitwise_not,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:bitwise_not", _PLACE),
 )
 
 
@@ -443,6 +452,7 @@ _op_bitwise_xor = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer")),
     infer=_infer_bitwise_xor,
     shapes=_shapes_bitwise_xor,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:bitwise_xor", _PLACE),
 )
 
 
@@ -491,6 +501,7 @@ _op_bitwise_left_shift = _rt.Op(
     dtypes=_rt.dtypes.expand(("integer",)),
     infer=_infer_bitwise_left_shift,
     shapes=_shapes_bitwise_left_shift,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:bitwise_left_shift", _PLACE),
 )
 
 
@@ -539,6 +550,7 @@ _op_bitwise_right_shift = _rt.Op(
     dtypes=_rt.dtypes.expand(("integer",)),
     infer=_infer_bitwise_right_shift,
     shapes=_shapes_bitwise_right_shift,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:bitwise_right_shift", _PLACE),
 )
 
 
@@ -582,6 +594,7 @@ _op_logical_and = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_logical_and,
     shapes=_shapes_logical_and,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_and", _PLACE),
 )
 
 
@@ -625,6 +638,7 @@ _op_logical_or = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_logical_or,
     shapes=_shapes_logical_or,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_or", _PLACE),
 )
 
 
@@ -668,6 +682,7 @@ _op_logical_xor = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_logical_xor,
     shapes=_shapes_logical_xor,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_xor", _PLACE),
 )
 
 
@@ -706,6 +721,7 @@ _op_logical_not = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_logical_not,
     shapes=_shapes_logical_not,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_not", _PLACE),
 )
 
 
@@ -744,6 +760,7 @@ _op_isnan = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_isnan,
     shapes=_shapes_isnan,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isnan", _PLACE),
 )
 
 
@@ -782,6 +799,7 @@ _op_isinf = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_isinf,
     shapes=_shapes_isinf,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isinf", _PLACE),
 )
 
 
@@ -820,6 +838,7 @@ _op_isfinite = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_isfinite,
     shapes=_shapes_isfinite,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isfinite", _PLACE),
 )
 
 
@@ -858,6 +877,7 @@ _op_signbit = _rt.Op(
     dtypes=_rt.dtypes.expand(("half", "floating")),
     infer=_infer_signbit,
     shapes=_shapes_signbit,
+    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:signbit", _PLACE),
     smallest_float=True,
 )
 

@@ -68,6 +68,7 @@ _op_sum = _rt.Op(
     infer=_infer_sum,
     backward=_rt.Backward(_backward_sum, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:sum_", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
@@ -124,6 +125,7 @@ _op_mean = _rt.Op(
     infer=_infer_mean,
     backward=_rt.Backward(_backward_mean, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:mean", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
@@ -178,6 +180,7 @@ _op_prod = _rt.Op(
     infer=_infer_prod,
     backward=_rt.Backward(_backward_prod, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:prod", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
@@ -278,6 +281,7 @@ _op_max = _rt.Op(
     infer=_infer_max,
     backward=_rt.Backward(_backward_max, saves={"x": (0, 1)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:max_", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (None, (0,), (0, -1))}),
 )
 
@@ -340,6 +344,7 @@ _op_min = _rt.Op(
     infer=_infer_min,
     backward=_rt.Backward(_backward_min, saves={"x": (0, 1)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:min_", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (None, (0,), (0, -1))}),
 )
 
@@ -517,6 +522,7 @@ _op_logsumexp = _rt.Op(
     infer=_infer_logsumexp,
     backward=_rt.Backward(_backward_logsumexp, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:logsumexp", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
@@ -570,6 +576,7 @@ _op_softmax = _rt.Op(
     infer=_infer_softmax,
     backward=_rt.Backward(_backward_softmax, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:softmax", _PLACE),
     testing=_rt.Testing({}, {"axis": ((-1,), (0,), None)}),
 )
 
@@ -627,6 +634,7 @@ _op_log_softmax = _rt.Op(
     infer=_infer_log_softmax,
     backward=_rt.Backward(_backward_log_softmax, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:log_softmax", _PLACE),
     testing=_rt.Testing({}, {"axis": ((-1,), (0,), None)}),
 )
 
@@ -680,6 +688,7 @@ _op_cumsum = _rt.Op(
     infer=_infer_cumsum,
     backward=_rt.Backward(_backward_cumsum, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:cumsum", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
 )
 
@@ -737,6 +746,7 @@ _op_cumprod = _rt.Op(
     infer=_infer_cumprod,
     backward=_rt.Backward(_backward_cumprod, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:cumprod", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
 )
 
@@ -948,6 +958,7 @@ _op_argmax = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_argmax,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:argmax", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
 )
 
@@ -988,6 +999,7 @@ _op_argmin = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_argmin,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:argmin", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, 0, -1)}),
 )
 
@@ -1028,6 +1040,7 @@ _op_any = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_any,
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:any_", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 
@@ -1068,6 +1081,7 @@ _op_all = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
     infer=_infer_all,
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.reductions:all_", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,), (0, 1))}),
 )
 

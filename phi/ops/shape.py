@@ -65,6 +65,7 @@ _op_reshape = _rt.Op(
     backward=_rt.Backward(_backward_reshape, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:reshape", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3, 2),))}, {"shape": ((3, -1), (12,))}),
 )
 
@@ -116,6 +117,7 @@ _op_squeeze = _rt.Op(
     backward=_rt.Backward(_backward_squeeze, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:reshape", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((1, 3, 1),))}, {"axis": (None, (-1,))}),
 )
 
@@ -167,6 +169,7 @@ _op_unsqueeze = _rt.Op(
     backward=_rt.Backward(_backward_unsqueeze, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:reshape", _PLACE),
     testing=_rt.Testing({}, {"axis": ((0,), (0, -1))}),
 )
 
@@ -219,6 +222,7 @@ _op_expand = _rt.Op(
     backward=_rt.Backward(_backward_expand, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:expand", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:expand", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((3, 1),))}, {"shape": ((2, 3, 4),)}),
 )
 
@@ -271,6 +275,7 @@ _op_transpose = _rt.Op(
     backward=_rt.Backward(_backward_transpose, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:transpose", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:transpose", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3, 4),))}, {"axes": (None, (1, 2, 0))}),
 )
 
@@ -328,6 +333,7 @@ _op_moveaxis = _rt.Op(
     backward=_rt.Backward(_backward_moveaxis, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:moveaxis", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 3, 4),))},
         {"source": ((0,), (0, 1)), "destination": ((-1,), (2, 0))},
@@ -391,6 +397,7 @@ _op_matrix_transpose = _rt.Op(
     shapes=_shapes_matrix_transpose,
     backward=_rt.Backward(_backward_matrix_transpose, saves={"x": ()}),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:matrix_transpose", _PLACE),
 )
 
 
@@ -445,6 +452,7 @@ _op_adjoint = _rt.Op(
     shapes=_shapes_adjoint,
     backward=_rt.Backward(_backward_adjoint, saves={"x": ()}),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:adjoint", _PLACE),
 )
 
 
@@ -501,6 +509,7 @@ _op_tril = _rt.Op(
     infer=_infer_tril,
     shapes=_shapes_tril,
     backward=_rt.Backward(_backward_tril, saves={"x": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:tril", _PLACE),
     testing=_rt.Testing({}, {"diagonal": (0, 1, -1)}),
 )
 
@@ -558,6 +567,7 @@ _op_triu = _rt.Op(
     infer=_infer_triu,
     shapes=_shapes_triu,
     backward=_rt.Backward(_backward_triu, saves={"x": ()}),
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:triu", _PLACE),
     testing=_rt.Testing({}, {"diagonal": (0, 1, -1)}),
 )
 
@@ -628,6 +638,7 @@ _op_diagonal = _rt.Op(
     backward=_rt.Backward(_backward_diagonal, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:diagonal", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((3, 4, 2),))},
         {"offset": (0, 1, -1), "axis1": (0, 2), "axis2": (1, -1)},
@@ -749,6 +760,7 @@ _op_diag_embed = _rt.Op(
     infer=_infer_diag_embed,
     backward=_rt.Backward(_backward_diag_embed, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:diag_embed", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 3),))},
         {"offset": (0, 1, -2), "axis1": (-2, 0), "axis2": (-1, 1)},
@@ -805,6 +817,7 @@ _op_concat = _rt.Op(
     infer=_infer_concat,
     backward=_rt.Backward(_backward_concat, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:concat", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3), (2, 1)))}, {"axis": (-1, None)}),
 )
 
@@ -898,6 +911,7 @@ _op_stack = _rt.Op(
     infer=_infer_stack,
     backward=_rt.Backward(_backward_stack, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:stack", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("any", shapes=((2, 3), (2, 3)))}, {"axis": (0, -1)}),
 )
 
@@ -949,6 +963,7 @@ _op_unstack = _rt.Op(
     backward=_rt.Backward(_backward_unstack, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:pieces", _PLACE),
     testing=_rt.Testing({}, {"axis": (0, -1)}),
 )
 
@@ -1009,6 +1024,7 @@ _op_split = _rt.Op(
     backward=_rt.Backward(_backward_split, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:pieces", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((2, 4),))},
         {"indices_or_sections": (2, (1, -1)), "axis": (0, -1)},
@@ -1063,6 +1079,7 @@ _op_flip = _rt.Op(
     backward=_rt.Backward(_backward_flip, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:flip", _PLACE),
     testing=_rt.Testing({}, {"axis": (None, (0,), (-1,))}),
 )
 
@@ -1117,6 +1134,7 @@ _op_roll = _rt.Op(
     infer=_infer_roll,
     backward=_rt.Backward(_backward_roll, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:roll", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:roll", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((3, 4),))},
         {"shift": ((1,), (2, -1)), "axis": (None, (-1,), (0, 1))},

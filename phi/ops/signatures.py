@@ -944,6 +944,13 @@ class CastKernel(Protocol):
         """Compute the outputs."""
 
 
+class CastNumberKernel(Protocol):
+    """A kernel for `cast_number`."""
+
+    def __call__(self, ctx: Any, x: Any, /, *, dtype: DType) -> Any:
+        """Compute the outputs."""
+
+
 class StopGradientKernel(Protocol):
     """A kernel for `stop_gradient`."""
 

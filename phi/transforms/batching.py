@@ -28,6 +28,7 @@ class Batch(Trace):
     """The trace of `vmap`. The value under one of its Tensors has the batch as its first axis."""
 
     holds_one_value = False
+    adjective = "batched"
 
     def __init__(self, size: int) -> None:
         super().__init__()

@@ -9,7 +9,7 @@ from phi.core.devices import memory
 from phi.core.devices.backend import device_of
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidType, PreconditionNotMet
-from phi.core.meta import Meta
+from phi.core.meta import Meta, with_shape
 from phi.core.tensor import Tensor, meta_of, unwrap_constant, wrap
 from phi.core.trace import Trace
 
@@ -28,8 +28,8 @@ def without_later_traces(value: Any, trace: Trace) -> Any:
 def as_value(leaf: Any, name: str) -> Any:
     """Return a leaf as a plain array, or as a Tensor that only the caller of this holds."""
     value = unwrap_constant(leaf)
-    if value.__class__ is Tensor:
-        return wrap(value)
+    if value.__class__ is Tensor:  # a traced number stops being weak, as any number does here
+        return Tensor(value._value, with_shape(value._meta, value.shape), value._trace, value._edge)
     if isinstance(value, Meta):
         raise InvalidType(f"{name} is a Meta, but transforms need values")
     if device_of(value) is None:

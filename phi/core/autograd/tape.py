@@ -23,7 +23,7 @@ from phi.core.trace import Edge, Trace, clock
 
 _lowest_recording_level: ContextVar[int] = ContextVar("lowest_recording_level", default=0)
 _grad_lock = threading.Lock()
-_new = object.__new__
+_new, _staging = object.__new__, hooks.staging.get
 
 
 @contextmanager
@@ -34,6 +34,11 @@ def no_grad() -> Iterator[None]:
         yield
     finally:
         _lowest_recording_level.reset(token)
+
+
+def is_paused(trace: Trace) -> bool:
+    """Tell whether a `no_grad` block has begun since a trace did."""
+    return trace.level < _lowest_recording_level.get()
 
 
 class Tape(Trace):
@@ -149,7 +154,7 @@ def _unrolled(call: Call, base: Tape) -> Callable[..., Any]:
 
     def unary(x: Tensor) -> Any:
         a, edge, trace = x._value, x._edge, x._trace
-        if trace.__class__ is not Tape or a.__class__ is Tensor:
+        if trace.__class__ is not Tape or a.__class__ is Tensor or _staging():
             return run_traced(call, x)
         result = _new(Tensor)
         result._value = out = call.run(a)
@@ -178,7 +183,8 @@ def _unrolled(call: Call, base: Tape) -> Callable[..., Any]:
                 trace = other
         else:
             b, right = y, None
-        if trace.__class__ is not Tape or a.__class__ is Tensor or b.__class__ is Tensor:
+        is_nested = a.__class__ is Tensor or b.__class__ is Tensor
+        if is_nested or trace.__class__ is not Tape or _staging():
             return run_traced(call, x, y)
         result = _new(Tensor)
         result._value = out = call.run(a, b)

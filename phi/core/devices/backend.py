@@ -81,6 +81,10 @@ class Backend:
         """Return what records work on the current device. With None, `phi.capture` only calls."""
         return None
 
+    def compiler(self) -> Callable[[Any], Any] | None:
+        """Return what compiles a fused kernel. With None, `phi.jit` runs the ops one by one."""
+        return None
+
     def __repr__(self) -> str:
         return f"<backend {self.name}>"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import copy_context
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +32,8 @@ class Context:
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         """Run another op. The library's own ops are found before the built-in ones."""
         function = partial(hooks.find_op(name, self.op).function, *args, **kwargs)
+        if hooks.staging.get():  # a kernel needs arrays back, even while `jit` is tracing
+            return copy_context().run(_unstaged, self.op, function)
         return failures.on_behalf_of((self.op,), function)
 
     def empty(self, output: int = 0) -> Any:
@@ -98,3 +101,8 @@ class Context:
     def after_pending_work(self, function: Callable[[], None]) -> Callable[[], None]:
         """Return a function that waits for the work queued so far, then calls `function`."""
         return function
+
+
+def _unstaged(op: str, function: Callable[[], Any]) -> Any:
+    hooks.staging.set(None)
+    return failures.on_behalf_of((op,), function)

@@ -31,6 +31,8 @@ _DEFAULT = Policy("raise", [])
 policy = ContextVar("linalg_policy", default=_DEFAULT)
 # The ops that are running other ops, outermost first. Work that is put off must keep these.
 callers: ContextVar[tuple[str, ...]] = ContextVar("callers", default=())
+# In a branch under vmap, the items that take it. The others hold copies, and are not reported.
+active_items: ContextVar[NDArray[Any] | None] = ContextVar("active_items", default=None)
 
 
 @contextmanager
@@ -86,6 +88,9 @@ def raise_if_failed(op: str, status: NDArray[Any], reason: Callable[[int], str])
     """Raise for the non-zero items of `status`, which has the batch shape."""
     if not status.any():
         return
+    active = active_items.get()
+    if active is not None and status.shape[:1] == active.shape and status[active].any():
+        status = (status.T * active).T
     indices = [tuple(index) for index in np.argwhere(status).tolist()]
     first = indices[0]
     subject = f"matrix {list(first)} of the batch" if first else "the matrix"

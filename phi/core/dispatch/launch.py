@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from phi.core import hooks
 from phi.core.devices.backend import HOST, Device, host
 from phi.core.devices.context import Context
 from phi.core.dispatch import composites, conversion, fallback, looping, registry, selection
@@ -34,7 +35,7 @@ def build(call: Call) -> tuple[Runner, Runner]:
     kernel = selection.choose(call, device.backend.name)
     if kernel is None and op.composite is not None:
         expand = device.backend.bind(partial(composites.expand, call), device.number)
-        return (lambda *inputs: op.map_result(plain, expand(*inputs)),) * 2
+        return (lambda *inputs: op.map_result(_unless_staged, expand(*inputs)),) * 2
     kernel = kernel or selection.choose(call, HOST)
     if kernel is None:
         raise NotFound(_no_kernel(call))
@@ -55,6 +56,10 @@ def build(call: Call) -> tuple[Runner, Runner]:
         return device.backend.bind(_without_aliases(call, kernel, run), device.number)
 
     return finish(checked), finish(unchecked)
+
+
+def _unless_staged(result: Tensor) -> Any:
+    return result if hooks.staging.get() else plain(result)
 
 
 def _no_kernel(call: Call) -> str:

@@ -12,6 +12,7 @@ from phi.core.dispatch import composites, launch, operands, promotion, registry
 from phi.core.dispatch.analysis import NO_DEVICE, analyse, common_device
 from phi.core.dispatch.keys import call_key
 from phi.core.dispatch.launch import Runner
+from phi.core.dispatch.tracing import run_traced
 from phi.core.dtypes import is_exact, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, Unimplemented
 from phi.core.meta import Meta
@@ -56,10 +57,13 @@ def _plan(bound: BoundOp, inputs: Sequence[Any], key: Hashable) -> Runner:
     call = analyse(bound, inputs)
     if call.is_meta:
         return plans.setdefault(key, _meta_runner(call))
-    if op.inputs and Tensor not in call.types:
+    if op.inputs and op.is_pure and Tensor not in call.types:
         return partial(_first_run, call, partial(plans.__setitem__, key))
     call.run = partial(_first_run, call, partial(setattr, call, "run"))
-    run = Tensor._base_trace.runner(call) if op.inputs else partial(_create, call)
+    if not op.is_pure:  # `jit` must see each call, even one on plain arrays
+        run: Runner = partial(run_traced, call)
+    else:
+        run = Tensor._base_trace.runner(call) if op.inputs else partial(_create, call)
     if op.returns_views and op.backward is not CONSTANT:
         run = views.noting_views(call, run)
     return plans.setdefault(key, run)

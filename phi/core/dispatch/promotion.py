@@ -20,6 +20,10 @@ def promote(
     op: Op, declared: Sequence[Input], types: Sequence[type], given: Sequence[Any], backend: str
 ) -> tuple[DType | None, list[Any]]:
     """Return the dtype that the inputs have in common, if any, and the dtype that each gets."""
+    types = [
+        type(x.dtype.type().item()) if x and x.is_weak else cls
+        for cls, x in zip(types, given, strict=True)
+    ]
     inputs = list(zip(declared, types, given, strict=True))
     keyed = [cls() if cls in WEAK else x.dtype for item, cls, x in inputs if x and item.promoted]
     common = _kernel_dtype(op, np.result_type(*keyed), backend) if keyed else None

@@ -107,6 +107,10 @@ class Op:
     returns_views: bool = False
     # For a backward_op, how many dims of each input are not batch dims, if its forward op tells.
     core_ranks: tuple[int, ...] = ()
+    # False if it draws random numbers or has effects, so that each call must run exactly once.
+    is_pure: bool = True
+    # How `jit` fuses it with other ops: a `phi.compiler.lowering.Lowering`, by name.
+    lowering: Any = None
 
     def __post_init__(self) -> None:
         # The registry's last ranking: of which kernels, for which backends, and its result.

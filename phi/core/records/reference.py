@@ -62,13 +62,20 @@ class Reference:
     @lazy_property
     def function(self) -> Callable[..., Any]:
         """The function itself."""
+        return self.find_in(self._module())
+
+    @lazy_property
+    def value(self) -> Any:
+        """What the name stands for, where that need not be a function."""
+        return getattr(self._module(), self.name)
+
+    def _module(self) -> ModuleType:
         module_name = self.target.partition(":")[0]
         try:
-            module = _import(module_name, self.folder)
+            return _import(module_name, self.folder)
         except (Exception, SystemExit) as error:
             problem = f"{type(error).__name__}: {error}"
             raise self.place.error(f"cannot import {module_name!r} ({problem})") from error
-        return self.find_in(module)
 
     def find_in(self, module: Any) -> Callable[..., Any]:
         """Look the function up in a module."""

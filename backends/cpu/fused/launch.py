@@ -1,0 +1,79 @@
+"""A fused kernel, ready to call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from phi.backends.cpu import threads
+from phi.backends.cpu.fused import machine_code
+from phi.backends.cpu.fused.emitter import Emitter
+from phi.backends.cpu.fused.schedule import schedule
+from phi.compiler.loops import Buffer, Kernel, identity
+
+_UFUNCS = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
+_UFUNCS |= {"or": np.logical_or, "and": np.logical_and}  # type: ignore[dict-item]
+
+
+class CompiledKernel:
+    """It takes the arrays of its `inputs`, and returns its outputs or, if it gave up, None."""
+
+    def __init__(self, kernel: Kernel) -> None:
+        plan = schedule(kernel, machine_code.vector_bytes())
+        emitter = Emitter(kernel, plan)
+        self._function = machine_code.load(emitter.module())
+        self._table, self._chunks = np.frombuffer(emitter.table, np.int64), plan.chunks
+        self.inputs = [buffer.var for buffer in emitter.inputs]
+        # A constant is read with its own strides.
+        self._dense = [i for i, var in enumerate(self.inputs) if var.value is None]
+        self._allocators: list[Callable[[], Any]] = [
+            partial(np.full, (plan.chunks, y.size, plan.shares[y]), identity(y.combine, y.dtype))
+            if y.combine
+            else partial(np.empty, y.var.meta.shape, y.var.meta.dtype)
+            for y in kernel.outputs
+        ]
+        self._combined = [(i, y) for i, y in enumerate(kernel.outputs) if y.combine]
+        items = f"{kernel.lane.size:,} items" if kernel.lane else "1 item"
+        along = "its items" if plan.vector is kernel.lane else "an axis of each item"
+        vectors = f", vectors of {plan.width} along {along}" if plan.vector else ""
+        self._summary = f"{items}, {len(plan.nodes):,} scalar steps{vectors}"
+
+    def __str__(self) -> str:
+        return self._summary
+
+    def __call__(self, inputs: list[Any]) -> list[Any] | None:
+        """Run it."""
+        for position in self._dense:
+            inputs[position] = np.ascontiguousarray(inputs[position])
+        outputs = [allocate() for allocate in self._allocators]
+        arrays = (self._table, *outputs, *inputs)
+        if self._function(arrays, None) if self._chunks == 1 else self._on_threads(arrays):
+            return None
+        for position, buffer in self._combined:
+            outputs[position] = _total(outputs[position], buffer)
+        return outputs
+
+    def _on_threads(self, arrays: tuple[Any, ...]) -> bool:
+        queue = np.zeros(2, np.int64)
+
+        def stop() -> None:
+            queue[:] = self._chunks, 1
+
+        def work() -> bool:
+            if has_given_up := bool(self._function(arrays, queue.ctypes.data)):
+                stop()
+            return has_given_up
+
+        return any(threads.together(work, self._chunks, stop))
+
+
+@np.errstate(all="ignore")
+def _total(shares: Any, buffer: Buffer) -> Any:
+    """Put together the shares of the chunks and of the lanes."""
+    meta, ufunc = buffer.var.meta, _UFUNCS[buffer.combine or ""]
+    total = ufunc.reduce(ufunc.reduce(shares, 0, buffer.dtype), 1, buffer.dtype)
+    total = total.view(np.result_type(total, np.complex64)) if meta.dtype.kind == "c" else total
+    return total.reshape(meta.shape).astype(meta.dtype)

@@ -1,0 +1,165 @@
+"""The last pass: lowering a group of equations to the nodes of one kernel."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from phi.compiler import control, ir, loops, numbers, storage
+from phi.compiler.axes import Axes, Layout, Layouts, ranges_of
+from phi.compiler.ir import Graph, Range, Unfusable
+from phi.compiler.loops import Kernel, Store
+from phi.compiler.lowering import INDEXED, Block, Scatter, Strided, mapped
+from phi.compiler.simplifying import Views
+from phi.compiler.storage import Memory, Value
+from phi.core.dtypes import is_inexact, wider
+from phi.transforms.programs import Equation, Var
+
+MAX_NODES = 40_000  # in one kernel, which then takes some seconds to compile
+_MAX_LEVEL = 50
+
+
+class Barrier(Unfusable):
+    """An equation needs an array that is whole only once the kernel has ended."""
+
+
+class _Site:
+    def __init__(self, equation: Equation, layout: Layout, operands: list[Any]) -> None:
+        self.equation, self.call, self.operands = equation, equation.step, operands
+        self.input_ranges = list(map(ranges_of, layout.inputs))
+        self.output_ranges = list(map(ranges_of, layout.outputs))
+
+
+class Fusion:
+    """A kernel that is being put together."""
+
+    def __init__(self, layouts: Layouts, views: Views) -> None:
+        self.layouts, self._views, self.graph = layouts, views, Graph()
+        self.equations: list[Equation] = []
+        self.values: dict[Var, Value | Scatter] = {}
+        self.enclosing: tuple[Range, ...] = ()  # the ranges of the loops and branches that are open
+        self.depth = 0
+        self._has_lane = False
+        self._outer: set[Var] = set()
+        self._inputs: dict[Var, Memory] = {}
+
+    def add(self, equation: Equation, lane: Range | None) -> None:
+        """Add an equation, whose items lie along `lane`. Or raise Unfusable, and change nothing."""
+        layout: Any = self.layouts[equation]
+        needs_lane = any(axis.range for axis in layout.axes()) or not layout.lowering
+        if self._has_lane and needs_lane and lane is not self.graph.lane:
+            raise Barrier("it has other items")
+        lane, checks = lane if needs_lane else self.graph.lane, self.graph.checks.copy()
+        with np.errstate(all="ignore"), self.graph.under(lane=lane, checks=checks):
+            self.lower(equation)
+        self.graph.lane, self.graph.checks = lane, checks
+        self._has_lane |= needs_lane
+        self._outer.update(equation.outputs)
+        self.equations.append(equation)
+
+    def lower(self, equation: Equation) -> None:
+        """Give the outputs of an equation their values."""
+        layout, setting = self.layouts[equation], equation.setting
+        if isinstance(layout, str):
+            raise Unfusable(f"{equation.name} stays out: {layout}")
+        with self.graph.under(is_relaxed=setting.is_gradient, fills_with_nan=setting.mode == "nan"):
+            if layout.lowering:
+                operands = self._operands(equation, layout)
+                results = layout.lowering.lower(_Site(equation, layout, operands))
+            else:
+                results = control.lower(self, equation, layout)
+        if len(self.graph.nodes) > MAX_NODES:
+            raise (Barrier if self.equations else Unfusable)("it is too large")
+        for var, axes, y in zip(equation.outputs, layout.outputs, results, strict=True):
+            if y.__class__ is not Scatter:
+                y = Value(y, var.meta.shape, ranges_of(axes))
+                if storage.level_of(y.block) > _MAX_LEVEL:
+                    raise (Barrier if self.equations else Unfusable)("it has too many loops")
+            elif self.depth:
+                raise Unfusable("each step scatters over the whole batch")
+            self.values[var] = y
+
+    def _operands(self, equation: Equation, layout: Layout) -> list[Any]:
+        """Fetch the inputs. One that would be computed again in a later loop is kept in scratch."""
+        pairs = list(zip(equation.inputs, layout.inputs, strict=True))
+        found = [var and self.fetch(var, axes) for var, axes in pairs]
+        blocks = [x for x in found if x.__class__ is np.ndarray]
+        level, lane = max(map(storage.level_of, blocks), default=0), self.graph.lane
+        everywhere = {axis.range for axis in layout.axes()} - {None}
+        if lane in everywhere and any(map(storage.has_partials, blocks)):
+            raise Unfusable("each step needs a result of the whole batch")
+        inner = everywhere - {lane}
+        for position, ((var, axes), x) in enumerate(zip(pairs, found, strict=True)):
+            if x.__class__ is not np.ndarray:
+                continue
+            costly = [p for y in x.flat for p in y.parts if p.op != "load" and inner & p.varies]
+            if costly and (storage.level_of(x) < level or not all(inner <= p.free for p in costly)):
+                x = self.fetch(var, axes, is_kept=True)
+            if (dtype := equation.step.inputs[position].dtype) != var.meta.dtype:
+                x = mapped(partial(numbers.cast, dtype=dtype), x)
+            found[position] = x
+        return found
+
+    def fetch(self, var: Var, axes: Axes, is_kept: bool = False) -> Any:
+        """Return an array as a block over these axes or, if any is INDEXED, as a Strided."""
+        view, root, ranges = self._views[var], self.layouts.root_of(var), ranges_of(axes)
+        value, is_outer = self.values.get(root), root in self._outer
+        if value is None:
+            if root.value is not None and INDEXED not in axes:
+                if not any(r and stride for r, stride in zip(ranges, view.strides, strict=True)):
+                    return _literals(root.value, ranges)
+            if root not in self._inputs:
+                self._inputs[root] = Memory.new(root.meta.dtype, 0, var=root)
+            array: Any = Strided(self._inputs[root].read, view.offset, view.strides)
+        elif isinstance(value, Scatter) or (is_outer and storage.has_partials(value.block)):
+            raise Barrier("it needs a result of the whole batch")
+        elif (
+            not (is_kept or INDEXED in axes) and (block := value.directly(view, ranges)) is not None
+        ):
+            return block
+        elif (array := value.through_scratch(view, ranges)) is None:
+            raise (Barrier if is_outer else Unfusable)("its items depend on one another")
+        return array if INDEXED in axes else storage.read_block(array, view.shape, ranges)
+
+    def close(self, outputs: Sequence[Var]) -> Kernel:
+        """Return the kernel that stores these arrays."""
+        with np.errstate(all="ignore"), self.graph.under():
+            written = [self._stores(var) for var in outputs]
+            checks = loops.all_of(self.graph.checks, ())
+        stores = [store for _, some in written for store in some]
+        return Kernel(self.graph.lane, stores, checks, [memory.buffer for memory, _ in written])
+
+    def _stores(self, var: Var) -> tuple[Memory, list[Store]]:
+        value, (shape, dtype) = self.values[var], (var.meta.shape, var.meta.dtype)
+        if isinstance(value, Value) and not storage.has_partials(value.block):
+            memory = Memory.new(dtype, math.prod(shape), var=var)
+            return memory, memory.write_block(value.block, shape, value.ranges)
+        wide = wider(dtype) if is_inexact(dtype) else dtype  # so that long sums do not drift
+        if isinstance(value, Scatter):
+            memory = Memory.new(wide, math.prod(shape), var=var, combine="add")
+            additions = ((terms, at, numbers.cast(x, wide)) for terms, at, x in value.additions)
+            return memory, [s for each in additions for s in memory.write(*each, value.ranges)]
+        (combine,) = {p.arg for x in value.block.flat for p in x.parts if p.op == "partial"}
+        memory = Memory.new(wide, math.prod(shape), var=var, combine=combine)
+        block = mapped(lambda x: numbers.cast(_contribution(x, combine), wide), value.block)
+        return memory, memory.write_block(block, shape, value.ranges)
+
+
+def _contribution(x: Any, combine: str) -> Any:
+    """Return what each item puts into a reduction. A number that is none comes from the first."""
+    lane: Any = ir.graph().lane
+    return numbers.from_parts(
+        p.args[0]
+        if p.op == "partial"
+        else ir.select(lane.index.eq(0), p, p.like(loops.identity(combine, p.dtype)))
+        for p in x.parts
+    )
+
+
+def _literals(array: Any, ranges: Sequence[Range | None]) -> Block:
+    kept = array[(*(slice(1) if r else slice(None) for r in ranges), ...)]
+    return mapped(partial(numbers.literal, dtype=array.dtype), kept)

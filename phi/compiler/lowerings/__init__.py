@@ -1,0 +1,1 @@
+"""The lowerings of the built-in ops, which `ops.yaml` names."""

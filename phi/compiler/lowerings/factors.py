@@ -1,0 +1,271 @@
+"""Cholesky, LU and QR of one small matrix, and what is solved with them.
+
+They handle ordinary matrices. At one that is nearly singular, not finite or extremely scaled, a
+check fails, and LAPACK decides.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from phi.compiler import elementary, ir, numbers
+from phi.compiler.ir import Node, select
+from phi.compiler.lowering import Block, mapped, per_item
+from phi.compiler.numbers import Scalar, dot, every, size, squared
+from phi.core.dtypes import epsilon, wider
+
+_LOST = 0.75  # a pivot that has lost this share of its digits may be zero to LAPACK
+_INT32 = np.dtype("int32")
+Swaps = list[tuple[int, int, Node]]  # two rows, and whether they are swapped
+
+
+def algorithm(
+    largest: int, kind: type[per_item] = per_item
+) -> Callable[[Callable[..., Any]], per_item]:
+    """Make a function of one item's matrices a lowering. Its arithmetic is relaxed."""
+
+    def decorate(function: Callable[..., Any]) -> per_item:
+        def relaxed(*args: Any, **attributes: Any) -> Any:
+            with ir.graph().under(is_relaxed=True):
+                return function(*args, **attributes)
+
+        return kind(relaxed, largest, may_fail=True)
+
+    return decorate
+
+
+def is_ordinary(magnitude: Node, power: float = 1) -> Any:
+    """Tell whether a size, to that power, is so far inside the range that no digit is at risk."""
+    limits = np.finfo(magnitude.dtype)
+    low = float(limits.tiny / limits.eps) ** (1 / power)
+    return (magnitude > low) & (magnitude < 1 / low)
+
+
+def identity(rows: int, columns: int, like: Scalar) -> Block:
+    """Return ones on the diagonal, and zeros elsewhere."""
+    return mapped(like.like, np.eye(rows, columns))
+
+
+def conjugated(a: Block) -> Block:
+    """Conjugate each element."""
+    return mapped(lambda x: x.conjugate(), a)
+
+
+def _less_products(x: Scalar, a: Block, b: Block) -> Scalar:
+    return dot([-term for term in a], b, x)
+
+
+def _inverse_of(x: Scalar) -> Scalar:
+    """A complex x must be of moderate size."""
+    if x.imag.equals(0):
+        return 1 / x.real
+    ir.check(~(size(x) > 0) | is_ordinary(size(x), 2))
+    return x.conjugate() * (1 / squared(x))
+
+
+def _require(is_good: Node, has_failed: Node, result: Block) -> Block:
+    """Under errstate "nan", a matrix that has surely failed gives NaN without LAPACK's help."""
+    if not ir.graph().fills_with_nan:
+        ir.check(is_good)
+        return result
+    ir.check(is_good | has_failed)
+    return mapped(lambda x: select(has_failed, math.nan, x), result)
+
+
+@algorithm(largest=16)
+def cholesky(x: Block, upper: bool) -> Block:
+    a, n = conjugated(x.T) if upper else x, len(x)
+    out = identity(n, n, x[0, 0])
+    is_good, has_failed = every([]), ~every([])
+    for j in range(n):
+        diagonal, row = a[j, j].real, conjugated(out[j, :j])
+        pivot, noise = (
+            _less_products(a[j, j], out[j, :j], row).real,
+            abs(diagonal) * epsilon(diagonal.dtype) ** _LOST,
+        )
+        has_failed |= is_good & ~(pivot >= -noise)
+        is_good &= is_ordinary(pivot) & (pivot > noise)
+        out[j, j] = x[0, 0].like(numbers.sqrt(pivot))
+        for i in range(j + 1, n):
+            out[i, j] = _less_products(a[i, j], out[i, :j], row) * _inverse_of(out[j, j])
+    return _require(is_good, has_failed, conjugated(out.T) if upper else out)
+
+
+def _substituted(a: Block, b: Block, upper: bool, is_unit: bool = False) -> Block:
+    """Solve a triangular system."""
+    if upper:  # with its unknowns in reverse order, it is a lower one
+        return _substituted(a[::-1, ::-1], b[::-1], False, is_unit)[::-1]
+    out = b.copy()
+    for i in range(len(a)):
+        scale = 1 if is_unit else _inverse_of(a[i, i])
+        for k in range(b.shape[1]):
+            out[i, k] = _less_products(b[i, k], a[i, :i], out[:i, k]) * scale
+    return out
+
+
+def _check_diagonal(a: Block) -> None:
+    ir.check(every(is_ordinary(size(x)) | ~x.eq(x) for x in a.diagonal()))
+
+
+@algorithm(largest=16)
+def triangular_solve(
+    x: Block, y: Block, upper: bool, transpose: bool, unitriangular: bool
+) -> Block:
+    if not unitriangular:
+        _check_diagonal(x)
+    return _substituted(x.T if transpose else x, y, upper != transpose, unitriangular)
+
+
+@algorithm(largest=16)
+def cholesky_solve(x: Block, y: Block, upper: bool) -> Block:
+    _check_diagonal(y)
+    lower = conjugated(y.T) if upper else y
+    return _substituted(conjugated(lower.T), _substituted(lower, x, upper=False), upper=True)
+
+
+def _swap(a: Block, swaps: Swaps) -> Block:
+    a = a.copy()
+    for i, j, is_chosen in swaps:
+        choose = functools.partial(select, is_chosen)
+        a[i], a[j] = mapped(choose, a[j], a[i]), mapped(choose, a[i], a[j])
+    return a
+
+
+def _lu(x: Block, pivot: bool = True) -> tuple[Block, Swaps]:
+    """Return the packed factors, and the swaps in their order."""
+    a, swaps, noise = x.copy(), [], epsilon(x[0, 0].dtype) ** _LOST
+    for j in range(min(a.shape)):
+        best, step = size(a[j, j]), list[tuple[int, int, Node]]()
+        for i in range(j + 1, len(a)) if pivot else ():
+            wins = size(a[i, j]) > best
+            best = select(wins, size(a[i, j]), best)
+            step = [*((j, row, won & ~wins) for _, row, won in step), (j, i, wins)]
+        a, swaps = _swap(a, step), swaps + step
+        cancelled = dot(map(size, a[j, :j]), map(size, a[:j, j]), best.like(0))
+        is_lost = ~best.eq(best) if ir.graph().fills_with_nan else ~every([])
+        ir.check((is_ordinary(best) & (best > cancelled * noise)) | is_lost)
+        for i in range(j + 1, len(a)):
+            a[i, j] = a[i, j] * _inverse_of(a[j, j])
+            for k in range(j + 1, a.shape[1]):
+                a[i, k] = dot([-a[i, j]], [a[j, k]], a[i, k])
+    return a, swaps
+
+
+@algorithm(largest=12)
+def lu(x: Block, pivot: bool) -> Any:
+    factors, swaps = _lu(x, pivot)
+    pivots = [ir.constant(j + 1, _INT32) for j in range(min(x.shape))]
+    for j, i, is_chosen in swaps:
+        pivots[j] = select(is_chosen, i + 1, pivots[j])
+    return factors, pivots, ir.constant(0, _INT32)
+
+
+def _swaps_of(pivots: Block, rows: int) -> Swaps:
+    ir.check(every((p >= 1) & (p <= rows) for p in pivots))
+    return [(j, i, p.eq(i + 1)) for j, p in enumerate(pivots) for i in range(rows) if i != j]
+
+
+@algorithm(largest=8)
+def swap_rows(x: Block, pivots: Block, inverse: bool, check: bool) -> Block:
+    return _swap(x, _swaps_of(pivots, len(x))[:: -1 if inverse else 1])
+
+
+@algorithm(largest=8)
+def lu_unpack(x: Block, y: Block, unpack_ludata: bool, unpack_pivots: bool) -> Any:
+    (m, n), k, like = x.shape, len(y), x[0, 0]
+    lower = np.where(np.tri(m, k, -1, bool), x[:, :k], identity(m, k, like))
+    upper = np.where(np.tri(k, n, -1, bool), like.like(0), x[:k])
+    return _swap(identity(m, m, like), _swaps_of(y, m)[::-1]), lower, upper
+
+
+def _solved(x: Block, y: Block) -> Block:
+    factors, swaps = _lu(x)
+    return _substituted(factors, _substituted(factors, _swap(y, swaps), False, True), upper=True)
+
+
+solve = algorithm(largest=12)(_solved)
+inverse = algorithm(largest=12)(lambda x: _solved(x, identity(*x.shape, x[0, 0])))
+
+
+def _determinant(x: Block) -> Scalar:
+    """Return it in double precision."""
+    factors, swaps = _lu(x)
+    product = numbers.literal(1, wider(x[0, 0].dtype))
+    for pivot in factors.diagonal():
+        product = product * numbers.cast(pivot, product.dtype)
+        ir.check(is_ordinary(size(product)) | ~product.eq(product))
+    is_odd = functools.reduce(Node.__xor__, (swap[2] for swap in swaps), ~every([]))
+    return select(is_odd, -product, product)
+
+
+det = algorithm(largest=12)(lambda x: numbers.cast(_determinant(x), x[0, 0].dtype))
+
+
+@algorithm(largest=12)
+def slogdet(x: Block) -> Any:
+    product, like = _determinant(x), x[0, 0]
+    sign, logarithm = product / abs(product), elementary.log(abs(product))
+    return numbers.cast(sign, like.dtype), numbers.cast(logarithm, like.real.dtype)
+
+
+@algorithm(largest=12)
+def cofactor(x: Block) -> Block:
+    n, like = len(x), x[0, 0]
+    if n > 3:
+        scale = numbers.cast(_determinant(x), like.dtype)
+        ir.check(is_ordinary(size(scale)))
+        return _solved(x, identity(n, n, like)).T * scale
+    if n < 3:
+        out = identity(1, 1, like) if n == 1 else x[::-1, ::-1] * [[1, -1], [-1, 1]]
+    else:
+        down, up = np.roll(x, -1, 0), np.roll(x, 1, 0)
+        out = np.roll(down, -1, 1) * np.roll(up, 1, 1) - np.roll(down, 1, 1) * np.roll(up, -1, 1)
+    ir.check(numbers.is_finite(sum(map(size, [*x.flat, *out.flat]))))
+    return out
+
+
+def _reflect(a: Block, v: Block, tau: Scalar) -> None:
+    """a = (I - tau v v^H) a."""
+    for k in range(a.shape[1]):
+        along = tau * dot(conjugated(v), a[:, k], tau.like(0))
+        for i in range(len(a)):
+            a[i, k] = dot([-v[i]], [along], a[i, k])
+
+
+def _householder(x: Block) -> tuple[Block, list[tuple[Block, Scalar]]]:
+    """Return R, and each reflection's vector and scale, with LAPACK's signs."""
+    r, reflections = x.copy(), []
+    ir.check(is_ordinary(sum(map(size, x.flat)), 2))
+    for j in range(min(x.shape)):
+        column, alpha = r[j:, j].copy(), r[j, j]
+        total = sum(map(squared, column))
+        is_done = sum(map(size, column[1:]), abs(alpha.imag)).eq(0)
+        ir.check(is_ordinary(total) | is_done)
+        beta = -numbers.copysign(numbers.sqrt(total), alpha.real)
+        scale = select(is_done, 0, _inverse_of(select(is_done, 1, alpha - beta)))
+        v, tau = mapped(scale.__mul__, column), select(is_done, 0, (beta - alpha) / beta)
+        v[0] = alpha.like(1)
+        _reflect(r[j:, j + 1 :], v, tau.conjugate())
+        r[j:, j], r[j, j] = alpha.like(0), select(is_done, alpha, beta)
+        reflections.append((v, tau))
+    return r, reflections
+
+
+@algorithm(largest=12)
+def qr(x: Block, mode: str) -> Any:
+    r, reflections = _householder(x)
+    k = len(x) if mode == "complete" else min(x.shape)
+    q = identity(len(x), k, x[0, 0])
+    for j, (v, tau) in reversed(list(enumerate(reflections))):
+        _reflect(q[j:, j:], v, tau)
+    return q, r[:k]
+
+
+@algorithm(largest=12)
+def qr_reflection_signs(x: Block) -> Any:
+    return [select(tau.eq(0), tau.like(-1), 1) for _, tau in _householder(x)[1]]

@@ -1,0 +1,174 @@
+"""Reductions, running sums and matrix products."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from phi import ops
+from phi.compiler import ir, loops, numbers
+from phi.compiler.ir import Range, Unfusable
+from phi.compiler.lowering import UNROLLED, Labels, Lowering, Site, empty_block, mapped, rewrite
+from phi.compiler.numbers import Scalar
+from phi.core.dtypes import is_inexact, wider
+from phi.core.records.call import Call
+from phi.infermeta.algebra import axes_of
+from phi.transforms.programs import Equation
+
+_MAX_NARROW_TERMS = 64  # that are added in single precision
+_MAX_PRODUCT = 32**3  # multiply-adds; BLAS is quicker for larger matrices
+
+
+def along(combine: str, x: Scalar, ranges: Sequence[Range]) -> Scalar:
+    """Reduce along ranges, in a wider dtype if there are enough terms to drift."""
+    if ranges and x.parts[1:] and combine != "add":
+        raise Unfusable("it multiplies many complex numbers")
+    count = math.prod(r.size for r in ranges if r is not ir.graph().lane)
+    is_long = combine in ("add", "mul") and is_inexact(x.dtype) and count > _MAX_NARROW_TERMS
+    wide = numbers.cast(x, wider(x.dtype)) if is_long else x
+    total = numbers.from_parts(loops.reduce(combine, part, ranges) for part in wide.parts)
+    return numbers.cast(total, x.dtype)
+
+
+class _Reduction(Lowering):
+    def __init__(self, combine: str) -> None:
+        self._combine = combine
+
+    def labels(self, equation: Equation) -> Labels:
+        call: Call = equation.step
+        ndim = call.inputs[0].ndim
+        axes, keeps = axes_of(call.attributes["axis"], ndim), call.attributes["keepdim"]
+        kept = [UNROLLED if i in axes else i for i in range(ndim) if keeps or i not in axes]
+        if self._combine in ("max", "min") and call.dtype.kind == "c":
+            raise Unfusable("it is not fused for complex numbers")
+        return Labels([range(ndim)], [kept])
+
+    def lower(self, site: Site) -> Sequence[Any]:
+        (x,), (meta,), combine = site.operands, site.call.outputs, self._combine
+        axes = axes_of(site.call.attributes["axis"], x.ndim)
+        ranges = list(filter(None, (site.input_ranges[0][axis] for axis in sorted(axes))))
+        out = empty_block(meta.shape, site.output_ranges[0])
+        cast = mapped(functools.partial(numbers.cast, dtype=meta.dtype), x)
+        rows = np.moveaxis(cast, axes, range(-len(axes), 0)).reshape(out.size, -1)
+        for position, row in enumerate(rows):
+            total = along(combine, self._in_pairs(list(row)), ranges)
+            # NumPy's sums start from 0, and so are never -0.
+            out.flat[position] = total + 0 if combine == "add" and not ranges else total
+        return [out]
+
+    def _in_pairs(self, terms: list[Scalar]) -> Scalar:
+        if len(terms) < 8:
+            return functools.reduce(functools.partial(loops.combined, self._combine), terms)
+        halves = terms[: len(terms) // 2], terms[len(terms) // 2 :]
+        return loops.combined(self._combine, *map(self._in_pairs, halves))
+
+
+class _Mean(_Reduction):
+    def lower(self, site: Site) -> Sequence[Any]:
+        """A mean may be in range although its sum is not, so the terms must be moderate."""
+        (x,), (meta,) = site.call.inputs, site.call.outputs
+        count = x.size // meta.size
+        limit = float(np.finfo(meta.dtype).max) / count
+
+        def moderate(term: Scalar) -> Scalar:
+            if any(part.op == "partial" for part in term.parts):
+                return term
+            sizes = map(abs, term.parts)
+            return ir.assuming(numbers.every(~(s > limit) | s.eq(math.inf) for s in sizes), term)
+
+        site.operands = [mapped(moderate, *site.operands)]
+        return [mapped(lambda total: total / count, *super().lower(site))]
+
+
+class _Running(Lowering):
+    def __init__(self, combine: str) -> None:
+        self._combine = combine
+
+    def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
+        return call.op.function(inputs[0].ravel(), 0) if call.attributes["axis"] is None else None
+
+    def labels(self, equation: Equation) -> Labels:
+        labels: list[Any] = list(range(equation.inputs[0].meta.ndim))
+        labels[equation.step.attributes["axis"]] = UNROLLED
+        return Labels([labels], [labels])
+
+    def lower(self, site: Site) -> Sequence[Any]:
+        x = mapped(
+            functools.partial(numbers.cast, dtype=site.call.outputs[0].dtype), *site.operands
+        )
+        step = np.frompyfunc(functools.partial(loops.combined, self._combine), 2, 1)
+        return [step.accumulate(x, site.call.attributes["axis"])]
+
+
+class _Matmul(Lowering):
+    def labels(self, equation: Equation) -> Labels:
+        x, y, out = (var.meta.shape for var in (*equation.inputs, *equation.outputs))
+        sides = x[-2], x[-1], y[-1]
+        if min(sides) > 16 and math.prod(sides) > _MAX_PRODUCT:
+            raise Unfusable("its matrices are large enough for BLAS")
+        a, b, c = (range(2 - len(shape), 0) for shape in (x, y, out))
+        return Labels([(*a, "i", "k"), (*b, "k", "j")], [(*c, "i", "j")])
+
+    def lower(self, site: Site) -> Sequence[Any]:
+        x, y = site.operands
+        rows, columns = np.broadcast_arrays(x[..., :, None, :], y.mT[..., None, :, :])
+        out, inner = np.empty(rows.shape[:-1], object), site.input_ranges[0][-1]
+        zero = numbers.literal(0, site.call.outputs[0].dtype)
+        for index in np.ndindex(out.shape):
+            with ir.graph().under(is_relaxed=ir.graph().is_relaxed or bool(inner)):
+                total = numbers.dot(rows[index], columns[index], zero)
+                out[index] = along("add", total, [inner] if inner else [])
+        return [out]
+
+
+def _below_largest(x: Any, axis: Any) -> tuple[Any, Any]:
+    largest = ops.max(x, axis, keepdim=True)
+    return largest, ops.where(x == largest, 0, x - largest)  # inf - inf would be NaN
+
+
+def _log_total(gaps: Any, axis: Any) -> Any:
+    """As in the kernel, the largest term, 1, is kept out, lest it swamp the others."""
+    is_largest = ops.cast(gaps == 0, gaps.dtype)
+    others = ops.sum(ops.exp(gaps) - is_largest, axis, keepdim=True)
+    return ops.log1p(others + (ops.sum(is_largest, axis, keepdim=True) - 1))
+
+
+def _logsumexp(x: Any, axis: Any, keepdim: bool) -> Any:
+    largest, gaps = _below_largest(x, axis)
+    total = largest + _log_total(gaps, axis)
+    return total if keepdim else ops.squeeze(total, axes_of(axis, x.ndim))
+
+
+def _softmax(x: Any, axis: Any) -> Any:
+    weights = ops.exp(_below_largest(x, axis)[1])
+    return weights * (1 / ops.sum(weights, axis, keepdim=True))
+
+
+def _log_softmax(x: Any, axis: Any) -> Any:
+    gaps = _below_largest(x, axis)[1]
+    return gaps - _log_total(gaps, axis)
+
+
+def _position_of(extreme: Any) -> rewrite:
+    def position(x: Any, axis: int | None, keepdim: bool) -> Any:
+        if x.dtype.kind == "c":
+            return None
+        rows = x.ravel() if axis is None else ops.moveaxis(x, axis, -1)
+        wins = (rows == extreme(rows, -1, keepdim=True)) | ops.isnan(rows)
+        first = ops.min(ops.where(wins, ops.arange(rows.shape[-1]), rows.shape[-1]), -1)
+        return ops.unsqueeze(first, axes_of(axis, x.ndim)) if keepdim else first
+
+    return rewrite(position)
+
+
+sum_, prod = _Reduction("add"), _Reduction("mul")
+max_, min_ = _Reduction("max"), _Reduction("min")
+any_, all_ = _Reduction("or"), _Reduction("and")
+cumsum, cumprod = _Running("add"), _Running("mul")
+mean, matmul = _Mean("add"), _Matmul()
+logsumexp, softmax, log_softmax = rewrite(_logsumexp), rewrite(_softmax), rewrite(_log_softmax)
+argmax, argmin = _position_of(ops.max), _position_of(ops.min)

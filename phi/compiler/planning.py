@@ -1,0 +1,230 @@
+"""Splitting a program into fused kernels and calls of registered ones, and running the result."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from heapq import heapify, heappop, heappush
+from itertools import groupby
+from textwrap import fill, indent
+from typing import Any
+
+from phi.compiler.axes import Layout, lay_out
+from phi.compiler.fusing import MAX_NODES, Barrier, Fusion
+from phi.compiler.ir import Unfusable
+from phi.compiler.simplifying import Views, simplify
+from phi.core.devices.backend import Backend
+from phi.core.errors import PhiError
+from phi.core.records.call import Call
+from phi.transforms.programs import Equation, Program, Var
+from phi.transforms.values import for_caller
+
+_NODES_PER_KERNEL = 6_000  # past which no more is added; LLVM's time grows faster than a kernel
+_NODES_PER_PROGRAM = 3 * MAX_NODES  # past which the rest is not fused
+_UNROLLED_PER_LOOP = 30_000
+_MAX_WAITING = 200  # equations that one kernel turns away, before it is closed
+_SMALL_STEP = 1 << 17  # a loop with no independent items is fused if a step has less work
+
+Env = dict[Var, Any]
+
+
+def _reader(var: Var | None, views: Views) -> Callable[[Env], Any]:
+    if var is None or var.value is not None:
+        return lambda _: var and var.value
+    if var not in views:
+        return lambda env: env[var]
+    view = views[var]
+    return lambda env: view.of(env[view.root])
+
+
+class _Unfused:
+    """An equation that runs its registered kernel, or a loop that Python drives."""
+
+    def __init__(self, equation: Equation, views: Views, reason: str, backend: Any = None) -> None:
+        self.equations, self._reason = [equation], reason
+        self._readers = [_reader(var, views) for var in equation.inputs]
+        self._bodies: list[Plan] = []
+        self._run: Callable[..., Any] = equation.evaluate
+        self.escaping: set[Var] = set()
+        if backend and equation.step.__class__ is not Call:
+
+            def prepare(program: Program) -> Plan:
+                self._bodies.append(Plan(program, backend))
+                return self._bodies[-1]
+
+            runner = equation.step.runner(prepare)
+            self._run = lambda *values: equation.setting.call(runner, *values)
+
+    def __call__(self, env: Env) -> None:
+        values = [read(env) for read in self._readers]
+        taken = set(map(id, values))
+        for var, y in zip(self.equations[0].outputs, self._run(*values), strict=True):
+            env[var] = for_caller(y, taken) if var in self.escaping else y
+
+    def describe(self) -> str:
+        own = f"{self.equations[0].name}, not fused: {self._reason}"
+        return "\n".join([own, *(indent(body.describe(), "    ") for body in self._bodies)])
+
+
+class _Fused:
+    """A compiled kernel. If it gives up, its equations run one by one."""
+
+    def __init__(self, fusion: Fusion, outputs: list[Var], views: Views, backend: Any) -> None:
+        self.equations, self._outputs, self._views = fusion.equations, outputs, views
+        self._kernel = backend.compiler()(fusion.close(outputs))
+        self._inputs: list[Var] = self._kernel.inputs
+        self.escaping: set[Var] = set()
+
+    def __call__(self, env: Env) -> None:
+        results = self._kernel([env.get(var, var.value) for var in self._inputs])
+        if results is None:
+            own = env.copy()
+            for equation in self.equations:
+                step = _Unfused(equation, self._views, "")
+                step.escaping = self.escaping
+                step(own)
+            results = [own[var] for var in self._outputs]
+        env.update(zip(self._outputs, results))  # noqa: B905 (strict is slow)
+
+    def describe(self) -> str:
+        counts = Counter(_names(self.equations, self._views))
+        listed = ", ".join(name if n == 1 else f"{name} x{n}" for name, n in counts.items())
+        return f"fused kernel, {self._kernel}\n" + indent(fill(listed, 92), "    ")
+
+
+def _names(equations: Sequence[Equation], views: Views) -> Iterator[str]:
+    for equation in equations:
+        if not any(var in views for var in equation.outputs):
+            yield equation.name
+        for program in getattr(equation.step, "programs", ()):
+            yield from _names(program.equations, views)
+
+
+class Plan:
+    """A compiled program. It takes plain arrays, and returns arrays that nothing else holds."""
+
+    def __init__(self, program: Program, backend: Backend) -> None:
+        self._source, self._backend = program, backend
+        simplified, self._views = simplify(program)
+        self._layouts = lay_out(simplified, self._views, _UNROLLED_PER_LOOP)
+        self._inputs, self._budget = simplified.inputs, _NODES_PER_PROGRAM
+        equations = [e for e in simplified.equations if not self._layouts.is_view(e)]
+        results = {self._views[var].root for var in simplified.outputs}
+        self._uses = Counter([*results, *(root for e in equations for root in self._roots(e))])
+        self._steps: list[Any] = []
+        # Nothing moves past an equation that has effects.
+        for is_pure, run in groupby(equations, lambda equation: equation.is_pure):
+            for part in [list(run)] if is_pure else ([equation] for equation in run):
+                self._schedule(part)
+        self._finished = self._last_uses(results)
+        for step in self._steps:
+            step.escaping = results
+        self._results = [
+            _reader(var, self._views) if var.value is None else lambda _, x=var.value: x.copy()
+            for var in simplified.outputs
+        ]
+        del self._layouts
+
+    def _roots(self, equation: Equation) -> set[Var]:
+        return {self._views[var].root for var in equation.inputs if var}
+
+    def _last_uses(self, results: set[Var]) -> list[list[Var]]:
+        seen, lists = set(results), []
+        for step in reversed(self._steps):
+            touched = {var for e in step.equations for var in (*self._roots(e), *e.outputs)}
+            lists.append(list(touched - seen) if lists else [])
+            seen |= touched
+        return lists[::-1]
+
+    def _schedule(self, equations: list[Equation]) -> None:
+        """Grow each kernel by the equations whose inputs are ready, for as long as any will join.
+
+        Small batches go first, so that a large one finds more of its inputs ready.
+        """
+        maker = {var: i for i, equation in enumerate(equations) for var in equation.outputs}
+        waits = [{maker[root] for root in self._roots(e) if root in maker} for e in equations]
+        users: list[list[int]] = [[] for _ in equations]
+        for i, earlier in enumerate(waits):
+            for j in earlier:
+                users[j].append(i)
+        ranks = [(self._batch_size(equation), i) for i, equation in enumerate(equations)]
+        ready = sorted(rank for rank, earlier in zip(ranks, waits, strict=True) if not earlier)
+        reasons: dict[int, str] = {}
+        while ready:
+            fusion, later = Fusion(self._layouts, self._views), []
+            while ready and len(later) < _MAX_WAITING:
+                i = (rank := heappop(ready))[1]
+                try:
+                    self._add(fusion, equations[i], reasons.get(i))
+                except Unfusable as refusal:
+                    if not isinstance(refusal, Barrier):
+                        reasons[i] = str(refusal)
+                    if fusion.equations:
+                        later.append(rank)
+                        continue
+                    step = _Unfused(equations[i], self._views, str(refusal), self._backend)
+                    self._steps.append(step)
+                    fusion = Fusion(self._layouts, self._views)
+                for user in users[i]:
+                    waits[user].remove(i)
+                    if not waits[user]:
+                        heappush(ready, ranks[user])
+            if fusion.equations:
+                self._close(fusion)
+            ready += later
+            heapify(ready)
+
+    def _batch_size(self, equation: Equation) -> int:
+        layout = self._layouts[equation]
+        if isinstance(layout, Layout):
+            return lane.size if (lane := layout.lane()) else 0
+        return max((n for var in equation.inputs if var for n in var.meta.shape), default=0)
+
+    def _add(self, fusion: Fusion, equation: Equation, reason: str | None) -> None:
+        layout = reason or self._layouts[equation]
+        if isinstance(layout, str) or self._budget < 0:
+            raise Unfusable(layout if isinstance(layout, str) else "the program is too large")
+        if len(fusion.graph.nodes) > _NODES_PER_KERNEL and equation.inputs and layout.lowering:
+            raise Barrier("the kernel is full")
+        lane = layout.lane()
+        if layout.lowering:
+            return fusion.add(equation, lane)
+        is_small = layout.work <= _SMALL_STEP
+        if equation.name == "cond" and not layout.own and not is_small:
+            raise Unfusable("one branch serves the whole batch")
+        try:
+            if lane or is_small:
+                return fusion.add(equation, lane)
+            raise Unfusable("its steps are large enough to be kernels")
+        except Unfusable as refusal:
+            if isinstance(refusal, Barrier) or not (lane and is_small):
+                raise
+        return fusion.add(equation, None)  # all as one item
+
+    def _close(self, fusion: Fusion) -> None:
+        inside = Counter(root for equation in fusion.equations for root in self._roots(equation))
+        made = (var for equation in fusion.equations for var in equation.outputs)
+        outputs = [var for var in made if self._uses[var] > inside[var]]
+        self._steps.append(_Fused(fusion, outputs, self._views, self._backend))
+        self._budget -= len(fusion.graph.nodes)
+
+    def __call__(self, *values: Any) -> list[Any]:
+        """Run the program."""
+        env = dict(zip(self._inputs, values))  # noqa: B905 (strict is slow)
+        try:
+            for step, finished in zip(self._steps, self._finished):  # noqa: B905
+                step(env)
+                for var in finished:
+                    env.pop(var, None)
+        except PhiError as error:
+            failure = error
+        else:
+            return [read(env) for read in self._results]
+        if len(self._steps) > 1 and self._source.is_pure:
+            self._source(*values)  # an op that was moved later may be the first to fail
+        raise failure
+
+    def describe(self) -> str:
+        """List the steps, for `explain`."""
+        steps = (f"{number}. {step.describe()}" for number, step in enumerate(self._steps, 1))
+        return "\n".join(steps) or "nothing to compute"

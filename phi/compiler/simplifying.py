@@ -1,0 +1,191 @@
+"""The first pass: inline calls, expand ops into simpler ones, see through views, drop dead code."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phi import ops
+from phi.compiler.lowering import Lowering, lowering_of
+from phi.core.dispatch import conversion, selection
+from phi.core.dispatch.plans import invoke
+from phi.core.dtypes import is_half
+from phi.core.records.call import Call
+from phi.transforms.branching import Predicated
+from phi.transforms.programs import Equation, Program, Var
+from phi.transforms.scanning import Scan
+from phi.transforms.staging import Staging, has_kernel, stage
+
+
+class View(NamedTuple):
+    """An array, as strides into the elements of another that lies in C order."""
+
+    root: Var
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    offset: int = 0
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has all of the root's elements, in their order."""
+        pairs = zip(self.shape, self.strides, c_strides(self.shape), strict=True)
+        is_dense = all(size == 1 or stride == dense for size, stride, dense in pairs)
+        return is_dense and math.prod(self.shape) == self.root.meta.size
+
+    def of(self, array: Any) -> Any:
+        """Return this view of the root's values."""
+        array, step = np.ascontiguousarray(array), array.itemsize
+        strides = [stride * step for stride in self.strides]
+        return np.ndarray(self.shape, array.dtype, array, self.offset * step, strides)
+
+
+class Views(dict[Var, View]):
+    """The arrays that are views. Any other is its own root."""
+
+    def __missing__(self, var: Var) -> View:
+        if var.value is None:
+            return View(var, var.meta.shape, c_strides(var.meta.shape))
+        return View(var, var.meta.shape, tuple(s // var.value.itemsize for s in var.value.strides))
+
+
+def c_strides(shape: Sequence[int]) -> tuple[int, ...]:
+    """Return the strides of an array in C order, in elements."""
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def usable_lowering(call: Call) -> Lowering | str:
+    """Return the lowering of a call, or the reason why its kernel must run."""
+    kernel, lowering = selection.choose(call, call.device.backend.name), lowering_of(call)
+    if not call.op.is_pure:
+        return "it is not pure"
+    if kernel is not None and not kernel.is_builtin:
+        return f"it runs the kernel {kernel.name}"
+    if lowering is None:
+        return "only its kernel can compute it"
+    if any(x and is_half(x.dtype) for x in (*call.given, *call.inputs, *call.outputs)):
+        return "float16 is not fused"
+    if any(x and not x.size for x in (*call.inputs, call.outputs[-1])):
+        return "an array is empty"
+    return lowering
+
+
+class _Simplifying(Staging):
+    def __init__(self, views: Views, is_differentiated: bool) -> None:
+        super().__init__(is_differentiated)
+        self._views = views
+        self._rewriting: set[Any] = set()  # a rewrite may use its own op
+
+    def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
+        return has_kernel(call) or not call.op.is_pure
+
+    def write_down(self, call: Call, inputs: Sequence[Any]) -> Any:
+        lowering = usable_lowering(call)
+        if isinstance(lowering, str):
+            return super().write_down(call, inputs)
+        if call.has_absent_dims:
+            return conversion.with_absent_dims(call, lambda *x: invoke(call, x))(*inputs)
+        if call.op not in self._rewriting:
+            self._rewriting.add(call.op)
+            promoted = [conversion.by_ops(call, i, x) for i, x in enumerate(inputs)]
+            result = lowering.rewritten(call, promoted)
+            self._rewriting.remove(call.op)
+            if result is not None:
+                return result
+        first = self.lift(inputs[0])
+        if first.meta.dtype != call.outputs[0].dtype:
+            return super().write_down(call, inputs)
+        try:
+            found = self._views_of(call, lowering, first)
+        except ValueError:  # no strides can give this shape
+            return invoke(call, [self.copied(inputs[0]), *inputs[1:]])
+        result = super().write_down(call, inputs)
+        self._views.update(zip(self.equations[-1].outputs, found, strict=False))
+        return result
+
+    def _views_of(self, call: Call, lowering: Lowering, var: Var) -> list[View]:
+        """Let NumPy work out the strides, on bytes that are never touched."""
+        root, shape, strides, offset = self._views[var]
+        if root.value is not None:
+            return []
+        memory = np.empty(root.meta.size or 0, np.int8)
+        found = lowering.viewed(call, np.ndarray(shape, np.int8, memory, offset, strides))
+        return [
+            View(root, y.shape, y.strides, y.ctypes.data - memory.ctypes.data)
+            for y in ([] if found is None else call.op.flatten_result(found))
+        ]
+
+    def copied(self, x: Any) -> Any:
+        """Return an array with memory of its own."""
+        return ops.cast(x, x.dtype)
+
+    def record(self, step: Any, inputs: Sequence[Any], metas: Sequence[Any]) -> list[Any]:
+        if step.__class__ is Call:
+            return super().record(step, inputs, metas)
+        if not isinstance(step, Scan | Predicated):
+            return list(step.programs[0](*inputs))
+        inputs, constants = list(inputs), {}
+        for position in shared_inputs(step):
+            var = self.lift(inputs[position])
+            if var.value is not None:
+                constants[position] = var
+            elif var in self._views:  # a body's views count on its inputs lying in C order
+                inputs[position] = self.copied(inputs[position])
+        programs = [_simplified(program, self._views, constants) for program in step.programs]
+        changes: Any = {"body": programs[0]} if isinstance(step, Scan) else {"programs": programs}
+        return super().record(replace(step, **changes), inputs, metas)
+
+
+def shared_inputs(step: Any) -> list[int]:
+    """List the inputs of a loop or a branch that its programs take as they are."""
+    count = len(step.programs[0].inputs)
+    if isinstance(step, Scan):
+        return list(range(step.carried + step.scanned, count))
+    first = len(step.outputs) if step.is_loop else 1
+    return [i for i in range(first, count) if not (step.mapped and step.mapped[i])]
+
+
+def _simplified(
+    program: Program, views: Views, constants: dict[int, Var], owns_outputs: bool = False
+) -> Program:
+    def replay(*inputs: Any) -> list[Any]:
+        known = [
+            x._trace.attach(constants[i]) if i in constants else x for i, x in enumerate(inputs)
+        ]
+        outputs, taken = program(*known), {x._value for x in inputs}
+        for position, y in enumerate(outputs if owns_outputs else ()):
+            view = views[y._value] if hasattr(y, "_value") else None
+            if view and view.root.value is None:
+                if view.root in taken or not view.is_whole:
+                    outputs[position] = ops.cast(y, y.dtype)
+                else:
+                    taken.add(view.root)
+        return outputs
+
+    metas = [var.meta for var in program.inputs]
+    result, _ = stage(replay, metas, False, partial(_Simplifying, views))
+    live, kept = set(result.outputs), []
+    for equation in reversed(result.equations):
+        if _must_run(equation) or not live.isdisjoint(filter(None, equation.outputs)):
+            live.update(equation.inputs)
+            kept.append(equation)
+    return Program(result.inputs, kept[::-1], result.outputs)
+
+
+def _must_run(equation: Equation) -> bool:
+    """Tell whether an equation can fail, or has effects."""
+    if equation.step.__class__ is not Call:
+        return any(_must_run(inner) for p in equation.step.programs for inner in p.equations)
+    lowering = lowering_of(equation.step)
+    may_fail = lowering is None or lowering.may_fail
+    return may_fail and not (equation.step.op.returns_views and len(equation.inputs) == 1)
+
+
+def simplify(program: Program) -> tuple[Program, Views]:
+    """Return an equal program, no two of whose results share memory, and its views."""
+    views = Views()
+    return _simplified(program, views, {}, owns_outputs=True), views

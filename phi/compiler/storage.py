@@ -1,0 +1,158 @@
+"""Moving blocks to and from memory."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from phi.compiler import ir, loops
+from phi.compiler.ir import Node, Range
+from phi.compiler.loops import Buffer, Store, Terms
+from phi.compiler.lowering import Block, Ranges, Strided, empty_block, mapped
+from phi.compiler.numbers import Scalar, from_parts
+from phi.compiler.simplifying import View, c_strides
+from phi.core.dtypes import DType, is_complex, real_of
+
+
+@dataclass(eq=False)
+class Memory:
+    """An array in a buffer, which is ready once its `writer` has run."""
+
+    buffer: Buffer
+    dtype: DType
+    writer: Node | None = None
+    holds_shares: bool = False  # of sums over the batch
+
+    @staticmethod
+    def new(dtype: DType, size: int, **options: Any) -> Memory:
+        """Return memory in a buffer of its own."""
+        return Memory(Buffer(real_of(dtype), size * (1 + is_complex(dtype)), **options), dtype)
+
+    def _places(self, terms: Terms, offset: int) -> list[tuple[Terms, int]]:
+        if not is_complex(self.dtype):
+            return [(terms, offset)]
+        doubled = tuple((index, 2 * stride) for index, stride in terms)
+        return [(doubled, 2 * offset), (doubled, 2 * offset + 1)]
+
+    def read(self, terms: Terms, offset: int) -> Scalar:
+        """Load one element."""
+        parts = (loops.load(self.buffer, self.writer, *at) for at in self._places(terms, offset))
+        return from_parts(map(ir.partial, parts) if self.holds_shares else parts)
+
+    def write(self, terms: Terms, offset: int, x: Scalar, ranges: Sequence[Range]) -> list[Store]:
+        """Store one element, all along some ranges."""
+        parts = map(ir.share_of, x.parts) if self.holds_shares else x.parts
+        pairs = zip(self._places(terms, offset), parts, strict=True)
+        return [Store(self.buffer, *at, part, tuple(ranges)) for at, part in pairs]
+
+    def write_block(self, block: Block, shape: Sequence[int], ranges: Ranges) -> list[Store]:
+        """Store a block in C order."""
+        strides, present = c_strides(shape), list(filter(None, ranges))
+        terms = terms_of(ranges, strides)
+        return [
+            store
+            for index in np.ndindex(block.shape)
+            for store in self.write(terms, _offset(index, strides), block[index], present)
+        ]
+
+
+def terms_of(ranges: Ranges, strides: Sequence[int]) -> Terms:
+    """Return the part of an address that depends on the ranges."""
+    return tuple(
+        (r.index, stride) for r, stride in zip(ranges, strides, strict=True) if r and stride
+    )
+
+
+def _offset(index: Sequence[int], strides: Sequence[int]) -> int:
+    return sum(map(int.__mul__, index, strides))
+
+
+def read_block(array: Strided, shape: Sequence[int], ranges: Ranges) -> Block:
+    """Load a block."""
+    block, terms = empty_block(shape, ranges), terms_of(ranges, array.strides)
+    for index in np.ndindex(block.shape):
+        block[index] = array.read(terms, array.offset + _offset(index, array.strides))
+    return block
+
+
+def has_partials(block: Block) -> bool:
+    """Tell whether a block holds results of the whole batch."""
+    return any(part.op == "partial" for x in block.flat for part in x.parts)
+
+
+def level_of(block: Block) -> int:
+    """Return how many loops must end before a block is known."""
+    return max((part.level for x in block.flat for part in x.parts), default=0)
+
+
+def shares_of(block: Block) -> Block:
+    """Return each item's share of a block of sums."""
+    return mapped(lambda x: from_parts(map(ir.share_of, x.parts)), block)
+
+
+def as_partials(block: Block) -> Block:
+    """Undo `shares_of`."""
+    return mapped(lambda x: from_parts(map(ir.partial, x.parts)), block)
+
+
+def of_one_item(shape: Sequence[int], ranges: Ranges) -> tuple[tuple[int, ...], Ranges]:
+    """Return the shape and the ranges of an item's own part of an array."""
+    lane = ir.graph().lane
+    sizes = tuple(1 if r and r is lane else size for size, r in zip(shape, ranges, strict=True))
+    return sizes, tuple(None if r is lane else r for r in ranges)
+
+
+@dataclass(eq=False)
+class Value:
+    """An array that the kernel computes."""
+
+    block: Block
+    shape: tuple[int, ...]
+    ranges: Ranges
+
+    def _matches(self, view: View, ranges: Ranges) -> tuple[set[Any], set[Any]]:
+        """Return where the ranges run in this array, and where they run in a use of it."""
+        own = zip(self.ranges, c_strides(self.shape), strict=True)
+        used = zip(ranges, view.strides, view.shape, strict=True)
+        return {(r, s) for r, s in own if r}, {(r, s) for r, s, n in used if r and s and n > 1}
+
+    def directly(self, view: View, ranges: Ranges) -> Block | None:
+        """Return a view's block, if it needs no element at another position of a range."""
+        own, used = self._matches(view, ranges)
+        if own != used:
+            return None
+        block = empty_block(view.shape, ranges)
+        if not block.ndim:
+            block[()] = self.block[np.unravel_index(view.offset, self.shape)]
+            return block
+        places = view.offset + np.tensordot(view.strides, np.indices(block.shape), 1)
+        block[...] = self.block[np.unravel_index(places, self.shape)] if self.shape else self.block
+        return block
+
+    def through_scratch(self, view: View, ranges: Ranges) -> Strided | None:
+        """Return a view of the item's own part, in scratch; or None if it needs other items'."""
+        lane, (own, used) = ir.graph().lane, self._matches(view, ranges)
+        if any(r is lane for r, _ in own - used):
+            return None
+        strides = c_strides(of_one_item(self.shape, self.ranges)[0])
+        kept = [0 if r and r is lane else s for r, s in zip(self.ranges, strides, strict=True)]
+
+        def place(offset: int) -> int:
+            return _offset(list(map(int, np.unravel_index(offset, self.shape))), kept)
+
+        start, pairs = place(view.offset), zip(view.shape, view.strides, strict=True)
+        steps = tuple(place(view.offset + stride) - start if n > 1 else 0 for n, stride in pairs)
+        return Strided(self._spilled.read, start, steps)
+
+    @cached_property
+    def _spilled(self) -> Memory:
+        shape, ranges = of_one_item(self.shape, self.ranges)
+        memory = Memory.new(self.block.flat[0].dtype, math.prod(shape))
+        memory.holds_shares = has_partials(self.block)
+        memory.writer = loops.fill(memory.write_block(self.block, shape, ranges))
+        return memory

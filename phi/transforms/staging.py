@@ -1,0 +1,253 @@
+"""The trace that writes a function's calls down as a Program, in place of running them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import numpy as np
+
+from phi import ops
+from phi.core import hooks
+from phi.core.autograd.tape import Tape, is_paused
+from phi.core.devices import failures, memory
+from phi.core.dispatch import selection
+from phi.core.dispatch.operands import WEAK
+from phi.core.dispatch.plans import invoke
+from phi.core.dtypes import is_inexact
+from phi.core.errors import PhiError, PreconditionNotMet
+from phi.core.meta import Meta, weakened, with_shape
+from phi.core.records.call import Call
+from phi.core.tensor import Tensor, meta_of, unwrap_constant, wrap
+from phi.core.trace import Leaf, Trace, innermost
+from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var
+from phi.transforms.values import as_value
+
+# Python's operators, which make a Python number of Python numbers.
+_ARITHMETIC = {ops.add, ops.subtract, ops.multiply, ops.divide, ops.floor_divide, ops.remainder}
+_ARITHMETIC |= {ops.pow, ops.negative, ops.positive, ops.abs, ops.real, ops.imag}
+# The edge of a staged Tensor that may be differentiated later. Rules ask for `requires_grad`.
+_DIFFERENTIATED = (Leaf(), 0)
+
+
+class ValueNeeded(PreconditionNotMet):
+    """A function that was being staged asked for values, which do not exist yet."""
+
+
+class Staging(Trace):
+    """It takes every call on a Tensor, even one from outside, so that nothing runs too early."""
+
+    holds_one_value = False
+
+    def __init__(self, is_differentiated: bool) -> None:
+        super().__init__()
+        self.is_differentiated = is_differentiated
+        self.equations: list[Equation] = []
+        self.captured: dict[Any, tuple[Var, Tensor]] = {}
+
+    def attach(self, var: Var, requires_grad: bool = False) -> Tensor:
+        """Return a Tensor that stands for an array of the program."""
+        edge = _DIFFERENTIATED if requires_grad and is_inexact(var.meta.dtype) else None
+        return Tensor(var, var.meta, self, edge)
+
+    def lift(self, value: Any) -> Var:
+        """Return the Var of an array. A traced one from outside becomes one more input."""
+        if not self.is_active:
+            raise PreconditionNotMet(
+                "a Tensor from inside jit, a loop or a branch was used outside it; return it, "
+                "or pass it as an argument"
+            )
+        value = unwrap_constant(value)
+        if value.__class__ is not Tensor:
+            return _constant(memory.protect(value, meta_of(value).device))
+        if value._trace is self or _is_constant(value):
+            var: Var = value._value
+            return var
+        fresh = Var(with_shape(value._meta, value.shape)), wrap(value)
+        return self.captured.setdefault(identity_of(value), fresh)[0]
+
+    def read(self, tensor: Tensor, all_items: bool) -> Any:
+        """Give the value of a constant, and refuse any other."""
+        if not _is_constant(tensor):
+            raise ValueNeeded(
+                "this Tensor is being traced, so it has no value yet; use phi.where or phi.cond in "
+                "place of `if`, or name the argument in jit's static_argnames"
+            )
+        return tensor._value.value
+
+    def create(self, call: Call) -> Any:
+        """Make a constant, as a Tensor, so that traced values can be assigned into it."""
+        return self.apply(call, ()) if hooks.staging.get() is self else call.run()
+
+    def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
+        """Keep an op whole if its parts would lose a backward or a kernel of its own."""
+        op = call.op
+        return bool(op.backward or not op.is_pure or has_kernel(call))
+
+    def apply(self, call: Call, inputs: Sequence[Any]) -> Any:
+        """Write the call down or, if its inputs are all constant, run it."""
+        if not self.is_active and all(_is_constant(x) for x in inputs if x.__class__ is Tensor):
+            return invoke(call, [wrap(x._value.value) if _is_constant(x) else x for x in inputs])
+        if any(x and (x.is_weak or not x.device) for x in call.given):
+            return self._apply_to_numbers(call, inputs)
+        if any(x is not None and x.__class__ is not Tensor for x in inputs):
+            return invoke(call, [None if x is None else self.as_tensor(x) for x in inputs])
+        variables = [None if x is None else self.lift(x) for x in inputs]
+        if call.op.is_pure and all(var is None or var.value is not None for var in variables):
+            # A failure is left for the run, which may never take this branch.
+            with suppress(PhiError), unstaged(), failures.errstate(linalg="raise"):
+                result = call.run(*[var and var.value for var in variables])
+                return call.op.map_result(lambda y: self.attach(_constant(y)), result)
+        return self.write_down(call, inputs)
+
+    def write_down(self, call: Call, inputs: Sequence[Any]) -> Any:
+        """Add a call whose inputs are Tensors to the program."""
+        result = call.result if call.has_known_outputs else _outputs_of(call)
+        outputs = self.record(call, inputs, call.op.flatten_result(result))
+        if call.op.returns_views and len(inputs) == 1:
+            for y in outputs:
+                y._value.base = self.lift(inputs[0])
+        present = (y for y in outputs if y is not None)
+        return call.op.map_result(lambda _: next(present), result)
+
+    def _apply_to_numbers(self, call: Call, inputs: Sequence[Any]) -> Any:
+        """Give each number the dtype that promotion chose, so that no equation has a weak input."""
+        strong = list(inputs)
+        for i, (x, given) in enumerate(zip(inputs, call.given, strict=True)):
+            if given and not given.device:
+                strong[i] = call.device.run(call.converters[i], x)  # type: ignore[arg-type]
+            elif given and given.is_weak:
+                strong[i] = as_value(x, "a number")
+                if given.dtype != (dtype := call.inputs[i].dtype):
+                    strong[i] = ops.cast_number(strong[i], dtype)
+        result = invoke(call, [None if x is None else self.as_tensor(x) for x in strong])
+        if call.op.function in _ARITHMETIC and all(map(is_number, inputs)):
+            result._meta = weakened(result._meta)
+        return result
+
+    def as_tensor(self, value: Any) -> Tensor:
+        """Return an array or a Tensor from anywhere as a Tensor of this trace."""
+        return self.attach(self.lift(value), value.__class__ is Tensor and value.requires_grad)
+
+    def record(self, step: Any, inputs: Sequence[Any], metas: Sequence[Any]) -> list[Any]:
+        """Add an equation, and return its outputs."""
+        variables = [None if x is None else self.lift(x) for x in inputs]
+        outputs = [meta and Var(meta) for meta in metas]
+        equation = Equation(step, variables, outputs, Setting.now(is_paused(self)))
+        self.equations.append(equation)
+        flows = any(x.__class__ is Tensor and x.requires_grad for x in inputs)
+        return [y and self.attach(y, flows and equation.passes_gradient_to(y)) for y in outputs]
+
+
+def has_kernel(call: Call) -> bool:
+    """Tell whether a kernel takes the call on its own device."""
+    return selection.choose(call, call.device.backend.name) is not None
+
+
+def is_number(value: Any) -> bool:
+    """Tell whether a value is a Python number, traced or not."""
+    return value.__class__ in WEAK or (value.__class__ is Tensor and value._meta.is_weak)
+
+
+def identity_of(value: Tensor) -> Any:
+    """Return a key that all wrappers of one traced value share."""
+    return value._trace, id(value._value), value._edge
+
+
+def _is_constant(value: Any) -> bool:
+    is_staged = value.__class__ is Tensor and value._value.__class__ is Var
+    return is_staged and value._value.value is not None
+
+
+def _constant(array: Any) -> Var:
+    """Keep one slice along each axis where all are alike, so that the compiler sees that."""
+    if array.__class__ is np.ndarray:
+        kept = array
+        for axis in range(array.ndim if array.size else 0):
+            first, second = (kept[(slice(None),) * axis + (slice(i, i + 1),)] for i in (0, 1))
+            if not kept.strides[axis] or (_same_bits(first, second) and _same_bits(first, kept)):
+                kept = first
+        kept = np.array(kept, kept.dtype.newbyteorder("="), order="C")
+        kept.flags.writeable = False
+        array = np.broadcast_to(kept, array.shape)
+    return Var(meta_of(array), array)
+
+
+def _same_bits(x: Any, y: Any) -> bool:
+    parts = (np.real, np.imag) if x.dtype.kind == "c" else (np.real,)
+    bits = f"u{x.dtype.itemsize // len(parts)}"
+    return all((part(x).view(bits) == part(y).view(bits)).all() for part in parts)
+
+
+def _outputs_of(call: Call) -> Any:
+    """Return the Metas of a call whose InferMeta leaves something open."""
+    if call.outputs and all(y is None or y.is_known for y in call.outputs):
+        return call.result
+    if not (call.op.is_gradient and call.op.is_pure):
+        raise ValueNeeded(
+            f"{call.op.name}: only the values can tell the shape of its result, so it cannot be "
+            "traced; use phi.where or phi.cond, or name its input in jit's static_argnames"
+        )
+    with unstaged(), failures.errstate(linalg="nan"), np.errstate(all="ignore"):
+        ones = [x and call.device.from_host(np.ones(x.shape, x.dtype)) for x in call.given]
+        return call.op.map_result(meta_of, call.run(*ones))
+
+
+@contextmanager
+def unstaged() -> Iterator[None]:
+    """Run the block's calls at once."""
+    token = hooks.staging.set(None)
+    try:
+        yield
+    finally:
+        hooks.staging.reset(token)
+
+
+def may_be_differentiated(values: Sequence[Any] = ()) -> bool:
+    """Tell whether a gradient may be asked of what is computed now from these values."""
+    running = innermost.get()
+    return any(x.__class__ is Tensor and x.requires_grad for x in values) or any(
+        trace.__class__ is Tape or getattr(trace, "is_differentiated", False)
+        for trace in (running.with_enclosing() if running else ())
+    )
+
+
+def stage(
+    function: FlatFunction,
+    metas: Sequence[Meta],
+    is_differentiated: bool,
+    trace_type: Callable[[bool], Staging] = Staging,
+) -> tuple[Program, list[Tensor]]:
+    """Trace a function. Return its program, and the traced values that it took from outside.
+
+    Those are the program's last inputs.
+    """
+    inputs = [Var(with_shape(meta, meta.shape)) for meta in metas]
+    with trace_type(is_differentiated) as trace:
+        token = hooks.staging.set(trace)
+        try:
+            arguments = [trace.attach(var, is_differentiated) for var in inputs]
+            for x, meta in zip(arguments, metas, strict=True):
+                x._meta = meta  # it may be weak
+            outputs = [trace.lift(as_value(y, "a result")) for y in function(*arguments)]
+        finally:
+            hooks.staging.reset(token)
+    captured = [x for _, x in trace.captured.values()]
+    if not is_differentiated and any(x.requires_grad for x in captured):
+        return stage(function, metas, True)
+    inputs += [var for var, _ in trace.captured.values()]
+    return Program(inputs, trace.equations, outputs), captured
+
+
+def stage_closed(
+    function: FlatFunction, like: Sequence[Any], values: Sequence[Any] = ()
+) -> Program:
+    """Trace a function that takes nothing from outside.
+
+    Its arguments are `like` these arrays or Metas, and will come from these `values`.
+    """
+    metas = [with_shape(meta_of(x), x.shape) for x in like]
+    program, captured = stage(function, metas, may_be_differentiated([*like, *values]))
+    assert not captured
+    return program
