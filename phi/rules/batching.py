@@ -70,8 +70,19 @@ def sized_by_values(op: Op, x: Any) -> Any:
     )
 
 
+def _broadcasting(rule: Op) -> Op:
+    """Mark a rule that takes an input which all items share as a batch of one."""
+    vars(rule)["broadcasts_batch"] = True
+    return rule
+
+
+@_broadcasting
 def getitem(op: Op, x: Any, indices: list[Any], key: Key) -> Any:
-    """Index each item by its own indices."""
+    """Index each item by its own indices. A shared x stays one array, and so does its gradient."""
+    if indices and len(x) == 1:
+        rank = max(index.ndim - 1 for index in indices)
+        result = op(ops.reshape(x, x.shape[1:]), [_with_rank(i, rank) for i in indices], key)
+        return ops.moveaxis(result, indexing.array_dims_position(key, x.ndim - 1), 0)
     selection = _Selection(x, x.shape[1:], indices, key)
     result = op(x, selection.indices, selection.key)
     return ops.moveaxis(result, selection.front, selection.places)

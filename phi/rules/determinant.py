@@ -24,6 +24,10 @@ def cofactor_grad(x: Tensor, out_grad: Tensor) -> Tensor | None:
     """The cofactors are det's gradient, so their derivative is its own transpose."""
     if x.shape[-1] < 2:
         return None
+    if x.shape[-1] == 2:  # they are linear
+        return ops.where(ops.eye(2, like=x) == 0, -out_grad, out_grad).flip((-2, -1))
+    if x.shape[-1] == 3:  # each row is the cross product of the other two
+        return _crossed_rows(x.conj(), out_grad) + _crossed_rows(out_grad, x.conj())
     direction, fixed = out_grad.conj(), x.detach()
     u, s, vh = ops.svd(fixed)
     result = _derivative(u, s, vh, direction)
@@ -34,6 +38,12 @@ def cofactor_grad(x: Tensor, out_grad: Tensor) -> Tensor | None:
         change = ops.mean(moving - still, -3)
         result = result + (change if is_complex(x.dtype) else change.real)
     return result.conj()
+
+
+def _crossed_rows(a: Tensor, b: Tensor) -> Tensor:
+    """Row i is the cross product of a's row i + 1 and b's row i + 2, counted round."""
+    a, b = ops.roll(a, -1, -2), ops.roll(b, 1, -2)
+    return ops.roll(a, -1, -1) * ops.roll(b, 1, -1) - ops.roll(a, 1, -1) * ops.roll(b, -1, -1)
 
 
 def _derivative(u: Tensor, s: Tensor, vh: Tensor, direction: Tensor) -> Tensor:

@@ -42,9 +42,11 @@ class Batch(Trace):
         """Tell whether a value differs between the items of this batch."""
         return value.__class__ is Tensor and value._trace is self
 
-    def with_batch_axis(self, value: Any) -> Any:
-        """Return all the items of a value, repeating it if it is the same for each."""
-        return value._value if self.owns(value) else ops.expand(value, (self.size, *value.shape))
+    def with_batch_axis(self, value: Any, repeats: bool = True) -> Any:
+        """Return all the items of a value. One that all share is repeated, or is a batch of one."""
+        if self.owns(value):
+            return value._value
+        return ops.expand(value, (self.size, *value.shape)) if repeats else ops.unsqueeze(value, 0)
 
     def read(self, tensor: Tensor, all_items: bool) -> Any:
         """Refuse to give one value, since each item has its own."""
@@ -68,7 +70,8 @@ class Batch(Trace):
             raise PreconditionNotMet(f"{op.name}: {ESCAPED_FROM_VMAP}")
         if op.batching is not None:
             arrays = (conversion.converted(call, position, x) for position, x in enumerate(inputs))
-            values = [None if x is None else self.with_batch_axis(x) for x in arrays]
+            repeats = not hasattr(getattr(op.batching, "value", None), "broadcasts_batch")
+            values = [None if x is None else self.with_batch_axis(x, repeats) for x in arrays]
             result = op.batching(op.function, *call.regroup(values), **call.attributes)
         elif self._fits_signature(call, inputs):
             result = self._by_signature(call, inputs)
