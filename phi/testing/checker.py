@@ -23,6 +23,7 @@ from phi.testing.backward_ops import backward_cases
 from phi.testing.batches import check_vmap
 from phi.testing.cases import Case, Layout
 from phi.testing.compare import in_double
+from phi.testing.compiled import check_jit
 from phi.testing.gradients import Derivatives
 from phi.testing.kernels import check_kernel
 from phi.testing.report import Failure, Report, error_for
@@ -182,6 +183,9 @@ class Checker:
                     check_vmap(route, case)
                 if is_inexact(np.dtype(dtype)):
                     self._check_derivatives(route, case, kind not in by_differences, turn < FEW)
+            if kind not in by_differences:
+                for case in _for_jit(finite, is_first=not by_differences):
+                    check_jit(route, case)
             by_differences.add(kind)
         if any(op.is_gradient and op.kernels for op in registry.all_ops()):
             for dtype, found in passed.items():
@@ -237,6 +241,14 @@ class Checker:
                         chosen += islice(_taken_by(route, more), FEW)
                     if not any(map(_reaches_kernel, _check_cases(route, chosen, peers))):
                         _note_missed(route, [dtype])
+
+
+def _for_jit(finite: Sequence[Case], is_first: bool) -> list[Case]:
+    """Compiling is slow, so take two cases in the first dtype, and one in each other kind."""
+    usable = [case for case in finite if not case.is_empty]
+    if is_first:
+        return list(dict.fromkeys([*usable[:1], *usable[-1:]]))
+    return usable[len(usable) // 2 :][:1]
 
 
 def _taken_by(route: Route, met: Iterable[Case]) -> Iterator[Case]:

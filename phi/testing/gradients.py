@@ -196,7 +196,7 @@ class Derivatives:
             w.astype(y.dtype) for w, y in zip(self.weights, precise.outputs.values(), strict=True)
         ]
         grads, wanted = self.gradients(), precise.gradients()
-        names = list(map(_grad_of, self.names))
+        names = list(map(grad_of, self.names))
         for name, x, grad in zip(names, self.point, grads, strict=True):
             if grad.dtype != x.dtype:
                 raise Fault(name, f"is {grad.dtype}, but its input is {x.dtype}")
@@ -217,7 +217,7 @@ class Derivatives:
         for used in outputs:
             weights = [w if i in used else None for i, w in enumerate(self.weights)]
             for i, grad in zip(wanted, pull(list(map(self.route.put, weights))), strict=True):
-                name, grad = _grad_of(self.names[i]), fetch(grad)
+                name, grad = grad_of(self.names[i]), fetch(grad)
                 try:
                     if not self._directions[i].any() and grad.any():
                         raise Fault(name, "is not zero, though its sample says `detached`")
@@ -239,8 +239,8 @@ class Derivatives:
         differences = Differences(self.route, gradients, point, directions)
         weights = [values.noise_like(self._rng, grad) for grad in differences.outputs]
         grads = transforms.vjp(gradients, *map(put, point))[1](list(map(put, weights)))
-        names = [*self.names, *(_grad_of(list(self.outputs)[i]) for i in used)]
-        subject = " and ".join(_grad_of(self.names[i]) for i in wanted)
+        names = [*self.names, *(grad_of(list(self.outputs)[i]) for i in used)]
+        subject = " and ".join(grad_of(self.names[i]) for i in wanted)
         for i, (name, grad) in enumerate(zip(names, grads, strict=True)):
             try:
                 differences.verify_gradient(name, i, fetch(grad), weights)
@@ -281,6 +281,7 @@ def _products(x: Any, y: Any) -> Any:
     return np.ravel(widened(x).conj() * widened(y)).real
 
 
-def _grad_of(name: str) -> str:
+def grad_of(name: str) -> str:
+    """Name the gradient of an input, or of a member of a list."""
     stem, bracket, index = name.partition("[")
     return f"{stem}_grad{bracket}{index}"
