@@ -6,9 +6,10 @@ from benchmarks.batched import batched
 from benchmarks.kalman import kalman
 from benchmarks.large import large
 from benchmarks.overhead import overhead
+from benchmarks.programs.running import programs
 from benchmarks.report import report
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False)
-for command in (batched, report, large, kalman, overhead):
+for command in (programs, batched, report, large, kalman, overhead):
     app.command()(command)
 app()

@@ -199,7 +199,7 @@ def _loop(body: _Body, sums: set[int]) -> list[Block]:
     stacks = [_Stack(loop, *triple) for triple in list(triples)[count:]]
     whole = loop.close()
     if loop.checks:
-        ir.check(whole)
+        ir.check(graph.node("ran", ir.BOOL, (whole,)))
     return [part.last(whole) for part in (*carries, *stacks)]
 
 

@@ -102,8 +102,8 @@ class Emitter(Writer):
             return self._sequence(scope, x)
         if op == "result":
             return scope.home(x.args[0].free).known[x.args[0]][x.arg]
-        if op == "step":
-            return ""
+        if op in ("step", "ran"):  # they only say what must come first
+            return "1"
         if op == "index":
             first = self.splat(scope, INDEX, scope.known[x.arg]) if width else scope.known[x.arg]
             return (
@@ -133,8 +133,6 @@ class Emitter(Writer):
 
     def _check(self, scope: Scope, conditions: Iterable[Node]) -> None:
         for x in conditions:
-            if x.op == "loop":
-                continue
             home, width = scope.home(x.free), self._width(x)
             wrong = self.declarations.arithmetic("not", BOOL, BOOL, width, [self._value(home, x)])
             wrong = self.add(home, wrong)

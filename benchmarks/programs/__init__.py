@@ -1,0 +1,1 @@
+"""Whole programs under `phi.jit`, beside JAX and plain calls."""

@@ -1,0 +1,50 @@
+"""One set of names for Phi and for JAX, so that each program is written once."""
+
+from __future__ import annotations
+
+from types import SimpleNamespace
+from typing import Any
+
+_ARRAYS = "abs cos diag exp eye log log1p sin sqrt stack sum tanh where zeros".split()
+_TRANSFORMS = "grad hessian jit value_and_grad vmap".split()
+
+
+def of_phi() -> Any:
+    """Return Phi's spelling."""
+    import phi
+
+    names = [*_ARRAYS, *_TRANSFORMS, "cholesky", "det", "jacobian", "logsumexp", "scan", "softmax"]
+    return SimpleNamespace(
+        **{name: getattr(phi, name) for name in (*names, "solve", "while_loop")},
+        mean=lambda x, axis: phi.mean(x, axis, keepdim=True),
+        solve_lower=lambda lower, b: phi.triangular_solve(lower, b, upper=False),
+        cholesky_solve=phi.cholesky_solve,
+        put=lambda x: x,
+        wait=lambda result: result,
+    )
+
+
+def of_jax() -> Any:
+    """Return JAX's spelling, in double precision where the arrays are."""
+    import jax
+    import jax.scipy.linalg
+
+    jax.config.update("jax_enable_x64", True)
+    linalg, more = jax.numpy.linalg, jax.scipy.linalg
+    return SimpleNamespace(
+        **{name: getattr(jax.numpy, name) for name in _ARRAYS},
+        **{name: getattr(jax, name) for name in _TRANSFORMS},
+        cholesky=lambda a: linalg.cholesky(a, symmetrize_input=False),
+        det=linalg.det,
+        jacobian=jax.jacfwd,
+        logsumexp=jax.nn.logsumexp,
+        scan=jax.lax.scan,
+        softmax=jax.nn.softmax,
+        solve=linalg.solve,
+        while_loop=jax.lax.while_loop,
+        mean=lambda x, axis: x.mean(axis, keepdims=True),
+        solve_lower=lambda lower, b: more.solve_triangular(lower, b, lower=True),
+        cholesky_solve=lambda b, lower: more.cho_solve((lower, True), b),
+        put=jax.numpy.asarray,
+        wait=jax.block_until_ready,
+    )
