@@ -55,6 +55,10 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # the workers, and any process of a test, inherit it
+        cache = tempfile.TemporaryDirectory()
+        config.add_cleanup(cache.cleanup)
+        os.environ["PHI_CACHE_DIR"] = cache.name
     config.addinivalue_line("markers", "optimised: runs the small GPU kernels as users get them")
     asked = config.getoption("--backend")
     for name in asked or ():
