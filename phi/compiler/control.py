@@ -59,14 +59,16 @@ class _Body:
     def __init__(self, fusion: Fusion, equation: Equation, layout: Layout) -> None:
         self.fusion, self.step, self._layout = fusion, equation.step, layout
         self.own: Range | None = layout.own.find().range if layout.own else None
-        self.operands = [
+        self.operands: list[Block] = [
             None if axes is None else self._inside(fusion.fetch(var, axes), axes)
             for var, axes in zip(equation.inputs, layout.inputs, strict=True)
         ]
         self.input_ranges = [ranges_of(self._inner_axes(axes)) for axes in layout.inputs]
         self.output_ranges = [ranges_of(self._inner_axes(axes)) for axes in layout.outputs]
         self.is_mapped = bool(self.own) and not isinstance(self.step, Scan)
-        self.enclosing = (*fusion.enclosing, *[self.own] * self.is_mapped)
+        self.enclosing = fusion.enclosing
+        if self.own and self.is_mapped:
+            self.enclosing += (self.own,)
         if self.is_mapped and self.own is ir.graph().lane:
             roots = map(fusion.layouts.root_of, equation.inputs)
             values = [fusion.values.get(root) for root in roots]
@@ -124,10 +126,12 @@ class _Carry:
 
     def __init__(
         self, loop: Loop, start: Block, var: Var, ranges: Ranges, body: _Body, is_sum: bool
-    ):
+    ) -> None:
         lane, self._loop, self._is_sum = ir.graph().lane, loop, is_sum
         self._shape, self._ranges = storage.of_one_item(var.meta.shape, ranges)
-        varies = frozenset([*body.enclosing, *[lane] * (bool(lane) and (is_sum or lane in ranges))])
+        varies = frozenset(body.enclosing)
+        if lane and (is_sum or lane in ranges):
+            varies |= {lane}
         start = storage.shares_of(start) if is_sum else start
         self._memory: Memory | None = None
         if any(self._ranges):
@@ -200,7 +204,7 @@ def _loop(body: _Body, sums: set[int]) -> list[Block]:
     whole = loop.close()
     if loop.checks:
         ir.check(whole)
-    return [part.last(whole) for part in (*carries, *stacks)]
+    return [carry.last(whole) for carry in carries] + [stack.last(whole) for stack in stacks]
 
 
 class _Stack:

@@ -1,4 +1,4 @@
-"""The scalar IR: pure nodes, interned so that equal ones are one, and simplified as they are made."""
+"""The scalar IR: pure nodes, interned so that equal ones are one, and simplified when made."""
 
 from __future__ import annotations
 
@@ -208,13 +208,13 @@ def select(condition: Node, x: Any, y: Any) -> Any:
 
 def fma(x: Node, y: Any, z: Any) -> Node:
     """Return x * y + z, rounded once where the hardware can."""
-    return apply("fma", x, x.like(y), x.like(z)) if x.dtype.kind == "f" else x * y + z  # type: ignore[no-any-return]
+    return apply("fma", x, x.like(y), x.like(z)) if x.dtype.kind == "f" else x * y + z
 
 
 def convert(x: Node, dtype: DType) -> Node:
     """Return a real number in another real dtype, in whose range it must lie."""
     if x.dtype == dtype or dtype == BOOL:
-        return x if x.dtype == dtype else ~x.eq(0)  # type: ignore[no-any-return]
+        return x if x.dtype == dtype else ~x.eq(0)
     if x.op == "constant":
         return constant(np.asarray(x.arg).astype(dtype), dtype)
     return apply("convert", x, dtype=dtype)
