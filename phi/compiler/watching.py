@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import array
 import dataclasses
-import dis
-import functools
 import operator
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property, partial
+from types import FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
 
 from phi.core.devices.backend import backend_of
 from phi.core.dispatch.keys import freeze
 from phi.core.tensor import Tensor
+from phi.transforms.reachable import names_in, package_of
 
 _ABSENT = object()
-_SPECIAL_METHODS = ("__call__", "__getitem__", "__getattr__", "__iter__", "__init__")
+_COLLECTIONS = (list, set, deque, bytearray, array.array)
+
+# Objects to look into, each with the name by which a warning would call it.
+Found: TypeAlias = Iterator[tuple[str, Any]]
 
 
 class _Binding(NamedTuple):
@@ -27,13 +34,62 @@ class _Binding(NamedTuple):
     value: Any
     is_equal: Callable[[Any, Any], bool]
 
+    def holds(self) -> bool:
+        return (now := self.read()) is self.value or self.is_equal(now, self.value)
+
+
+class Watch:
+    """The variables, attributes, containers and arrays that a function can reach, as they are."""
+
+    def __init__(self, function: Any, arguments: Iterable[Any]) -> None:
+        self._roots = [function, *arguments]
+        search = _Search(self._roots)
+        self._bindings, self.tensors = search.bindings, search.tensors
+
+    def look_again(self) -> set[Hashable]:
+        """Take in what a run of the function has done. Return the places that it has written to.
+
+        A place that held None is left out, since that is how a value is made at first use.
+        """
+        changed = {place: x.value for place, x in self._bindings.items() if not x.holds()}
+        if changed:
+            self._bindings = _Search(self._roots).bindings
+        return {place for place, before in changed.items() if before is not None}
+
+    def ignore(self, places: set[Hashable]) -> None:
+        """Stop watching some places, such as that of a count of calls."""
+        self._bindings = {k: x for k, x in self._bindings.items() if k not in places}
+
+    def changed(self) -> str | None:
+        """Return the name of something that is no longer as it was, or None."""
+        for name, read, value, is_equal in self._bindings.values():
+            if (now := read()) is not value and not is_equal(now, value):
+                return name
+        return None
+
 
 def _is_equal_number(x: Any, y: Any) -> bool:
     return x.__class__ is y.__class__ and freeze(x) == freeze(y)
 
 
 def _has_same_members(x: list[Any], y: list[Any]) -> bool:
-    return len(x) == len(y) and all(a is b or _is_equal_number(a, b) for a, b in zip(x, y))  # noqa: B905
+    if len(x) != len(y):
+        return False
+    return all(map(operator.is_, x, y)) or all(
+        a is b or _is_equal_number(a, b) for a, b in zip(x, y, strict=True)
+    )
+
+
+def _is_as_before(x: Any, snapshot: tuple[Any, Any, bytes]) -> bool:
+    shape, dtype, data = snapshot
+    if x.shape != shape or x.dtype != dtype:
+        return False
+    is_dense = x.__class__ is np.ndarray and x.flags.c_contiguous and dtype.kind in "biufc"
+    return data.startswith(x if is_dense else x.tobytes())  # which compares without a copy
+
+
+def _is_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray) or bool(backend_of(type(value)))
 
 
 def _contents(cell: Any) -> Any:
@@ -43,124 +99,133 @@ def _contents(cell: Any) -> Any:
         return _ABSENT
 
 
-@functools.lru_cache(maxsize=1024)
-def _names_in(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
-    """Return the globals that some code reads, and the names of the attributes that it may."""
-    read = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-    names = {*code.co_names, *(x for x in code.co_consts if isinstance(x, str))}
-    for inner in (_names_in(x) for x in code.co_consts if isinstance(x, CodeType)):
-        read, names = read | inner[0], names | inner[1]
-    return frozenset(read), frozenset(names)
+class _Search:
+    """It follows the user's own code, and of an object only the attributes that this code names.
 
-
-class Watch:
-    """The variables, attributes, containers and arrays that some functions can reach, as they are.
-
-    It follows the user's own code, and of an object only the attributes that this code names.
+    A place is an object's id and a key in it.
     """
 
-    def __init__(self, function: Any, others: Iterable[Any]) -> None:
+    def __init__(self, roots: list[Any]) -> None:
         self.tensors: list[Tensor] = []
-        self._bindings: list[_Binding] = []
-        self._own = _package(getattr(function, "__module__", None))
-        self._names, self._holders = set(_SPECIAL_METHODS), {}  # type: ignore[var-annotated]
-        seen: dict[int, Any] = {}
-        pending = [("an argument", value) for value in (function, *others)]
+        self.bindings: dict[Hashable, _Binding] = {}
+        self._own_package = package_of(getattr(roots[0], "__module__", None))
+        self._names: set[str] = set()
+        # The objects that have attributes, each with those that have been followed.
+        self._holders: list[tuple[str, Any, set[str]]] = []
+        self._seen: dict[int, Any] = {}  # kept alive, so that no id is used twice
+        pending = [("an argument", value) for value in roots]
         while pending:
             name, value = pending.pop()
-            if id(value) not in seen:
-                seen[id(value)] = value
+            if id(value) not in self._seen:
+                self._seen[id(value)] = value
                 pending += self._follow(name, value)
             if not pending:  # the code that was found may name more attributes
-                pending += self._attributes()
+                pending += self._follow_attributes()
 
-    def changed(self) -> str | None:
-        """Return the name of something that is no longer as it was, or None."""
-        for name, read, value, is_equal in self._bindings:
-            if (now := read()) is not value and not is_equal(now, value):
-                return name
-        return None
-
-    def forget_changed(self) -> None:
-        """Stop watching what has changed. The function did that itself, as to a count of calls."""
-        self._bindings = [
-            b for b in self._bindings if (x := b.read()) is b.value or b.is_equal(x, b.value)
-        ]
-
-    def _bind(self, name: str, read: Any, is_equal: Any = _is_equal_number) -> tuple[str, Any]:
-        self._bindings.append(_Binding(name, read, read(), is_equal))
-        return name, self._bindings[-1].value
+    def _bind(
+        self, name: str, owner: Any, key: Hashable, read: Any, is_equal: Any = _is_equal_number
+    ) -> tuple[str, Any]:
+        value = read()
+        self.bindings[id(owner), key] = _Binding(name, read, value, is_equal)
+        return name, value
 
     def _is_users(self, module: Any) -> bool:
-        package = _package(module)
+        package = package_of(module)
         if package == "phi" or package.startswith("phi_library_"):
             return False
         is_installed = "-packages" in str(getattr(sys.modules.get(package), "__file__", ""))
-        return package not in sys.stdlib_module_names and (package == self._own or not is_installed)
+        is_library = is_installed and package not in (self._own_package, "__main__")
+        return not is_library and package not in sys.stdlib_module_names
 
-    def _follow(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    def _follow(self, name: str, value: Any) -> Found:
         cls = type(value)
-        if cls is Tensor:
+        if cls is str:  # it may be given to `getattr`
+            self._names.add(value)
+        elif cls is Tensor:
             self.tensors.append(value)
-            self._bind(name, lambda: [value._value, value._edge], _has_same_members)
-        elif hasattr(cls, "tobytes") and hasattr(cls, "__setitem__"):
-            if backend_of(cls) or hasattr(cls, "__array_function__"):
-                self._bind(name, lambda: (value.shape, value.dtype, value.tobytes()), operator.eq)
-        elif isinstance(value, tuple | frozenset):
-            yield from ((name, member) for member in value)
-        elif isinstance(value, list | dict | set):
-            read = (
-                (lambda: [*value, *value.values()]) if isinstance(value, dict) else lambda: [*value]
-            )
-            yield from ((name, member) for member in self._bind(name, read, _has_same_members)[1])
+            self._bind(name, value, None, lambda: [value._value, value._edge], _has_same_members)
+        elif _is_array(value):
+            snapshot = value.shape, value.dtype, value.tobytes()
+            self.bindings[id(value), None] = _Binding(name, lambda: value, snapshot, _is_as_before)
         elif cls is FunctionType:
             yield from self._follow_function(value)
         elif cls is MethodType:
             yield from ((name, value.__func__), (name, value.__self__))
-        elif isinstance(value, functools.partial):
+        elif isinstance(value, partial):
             yield from ((name, x) for x in (value.func, value.args, value.keywords))
-        elif isinstance(value, property | staticmethod | classmethod):
-            yield name, getattr(value, "fget", None) or getattr(value, "__func__", None)
-        elif _package(cls.__module__) == "phi":
-            yield from (
-                ((name, x) for x in vars(value).values()) if hasattr(value, "__wrapped__") else ()
-            )
-        elif not isinstance(value, ModuleType | type):
-            if dataclasses.is_dataclass(value):
-                self._names.update(field.name for field in dataclasses.fields(value))
-            if hasattr(cls, "__slots__") or hasattr(value, "__dict__"):
-                self._holders[id(value)] = name, value, set()
-                yield name, cls
-        elif self._is_users(value.__name__ if isinstance(value, ModuleType) else value.__module__):
-            self._holders[id(value)] = value.__name__, value, set()
-            yield from ((name, base) for base in getattr(value, "__bases__", ()))
+        elif isinstance(value, property | cached_property | staticmethod | classmethod):
+            yield from ((name, getattr(value, x, None)) for x in ("fget", "func", "__func__"))
+        elif isinstance(value, ModuleType | type):
+            yield from self._follow_namespace(value)
+        elif package_of(cls.__module__) != "phi" or hasattr(value, "__wrapped__"):
+            yield from self._follow_members(name, value)
+            yield from self._follow_instance(name, value)
 
-    def _follow_function(self, function: FunctionType) -> Iterator[tuple[str, Any]]:
-        code, scope = function.__code__, function.__globals__
+    def _follow_members(self, name: str, value: Any) -> Found:
+        if isinstance(value, tuple | frozenset):
+            yield from ((name, member) for member in value)
+        elif isinstance(value, dict):
+            self._bind(name, value, None, partial(list, value), _has_same_members)
+            for key in list(value):
+                yield self._bind(
+                    f"{name}[{key!r}]", value, (key,), partial(value.get, key, _ABSENT)
+                )
+        elif isinstance(value, _COLLECTIONS):
+            _, members = self._bind(name, value, None, partial(list, value), _has_same_members)
+            yield from ((name, member) for member in members)
+
+    def _follow_namespace(self, value: ModuleType | type) -> Found:
+        if self._is_users(value.__name__ if isinstance(value, ModuleType) else value.__module__):
+            self._holders.append((value.__name__, value, set()))
+            if isinstance(value, type):
+                yield from ((value.__name__, base) for base in value.__bases__)
+                # Operators and other special methods are called without being named.
+                special = (x for key, x in vars(value).items() if key.startswith("__"))
+                yield from ((value.__name__, x) for x in special if type(x) is FunctionType)
+
+    def _follow_instance(self, name: str, value: Any) -> Found:
+        cls = type(value)
+        if not (hasattr(cls, "__slots__") or cls.__dictoffset__):
+            return
+        self._holders.append((name, value, set()))
+        yield name, cls
+        members = vars(value) if cls.__dictoffset__ else {}
+        # A new attribute may hide one of the class.
+        self._bind(name, value, "how many attributes", members.__len__)
+        if dataclasses.is_dataclass(value):
+            self._names.update(field.name for field in dataclasses.fields(value))
+        if "__wrapped__" in members:  # a decorator, such as `custom_vjp`
+            self._names.update(members)
+        elif not self._is_users(cls.__module__):  # its code is not followed, but reads its arrays
+            self._names.update(key for key, x in members.items() if _is_array(x))
+
+    def _follow_function(self, function: FunctionType) -> Found:
+        code, scope, own = function.__code__, function.__globals__, function.__name__
         cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
         if not self._is_users(scope.get("__name__")):  # a transform or a decorator
             yield from ((name, x) for name, cell in cells if callable(x := _contents(cell)))
-            yield function.__name__, getattr(function, "__wrapped__", None)
+            yield own, getattr(function, "__wrapped__", None)
             return
-        read, names = _names_in(code)
-        self._names |= names
-        yield from (self._bind(name, functools.partial(_contents, cell)) for name, cell in cells)
-        for name in sorted(read & scope.keys()):
-            yield self._bind(name, functools.partial(scope.get, name, _ABSENT))
+        names = names_in(code)
+        self._names |= names.attributes
+        self._holders.append((own, function, set()))
+        self._bind(own, function, None, partial(getattr, function, "__code__"))
+        for name, cell in cells:
+            yield self._bind(name, cell, None, partial(_contents, cell))
+        for name in sorted(names.globals & scope.keys()):
+            yield self._bind(name, scope, (name,), partial(scope.get, name, _ABSENT))
+        for name in names.imports:
+            yield from ((name, sys.modules.get(module)) for module in (name, package_of(name)))
         for default in (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()):
-            yield f"a default of {function.__name__}", default
+            yield f"a default of {own}", default
 
-    def _attributes(self) -> Iterator[tuple[str, Any]]:
-        for name, holder, done in self._holders.values():
+    def _follow_attributes(self) -> Found:
+        for name, holder, done in self._holders:
             members = getattr(holder, "__dict__", {})
             slots = {s for cls in type(holder).__mro__ for s in vars(cls).get("__slots__", ())}
             for attribute in sorted(self._names.intersection([*members, *slots]) - done):
                 done.add(attribute)
-                read = functools.partial(members.get, attribute, _ABSENT)
+                read = partial(members.get, attribute, _ABSENT)
                 if attribute not in members:
-                    read = functools.partial(getattr, holder, attribute, _ABSENT)
-                yield self._bind(f"{name}.{attribute}", read)
-
-
-def _package(module: object) -> str:
-    return str(module).partition(".")[0]
+                    read = partial(getattr, holder, attribute, _ABSENT)
+                yield self._bind(f"{name}.{attribute}", holder, attribute, read)

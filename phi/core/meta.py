@@ -60,6 +60,9 @@ class Meta(ArrayMethods):
             return 0
         return math.prod(self.shape) if self.is_known else None
 
+    if not TYPE_CHECKING:
+        _meta = property(lambda self: self)  # for the operators, which it shares with Tensor
+
     def __repr__(self) -> str:
         return f"Meta({self.shape}, {self.dtype.name!r})"
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, Self, TypeAlias
 
@@ -44,6 +44,10 @@ class Trace:
         yield self
         if self._enclosing:
             yield from self._enclosing.with_enclosing()
+
+    def operate(self, op: Callable[..., Any], *operands: Any) -> Any:
+        """Apply one of Python's operators, for a Tensor of this trace that stands for a number."""
+        return op(*operands)
 
     def is_recording(self) -> bool:
         """Tell whether this trace follows the calls that are made now."""

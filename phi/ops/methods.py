@@ -31,6 +31,9 @@ class ArrayMethods:
     """What Tensor and Meta share."""
 
     __slots__ = ()
+    # A Tensor that stands for a traced Python number leaves Python's operators to its trace.
+    _meta: Any
+    _trace: Any
 
     @property
     def T(self) -> Self:
@@ -50,11 +53,15 @@ class ArrayMethods:
     @property
     def real(self) -> Self:
         """See `phi.real`."""
+        if self._meta.is_weak:
+            return self._trace.operate(_call.real, self)
         return _call.real(self)
 
     @property
     def imag(self) -> Self:
         """See `phi.imag`."""
+        if self._meta.is_weak:
+            return self._trace.operate(_call.imag, self)
         return _call.imag(self)
 
     def detach(self) -> Self:
@@ -65,18 +72,28 @@ class ArrayMethods:
         return _rt.get_item(self, key)
 
     def __neg__(self) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.negative, self)
         return _call.negative(self)
 
     def __pos__(self) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.positive, self)
         return _call.positive(self)
 
     def __invert__(self) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_not, self)
         return _call.bitwise_not(self)
 
     def __abs__(self) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.abs, self)
         return _call.abs(self)
 
     def __add__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.add, self, other)
         try:
             return _call.add(self, other)
         except InvalidType:
@@ -85,6 +102,8 @@ class ArrayMethods:
             raise
 
     def __radd__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.add, other, self)
         try:
             return _call.add(other, self)
         except InvalidType:
@@ -93,6 +112,8 @@ class ArrayMethods:
             raise
 
     def __sub__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.subtract, self, other)
         try:
             return _call.subtract(self, other)
         except InvalidType:
@@ -101,6 +122,8 @@ class ArrayMethods:
             raise
 
     def __rsub__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.subtract, other, self)
         try:
             return _call.subtract(other, self)
         except InvalidType:
@@ -111,6 +134,8 @@ class ArrayMethods:
     def __mul__(self, other: Operand) -> Self:
         if isinstance(other, np.matrix):
             _rt.refuse_matrix(other)
+        if self._meta.is_weak:
+            return self._trace.operate(_call.multiply, self, other)
         try:
             return _call.multiply(self, other)
         except InvalidType:
@@ -121,6 +146,8 @@ class ArrayMethods:
     def __rmul__(self, other: Data) -> Self:
         if isinstance(other, np.matrix):
             _rt.refuse_matrix(other)
+        if self._meta.is_weak:
+            return self._trace.operate(_call.multiply, other, self)
         try:
             return _call.multiply(other, self)
         except InvalidType:
@@ -129,6 +156,8 @@ class ArrayMethods:
             raise
 
     def __truediv__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.divide, self, other)
         try:
             return _call.divide(self, other)
         except InvalidType:
@@ -137,6 +166,8 @@ class ArrayMethods:
             raise
 
     def __rtruediv__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.divide, other, self)
         try:
             return _call.divide(other, self)
         except InvalidType:
@@ -145,6 +176,8 @@ class ArrayMethods:
             raise
 
     def __floordiv__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.floor_divide, self, other)
         try:
             return _call.floor_divide(self, other)
         except InvalidType:
@@ -153,6 +186,8 @@ class ArrayMethods:
             raise
 
     def __rfloordiv__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.floor_divide, other, self)
         try:
             return _call.floor_divide(other, self)
         except InvalidType:
@@ -161,6 +196,8 @@ class ArrayMethods:
             raise
 
     def __mod__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.remainder, self, other)
         try:
             return _call.remainder(self, other)
         except InvalidType:
@@ -169,6 +206,8 @@ class ArrayMethods:
             raise
 
     def __rmod__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.remainder, other, self)
         try:
             return _call.remainder(other, self)
         except InvalidType:
@@ -177,6 +216,8 @@ class ArrayMethods:
             raise
 
     def __pow__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.pow, self, other)
         try:
             return _call.pow(self, other)
         except InvalidType:
@@ -185,6 +226,8 @@ class ArrayMethods:
             raise
 
     def __rpow__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.pow, other, self)
         try:
             return _call.pow(other, self)
         except InvalidType:
@@ -193,6 +236,8 @@ class ArrayMethods:
             raise
 
     def __matmul__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.matmul, self, other)
         try:
             return _call.matmul(self, other)
         except InvalidType:
@@ -201,6 +246,8 @@ class ArrayMethods:
             raise
 
     def __rmatmul__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.matmul, other, self)
         try:
             return _call.matmul(other, self)
         except InvalidType:
@@ -209,6 +256,8 @@ class ArrayMethods:
             raise
 
     def __and__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_and, self, other)
         try:
             return _call.bitwise_and(self, other)
         except InvalidType:
@@ -217,6 +266,8 @@ class ArrayMethods:
             raise
 
     def __rand__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_and, other, self)
         try:
             return _call.bitwise_and(other, self)
         except InvalidType:
@@ -225,6 +276,8 @@ class ArrayMethods:
             raise
 
     def __or__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_or, self, other)
         try:
             return _call.bitwise_or(self, other)
         except InvalidType:
@@ -233,6 +286,8 @@ class ArrayMethods:
             raise
 
     def __ror__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_or, other, self)
         try:
             return _call.bitwise_or(other, self)
         except InvalidType:
@@ -241,6 +296,8 @@ class ArrayMethods:
             raise
 
     def __xor__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_xor, self, other)
         try:
             return _call.bitwise_xor(self, other)
         except InvalidType:
@@ -249,6 +306,8 @@ class ArrayMethods:
             raise
 
     def __rxor__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_xor, other, self)
         try:
             return _call.bitwise_xor(other, self)
         except InvalidType:
@@ -257,6 +316,8 @@ class ArrayMethods:
             raise
 
     def __lshift__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_left_shift, self, other)
         try:
             return _call.bitwise_left_shift(self, other)
         except InvalidType:
@@ -265,6 +326,8 @@ class ArrayMethods:
             raise
 
     def __rlshift__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_left_shift, other, self)
         try:
             return _call.bitwise_left_shift(other, self)
         except InvalidType:
@@ -273,6 +336,8 @@ class ArrayMethods:
             raise
 
     def __rshift__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_right_shift, self, other)
         try:
             return _call.bitwise_right_shift(self, other)
         except InvalidType:
@@ -281,6 +346,8 @@ class ArrayMethods:
             raise
 
     def __rrshift__(self, other: Data) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_right_shift, other, self)
         try:
             return _call.bitwise_right_shift(other, self)
         except InvalidType:
@@ -289,6 +356,8 @@ class ArrayMethods:
             raise
 
     def __lt__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.less_than, self, other)
         try:
             return _call.less_than(self, other)
         except InvalidType:
@@ -297,6 +366,8 @@ class ArrayMethods:
             raise
 
     def __le__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.less_equal, self, other)
         try:
             return _call.less_equal(self, other)
         except InvalidType:
@@ -305,6 +376,8 @@ class ArrayMethods:
             raise
 
     def __gt__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.greater_than, self, other)
         try:
             return _call.greater_than(self, other)
         except InvalidType:
@@ -313,6 +386,8 @@ class ArrayMethods:
             raise
 
     def __ge__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.greater_equal, self, other)
         try:
             return _call.greater_equal(self, other)
         except InvalidType:
@@ -1119,47 +1194,81 @@ class TensorMethods(ArrayMethods):
         _rt.set_item(self, key, value)
 
     def __eq__(self, other: object) -> Self:  # type: ignore[override]
-        return _call.equal(self, other) if _rt.is_array_like(other) else NotImplemented
+        if not _rt.is_array_like(other):
+            return NotImplemented
+        if self._meta.is_weak:
+            return self._trace.operate(_call.equal, self, other)
+        return _call.equal(self, other)
 
     def __ne__(self, other: object) -> Self:  # type: ignore[override]
-        return _call.not_equal(self, other) if _rt.is_array_like(other) else NotImplemented
+        if not _rt.is_array_like(other):
+            return NotImplemented
+        if self._meta.is_weak:
+            return self._trace.operate(_call.not_equal, self, other)
+        return _call.not_equal(self, other)
 
     def __iadd__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.add, self, other)
         return _rt.rebind(self, _call.add(self, other))
 
     def __isub__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.subtract, self, other)
         return _rt.rebind(self, _call.subtract(self, other))
 
     def __imul__(self, other: Operand) -> Self:
         _rt.refuse_matrix(other)
+        if self._meta.is_weak:
+            return self._trace.operate(_call.multiply, self, other)
         return _rt.rebind(self, _call.multiply(self, other))
 
     def __itruediv__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.divide, self, other)
         return _rt.rebind(self, _call.divide(self, other))
 
     def __ifloordiv__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.floor_divide, self, other)
         return _rt.rebind(self, _call.floor_divide(self, other))
 
     def __imod__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.remainder, self, other)
         return _rt.rebind(self, _call.remainder(self, other))
 
     def __ipow__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.pow, self, other)
         return _rt.rebind(self, _call.pow(self, other))
 
     def __imatmul__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.matmul, self, other)
         return _rt.rebind(self, _call.matmul(self, other))
 
     def __iand__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_and, self, other)
         return _rt.rebind(self, _call.bitwise_and(self, other))
 
     def __ior__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_or, self, other)
         return _rt.rebind(self, _call.bitwise_or(self, other))
 
     def __ixor__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_xor, self, other)
         return _rt.rebind(self, _call.bitwise_xor(self, other))
 
     def __ilshift__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_left_shift, self, other)
         return _rt.rebind(self, _call.bitwise_left_shift(self, other))
 
     def __irshift__(self, other: Operand) -> Self:
+        if self._meta.is_weak:
+            return self._trace.operate(_call.bitwise_right_shift, self, other)
         return _rt.rebind(self, _call.bitwise_right_shift(self, other))

@@ -17,6 +17,7 @@ from phi.transforms.primitives import Prepare, Primitive, with_batch
 from phi.transforms.programs import Flags, FlatFunction, Program, Var, picked, scattered, settled
 from phi.transforms.staging import (
     ValueNeeded,
+    as_number,
     identity_of,
     may_be_differentiated,
     stage,
@@ -279,7 +280,11 @@ def cond(
         return stage_closed(branch, inputs)
 
     branches = [aligned(true, of_true, containers.leaves(first)), aligned(false, of_false, others)]
-    return containers.with_leaves(first, Cond(branches).bind(inputs))
+    results = list(Cond(branches).bind(inputs))
+    for i, pair in enumerate(zip(containers.leaves(first), others, strict=True)):
+        if all(slot.meta.is_weak for slot in pair) and results[i]._trace is hooks.staging.get():
+            results[i] = as_number(results[i])  # as the plain call gives
+    return containers.with_leaves(first, results)
 
 
 class Slot:

@@ -115,7 +115,7 @@ class _Graphs:
     ) -> tuple[Any, _Entry]:
         """The run compiles the kernels and is this call's only effect, since recording has none."""
         leaves = containers.leaves(call)
-        roots = [self._function, *filter(callable, leaves)]
+        roots = [self._function, *filter(callable, containers.parts(call))]
         arrays, tensors = reachable(roots, device.backend)
         values = [(x, x._value) for x in tensors]
         result = self._function(*call[0], **call[1])

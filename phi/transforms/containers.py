@@ -5,8 +5,9 @@ from __future__ import annotations
 import copy
 import dataclasses
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
+from numbers import Number
 from typing import Any
 
 from phi.core.errors import InvalidArgument
@@ -14,21 +15,54 @@ from phi.core.meta import Meta
 
 
 @lru_cache(maxsize=1024)
-def _fields(cls: type) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
-    """Return a dataclass's fields that hold arrays, and those whose metadata says `static`."""
+def _fields(cls: type) -> tuple[dict[str, bool], frozenset[str]] | None:
+    """Return whether each field of a dataclass is static, and its cached properties' names."""
     if cls is Meta or not dataclasses.is_dataclass(cls):
         return None
-    fields = dataclasses.fields(cls)
-    static = tuple(field.name for field in fields if field.metadata.get("static"))
-    return tuple(field.name for field in fields if field.name not in static), static
+    cached = (k for c in cls.__mro__ for k, x in vars(c).items() if isinstance(x, cached_property))
+    is_static = {f.name: bool(f.metadata.get("static")) for f in dataclasses.fields(cls)}
+    return is_static, frozenset(cached)
+
+
+def _attributes(tree: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
+    """Return a dataclass's members and its static attributes, or None for anything else.
+
+    What `__post_init__` has added counts too, or a traced program would keep the first one's.
+    """
+    found = _fields(tree.__class__)
+    if found is None:
+        return None
+    (fields, cached), members, statics = found, {}, {}
+    for name, is_static in fields.items():
+        (statics if is_static else members)[name] = getattr(tree, name, None)
+    for name, x in getattr(tree, "__dict__", {}).items():
+        if name not in fields and name not in cached:
+            (members if hasattr(x, "shape") or isinstance(x, Number) else statics)[name] = x
+    return members, statics
 
 
 def _members(tree: Any) -> dict[Any, Any] | None:
     """Return the members of a dict or a dataclass by name, or None for anything else."""
     if isinstance(tree, dict):
         return tree
-    fields = _fields(tree.__class__)
-    return fields and {name: getattr(tree, name) for name in fields[0]}
+    attributes = _attributes(tree)
+    return attributes[0] if attributes else None
+
+
+def _with_members(tree: Any, members: dict[Any, Any]) -> Any:
+    if isinstance(tree, dict):
+        result = tree.copy()
+        for key, value in members.items():
+            result[key] = value
+        return result
+    if all(value is getattr(tree, name, None) for name, value in members.items()):
+        return tree
+    result = copy.copy(tree)  # `__post_init__` would check or change the values again
+    for name, value in members.items():
+        object.__setattr__(result, name, value)
+    for name in (_fields(tree.__class__) or ((), ()))[1]:
+        vars(result).pop(name, None)
+    return result
 
 
 def map_leaves(function: Callable[..., Any], tree: Any, *others: Any) -> Any:
@@ -48,17 +82,7 @@ def map_leaves(function: Callable[..., Any], tree: Any, *others: Any) -> Any:
     pairs = zip(others, theirs, strict=True)
     _check(tree, [o for o, found in pairs if found is None or found.keys() != members.keys()])
     mapped = {k: map_leaves(function, x, *(o[k] for o in theirs)) for k, x in members.items()}
-    if isinstance(tree, dict):
-        result = tree.copy()
-        for key, value in mapped.items():
-            result[key] = value
-    elif all(value is members[key] for key, value in mapped.items()):
-        return tree
-    else:
-        result = copy.copy(tree)  # `__post_init__` would check or change the values again
-        for key, value in mapped.items():
-            object.__setattr__(result, key, value)
-    return result
+    return _with_members(tree, mapped)
 
 
 def _check(tree: Any, unlike: list[Any]) -> None:
@@ -70,8 +94,18 @@ def _check(tree: Any, unlike: list[Any]) -> None:
 
 def leaves(tree: Any) -> list[Any]:
     """List the leaves, in order."""
+    if not isinstance(tree, tuple | list):
+        members = _members(tree)
+        if members is None:
+            return [] if tree is None else [tree]
+        tree = members.values()
+    return [leaf for member in tree for leaf in leaves(member)]
+
+
+def parts(tree: Any) -> list[Any]:
+    """List the leaves, and the keys, static fields and classes of the containers round them."""
     found: list[Any] = []
-    map_leaves(found.append, tree)
+    structure(tree, found.append, found.append)
     return found
 
 
@@ -114,12 +148,20 @@ def spread(prefix: Any, tree: Any, is_leaf: Callable[[Any], bool]) -> list[Any] 
     return None if None in parts else list(chain.from_iterable(parts))
 
 
-def structure(tree: Any, describe: Callable[[Any], Hashable]) -> Hashable:
-    """Return a key for the nesting, with `describe` of each leaf, dict key and static field."""
+def structure(
+    tree: Any, of_leaf: Callable[[Any], Hashable], of_static: Callable[[Any], Hashable]
+) -> Hashable:
+    """Return a key for the nesting. `of_static` gets dict keys, static fields and users' classes."""
+    cls: Any = tree.__class__
+    members: Iterable[Any]
+    statics: Iterable[Any]
     if isinstance(tree, tuple | list):
-        return tree.__class__, *[structure(member, describe) for member in tree]
-    if isinstance(tree, dict):
-        return tree.__class__, *[structure(x, describe) for x in (*tree, *tree.values())]
-    if fields := _fields(tree.__class__):
-        return tree.__class__, *[structure(getattr(tree, n), describe) for n in chain(*fields)]
-    return describe(tree)
+        members, statics = tree, () if cls is tuple or cls is list else (cls,)
+    elif isinstance(tree, dict):
+        members, statics = tree.values(), tree
+    elif attributes := _attributes(tree):
+        members, statics = attributes[0].values(), (cls, *attributes[1].values())
+        cls = cls, *attributes[0], *attributes[1]
+    else:
+        return of_leaf(tree)
+    return cls, *[structure(x, of_leaf, of_static) for x in members], *map(of_static, statics)

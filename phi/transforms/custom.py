@@ -12,6 +12,7 @@ from phi.core.autograd.backward import as_seed
 from phi.core.autograd.tape import Tape
 from phi.core.devices import failures
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
+from phi.core.loading import lazy_property
 from phi.core.tensor import Tensor, meta_of
 from phi.core.trace import innermost
 from phi.transforms import containers, primitives
@@ -35,7 +36,7 @@ class Subprogram(Primitive):
         self._prepare = prepare
         self._derived: dict[Hashable, Subprogram] = {}
 
-    @functools.cached_property
+    @lazy_property
     def run(self) -> FlatFunction:
         """The function on plain arrays."""
         return self._prepare(self.programs[0]) if self._prepare else self.programs[0]

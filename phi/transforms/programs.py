@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from phi import ops
@@ -17,6 +16,7 @@ from phi.core.dispatch.plans import invoke
 from phi.core.dispatch.tracing import highest_trace
 from phi.core.dtypes import is_inexact
 from phi.core.errors import PreconditionNotMet
+from phi.core.loading import lazy_property
 from phi.core.meta import Meta
 from phi.core.records.call import Call
 
@@ -126,12 +126,12 @@ class Program:
     equations: list[Equation]
     outputs: list[Var]
 
-    @cached_property
+    @lazy_property
     def is_pure(self) -> bool:
         """Whether it may be dropped or repeated."""
         return all(equation.is_pure for equation in self.equations)
 
-    @cached_property
+    @lazy_property
     def _last_reads(self) -> list[list[Var]]:
         """For each equation, the arrays that can be let go after it."""
         seen: set[Var | None] = {None, *self.outputs}

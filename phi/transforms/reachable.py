@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import dis
 import gc
 import sys
-from collections.abc import Iterator
+from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from phi.core.devices.backend import Backend
 from phi.core.tensor import Tensor
@@ -33,7 +34,8 @@ def reachable(roots: list[Any], backend: Backend) -> tuple[list[Any], list[Tenso
     return arrays, tensors
 
 
-def _package(module: object) -> str:
+def package_of(module: object) -> str:
+    """Return the first part of a module's name."""
     return str(module).partition(".")[0]
 
 
@@ -42,34 +44,48 @@ def _referents(value: Any) -> list[Any]:
     if cls is FunctionType:
         own = [*gc.get_referents(*value.__closure__ or ()), value.__defaults__]
         own += value.__kwdefaults__, value.__dict__
-        if _package(value.__globals__.get("__name__")) in _LIBRARIES:
+        if package_of(value.__globals__.get("__name__")) in _LIBRARIES:
             return own
-        names = set(_names(value.__code__))
+        names = names_in(value.__code__).attributes
         found = own + [value.__globals__.get(name) for name in names]
         return found + _attributes(found, names)
     if issubclass(cls, type):
-        is_ours = _package(value.__module__) not in _LIBRARIES
+        is_ours = package_of(value.__module__) not in _LIBRARIES
         return [*vars(value).values(), *value.__bases__] if is_ours else []
-    if issubclass(cls, ModuleType | FrameType) or _package(cls.__module__) == "phi":
+    if issubclass(cls, ModuleType | FrameType) or package_of(cls.__module__) == "phi":
         return []
     return gc.get_referents(value)
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
+class Names(NamedTuple):
+    """What some code can look up. `attributes` has every name and string in it."""
+
+    globals: frozenset[str]
+    attributes: frozenset[str]
+    imports: frozenset[str]
 
 
-def _attributes(values: list[Any], names: set[str]) -> list[Any]:
+@lru_cache(maxsize=1024)
+def names_in(code: CodeType) -> Names:
+    """Return the names in some code, and in the functions that it defines."""
+    steps = list(dis.get_instructions(code))
+    own = (
+        [step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")],
+        [*code.co_names, *(x for x in code.co_consts if isinstance(x, str))],
+        [step.argval for step in steps if step.opname == "IMPORT_NAME"],
+    )
+    inner = [names_in(x) for x in code.co_consts if isinstance(x, CodeType)]
+    return Names(*(frozenset().union(*parts) for parts in zip(own, *inner, strict=True)))
+
+
+def _attributes(values: list[Any], names: frozenset[str]) -> list[Any]:
     """Return what the user's modules among `values` hold under these names, at any depth."""
     found, pending, seen = [], list(values), set()
     while pending:
         module = pending.pop()
         if issubclass(type(module), ModuleType) and module not in seen:
             seen.add(module)
-            if _package(vars(module).get("__name__")) not in _LIBRARIES:
+            if package_of(vars(module).get("__name__")) not in _LIBRARIES:
                 members = [vars(module).get(name) for name in names]
                 found += members
                 pending += members

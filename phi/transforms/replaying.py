@@ -29,7 +29,7 @@ class Arguments:
         self.arrays: list[Any] = []
         self.tensors: list[Tensor] = []
         self._numbers: dict[int, int] = {}
-        self.key = containers.structure(tree, self._describe)
+        self.key = containers.structure(tree, self._describe, self._describe)
 
     def _describe(self, value: Any) -> Hashable:
         cls, backend = value.__class__, self._backend

@@ -24,9 +24,8 @@ from phi.core.trace import Leaf, Trace, innermost
 from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var
 from phi.transforms.values import as_value
 
-# Python's operators, which make a Python number of Python numbers.
-_ARITHMETIC = {ops.add, ops.subtract, ops.multiply, ops.divide, ops.floor_divide, ops.remainder}
-_ARITHMETIC |= {ops.pow, ops.negative, ops.positive, ops.abs, ops.real, ops.imag}
+# The operators under which Python's bools stay bools. `~` is here as it is in NumPy.
+_LOGICAL = {ops.bitwise_and, ops.bitwise_or, ops.bitwise_xor, ops.bitwise_not}
 # The edge of a staged Tensor that may be differentiated later. Rules ask for `requires_grad`.
 _DIFFERENTIATED = (Leaf(), 0)
 
@@ -121,10 +120,17 @@ class Staging(Trace):
                 strong[i] = as_value(x, "a number")
                 if given.dtype != (dtype := call.inputs[i].dtype):
                     strong[i] = ops.cast_number(strong[i], dtype)
-        result = invoke(call, [None if x is None else self.as_tensor(x) for x in strong])
-        if call.op.function in _ARITHMETIC and all(map(is_number, inputs)):
-            result._meta = weakened(result._meta)
-        return result
+        return invoke(call, [None if x is None else self.as_tensor(x) for x in strong])
+
+    def operate(self, op: Callable[..., Any], *operands: Any) -> Any:
+        """Python's operators make a number of numbers, and do arithmetic on bools as on ints."""
+        if not all(map(is_number, operands)):
+            return op(*operands)
+        if op not in _LOGICAL:
+            operands = tuple(map(_without_bool, operands))
+        if op is ops.pow and operands[1].__class__ is int and operands[1] < 0:
+            operands = operands[0], float(operands[1])
+        return as_number(op(*operands))
 
     def as_tensor(self, value: Any) -> Tensor:
         """Return an array or a Tensor from anywhere as a Tensor of this trace."""
@@ -148,6 +154,17 @@ def has_kernel(call: Call) -> bool:
 def is_number(value: Any) -> bool:
     """Tell whether a value is a Python number, traced or not."""
     return value.__class__ in WEAK or (value.__class__ is Tensor and value._meta.is_weak)
+
+
+def as_number(value: Tensor) -> Tensor:
+    """Return a staged 0-d Tensor as a traced Python number."""
+    return Tensor(value._value, weakened(value._meta), value._trace, value._edge)
+
+
+def _without_bool(number: Any) -> Any:
+    if number.__class__ is not Tensor:
+        return +number
+    return as_number(ops.cast(number, "int64")) if number.dtype == bool else number
 
 
 def identity_of(value: Tensor) -> Any:

@@ -1,0 +1,219 @@
+"""The signature of a call: which arguments `jit` traces, and the key that finds their program."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from enum import Enum
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from phi.core import foreign
+from phi.core.devices.backend import backend_of, host
+from phi.core.dispatch.keys import constant_key, keys
+from phi.core.dispatch.operands import WEAK
+from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.meta import Meta
+from phi.core.tensor import Tensor
+from phi.transforms import containers
+from phi.transforms.programs import scattered
+from phi.transforms.staging import is_number
+from phi.transforms.values import as_value
+
+Arguments: TypeAlias = tuple[Sequence[Any], dict[str, Any]]
+_INT64 = range(-(2**63), 2**63)
+
+
+class _Static:
+    """An argument that was named as static. It is a leaf, whatever it holds."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class Parameters:
+    """The parameters of a function. A static one is so by position and by keyword alike."""
+
+    def __init__(self, function: Any, numbers: Any, names: Any) -> None:
+        numbers = set(numbers) if isinstance(numbers, Iterable) else {numbers}
+        names = {names} if isinstance(names, str) or not isinstance(names, Iterable) else set(names)
+        if not (
+            all(isinstance(n, int) for n in numbers) and all(isinstance(n, str) for n in names)
+        ):
+            raise InvalidType("jit: static_argnums takes ints, and static_argnames strings")
+        try:
+            parameters = list(inspect.signature(function).parameters.values())
+        except ValueError:  # a built-in function may have none
+            parameters = list(inspect.signature(lambda *args, **kwargs: 0).parameters.values())
+        ordered = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+        unknown = []
+        if not any(p.kind == p.VAR_KEYWORD for p in parameters):
+            unknown += sorted(names - {p.name for p in parameters})
+        if not any(p.kind == p.VAR_POSITIONAL for p in parameters):
+            unknown += [n for n in numbers if not -len(ordered) <= n < len(ordered)]
+            numbers = {n + len(ordered) if n < 0 else n for n in numbers}
+        if unknown:
+            raise InvalidArgument(
+                f"jit: the function has no argument {unknown[0]!r} to make static"
+            )
+        self._ordered = ordered
+        self._names = names | {name for i, name in enumerate(ordered) if i in numbers}
+        self._numbers = numbers | {i for i, name in enumerate(ordered) if name in names}
+        self.has_statics = bool(numbers or names)
+
+    def marked(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Arguments:
+        """Wrap the arguments that were named as static. All else here takes them so."""
+        args = list(args)
+        for position in self._numbers:
+            if -len(args) <= position < len(args) and args[position].__class__ is not _Static:
+                args[position] = _Static(args[position])
+        return args, kwargs and {
+            k: _Static(x) if k in self._names else x for k, x in kwargs.items()
+        }
+
+    def keys_by_name(self, args: Sequence[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
+        """Return each argument's part of the signature, to tell a user which one changed."""
+        names = [*self._ordered, *map(str, range(len(self._ordered), len(args)))]
+        named = dict(zip(names, args, strict=False)) | kwargs
+        return {name: signature([x], {})[0] for name, x in named.items()}
+
+
+def signature(args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[list[Any], list[Any], bool]:
+    """Return the parts of a call's key, its traced values, and whether all are plain for sure."""
+    key: list[Any] = [*kwargs]
+    values: list[Any] = []
+    is_plain = True
+    for x in (*args, *kwargs.values()) if kwargs else args:
+        cls = x.__class__
+        if cls is np.ndarray:  # the commonest cases are spelled out, to save the time
+            key.append((x.dtype, x.shape))
+            values.append(x)
+        elif cls is float or (cls is int and x in _INT64):
+            key.append(cls)
+            values.append(x)
+        elif cls is _Static:
+            key.append((cls, _static_key(x.value)))
+        else:
+            key.append(containers.structure(x, partial(_leaf_key, values), _static_key))
+            is_plain = False
+    return key, values, is_plain
+
+
+def _leaf_key(traced: list[Any], value: Any) -> Hashable:
+    """Return a leaf's part of the signature, and note it if it is traced."""
+    cls = value.__class__
+    if cls is np.ndarray or _is_traced(value):
+        traced.append(value)
+        if isinstance(value, np.ndarray):
+            return cls, value.dtype, value.shape
+        return cls, keys[cls](value), cls is Tensor and value.requires_grad
+    try:
+        return constant_key(value)
+    except InvalidType:
+        foreign.refuse(cls, "jit: an argument is", "convert it first")
+    if callable(value):
+        return _static_key(value)
+    raise InvalidType(
+        f"jit: a {cls.__name__} cannot be traced; pass arrays and numbers, in tuples, lists, dicts "
+        "and dataclasses, or name it in static_argnames, as a method must its `self`"
+    )
+
+
+def _static_key(value: Any) -> Hashable:
+    if value.__class__ in (str, int, bool):
+        return value.__class__, value
+    return containers.structure(value, _value_key, _value_key)
+
+
+def _value_key(value: Any) -> Hashable:
+    if value.__class__ is Tensor and value.requires_grad:
+        raise InvalidType("jit: a Tensor that is being differentiated cannot be static")
+    try:
+        return constant_key(value)
+    except InvalidType:
+        if isinstance(value, Hashable):
+            return value.__class__, value
+    raise InvalidType(f"jit: a {type(value).__name__} cannot be static, since it has no hash")
+
+
+def _is_array(value: Any) -> bool:
+    is_numpy = isinstance(value, np.ndarray | np.generic) and not isinstance(value, str | bytes)
+    return is_numpy or value.__class__ is Tensor or bool(backend_of(value.__class__))
+
+
+def _is_traced(value: Any) -> bool:
+    """An int that no array can hold is static."""
+    if value.__class__ is int:
+        return value in _INT64
+    return value.__class__ in WEAK or value.__class__ is Meta or _is_array(value)
+
+
+def static_values(arguments: Arguments) -> list[Any]:
+    """List all that is not traced: leaves, keys, static fields and the containers' classes."""
+    return [_unmarked(x) for x in containers.parts(arguments) if not _is_traced(x)]
+
+
+def with_traced(arguments: Arguments, values: Sequence[Any]) -> Arguments:
+    """Put other values in the places of the traced ones."""
+    leaves = containers.leaves(arguments)
+    replaced = scattered(values, list(map(_is_traced, leaves)), list(map(_unmarked, leaves)))
+    result: Arguments = containers.with_leaves(arguments, replaced)
+    return result
+
+
+def _unmarked(leaf: Any) -> Any:
+    return leaf.value if leaf.__class__ is _Static else leaf
+
+
+def converters(values: Sequence[Any], metas: Sequence[Meta]) -> list[tuple[int, Any]]:
+    """List the places of the values that are not arrays of their Metas, with what makes them so."""
+    found: list[tuple[int, Any]] = []
+    for position, (x, meta) in enumerate(zip(values, metas, strict=True)):
+        device, dtype = meta.device, meta.dtype
+        if x.__class__ in WEAK and device == host():
+            found.append((position, np.asarray))
+        elif x.__class__ in WEAK:
+            found.append((position, partial(_from_number, meta)))
+        elif x.__class__ is not Tensor and not (backend_of(x.__class__) and x.dtype == dtype):
+            found.append((position, partial(as_value, name="jit: an argument")))
+    return found
+
+
+def _from_number(meta: Meta, number: Any) -> Any:
+    return meta.device.run(meta.device.backend.from_scalar, number, meta.dtype)
+
+
+def result_arrays(result: Any) -> list[Any]:
+    """List the leaves of a traced function's result that are its program's outputs."""
+    return list(filter(_is_array, containers.leaves(result)))
+
+
+def rebuilder(result: Any) -> Callable[[Sequence[Any]], Any]:
+    """Return what puts a program's outputs in the places of a traced result's arrays."""
+    leaves = containers.leaves(result)
+    is_output = list(map(_is_array, leaves))
+    numbers = [i for i, x in enumerate(leaves) if is_output[i] and is_number(x)]
+    others = [None if flag else x for x, flag in zip(leaves, is_output, strict=True)]
+    for x in others:
+        if not (x is None or isinstance(x, (*WEAK, str, bytes, np.dtype, type, Enum))):
+            raise InvalidType(
+                f"jit: a result is a {type(x).__name__}; return arrays, numbers and strings, in "
+                "tuples, lists, dicts and dataclasses"
+            )
+    if not numbers and _is_array(result):
+        return lambda outputs: outputs[0]
+    if not numbers and result.__class__ is tuple and all(map(_is_array, result)):
+        return tuple
+    nesting = containers.map_leaves(lambda _: 0, result)
+
+    def rebuild(outputs: Sequence[Any]) -> Any:
+        found = scattered(outputs, is_output, others)
+        for position in numbers:
+            found[position] = found[position].item()
+        return containers.with_leaves(nesting, found)
+
+    return rebuild
