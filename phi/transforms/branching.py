@@ -13,7 +13,7 @@ from phi.core.errors import InvalidArgument, WrongDtype
 from phi.core.meta import Meta, with_shape
 from phi.core.tensor import Tensor, layers, meta_of, plain, wrap
 from phi.transforms import carries, containers, primitives
-from phi.transforms.primitives import Prepare, Primitive, with_batch
+from phi.transforms.primitives import Prepare, Primitive, Pullback, with_batch
 from phi.transforms.programs import Flags, FlatFunction, Program, Var, picked, scattered, settled
 from phi.transforms.staging import (
     ValueNeeded,
@@ -22,6 +22,7 @@ from phi.transforms.staging import (
     may_be_differentiated,
     stage,
     stage_closed,
+    zeros_var,
 )
 from phi.transforms.values import as_value
 
@@ -153,6 +154,23 @@ class Cond(Predicated):
 
     def varying(self, flags: Flags) -> tuple[Flags, Flags]:
         return flags, [flags[0] or flag for flag in self._affected(flags, by_gradient=False)]
+
+    def vjp(self, values: list[Any], needs: Flags) -> tuple[Sequence[Any], Pullback]:
+        """Keep what the impure ops gave, so that the gradient runs only the others again."""
+        if self.is_pure or any(p.differentiates_effects(needs) for p in self.programs):
+            return super().vjp(values, needs)
+        drawn, count = [var for p in self.programs for var in p.drawn], len(self.outputs)
+
+        def saving(branch: Program) -> Program:
+            own = set(branch.drawn)
+            kept = [var if var in own else zeros_var(var.meta) for var in drawn]
+            return Program(branch.inputs, branch.equations, branch.outputs + kept)
+
+        results = replace(self, programs=list(map(saving, self.programs))).bind(values)
+        pure = [p.without_effects(p.inputs + drawn) for p in self.programs]
+        again = Cond(pure, self.mapped and [*self.mapped, *[True] * len(drawn)], self.size)
+        inputs, wanted = [*values, *results[count:]], [*needs, *[False] * len(drawn)]
+        return results[:count], lambda grads: again.backward(inputs, wanted, grads)[: len(values)]
 
     def item_backward(self, values: Sequence[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
         used, count = [grad is not None for grad in grads], len(values)

@@ -44,7 +44,7 @@ class Subprogram(Primitive):
     def runner(self, prepare: Prepare) -> FlatFunction:
         return self.run
 
-    def inlined(self, *values: Any) -> Sequence[Any]:
+    def inlined(self, values: Sequence[Any], needs: Flags) -> Sequence[Any]:
         return self.programs[0](*values)
 
     def affected(self, needs: Flags) -> Flags:

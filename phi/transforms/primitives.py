@@ -52,7 +52,7 @@ class Primitive:
         if not self.is_pure:
             raise Unimplemented(
                 f"{self.name}: its gradient would run an op with `pure: false` again; call that "
-                "op outside, and pass its result in"
+                "op outside and pass its result in, or use phi.scan or phi.custom_vjp"
             )
         return self.bind(values), lambda grads: self.backward(values, needs, grads)
 
@@ -64,8 +64,8 @@ class Primitive:
         """Tell which outputs can have a gradient for the flagged inputs."""
         return [True] * len(self.outputs)
 
-    def inlined(self, *values: Any) -> Sequence[Any] | None:
-        """Make its calls one by one, where that gives the same gradient. Otherwise return None."""
+    def inlined(self, values: Sequence[Any], needs: Flags) -> Sequence[Any] | None:
+        """Make its calls one by one, for a gradient that must not run them again, or return None."""
         return None
 
     def bind(self, inputs: Sequence[Any]) -> Sequence[Any]:
@@ -85,9 +85,8 @@ class Primitive:
         edges = [x._edge if flag else None for x, flag in zip(inputs, owned, strict=True)]
         if not (any(edges) and top.is_recording()):
             return list(map(wrap, self.bind(values)))
-        if not self.is_pure and (results := self.inlined(*inputs)) is not None:
-            return results
-        return self._record(top, values, edges)
+        results = None if self.is_pure else self.inlined(inputs, list(map(bool, edges)))
+        return self._record(top, values, edges) if results is None else results
 
     def _record(self, tape: Tape, values: list[Any], edges: list[Any]) -> list[Tensor]:
         needs = [edge is not None for edge in edges]

@@ -106,7 +106,9 @@ class Equation(NamedTuple):
             return ops.zeros(meta.shape, like=meta)
         if y.shape != meta.shape or y.dtype != meta.dtype:
             raise PreconditionNotMet(
-                f"{self.name}: it returned {y.dtype} of shape {y.shape}, but InferMeta gives {meta}"
+                f"{self.name}: it returned {y.dtype} of shape {y.shape}, but was traced as {meta}; "
+                "if the values decide its shape, use phi.where or phi.cond, or name its input in "
+                "jit's static_argnames"
             )
         return y
 
@@ -160,6 +162,19 @@ class Program:
                 passes = equation.passes_gradient_to if by_gradient else bool
                 found.update(filter(passes, equation.outputs))
         return [var in found for var in self.outputs]
+
+    @property
+    def drawn(self) -> list[Var]:
+        """The results of the equations that must not run again."""
+        return [var for e in self.equations if not e.is_pure for var in e.outputs if var]
+
+    def differentiates_effects(self, inputs: Flags) -> bool:
+        """Tell whether a gradient for the flagged inputs can come from any of those results."""
+        return any(Program(self.inputs, self.equations, self.drawn).affected(inputs, True))
+
+    def without_effects(self, inputs: list[Var]) -> Program:
+        """Return the pure part, whose `inputs` must include those results."""
+        return Program(inputs, [e for e in self.equations if e.is_pure], self.outputs)
 
     def reached(self, outputs: Flags) -> list[bool]:
         """Tell which inputs a gradient reaches from the flagged outputs."""

@@ -55,7 +55,9 @@ class Scan(Primitive):
 
         return run
 
-    def inlined(self, *values: Any) -> Sequence[Any] | None:
+    def inlined(self, values: Sequence[Any], needs: Flags) -> Sequence[Any] | None:
+        if not self.body.differentiates_effects(self._moving(needs)):
+            return None
         carry, xs, constants = self.split(values)
         return _unrolled(lambda *x: self.body(*x, *constants), carry, xs, self.length, self.reverse)
 
@@ -80,12 +82,19 @@ class Scan(Primitive):
         return self.body.affected(self._moving(needs), by_gradient=True)
 
     def vjp(self, values: list[Any], needs: Flags) -> tuple[Sequence[Any], Pullback]:
-        """Keep the carry of each step, and nothing else."""
-        body, count = self.body, len(self.outputs)
-        saving = Program(body.inputs, body.equations, body.outputs + body.inputs[: self.carried])
+        """Keep the carry of each step, and what its impure ops gave, and nothing else."""
+        body, count, n, drawn = self.body, len(self.outputs), self.carried, self.body.drawn
+        saving = Program(body.inputs, body.equations, body.outputs + body.inputs[:n] + drawn)
         results = replace(self, body=saving).bind(values)
-        history = [*results[count:], *values[self.carried :]]
-        return results[:count], lambda grads: self.backward(history, needs, grads)
+        history = [*results[count:], *values[n:]]
+        pure = body.without_effects([*body.inputs[:n], *drawn, *body.inputs[n:]])
+        again = replace(self, body=pure, scanned=len(drawn) + self.scanned)
+
+        def pullback(grads: list[Any]) -> Sequence[Any]:
+            found = again.backward(history, [*needs[:n], *[False] * len(drawn), *needs[n:]], grads)
+            return [*found[:n], *found[n + len(drawn) :]]
+
+        return results[:count], pullback
 
     def backward(self, values: list[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
         """Scan the other way, running each step again. `values` has the carry of every step."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -12,16 +13,16 @@ from phi import ops
 from phi.core import hooks
 from phi.core.autograd.tape import Tape, is_paused
 from phi.core.devices import failures, memory
-from phi.core.dispatch import selection
+from phi.core.dispatch import composites, selection
 from phi.core.dispatch.operands import WEAK
 from phi.core.dispatch.plans import invoke
 from phi.core.dtypes import is_inexact
 from phi.core.errors import PhiError, PreconditionNotMet
 from phi.core.meta import Meta, weakened, with_shape
 from phi.core.records.call import Call
-from phi.core.tensor import Tensor, meta_of, unwrap_constant, wrap
+from phi.core.tensor import Tensor, meta_of, plain, unwrap_constant, wrap
 from phi.core.trace import Leaf, Trace, innermost
-from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var
+from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var, scattered
 from phi.transforms.values import as_value
 
 # The operators under which Python's bools stay bools. `~` is here as it is in NumPy.
@@ -52,11 +53,7 @@ class Staging(Trace):
 
     def lift(self, value: Any) -> Var:
         """Return the Var of an array. A traced one from outside becomes one more input."""
-        if not self.is_active:
-            raise PreconditionNotMet(
-                "a Tensor from inside jit, a loop or a branch was used outside it; return it, "
-                "or pass it as an argument"
-            )
+        self._refuse_if_ended()
         value = unwrap_constant(value)
         if value.__class__ is not Tensor:
             return _constant(memory.protect(value, meta_of(value).device))
@@ -66,9 +63,17 @@ class Staging(Trace):
         fresh = Var(with_shape(value._meta, value.shape)), wrap(value)
         return self.captured.setdefault(identity_of(value), fresh)[0]
 
+    def _refuse_if_ended(self) -> None:
+        if not self.is_active:
+            raise PreconditionNotMet(
+                "a Tensor from inside jit, a loop or a branch was used outside it; return it, "
+                "or pass it as an argument"
+            )
+
     def read(self, tensor: Tensor, all_items: bool) -> Any:
         """Give the value of a constant, and refuse any other."""
         if not _is_constant(tensor):
+            self._refuse_if_ended()
             raise ValueNeeded(
                 "this Tensor is being traced, so it has no value yet; use phi.where or phi.cond in "
                 "place of `if`, or name the argument in jit's static_argnames"
@@ -191,6 +196,12 @@ def _constant(array: Any) -> Var:
     return Var(meta_of(array), array)
 
 
+def zeros_var(meta: Meta) -> Var:
+    """Return a constant of zeros."""
+    with unstaged():
+        return _constant(plain(ops.zeros(meta.shape, like=meta)))
+
+
 def _same_bits(x: Any, y: Any) -> bool:
     parts = (np.real, np.imag) if x.dtype.kind == "c" else (np.real,)
     bits = f"u{x.dtype.itemsize // len(parts)}"
@@ -201,14 +212,42 @@ def _outputs_of(call: Call) -> Any:
     """Return the Metas of a call whose InferMeta leaves something open."""
     if call.outputs and all(y is None or y.is_known for y in call.outputs):
         return call.result
-    if not (call.op.is_gradient and call.op.is_pure):
-        raise ValueNeeded(
-            f"{call.op.name}: only the values can tell the shape of its result, so it cannot be "
-            "traced; use phi.where or phi.cond, or name its input in jit's static_argnames"
-        )
+    if call.op.composite is not None and not call.op.is_gradient:
+        return _outputs_of_parts(call)
+    if call.op.is_pure and call.op.is_gradient:
+        return _outputs_on(call, np.ones)
+    if call.op.is_pure and call.op.infer is None:
+        with suppress(Exception):  # the kernel may refuse these values
+            if (found := _outputs_on(call, np.ones)) == _outputs_on(call, _varied):
+                return found
+    problem = "only the values can tell the shape of its result"
+    raise ValueNeeded(
+        f"{call.op.name}: {problem if call.op.infer else 'it has no infer_meta'}, so it cannot be "
+        "traced; use phi.where or phi.cond, or name its input in jit's static_argnames"
+    )
+
+
+def _outputs_on(call: Call, make: Callable[..., Any]) -> Any:
+    """Run a call on made-up values. Each later run checks that its shapes are the same."""
     with unstaged(), failures.errstate(linalg="nan"), np.errstate(all="ignore"):
-        ones = [x and call.device.from_host(np.ones(x.shape, x.dtype)) for x in call.given]
-        return call.op.map_result(meta_of, call.run(*ones))
+        inputs = [x and call.device.from_host(make(x.shape, x.dtype)) for x in call.given]
+        return call.op.map_result(meta_of, call.run(*inputs))
+
+
+def _varied(shape: tuple[int, ...], dtype: Any) -> Any:
+    return np.asarray(np.cos(2.0 + np.arange(math.prod(shape))).reshape(shape), dtype)
+
+
+def _outputs_of_parts(call: Call) -> Any:
+    results: list[Any] = []
+
+    def parts(*present: Any) -> list[Any]:
+        inputs = scattered(present, list(map(bool, call.given)))
+        results.append(call.op.map_result(meta_of, composites.expand(call, *inputs)))
+        return []
+
+    stage(parts, list(filter(None, call.given)), False)
+    return results[-1]
 
 
 @contextmanager

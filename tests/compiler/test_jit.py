@@ -14,7 +14,7 @@ from compiled import assert_fused, assert_same
 from support import each, positive_definite, rand
 
 import phi
-from phi.errors import InvalidArgument, InvalidType, LinAlgError, PreconditionNotMet
+from phi.errors import InvalidArgument, InvalidType, LinAlgError, PreconditionNotMet, Unimplemented
 
 SINGLE = rand(3, dtype="float32")
 
@@ -81,7 +81,7 @@ def test_ints_that_do_not_fit():
     for number in (300, -1):
         with pytest.raises(InvalidArgument, match="out of bounds for uint8"):
             phi.jit(phi.add)(small, number)
-        agrees(phi.less, small, number)
+        agrees(phi.less_than, small, number)
     agrees(phi.add, small, 250)
     agrees(phi.multiply, rand(3), 2**70)
     agrees(phi.add, small.astype("uint64"), 2**63 + 1)
@@ -96,7 +96,7 @@ def test_static_arguments_by_position_and_by_keyword():
     calls = [((3,), {}), ((), {"times": 1}), ((), {"how": "max", "function": phi.cos}), ((), {})]
     for options in ({"static_argnums": 1}, {"static_argnames": "times"}, {"static_argnums": [-1]}):
         compiled = phi.jit(**options)(repeated)
-        for args, kwargs in [*calls, ((), {"dtype": np.dtype("float64")})]:
+        for args, kwargs in [*calls, ((), {"dtype": np.dtype("complex64")})]:
             assert_same(compiled(SINGLE, *args, **kwargs), repeated(SINGLE, *args, **kwargs))
     with pytest.raises(InvalidArgument, match="no argument 'time'"):
         phi.jit(repeated, static_argnames="time")
@@ -192,7 +192,7 @@ def test_results_are_the_caller_s_own():
 
     def function(x):
         y = x * 2
-        return x, x[0], y, y, y.T, outside, phi.ones(3), phi.broadcast_to(y[0], (2, 3))
+        return x, x[0], y, y, y.T, outside, phi.ones(3), phi.expand(y[0], (2, 3))
 
     compiled, x = phi.jit(function), rand(2, 3, seed=1)
     for _ in range(2):
@@ -331,6 +331,10 @@ SPEC = """
       args: (Tensor x)
       output: Tensor(out)
       invoke: x + x
+    - op: undeclared
+      args: (Tensor x)
+      output: Tensor(out)
+      kernel: {dtypes: [floating], impls: [{backend: cpu, call: "kernels:cube"}]}
     - op: ticket
       args: ()
       output: Tensor(out)
@@ -366,6 +370,8 @@ def test_a_user_s_ops(load):
     library = load(SPEC, KERNELS)
     assert_fused(phi.value_and_grad(lambda x: library.rounded(library.twice(x)).sum()), rand(5))
 
+    agrees(lambda x: library.undeclared(x) + 1, rand(3))
+
     def loss(x):
         return phi.scan(lambda c, y: (library.cube(c) + y, None), 0.5, x)[0]
 
@@ -385,24 +391,33 @@ def until(f):
     return lambda x: phi.while_loop(lambda c: c[0] < 2, lambda c: (c[0] + 1, f(c[1])), (0, x))[1]
 
 
-@each("inner", [lambda f: f, looped, branched, until, phi.checkpoint])
-def test_an_impure_op_runs_once_for_each_call_of_it(load, inner):
+def each_item(f):
+    return lambda x: phi.vmap(branched(f))(x * np.ones(2)).mean()
+
+
+@each("is_differentiated", [False, True])
+@each("inner", [lambda f: f, looped, branched, each_item, until, phi.checkpoint])
+def test_an_impure_op_runs_once_for_each_call_of_it(load, inner, is_differentiated):
     library = load(SPEC, KERNELS)
 
     def step(x):
         library.ticket()
         library.stamped(np.zeros(()))
-        return x * (library.stamped(x) - library.stamped(x) + library.ticket() - library.ticket())
+        y = x if is_differentiated else x.detach()
+        return x * (library.stamped(y) - library.stamped(y) + library.ticket() - library.ticket())
 
-    steps = {looped: 3, until: 2}.get(inner, 1)
-    function = inner(step)
-    ways = {function: 1.5, phi.jit(function): 1.5, phi.grad(function): 1}
-    ways |= {phi.grad(phi.jit(function)): 1, phi.jit(phi.grad(function)): 1}
-    for run, factor in ways.items():
-        for _ in range(2):
-            before = library.ticket()
-            assert run(np.array(1.5)) == factor * (-2) ** steps
-            assert library.ticket() - before == 6 * steps + 1
+    steps, function, x = {looped: 3, until: 2}.get(inner, 1), inner(step), np.array(1.5)
+    ways = [(function, x), (phi.jit(function), x), (phi.grad(function), 1)]
+    ways += [(phi.grad(phi.jit(function)), 1), (phi.jit(phi.grad(function)), 1)]
+    # Where the values decide what runs, there is no tape to keep the op's own gradient.
+    if inner is until or (is_differentiated and inner in (branched, each_item)):
+        with pytest.raises(Unimplemented, match=r"pure: false.*scan.*custom_vjp"):
+            ways[-1][0](x)
+        del ways[2 if inner is each_item else 3 :]
+    for run, factor in ways * 2:
+        before = library.ticket()
+        assert run(phi.tensor(x)) == factor * (-2) ** steps
+        assert library.ticket() - before == 6 * steps + 1
 
 
 def test_a_function_that_keeps_being_traced_warns_once():

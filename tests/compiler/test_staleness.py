@@ -36,7 +36,10 @@ CHANGES = {
     ),
     "kept in a cache": ("c = {}\nf = lambda x: x * c.setdefault(0, np.ones(1))", "c[0] += 1"),
     "an attribute": ("o = types.SimpleNamespace(s=2)\nf = lambda x: x * o.s", "o.s = 3"),
-    "by getattr": ("o, k = types.SimpleNamespace(s=2), 's'\nf = lambda x: x * getattr(o, k)", "o.s = 3"),
+    "by getattr": (
+        "o, k = types.SimpleNamespace(s=2), 's'\nf = lambda x: x * getattr(o, k)",
+        "o.s = 3",
+    ),
     "a class's": ("class C: s = 2\no = C()\nf = lambda x: x * o.s", "C.s = 3"),
     "a class's, hidden": ("class C: s = 2\no = C()\nf = lambda x: x * o.s", "o.s = 3"),
     "a slot": ("class C: __slots__ = ['s']\no = C()\no.s = 2\nf = lambda x: x * o.s", "o.s = 3"),

@@ -192,7 +192,9 @@ def test_without_jit_a_body_may_read_its_values():
 @both_ways
 def test_the_branch_that_is_not_taken_leaves_no_trace(way):
     def grow(x):
-        return phi.while_loop(lambda y: y < 10, lambda y: 2 * y, x) + phi.cholesky(x[None, None])[0, 0]
+        return (
+            phi.while_loop(lambda y: y < 10, lambda y: 2 * y, x) + phi.cholesky(x[None, None])[0, 0]
+        )
 
     both = phi.vmap(phi.value_and_grad(lambda x: phi.cond(x > 0, grow, lambda x: 3 * x, x)))
     values, gradients = way(both)(np.array([4.0, 0.0, -1.0]))
