@@ -42,6 +42,7 @@ class _Entry(NamedTuple):
     """The program for one signature, and the state of things that it rests on."""
 
     call: Subprogram
+    run: FlatFunction
     captured: list[Tensor]
     converters: list[tuple[int, Any]]
     rebuild: Callable[[Sequence[Any]], Any]
@@ -61,6 +62,15 @@ def compile_program(program: Program) -> FlatFunction:
         return Plan(program, backend)
 
 
+def _runner(call: Subprogram, values: list[Any], captured: list[Tensor]) -> FlatFunction:
+    """Return what runs a program on values like these, once they are converted."""
+    tensors = [x for x in values if x.__class__ is Tensor]
+    if captured or not all(map(signatures.is_plain_tensor, tensors)):
+        return lambda *values: call.bind([*values, *captured])
+    run = call.run
+    return (lambda *values: list(map(wrap, run(*values)))) if tensors else run
+
+
 class _Traces:
     """The traces of one function."""
 
@@ -70,19 +80,14 @@ class _Traces:
         self._count = 0
         self._latest: dict[str, Any] = {}
 
-    def find(self, args: Any, kwargs: Any) -> tuple[_Entry | None, list[Any], bool]:
-        """Return the entry for a call, its traced arguments, and whether any is a Tensor.
-
-        A call on Metas has no entry.
-        """
+    def find(self, args: Any, kwargs: Any) -> tuple[_Entry | None, list[Any]]:
+        """Return the entry for a call, or None for one on Metas, and its traced arguments."""
         if self._parameters.has_statics:
             args, kwargs = self._parameters.marked(args, kwargs)
         parts, values, is_plain = signature(args, kwargs)
-        classes = () if is_plain else set(map(type, values))
-        if Meta in classes:
-            return None, values, False
-        has_tensors = Tensor in classes
-        is_differentiated = bool(has_tensors or _innermost()) and may_be_differentiated(values)
+        if not is_plain and Meta in map(type, values):
+            return None, values
+        is_differentiated = bool(not is_plain or _innermost()) and may_be_differentiated(values)
         key = *parts, is_differentiated, _policy().mode
         entry = self._entries.get(key)
         cause = entry.watch.changed() if entry else None
@@ -90,7 +95,7 @@ class _Traces:
             entry = self._trace((args, kwargs), values, is_differentiated)
             self._store(key, entry)
             self._warn_if_restless(self._parameters.keys_by_name(args, kwargs), cause)
-        return entry, values, has_tensors
+        return entry, values
 
     def _trace(self, arguments: Arguments, values: list[Any], is_differentiated: bool) -> _Entry:
         version, device = registry.version(), carries.device_among(values)
@@ -119,8 +124,10 @@ class _Traces:
         written = watch.look_again()
         for each in (watch, *(entry.watch for entry in list(self._entries.values()))):
             each.ignore(written)
+        call = Subprogram(program, compile_program)
         return _Entry(
-            Subprogram(program, compile_program),
+            call,
+            _runner(call, values, captured),
             captured,
             signatures.converters(values, metas),
             signatures.rebuilder(results[0]),
@@ -182,14 +189,12 @@ def jit(function: Any = None, static_argnums: Any = (), static_argnames: Any = (
         # Inside another trace its calls join that program. A profile has to see each kernel.
         if _staging() or launch.instrument:
             return function(*args, **kwargs)
-        entry, values, has_tensors = traces.find(args, kwargs)
+        entry, values = traces.find(args, kwargs)
         if entry is None:
             return function(*args, **kwargs)
         for position, convert in entry.converters:
             values[position] = convert(values[position])
-        if has_tensors or entry.captured:
-            return entry.rebuild(entry.call.bind(values + entry.captured))
-        return entry.rebuild(entry.call.run(*values))
+        return entry.rebuild(entry.run(*values))
 
     def explain(*args: Any, **kwargs: Any) -> str:
         entry = traces.find(args, kwargs)[0]

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Enum
 from functools import partial
+from itertools import count
+from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -23,6 +25,7 @@ from phi.transforms.staging import is_number
 from phi.transforms.values import as_value
 
 Arguments: TypeAlias = tuple[Sequence[Any], dict[str, Any]]
+_SCALARS = frozenset({float, complex, bool, np.float32, np.float64, np.int32, np.int64})
 _INT64 = range(-(2**63), 2**63)
 
 
@@ -83,24 +86,40 @@ class Parameters:
 
 
 def signature(args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[list[Any], list[Any], bool]:
-    """Return the parts of a call's key, its traced values, and whether all are plain for sure."""
+    """Return the parts of a call's key, its traced values, and True if no transform follows any."""
     key: list[Any] = [*kwargs]
     values: list[Any] = []
+    return key, values, _describe((*args, *kwargs.values()) if kwargs else args, key, values)
+
+
+def _describe(members: Iterable[Any], key: list[Any], values: list[Any]) -> bool:
+    """The last case would do for all. The commonest are spelled out, to save the time."""
     is_plain = True
-    for x in (*args, *kwargs.values()) if kwargs else args:
+    for x in members:
         cls = x.__class__
-        if cls is np.ndarray:  # the commonest cases are spelled out, to save the time
+        if cls is np.ndarray:
             key.append((x.dtype, x.shape))
             values.append(x)
-        elif cls is float or (cls is int and x in _INT64):
+        elif cls in _SCALARS or (cls is int and x in _INT64):
             key.append(cls)
             values.append(x)
+        elif is_plain_tensor(x):
+            key.append((cls, x._meta._key))
+            values.append(x)
+        elif cls is str or x is None:
+            key.append((cls, x))
         elif cls is _Static:
             key.append((cls, _static_key(x.value)))
+        elif cls is tuple or cls is list:
+            key.append((cls, len(x)))
+            is_plain &= _describe(x, key, values)
+        elif cls is dict:
+            key.append((cls, *map(_static_key, x)))
+            is_plain &= _describe(x.values(), key, values)
         else:
-            key.append(containers.structure(x, partial(_leaf_key, values), _static_key))
+            key.append((None, containers.structure(x, partial(_leaf_key, values), _static_key)))
             is_plain = False
-    return key, values, is_plain
+    return is_plain
 
 
 def _leaf_key(traced: list[Any], value: Any) -> Hashable:
@@ -110,7 +129,7 @@ def _leaf_key(traced: list[Any], value: Any) -> Hashable:
         traced.append(value)
         if isinstance(value, np.ndarray):
             return cls, value.dtype, value.shape
-        return cls, keys[cls](value), cls is Tensor and value.requires_grad
+        return cls, keys[cls](value), cls is Tensor and value.requires_grad, is_plain_tensor(value)
     try:
         return constant_key(value)
     except InvalidType:
@@ -138,6 +157,11 @@ def _value_key(value: Any) -> Hashable:
         if isinstance(value, Hashable):
             return value.__class__, value
     raise InvalidType(f"jit: a {type(value).__name__} cannot be static, since it has no hash")
+
+
+def is_plain_tensor(value: Any) -> bool:
+    """Tell whether a value is a Tensor that no transform follows, and that needs no gradient."""
+    return value.__class__ is Tensor and not (value._edge or value._trace.level)
 
 
 def _is_array(value: Any) -> bool:
@@ -174,10 +198,12 @@ def converters(values: Sequence[Any], metas: Sequence[Meta]) -> list[tuple[int, 
     found: list[tuple[int, Any]] = []
     for position, (x, meta) in enumerate(zip(values, metas, strict=True)):
         device, dtype = meta.device, meta.dtype
-        if x.__class__ in WEAK and device == host():
+        if (x.__class__ is int or x.__class__ in _SCALARS) and device == host():
             found.append((position, np.asarray))
         elif x.__class__ in WEAK:
             found.append((position, partial(_from_number, meta)))
+        elif is_plain_tensor(x):
+            found.append((position, attrgetter("_value")))
         elif x.__class__ is not Tensor and not (backend_of(x.__class__) and x.dtype == dtype):
             found.append((position, partial(as_value, name="jit: an argument")))
     return found
@@ -204,10 +230,8 @@ def rebuilder(result: Any) -> Callable[[Sequence[Any]], Any]:
                 f"jit: a result is a {type(x).__name__}; return arrays, numbers and strings, in "
                 "tuples, lists, dicts and dataclasses"
             )
-    if not numbers and _is_array(result):
-        return lambda outputs: outputs[0]
-    if not numbers and result.__class__ is tuple and all(map(_is_array, result)):
-        return tuple
+    if all(is_output) and not numbers and (build := _builder(result, count())):
+        return build
     nesting = containers.map_leaves(lambda _: 0, result)
 
     def rebuild(outputs: Sequence[Any]) -> Any:
@@ -217,3 +241,18 @@ def rebuilder(result: Any) -> Callable[[Sequence[Any]], Any]:
         return containers.with_leaves(nesting, found)
 
     return rebuild
+
+
+def _builder(result: Any, places: Iterator[int]) -> Callable[[Sequence[Any]], Any] | None:
+    """Return a quicker `rebuild` if the arrays are in nothing but plain tuples, lists and dicts."""
+    cls = result.__class__
+    if cls not in (tuple, list, dict):
+        return itemgetter(next(places)) if _is_array(result) else None
+    found = [_builder(x, places) for x in (result.values() if cls is dict else result)]
+    parts = [part for part in found if part]
+    if len(parts) < len(found):
+        return None
+    if cls is dict:
+        named = list(zip(result, parts, strict=True))
+        return lambda outputs: {key: part(outputs) for key, part in named}
+    return lambda outputs: cls([part(outputs) for part in parts])

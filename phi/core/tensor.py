@@ -310,6 +310,8 @@ def tensor(
     With `requires_grad`, it is a leaf whose `.grad` is filled in by `.backward()`.
     """
     if isinstance(data, Tensor):
+        if hooks.staging.get() and not (requires_grad or data.requires_grad):
+            return data.to(device, data.dtype if dtype is None else dtype)
         data = data._constant("a new Tensor")
     source = device_of(data)
     if source is None:

@@ -37,6 +37,7 @@ class Predicated(Primitive):
     programs: Sequence[Program]
     mapped: Flags = ()
     size: int = 0
+    dims: tuple[int, ...] = ()  # the sizes of the nested vmaps that these items come from
     is_loop = False
 
     def __post_init__(self) -> None:
@@ -86,7 +87,7 @@ class Predicated(Primitive):
 
     def _with_more_items(self, values: list[Any], flags: Flags, size: int) -> Sequence[Any]:
         if not self.mapped:
-            return replace(self, mapped=flags, size=size).bind(values)
+            return replace(self, mapped=flags, size=size, dims=(size,)).bind(values)
 
         def merged(x: Any, var: Var, is_outer: bool, is_inner: bool) -> Any:
             shape = var.meta.shape
@@ -97,7 +98,8 @@ class Predicated(Primitive):
 
         either = [a or b for a, b in zip(flags, self.mapped, strict=True)]
         inputs = list(map(merged, values, self.programs[0].inputs, flags, self.mapped))
-        results = replace(self, mapped=either, size=size * self.size).bind(inputs)
+        whole = replace(self, mapped=either, size=size * self.size, dims=(size, *self.dims))
+        results = whole.bind(inputs)
         return [ops.reshape(y, (size, self.size, *y.shape[1:])) for y in results]
 
     def masked(self, program: Program, prepare: Prepare) -> Callable[..., Sequence[Any]]:
@@ -114,11 +116,7 @@ class Predicated(Primitive):
             first = int(on_host.argmax())
             pairs = zip(values, self.mapped, strict=True)
             inputs = [_select(active, x, x[first]) if flag else x for x, flag in pairs]
-            token = failures.active_items.set(on_host)
-            try:
-                results = body(*inputs)
-            finally:
-                failures.active_items.reset(token)
+            results = failures.for_items((on_host.reshape(self.dims),), body, *inputs)
             return [_select(active, *pair) for pair in zip(results, others, strict=True)]
 
         return run
@@ -168,7 +166,8 @@ class Cond(Predicated):
 
         results = replace(self, programs=list(map(saving, self.programs))).bind(values)
         pure = [p.without_effects(p.inputs + drawn) for p in self.programs]
-        again = Cond(pure, self.mapped and [*self.mapped, *[True] * len(drawn)], self.size)
+        mapped = self.mapped and [*self.mapped, *[True] * len(drawn)]
+        again = replace(self, programs=pure, mapped=mapped)
         inputs, wanted = [*values, *results[count:]], [*needs, *[False] * len(drawn)]
         return results[:count], lambda grads: again.backward(inputs, wanted, grads)[: len(values)]
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from phi import ops
 from phi.core.dtypes import complex_of, is_complex, is_floating, is_inexact
-from phi.core.errors import InvalidArgument, InvalidType
+from phi.core.errors import InvalidArgument, InvalidType, Unimplemented
 from phi.transforms import containers
 from phi.transforms.batching import vmap
 from phi.transforms.reverse import Function, TapedRun, is_one, select_arguments
@@ -81,15 +82,26 @@ def jacobian(
                 "jacobian: a complex function of complex arguments has no single Jacobian unless "
                 "it is holomorphic; differentiate its .real and .imag, or use phi.jvp"
             )
-        # Each way does one batched pass, whose size is that of the side that it starts from.
-        is_tall = sum(y.size for y in outputs) > 4 * sum(x.size or 0 for x in inputs)
-        by_columns = is_tall and all(is_floating(x.dtype) for x in inputs)
-        blocks = _by_columns(run) if by_columns else _by_rows(run)
+        blocks = None
+        if _is_forward_cheaper(outputs, inputs):
+            with suppress(Unimplemented):  # it needs rules that can be differentiated again
+                blocks = _by_columns(run)
+        blocks = _by_rows(run) if blocks is None else blocks
         rows = [containers.with_leaves(run.inputs, map(for_caller, row)) for row in blocks]
         result = containers.with_leaves(run.output, (r[0] if is_one(argnums) else r for r in rows))
         return (result, run.aux) if has_aux else result
 
     return transformed
+
+
+def _is_forward_cheaper(outputs: Sequence[Any], inputs: Sequence[Any]) -> bool:
+    """Each way does one batched pass, whose size is that of the side that it starts from.
+
+    Forward mode also does one plain pass, whose calls outweigh a small saving.
+    """
+    rows, columns = sum(y.size for y in outputs), sum(x.size for x in inputs)
+    is_tall = rows > (1.5 if rows > 256 else 4) * columns
+    return is_tall and all(is_floating(x.dtype) for x in inputs)
 
 
 def _by_rows(run: TapedRun) -> list[list[Any]]:

@@ -106,9 +106,7 @@ class Equation(NamedTuple):
             return ops.zeros(meta.shape, like=meta)
         if y.shape != meta.shape or y.dtype != meta.dtype:
             raise PreconditionNotMet(
-                f"{self.name}: it returned {y.dtype} of shape {y.shape}, but was traced as {meta}; "
-                "if the values decide its shape, use phi.where or phi.cond, or name its input in "
-                "jit's static_argnames"
+                f"{self.name}: it returned {y.dtype} of shape {y.shape}, but InferMeta gives {meta}"
             )
         return y
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -135,7 +134,10 @@ class Staging(Trace):
             operands = tuple(map(_without_bool, operands))
         if op is ops.pow and operands[1].__class__ is int and operands[1] < 0:
             operands = operands[0], float(operands[1])
-        return as_number(op(*operands))
+        result = op(*operands)
+        if op in (ops.multiply, ops.pow) and result.dtype == "int64":
+            result = result + _zero_if_it_fits(op(operands[0] * 1.0, operands[1]))
+        return as_number(result)
 
     def as_tensor(self, value: Any) -> Tensor:
         """Return an array or a Tensor from anywhere as a Tensor of this trace."""
@@ -164,6 +166,11 @@ def is_number(value: Any) -> bool:
 def as_number(value: Tensor) -> Tensor:
     """Return a staged 0-d Tensor as a traced Python number."""
     return Tensor(value._value, weakened(value._meta), value._trace, value._edge)
+
+
+def _zero_if_it_fits(estimate: Tensor) -> Any:
+    """Fail, when the program runs, where an int64 would wrap round and Python's int would not."""
+    return ops.cast_number(ops.cast(ops.abs(estimate) >= 2.0**63, "uint64") * 2**63, "int64")
 
 
 def _without_bool(number: Any) -> Any:
@@ -214,28 +221,14 @@ def _outputs_of(call: Call) -> Any:
         return call.result
     if call.op.composite is not None and not call.op.is_gradient:
         return _outputs_of_parts(call)
-    if call.op.is_pure and call.op.is_gradient:
-        return _outputs_on(call, np.ones)
-    if call.op.is_pure and call.op.infer is None:
-        with suppress(Exception):  # the kernel may refuse these values
-            if (found := _outputs_on(call, np.ones)) == _outputs_on(call, _varied):
-                return found
-    problem = "only the values can tell the shape of its result"
-    raise ValueNeeded(
-        f"{call.op.name}: {problem if call.op.infer else 'it has no infer_meta'}, so it cannot be "
-        "traced; use phi.where or phi.cond, or name its input in jit's static_argnames"
-    )
-
-
-def _outputs_on(call: Call, make: Callable[..., Any]) -> Any:
-    """Run a call on made-up values. Each later run checks that its shapes are the same."""
+    if not (call.op.is_gradient and call.op.is_pure):
+        raise ValueNeeded(
+            f"{call.op.name}: only the values can tell the shape of its result, so it cannot be "
+            "traced; use phi.where or phi.cond, or name its input in jit's static_argnames"
+        )
     with unstaged(), failures.errstate(linalg="nan"), np.errstate(all="ignore"):
-        inputs = [x and call.device.from_host(make(x.shape, x.dtype)) for x in call.given]
-        return call.op.map_result(meta_of, call.run(*inputs))
-
-
-def _varied(shape: tuple[int, ...], dtype: Any) -> Any:
-    return np.asarray(np.cos(2.0 + np.arange(math.prod(shape))).reshape(shape), dtype)
+        ones = [x and call.device.from_host(np.ones(x.shape, x.dtype)) for x in call.given]
+        return call.op.map_result(meta_of, call.run(*ones))
 
 
 def _outputs_of_parts(call: Call) -> Any:

@@ -49,6 +49,7 @@ WITH_A_NUMBER = {
     "a function gives an array": lambda x, s: (x * phi.abs(s), x * np.add(s, 1), x * phi.exp(s)),
     "comparisons": lambda x, s: (x * ((s > 0) * 2.0), x * ((s > 0) + (s != 0))),
     "in place": accumulated,
+    "made a Tensor": lambda x, s: (phi.tensor(s) * x, phi.tensor(x, "float64")),
     "a negative power": lambda x, s: x * s**-1,
     "where and clip": lambda x, s: (phi.where(x > 0, x, s), phi.clip(x, -s, s), phi.maximum(x, s)),
     "assigned": lambda x, s: operator.setitem(y := phi.zeros(3, like=x) + x, 0, s) or y,
@@ -84,6 +85,10 @@ def test_ints_that_do_not_fit():
         agrees(phi.less_than, small, number)
     agrees(phi.add, small, 250)
     agrees(phi.multiply, rand(3), 2**70)
+    for grown in (lambda n: 10**n, lambda n: n * 2**59):
+        agrees(grown, 15)
+        with pytest.raises(InvalidArgument, match="out of bounds for int64"):
+            phi.jit(grown)(20)
     agrees(phi.add, small.astype("uint64"), 2**63 + 1)
 
 
@@ -298,6 +303,21 @@ def test_failed_matrices_are_reported_as_in_a_plain_call(function):
     assert_same(phi.jit(quiet)(a), got)
 
 
+@each("mode", ["raise", "defer"])
+def test_an_item_that_takes_the_other_branch_is_not_reported(mode):
+    a = positive_definite(4, 2, 2)
+    a[0, 0, 0] = a[2, 1, 1] = -1
+    for run in (in_a_branch, phi.jit(in_a_branch)):
+        with pytest.raises(LinAlgError) as caught, phi.errstate(linalg=mode):
+            run(a)
+        assert caught.value.indices == [(0,)]
+    twice = np.stack([a[::-1], a])
+    for run in (phi.vmap(in_a_branch), phi.jit(phi.vmap(in_a_branch))):
+        with pytest.raises(LinAlgError) as caught, phi.errstate(linalg=mode):
+            run(twice)
+        assert caught.value.indices == [(0, 3), (1, 0)]
+
+
 def test_a_bad_index_is_reported():
     compiled = phi.jit(lambda x, i: x[i])
     assert compiled(SINGLE, -1) == SINGLE[-1]
@@ -331,10 +351,6 @@ SPEC = """
       args: (Tensor x)
       output: Tensor(out)
       invoke: x + x
-    - op: undeclared
-      args: (Tensor x)
-      output: Tensor(out)
-      kernel: {dtypes: [floating], impls: [{backend: cpu, call: "kernels:cube"}]}
     - op: ticket
       args: ()
       output: Tensor(out)
@@ -369,8 +385,6 @@ KERNELS = """
 def test_a_user_s_ops(load):
     library = load(SPEC, KERNELS)
     assert_fused(phi.value_and_grad(lambda x: library.rounded(library.twice(x)).sum()), rand(5))
-
-    agrees(lambda x: library.undeclared(x) + 1, rand(3))
 
     def loss(x):
         return phi.scan(lambda c, y: (library.cube(c) + y, None), 0.5, x)[0]

@@ -7,6 +7,7 @@ import pytest
 from support import assert_close, each, rand
 
 import phi
+from phi.core.tensor import storage
 from phi.errors import InvalidArgument, PreconditionNotMet, Unimplemented
 
 
@@ -121,3 +122,15 @@ def test_checkpoint_keeps_only_the_arguments():
     (before, want), (after, got) = map(peak_and_gradient, (block, phi.checkpoint(block)))
     assert after < before / 3
     assert_close(got, want)
+
+
+@each("rows, columns, passes", [(3, 3, 3), (3, 40, 3), (40, 3, 1), (400, 200, 1)])
+def test_a_jacobian_starts_from_the_smaller_side(rows, columns, passes):
+    matrix, sizes = rand(rows, columns), []
+    linear = phi.custom_vjp(lambda x: matrix @ x)
+    linear.defvjp(
+        lambda x: (matrix @ x, None),
+        lambda _, g: (sizes.append(storage(g).size) or g @ matrix,),
+    )
+    assert_close(phi.jacobian(linear)(rand(columns)), matrix)
+    assert sizes == [passes * rows]

@@ -31,8 +31,9 @@ _DEFAULT = Policy("raise", [])
 policy = ContextVar("linalg_policy", default=_DEFAULT)
 # The ops that are running other ops, outermost first. Work that is put off must keep these.
 callers: ContextVar[tuple[str, ...]] = ContextVar("callers", default=())
-# In a branch under vmap, the items that take it. The others hold copies, and are not reported.
-active_items: ContextVar[NDArray[Any] | None] = ContextVar("active_items", default=None)
+# For each branch under vmap that is running, innermost first, the items that take it. The others
+# hold copies, and are not reported.
+_active_items: ContextVar[tuple[NDArray[Any], ...]] = ContextVar("active_items", default=())
 
 
 @contextmanager
@@ -81,16 +82,26 @@ def on_behalf_of(ops: tuple[str, ...], function: Callable[..., Any], *args: Any)
 
 def for_later(check: Callable[..., None]) -> Callable[..., None]:
     """Return a check that will name the ops that are running now."""
-    return partial(on_behalf_of, callers.get(), check)
+    return partial(on_behalf_of, callers.get(), for_items, _active_items.get(), check)
+
+
+def for_items(masks: tuple[NDArray[Any], ...], function: Callable[..., Any], *args: Any) -> Any:
+    """Call a function whose batches begin with these items, flattened. Report only those marked."""
+    token = _active_items.set(masks + _active_items.get())
+    try:
+        return function(*args)
+    finally:
+        _active_items.reset(token)
 
 
 def raise_if_failed(op: str, status: NDArray[Any], reason: Callable[[int], str]) -> None:
     """Raise for the non-zero items of `status`, which has the batch shape."""
     if not status.any():
         return
-    active = active_items.get()
-    if active is not None and status.shape[:1] == active.shape and status[active].any():
-        status = (status.T * active).T
+    for active in _active_items.get():
+        if status.shape[:1] == (active.size,):
+            status = status.reshape(active.shape + status.shape[1:])
+            status = (status.T * active.T).T if status[active].any() else status
     indices = [tuple(index) for index in np.argwhere(status).tolist()]
     first = indices[0]
     subject = f"matrix {list(first)} of the batch" if first else "the matrix"

@@ -27,7 +27,7 @@ def _plain(value: Any) -> Any:
         raise type(error)(
             "this argument is a constant, so it cannot be a Tensor that is being differentiated "
             "or mapped; bring that in by arithmetic, as in value * phi.ones(shape) or "
-            "start + (stop - start) * phi.linspace(0, 1)"
+            "start + (stop - start) * phi.linspace(0, 1). Under jit, name it in static_argnames"
         ) from None
 
 
