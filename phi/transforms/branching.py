@@ -13,14 +13,16 @@ from phi.core.errors import InvalidArgument, WrongDtype
 from phi.core.meta import Meta, with_shape
 from phi.core.tensor import Tensor, layers, meta_of, plain, wrap
 from phi.transforms import carries, containers, primitives
-from phi.transforms.primitives import Prepare, Primitive, with_batch
+from phi.transforms.primitives import Prepare, Primitive, Pullback, with_batch
 from phi.transforms.programs import Flags, FlatFunction, Program, Var, picked, scattered, settled
 from phi.transforms.staging import (
     ValueNeeded,
+    as_number,
     identity_of,
     may_be_differentiated,
     stage,
     stage_closed,
+    zeros_var,
 )
 from phi.transforms.values import as_value
 
@@ -35,6 +37,7 @@ class Predicated(Primitive):
     programs: Sequence[Program]
     mapped: Flags = ()
     size: int = 0
+    dims: tuple[int, ...] = ()  # the sizes of the nested vmaps that these items come from
     is_loop = False
 
     def __post_init__(self) -> None:
@@ -84,7 +87,7 @@ class Predicated(Primitive):
 
     def _with_more_items(self, values: list[Any], flags: Flags, size: int) -> Sequence[Any]:
         if not self.mapped:
-            return replace(self, mapped=flags, size=size).bind(values)
+            return replace(self, mapped=flags, size=size, dims=(size,)).bind(values)
 
         def merged(x: Any, var: Var, is_outer: bool, is_inner: bool) -> Any:
             shape = var.meta.shape
@@ -95,7 +98,8 @@ class Predicated(Primitive):
 
         either = [a or b for a, b in zip(flags, self.mapped, strict=True)]
         inputs = list(map(merged, values, self.programs[0].inputs, flags, self.mapped))
-        results = replace(self, mapped=either, size=size * self.size).bind(inputs)
+        whole = replace(self, mapped=either, size=size * self.size, dims=(size, *self.dims))
+        results = whole.bind(inputs)
         return [ops.reshape(y, (size, self.size, *y.shape[1:])) for y in results]
 
     def masked(self, program: Program, prepare: Prepare) -> Callable[..., Sequence[Any]]:
@@ -112,11 +116,7 @@ class Predicated(Primitive):
             first = int(on_host.argmax())
             pairs = zip(values, self.mapped, strict=True)
             inputs = [_select(active, x, x[first]) if flag else x for x, flag in pairs]
-            token = failures.active_items.set(on_host)
-            try:
-                results = body(*inputs)
-            finally:
-                failures.active_items.reset(token)
+            results = failures.for_items((on_host.reshape(self.dims),), body, *inputs)
             return [_select(active, *pair) for pair in zip(results, others, strict=True)]
 
         return run
@@ -152,6 +152,24 @@ class Cond(Predicated):
 
     def varying(self, flags: Flags) -> tuple[Flags, Flags]:
         return flags, [flags[0] or flag for flag in self._affected(flags, by_gradient=False)]
+
+    def vjp(self, values: list[Any], needs: Flags) -> tuple[Sequence[Any], Pullback]:
+        """Keep what the impure ops gave, so that the gradient runs only the others again."""
+        if self.is_pure or any(p.differentiates_effects(needs) for p in self.programs):
+            return super().vjp(values, needs)
+        drawn, count = [var for p in self.programs for var in p.drawn], len(self.outputs)
+
+        def saving(branch: Program) -> Program:
+            own = set(branch.drawn)
+            kept = [var if var in own else zeros_var(var.meta) for var in drawn]
+            return Program(branch.inputs, branch.equations, branch.outputs + kept)
+
+        results = replace(self, programs=list(map(saving, self.programs))).bind(values)
+        pure = [p.without_effects(p.inputs + drawn) for p in self.programs]
+        mapped = self.mapped and [*self.mapped, *[True] * len(drawn)]
+        again = replace(self, programs=pure, mapped=mapped)
+        inputs, wanted = [*values, *results[count:]], [*needs, *[False] * len(drawn)]
+        return results[:count], lambda grads: again.backward(inputs, wanted, grads)[: len(values)]
 
     def item_backward(self, values: Sequence[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
         used, count = [grad is not None for grad in grads], len(values)
@@ -279,7 +297,11 @@ def cond(
         return stage_closed(branch, inputs)
 
     branches = [aligned(true, of_true, containers.leaves(first)), aligned(false, of_false, others)]
-    return containers.with_leaves(first, Cond(branches).bind(inputs))
+    results = list(Cond(branches).bind(inputs))
+    for i, pair in enumerate(zip(containers.leaves(first), others, strict=True)):
+        if all(slot.meta.is_weak for slot in pair) and results[i]._trace is hooks.staging.get():
+            results[i] = as_number(results[i])  # as the plain call gives
+    return containers.with_leaves(first, results)
 
 
 class Slot:

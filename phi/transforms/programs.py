@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from phi import ops
@@ -17,6 +16,7 @@ from phi.core.dispatch.plans import invoke
 from phi.core.dispatch.tracing import highest_trace
 from phi.core.dtypes import is_inexact
 from phi.core.errors import PreconditionNotMet
+from phi.core.loading import lazy_property
 from phi.core.meta import Meta
 from phi.core.records.call import Call
 
@@ -126,12 +126,12 @@ class Program:
     equations: list[Equation]
     outputs: list[Var]
 
-    @cached_property
+    @lazy_property
     def is_pure(self) -> bool:
         """Whether it may be dropped or repeated."""
         return all(equation.is_pure for equation in self.equations)
 
-    @cached_property
+    @lazy_property
     def _last_reads(self) -> list[list[Var]]:
         """For each equation, the arrays that can be let go after it."""
         seen: set[Var | None] = {None, *self.outputs}
@@ -160,6 +160,19 @@ class Program:
                 passes = equation.passes_gradient_to if by_gradient else bool
                 found.update(filter(passes, equation.outputs))
         return [var in found for var in self.outputs]
+
+    @property
+    def drawn(self) -> list[Var]:
+        """The results of the equations that must not run again."""
+        return [var for e in self.equations if not e.is_pure for var in e.outputs if var]
+
+    def differentiates_effects(self, inputs: Flags) -> bool:
+        """Tell whether a gradient for the flagged inputs can come from any of those results."""
+        return any(Program(self.inputs, self.equations, self.drawn).affected(inputs, True))
+
+    def without_effects(self, inputs: list[Var]) -> Program:
+        """Return the pure part, whose `inputs` must include those results."""
+        return Program(inputs, [e for e in self.equations if e.is_pure], self.outputs)
 
     def reached(self, outputs: Flags) -> list[bool]:
         """Tell which inputs a gradient reaches from the flagged outputs."""

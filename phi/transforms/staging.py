@@ -12,21 +12,20 @@ from phi import ops
 from phi.core import hooks
 from phi.core.autograd.tape import Tape, is_paused
 from phi.core.devices import failures, memory
-from phi.core.dispatch import selection
+from phi.core.dispatch import composites, selection
 from phi.core.dispatch.operands import WEAK
 from phi.core.dispatch.plans import invoke
 from phi.core.dtypes import is_inexact
 from phi.core.errors import PhiError, PreconditionNotMet
 from phi.core.meta import Meta, weakened, with_shape
 from phi.core.records.call import Call
-from phi.core.tensor import Tensor, meta_of, unwrap_constant, wrap
+from phi.core.tensor import Tensor, meta_of, plain, unwrap_constant, wrap
 from phi.core.trace import Leaf, Trace, innermost
-from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var
+from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var, scattered
 from phi.transforms.values import as_value
 
-# Python's operators, which make a Python number of Python numbers.
-_ARITHMETIC = {ops.add, ops.subtract, ops.multiply, ops.divide, ops.floor_divide, ops.remainder}
-_ARITHMETIC |= {ops.pow, ops.negative, ops.positive, ops.abs, ops.real, ops.imag}
+# The operators under which Python's bools stay bools. `~` is here as it is in NumPy.
+_LOGICAL = {ops.bitwise_and, ops.bitwise_or, ops.bitwise_xor, ops.bitwise_not}
 # The edge of a staged Tensor that may be differentiated later. Rules ask for `requires_grad`.
 _DIFFERENTIATED = (Leaf(), 0)
 
@@ -53,11 +52,7 @@ class Staging(Trace):
 
     def lift(self, value: Any) -> Var:
         """Return the Var of an array. A traced one from outside becomes one more input."""
-        if not self.is_active:
-            raise PreconditionNotMet(
-                "a Tensor from inside jit, a loop or a branch was used outside it; return it, "
-                "or pass it as an argument"
-            )
+        self._refuse_if_ended()
         value = unwrap_constant(value)
         if value.__class__ is not Tensor:
             return _constant(memory.protect(value, meta_of(value).device))
@@ -67,9 +62,17 @@ class Staging(Trace):
         fresh = Var(with_shape(value._meta, value.shape)), wrap(value)
         return self.captured.setdefault(identity_of(value), fresh)[0]
 
+    def _refuse_if_ended(self) -> None:
+        if not self.is_active:
+            raise PreconditionNotMet(
+                "a Tensor from inside jit, a loop or a branch was used outside it; return it, "
+                "or pass it as an argument"
+            )
+
     def read(self, tensor: Tensor, all_items: bool) -> Any:
         """Give the value of a constant, and refuse any other."""
         if not _is_constant(tensor):
+            self._refuse_if_ended()
             raise ValueNeeded(
                 "this Tensor is being traced, so it has no value yet; use phi.where or phi.cond in "
                 "place of `if`, or name the argument in jit's static_argnames"
@@ -121,10 +124,20 @@ class Staging(Trace):
                 strong[i] = as_value(x, "a number")
                 if given.dtype != (dtype := call.inputs[i].dtype):
                     strong[i] = ops.cast_number(strong[i], dtype)
-        result = invoke(call, [None if x is None else self.as_tensor(x) for x in strong])
-        if call.op.function in _ARITHMETIC and all(map(is_number, inputs)):
-            result._meta = weakened(result._meta)
-        return result
+        return invoke(call, [None if x is None else self.as_tensor(x) for x in strong])
+
+    def operate(self, op: Callable[..., Any], *operands: Any) -> Any:
+        """Python's operators make a number of numbers, and do arithmetic on bools as on ints."""
+        if not all(map(is_number, operands)):
+            return op(*operands)
+        if op not in _LOGICAL:
+            operands = tuple(map(_without_bool, operands))
+        if op is ops.pow and operands[1].__class__ is int and operands[1] < 0:
+            operands = operands[0], float(operands[1])
+        result = op(*operands)
+        if op in (ops.multiply, ops.pow) and result.dtype == "int64":
+            result = result + _zero_if_it_fits(op(operands[0] * 1.0, operands[1]))
+        return as_number(result)
 
     def as_tensor(self, value: Any) -> Tensor:
         """Return an array or a Tensor from anywhere as a Tensor of this trace."""
@@ -148,6 +161,22 @@ def has_kernel(call: Call) -> bool:
 def is_number(value: Any) -> bool:
     """Tell whether a value is a Python number, traced or not."""
     return value.__class__ in WEAK or (value.__class__ is Tensor and value._meta.is_weak)
+
+
+def as_number(value: Tensor) -> Tensor:
+    """Return a staged 0-d Tensor as a traced Python number."""
+    return Tensor(value._value, weakened(value._meta), value._trace, value._edge)
+
+
+def _zero_if_it_fits(estimate: Tensor) -> Any:
+    """Fail, when the program runs, where an int64 would wrap round and Python's int would not."""
+    return ops.cast_number(ops.cast(ops.abs(estimate) >= 2.0**63, "uint64") * 2**63, "int64")
+
+
+def _without_bool(number: Any) -> Any:
+    if number.__class__ is not Tensor:
+        return +number
+    return as_number(ops.cast(number, "int64")) if number.dtype == bool else number
 
 
 def identity_of(value: Tensor) -> Any:
@@ -174,6 +203,12 @@ def _constant(array: Any) -> Var:
     return Var(meta_of(array), array)
 
 
+def zeros_var(meta: Meta) -> Var:
+    """Return a constant of zeros."""
+    with unstaged():
+        return _constant(plain(ops.zeros(meta.shape, like=meta)))
+
+
 def _same_bits(x: Any, y: Any) -> bool:
     parts = (np.real, np.imag) if x.dtype.kind == "c" else (np.real,)
     bits = f"u{x.dtype.itemsize // len(parts)}"
@@ -184,6 +219,8 @@ def _outputs_of(call: Call) -> Any:
     """Return the Metas of a call whose InferMeta leaves something open."""
     if call.outputs and all(y is None or y.is_known for y in call.outputs):
         return call.result
+    if call.op.composite is not None and not call.op.is_gradient:
+        return _outputs_of_parts(call)
     if not (call.op.is_gradient and call.op.is_pure):
         raise ValueNeeded(
             f"{call.op.name}: only the values can tell the shape of its result, so it cannot be "
@@ -192,6 +229,18 @@ def _outputs_of(call: Call) -> Any:
     with unstaged(), failures.errstate(linalg="nan"), np.errstate(all="ignore"):
         ones = [x and call.device.from_host(np.ones(x.shape, x.dtype)) for x in call.given]
         return call.op.map_result(meta_of, call.run(*ones))
+
+
+def _outputs_of_parts(call: Call) -> Any:
+    results: list[Any] = []
+
+    def parts(*present: Any) -> list[Any]:
+        inputs = scattered(present, list(map(bool, call.given)))
+        results.append(call.op.map_result(meta_of, composites.expand(call, *inputs)))
+        return []
+
+    stage(parts, list(filter(None, call.given)), False)
+    return results[-1]
 
 
 @contextmanager
