@@ -160,7 +160,8 @@ def _position_of(extreme: Any) -> rewrite:
         rows = x.ravel() if axis is None else ops.moveaxis(x, axis, -1)
         wins = (rows == extreme(rows, -1, keepdim=True)) | ops.isnan(rows)
         first = ops.min(ops.where(wins, ops.arange(rows.shape[-1]), rows.shape[-1]), -1)
-        return ops.unsqueeze(first, axes_of(axis, x.ndim)) if keepdim else first
+        dropped = tuple(range(x.ndim)) if axis is None else axis
+        return ops.unsqueeze(first, dropped) if keepdim else first
 
     return rewrite(position)
 
