@@ -33,7 +33,7 @@ def lower(fusion: Fusion, equation: Equation, layout: Layout) -> list[Block]:
         results = _loop(body, set())
     else:
         (pred,), (if_true, if_false) = body.operands[0].flat, equation.step.programs
-        branches = body.run(if_true, body.operands, pred), body.run(if_false, body.operands, ~pred)
+        branches = body.run(if_true, (), pred), body.run(if_false, (), ~pred)
         results = [
             mapped(lambda x, y: ir.select(pred, x, y), *pair)
             for pair in zip(*branches, strict=True)
@@ -67,13 +67,16 @@ class _Body:
         self.output_ranges = [ranges_of(self._inner_axes(axes)) for axes in layout.outputs]
         self.is_mapped = bool(self.own) and not isinstance(self.step, Scan)
         self.enclosing = fusion.enclosing
+        is_while = not isinstance(self.step, Scan) and self.step.is_loop
+        has_range = self.own is not None and self.own is not ir.graph().lane
+        self._loop_depth = fusion.loop_depth + has_range + is_while
+        self._operand_depth = fusion.loop_depth + has_range
         if self.own and self.is_mapped:
             self.enclosing += (self.own,)
-        if self.is_mapped and self.own is ir.graph().lane:
-            roots = map(fusion.layouts.root_of, equation.inputs)
-            values = [fusion.values.get(root) for root in roots]
-            if any(isinstance(x, Value) and storage.has_partials(x.block) for x in values):
-                raise Unfusable("each step needs a result of the whole batch")
+        if self.own and self.own is ir.graph().lane:
+            if not self.is_mapped:
+                raise Unfusable("its items depend on one another")
+            fusion.refuse_totals(equation.inputs)
 
     def _inner_axes(self, axes: Any) -> Any:
         return axes[1:] if axes and axes[0] is self._layout.own else axes
@@ -84,22 +87,27 @@ class _Body:
     @contextmanager
     def _opened(self, active: Node | None) -> Iterator[None]:
         fusion, outer = self.fusion, ir.graph().active
-        before = fusion.enclosing, fusion.depth
+        before = fusion.enclosing, fusion.depth, fusion.loop_depth
         fusion.enclosing, fusion.depth = self.enclosing, fusion.depth + 1
+        fusion.loop_depth = self._loop_depth
         try:
             both = outer if active is None else active if outer is None else outer & active
             steps = (*ir.graph().steps, *[self.own] * isinstance(self.step, Scan))
             with ir.graph().under(active=both, steps=steps):
                 yield
         finally:
-            fusion.enclosing, fusion.depth = before
+            fusion.enclosing, fusion.depth, fusion.loop_depth = before
 
-    def run(self, program: Program, inputs: Sequence[Any], active: Node | None) -> list[Block]:
+    def run(self, program: Program, carry: Sequence[_Carry], active: Node | None) -> list[Block]:
         """Lower a program for the active items, and return its results."""
         fusion = self.fusion
-        for var, block, ranges in zip(program.inputs, inputs, self.input_ranges, strict=True):
-            if block is not None:
-                fusion.values[var] = Value(block, var.meta.shape, ranges)
+        for i, (var, ranges) in enumerate(zip(program.inputs, self.input_ranges, strict=True)):
+            shape = var.meta.shape
+            if i < len(carry):
+                block, memory = carry[i].block, carry[i].memory
+                fusion.values[var] = Value(block, shape, ranges, self._loop_depth, memory)
+            elif self.operands[i] is not None:
+                fusion.values[var] = Value(self.operands[i], shape, ranges, self._operand_depth)
         with self._opened(active):
             for equation in program.equations:
                 if not fusion.layouts.is_view(equation):
@@ -134,10 +142,12 @@ class _Carry:
             varies |= {lane}
         start = storage.shares_of(start) if is_sum else start
         self._memory: Memory | None = None
+        self.memory: Memory | None = None  # as a step reads it
         if any(self._ranges):
             self._memory = Memory.new(var.meta.dtype, math.prod(self._shape), varies=varies)
             loop.setup += self._memory.write_block(start, self._shape, self._ranges)
             self._current = self._read(self._memory, loop.step(varies))
+            self.memory = replace(self._memory, writer=loop.step(varies), holds_shares=is_sum)
         else:
             self._current = mapped(
                 lambda x: from_parts([loop.carry(p, varies) for p in x.parts]), start
@@ -154,6 +164,10 @@ class _Carry:
         if self._memory is None:
             for old, new in zip(self._current.flat, block.flat, strict=True):
                 nexts.update(zip(old.parts, new.parts, strict=True))
+            return
+        if all(
+            old.parts == new.parts for old, new in zip(self._current.flat, block.flat, strict=True)
+        ):
             return
         spare = replace(self._memory, buffer=replace(self._memory.buffer))
         loop.stores += spare.write_block(block, self._shape, self._ranges)
@@ -176,7 +190,7 @@ def _loop(body: _Body, sums: set[int]) -> list[Block]:
     (program,), count = step.programs, step.carried if is_scan else len(step.outputs)
     starts = body.operands[:count]
     sums = sums | {i for i, start in enumerate(starts) if storage.has_partials(start)}
-    level = 1 + max((node.level for node in graph.nodes.values()), default=0)
+    level = graph.level + 1
     loop = Loop(body.own, step.reverse, level) if is_scan else Loop(level=level)
     if not is_scan and graph.active is not None:
         starts[0] = mapped(graph.active.__and__, starts[0])
@@ -184,14 +198,13 @@ def _loop(body: _Body, sums: set[int]) -> list[Block]:
         _Carry(loop, start, program.inputs[i], body.input_ranges[i], body, i in sums)
         for i, start in enumerate(starts)
     ]
-    current = [carry.block for carry in carries]
-    goes_on = None if is_scan else current[0][()]
+    goes_on = None if is_scan else carries[0].block[()]
     with graph.under(checks=[]):
-        results = body.run(program, [*current, *body.operands[count:]], goes_on)
+        results = body.run(program, carries, goes_on)
         loop.checks = loops.all_of(graph.checks, [*body.enclosing, *graph.steps, loop.range])
     if more := {i for i in range(count) if storage.has_partials(results[i])} - sums:
         if not is_scan and 0 in more:
-            raise Unfusable("each step needs a result of the whole batch")
+            raise Unfusable(ir.NEEDS_TOTAL)
         return _loop(body, sums | more)
     nexts: dict[Node, Node] = {}
     for carry, new in zip(carries, results, strict=False):

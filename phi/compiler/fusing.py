@@ -11,7 +11,7 @@ import numpy as np
 
 from phi.compiler import control, ir, loops, numbers, storage
 from phi.compiler.axes import Axes, Layout, Layouts, ranges_of
-from phi.compiler.ir import Graph, Range, Unfusable
+from phi.compiler.ir import Graph, Node, Range, Unfusable
 from phi.compiler.loops import Kernel, Store
 from phi.compiler.lowering import INDEXED, Block, Scatter, Strided, mapped
 from phi.compiler.simplifying import Views
@@ -42,7 +42,8 @@ class Fusion:
         self.equations: list[Equation] = []
         self.values: dict[Var, Value | Scatter] = {}
         self.enclosing: tuple[Range, ...] = ()  # the ranges of the loops and branches that are open
-        self.depth = 0
+        self.depth = 0  # how many are open
+        self.loop_depth = 0  # how many of those repeat their body
         self._has_lane = False
         self._outer: set[Var] = set()
         self._inputs: dict[Var, Memory] = {}
@@ -53,10 +54,12 @@ class Fusion:
         needs_lane = any(axis.range for axis in layout.axes()) or not layout.lowering
         if self._has_lane and needs_lane and lane is not self.graph.lane:
             raise Barrier("it has other items")
-        lane, checks = lane if needs_lane else self.graph.lane, self.graph.checks.copy()
+        lane = lane if needs_lane else self.graph.lane
+        checks: list[Node] = []
         with np.errstate(all="ignore"), self.graph.under(lane=lane, checks=checks):
             self.lower(equation)
-        self.graph.lane, self.graph.checks = lane, checks
+        self.graph.lane = lane
+        self.graph.checks += checks
         self._has_lane |= needs_lane
         self._outer.update(equation.outputs)
         self.equations.append(equation)
@@ -76,9 +79,11 @@ class Fusion:
             raise (Barrier if self.equations else Unfusable)("it is too large")
         for var, axes, y in zip(equation.outputs, layout.outputs, results, strict=True):
             if y.__class__ is not Scatter:
-                y = Value(y, var.meta.shape, ranges_of(axes))
+                y = Value(y, var.meta.shape, ranges_of(axes), self.loop_depth)
                 if storage.level_of(y.block) > _MAX_LEVEL:
                     raise (Barrier if self.equations else Unfusable)("it has too many loops")
+                if len(storage.combines_of(y.block)) > 1:
+                    raise Unfusable(ir.NEEDS_TOTAL)
             elif self.depth:
                 raise Unfusable("each step scatters over the whole batch")
             self.values[var] = y
@@ -90,19 +95,26 @@ class Fusion:
         blocks = [x for x in found if x.__class__ is np.ndarray]
         level, lane = max(map(storage.level_of, blocks), default=0), self.graph.lane
         everywhere = {axis.range for axis in layout.axes()} - {None}
-        if lane in everywhere and any(map(storage.has_partials, blocks)):
-            raise Unfusable("each step needs a result of the whole batch")
+        if lane in everywhere:
+            self.refuse_totals(equation.inputs)
         inner = everywhere - {lane}
         for position, ((var, axes), x) in enumerate(zip(pairs, found, strict=True)):
             if x.__class__ is not np.ndarray:
                 continue
-            costly = [p for y in x.flat for p in y.parts if p.op != "load" and inner & p.varies]
+            costly = storage.computed_along(x, inner)
             if costly and (storage.level_of(x) < level or not all(inner <= p.free for p in costly)):
                 x = self.fetch(var, axes, is_kept=True)
             if (dtype := equation.step.inputs[position].dtype) != var.meta.dtype:
                 x = mapped(partial(numbers.cast, dtype=dtype), x)
             found[position] = x
         return found
+
+    def refuse_totals(self, variables: Sequence[Var | None]) -> None:
+        """Raise if any is a result of the whole batch, of which an item has only its share."""
+        for root in map(self.layouts.root_of, filter(None, variables)):
+            value = self.values.get(root)
+            if isinstance(value, Value) and storage.has_partials(value.block):
+                raise (Barrier if root in self._outer else Unfusable)(ir.NEEDS_TOTAL)
 
     def fetch(self, var: Var, axes: Axes, is_kept: bool = False) -> Any:
         """Return an array as a block over these axes or, if any is INDEXED, as a Strided."""
@@ -117,12 +129,14 @@ class Fusion:
             array: Any = Strided(self._inputs[root].read, view.offset, view.strides)
         elif isinstance(value, Scatter) or (is_outer and storage.has_partials(value.block)):
             raise Barrier("it needs a result of the whole batch")
-        elif (
-            not (is_kept or INDEXED in axes) and (block := value.directly(view, ranges)) is not None
-        ):
-            return block
-        elif (array := value.through_scratch(view, ranges)) is None:
-            raise (Barrier if is_outer else Unfusable)("its items depend on one another")
+        else:
+            if self.graph.lane and self.graph.lane in ranges:
+                self.refuse_totals([var])
+            is_kept = is_kept or INDEXED in axes or value.is_costly_in(self.loop_depth)
+            if not is_kept and (block := value.directly(view, ranges)) is not None:
+                return block
+            if (array := value.through_scratch(view, ranges)) is None:
+                raise (Barrier if is_outer else Unfusable)("its items depend on one another")
         return array if INDEXED in axes else storage.read_block(array, view.shape, ranges)
 
     def close(self, outputs: Sequence[Var]) -> Kernel:
@@ -141,9 +155,13 @@ class Fusion:
         wide = wider(dtype) if is_inexact(dtype) else dtype  # so that long sums do not drift
         if isinstance(value, Scatter):
             memory = Memory.new(wide, math.prod(shape), var=var, combine="add")
-            additions = ((terms, at, numbers.cast(x, wide)) for terms, at, x in value.additions)
-            return memory, [s for each in additions for s in memory.write(*each, value.ranges)]
-        (combine,) = {p.arg for x in value.block.flat for p in x.parts if p.op == "partial"}
+            is_shared = self.graph.lane and self.graph.lane not in value.ranges
+            stores = []
+            for terms, offset, x in value.additions:
+                term = numbers.cast(_contribution(x, "add") if is_shared else x, wide)
+                stores += memory.write(terms, offset, term, value.ranges)
+            return memory, stores
+        (combine,) = storage.combines_of(value.block)
         memory = Memory.new(wide, math.prod(shape), var=var, combine=combine)
         block = mapped(lambda x: numbers.cast(_contribution(x, combine), wide), value.block)
         return memory, memory.write_block(block, shape, value.ranges)

@@ -15,6 +15,7 @@ from phi.core.dtypes import DType
 
 BOOL, INDEX, DOUBLE = np.dtype(bool), np.dtype("int64"), np.dtype("float64")
 NOTHING: frozenset[Any] = frozenset()
+NEEDS_TOTAL = "each step needs a result of the whole batch"
 
 
 class Unfusable(Exception):
@@ -124,6 +125,7 @@ class Graph:
         self.active: Node | None = None  # the items that take the current branch
         self.steps: tuple[Range, ...] = ()  # the ranges of the scans that are open
         self.checks: list[Node] = []
+        self.level = 0  # the highest of any node
 
     def node(
         self,
@@ -152,6 +154,7 @@ class Graph:
             node.free, node.varies = free, varies
         if level is not None:
             node.level = level
+            self.level = max(self.level, level)
         return node
 
     @contextmanager
@@ -235,7 +238,7 @@ def assuming(is_sound: Node, x: Any) -> Any:
 def check(is_sound: Node) -> None:
     """Make the kernel give up where something does not hold, even if no result is used."""
     if is_sound.op == "partial":
-        raise Unfusable(_NEEDS_TOTAL)
+        raise Unfusable(NEEDS_TOTAL)
     active = graph().active
     graph().checks.append(is_sound if active is None else is_sound | ~active)
 
@@ -254,12 +257,9 @@ def share_of(x: Node) -> Node:
     """Return each item's share of a sum. Of any other number, the first item gets all."""
     lane = graph().lane
     if lane is None or (x.op == "partial" and x.arg != "add"):
-        raise Unfusable(_NEEDS_TOTAL)
+        raise Unfusable(NEEDS_TOTAL)
     share: Node = x.args[0] if x.op == "partial" else select(lane.index.eq(0), x, 0)
     return share
-
-
-_NEEDS_TOTAL = "each step needs a result of the whole batch"
 
 
 def _over_partials(op: str, args: tuple[Node, ...], dtype: DType) -> Node:
@@ -276,7 +276,7 @@ def _over_partials(op: str, args: tuple[Node, ...], dtype: DType) -> Node:
     is_plain = last.op == "constant" and 0 < abs(last.arg) < math.inf
     if op in ("mul", "div") and last.op != "partial" and (is_plain or graph().is_relaxed):
         return partial(apply(op, share_of(first), last))
-    raise Unfusable(_NEEDS_TOTAL)
+    raise Unfusable(NEEDS_TOTAL)
 
 
 # Each rule returns something simpler, or None. Unless it is relaxed, that has the very same bits.

@@ -172,12 +172,9 @@ def all_of(checks: Iterable[Node], outer: Iterable[Any]) -> list[Node]:
     """Join checks, and reduce them along the ranges that are not among the `outer` ones."""
     joined: dict[Any, Node] = {}
     outer = {*outer, graph().lane}
-    order = {x.arg: x.serial for x in graph().nodes.values() if x.op == "index"}
     for x in dict.fromkeys(checks):
-        inner = sorted(
-            (r for r in x.free - outer if r.__class__ is Range), key=lambda r: order.get(r, 0)
-        )
-        x = reduce("and", x, inner)
+        inner = (r for r in x.free - outer if isinstance(r, Range))
+        x = reduce("and", x, sorted(inner, key=lambda r: r.index.serial))
         joined[x.free] = joined[x.free] & x if x.free in joined else x
     return [x for x in joined.values() if not x.equals(True)]
 

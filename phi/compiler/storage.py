@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -80,9 +79,19 @@ def read_block(array: Strided, shape: Sequence[int], ranges: Ranges) -> Block:
     return block
 
 
+def combines_of(block: Block) -> set[str]:
+    """Return the kinds of reduction over the whole batch that a block holds."""
+    return {part.arg for x in block.flat for part in x.parts if part.op == "partial"}
+
+
 def has_partials(block: Block) -> bool:
     """Tell whether a block holds results of the whole batch."""
-    return any(part.op == "partial" for x in block.flat for part in x.parts)
+    return bool(combines_of(block))
+
+
+def computed_along(block: Block, ranges: set[Any]) -> list[Node]:
+    """List the numbers that vary along any of some ranges, and take more than a load."""
+    return [p for x in block.flat for p in x.parts if p.op != "load" and ranges & p.varies]
 
 
 def level_of(block: Block) -> int:
@@ -109,22 +118,34 @@ def of_one_item(shape: Sequence[int], ranges: Ranges) -> tuple[tuple[int, ...], 
 
 @dataclass(eq=False)
 class Value:
-    """An array that the kernel computes."""
+    """An array that the kernel computes, within `depth` loops."""
 
     block: Block
     shape: tuple[int, ...]
     ranges: Ranges
+    depth: int = 0
+    spilled: Memory | None = None  # an item's own part, in C order
 
-    def _matches(self, view: View, ranges: Ranges) -> tuple[set[Any], set[Any]]:
-        """Return where the ranges run in this array, and where they run in a use of it."""
-        own = zip(self.ranges, c_strides(self.shape), strict=True)
-        used = zip(ranges, view.strides, view.shape, strict=True)
-        return {(r, s) for r, s in own if r}, {(r, s) for r, s, n in used if r and s and n > 1}
+    def _follows(self, r: Range, view: View, ranges: Ranges) -> bool:
+        """Tell whether a view, at each position of a range, has elements of that position only."""
+        stride = c_strides(self.shape)[self.ranges.index(r)]
+        start = view.offset % (stride * r.size)
+        lowest = highest = start
+        for other, size, step in zip(ranges, view.shape, view.strides, strict=True):
+            if other is not r:
+                reach = ((start + step) % (stride * r.size) - start) * (size - 1)
+                lowest, highest = lowest + min(reach, 0), highest + max(reach, 0)
+        is_along = r in ranges and (r.size == 1 or view.strides[ranges.index(r)] == stride)
+        return is_along and lowest >= 0 and highest < stride
 
     def directly(self, view: View, ranges: Ranges) -> Block | None:
         """Return a view's block, if it needs no element at another position of a range."""
-        own, used = self._matches(view, ranges)
-        if own != used:
+        moving = (
+            r for r, n, s in zip(ranges, view.shape, view.strides, strict=True) if s and n > 1
+        )
+        if any(r and r not in self.ranges for r in moving) or not all(
+            self._follows(r, view, ranges) for r in self.ranges if r
+        ):
             return None
         block = empty_block(view.shape, ranges)
         if not block.ndim:
@@ -136,8 +157,8 @@ class Value:
 
     def through_scratch(self, view: View, ranges: Ranges) -> Strided | None:
         """Return a view of the item's own part, in scratch; or None if it needs other items'."""
-        lane, (own, used) = ir.graph().lane, self._matches(view, ranges)
-        if any(r is lane for r, _ in own - used):
+        lane = ir.graph().lane
+        if lane and lane in self.ranges and not self._follows(lane, view, ranges):
             return None
         strides = c_strides(of_one_item(self.shape, self.ranges)[0])
         kept = [0 if r and r is lane else s for r, s in zip(self.ranges, strides, strict=True)]
@@ -147,12 +168,18 @@ class Value:
 
         start, pairs = place(view.offset), zip(view.shape, view.strides, strict=True)
         steps = tuple(place(view.offset + stride) - start if n > 1 else 0 for n, stride in pairs)
-        return Strided(self._spilled.read, start, steps)
+        return Strided(self._in_scratch().read, start, steps)
 
-    @cached_property
-    def _spilled(self) -> Memory:
-        shape, ranges = of_one_item(self.shape, self.ranges)
-        memory = Memory.new(self.block.flat[0].dtype, math.prod(shape))
-        memory.holds_shares = has_partials(self.block)
-        memory.writer = loops.fill(memory.write_block(self.block, shape, ranges))
-        return memory
+    def _in_scratch(self) -> Memory:
+        if self.spilled is None:
+            shape, ranges = of_one_item(self.shape, self.ranges)
+            memory = Memory.new(self.block.flat[0].dtype, math.prod(shape))
+            memory.holds_shares = has_partials(self.block)
+            memory.writer = loops.fill(memory.write_block(self.block, shape, ranges))
+            self.spilled = memory
+        return self.spilled
+
+    def is_costly_in(self, depth: int) -> bool:
+        """Tell whether a use within that many loops would compute a long axis at every step."""
+        inner = set(of_one_item(self.shape, self.ranges)[1]) - {None}
+        return self.depth < depth and bool(computed_along(self.block, inner))
