@@ -6,6 +6,7 @@ This only chooses. Where two equations disagree about an array, it passes throug
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -123,9 +124,11 @@ class Layouts:
     def __init__(self, program: Program, views: Views, longest: int) -> None:
         self._views, self._longest = views, longest
         self._defined: dict[Var, Axes] = {}
+        self._readers: dict[Hashable, list[Axis]] = defaultdict(list)  # of an axis in memory
         self._found: dict[int, Layout | str] = {}
         self.aliases: dict[Var, Var] = {}  # a body's inputs that are arrays from outside
         self.top = list(filter(None, [self._add(equation, ()) for equation in program.equations]))
+        self._join_readers()
         self._choose_ranges()
 
     def __getitem__(self, equation: Equation) -> Layout | str:
@@ -243,6 +246,9 @@ class Layouts:
         """Join each axis of a use with the axis of the root that it is, and unroll the others."""
         view, root = self._views[var], self.root_of(var)
         if root not in self._defined:
+            for axis, size, stride in zip(axes, view.shape, view.strides, strict=True):
+                if axis is not INDEXED and size > self._longest and stride:
+                    self._readers[root, size, stride].append(axis)
             return
         places = zip(root.meta.shape, c_strides(root.meta.shape), strict=True)
         defined = {p: a for p, a in zip(places, self._defined[root], strict=True) if p[0] > 1}
@@ -252,6 +258,13 @@ class Layouts:
                 axis.join(match) if match else axis.unroll()
         for axis in defined.values():
             axis.unroll()
+
+    def _join_readers(self) -> None:
+        """Let the loops that read one long axis be one, where nothing has kept them apart."""
+        for axes in self._readers.values():
+            loops = [axis for axis in axes if axis.find().is_loop and not axis.find().is_sequential]
+            for axis in loops[1:]:
+                axis.join(loops[0])
 
     def _all(self, layouts: Sequence[Layout]) -> Iterator[Layout]:
         for layout in layouts:
