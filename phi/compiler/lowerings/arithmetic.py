@@ -97,7 +97,7 @@ def _shift(name: str) -> elementwise:
 
 def _cast_number(x: Scalar, dtype: DType) -> Scalar:
     result = numbers.cast(x, dtype)
-    if x.dtype.kind == "i" and dtype.kind in "iu":
+    if x.dtype.kind in "iu" and dtype.kind in "iu":
         ir.check(ir.convert(result, x.dtype).eq(x) & ((x < 0) ^ (result >= 0)))
     return result
 
