@@ -42,9 +42,10 @@ def main(
     plot: Annotated[Path | None, typer.Option(help="Draw the patterns into this image.")] = None,
 ) -> None:
     """Start from antennas half a wavelength apart, and move them."""
+    evaluate = phi.jit(phi.value_and_grad(mismatch))
 
     def objective(guess: Any) -> tuple[float, Any]:
-        value, gradient = phi.value_and_grad(mismatch)(phi.tensor(guess, device=device))
+        value, gradient = evaluate(phi.tensor(guess, device=device))
         return float(value), phi.tensor(gradient).numpy()
 
     start = 0.5 * (np.arange(ANTENNAS) - (ANTENNAS - 1) / 2)

@@ -41,11 +41,10 @@ def main(
     t = phi.tensor(np.sort(rng.uniform(0, 30, 200)), device=device)
     truth = phi.tensor(np.log(list(TRUTH.values())), device=device)
     y = factor_of(truth, t) @ phi.tensor(rng.normal(size=len(t)), device=device)
+    evaluate = phi.jit(phi.value_and_grad(negative_log_likelihood))
 
     def objective(guess: Any) -> tuple[float, Any]:
-        value, gradient = phi.value_and_grad(negative_log_likelihood)(
-            phi.tensor(guess, device=device), t, y
-        )
+        value, gradient = evaluate(phi.tensor(guess, device=device), t, y)
         return float(value), phi.tensor(gradient).numpy()
 
     fit = minimize(objective, np.zeros(3), jac=True, method="L-BFGS-B", bounds=[(-4, 3)] * 3)

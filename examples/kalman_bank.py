@@ -42,9 +42,9 @@ def negative_log_likelihood(log_noise: Any, observations: Any) -> Any:
         phi.diag(variances[[0, 0, 1, 1]]),
         phi.tensor(MOTION, device=observations.device),
     )
-    mean, covariance = phi.zeros((4, 1), like=motion), phi.eye(4, like=motion)
-    total = 0.0
-    for observed in observations:
+
+    def step(state: Any, observed: Any) -> Any:
+        mean, covariance = state
         mean, covariance = motion @ mean, motion @ covariance @ motion.T + process
         # A missing coordinate has no residual, no link to the state and unit variance, so it
         # adds nothing to the update or to the likelihood.
@@ -55,11 +55,13 @@ def negative_log_likelihood(log_noise: Any, observations: Any) -> Any:
         factor = phi.cholesky(link[..., :2] * seen[..., None, :] + sensor)
         solved = phi.cholesky_solve(phi.concat([residual, link], -1), factor)
         change = link.mT @ solved
-        mean, covariance = mean + change[..., :1], covariance - change[..., 1:]
-        total += (
-            0.5 * (residual * solved[..., :1]).sum() + phi.log(factor.diagonal(0, -2, -1)).sum()
-        )
-    return total / (observations.size // 2)
+        misfit = (residual * solved[..., :1]).sum((-2, -1))
+        cost = 0.5 * misfit + phi.log(factor.diagonal(0, -2, -1)).sum(-1)
+        return (mean + change[..., :1], covariance - change[..., 1:]), cost
+
+    # All the filters start alike, and scan gives each a state of its own.
+    start = phi.zeros((4, 1), like=motion), phi.eye(4, like=motion)
+    return phi.scan(step, start, observations)[1].mean()
 
 
 def main(
@@ -68,8 +70,9 @@ def main(
 ) -> None:
     """Simulate the bank, and recover the four noise levels."""
     observations = phi.tensor(simulate(filters), device=device)
-    # On a GPU, all the small kernels of an evaluation are launched as one graph.
-    evaluate = phi.capture(phi.value_and_grad(negative_log_likelihood))
+    # The CPU compiles the loop and its gradient. A GPU launches their kernels as one graph.
+    speed_up = phi.jit if device == "cpu" else phi.capture
+    evaluate = speed_up(phi.value_and_grad(negative_log_likelihood))
 
     def objective(guess: Any) -> tuple[float, Any]:
         value, gradient = evaluate(phi.tensor(guess, device=device), observations)

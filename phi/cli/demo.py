@@ -1,7 +1,8 @@
-"""`phi demo`: an op from YAML, then a Gaussian process fitted by gradient."""
+"""`phi demo`: an op from YAML, a Gaussian process fitted by gradient, and a compiled loop."""
 
 from __future__ import annotations
 
+import timeit
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _TRUTH = {"length scale": 0.7, "signal": 1.5, "noise": 0.2}
 _CURVES, _POINTS = 300, 24
+_FILTERS, _STEPS = 2_000, 50
 
 
 def demo(
@@ -25,13 +27,14 @@ def demo(
         typer.Option(help="Where to fit: cpu or gpu. By default the GPU if there is one."),
     ] = None,
 ) -> None:
-    """Load an op from YAML, then fit a Gaussian process with value_and_grad."""
+    """Load an op from YAML, fit a Gaussian process, and compile a bank of Kalman filters."""
     from rich.console import Console
 
     device = str(parse_device(device)) if device else _best_device()
     console = Console(highlight=False, markup=False, soft_wrap=True)
     _show_op(console)
     _fit(console, device)
+    _show_jit(console)
 
 
 def _best_device() -> str:
@@ -104,3 +107,34 @@ def _fit(console: Console, device: str) -> None:
     for (name, true), fitted in zip(_TRUTH.items(), np.exp(fit.x), strict=True):
         table.add_row(name, f"{true:.3f}", f"{fitted:.3f}")
     console.print(table)
+
+
+def _filter_cost(noise: Any, tracks: Any) -> Any:
+    """Each filter follows a position and a velocity in the plane, and sees only the position."""
+    motion = np.eye(4) + np.eye(4, k=2)
+
+    def step(state: Any, seen: Any) -> Any:
+        mean, covariance = motion @ state[0], motion @ state[1] @ motion.T + noise[0] * np.eye(4)
+        factor = phi.cholesky(covariance[:2, :2] + noise[1] * np.eye(2))
+        gain = phi.triangular_solve(factor, covariance[:2], upper=False).T
+        surprise = phi.triangular_solve(factor, seen - mean[:2], upper=False)
+        cost = 0.5 * surprise @ surprise + phi.log(factor.diagonal()).sum()
+        return (mean + gain @ surprise, covariance - gain @ gain.T), cost
+
+    return phi.vmap(lambda track: phi.scan(step, (np.zeros(4), np.eye(4)), track)[1])(tracks).mean()
+
+
+def _show_jit(console: Console) -> None:
+    console.rule(f"4. phi.jit on the CPU: {_FILTERS:,} Kalman filters of {_STEPS} steps")
+    tracks = np.random.default_rng(2).normal(size=(_FILTERS, _STEPS, 2)).cumsum(1)
+    noise, plain = np.array([0.1, 0.5]), phi.value_and_grad(_filter_cost)
+    compiled = phi.jit(plain)
+    first = timeit.timeit(lambda: compiled(noise, tracks), number=1)
+    console.print(compiled.explain(noise, tracks))
+    error = np.abs(compiled(noise, tracks)[1] / plain(noise, tracks)[1] - 1).max()
+    slow = min(timeit.repeat(lambda: plain(noise, tracks), number=1, repeat=2))
+    fast = min(timeit.repeat(lambda: compiled(noise, tracks), number=1, repeat=5))
+    console.print(f"\nvalue and gradient, plain call:   {slow * 1e3:7.1f} ms")
+    console.print(f"value and gradient, with phi.jit: {fast * 1e3:7.1f} ms", end=", ")
+    console.print(f"{slow / fast:.0f} times as fast")
+    console.print(f"the first call took {first:.1f} s, and the gradients differ by {error:.0e}")

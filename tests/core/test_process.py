@@ -24,6 +24,7 @@ def test_imports_are_paid_for_only_when_needed():
 def test_the_demo_recovers_the_parameters(backend):
     output = output_of("-m", "phi", "demo", "--device", backend.name)
     assert "solve_sylvester" in output
+    assert re.search(r"(?s)fused kernel.*plain call: +[\d.]+ ms.*phi.jit: +[\d.]+ ms", output)
     assert {"cpu": "chosen   cholesky_interleaved", "gpu": "chosen   cholesky_small"}[
         backend.name
     ] in output
