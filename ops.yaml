@@ -841,6 +841,7 @@
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:pinv"}]
   backward: pinv_grad
   samples: {x: well_conditioned, rcond: [None, 1e-4]}
+  lower: phi.compiler.lowerings.spectral:pinv
 
 - backward_op: pinv_grad
   doc: It is Golub and Pereyra's formula, which does not differentiate the SVD.
@@ -875,6 +876,7 @@
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:lstsq"}]
   backward: lstsq_grad
   samples: {x: well_conditioned, rcond: [None, 1e-4]}
+  lower: phi.compiler.lowerings.spectral:lstsq
 
 - backward_op: lstsq_grad
   doc: It follows from that of `pinv`, so it holds at repeated singular values and at low rank.
@@ -935,6 +937,7 @@
   kernel:
     dtypes: *inexact
     impls: [{backend: any, call: "phi.backends.common.scaling:matrix_exp_squarings"}]
+  lower: phi.compiler.lowerings.scaling:matrix_exp_squarings
 
 - op: balancing_exponents
   doc: Find the powers of two to divide by, for each running product to have a size of about 1.
@@ -945,6 +948,7 @@
   kernel:
     dtypes: [half, floating, complex]
     impls: [{backend: any, call: "phi.backends.common.scaling:balancing_exponents"}]
+  lower: phi.compiler.lowerings.scaling:balancing_exponents
 
 - op: times_power_of_two
   doc: Multiply by `2**exponent` exactly, even where that power itself is out of range.
@@ -959,7 +963,7 @@
   backward:
     x_grad: times_power_of_two(out_grad, exponent)
   samples: {exponent: "between(-2, 2)"}
-  lower: phi.compiler.lowerings.arithmetic:times_power_of_two
+  lower: phi.compiler.lowerings.scaling:times_power_of_two
 
 - family: products
   doc: Norms and products of arrays. They are written in other ops, and get their gradients from those.
@@ -1675,6 +1679,7 @@
   backward:
     x_grad: out_grad * polygamma(x, n + 1)
   samples: {x: "between(1, 3)", n: [0, 1, 2]}
+  lower: phi.compiler.lowerings.functions:polygamma
 
 - op: abs
   doc: |
@@ -1731,6 +1736,7 @@
   view: (v -> out)
   infer_meta: {shape: "(...), (...), (...), (...) -> (...)"}
   invoke: phi.rules.kinks:at_kink
+  lower: phi.compiler.lowerings.shapes:expand
 
 - op: kink_gradient
   doc: Return `v`, a gradient or a tangent of `x`, whose own derivative is unknown at `mask`.
@@ -2418,6 +2424,7 @@
     x_grad: cumprod_curvature(x, weights, out_grad if transposed else conj(v))
     v_grad: cumprod_derivative(conj(x), out_grad, not transposed)
   samples: {x: (5), v: "(2, 5)"}
+  lower: phi.compiler.lowerings.scaling:cumprod_derivative
 
 - op: cumprod_curvature
   doc: Pull `v` back to `x` through `cumprod_derivative(x, weights, True)`.
@@ -2504,6 +2511,7 @@
   backward:
     ranks: argsort(argsort(x, axis), axis)
     x_grad: reshape(take_along_axis(out_grad, ranks, axis), x.shape)
+  lower: phi.compiler.lowerings.sorting:sort
 
 - op: argsort
   doc: Find the order that sorts an array. Tied elements keep their order.
@@ -2513,6 +2521,7 @@
   <<: *sorting
   infer_meta: {func: argsort}
   kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:argsort"}]}
+  lower: phi.compiler.lowerings.sorting:argsort
 
 - family: shape
   doc: These rearrange elements. Given a plain array, those that can return a view of it.

@@ -160,6 +160,29 @@ class elementwise(per_item):
         super().__init__(either, may_fail=may_fail)
 
 
+class AlongAxis(Lowering):
+    """An op that maps each row along its `axis` to one as long. An axis of None flattens."""
+
+    def of_row(self, call: Call, row: Block) -> Sequence[Scalar]:
+        """Return the result for one row."""
+        raise NotImplementedError
+
+    def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
+        return call.op.function(inputs[0].ravel(), 0) if call.attributes["axis"] is None else None
+
+    def labels(self, equation: Equation) -> Labels:
+        labels: list[Hashable] = list(range(equation.step.inputs[0].ndim))
+        labels[equation.step.attributes["axis"]] = UNROLLED
+        return Labels([labels], [labels])
+
+    def lower(self, site: Site) -> Sequence[Any]:
+        axis = site.call.attributes["axis"]
+        rows = np.moveaxis(site.operands[0], axis, -1).copy()
+        for index in np.ndindex(rows.shape[:-1]):
+            rows[index] = self.of_row(site.call, rows[index])
+        return [np.moveaxis(rows, -1, axis)]
+
+
 def extents(shape: Sequence[int], ranges: Ranges) -> tuple[int, ...]:
     """Return the shape of an array's block."""
     return tuple(1 if r else size for size, r in zip(shape, ranges, strict=True))

@@ -136,6 +136,11 @@ def is_finite(x: Scalar) -> Any:
     return every(abs(part) < math.inf for part in x.parts)
 
 
+def is_infinite(x: Scalar) -> Any:
+    """Tell whether any part is infinite."""
+    return ~every(~abs(part).eq(math.inf) for part in x.parts if part.dtype.kind == "f")
+
+
 def every(conditions: Iterable[Node]) -> Node:
     """Tell whether all hold."""
     return reduce(Node.__and__, conditions, ir.constant(True, ir.BOOL))

@@ -2413,6 +2413,7 @@ _op_polygamma = _rt.Op(
     infer=_infer_polygamma,
     shapes=_shapes_polygamma,
     backward=_rt.Backward(_backward_polygamma, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.functions:polygamma", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("between", bounds=(1.0, 3.0))}, {"n": (0, 1, 2)}),
 )
 
@@ -2627,6 +2628,7 @@ _op_at_kink = _rt.Op(
     shapes=_shapes_at_kink,
     composite=_compose_at_kink,
     returns_views=True,
+    lowering=_rt.Reference("phi.compiler.lowerings.shapes:expand", _PLACE),
     is_public=False,
     testing=_rt.Testing({"mask": _rt.Sample("between", bounds=(0.0, 0.0))}, {}),
 )

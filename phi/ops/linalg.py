@@ -2201,6 +2201,7 @@ _op_pinv = _rt.Op(
     infer=_infer_pinv,
     shapes=_shapes_pinv,
     backward=_rt.Backward(_backward_pinv, saves={"x": (0, 1)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.spectral:pinv", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {"rcond": (None, 0.0001)}),
 )
 
@@ -2383,6 +2384,7 @@ _op_lstsq = _rt.Op(
         saves={"x": (0, 1, 2), "y": (0, 1, 2)},
         optional=(0, 1, 2, 3),
     ),
+    lowering=_rt.Reference("phi.compiler.lowerings.spectral:lstsq", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {"rcond": (None, 0.0001)}),
 )
 
@@ -2707,6 +2709,7 @@ _op_matrix_exp_squarings = _rt.Op(
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_matrix_exp_squarings,
     shapes=_shapes_matrix_exp_squarings,
+    lowering=_rt.Reference("phi.compiler.lowerings.scaling:matrix_exp_squarings", _PLACE),
     is_public=False,
     testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
 )
@@ -2748,6 +2751,7 @@ _op_balancing_exponents = _rt.Op(
     dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
     infer=_infer_balancing_exponents,
     shapes=_shapes_balancing_exponents,
+    lowering=_rt.Reference("phi.compiler.lowerings.scaling:balancing_exponents", _PLACE),
     is_public=False,
 )
 
@@ -2804,7 +2808,7 @@ _op_times_power_of_two = _rt.Op(
     infer=_infer_times_power_of_two,
     shapes=_shapes_times_power_of_two,
     backward=_rt.Backward(_backward_times_power_of_two, saves={"x": (1,)}),
-    lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:times_power_of_two", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.scaling:times_power_of_two", _PLACE),
     is_public=False,
     testing=_rt.Testing({"exponent": _rt.Sample("between", bounds=(-2.0, 2.0))}, {}),
 )

@@ -813,6 +813,7 @@ _op_cumprod_derivative = _rt.Op(
     infer=_infer_cumprod_derivative,
     shapes=_shapes_cumprod_derivative,
     backward=_rt.Backward(_backward_cumprod_derivative, saves={"x": (0, 1), "v": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.scaling:cumprod_derivative", _PLACE),
     is_public=False,
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((5,),)), "v": _rt.Sample("any", shapes=((2, 5),))},
@@ -1136,6 +1137,7 @@ _op_sort = _rt.Op(
     infer=_infer_sort,
     backward=_rt.Backward(_backward_sort, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.sorting:sort", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (-1, 0, None)}),
 )
 
@@ -1173,6 +1175,7 @@ _op_argsort = _rt.Op(
     dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
     infer=_infer_argsort,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
+    lowering=_rt.Reference("phi.compiler.lowerings.sorting:argsort", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (-1, 0, None)}),
 )
 

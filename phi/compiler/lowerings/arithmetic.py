@@ -13,7 +13,7 @@ from phi.compiler import elementary, ir, numbers
 from phi.compiler.ir import BOOL, Node, select
 from phi.compiler.loops import combined
 from phi.compiler.lowering import elementwise, rewrite
-from phi.compiler.numbers import Complex, Scalar, every, is_finite
+from phi.compiler.numbers import Complex, Scalar, is_finite
 from phi.core.dtypes import DType
 
 
@@ -108,13 +108,6 @@ def _kink_nan(v: Scalar, x: Scalar, mask: Node) -> Any:
     )
 
 
-def _times_power_of_two(x: Scalar, exponent: Node) -> Scalar:
-    real = x.real.dtype
-    reach = 2 * (np.finfo(real).maxexp - 2)
-    k = ir.convert(ir.assuming(abs(exponent) <= reach, exponent), np.dtype(f"i{real.itemsize}"))
-    return numbers.from_parts(elementary.scaled(part, k) for part in x.parts)
-
-
 add = elementwise(lambda x, y: combined("add", x, y))
 subtract = elementwise(operator.sub)
 multiply = elementwise(lambda x, y: combined("mul", x, y))
@@ -132,7 +125,6 @@ floor_divide = elementwise(lambda x, y: _divmod(x, y)[0])
 remainder = elementwise(lambda x, y: _divmod(x, y)[1])
 maximum = elementwise(lambda x, y: combined("max", x, y), None)
 minimum = elementwise(lambda x, y: combined("min", x, y), None)
-times_power_of_two = elementwise(_times_power_of_two)
 
 real = elementwise(lambda x: x.real)
 imag = elementwise(lambda x: x.imag)
@@ -158,6 +150,6 @@ logical_or = elementwise(lambda x, y: _truth(x) | _truth(y))
 logical_xor = elementwise(lambda x, y: _truth(x) ^ _truth(y))
 logical_not = elementwise(lambda x: ~_truth(x))
 isnan = elementwise(_is_nan)
-isinf = elementwise(lambda x: ~every(~abs(p).eq(math.inf) for p in x.parts if _is_float(x)))
+isinf = elementwise(numbers.is_infinite)
 isfinite = elementwise(is_finite)
 signbit = elementwise(lambda x: (elementary.bits_of(x) if _is_float(x) else x) < 0)

@@ -16,7 +16,7 @@ import numpy as np
 from phi.compiler import elementary, ir, numbers
 from phi.compiler.ir import Node, select
 from phi.compiler.lowering import Block, mapped, per_item
-from phi.compiler.numbers import Scalar, dot, every, size, squared
+from phi.compiler.numbers import Scalar, dot, every, is_finite, size, squared
 from phi.core.dtypes import epsilon, wider
 
 _LOST = 0.75  # a pivot that has lost this share of its digits may be zero to LAPACK
@@ -105,6 +105,8 @@ def _substituted(a: Block, b: Block, upper: bool, is_unit: bool = False) -> Bloc
         scale = 1 if is_unit else _inverse_of(a[i, i])
         for k in range(b.shape[1]):
             out[i, k] = _less_products(b[i, k], a[i, :i], out[:i, k]) * scale
+    if out[0, 0].parts[1:]:  # how half a NaN spreads depends on the way of multiplying
+        ir.check(every(is_finite(x) | ~(x.real.eq(x.real) | x.imag.eq(x.imag)) for x in out.flat))
     return out
 
 
@@ -159,6 +161,7 @@ def _lu(x: Block, pivot: bool = True) -> tuple[Block, Swaps]:
 @algorithm(largest=12)
 def lu(x: Block, pivot: bool) -> Any:
     factors, swaps = _lu(x, pivot)
+    ir.check(is_finite(sum(map(size, factors.flat))))
     pivots = [ir.constant(j + 1, _INT32) for j in range(min(x.shape))]
     for j, i, is_chosen in swaps:
         pivots[j] = select(is_chosen, i + 1, pivots[j])
@@ -225,7 +228,7 @@ def cofactor(x: Block) -> Block:
     else:
         down, up = np.roll(x, -1, 0), np.roll(x, 1, 0)
         out = np.roll(down, -1, 1) * np.roll(up, 1, 1) - np.roll(down, 1, 1) * np.roll(up, -1, 1)
-    ir.check(numbers.is_finite(sum(map(size, [*x.flat, *out.flat]))))
+    ir.check(is_finite(sum(map(size, [*x.flat, *out.flat]))))
     return out
 
 
@@ -239,13 +242,15 @@ def _reflect(a: Block, v: Block, tau: Scalar) -> None:
 
 def _householder(x: Block) -> tuple[Block, list[tuple[Block, Scalar]]]:
     """Return R, and each reflection's vector and scale, with LAPACK's signs."""
-    r, reflections = x.copy(), []
+    r, reflections, noise = x.copy(), [], 4 * len(x) * epsilon(x[0, 0].dtype)
     ir.check(is_ordinary(sum(map(size, x.flat)), 2))
     for j in range(min(x.shape)):
         column, alpha = r[j:, j].copy(), r[j, j]
         total = sum(map(squared, column))
         is_done = sum(map(size, column[1:]), abs(alpha.imag)).eq(0)
         ir.check(is_ordinary(total) | is_done)
+        # What is left of a dependent column is noise, which would decide the rest of Q and R.
+        ir.check(total >= sum(map(squared, r[:j, j]), total.like(0)) * noise**2)
         beta = -numbers.copysign(numbers.sqrt(total), alpha.real)
         scale = select(is_done, 0, _inverse_of(select(is_done, 1, alpha - beta)))
         v, tau = mapped(scale.__mul__, column), select(is_done, 0, (beta - alpha) / beta)

@@ -6,6 +6,8 @@ The complex ones assume finite input, and leave the rest to NumPy's many special
 from __future__ import annotations
 
 import math
+import operator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -17,7 +19,10 @@ from phi.compiler.loops import combined
 from phi.compiler.lowering import elementwise
 from phi.compiler.numbers import Complex, Scalar, is_finite
 
-_MAX_MULTIPLIED = 8  # the largest constant power that is taken by multiplying
+_MULTIPLIED = range(9)  # the constant powers that are taken by multiplying
+_POWER_BITS = 6  # a larger power of an integer overflows, unless that is 0, 1 or -1
+_MAX_POLYGAMMA, _POLYGAMMA_STEPS = 3, 12
+_BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510)
 
 
 def _real(function: Any) -> elementwise:
@@ -53,24 +58,104 @@ def _complex_log(z: Complex) -> Any:
     return ir.assuming(_is_moderate(z), Complex(real, elementary.atan2(z.imag, z.real)))
 
 
+def _complex_sinh(z: Complex) -> Any:
+    sine, cosine = elementary.sin_cos(z.imag)
+    return _if_finite(Complex(elementary.sinh(z.real) * cosine, elementary.cosh(z.real) * sine))
+
+
+def _complex_cosh(z: Complex) -> Any:
+    sine, cosine = elementary.sin_cos(z.imag)
+    return _if_finite(Complex(elementary.cosh(z.real) * cosine, elementary.sinh(z.real) * sine))
+
+
+def _complex_tanh(z: Complex) -> Any:
+    sine, cosine = elementary.sin_cos(z.imag)
+    sinh, cosh = elementary.sinh(z.real), elementary.cosh(z.real)
+    divisor = _if_finite(sinh * sinh + cosine * cosine)
+    return _if_finite(Complex(sinh * cosh, sine * cosine) / divisor)
+
+
+def _turned(odd: Callable[[Complex], Any]) -> Callable[[Complex], Complex]:
+    """Make sin of sinh, or tan of tanh: swap the parts of both the argument and the result."""
+
+    def turned(z: Complex) -> Complex:
+        return Complex(*odd(Complex(z.imag, z.real)).parts[::-1])
+
+    return turned
+
+
+def _if_finite(x: Scalar) -> Scalar:
+    return ir.assuming(is_finite(x), x)
+
+
 def _multiplied(x: Scalar, count: int) -> Scalar:
-    if count < 2:
-        return x if count else x.like(1)
-    half = _multiplied(x, count // 2)
-    return half * half * x if count % 2 else half * half
+    """Square and multiply, in NumPy's order, which decides the signs of a complex result's zeros."""
+    if 0 < count < 4:
+        return x if count == 1 else x * _multiplied(x, count - 1)
+    result = x.like(1)
+    for bit in range(count.bit_length()):
+        result, x = result * x if count >> bit & 1 else result, x * x
+    return result
 
 
-def _pow(x: Scalar, y: Scalar) -> Scalar:
-    if all(part.op == "constant" for part in y.parts) and y.imag.equals(0):
-        power = float(y.real.arg)
-        if power.is_integer() and 0 <= power <= _MAX_MULTIPLIED:
-            result = _multiplied(x, int(power))
-            return ir.assuming(is_finite(result), result) if x.parts[1:] else result
-        if x.dtype.kind == "f" and power in (0.5, -1):
-            return numbers.sqrt(x) if power == 0.5 else 1 / x
+def _integer_pow(x: Node, y: Node) -> Any:
+    """A negative power is the kernel's to refuse."""
+    result = x.like(1)
+    for bit in range(_POWER_BITS):
+        result, x = select((y & (1 << bit)).eq(0), result, result * x), x * x
+    return ir.assuming((y >= 0) & (y < 1 << _POWER_BITS), result)
+
+
+def _constant_of(y: Scalar) -> float:
+    """Return the value of a real constant, and NaN for any other number."""
+    return float(y.real.arg) if y.real.op == "constant" and y.imag.equals(0) else math.nan
+
+
+def _pow(x: Node, y: Node) -> Any:
     if x.dtype.kind != "f":
-        raise ir.Unfusable("only small constant powers of integers and complex numbers are fused")
+        return _integer_pow(x, y)
+    if (power := _constant_of(y)) in _MULTIPLIED:
+        return _multiplied(x, int(power))
+    if power in (0.5, -1):
+        return numbers.sqrt(x) if power == 0.5 else 1 / x
     return elementary.power(x, y)
+
+
+def _complex_pow(z: Complex, y: Complex) -> Any:
+    if (power := _constant_of(y)) in _MULTIPLIED:
+        return _if_finite(select(z.eq(0), int(power == 0), _multiplied(z, int(power))))
+    if -power in _MULTIPLIED:
+        return _if_finite(1 / _if_finite(_multiplied(z, -int(power))))
+    wide, times = (numbers.cast(x, np.dtype("complex128")) for x in (z, y))
+    result = numbers.cast(_complex_exp(times * _complex_log(wide)), z.dtype)
+    # NumPy takes a whole power by multiplying, which shows in the parts that are zero.
+    is_whole = y.eq(ir.apply("floor", y.real))
+    has_zero = (z.real * z.imag).eq(0) | (result.real * result.imag).eq(0)
+    return ir.assuming(~(is_whole & has_zero) & _is_moderate(result), result)
+
+
+def _polygamma(x: Node, n: int) -> Any:
+    """For x > 0: step up by the recurrence, to where the asymptotic series is exact."""
+    if n > _MAX_POLYGAMMA:
+        raise ir.Unfusable(f"its order is over {_MAX_POLYGAMMA}")
+    wide, factorial = ir.convert(x, ir.DOUBLE), math.factorial
+    steps = [_multiplied(1 / (wide + k), n + 1) for k in range(_POLYGAMMA_STEPS + 1)]
+    inverse, series = 1 / (wide + _POLYGAMMA_STEPS), wide.like(0)
+    for k, bernoulli in reversed(list(enumerate(_BERNOULLI, 1))):
+        coefficient = bernoulli * factorial(2 * k + n - 1) / factorial(2 * k)
+        series = (series + coefficient) * (inverse * inverse)
+    if n:
+        rest = (series + factorial(n - 1)) * _multiplied(inverse, n)
+    else:
+        rest = series + elementary.log(inverse)
+    total = rest + sum(steps[-2::-1], steps[-1] / 2) * factorial(n)
+    return ir.assuming(~(x <= 0), ir.convert(total if n % 2 else -total, x.dtype))
+
+
+def _lgamma(x: Node) -> Any:
+    """At these, SciPy's differs from the C library's."""
+    is_unusual = x.eq(-math.inf) | ((abs(x) < np.finfo(x.dtype).tiny) & ~x.eq(0))
+    return ir.assuming(~is_unusual, elementary.from_library("lgamma", x))
 
 
 def _sigmoid(x: Node) -> Any:
@@ -85,23 +170,27 @@ def _logaddexp(x: Node, y: Node) -> Any:
 
 sqrt = elementwise(numbers.sqrt, _complex_sqrt)
 rsqrt = elementwise(lambda x: 1 / numbers.sqrt(x), lambda z: 1 / _complex_sqrt(z))
-pow_ = elementwise(_pow)
+pow_ = elementwise(_pow, _complex_pow)
 hypot = _real(numbers.hypot)
 exp = elementwise(elementary.exp, _complex_exp)
 log = elementwise(elementary.log, _complex_log)
 exp2, expm1 = _real(elementary.exp2), _real(elementary.expm1)
 log2, log1p = _real(elementary.log2), _real(elementary.log1p)
 sigmoid, logaddexp = _real(_sigmoid), _real(_logaddexp)
-sin = _real(lambda x: elementary.sin_cos(x)[0])
-cos = _real(lambda x: elementary.sin_cos(x)[1])
-tan = _real(lambda x: elementary.sin_cos(x)[0] / elementary.sin_cos(x)[1])
+sin = elementwise(lambda x: elementary.sin_cos(x)[0], _turned(_complex_sinh))
+cos = elementwise(
+    lambda x: elementary.sin_cos(x)[1], lambda z: _complex_cosh(Complex(-z.imag, z.real))
+)
+tan = elementwise(lambda x: operator.truediv(*elementary.sin_cos(x)), _turned(_complex_tanh))
 asin = _real(lambda x: elementary.atan2(x, elementary.other_side(x)))
 acos = _real(lambda x: elementary.atan2(elementary.other_side(x), x))
 atan = _real(lambda x: elementary.atan2(x, x.like(1)))
 atan2 = _real(elementary.atan2)
 angle = elementwise(lambda x: elementary.atan2(x.imag, x.real))
-sinh, cosh, tanh = _real(elementary.sinh), _real(elementary.cosh), _real(elementary.tanh)
+sinh = elementwise(elementary.sinh, _complex_sinh)
+cosh = elementwise(elementary.cosh, _complex_cosh)
+tanh = elementwise(elementary.tanh, _complex_tanh)
 asinh, acosh, atanh = _library("asinh"), _library("acosh"), _library("atanh")
 cbrt, log10, nextafter = _library("cbrt"), _library("log10"), _library("nextafter")
 erf, erfc = _library("erf"), _library("erfc")
-lgamma = _real(lambda x: ir.assuming(~x.eq(-math.inf), elementary.from_library("lgamma", x)))
+lgamma, polygamma = _real(_lgamma), _real(_polygamma)

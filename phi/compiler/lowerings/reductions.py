@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,9 +14,19 @@ import numpy as np
 from phi import ops
 from phi.compiler import ir, loops, numbers
 from phi.compiler.ir import Range, Unfusable
-from phi.compiler.lowering import UNROLLED, Labels, Lowering, Site, empty_block, mapped, rewrite
+from phi.compiler.lowering import (
+    UNROLLED,
+    AlongAxis,
+    Block,
+    Labels,
+    Lowering,
+    Site,
+    empty_block,
+    mapped,
+    rewrite,
+)
 from phi.compiler.numbers import Scalar
-from phi.core.dtypes import is_inexact, wider
+from phi.core.dtypes import is_complex, is_inexact, wider
 from phi.core.records.call import Call
 from phi.infermeta.algebra import axes_of
 from phi.transforms.programs import Equation
@@ -32,6 +44,13 @@ def along(combine: str, x: Scalar, ranges: Sequence[Range]) -> Scalar:
     wide = numbers.cast(x, wider(x.dtype)) if is_long else x
     total = numbers.from_parts(loops.reduce(combine, part, ranges) for part in wide.parts)
     return numbers.cast(total, x.dtype)
+
+
+def _without_infinity(product: Scalar) -> Scalar:
+    """Which parts of an infinite complex product are NaN depends on how it is computed."""
+    if not product.parts[1:] or any(part.op == "partial" for part in product.parts):
+        return product
+    return ir.assuming(~numbers.is_infinite(product), product)
 
 
 class _Reduction(Lowering):
@@ -55,7 +74,11 @@ class _Reduction(Lowering):
         cast = mapped(functools.partial(numbers.cast, dtype=meta.dtype), x)
         rows = np.moveaxis(cast, axes, range(-len(axes), 0)).reshape(out.size, -1)
         for position, row in enumerate(rows):
-            total = along(combine, self._in_pairs(list(row)), ranges)
+            terms = list(row)
+            if combine == "mul" and is_complex(meta.dtype):  # NumPy's first factor, 1, shows
+                product = functools.reduce(operator.mul, terms, terms[0].like(1))
+                terms = [_without_infinity(product)]
+            total = along(combine, self._in_pairs(terms), ranges)
             # NumPy's sums start from 0, and so are never -0.
             out.flat[position] = total + 0 if combine == "add" and not ranges else total
         return [out]
@@ -77,31 +100,22 @@ class _Mean(_Reduction):
         def moderate(term: Scalar) -> Scalar:
             if any(part.op == "partial" for part in term.parts):
                 return term
-            sizes = map(abs, term.parts)
-            return ir.assuming(numbers.every(~(s > limit) | s.eq(math.inf) for s in sizes), term)
+            if is_complex(term.dtype):  # NumPy's division would spread a NaN to both parts
+                return ir.assuming(numbers.size(term) <= limit, term)
+            return ir.assuming(~(abs(term) > limit) | abs(term).eq(math.inf), term)
 
         site.operands = [mapped(moderate, *site.operands)]
         return [mapped(lambda total: total / count, *super().lower(site))]
 
 
-class _Running(Lowering):
+class _Running(AlongAxis):
     def __init__(self, combine: str) -> None:
         self._combine = combine
 
-    def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
-        return call.op.function(inputs[0].ravel(), 0) if call.attributes["axis"] is None else None
-
-    def labels(self, equation: Equation) -> Labels:
-        labels: list[Any] = list(range(equation.inputs[0].meta.ndim))
-        labels[equation.step.attributes["axis"]] = UNROLLED
-        return Labels([labels], [labels])
-
-    def lower(self, site: Site) -> Sequence[Any]:
-        x = mapped(
-            functools.partial(numbers.cast, dtype=site.call.outputs[0].dtype), *site.operands
-        )
-        step = np.frompyfunc(functools.partial(loops.combined, self._combine), 2, 1)
-        return [step.accumulate(x, site.call.attributes["axis"])]
+    def of_row(self, call: Call, row: Block) -> Sequence[Scalar]:
+        terms = (numbers.cast(x, call.outputs[0].dtype) for x in row)
+        totals = itertools.accumulate(terms, functools.partial(loops.combined, self._combine))
+        return list(map(_without_infinity, totals) if self._combine == "mul" else totals)
 
 
 class _Matmul(Lowering):
@@ -120,7 +134,7 @@ class _Matmul(Lowering):
         zero = numbers.literal(0, site.call.outputs[0].dtype)
         for index in np.ndindex(out.shape):
             with ir.graph().under(is_relaxed=ir.graph().is_relaxed or bool(inner)):
-                total = numbers.dot(rows[index], columns[index], zero)
+                total = _without_infinity(numbers.dot(rows[index], columns[index], zero))
                 out[index] = along("add", total, [inner] if inner else [])
         return [out]
 
@@ -160,7 +174,11 @@ def _position_of(extreme: Any) -> rewrite:
         rows = x.ravel() if axis is None else ops.moveaxis(x, axis, -1)
         wins = (rows == extreme(rows, -1, keepdim=True)) | ops.isnan(rows)
         first = ops.min(ops.where(wins, ops.arange(rows.shape[-1]), rows.shape[-1]), -1)
-        return ops.unsqueeze(first, axes_of(axis, x.ndim)) if keepdim else first
+        return (
+            ops.unsqueeze(first, tuple(range(x.ndim)) if axis is None else axis)
+            if keepdim
+            else first
+        )
 
     return rewrite(position)
 

@@ -17,6 +17,7 @@ from phi.compiler import ir, loops, numbers
 from phi.compiler.ir import Node, Unfusable, select
 from phi.compiler.lowering import Block, mapped, per_item
 from phi.compiler.lowerings.factors import algorithm, conjugated, identity, is_ordinary
+from phi.compiler.lowerings.sorting import sort_by
 from phi.compiler.numbers import Scalar, dot, every, size, squared
 from phi.core.dtypes import epsilon
 from phi.core.records.call import Call
@@ -69,16 +70,6 @@ def _turn(a: Block, p: int, q: int, c: Node, s: Scalar) -> None:
         row[p], row[q] = row[p] * c - row[q] * s.conjugate(), row[p] * s + row[q] * c
 
 
-def _sort(keys: list[Node], *matrices: Block) -> None:
-    """Sort the keys, ascending, and the matrices' columns with them."""
-    for start in range(len(keys)):
-        for i in range(start % 2, len(keys) - 1, 2):
-            swaps = keys[i + 1] < keys[i]
-            for row in (keys, *(row for a in matrices for row in a)):
-                x, y = row[i], row[i + 1]
-                row[i], row[i + 1] = select(swaps, y, x), select(swaps, x, y)
-
-
 def _check_apart(values: Sequence[Node], like: Any) -> None:
     """With a margin, since the kernels round in another way."""
     noise = (abs(values[0]) + abs(values[-1])) * (4 * tie_precision(like))
@@ -108,7 +99,7 @@ def _eigh(x: Block, UPLO: str, mix_ties: bool = False) -> tuple[Any, Block]:
         return every(size(a[p, q]) <= roots[p] * roots[q] for p, q in pairs)
 
     w, _, v = _sweep_until_done(sweep, diagonal, beside, identity(n, n, x[0, 0]))
-    _sort(values := list(w), v)
+    sort_by(values := list(w), *v)
     if mix_ties:
         _check_apart(values, np.empty(n, values[0].dtype))
     return values, v
@@ -133,7 +124,7 @@ def _one_sided(x: Block) -> tuple[Block, list[Node], Block]:
     ir.check(is_ordinary(sum(map(size, x.flat)), 2))
     a, v = _sweep_until_done(sweep, x, identity(n, n, like))
     keys = [-sum(map(squared, column)) for column in a.T]
-    _sort(keys, a, v)
+    sort_by(keys, *a, *v)
     ir.check(is_ordinary(-keys[-1]))
     return a, [numbers.sqrt(-key) for key in keys], v
 
@@ -149,6 +140,32 @@ def _svd(x: Block, full_matrices: bool, mix_ties: bool) -> Any:
     _check_apart([*s, s[0].like(0)] if mix_ties else [s[0], s[0].like(0)], like)
     ir.check(s[-1] > s[0] * tie_precision(like))  # the left vector of a zero is not x v / s
     return a * np.array([1 / value for value in s]), s, conjugated(v.T)
+
+
+def _product(a: Block, b: Block) -> Block:
+    zero = a[0, 0].like(0)
+    return np.array([[dot(row, column, zero) for column in b.T] for row in a])
+
+
+def _inverse_factors(x: Block, rcond: float | None) -> tuple[Block, Block, list[Node], list[Node]]:
+    """Return two factors of the pseudo-inverse, the singular values, and which of those count."""
+    u, s, vh = _svd(x, full_matrices=False, mix_ties=False)
+    # `_svd` has checked that they all lie above the default threshold.
+    kept = [value > s[0] * max(rcond or 0, 0) for value in s]
+    scales = np.array([select(k, 1 / value, 0) for k, value in zip(kept, s, strict=True)])
+    return conjugated(vh.T) * scales, conjugated(u.T), s, kept
+
+
+def _pinv(x: Block, rcond: float | None, hermitian: bool) -> Block:
+    return _product(*_inverse_factors(x, rcond)[:2])
+
+
+def _lstsq(x: Block, y: Block, rcond: float | None, driver: str | None) -> Any:
+    left, right, s, kept = _inverse_factors(x, rcond)
+    solution = _product(left, _product(right, y))
+    ir.check(every(map(numbers.is_finite, solution.flat)))
+    residuals = [sum(map(squared, column)) for column in (y - _product(x, solution)).T]
+    return solution, residuals, sum(ir.convert(k, np.dtype("int32")) for k in kept), s
 
 
 class _WithVectors(per_item):
@@ -184,5 +201,6 @@ eigh = algorithm(_LARGEST, _WithVectors)(_eigh)
 svd = algorithm(_LARGEST, _WithVectors)(_svd)
 eigvalsh = algorithm(_LARGEST)(lambda x, UPLO: _eigh(x, UPLO)[0])
 svdvals = algorithm(_LARGEST)(lambda x: _one_sided(x.T if len(x) < x.shape[1] else x)[1])
+pinv, lstsq = algorithm(_LARGEST)(_pinv), algorithm(_LARGEST)(_lstsq)
 unknown_at_ties = algorithm(_LARGEST)(_without_ties)
 refuse_where = algorithm(16)(_refuse_where)
