@@ -7,8 +7,9 @@ from benchmarks.kalman import kalman
 from benchmarks.large import large
 from benchmarks.overhead import overhead
 from benchmarks.report import report
+from benchmarks.small import small
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False)
-for command in (batched, report, large, kalman, overhead):
+for command in (batched, report, large, kalman, overhead, small):
     app.command()(command)
 app()
