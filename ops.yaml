@@ -30,7 +30,7 @@
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.matmul:matmul_compiled
-        when: phi.backends.cpu.conditions:is_many_small
+        when: phi.backends.cpu.conditions:is_many_products
         dtypes: [floating, complex]
         priority: 5
       - backend: gpu
@@ -73,8 +73,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.cholesky:cholesky"}
       - backend: cpu
-        call: phi.backends.cpu.single:cholesky_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.triangular:cholesky_few
+        when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:cholesky_interleaved
@@ -134,8 +134,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.cholesky:cholesky_solve"}
       - backend: cpu
-        call: phi.backends.cpu.single:cholesky_solve_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.triangular:cholesky_solve_few
+        when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:cholesky_solve_interleaved
@@ -177,8 +177,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.cholesky:triangular_solve"}
       - backend: cpu
-        call: phi.backends.cpu.single:triangular_solve_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.triangular:triangular_solve_few
+        when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:triangular_solve_interleaved
@@ -226,6 +226,10 @@
     dtypes: *inexact
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.qr:qr"}
+      - backend: cpu
+        call: phi.backends.cpu.few.orthogonal:qr_few
+        when: phi.backends.cpu.conditions:is_few_for_qr
+        priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:qr_interleaved
         when: phi.backends.cpu.conditions:is_many_small
@@ -308,8 +312,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.lu:lu"}
       - backend: cpu
-        call: phi.backends.cpu.single:lu_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.elimination:lu_few
+        when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:lu_interleaved
@@ -433,8 +437,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.solve:solve"}
       - backend: cpu
-        call: phi.backends.cpu.single:solve_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.elimination:solve_few
+        when: phi.backends.cpu.conditions:is_few_systems
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:solve_interleaved
@@ -471,8 +475,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.solve:inverse"}
       - backend: cpu
-        call: phi.backends.cpu.single:inverse_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.elimination:inverse_few
+        when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:inverse_interleaved
@@ -506,8 +510,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.determinant:det"}
       - backend: cpu
-        call: phi.backends.cpu.single:det_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.elimination:det_few
+        when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:det_interleaved
@@ -561,8 +565,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.determinant:slogdet"}
       - backend: cpu
-        call: phi.backends.cpu.single:slogdet_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.elimination:slogdet_few
+        when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:slogdet_interleaved
@@ -616,8 +620,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:eigh"}
       - backend: cpu
-        call: phi.backends.cpu.single:eigh_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.orthogonal:eigh_few
+        when: phi.backends.cpu.conditions:is_few_unshared
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:eigh_interleaved
@@ -659,8 +663,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:eigvalsh"}
       - backend: cpu
-        call: phi.backends.cpu.single:eigvalsh_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.orthogonal:eigvalsh_few
+        when: phi.backends.cpu.conditions:is_few_unshared
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:eigvalsh_interleaved
@@ -708,8 +712,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:svd"}
       - backend: cpu
-        call: phi.backends.cpu.single:svd_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.orthogonal:svd_few
+        when: phi.backends.cpu.conditions:is_few_for_svd
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:svd_interleaved
@@ -754,8 +758,8 @@
     impls:
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:svdvals"}
       - backend: cpu
-        call: phi.backends.cpu.single:svdvals_single
-        when: phi.backends.cpu.conditions:is_one_matrix
+        call: phi.backends.cpu.few.orthogonal:svdvals_few
+        when: phi.backends.cpu.conditions:is_few_unshared
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:svdvals_interleaved

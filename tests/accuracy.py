@@ -1,16 +1,38 @@
 """Hard inputs, odd layouts and measures of error, for holding tuned kernels against LAPACK."""
 
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
 import numpy as np
 from support import adjoint, rand, widened
 
+from phi.core.dispatch import registry
+
 COUNT = 259  # enough for the CPU's interleaved kernels, and no multiple of a tile's width
 PIECE = 200  # too few for them
+OPS_WITH_FEW_KERNELS = [
+    *("cholesky", "cholesky_solve", "triangular_solve", "qr", "lu", "solve", "inverse"),
+    *("det", "slogdet", "eigh", "eigvalsh", "svd", "svdvals"),
+]
+_general_plans = {name: {} for name in OPS_WITH_FEW_KERNELS}
 
 
 def outputs_of(result):
     return list(result) if isinstance(result, tuple) else [result]
 
 
+@contextmanager
+def without_few_kernels():
+    """Give small batches on the CPU to the general kernels."""
+    with ExitStack() as patches:
+        for op in map(registry.get_op, OPS_WITH_FEW_KERNELS):
+            others = tuple(kernel for kernel in op.kernels if not kernel.name.endswith("_few"))
+            patches.enter_context(patch.object(op, "kernels", others))
+            patches.enter_context(patch.object(op, "plans", _general_plans[op.name]))
+        yield
+
+
+@without_few_kernels()
 def by_lapack(op, *inputs):
     starts = range(0, len(inputs[0]), PIECE)
     pieces = [outputs_of(op(*(x[i : i + PIECE] for x in inputs))) for i in starts]

@@ -8,6 +8,7 @@ import os
 import numpy as np
 
 from phi.backends.common.linalg.conditions import batch_size
+from phi.core.dtypes import is_complex
 from phi.core.meta import Meta
 
 # Read once, since a plan's kernel must not change with time.
@@ -17,6 +18,15 @@ MAY_COMPILE = not IS_TURNED_OFF and os.environ.get("NUMBA_DISABLE_JIT", "0").str
 MIN_COMPILED_BATCH = 256
 _MAX_SIDE = 64
 _MIN_LONG_BATCH, _MAX_TINY_NUMBERS = 4096, 24
+_MIN_REAL_PRODUCTS = 1024  # matrices
+THREAD_PRODUCTS = 24 << 15  # of numbers, which repay waking a thread
+_MAX_FEW_SIDE = 256
+_MAX_FEW_NUMBERS = 1 << 28  # so that no workspace overflows LAPACK's integers
+_MAX_REPEATED_COST = 1 << 17
+# LAPACK's calls are shared between threads if there are this many, each of this many products.
+# Cheaper calls would queue for OpenBLAS's lock on its buffers.
+MIN_SHARED, MIN_SHARED_COST = 8, 20**3
+SHARE_COST = 1 << 21  # is taken by a thread at a time
 
 
 def repays_compiling(count: int) -> bool:
@@ -26,13 +36,56 @@ def repays_compiling(count: int) -> bool:
 
 def is_many_small(*metas: Meta) -> bool:
     """At least 256 matrices, of at most 64 rows and columns."""
-    sides = [size for meta in metas for size in meta.shape[-2:]]
-    return 0 < min(sides) and max(sides) <= _MAX_SIDE and repays_compiling(batch_size(*metas))
+    return _are_small(*metas) and repays_compiling(batch_size(*metas))
 
 
-def is_one_matrix(*metas: Meta) -> bool:
-    """One matrix for each input, with no batch dims."""
-    return all(meta.ndim == 2 and meta.size for meta in metas)
+def is_many_products(x: Meta, y: Meta) -> bool:
+    """Such matrices. Real ones must be 1,024, or enough work for two threads, to beat NumPy."""
+    count = batch_size(x, y)
+    is_shared = count * math.prod(x.shape[-2:]) * y.shape[-1] >= 2 * THREAD_PRODUCTS
+    return is_many_small(x, y) and (is_complex(x.dtype) or count >= _MIN_REAL_PRODUCTS or is_shared)
+
+
+def is_few_unshared(*metas: Meta) -> bool:
+    """One matrix, or a batch that is too little work to share between threads."""
+    if not all(0 < meta.size <= _MAX_FEW_NUMBERS for meta in metas):
+        return False
+    if all(meta.ndim == 2 for meta in metas):
+        return True
+    count = batch_size(*metas)
+    cost = max(math.prod(meta.shape[-2:]) * min(meta.shape[-2:]) for meta in metas)
+    is_shared = count >= MIN_SHARED and cost >= MIN_SHARED_COST and count * cost >= 2 * SHARE_COST
+    return count < MIN_COMPILED_BATCH and _longest_side(*metas) <= _MAX_FEW_SIDE and not is_shared
+
+
+def is_few(*metas: Meta) -> bool:
+    """That, or fewer than 256 small matrices. Threads gain little on a cheap factorisation."""
+    is_small = 0 < batch_size(*metas) < MIN_COMPILED_BATCH and _are_small(*metas)
+    return is_small or is_few_unshared(*metas)
+
+
+def is_few_systems(x: Meta, y: Meta) -> bool:
+    """A few systems, unless they share a matrix that is dear to factor again for each."""
+    repeats = batch_size(x, y) - batch_size(x)
+    return is_few(x, y) and repeats * x.shape[-1] ** 3 <= _MAX_REPEATED_COST
+
+
+def is_few_for_qr(x: Meta) -> bool:
+    """A few matrices, and no large one, which NumPy would copy more often."""
+    return is_few_unshared(x) and _longest_side(x) <= _MAX_FEW_SIDE
+
+
+def is_few_for_svd(x: Meta, full_matrices: bool) -> bool:
+    """A few matrices, whose full factors are not huge either."""
+    return is_few_unshared(x) and full_matrices * _longest_side(x) ** 2 <= _MAX_FEW_NUMBERS
+
+
+def _longest_side(*metas: Meta) -> int:
+    return max(size for meta in metas for size in meta.shape[-2:])
+
+
+def _are_small(*metas: Meta) -> bool:
+    return all(0 < size <= _MAX_SIDE for meta in metas for size in meta.shape[-2:])
 
 
 def is_many_tiny(*metas: Meta) -> bool:

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy.linalg import cython_blas, cython_lapack
 
 from phi.backends.cpu import threads
-from phi.backends.cpu.conditions import repays_compiling
+from phi.backends.cpu.conditions import MIN_SHARED, MIN_SHARED_COST, SHARE_COST, repays_compiling
 from phi.core.dtypes import DType
 from phi.core.errors import InvalidArgument
 
@@ -28,10 +28,7 @@ MAX_INTEGER = int(np.iinfo(INTEGER).max)
 
 _PREFIXES = {"float32": "s", "float64": "d", "complex64": "c", "complex128": "z"}
 _TABLE_ROWS = 4096  # at a time, so that the table stays in cache and small beside the data
-_MIN_SHARED = 8  # calls
-# Cheaper calls would queue for OpenBLAS's lock on its buffers; dearer ones fill its own threads.
-_MIN_SHARED_COST, _MAX_SHARED_COST = 20**3, 1024**3
-_SHARE_COST = 1 << 21
+_MAX_SHARED_COST = 1024**3  # a dearer call fills OpenBLAS's own threads
 
 _capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(
     ("PyCapsule_GetName", ctypes.pythonapi)
@@ -62,9 +59,9 @@ def call_each(name: str, dtype: DType, count: int, *arguments: Any, cost: int = 
     our threads, and a dear one is left to BLAS's.
     """
     address, function = _routine(name, dtype, len(arguments))
-    is_shared = count >= _MIN_SHARED and _MIN_SHARED_COST <= cost <= _MAX_SHARED_COST
-    most_calls = count // _MIN_SHARED if is_shared else _TABLE_ROWS
-    share = max(1, min(_SHARE_COST // max(cost, 1), most_calls))  # Ctrl-C waits for one
+    is_shared = count >= MIN_SHARED and MIN_SHARED_COST <= cost <= _MAX_SHARED_COST
+    most_calls = count // MIN_SHARED if is_shared else _TABLE_ROWS
+    share = max(1, min(SHARE_COST // max(cost, 1), most_calls))  # Ctrl-C waits for one
     loop = _compiled_loop(len(arguments)) if repays_compiling(count) else None
     starts = iter(range(0, count, share))  # the GIL makes `next` atomic
 
@@ -85,7 +82,7 @@ def call_each(name: str, dtype: DType, count: int, *arguments: Any, cost: int = 
                     function(*row)
 
     if is_shared:
-        threads.together_on_serial_blas(work, count * cost // _SHARE_COST, lambda: deque(starts, 0))
+        threads.together_on_serial_blas(work, count * cost // SHARE_COST, lambda: deque(starts, 0))
     else:
         work()
 

@@ -15,20 +15,24 @@ from phi.core.dtypes import limits_of
 
 Order = tuple[Any, Any] | None  # the graded items, and for each its old row numbers, largest first
 
+# `ndarray.max` and `ndarray.min` add Python's time to these, and a few matrices would notice.
+_max, _min = np.maximum.reduce, np.minimum.reduce
 
-def _is_graded(sizes: Any) -> Any:
-    return sizes.max(axis=1) > GRADED_RATIO * sizes.min(axis=1)
+
+def extremes(sizes: Any) -> tuple[float, float]:
+    """Return the least and the greatest element, or NaNs, sooner than a reduction can start."""
+    return sizes.item(sizes.argmin()), sizes.item(sizes.argmax())
+
+
+def _are_alike(sizes: Any) -> bool:
+    """Tell at a glance that no matrix is graded, since not even the whole batch is."""
+    least, greatest = extremes(sizes)
+    return greatest <= GRADED_RATIO * least
 
 
 def _order_of(sizes: Any, is_graded: Any) -> Order:
-    (items,) = np.nonzero(is_graded)
-    return (items, np.argsort(-sizes[items], axis=1, kind="stable")) if len(items) else None
-
-
-def _permute_rows(a: Any, order: Order) -> None:
-    if order:
-        items, rows = order
-        a[items] = a[items[:, None], rows]
+    (items,) = is_graded.nonzero()
+    return (items, (-sizes[items]).argsort(kind="stable")) if len(items) else None
 
 
 def unsort_rows(a: Any, order: Order) -> None:
@@ -41,11 +45,14 @@ def unsort_rows(a: Any, order: Order) -> None:
 def sort_general(a: Any) -> tuple[Order, Order]:
     """Sort the rows and the columns in place, by their largest elements."""
     sizes = np.abs(a, order="F")  # with the batch innermost, short rows are quick to reduce
-    row_sizes, column_sizes = sizes.max(axis=2), sizes.max(axis=1)
-    is_graded = _is_graded(row_sizes) | _is_graded(column_sizes)
-    if not is_graded.any():
+    row_sizes, column_sizes = _max(sizes, 2), _max(sizes, 1)
+    if _are_alike(row_sizes) and _are_alike(column_sizes):
         return None, None
-    if row_sizes.shape == column_sizes.shape:
+    least = np.minimum(_min(row_sizes, 1), _min(column_sizes, 1))
+    is_graded = _max(row_sizes, 1) > GRADED_RATIO * least
+    if not np.count_nonzero(is_graded):
+        return None, None
+    if row_sizes.shape == column_sizes.shape and np.count_nonzero(sizes) < a.size:
         # LAPACK loses no digit of a matrix that is lower bidiagonal as it lies here. Reversing
         # makes an upper one so.
         outside = np.count_nonzero(a, axis=(1, 2)) - np.count_nonzero(a.diagonal(0, 1, 2), axis=1)
@@ -53,20 +60,26 @@ def sort_general(a: Any) -> tuple[Order, Order]:
             is_bidiagonal = outside == np.count_nonzero(a.diagonal(side, 1, 2), axis=1)
             row_sizes[is_bidiagonal] = column_sizes[is_bidiagonal] = side * np.arange(a.shape[1])
     rows, columns = _order_of(row_sizes, is_graded), _order_of(column_sizes, is_graded)
-    _permute_rows(a, rows)
-    _permute_rows(a.mT, columns)
+    if rows and columns:
+        items = rows[0]
+        a[items] = a[items[:, None, None], rows[1][:, :, None], columns[1][:, None]]
     return rows, columns
 
 
 def sort_hermitian(upper: Any) -> Order:
     """Sort rows and columns alike, in place. The matrices are zero below the diagonal."""
     sizes = np.abs(upper, order="F")
-    rows = np.maximum(sizes.max(axis=1), sizes.max(axis=2))
-    largest = rows.max(axis=1, keepdims=True, initial=limits_of(rows.dtype).tiny)
+    rows = np.maximum(_max(sizes, 1), _max(sizes, 2))
+    least, greatest = extremes(rows)
+    if greatest <= GRADED_RATIO**0.5 * least:
+        return None
+    largest = _max(rows, 1, keepdims=True, initial=limits_of(rows.dtype).tiny)
     # This is the diagonal of a definite matrix, and stands in for it where that is small by chance.
     diagonal = np.maximum(sizes.diagonal(0, 1, 2), rows * (rows / largest))
-    if order := _order_of(diagonal, _is_graded(diagonal)):
-        upper[order[0]] += np.triu(upper[order[0]], 1).conj().mT
-    _permute_rows(upper, order)
-    _permute_rows(upper.mT, order)
+    if order := _order_of(diagonal, _max(diagonal, 1) > GRADED_RATIO * _min(diagonal, 1)):
+        items, old_rows = order
+        graded = upper[items]
+        whole = np.where(graded == 0, graded.mT.conj(), graded)
+        each = np.arange(len(items))[:, None, None]
+        upper[items] = whole[each, old_rows[:, :, None], old_rows[:, None]]
     return order

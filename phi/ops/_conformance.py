@@ -26,9 +26,11 @@ if TYPE_CHECKING:
     import phi.backends.common.searching
     import phi.backends.common.shape
     import phi.backends.common.special
+    import phi.backends.cpu.few.elimination
+    import phi.backends.cpu.few.orthogonal
+    import phi.backends.cpu.few.triangular
     import phi.backends.cpu.interleaved
     import phi.backends.cpu.matmul
-    import phi.backends.cpu.single
     import phi.backends.cpu.tiny
     import phi.backends.gpu.gradients
     import phi.backends.gpu.large.kernels
@@ -79,7 +81,7 @@ def _cholesky() -> list[
 ]:
     return [
         phi.backends.common.linalg.cholesky.cholesky,
-        phi.backends.cpu.single.cholesky_single,
+        phi.backends.cpu.few.triangular.cholesky_few,
         phi.backends.cpu.interleaved.cholesky_interleaved,
         phi.backends.gpu.medium.kernels.cholesky_medium,
         phi.backends.gpu.small.kernels.cholesky_small,
@@ -125,7 +127,7 @@ def _cholesky_solve() -> list[
 ]:
     return [
         phi.backends.common.linalg.cholesky.cholesky_solve,
-        phi.backends.cpu.single.cholesky_solve_single,
+        phi.backends.cpu.few.triangular.cholesky_solve_few,
         phi.backends.cpu.interleaved.cholesky_solve_interleaved,
         phi.backends.gpu.medium.kernels.cholesky_solve_medium,
         phi.backends.gpu.small.kernels.cholesky_solve_small,
@@ -188,7 +190,7 @@ def _triangular_solve() -> list[
 ]:
     return [
         phi.backends.common.linalg.cholesky.triangular_solve,
-        phi.backends.cpu.single.triangular_solve_single,
+        phi.backends.cpu.few.triangular.triangular_solve_few,
         phi.backends.cpu.interleaved.triangular_solve_interleaved,
         phi.backends.gpu.medium.kernels.triangular_solve_medium,
         phi.backends.gpu.small.kernels.triangular_solve_small,
@@ -218,6 +220,7 @@ def _qr() -> list[
 ]:
     return [
         phi.backends.common.linalg.qr.qr,
+        phi.backends.cpu.few.orthogonal.qr_few,
         phi.backends.cpu.interleaved.qr_interleaved,
         phi.backends.gpu.small.kernels.qr_small,
     ]
@@ -277,7 +280,7 @@ def _lu() -> list[
 ]:
     return [
         phi.backends.common.linalg.lu.lu,
-        phi.backends.cpu.single.lu_single,
+        phi.backends.cpu.few.elimination.lu_few,
         phi.backends.cpu.interleaved.lu_interleaved,
         phi.backends.gpu.large.kernels.lu_unpivoted,
         phi.backends.gpu.small.kernels.lu_small,
@@ -382,7 +385,7 @@ def _solve() -> list[
 ]:
     return [
         phi.backends.common.linalg.solve.solve,
-        phi.backends.cpu.single.solve_single,
+        phi.backends.cpu.few.elimination.solve_few,
         phi.backends.cpu.interleaved.solve_interleaved,
         phi.backends.gpu.medium.kernels.solve_medium,
         phi.backends.gpu.small.kernels.solve_small,
@@ -400,7 +403,7 @@ def _inverse() -> list[
 ]:
     return [
         phi.backends.common.linalg.solve.inverse,
-        phi.backends.cpu.single.inverse_single,
+        phi.backends.cpu.few.elimination.inverse_few,
         phi.backends.cpu.interleaved.inverse_interleaved,
         phi.backends.gpu.medium.kernels.inverse_medium,
         phi.backends.gpu.small.kernels.inverse_small,
@@ -418,7 +421,7 @@ def _det() -> list[
 ]:
     return [
         phi.backends.common.linalg.determinant.det,
-        phi.backends.cpu.single.det_single,
+        phi.backends.cpu.few.elimination.det_few,
         phi.backends.cpu.interleaved.det_interleaved,
         phi.backends.gpu.large.kernels.det_by_lu,
         phi.backends.gpu.small.kernels.det_small,
@@ -450,7 +453,7 @@ def _slogdet() -> list[
 ]:
     return [
         phi.backends.common.linalg.determinant.slogdet,
-        phi.backends.cpu.single.slogdet_single,
+        phi.backends.cpu.few.elimination.slogdet_few,
         phi.backends.cpu.interleaved.slogdet_interleaved,
         phi.backends.gpu.large.kernels.slogdet_by_lu,
         phi.backends.gpu.small.kernels.slogdet_small,
@@ -492,7 +495,7 @@ def _eigh() -> list[
 ]:
     return [
         phi.backends.common.linalg.spectral.eigh,
-        phi.backends.cpu.single.eigh_single,
+        phi.backends.cpu.few.orthogonal.eigh_few,
         phi.backends.cpu.interleaved.eigh_interleaved,
         phi.backends.gpu.small.kernels.eigh_small,
         phi.backends.common.linalg.ties.eigh_mixed,
@@ -522,7 +525,7 @@ def _eigvalsh() -> list[
 ]:
     return [
         phi.backends.common.linalg.spectral.eigvalsh,
-        phi.backends.cpu.single.eigvalsh_single,
+        phi.backends.cpu.few.orthogonal.eigvalsh_few,
         phi.backends.cpu.interleaved.eigvalsh_interleaved,
         phi.backends.gpu.small.kernels.eigvalsh_small,
     ]
@@ -563,7 +566,7 @@ def _svd() -> list[
 ]:
     return [
         phi.backends.common.linalg.spectral.svd,
-        phi.backends.cpu.single.svd_single,
+        phi.backends.cpu.few.orthogonal.svd_few,
         phi.backends.cpu.interleaved.svd_interleaved,
         phi.backends.gpu.small.kernels.svd_small,
         phi.backends.common.linalg.ties.svd_mixed,
@@ -581,7 +584,7 @@ def _svdvals() -> list[
 ]:
     return [
         phi.backends.common.linalg.spectral.svdvals,
-        phi.backends.cpu.single.svdvals_single,
+        phi.backends.cpu.few.orthogonal.svdvals_few,
         phi.backends.cpu.interleaved.svdvals_interleaved,
         phi.backends.gpu.small.kernels.svdvals_small,
     ]

@@ -2871,7 +2871,7 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.matmul:matmul_compiled", _PLACE),
             dtypes=_rt.dtypes.expand(("floating", "complex")),
             priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_products", _PLACE),
         ),
         _rt.declared_kernel(
             "matmul",
@@ -2912,9 +2912,9 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:cholesky_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.triangular:cholesky_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky",
@@ -2973,9 +2973,9 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_solve",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:cholesky_solve_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.triangular:cholesky_solve_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_solve",
@@ -3013,9 +3013,9 @@ _rt.install(
         _rt.declared_kernel(
             "triangular_solve",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:triangular_solve_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.triangular:triangular_solve_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "triangular_solve",
@@ -3049,6 +3049,13 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.linalg.qr:qr", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "qr",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.few.orthogonal:qr_few", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_for_qr", _PLACE),
         ),
         _rt.declared_kernel(
             "qr",
@@ -3122,9 +3129,9 @@ _rt.install(
         _rt.declared_kernel(
             "lu",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:lu_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:lu_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "lu",
@@ -3200,9 +3207,9 @@ _rt.install(
         _rt.declared_kernel(
             "solve",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:solve_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:solve_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_systems", _PLACE),
         ),
         _rt.declared_kernel(
             "solve",
@@ -3240,9 +3247,9 @@ _rt.install(
         _rt.declared_kernel(
             "inverse",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:inverse_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:inverse_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "inverse",
@@ -3280,9 +3287,9 @@ _rt.install(
         _rt.declared_kernel(
             "det",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:det_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:det_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "det",
@@ -3332,9 +3339,9 @@ _rt.install(
         _rt.declared_kernel(
             "slogdet",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:slogdet_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:slogdet_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "slogdet",
@@ -3372,9 +3379,9 @@ _rt.install(
         _rt.declared_kernel(
             "eigh",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:eigh_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.orthogonal:eigh_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_unshared", _PLACE),
         ),
         _rt.declared_kernel(
             "eigh",
@@ -3412,9 +3419,9 @@ _rt.install(
         _rt.declared_kernel(
             "eigvalsh",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:eigvalsh_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.orthogonal:eigvalsh_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_unshared", _PLACE),
         ),
         _rt.declared_kernel(
             "eigvalsh",
@@ -3445,9 +3452,9 @@ _rt.install(
         _rt.declared_kernel(
             "svd",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:svd_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.orthogonal:svd_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_for_svd", _PLACE),
         ),
         _rt.declared_kernel(
             "svd",
@@ -3485,9 +3492,9 @@ _rt.install(
         _rt.declared_kernel(
             "svdvals",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:svdvals_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.orthogonal:svdvals_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_unshared", _PLACE),
         ),
         _rt.declared_kernel(
             "svdvals",

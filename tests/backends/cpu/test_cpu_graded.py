@@ -9,7 +9,7 @@ from support import adjoint, each, each_dtype, rand, widened
 
 import phi
 
-each_batch = each("count", [24, COUNT])
+each_batch = each("count", [1, 3, 24, COUNT])
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import threadpoolctl
+from accuracy import without_few_kernels
 from support import assert_close, each, each_dtype, output_of, positive_definite, rand
 
 import phi
@@ -205,6 +206,7 @@ def test_the_largest_workspaces_that_fit_are_accepted():
 
 @each_dtype
 @each("shape", [(30, 30), (54, 30), (55, 30), (56, 30), (30, 57), (300, 2), (1, 40)], ids=str)
+@without_few_kernels()
 def test_the_least_workspace_serves_when_a_query_has_wrapped_around(monkeypatch, dtype, shape):
     chosen, a = workspace.chosen, rand(2, *shape, dtype=dtype)
     square = positive_definite(2, shape[1], shape[1], dtype=dtype)

@@ -1,0 +1,85 @@
+"""Cholesky factors and triangular solves."""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from phi.backends.common.linalg import cholesky as general
+from phi.backends.common.linalg.solvers import as_stack, broadcast
+from phi.backends.cpu import CpuContext
+from phi.backends.cpu.few.calls import attempt, gufuncs, is_bounded, routine, upper_mask
+from phi.core.dtypes import DType
+
+_MAX_COPIED_SIDE = 128  # beyond it, the transposing copies of NumPy's Cholesky are slow
+# For fewer or larger triangles, a needless LU costs more than a call from Python for each.
+_MIN_ELIMINATED_COUNT, _MAX_ELIMINATED_SIDE = 3, 12
+
+
+def cholesky_few(ctx: CpuContext, x: Any, upper: bool) -> Any:
+    factor = attempt(_cholesky, x, upper)
+    return general.cholesky(ctx, x, upper) if factor is None else factor
+
+
+def _cholesky(x: Any, upper: bool) -> Any:
+    """LAPACK's own report misses NaN and inf."""
+    if x.ndim == 2 and len(x) > _MAX_COPIED_SIDE:
+        factor, info = routine("potrf", x.dtype)(x.T, upper)
+        return factor.T if not info and factor.trace().real < math.inf else None
+    factor = gufuncs.cholesky_up(x) if upper else gufuncs.cholesky_lo(x)
+    return factor if is_bounded(factor) else None
+
+
+def cholesky_solve_few(ctx: CpuContext, x: Any, y: Any, upper: bool) -> Any:
+    # A solve with the adjoint is the conjugate of a solve with the transpose.
+    half = _substitute(ctx, y, x.conj() if upper else x, upper, upper, False)
+    out = None if half is None else _substitute(ctx, y, half.conj(), upper, not upper, False)
+    if out is None:
+        return general.cholesky_solve(ctx, x, y, upper)
+    return out if upper else out.conj()
+
+
+def triangular_solve_few(
+    ctx: CpuContext, x: Any, y: Any, upper: bool, transpose: bool, unitriangular: bool
+) -> Any:
+    out = _substitute(ctx, x, y, upper, transpose, unitriangular)
+    if out is None:
+        return general.triangular_solve(ctx, x, y, upper, transpose, unitriangular)
+    return out
+
+
+def _substitute(ctx: CpuContext, a: Any, b: Any, upper: bool, transpose: bool, unit: bool) -> Any:
+    """Solve with one triangle of `a`, or return None."""
+    if a.ndim == b.ndim == 2:
+        out, info = routine("trtrs", a.dtype)(a.T, b, upper, not transpose, unit)
+        return None if info else out
+    out = ctx.empty()
+    if a.shape[-1] <= _MAX_ELIMINATED_SIDE and math.prod(out.shape[:-2]) >= _MIN_ELIMINATED_COUNT:
+        return attempt(_eliminate, a.mT if transpose else a, b, out, upper != transpose, unit)
+    trtrs = routine("trtrs", a.dtype)
+    matrices = as_stack(broadcast(ctx, a, out.shape[:-2] + a.shape[-2:])).mT
+    sides, solutions = as_stack(broadcast(ctx, b, out.shape)), as_stack(out)
+    for item in range(len(sides)):
+        solutions[item], info = trtrs(matrices[item], sides[item], upper, not transpose, unit)
+        if info:
+            return None
+    return out
+
+
+def _eliminate(a: Any, b: Any, out: Any, upper: bool, unit: bool) -> Any:
+    """An upper triangle is its own LU factor, so a general solver only substitutes in it."""
+    n, target = a.shape[-1], out
+    if not upper:  # with its unknowns in reverse order, a lower system is an upper one
+        a, b, target = a[..., ::-1, ::-1], b[..., ::-1, :], out[..., ::-1, :]
+    is_read, rest = _triangle(n, unit, a.dtype)
+    gufuncs.solve(np.where(is_read, a, rest), b, target)
+    return out if is_bounded(out) else None
+
+
+@cache
+def _triangle(n: int, unit: bool, dtype: DType) -> tuple[Any, Any]:
+    """Return which elements of an upper triangle are read, and the values of the others."""
+    return upper_mask(n, n, int(unit)), np.eye(n, dtype=dtype) if unit else np.zeros((), dtype)
