@@ -8,8 +8,9 @@ from benchmarks.large import large
 from benchmarks.overhead import overhead
 from benchmarks.programs.running import programs
 from benchmarks.report import report
+from benchmarks.small import small
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False)
-for command in (programs, batched, report, large, kalman, overhead):
+for command in (programs, batched, report, large, kalman, overhead, small):
     app.command()(command)
 app()

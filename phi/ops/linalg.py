@@ -2875,7 +2875,7 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.matmul:matmul_compiled", _PLACE),
             dtypes=_rt.dtypes.expand(("floating", "complex")),
             priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_products", _PLACE),
         ),
         _rt.declared_kernel(
             "matmul",
@@ -2916,9 +2916,9 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:cholesky_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.triangular:cholesky_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky",
@@ -2977,9 +2977,9 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_solve",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:cholesky_solve_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.triangular:cholesky_solve_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky_solve",
@@ -3017,9 +3017,9 @@ _rt.install(
         _rt.declared_kernel(
             "triangular_solve",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:triangular_solve_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.triangular:triangular_solve_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "triangular_solve",
@@ -3053,6 +3053,13 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.linalg.qr:qr", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "qr",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.few.orthogonal:qr_few", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_for_qr", _PLACE),
         ),
         _rt.declared_kernel(
             "qr",
@@ -3126,9 +3133,9 @@ _rt.install(
         _rt.declared_kernel(
             "lu",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:lu_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:lu_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "lu",
@@ -3204,9 +3211,9 @@ _rt.install(
         _rt.declared_kernel(
             "solve",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:solve_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:solve_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_systems", _PLACE),
         ),
         _rt.declared_kernel(
             "solve",
@@ -3244,9 +3251,9 @@ _rt.install(
         _rt.declared_kernel(
             "inverse",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:inverse_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:inverse_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "inverse",
@@ -3284,9 +3291,9 @@ _rt.install(
         _rt.declared_kernel(
             "det",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:det_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:det_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "det",
@@ -3336,9 +3343,9 @@ _rt.install(
         _rt.declared_kernel(
             "slogdet",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:slogdet_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.elimination:slogdet_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
         ),
         _rt.declared_kernel(
             "slogdet",
@@ -3376,9 +3383,9 @@ _rt.install(
         _rt.declared_kernel(
             "eigh",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:eigh_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.orthogonal:eigh_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_unshared", _PLACE),
         ),
         _rt.declared_kernel(
             "eigh",
@@ -3416,9 +3423,9 @@ _rt.install(
         _rt.declared_kernel(
             "eigvalsh",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:eigvalsh_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.orthogonal:eigvalsh_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_unshared", _PLACE),
         ),
         _rt.declared_kernel(
             "eigvalsh",
@@ -3449,9 +3456,9 @@ _rt.install(
         _rt.declared_kernel(
             "svd",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:svd_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.orthogonal:svd_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_for_svd", _PLACE),
         ),
         _rt.declared_kernel(
             "svd",
@@ -3489,9 +3496,9 @@ _rt.install(
         _rt.declared_kernel(
             "svdvals",
             "cpu",
-            _rt.Reference("phi.backends.cpu.single:svdvals_single", _PLACE),
+            _rt.Reference("phi.backends.cpu.few.orthogonal:svdvals_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_one_matrix", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_unshared", _PLACE),
         ),
         _rt.declared_kernel(
             "svdvals",
