@@ -205,6 +205,8 @@ class Layouts:
         step, is_scan = equation.step, isinstance(equation.step, Scan)
         if any(not var.meta.size for var in (*equation.inputs, *equation.outputs)):
             raise Unfusable("an array is empty")
+        if not step.programs:
+            raise Unfusable("it is compiled on its own, once its steps have been counted")
         own = None
         if is_scan or step.mapped:
             if not (length := step.length if is_scan else step.size):

@@ -16,6 +16,7 @@ from phi.core.dispatch import conversion, selection
 from phi.core.dispatch.plans import invoke
 from phi.core.dtypes import is_half
 from phi.core.records.call import Call
+from phi.transforms.bounding import Bounded
 from phi.transforms.branching import Predicated
 from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
@@ -75,9 +76,9 @@ def usable_lowering(call: Call) -> Lowering | str:
 
 
 class _Simplifying(Staging):
-    def __init__(self, views: Views, is_differentiated: bool) -> None:
+    def __init__(self, views: Views, is_outermost: bool, is_differentiated: bool) -> None:
         super().__init__(is_differentiated)
-        self._views = views
+        self._views, self._is_outermost = views, is_outermost
         self._rewriting: set[Any] = set()  # a rewrite may use its own op
 
     def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
@@ -124,8 +125,10 @@ class _Simplifying(Staging):
         return ops.cast(x, x.dtype)
 
     def record(self, step: Any, inputs: Sequence[Any], metas: Sequence[Any]) -> list[Any]:
-        if step.__class__ is Call:
+        if step.__class__ is Call or (step.__class__ is Bounded and self._is_outermost):
             return super().record(step, inputs, metas)
+        if step.__class__ is Bounded:  # it would keep the enclosing loop from being fused
+            return step.program(None)(*inputs)  # type: ignore[no-any-return]
         if not isinstance(step, Scan | Predicated):
             return list(step.programs[0](*inputs))
         inputs, constants = list(inputs), {}
@@ -167,7 +170,7 @@ def _simplified(
         return outputs
 
     metas = [var.meta for var in program.inputs]
-    result, _ = stage(replay, metas, False, partial(_Simplifying, views))
+    result, _ = stage(replay, metas, False, partial(_Simplifying, views, owns_outputs))
     live, kept = set(result.outputs), []
     for equation in reversed(result.equations):
         if _must_run(equation) or not live.isdisjoint(filter(None, equation.outputs)):

@@ -13,8 +13,10 @@ from phi.core.errors import InvalidArgument, WrongDtype
 from phi.core.meta import Meta, with_shape
 from phi.core.tensor import Tensor, layers, meta_of, plain, wrap
 from phi.transforms import carries, containers, primitives
+from phi.transforms.bounding import bounded_gradients
 from phi.transforms.primitives import Prepare, Primitive, Pullback, with_batch
 from phi.transforms.programs import Flags, FlatFunction, Program, Var, picked, scattered, settled
+from phi.transforms.scanning import Scan
 from phi.transforms.staging import (
     ValueNeeded,
     as_number,
@@ -43,6 +45,7 @@ class Predicated(Primitive):
     def __post_init__(self) -> None:
         metas = [var.meta for var in self.programs[0].outputs]
         self.outputs = [with_batch(meta, self.size) for meta in metas] if self.mapped else metas
+        self._for_all_items: dict[Program, Program] = {}
 
     def varying(self, flags: Flags) -> tuple[Flags, Flags]:
         """Tell which inputs and outputs must have a batch axis, if the flagged inputs do."""
@@ -104,9 +107,11 @@ class Predicated(Primitive):
 
     def masked(self, program: Program, prepare: Prepare) -> Callable[..., Sequence[Any]]:
         """Return what runs a program for the active items, and keeps `others` for the rest."""
-        whole = primitives.mapped(program, self.mapped, [True] * len(self.outputs), self.size)
-        metas = primitives.batch_metas(program.inputs, self.mapped, self.size)
-        body = prepare(stage_closed(whole, metas))
+        if program not in self._for_all_items:  # an enclosing loop asks at each of its steps
+            whole = primitives.mapped(program, self.mapped, [True] * len(self.outputs), self.size)
+            metas = primitives.batch_metas(program.inputs, self.mapped, self.size)
+            self._for_all_items[program] = stage_closed(whole, metas)
+        body = prepare(self._for_all_items[program])
 
         def run(active: Any, values: Sequence[Any], others: Any) -> Sequence[Any]:
             on_host = meta_of(active).device.backend.to_host(active)
@@ -217,21 +222,41 @@ class While(Predicated):
         return inputs, inputs[: len(self.outputs)]
 
     def item_backward(self, values: Sequence[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
-        """No array has room for an unknown number of carries, so each is found from the start."""
+        """Count the steps, and go back through a scan that has room for the carry of each."""
+
+        def pull(bound: int | None, inputs: Sequence[Any], seeds: list[Any]) -> Sequence[Any]:
+            steps, *others = inputs
+            if bound is None:
+                return self._backward_without_room(steps, others, needs, seeds)
+            (body,), like = self.programs, [var.meta for var in self.programs[0].inputs]
+            step = stage_closed(lambda *x: _step_if_running(body).bind(x), like, others)
+            loop = Scan(step, len(self.outputs), 0, bound, reverse=False)
+            return primitives.pull(lambda *x: loop.bind(x), others, needs, seeds)
+
+        steps = self._advanced(values, lambda _, carry: carry[0])[0]
+        return bounded_gradients(pull, [steps, *values], [False, *needs], grads)
+
+    def _advanced(self, values: Sequence[Any], goes_on: Callable[..., Any]) -> Any:
+        """Step while `goes_on(steps, carry)`, and return those two."""
+        (body,), n = self.programs, len(self.outputs)
+
+        def step(state: Any) -> Any:
+            return state[0] + 1, body(*state[1], *values[n:])
+
+        return while_loop(lambda state: goes_on(*state), step, (0, list(values[:n])))
+
+    def _backward_without_room(
+        self, length: Any, values: Sequence[Any], needs: Flags, grads: list[Any]
+    ) -> Sequence[Any]:
+        """Find each carry again from the start. That is quadratic, but fuses into an outer loop."""
         (body,), n = self.programs, len(self.outputs)
         used = settled([grad is not None for grad in grads], n, body.reached)
         reached = used + body.reached(used)[n:]
         wanted = [a and b for a, b in zip(self._moving(needs), reached, strict=True)]
 
-        def advance(goes_on: Callable[..., Any]) -> Any:
-            def step(state: Any) -> Any:
-                return state[0] + 1, body(*state[1], *values[n:])
-
-            return while_loop(lambda state: goes_on(*state), step, (0, list(values[:n])))
-
         def step_back(state: Any) -> Any:
             steps, sums = state[0] - 1, state[1]
-            carry = advance(lambda done, _: done < steps)[1]
+            carry = self._advanced(values, lambda done, _: done < steps)[1]
             seeds = scattered(sums, wanted[:n])
             found = primitives.pull(body, [*carry, *values[n:]], wanted, seeds)
             k = sum(wanted[:n])
@@ -239,9 +264,13 @@ class While(Predicated):
 
         given = zip([*grads, *[None] * (len(values) - n)], values, strict=True)
         start = [primitives.zeros_like(x) if grad is None else grad for grad, x in given]
-        length = advance(lambda _, carry: carry[0])[0]
         sums = while_loop(lambda state: state[0] > 0, step_back, (length, picked(start, wanted)))[1]
         return picked(scattered(sums, wanted, list(map(primitives.zeros_like, values))), needs)
+
+
+def _step_if_running(body: Program) -> Cond:
+    """Return one step of a while_loop, which leaves the carry as it is once the loop has ended."""
+    return Cond([body, Program(body.inputs, [], body.inputs[: len(body.outputs)])])
 
 
 def _as_predicate(value: Any, name: str) -> Any:
@@ -347,9 +376,9 @@ def _common(first: Slot, second: Slot, name: str) -> Meta:
 def while_loop(cond: Callable[[Any], Any], body: Callable[[Any], Any], init: Any) -> Any:
     """Run `carry = body(carry)` for as long as `cond(carry)` holds, and return the last carry.
 
-    Under `vmap` each item stops by itself. The carry is widened as that of `scan` is. Under `jit`
-    a gradient takes time in the square of the number of steps, so for long loops prefer `scan`, or
-    give the loop a rule with `custom_vjp`.
+    Under `vmap` each item stops by itself. The carry is widened as that of `scan` is. A gradient
+    keeps the carry of each step. But inside another loop or a branch under `jit` it takes time in
+    the square of the number of steps, so there give a long loop a rule with `custom_vjp`.
     """
 
     def step(*flat: Any) -> list[Any]:
@@ -381,11 +410,10 @@ def while_loop(cond: Callable[[Any], Any], body: Callable[[Any], Any], init: Any
 
 
 def _loop(body: Program, inputs: list[Any]) -> Sequence[Any]:
-    """Where there are values and a gradient, let the tape keep each step."""
-    if hooks.staging.get() or not may_be_differentiated(inputs):
+    """A gradient cannot run an impure body again. Where there are values, the tape can keep it."""
+    if body.is_pure or hooks.staging.get() or not may_be_differentiated(inputs):
         return While([body]).bind(inputs)
-    count = len(body.outputs)
-    step = Cond([body, Program(body.inputs, [], body.inputs[:count])])
+    count, step = len(body.outputs), _step_if_running(body)
     carry: Sequence[Any] = inputs[:count]
     while plain(wrap(carry[0]), all_items=True).any():
         values = [*carry, *inputs[count:]]

@@ -1,5 +1,6 @@
 """`scan`, `while_loop` and `cond`, against plain Python."""
 
+import itertools
 import tracemalloc
 from typing import Any, NamedTuple
 
@@ -202,15 +203,56 @@ def test_the_branch_that_is_not_taken_leaves_no_trace(way):
 
 
 @both_ways
-def test_the_memory_of_a_gradient_grows_with_the_carry(way):
-    def body(c, _):
-        return phi.sin(c[:, None] * np.arange(50.0)).mean(1) + c, None
+def test_nor_does_it_spoil_the_gradient_of_a_shared_parameter(way):
+    def total(w, xs):
+        return phi.vmap(lambda x: phi.cond(x > 0, lambda: w / phi.sqrt(x), lambda: w * x))(xs).sum()
 
-    gradient = way(phi.grad(lambda x: phi.scan(body, x, length=100)[0].sum()))
+    of_w, of_xs = way(phi.grad(total, (0, 1)))(3.0, np.array([0.25, 0.0, -4.0]))
+    assert (of_w, of_xs.tolist()) == (-2, [-12, 3, 3])
+
+
+def repeated_by_scan(step, start, times):
+    return phi.scan(lambda c, _: (step(c), None), start, length=times)[0]
+
+
+def repeated_by_while_loop(step, start, times):
+    return phi.while_loop(lambda c: c[0] < times, lambda c: (c[0] + 1, step(c[1])), (0, start))[1]
+
+
+@both_ways
+@each("repeated", [repeated_by_scan, repeated_by_while_loop])
+def test_the_memory_of_a_gradient_grows_with_the_carry(way, repeated):
+    def step(c):
+        return phi.sin(c[:, None] * np.arange(50.0)).mean(1) + c
+
+    gradient = way(phi.grad(lambda x: repeated(step, x, 60).sum()))
     x = rand(200)
     gradient(x)
     tracemalloc.start()
     gradient(x)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 10 * 100 * x.nbytes  # one temporary of each step would be 50 times
+    assert peak < 15 * 60 * x.nbytes  # one temporary of each step would be 50 times
+
+
+def test_the_gradient_of_a_while_loop_is_linear_in_its_steps():
+    calls = []
+
+    def sine(x):
+        calls.append(None)
+        return np.asarray(np.sin(x))
+
+    gradient = phi.grad(lambda x, times: repeated_by_while_loop(phi.sin, x, times))
+    compiled = phi.jit(gradient)
+    with phi.register_kernel("sin", sine, backend="cpu"):
+        for run, times in itertools.product((gradient, compiled), (0, 8, 9, 100)):
+            values = list(itertools.accumulate(range(times), lambda x, _: np.sin(x), initial=1.0))
+            calls.clear()
+            assert_close(run(1.0, times), np.cos(values[:-1]).prod())
+            assert times <= len(calls) <= 5 * times
+
+
+def test_the_gradient_of_a_while_loop_stays_in_the_kernel_of_an_outer_loop():
+    gradient = phi.grad(lambda x: repeated_by_scan(lambda c: x * grown(c) / 3, x, 3).sum())
+    assert "not fused" not in phi.jit(gradient).explain(X)
+    assert_close(phi.jit(gradient)(X), gradient(X))
