@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,7 +31,7 @@ _Row = tuple[str, str, Function, Function, int]  # the work, the peer, both func
 
 
 def overhead(seconds: Annotated[float, typer.Option(help="Time spent on each row.")] = 2) -> None:
-    """Time tiny calls, a chain of them with its gradient, and `import phi`."""
+    """Time tiny calls, a chain of them with its gradient, a compiled function, and `import phi`."""
     print("| work | Phi, µs | peer | peer, µs | Phi / peer |\n|---|--:|---|--:|--:|")
     for work, peer, ours, theirs, repeats in _rows():
         if not np.allclose(_values(ours()), _values(theirs()), rtol=1e-4):
@@ -44,7 +45,7 @@ def overhead(seconds: Annotated[float, typer.Option(help="Time spent on each row
 
 
 def _values(result: Any) -> Any:
-    return result if isinstance(result, np.ndarray) else result.detach().numpy()
+    return result.detach().numpy() if hasattr(result, "detach") else np.asarray(result)
 
 
 def _rows() -> Iterator[_Row]:
@@ -85,6 +86,16 @@ def _rows() -> Iterator[_Row]:
     a = np.eye(4) + 0.5
     work = "`cholesky` of one 4 x 4"
     yield work, "NumPy", lambda: phi.cholesky(a), lambda: np.linalg.cholesky(a), 200
+
+    import jax
+
+    def wave(xp: Any, x: Any, scale: Any) -> Any:
+        return xp.sin(x * scale + x) * 0.5
+
+    compiled, with_jax = phi.jit(partial(wave, phi)), jax.jit(partial(wave, jax.numpy))
+    on_jax = jax.device_put(x, jax.devices("cpu")[0])
+    ours, theirs = partial(compiled, x, 2.0), lambda: with_jax(on_jax, 2.0).block_until_ready()
+    yield "a cached `jit` call of 4 ops", "`jax.jit`", ours, theirs, 200
 
 
 def _import_times() -> tuple[float, float]:

@@ -156,12 +156,16 @@ class Writer:
         kept, order = sorted(places.values()), [places[place] for place in sorted(places)]
         if others := tuple(i for i in range(len(own)) if i not in kept):
             how = self._rng.choice(["mean", "mean", "sum", "sum", "max", "item"])
-            key = ", ".join(str(self._rng.randrange(n)) if i in others else ":" for i, n in enumerate(own))
+            key = ", ".join(
+                str(self._rng.randrange(n)) if i in others else ":" for i, n in enumerate(own)
+            )
             x = self._let(f"{x}[{key}]" if how == "item" else f"phi.{how}({x}, {others})")
         if order != kept:
             x = self._let(f"phi.transpose({x}, {[kept.index(i) for i in order]})")
         if places and len(places) < len(shape):
-            x = self._let(f"{x}[{', '.join(':' if i in places else 'None' for i in range(len(shape)))}]")
+            x = self._let(
+                f"{x}[{', '.join(':' if i in places else 'None' for i in range(len(shape)))}]"
+            )
         if is_exact and self._shape_of(x) != tuple(shape):
             x = self._let(f"phi.expand({x}, {tuple(shape)})")
         return x
@@ -256,7 +260,9 @@ class Writer:
         if self._fits(shape):
             how, ends = self._rng.choice(["gather", "take_along_axis", "found"]), f"% {n}, {axis})"
             if how == "found":
-                at = self._let(f"phi.argmax({self._input(self._shape_of(x))}, {axis}, keepdim=True)")
+                at = self._let(
+                    f"phi.argmax({self._input(self._shape_of(x))}, {axis}, keepdim=True)"
+                )
             else:
                 at = self._input([shape[axis]] if how == "gather" else shape, "int64")
             self._let(f"phi.{how if how == 'gather' else 'take_along_axis'}({x}, {at} {ends}")
@@ -273,7 +279,9 @@ class Writer:
         x = self._pick(1)
         if (n := self._shape_of(x)[-1]) <= 5 and self._fits([*self._shape_of(x), n]):
             v = self._let(f"phi.sin({x})")
-            m = self._let(f"{v}[..., None] * {v}[..., None, :] + np.eye({n}, dtype='{self._float}')")
+            m = self._let(
+                f"{v}[..., None] * {v}[..., None, :] + np.eye({n}, dtype='{self._float}')"
+            )
             forms = ["phi.cholesky({0})", "phi.solve({0}, {1}[..., None])", "phi.det({0})"]
             self._let(self._rng.choice(forms).format(m, x))
 

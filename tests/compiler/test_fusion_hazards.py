@@ -44,7 +44,9 @@ def test_a_short_scatter_is_not_repeated_for_each_item():
     [
         lambda totals, at: phi.expand(totals[0], at.shape),
         lambda totals, at: totals[at],
-        lambda totals, at: phi.scan(lambda c, _: (c, None), phi.expand(totals[0], at.shape), totals)[0],
+        lambda totals, at: phi.scan(
+            lambda c, _: (c, None), phi.expand(totals[0], at.shape), totals
+        )[0],
     ],
 )
 def test_a_sum_over_the_batch_that_a_step_hands_to_each_item(spread):

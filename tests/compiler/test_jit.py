@@ -192,6 +192,16 @@ def test_what_a_dataclass_derives_from_its_fields_is_not_kept():
         assert phi.grad(lambda scale: scale.square)(scale).size == 2 * scale.size
 
 
+@each("dtype", ["float32", "float64"])
+def test_arithmetic_rounds_as_it_does_alone(dtype):
+    def function(a, b, c, d):
+        return phi.sqrt(a * b - c * d), a * b + c, a / b * b - a, (a + b) - b
+
+    a, b = rand(2, 100, dtype=dtype)
+    got = assert_fused(function, a, b, a.copy(), b.copy(), roundings=0)
+    assert not got[0].any()
+
+
 def test_results_are_the_caller_s_own():
     outside = rand(2, 3)
 

@@ -124,6 +124,18 @@ def test_checkpoint_keeps_only_the_arguments():
     assert_close(got, want)
 
 
+@each("way", [lambda f: f, phi.jit], ids=["plain", "jit"])
+def test_each_checkpoint_made_in_a_loop_has_the_weight_of_its_own_turn(way):
+    def chain(saved, weights):
+        x = 1.0
+        for i in range(3):
+            x = saved(lambda x: phi.tanh(x * weights[i]))(x)  # noqa: B023
+        return x
+
+    want = phi.grad(lambda weights: chain(lambda f: f, weights))(rand(3))
+    assert_close(way(phi.grad(lambda weights: chain(phi.checkpoint, weights)))(rand(3)), want)
+
+
 @each("rows, columns, passes", [(3, 3, 3), (3, 40, 3), (40, 3, 1), (400, 200, 1)])
 def test_a_jacobian_starts_from_the_smaller_side(rows, columns, passes):
     matrix, sizes = rand(rows, columns), []
