@@ -35,12 +35,12 @@ def _exact(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _series(x: Node, coefficient: Callable[[int], float], double: int, single: int) -> Node:
-    """Sum as many terms as the precision needs, by Horner's rule."""
-    count = double if x.dtype == DOUBLE else single
-    total = x.like(coefficient(count - 1))
-    for power in reversed(range(count - 1)):
-        total = fma(total, x, coefficient(power))
-    return total
+    """Sum as many terms as the precision needs, in pairs, whose steps need not wait for each other."""
+    terms = [x.like(coefficient(n)) for n in range(double if x.dtype == DOUBLE else single)]
+    while terms[1:]:
+        pairs = [fma(high, x, low) for low, high in zip(terms[::2], terms[1::2], strict=False)]
+        terms, x = pairs + terms[2 * len(pairs) :], x * x
+    return terms[0]
 
 
 def bits_of(x: Node) -> Node:

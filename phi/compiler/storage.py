@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,6 +77,29 @@ def read_block(array: Strided, shape: Sequence[int], ranges: Ranges) -> Block:
     for index in np.ndindex(block.shape):
         block[index] = array.read(terms, array.offset + _offset(index, array.strides))
     return block
+
+
+def in_scratch(block: Block, shape: Sequence[int], ranges: Ranges) -> Memory:
+    """Return scratch that has been filled with a block, in C order."""
+    memory = Memory.new(block.flat[0].dtype, math.prod(shape))
+    memory.holds_shares = has_partials(block)
+    memory.writer = loops.fill(memory.write_block(block, shape, ranges))
+    return memory
+
+
+def row_by_row(function: Callable[[Block], Block], x: Block) -> Block:
+    """Apply a function to each row of unrolled matrices, in a loop."""
+
+    def moved(block: Block, shape: Sequence[int], source: Ranges, target: Ranges) -> Block:
+        array = Strided(in_scratch(block, shape, source).read, 0, c_strides(shape))
+        return read_block(array, shape, target)
+
+    def rows_of(block: Block, rows: Range | None) -> Ranges:
+        return *[None] * (block.ndim - 2), rows, None
+
+    rows = Range(x.shape[-2], is_sequential=True)
+    y = function(moved(x, x.shape, rows_of(x, None), rows_of(x, rows)))
+    return moved(y, (*y.shape[:-2], rows.size, y.shape[-1]), rows_of(y, rows), rows_of(y, None))
 
 
 def combines_of(block: Block) -> set[str]:
@@ -173,10 +196,7 @@ class Value:
     def _in_scratch(self) -> Memory:
         if self.spilled is None:
             shape, ranges = of_one_item(self.shape, self.ranges)
-            memory = Memory.new(self.block.flat[0].dtype, math.prod(shape))
-            memory.holds_shares = has_partials(self.block)
-            memory.writer = loops.fill(memory.write_block(self.block, shape, ranges))
-            self.spilled = memory
+            self.spilled = in_scratch(self.block, shape, ranges)
         return self.spilled
 
     def is_costly_in(self, depth: int) -> bool:

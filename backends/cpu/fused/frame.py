@@ -9,9 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from phi.backends.cpu.fused.instructions import suffix_of, type_of
 from phi.backends.cpu.fused.writer import Scope, Writer
-from phi.core.dtypes import DType
 
 PYTHON_FUNCTIONS = ("PyEval_SaveThread", "PyEval_RestoreThread", "PyErr_CheckSignals")
 _ITEMS, _DATA = tuple.__basicsize__, object.__basicsize__  # offsets in a tuple and in an array
@@ -20,7 +18,7 @@ _FUEL = 1 << 27  # instructions between two looks at the signals
 _MODULE = """\
 define i64 @kernel(ptr %arrays, ptr %shared) nounwind {{
 entry:
-%own = alloca [2 x i64]
+%own = alloca [2 x i64], align 64 ; or LLVM would spill vectors to unaligned places
 %fuel = alloca i64
 %failed = alloca i64
 store [2 x i64] zeroinitializer, ptr %own
@@ -47,7 +45,7 @@ call void @PyEval_RestoreThread(ptr %thread)
 ret i64 %result
 }}
 
-define internal i1 @must_stop(ptr %thread, ptr %stop, ptr %fuel, ptr %failed) nounwind noinline cold {{
+define internal i1 @must_stop(ptr %thread, ptr %stop, ptr %fuel, ptr %failed) #0 {{
 store volatile i64 {fuel}, ptr %fuel
 call void @PyEval_RestoreThread(ptr %thread)
 %signal = call i32 @PyErr_CheckSignals()
@@ -67,6 +65,7 @@ declare i32 @PyErr_CheckSignals()
 declare ptr @malloc(i64)
 declare void @free(ptr)
 {declarations}
+attributes #0 = {{ nounwind noinline cold }}
 !0 = !{{!"branch_weights", i32 1, i32 100000}}
 """
 _ALLOCATION = """\
@@ -80,19 +79,6 @@ _ALLOCATION = """\
 %is_refused = icmp eq ptr %memory, null
 br i1 %is_refused, label %give_up, label %allocated, !prof !0
 allocated:"""
-_ADD_EACH_LANE = """\
-define internal void @{name}(ptr %base, {indices} %offsets, {vector} %values, {masks} %mask) nounwind noinline {{
-%safe = select {masks} %mask, {indices} %offsets, {indices} zeroinitializer
-{steps}
-ret void
-}}"""
-_ADD_LANE = """\
-%i{i} = extractelement {indices} %safe, i32 {i}
-%x{i} = extractelement {vector} %values, i32 {i}
-%p{i} = getelementptr {kind}, ptr %base, i64 %i{i}
-%a{i} = load {kind}, ptr %p{i}
-%b{i} = {add} {kind} %a{i}, %x{i}
-store {kind} %b{i}, ptr %p{i}"""
 
 
 def array(writer: Writer, number: int) -> str:
@@ -139,26 +125,6 @@ def poll(writer: Writer, scope: Scope) -> list[str]:
         f"br i1 %{stops}, label %give_up, label %{scope.block}",
     ]
     return []
-
-
-def add_each_lane(
-    writer: Writer, scope: Scope, dtype: DType, base: str, offsets: str, values: str
-) -> None:
-    """Add the lanes of a vector to their places, one after another."""
-    name, vector = f"add_each_lane.{suffix_of(dtype)}", type_of(dtype, writer.width)
-    words = {
-        "indices": writer.indices,
-        "vector": vector,
-        "masks": writer.masks,
-        "kind": type_of(dtype),
-    }
-    add = "fadd" if dtype.kind == "f" else "add"
-    steps = "\n".join(_ADD_LANE.format(i=i, add=add, **words) for i in range(writer.width))
-    writer.declarations[name] = _ADD_EACH_LANE.format(name=name, steps=steps, **words)
-    arguments = (
-        f"ptr {base}, {writer.indices} {offsets}, {vector} {values}, {writer.masks} {scope.mask}"
-    )
-    scope.lines.append(f"call void @{name}({arguments})")
 
 
 def module(writer: Writer, scratch_bytes: int) -> str:

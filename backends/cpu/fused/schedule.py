@@ -13,6 +13,8 @@ _WHILE_STEPS = 8  # a guess, for a loop whose length the values decide
 _SCATTERED_ACCESS = 2  # the cost of each lane of a gather or a scatter, in instructions
 _WORK_PER_CHUNK = 100_000  # instructions, which just repay waking a thread
 _MAX_CHUNKS = 64
+_FEW_NODES = 700  # so few wait for each other, and two registers for each keep the core busier
+_MAX_WIDTH = 16  # a shorter range than the vectors needs code of its own
 
 
 class Schedule(NamedTuple):
@@ -62,6 +64,9 @@ def schedule(kernel: Kernel, vector_bytes: int) -> Schedule:
     found |= {r: None for store in kernel.stores for r in store.ranges}
     ranges = [r for r in found if r is not kernel.lane and not r.is_sequential and r.size >= width]
     vector = min([kernel.lane, *ranges], key=cost)
+    if len(nodes) < _FEW_NODES:
+        width = min(2 * width, _MAX_WIDTH)
+    width = min(width, 1 << (vector.size - 1).bit_length()) if vector else width
     shares = {
         buffer: width if vector and vector is kernel.lane else 1
         for buffer in kernel.outputs

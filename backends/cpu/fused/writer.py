@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.cpu.fused.instructions import Declarations, literal, suffix_of, type_of
-from phi.compiler.ir import BOOL, INDEX
+from phi.backends.cpu.fused.instructions import Declarations, literal, type_of
+from phi.compiler.ir import BOOL, INDEX, Node, Range
+from phi.compiler.loops import identity
 from phi.core.dtypes import DType
 
+SMALL = 256  # larger whole numbers may be sizes, and go in the table
 _BYTE = np.dtype("uint8")
 
 
@@ -23,7 +25,8 @@ class Scope:
         self.depth: int = parent.depth + 1 if parent else 0
         self.lines: list[str] = []
         self.known: dict[Hashable, Any] = {}
-        self.mask: str | None = parent and parent.mask  # type: ignore[assignment]  # of live lanes
+        # Within a loop over vectors: how many of the first lanes repeat a position.
+        self.repeats: str = parent.repeats if parent else ""
 
     def home(self, free: frozenset[Any]) -> Scope:
         """Return the outermost scope in which something can be computed."""
@@ -34,12 +37,16 @@ class Scope:
 
 
 class Writer:
-    """Sizes and most constants go in a `table`, so that other values need no new machine code."""
+    """Sizes and most constants go in a `table`, so that other values need no new machine code.
 
-    def __init__(self, width: int) -> None:
-        self.width, self.top = width, Scope(None, block="entry")
+    One range runs along the lanes of the vectors. No lane is ever idle, so memory needs no masks:
+    the last vector overlaps the one before it, and spare lanes repeat the first position.
+    """
+
+    def __init__(self, vector: Range | None, width: int) -> None:
+        self.vector, self.width, self.top = vector, width, Scope(None, block="entry")
+        self.spare_lanes = max(width - vector.size, 0) if vector else 0
         self.declarations, self.table = Declarations(), bytearray()
-        self.masks, self.indices = type_of(BOOL, width), type_of(INDEX, width)
         self._numbers = itertools.count()
 
     def name(self) -> str:
@@ -77,14 +84,43 @@ class Writer:
         )
         return self.once(scope, spread)
 
-    def steps(self, stride: int) -> str:
-        """Return the vector of each lane's number times a stride."""
-        return f"<{', '.join(f'i64 {lane * stride}' for lane in range(self.width))}>"
+    def width_of(self, x: Node) -> int:
+        """Return the lanes that a node has, or 0 if it is one number."""
+        return self.width if self.vector in x.varies else 0
+
+    def value(self, scope: Scope, x: Node, width: int = 0) -> str:
+        """Return a node that has been written; with a width, as a vector."""
+        home = scope.home(x.free)
+        if x.op == "constant":
+            is_plain = x.dtype == BOOL or (abs(x.arg) < SMALL and x.arg * 4 % 1 == 0)
+            value = literal(x.arg, x.dtype) if is_plain else self.parameter(x, x.arg, x.dtype)
+        else:
+            value = home.known[x]
+        return self.splat(home, x.dtype, value) if width and not self.width_of(x) else value
+
+    def positions(self, scope: Scope, index: Node) -> list[str]:
+        """Return each lane of an index. That of the vectors' own range counts from the first."""
+        if index.op != "index":
+            return self.lanes_of(scope, INDEX, self.value(scope, index))
+        return [str(max(lane - self.spare_lanes, 0)) for lane in range(self.width)]
+
+    def unless_repeated(self, scope: Scope, how: str, dtype: DType, vector: str) -> str:
+        """Make the lanes that repeat a position count for nothing in a reduction."""
+        if how not in ("add", "mul"):
+            return vector
+        whole = np.dtype(f"i{dtype.itemsize}")  # so that the mask has the vector's own layout
+        narrowed = self.declarations.arithmetic("convert", INDEX, whole, 0, [scope.repeats])
+        repeats = self.splat(scope, whole, self.once(scope, narrowed))
+        lanes = ", ".join(f"{type_of(whole)} {lane}" for lane in range(self.width))
+        is_new = self.once(scope, f"icmp sle {type_of(whole, self.width)} {repeats}, <{lanes}>")
+        args = is_new, vector, literal(identity(how, dtype), dtype, self.width)
+        return self.add(
+            scope, self.declarations.arithmetic("select", dtype, dtype, self.width, args)
+        )
 
     def any_lane(self, scope: Scope, mask: str) -> str:
-        """Tell whether a mask is set in any live lane."""
-        live = self.add(scope, f"and {self.masks} {mask}, {scope.mask}")
-        bits = self.add(scope, f"bitcast {self.masks} {live} to i{self.width}")
+        """Tell whether a mask is set in any lane."""
+        bits = self.add(scope, f"bitcast {type_of(BOOL, self.width)} {mask} to i{self.width}")
         return self.add(scope, f"icmp ne i{self.width} {bits}, 0")
 
     def leave_if(self, scope: Scope, condition: str, target: str) -> None:
@@ -120,54 +156,48 @@ class Writer:
         scope.block = after
         return carry
 
-    def read(
-        self, scope: Scope, dtype: DType, pointer: str, offsets: str | None, width: int
-    ) -> str:
-        """Load a number; or a vector, from consecutive places or at some offsets."""
-        stored = _BYTE if dtype == BOOL else dtype
-        kind, name = type_of(stored, width), suffix_of(stored, width)
-        rest = ("i32", "1"), (self.masks, scope.mask or ""), (kind, "zeroinitializer")
-        if not width or offsets == "":
-            text = f"load {kind}, ptr {pointer}, align 1"
-        elif offsets is None:
-            text = self.declarations.call(
-                kind, f"llvm.masked.load.{name}.p0", ("ptr", pointer), *rest
-            )
-        else:
-            places = self._places(scope, stored, pointer, offsets)
-            text = self.declarations.call(
-                kind, f"llvm.masked.gather.{name}.v{width}p0", places, *rest
-            )
-        value = self.add(scope, text)
-        return (
-            self.add(scope, f"icmp ne {kind} {value}, zeroinitializer") if dtype == BOOL else value
-        )
+    def times(self, scope: Scope, x: str, y: str) -> str:
+        """Multiply two indices."""
+        if "%" not in x + y:
+            return str(int(x) * int(y))
+        return self.once(scope, f"mul i64 {x}, {y}")
 
-    def write(
-        self, scope: Scope, dtype: DType, pointer: str, offsets: str | None, width: int, value: str
-    ) -> None:
-        """Store as `read` loads. Offsets of "" mean whole vectors in scratch, which need no mask."""
-        stored = _BYTE if dtype == BOOL else dtype
-        kind, name = type_of(stored, width), suffix_of(stored, width)
+    def moved(self, scope: Scope, pointer: str, size: int, count: str) -> str:
+        """Return the pointer that lies `count` elements of some size further on."""
+        if count == "0" or not size:
+            return pointer
+        return self.once(scope, f"getelementptr [{size} x i8], ptr {pointer}, i64 {count}")
+
+    def read(self, scope: Scope, dtype: DType, width: int, pointer: str) -> str:
+        """Load a number, or a vector from places in a row."""
+        kind = type_of(_BYTE if dtype == BOOL else dtype, width)
+        value = self.add(scope, f"load {kind}, ptr {pointer}, align 1")
+        if dtype != BOOL:
+            return value
+        return self.add(scope, f"icmp ne {kind} {value}, zeroinitializer")
+
+    def write(self, scope: Scope, dtype: DType, width: int, pointer: str, value: str) -> None:
+        """Store as `read` loads."""
+        kind = type_of(_BYTE if dtype == BOOL else dtype, width)
         if dtype == BOOL:
             value = self.add(scope, f"zext {type_of(BOOL, width)} {value} to {kind}")
-        first, rest = (kind, value), (("i32", "1"), (self.masks, scope.mask or ""))
-        if not width or offsets == "":
-            text = f"store {kind} {value}, ptr {pointer}, align 1"
-        elif offsets is None:
-            text = self.declarations.call(
-                "void", f"llvm.masked.store.{name}.p0", first, ("ptr", pointer), *rest
-            )
-        else:
-            places = self._places(scope, stored, pointer, offsets)
-            text = self.declarations.call(
-                "void", f"llvm.masked.scatter.{name}.v{width}p0", first, places, *rest
-            )
-        scope.lines.append(text)
+        scope.lines.append(f"store {kind} {value}, ptr {pointer}, align 1")
 
-    def _places(self, scope: Scope, dtype: DType, pointer: str, offsets: str) -> tuple[str, str]:
-        text = f"getelementptr {type_of(dtype)}, ptr {pointer}, {self.indices} {offsets}"
-        return f"<{self.width} x ptr>", self.add(scope, text)
+    def shuffled(
+        self, scope: Scope, dtype: DType, width: int, x: str, picks: range, y: str = "poison"
+    ) -> str:
+        """Pick lanes of one vector, or of two in a row."""
+        kind, order = type_of(dtype, width), ", ".join(f"i32 {lane}" for lane in picks)
+        text = f"shufflevector {kind} {x}, {kind} {y}, <{len(picks)} x i32> <{order}>"
+        return self.add(scope, text)
+
+    def joined(self, scope: Scope, dtype: DType, width: int, vectors: Sequence[str]) -> str:
+        """Put vectors in a row. Their number is a power of two."""
+        while vectors[1:]:
+            pairs = zip(vectors[::2], vectors[1::2], strict=True)
+            vectors = [self.shuffled(scope, dtype, width, x, range(2 * width), y) for x, y in pairs]
+            width *= 2
+        return vectors[0]
 
     def lanes_of(self, scope: Scope, dtype: DType, vector: str) -> list[str]:
         """Take a vector apart."""
@@ -210,11 +240,8 @@ class Writer:
         """Reduce the lanes of a vector, by halves."""
         width = self.width
         while width > 1:
-            kind, width = type_of(dtype, width), width // 2
-            orders = (", ".join(f"i32 {start + i}" for i in range(width)) for start in (0, width))
-            halves = (
-                f"shufflevector {kind} {vector}, {kind} poison, <{width} x i32> <{x}>"
-                for x in orders
-            )
-            vector = self.combine(scope, how, dtype, width, *[self.add(scope, x) for x in halves])
+            picks = range(width // 2), range(width // 2, width)
+            halves = [self.shuffled(scope, dtype, width, vector, half) for half in picks]
+            width //= 2
+            vector = self.combine(scope, how, dtype, width, *halves)
         return self.add(scope, f"extractelement {type_of(dtype, 1)} {vector}, i32 0")

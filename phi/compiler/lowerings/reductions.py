@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from phi import ops
-from phi.compiler import ir, loops, numbers
+from phi.compiler import ir, loops, numbers, storage
 from phi.compiler.ir import Range, Unfusable
 from phi.compiler.lowering import (
     UNROLLED,
@@ -33,6 +33,8 @@ from phi.transforms.programs import Equation
 
 _MAX_NARROW_TERMS = 64  # that are added in single precision
 _MAX_PRODUCT = 32**3  # multiply-adds; BLAS is quicker for larger matrices
+_MIN_LOOPED_PRODUCT = 400
+_MAX_LOOPED_LEVEL = 40  # loops in a row, of which a kernel may have only so many
 
 
 def along(combine: str, x: Scalar, ranges: Sequence[Range]) -> Scalar:
@@ -128,15 +130,36 @@ class _Matmul(Lowering):
         return Labels([(*a, "i", "k"), (*b, "k", "j")], [(*c, "i", "j")])
 
     def lower(self, site: Site) -> Sequence[Any]:
-        x, y = site.operands
-        rows, columns = np.broadcast_arrays(x[..., :, None, :], y.mT[..., None, :, :])
-        out, inner = np.empty(rows.shape[:-1], object), site.input_ranges[0][-1]
-        zero = numbers.literal(0, site.call.outputs[0].dtype)
+        (x, y), inner = site.operands, site.input_ranges[0][-1]
+        if inner or not _is_worth_a_loop(x, y):
+            return [_product(x, y, inner)]
+        if _spread(y) < _spread(x):
+            return [storage.row_by_row(lambda row: _product(row, x.mT), y.mT).mT]
+        return [storage.row_by_row(lambda row: _product(row, y), x)]
+
+
+def _product(x: Block, y: Block, inner: Range | None = None) -> Block:
+    rows, columns = np.broadcast_arrays(x[..., :, None, :], y.mT[..., None, :, :])
+    out, zero = np.empty(rows.shape[:-1], object), x.flat[0].like(0)
+    with ir.graph().under(is_relaxed=ir.graph().is_relaxed or bool(inner)):
         for index in np.ndindex(out.shape):
-            with ir.graph().under(is_relaxed=ir.graph().is_relaxed or bool(inner)):
-                total = _without_infinity(numbers.dot(rows[index], columns[index], zero))
-                out[index] = along("add", total, [inner] if inner else [])
-        return [out]
+            total = _without_infinity(numbers.dot(rows[index], columns[index], zero))
+            out[index] = along("add", total, [inner] if inner else [])
+    return out
+
+
+def _spread(x: Block) -> int:
+    return max(len(part.free) for number in x.flat for part in number.parts)
+
+
+def _is_worth_a_loop(x: Block, y: Block) -> bool:
+    """A large product of dense matrices compiles, and runs, faster as a loop over the rows."""
+    (m, k), n = x.shape[-2:], y.shape[-1]
+    if min(m, n) < 4 or m * k * n * len(x.flat[0].parts) ** 2 < _MIN_LOOPED_PRODUCT:
+        return False
+    parts = [part for number in (*x.flat, *y.flat) for part in number.parts]
+    is_plain = all(part.op != "partial" and part.level < _MAX_LOOPED_LEVEL for part in parts)
+    return is_plain and 4 * sum(part.equals(0) for part in parts) < min(x.size, y.size)
 
 
 def _below_largest(x: Any, axis: Any) -> tuple[Any, Any]:
