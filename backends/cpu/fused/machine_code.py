@@ -37,7 +37,7 @@ def _machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(*_host(), opt=2, reloc="pic", codemodel="small")
+    return target.create_target_machine(*_host(), opt=1, reloc="pic", codemodel="small")
 
 
 @cache
