@@ -12,13 +12,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from phi.compiler.ir import Range, Unfusable
-from phi.compiler.lowering import INDEXED, UNROLLED, Labels, Lowering, Ranges
+from phi.compiler.lowering import INDEXED, LONGEST_UNROLLED, UNROLLED, Labels, Lowering, Ranges
 from phi.compiler.simplifying import Views, c_strides, shared_inputs, usable_lowering
 from phi.core.records.call import Call
 from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
 
-_LONGEST_UNROLLED = 64
 _MAX_UNROLLED_WORK = 4096  # for one equation
 
 
@@ -186,7 +185,7 @@ class Layouts:
         named = dict(zip(sizes, self._new(list(sizes.values()), enclosing), strict=True))
 
         def axis(label: Any, size: int) -> Any:
-            if label is UNROLLED and size > _LONGEST_UNROLLED:
+            if label is UNROLLED and size > LONGEST_UNROLLED:
                 raise Unfusable("it cuts or joins a long axis")
             if label is INDEXED:
                 return INDEXED

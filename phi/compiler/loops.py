@@ -113,16 +113,21 @@ def _outside(nodes: Iterable[Node], stores: Iterable[Store]) -> tuple[Any, Any, 
     return free, varies, max((x.level for x, _ in pairs), default=0)
 
 
-def load(buffer: Buffer, writer: Node | None, terms: Terms, offset: int) -> Node:
-    """Read a number, once the node that writes the buffer has run."""
+def load(
+    buffer: Buffer, writer: Node | None, terms: Terms, offset: int, guard: Node | None = None
+) -> Node:
+    """Read a number, once the node that writes the buffer has run.
+
+    Where a guard fails, the address may be outside the buffer, and the number means nothing.
+    """
     offset += sum(int(index.arg) * stride for index, stride in terms if index.op == "constant")
     terms = tuple(term for term in terms if term[0].op != "constant" and term[1])
-    args = tuple(index for index, _ in terms) + (() if writer is None else (writer,))
+    args = tuple(x for x in (*(index for index, _ in terms), writer, guard) if x is not None)
     if any(x.op == "partial" for x in args):
         raise ir.Unfusable("an index is a result of the whole batch")
     varies = buffer.varies.union(*(index.varies for index, _ in terms))
     free = varies.union(*(x.free for x in args))
-    return graph().node("load", buffer.dtype, args, (buffer, terms, offset), free, varies)
+    return graph().node("load", buffer.dtype, args, (buffer, terms, offset, guard), free, varies)
 
 
 def fill(stores: Sequence[Store]) -> Node:

@@ -22,6 +22,7 @@ Ranges: TypeAlias = tuple[Range | None, ...]
 # As in einsum, axes with one label run together. These two labels tie nothing.
 UNROLLED = None
 INDEXED = ...  # the axis is reached by address, through memory
+LONGEST_UNROLLED = 64
 
 
 class Labels(NamedTuple):
@@ -32,9 +33,9 @@ class Labels(NamedTuple):
 
 
 class Strided(NamedTuple):
-    """An array in memory, with `read(terms, offset)` for its elements."""
+    """An array in memory, with `read(terms, offset, guard=None)` for its elements."""
 
-    read: Callable[[Terms, int], Scalar]
+    read: Callable[..., Scalar]
     offset: int
     strides: tuple[int, ...]
 

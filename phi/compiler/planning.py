@@ -23,7 +23,7 @@ _NODES_PER_KERNEL = 6_000  # past which no more is added; LLVM's time grows fast
 _NODES_PER_PROGRAM = 3 * MAX_NODES  # past which the rest is not fused
 _UNROLLED_PER_LOOP = 30_000
 _MAX_WAITING = 200  # equations that one kernel turns away, before it is closed
-_SMALL_STEP = 1 << 17  # a loop with no independent items is fused if a step has less work
+_SMALL_STEP = 1 << 20  # a loop with no independent items is fused if a step has less work
 
 Env = dict[Var, Any]
 

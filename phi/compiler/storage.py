@@ -38,9 +38,10 @@ class Memory:
         doubled = tuple((index, 2 * stride) for index, stride in terms)
         return [(doubled, 2 * offset), (doubled, 2 * offset + 1)]
 
-    def read(self, terms: Terms, offset: int) -> Scalar:
+    def read(self, terms: Terms, offset: int, guard: Node | None = None) -> Scalar:
         """Load one element."""
-        parts = (loops.load(self.buffer, self.writer, *at) for at in self._places(terms, offset))
+        places = self._places(terms, offset)
+        parts = (loops.load(self.buffer, self.writer, *at, guard) for at in places)
         return from_parts(map(ir.partial, parts) if self.holds_shares else parts)
 
     def write(self, terms: Terms, offset: int, x: Scalar, ranges: Sequence[Range]) -> list[Store]:
@@ -87,19 +88,16 @@ def in_scratch(block: Block, shape: Sequence[int], ranges: Ranges) -> Memory:
     return memory
 
 
-def row_by_row(function: Callable[[Block], Block], x: Block) -> Block:
-    """Apply a function to each row of unrolled matrices, in a loop."""
+def by_columns(function: Callable[[Block], Block], x: Block) -> Block:
+    """Apply a function to each column of unrolled matrices, in a loop."""
+    columns = Range(x.shape[-1])
 
-    def moved(block: Block, shape: Sequence[int], source: Ranges, target: Ranges) -> Block:
-        array = Strided(in_scratch(block, shape, source).read, 0, c_strides(shape))
-        return read_block(array, shape, target)
+    def moved(block: Block, source: Range | None, target: Range | None) -> Block:
+        shape, unrolled = (*block.shape[:-1], columns.size), [None] * (block.ndim - 1)
+        array = Strided(in_scratch(block, shape, (*unrolled, source)).read, 0, c_strides(shape))
+        return read_block(array, shape, (*unrolled, target))
 
-    def rows_of(block: Block, rows: Range | None) -> Ranges:
-        return *[None] * (block.ndim - 2), rows, None
-
-    rows = Range(x.shape[-2], is_sequential=True)
-    y = function(moved(x, x.shape, rows_of(x, None), rows_of(x, rows)))
-    return moved(y, (*y.shape[:-2], rows.size, y.shape[-1]), rows_of(y, rows), rows_of(y, None))
+    return moved(function(moved(x, None, columns)), columns, None)
 
 
 def combines_of(block: Block) -> set[str]:

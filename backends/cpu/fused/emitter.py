@@ -155,14 +155,14 @@ class Emitter(MemoryWriter):
         reverse: bool = False,
     ) -> list[str]:
         """Write a loop along a range, with a carry."""
-        end, stride = stop or self._size(r), self.width if r is self.vector else 1
+        end, stride = stop or self._size(r), self.width if r in self.vectors else 1
 
         def counted(inner: Scope, carry: list[str]) -> list[str]:
             following = self.add(inner, f"add nsw i64 {carry[0]}, {stride}")
             position = self.add(inner, f"sub i64 {end}, {following}") if reverse else carry[0]
-            if r is self.vector and self.spare_lanes:
+            if r in self.vectors and self.spare_lanes:
                 inner.repeats = str(self.spare_lanes)
-            elif r is self.vector:
+            elif r in self.vectors:
                 last = self.once(self.top, f"sub i64 {self._size(r)}, {self.width}")
                 position = self._least(inner, position, last)
                 inner.repeats = self.add(inner, f"sub i64 {carry[0]}, {position}")
@@ -191,7 +191,7 @@ class Emitter(MemoryWriter):
         group, ranges = self._siblings[self._loop_of(first)], self._loop_of(first)[0]
         sums = [x for x in group if x.op == "reduce"]
         stores = [store for x in group if x.op == "fill" for store in x.arg]
-        is_across = self.vector in ranges
+        is_across = not self.vectors.isdisjoint(ranges)
         widths = [self.width if is_across else self.width_of(x) for x in sums]
 
         def step(inner: Scope, totals: list[str]) -> list[str]:

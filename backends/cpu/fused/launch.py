@@ -37,8 +37,8 @@ class CompiledKernel:
         ]
         self._combined = [(i, y) for i, y in enumerate(kernel.outputs) if y.combine]
         items = f"{kernel.lane.size:,} items" if kernel.lane else "1 item"
-        along = "its items" if plan.vector is kernel.lane else "an axis of each item"
-        vectors = f", vectors of {plan.width} along {along}" if plan.vector else ""
+        along = "its items" if kernel.lane in plan.vectors else "an axis of each item"
+        vectors = f", vectors of {plan.width} along {along}" if plan.vectors else ""
         self._summary = f"{items}, {len(plan.nodes):,} scalar steps{vectors}"
 
     def __str__(self) -> str:

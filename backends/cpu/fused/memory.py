@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from operator import attrgetter
@@ -9,7 +10,7 @@ from operator import attrgetter
 from phi.backends.cpu.fused import frame
 from phi.backends.cpu.fused.schedule import Schedule
 from phi.backends.cpu.fused.writer import SMALL, Scope, Writer
-from phi.compiler.ir import Node
+from phi.compiler.ir import BOOL, Node
 from phi.compiler.loops import Buffer, Kernel, Store, Terms
 
 _RUN_BYTES = 16  # of an item's neighbouring numbers, which one instruction moves
@@ -29,18 +30,18 @@ class MemoryWriter(Writer):
     """An address is a list of pointers: one for each lane or, if those are in a row, the first."""
 
     def __init__(self, kernel: Kernel, plan: Schedule) -> None:
-        super().__init__(plan.vector, plan.width)
+        super().__init__(plan.vectors, plan.width)
         self.kernel, self.plan = kernel, plan
         self.inputs: list[Buffer] = []
         self.scratch_bytes = 0
         self._loaded: dict[tuple[Buffer, Terms], set[int]] = defaultdict(set)
         for x in plan.nodes:
-            if x.op == "load":
+            if x.op == "load" and x.arg[3] is None:
                 self._loaded[x.arg[:2]].add(x.arg[2])
 
     def _lanes(self, buffer: Buffer) -> int:
         """Return how many copies of each element a buffer has, side by side."""
-        if buffer.var is None and self.vector in buffer.varies:
+        if buffer.var is None and self.vectors & buffer.varies:
             return self.width
         return self.plan.shares.get(buffer, 1)
 
@@ -94,9 +95,11 @@ class MemoryWriter(Writer):
 
     def load(self, scope: Scope, x: Node) -> str:
         """Write a load. Where the lanes lie apart, each brings its neighbours for later loads."""
-        buffer, terms, offset = x.arg
+        buffer, terms, offset, guard = x.arg
         dtype, width = x.dtype, self.width_of(x)
         pointers = self._address(scope, buffer, terms, offset)
+        if guard is not None:
+            return self._load_where(scope, x, pointers)
         if len(pointers) == 1:
             return self.read(scope, dtype, width, pointers[0])
         run = _run(buffer, offset, self._loaded[buffer, terms] if buffer.var else [offset])
@@ -107,6 +110,22 @@ class MemoryWriter(Writer):
         whole = width * len(run)
         picks = range(offset - run.start, whole, len(run))
         return self.shuffled(scope, dtype, whole, scope.known[key], picks)
+
+    def _load_where(self, scope: Scope, x: Node, pointers: list[str]) -> str:
+        """Where the guard fails, read nothing or else the start of the buffer."""
+        (buffer, _, _, guard), width = x.arg, self.width_of(x)
+        flags, safe = [self.value(scope, guard)], self._base(scope, buffer)[1]
+        if self.width_of(guard):
+            if len(pointers) == 1:
+                return self.read(scope, x.dtype, width, pointers[0], flags[0])
+            flags = self.lanes_of(scope, BOOL, flags[0])
+        pointers = [
+            self.add(scope, f"select i1 {flag}, ptr {pointer}, ptr {safe}")
+            for flag, pointer in zip(itertools.cycle(flags), pointers)
+        ]
+        if len(pointers) == 1:
+            return self.read(scope, x.dtype, width, pointers[0])
+        return self.joined(scope, x.dtype, 1, [self.read(scope, x.dtype, 1, p) for p in pointers])
 
     def store(self, scope: Scope, stores: Sequence[Store]) -> None:
         """Write stores, whose nodes have been written."""

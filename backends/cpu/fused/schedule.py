@@ -1,4 +1,4 @@
-"""Choosing how a kernel runs: which range fills the vectors, and how its items are shared out."""
+"""Choosing how a kernel runs: which ranges fill the vectors, and how its items are shared out."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from phi.compiler.ir import Node, Range
 from phi.compiler.loops import Buffer, Kernel, live_parts
 
 _WHILE_STEPS = 8  # a guess, for a loop whose length the values decide
-_SCATTERED_ACCESS = 2  # the cost of each lane of a gather or a scatter, in instructions
+_SCATTERED_ACCESS = 1  # the cost of each lane of a gather or a scatter, in instructions
 _WORK_PER_CHUNK = 100_000  # instructions, which just repay waking a thread
 _MAX_CHUNKS = 64
 _FEW_NODES = 700  # so few wait for each other, and two registers for each keep the core busier
@@ -22,7 +22,7 @@ class Schedule(NamedTuple):
 
     nodes: dict[Node, None]
     buffers: set[Buffer]
-    vector: Range | None
+    vectors: frozenset[Range]  # no loop along one of them is inside a loop along another
     width: int
     chunks: int
     items_per_chunk: int
@@ -35,52 +35,72 @@ def _trips(free: Any) -> float:
     return math.prod(x.size if x.__class__ is Range else _WHILE_STEPS for x in counted)
 
 
+def _savings(kernel: Kernel, nodes: dict[Node, None], width: int) -> tuple[float, dict[Any, float]]:
+    """Estimate the instructions that run without vectors, and those that each range would save."""
+    # The loops that steps are in and, for loads and stores, the terms of the address.
+    steps = Counter((x.free, x.arg[1] if x.op == "load" else ()) for x in nodes)
+    for store in [*kernel.stores, *(store for x in nodes if x.op == "fill" for store in x.arg)]:
+        steps[store.value.free.union(store.ranges), store.terms] += 1
+    indices = [x.arg for x in nodes if x.op == "index"]
+    ranges = [kernel.lane, *indices, *(r for store in kernel.stores for r in store.ranges)]
+    savings = {
+        r: 0.0
+        for r in ranges
+        if r and not r.is_sequential and (r is kernel.lane or r.size >= width)
+    }
+    total = 0.0
+    for (free, terms), count in steps.items():
+        total += (runs := count * _trips(free))
+        for r in free & savings.keys():
+            along = [(x.op, stride) for x, stride in terms if r in x.varies]
+            is_scattered = along not in ([], [("index", 1)])
+            savings[r] += runs * (1 - math.ceil(r.size / width) / r.size)
+            savings[r] -= runs * _SCATTERED_ACCESS * is_scattered
+    return total, savings
+
+
+def _nests(kernel: Kernel, nodes: dict[Node, None]) -> set[frozenset[Any]]:
+    """List the sets of ranges whose loops are inside each other."""
+    nests = {x.free for x in nodes} | {frozenset(store.ranges) for store in kernel.stores}
+    for x in nodes:
+        if x.op == "reduce":
+            nests.add(x.free.union(x.arg[1]))
+        elif x.op in ("fill", "loop"):
+            own = x.arg if x.op == "fill" else [*x.arg.setup, *x.arg.stores, *x.arg.handover]
+            nests |= {x.free.union(store.ranges) for store in own}
+    return nests
+
+
 def schedule(kernel: Kernel, vector_bytes: int) -> Schedule:
-    """Pick the range for which the estimate of the instructions that run is least."""
-    nodes, buffers = live_parts(kernel)
+    """Pick the ranges for which the estimate of the instructions that run is least."""
+    (nodes, buffers), lane = live_parts(kernel), kernel.lane
     sizes = Counter(x.dtype.itemsize for x in nodes if x.dtype.kind == "f")
     width = vector_bytes // (4 if sizes[4] > sizes[8] else 8)
-    computed = Counter((x.free, x.varies) for x in nodes if x.op != "constant")
-    accesses = Counter((x.free, x.arg[1]) for x in nodes if x.op == "load")
-    for store in kernel.stores:
-        accesses[store.value.free.union(store.ranges), store.terms] += 1
-
-    def cost(vector: Range | None) -> float:
-        saving = vector.size / math.ceil(vector.size / width) if vector else 1
-        total = 0.0
-        for (free, _), count in computed.items():
-            total += count * _trips(free) / (saving if vector in free else 1)
-        for (free, terms), count in accesses.items():
-            along = [(x.op, stride) for x, stride in terms if vector in x.varies]
-            is_scattered = along and along != [("index", 1)]
-            total += (
-                count
-                * _trips(free)
-                * (_SCATTERED_ACCESS if is_scattered else 1 / saving if along else 0)
-            )
-        return total
-
-    found = {x.arg: None for x in nodes if x.op == "index"}
-    found |= {r: None for store in kernel.stores for r in store.ranges}
-    ranges = [r for r in found if r is not kernel.lane and not r.is_sequential and r.size >= width]
-    vector = min([kernel.lane, *ranges], key=cost)
-    if len(nodes) < _FEW_NODES:
+    work, savings = _savings(kernel, nodes, width)
+    nests, barred = _nests(kernel, nodes), {lane}
+    chosen: list[Any] = []
+    for r in sorted(savings, key=savings.__getitem__, reverse=True):
+        if savings[r] > 0 and r not in barred:
+            chosen.append(r)
+            barred = barred.union(*(nest for nest in nests if r in nest))
+    if lane and savings[lane] >= sum(savings[r] for r in chosen):
+        chosen = [lane]
+    work -= sum(savings[r] for r in chosen)
+    shortest = min((r.size for r in chosen), default=1)
+    if len(nodes) < _FEW_NODES and (len(chosen) == 1 or shortest >= 2 * width):
         width = min(2 * width, _MAX_WIDTH)
-    width = min(width, 1 << (vector.size - 1).bit_length()) if vector else width
-    shares = {
-        buffer: width if vector and vector is kernel.lane else 1
-        for buffer in kernel.outputs
-        if buffer.combine
-    }
+    width = min(width, 1 << (shortest - 1).bit_length())
+    group = width if lane in chosen else 1
+    shares = {buffer: group for buffer in kernel.outputs if buffer.combine}
     for store in kernel.stores:
-        if store.buffer in shares and any(
-            x.op not in ("index", "constant") or x.arg is vector for x, _ in store.terms
-        ):
+        indices = (x for x, _ in store.terms if x.op != "constant")
+        if store.buffer in shares and any(x.op != "index" or x.arg in chosen for x in indices):
             shares[store.buffer] = 1
     # Each chunk has its own sums, which must be cleared and added up.
     overhead = _WORK_PER_CHUNK + 8 * sum(buffer.size * lanes for buffer, lanes in shares.items())
-    items, group = kernel.lane.size if kernel.lane else 1, width if vector is kernel.lane else 1
-    wanted = min(max(int(cost(vector) / overhead), 1), _MAX_CHUNKS)
+    wanted = min(max(int(work / overhead), 1), _MAX_CHUNKS)
     wanted = 1 << (wanted.bit_length() - 1)  # which two, four or eight threads divide evenly
+    items = lane.size if lane else 1
     per_chunk = group * math.ceil(items / group / wanted)
-    return Schedule(nodes, buffers, vector, width, math.ceil(items / per_chunk), per_chunk, shares)
+    chunks = math.ceil(items / per_chunk)
+    return Schedule(nodes, buffers, frozenset(chosen), width, chunks, per_chunk, shares)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.backends.cpu.fused.instructions import Declarations, literal, type_of
+from phi.backends.cpu.fused.instructions import Declarations, literal, suffix_of, type_of
 from phi.compiler.ir import BOOL, INDEX, Node, Range
 from phi.compiler.loops import identity
 from phi.core.dtypes import DType
@@ -39,13 +39,13 @@ class Scope:
 class Writer:
     """Sizes and most constants go in a `table`, so that other values need no new machine code.
 
-    One range runs along the lanes of the vectors. No lane is ever idle, so memory needs no masks:
+    Some ranges run along the lanes of the vectors. No lane is ever idle, so loops need no masks:
     the last vector overlaps the one before it, and spare lanes repeat the first position.
     """
 
-    def __init__(self, vector: Range | None, width: int) -> None:
-        self.vector, self.width, self.top = vector, width, Scope(None, block="entry")
-        self.spare_lanes = max(width - vector.size, 0) if vector else 0
+    def __init__(self, vectors: frozenset[Range], width: int) -> None:
+        self.vectors, self.width, self.top = vectors, width, Scope(None, block="entry")
+        self.spare_lanes = max([0, *(width - r.size for r in vectors)])
         self.declarations, self.table = Declarations(), bytearray()
         self._numbers = itertools.count()
 
@@ -86,7 +86,7 @@ class Writer:
 
     def width_of(self, x: Node) -> int:
         """Return the lanes that a node has, or 0 if it is one number."""
-        return self.width if self.vector in x.varies else 0
+        return 0 if self.vectors.isdisjoint(x.varies) else self.width
 
     def value(self, scope: Scope, x: Node, width: int = 0) -> str:
         """Return a node that has been written; with a width, as a vector."""
@@ -168,10 +168,15 @@ class Writer:
             return pointer
         return self.once(scope, f"getelementptr [{size} x i8], ptr {pointer}, i64 {count}")
 
-    def read(self, scope: Scope, dtype: DType, width: int, pointer: str) -> str:
+    def read(self, scope: Scope, dtype: DType, width: int, pointer: str, mask: str = "") -> str:
         """Load a number, or a vector from places in a row."""
-        kind = type_of(_BYTE if dtype == BOOL else dtype, width)
-        value = self.add(scope, f"load {kind}, ptr {pointer}, align 1")
+        stored = _BYTE if dtype == BOOL else dtype
+        kind, name = type_of(stored, width), f"llvm.masked.load.{suffix_of(stored, width)}.p0"
+        text = f"load {kind}, ptr {pointer}, align 1"
+        if mask:
+            rest = ("i32", "1"), (type_of(BOOL, width), mask), (kind, "zeroinitializer")
+            text = self.declarations.call(kind, name, ("ptr", pointer), *rest)
+        value = self.add(scope, text)
         if dtype != BOOL:
             return value
         return self.add(scope, f"icmp ne {kind} {value}, zeroinitializer")

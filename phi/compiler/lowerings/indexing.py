@@ -14,6 +14,7 @@ from phi.compiler import ir, loops, numbers
 from phi.compiler.ir import INDEX, Node, Unfusable, select
 from phi.compiler.lowering import (
     INDEXED,
+    LONGEST_UNROLLED,
     UNROLLED,
     Labels,
     Lowering,
@@ -184,10 +185,30 @@ class _Write(Lowering):
         return Labels(inputs if self._adds else [target, *inputs], [target])
 
     def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
-        if not (self._adds and inputs[1:]):
+        if not inputs[self._value + 1 :]:
+            return self._by_pieces(call, *inputs[::-1])
+        if not self._adds:
             return None
         shape = indexing.getitem(call.outputs[0], call.inputs[1:], call.attributes["key"]).shape
         return ops.add_items(ops.expand(inputs[0], shape), list(inputs[1:]), **call.attributes)
+
+    def _by_pieces(self, call: Call, value: Any, target: Any = None) -> Any:
+        """Write to a long slice by joining it to what lies before and after it."""
+        key, (meta,) = call.attributes["key"], call.outputs
+        spans = zip(key, indexing.indexed_axes(key, meta.ndim), strict=True)
+        for place, (item, axes) in enumerate(spans):
+            steps = range(meta.shape[axes[0]])[item] if isinstance(item, slice) else range(0)
+            if steps.step == 1 and LONGEST_UNROLLED < len(steps) < meta.shape[axes[0]]:
+                break
+        else:
+            return None
+        target = ops.zeros(meta.shape, like=meta) if self._adds else target
+        cuts = slice(steps.start), item, slice(steps.stop, None)
+        pieces = [target[(*[slice(None)] * axes[0], cut)] for cut in cuts]
+        pieces[1] = ops.setitem(
+            pieces[1], value, [], (*key[:place], slice(None), *key[place + 1 :])
+        )
+        return ops.concat([piece for piece in pieces if piece.size], axes[0])
 
     def lower(self, site: Site) -> Sequence[Any]:
         chosen, (meta,), (target_ranges,) = (

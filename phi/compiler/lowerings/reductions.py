@@ -123,8 +123,8 @@ class _Running(AlongAxis):
 class _Matmul(Lowering):
     def labels(self, equation: Equation) -> Labels:
         x, y, out = (var.meta.shape for var in (*equation.inputs, *equation.outputs))
-        sides = x[-2], x[-1], y[-1]
-        if min(sides) > 16 and math.prod(sides) > _MAX_PRODUCT:
+        sides = sorted((x[-2], x[-1], y[-1]))
+        if sides[0] > 12 and sides[1] > 16 and math.prod(sides) > _MAX_PRODUCT:
             raise Unfusable("its matrices are large enough for BLAS")
         a, b, c = (range(2 - len(shape), 0) for shape in (x, y, out))
         return Labels([(*a, "i", "k"), (*b, "k", "j")], [(*c, "i", "j")])
@@ -133,9 +133,9 @@ class _Matmul(Lowering):
         (x, y), inner = site.operands, site.input_ranges[0][-1]
         if inner or not _is_worth_a_loop(x, y):
             return [_product(x, y, inner)]
-        if _spread(y) < _spread(x):
-            return [storage.row_by_row(lambda row: _product(row, x.mT), y.mT).mT]
-        return [storage.row_by_row(lambda row: _product(row, y), x)]
+        if _spread(x) < _spread(y):  # the one that fewer loops change is kept in memory
+            return [storage.by_columns(functools.partial(_product, y.mT), x.mT).mT]
+        return [storage.by_columns(functools.partial(_product, x), y)]
 
 
 def _product(x: Block, y: Block, inner: Range | None = None) -> Block:
@@ -153,7 +153,7 @@ def _spread(x: Block) -> int:
 
 
 def _is_worth_a_loop(x: Block, y: Block) -> bool:
-    """A large product of dense matrices compiles, and runs, faster as a loop over the rows."""
+    """A large product of dense matrices compiles, and runs, faster as a loop."""
     (m, k), n = x.shape[-2:], y.shape[-1]
     if min(m, n) < 4 or m * k * n * len(x.flat[0].parts) ** 2 < _MIN_LOOPED_PRODUCT:
         return False

@@ -3,16 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from phi import ops
-from phi.compiler.lowering import UNROLLED, Labels, Lowering, Site, rewrite, view
+from phi.compiler import ir, numbers, storage
+from phi.compiler.lowering import (
+    INDEXED,
+    LONGEST_UNROLLED,
+    UNROLLED,
+    Labels,
+    Lowering,
+    Site,
+    Strided,
+    mapped,
+    rewrite,
+    view,
+)
 from phi.core.records.call import Call
 from phi.transforms.programs import Equation
 
 _LARGEST_MASK = 64  # rows or columns
+_MAX_LONG_PIECES = 8  # each position tries them all
 
 
 class _Adjoint(view):
@@ -38,11 +52,29 @@ class _Concat(Lowering):
 
     def labels(self, equation: Equation) -> Labels:
         labels: list[Any] = list(range(equation.outputs[0].meta.ndim))
-        labels[equation.step.attributes["axis"]] = UNROLLED
-        return Labels([labels] * len(equation.inputs), [labels])
+        axis, pieces, count = equation.step.attributes["axis"], list(labels), len(equation.inputs)
+        if equation.outputs[0].meta.shape[axis] > LONGEST_UNROLLED and count <= _MAX_LONG_PIECES:
+            pieces[axis] = INDEXED
+        else:
+            pieces[axis] = labels[axis] = UNROLLED
+        return Labels([pieces] * count, [labels])
 
     def lower(self, site: Site) -> Sequence[Any]:
-        return [np.concatenate(site.operands, site.call.attributes["axis"])]
+        """Along a long axis, each position reads the piece that it lies in."""
+        axis, (ranges,) = site.call.attributes["axis"], site.output_ranges
+        if not ranges[axis]:
+            return [np.concatenate(site.operands, axis)]
+        out, start, position = None, 0, ranges[axis].index
+        for x, meta in zip(site.operands, site.call.inputs, strict=True):
+            strides = [s * (n > 1) for s, n in zip(x.strides, meta.shape, strict=True)]
+            is_inside = (position >= start) & (position < start + meta.shape[axis])
+            read = partial(x.read, guard=is_inside if strides[axis] else None)
+            moved = Strided(read, x.offset - start * strides[axis], tuple(strides))
+            piece = storage.read_block(moved, site.call.outputs[0].shape, ranges)
+            piece = mapped(partial(numbers.cast, dtype=site.call.outputs[0].dtype), piece)
+            out = mapped(partial(ir.select, position >= start), piece, out) if start else piece
+            start += meta.shape[axis]
+        return [out]
 
 
 def _triangle(keep: Any) -> rewrite:
