@@ -160,7 +160,7 @@ class _Traces:
 
 @overload
 def jit(
-    function: Callable[_P, _R],
+    f: Callable[_P, _R],
     static_argnums: int | Iterable[int] = (),
     static_argnames: str | Iterable[str] = (),
 ) -> Compiled[_P, _R]: ...
@@ -168,7 +168,7 @@ def jit(
 def jit(
     *, static_argnums: int | Iterable[int] = (), static_argnames: str | Iterable[str] = ()
 ) -> Callable[[Callable[_P, _R]], Compiled[_P, _R]]: ...
-def jit(function: Any = None, static_argnums: Any = (), static_argnames: Any = ()) -> Any:
+def jit(f: Any = None, static_argnums: Any = (), static_argnames: Any = ()) -> Any:
     """Compile a function, with its loops, factorisations and gradients, into fused kernels.
 
     The function is traced once for each signature: the shapes and dtypes of its arrays, and the
@@ -176,22 +176,22 @@ def jit(function: Any = None, static_argnums: Any = (), static_argnames: Any = (
     functions are static, and so is any argument that is named here. It is traced again if
     something that it reads from outside has changed. `.explain(*args)` shows the kernels.
     """
-    if function is None:
+    if f is None:
         return functools.partial(
             jit, static_argnums=static_argnums, static_argnames=static_argnames
         )
-    if not callable(function):
-        raise InvalidType(f"jit: expected a function, got {type(function).__name__}")
-    traces = _Traces(function, Parameters(function, static_argnums, static_argnames))
+    if not callable(f):
+        raise InvalidType(f"jit: expected a function, got {type(f).__name__}")
+    traces = _Traces(f, Parameters(f, static_argnums, static_argnames))
 
-    @functools.wraps(function, updated=())
+    @functools.wraps(f, updated=())
     def compiled(*args: Any, **kwargs: Any) -> Any:
         # Inside another trace its calls join that program. A profile has to see each kernel.
         if _staging() or launch.instrument:
-            return function(*args, **kwargs)
+            return f(*args, **kwargs)
         entry, values = traces.find(args, kwargs)
         if entry is None:
-            return function(*args, **kwargs)
+            return f(*args, **kwargs)
         for position, convert in entry.converters:
             values[position] = convert(values[position])
         return entry.rebuild(entry.run(*values))

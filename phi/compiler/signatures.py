@@ -26,6 +26,7 @@ from phi.transforms.values import as_value
 
 Arguments: TypeAlias = tuple[Sequence[Any], dict[str, Any]]
 _SCALARS = frozenset({float, complex, bool, np.float32, np.float64, np.int32, np.int64})
+_SEQUENCES = (tuple, list)
 _INT64 = range(-(2**63), 2**63)
 
 
@@ -110,12 +111,16 @@ def _describe(members: Iterable[Any], key: list[Any], values: list[Any]) -> bool
             key.append((cls, x))
         elif cls is _Static:
             key.append((cls, _static_key(x.value)))
-        elif cls is tuple or cls is list:
+        elif isinstance(x, _SEQUENCES):
             key.append((cls, len(x)))
             is_plain &= _describe(x, key, values)
         elif cls is dict:
             key.append((cls, *map(_static_key, x)))
             is_plain &= _describe(x.values(), key, values)
+        elif not isinstance(x, dict) and (attributes := containers.attributes_of(x)):
+            fields, statics = attributes
+            key.append((cls, (*fields,), *statics, *map(_static_key, statics.values())))
+            is_plain &= _describe(fields.values(), key, values)
         else:
             key.append((None, containers.structure(x, partial(_leaf_key, values), _static_key)))
             is_plain = False
@@ -244,15 +249,27 @@ def rebuilder(result: Any) -> Callable[[Sequence[Any]], Any]:
 
 
 def _builder(result: Any, places: Iterator[int]) -> Callable[[Sequence[Any]], Any] | None:
-    """Return a quicker `rebuild` if the arrays are in nothing but plain tuples, lists and dicts."""
+    """Return a quicker `rebuild`, if the arrays are in nothing but the commonest containers."""
     cls = result.__class__
-    if cls not in (tuple, list, dict):
-        return itemgetter(next(places)) if _is_array(result) else None
-    found = [_builder(x, places) for x in (result.values() if cls is dict else result)]
-    parts = [part for part in found if part]
-    if len(parts) < len(found):
-        return None
+    if result is None or _is_array(result):
+        return (lambda _: None) if result is None else itemgetter(next(places))
+    if isinstance(result, _SEQUENCES):
+        parts: list[Any] = [_builder(x, places) for x in result]
+        make = getattr(cls, "_make", cls)
+        return (lambda outputs: make([part(outputs) for part in parts])) if all(parts) else None
     if cls is dict:
-        named = list(zip(result, parts, strict=True))
-        return lambda outputs: {key: part(outputs) for key, part in named}
-    return lambda outputs: cls([part(outputs) for part in parts])
+        named: list[Any] = [(key, _builder(x, places)) for key, x in result.items()]
+        if all(part for _, part in named):
+            return lambda outputs: {key: part(outputs) for key, part in named}
+    elif cls.__new__ is object.__new__ and (attributes := containers.attributes_of(result)):
+        fields, statics = attributes
+        is_in_dict = getattr(result, "__dict__", {}).keys() >= {*fields, *statics}
+        if is_in_dict and (build := _builder(fields, places)):
+            return partial(_instance, cls, statics, build)
+    return None
+
+
+def _instance(cls: type, statics: dict[str, Any], build: Any, outputs: Sequence[Any]) -> Any:
+    made: Any = object.__new__(cls)
+    made.__dict__.update(statics, **build(outputs))
+    return made

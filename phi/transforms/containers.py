@@ -24,7 +24,7 @@ def _fields(cls: type) -> tuple[dict[str, bool], frozenset[str]] | None:
     return is_static, frozenset(cached)
 
 
-def _attributes(tree: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
+def attributes_of(tree: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
     """Return a dataclass's members and its static attributes, or None for anything else.
 
     What `__post_init__` has added counts too, or a traced program would keep the first one's.
@@ -45,7 +45,7 @@ def _members(tree: Any) -> dict[Any, Any] | None:
     """Return the members of a dict or a dataclass by name, or None for anything else."""
     if isinstance(tree, dict):
         return tree
-    attributes = _attributes(tree)
+    attributes = attributes_of(tree)
     return attributes[0] if attributes else None
 
 
@@ -151,7 +151,7 @@ def spread(prefix: Any, tree: Any, is_leaf: Callable[[Any], bool]) -> list[Any] 
 def structure(
     tree: Any, of_leaf: Callable[[Any], Hashable], of_static: Callable[[Any], Hashable]
 ) -> Hashable:
-    """Return a key for the nesting. `of_static` gets dict keys, static fields and users' classes."""
+    """Return a key for the nesting. `of_static` gets dict keys, static fields and classes."""
     cls: Any = tree.__class__
     members: Iterable[Any]
     statics: Iterable[Any]
@@ -159,7 +159,7 @@ def structure(
         members, statics = tree, () if cls is tuple or cls is list else (cls,)
     elif isinstance(tree, dict):
         members, statics = tree.values(), tree
-    elif attributes := _attributes(tree):
+    elif attributes := attributes_of(tree):
         members, statics = attributes[0].values(), (cls, *attributes[1].values())
         cls = cls, *attributes[0], *attributes[1]
     else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Hashable, Sequence
+from contextvars import ContextVar
 from typing import Any, TypeAlias
 
 from phi import ops
@@ -13,17 +14,19 @@ from phi.core.autograd.tape import Tape
 from phi.core.devices import failures
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
 from phi.core.loading import lazy_property
-from phi.core.tensor import Tensor, meta_of
+from phi.core.meta import Meta, with_shape
+from phi.core.tensor import Tensor, meta_of, unwrap_constant
 from phi.core.trace import innermost
 from phi.transforms import containers, primitives
 from phi.transforms.branching import is_array, stage_call
 from phi.transforms.primitives import Prepare, Primitive, Pullback
-from phi.transforms.programs import Flags, FlatFunction, Program, picked, scattered
+from phi.transforms.programs import Flags, FlatFunction, Program, Var, picked, scattered
 from phi.transforms.staging import identity_of, may_be_differentiated, stage, stage_closed
 from phi.transforms.values import as_private_value, as_value
 
 # From the inputs to the outputs, the residuals, and the function of those and the gradients.
 Forward: TypeAlias = Callable[..., tuple[Sequence[Any], Sequence[Any], FlatFunction]]
+_is_trying_rules = ContextVar("is_trying_rules", default=False)
 
 
 class Subprogram(Primitive):
@@ -72,17 +75,17 @@ class Subprogram(Primitive):
         return scattered(self._call_derived(key, pull, [*values, *picked(grads, used)]), wanted)
 
 
-def checkpoint(function: Callable[..., Any]) -> Callable[..., Any]:
+def checkpoint(f: Callable[..., Any]) -> Callable[..., Any]:
     """Make a function whose gradient keeps only its arguments, and computes the rest again.
 
     That trades time for memory. Values from outside that the function uses get their gradients too.
     """
 
-    @functools.wraps(function, updated=())
+    @functools.wraps(f, updated=())
     def transformed(*args: Any, **kwargs: Any) -> Any:
         if not may_be_differentiated(containers.leaves((args, kwargs))):
-            return function(*args, **kwargs)
-        program, slots, inputs = stage_call(function, args, kwargs)
+            return f(*args, **kwargs)
+        program, slots, inputs = stage_call(f, args, kwargs)
         results = Subprogram(program).bind(inputs)
         return containers.with_leaves(slots, primitives.returned(results, inputs))
 
@@ -90,12 +93,15 @@ def checkpoint(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class CustomRule(Primitive):
-    """A function with a rule of its own, for the first `count` of its inputs."""
+    """A function with a rule of its own, for its inputs before those from `outside`.
+
+    Any inputs after those are read only by the rule.
+    """
 
     name = "custom_vjp"
 
-    def __init__(self, function: FlatFunction, forward: Forward, count: int) -> None:
-        self.function, self._forward, self._count = function, forward, count
+    def __init__(self, function: FlatFunction, forward: Forward, outside: slice) -> None:
+        self.function, self._forward, self._outside = function, forward, outside
         self.programs = [function] if isinstance(function, Program) else []
         self.outputs = [var.meta for program in self.programs for var in program.outputs]
 
@@ -103,14 +109,15 @@ class CustomRule(Primitive):
         return self.function
 
     def vjp(self, values: list[Any], needs: Flags) -> tuple[Sequence[Any], Pullback]:
-        if any(needs[self._count :]):
+        if any(needs[self._outside]):
             raise primitives.uses_outside_gradient(self.name)
         outputs, residuals, backward = self._forward(*values)
 
         def pullback(grads: list[Any]) -> Sequence[Any]:
             pairs = zip(grads, outputs, strict=True)
             filled = [primitives.zeros_like(y) if grad is None else grad for grad, y in pairs]
-            return backward(*residuals, *filled)
+            found = backward(*residuals, *filled)
+            return [*found, *[None] * (len(values) - len(found))]
 
         return outputs, pullback
 
@@ -132,7 +139,7 @@ class CustomRule(Primitive):
             return *primitives.vmap(for_item, axes)(*inputs), backward
 
         whole = stage_closed(primitives.mapped(self.function, flags, outputs, size), values)
-        return CustomRule(whole, forward, self._count).bind(values), outputs
+        return CustomRule(whole, forward, self._outside).bind(values), outputs
 
 
 class custom_vjp:
@@ -143,9 +150,9 @@ class custom_vjp:
     Forward mode and higher orders follow from `bwd`, so it must be linear in the gradient.
     """
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        functools.update_wrapper(self, function, updated=())
-        self._function = function
+    def __init__(self, f: Callable[..., Any]) -> None:
+        functools.update_wrapper(self, f, updated=())
+        self._function = f
         self._rules: tuple[Callable[..., Any], Callable[..., Any]] | None = None
 
     def defvjp(self, fwd: Callable[..., Any], bwd: Callable[..., Any]) -> None:
@@ -178,13 +185,38 @@ class _CustomCall:
 
     def result(self) -> Any:
         function: FlatFunction = lambda *flat: self._flat(self._function(*self._nested(flat)))  # noqa: E731
-        running = innermost.get()
+        running, metas, count = innermost.get(), list(map(meta_of, self._inputs)), len(self._inputs)
+        outside: list[Tensor] = []
         # While only tapes are running, the three functions get values, and may be any Python.
         if running and not all(trace.__class__ is Tape for trace in running.with_enclosing()):
-            function, self._captured = stage(function, list(map(meta_of, self._inputs)), False)
+            program, outside = stage(function, metas, False)
+            read = {identity_of(x): x for x in (*outside, *self._read_by_rules(metas))}
+            self._captured = list(read.values())
+            unused = [Var(with_shape(x._meta, x.shape)) for x in self._captured[len(outside) :]]
+            function = Program(program.inputs + unused, program.equations, program.outputs)
         inputs = [*self._inputs, *self._captured]
-        results = CustomRule(function, self._forward, len(self._inputs)).bind(inputs)
+        results = CustomRule(function, self._forward, slice(count, count + len(outside))).bind(
+            inputs
+        )
         return containers.with_leaves(self._nesting, results)
+
+    def _read_by_rules(self, metas: Sequence[Meta]) -> list[Tensor]:
+        """Find the traced values that fwd and bwd take from outside, while their traces run."""
+        if _is_trying_rules.get():  # fwd usually calls the function
+            return []
+
+        def both(*flat: Any) -> Sequence[Any]:
+            results, residuals, rule = self._forward(*flat)
+            return [*results, *rule(*residuals, *results)]
+
+        token, nesting = _is_trying_rules.set(True), self._nesting
+        try:
+            return stage(both, metas, True)[1]
+        except Exception:  # it comes again if a gradient is ever taken
+            return []
+        finally:
+            _is_trying_rules.reset(token)
+            self._nesting = nesting
 
     def _nested(self, flat: Sequence[Any]) -> Any:
         return containers.with_leaves(self._args, scattered(flat, self._is_input, self._leaves))
@@ -199,7 +231,9 @@ class _CustomCall:
         if not self._captured:
             return function(*flat)
         program, stale = stage(function, list(map(meta_of, flat[:count])), may_be_differentiated())
-        current = dict(zip(map(identity_of, self._captured), flat[count:], strict=True))
+        # A tape may have ended since, and then staging has seen the Tensor without its wrapper.
+        pairs = zip(map(unwrap_constant, self._captured), flat[count:], strict=True)
+        current = {identity_of(old): new for old, new in pairs if old.__class__ is Tensor}
         return program(*flat[:count], *[current.get(identity_of(x), x) for x in stale])
 
     def _forward(self, *flat: Any) -> tuple[Sequence[Any], Sequence[Any], FlatFunction]:

@@ -65,7 +65,7 @@ class Primitive:
         return [True] * len(self.outputs)
 
     def inlined(self, values: Sequence[Any], needs: Flags) -> Sequence[Any] | None:
-        """Make its calls one by one, for a gradient that must not run them again, or return None."""
+        """Make its calls one by one, for a gradient that must not repeat them, or return None."""
         return None
 
     def bind(self, inputs: Sequence[Any]) -> Sequence[Any]:

@@ -21,7 +21,7 @@ from phi.transforms.values import as_value
 
 @dataclass(eq=False)
 class Scan(Primitive):
-    """The inputs are the carry, the sequences and the constants. The outputs begin with the carry."""
+    """Its inputs are the carry, the sequences and the constants; its outputs, carry and ys."""
 
     body: Program
     carried: int
@@ -148,13 +148,13 @@ def _unrolled(
 
 
 def scan(
-    function: Callable[[Any, Any], tuple[Any, Any]],
+    f: Callable[[Any, Any], tuple[Any, Any]],
     init: Any,
     xs: Any = None,
     length: int | None = None,
     reverse: bool = False,
 ) -> tuple[Any, Any]:
-    """Run `carry, y = function(carry, x)` for each `x` along the first axis of `xs`.
+    """Run `carry, y = f(carry, x)` for each `x` along the first axis of `xs`.
 
     Return the last carry, and the `y`s stacked. With no `xs`, give a `length`. With `reverse`, the
     loop starts at the end, and each `y` keeps the place of its `x`. A carry that starts as a Python
@@ -166,7 +166,7 @@ def scan(
     count, nesting = len(containers.leaves(init)), []
 
     def step(*flat: Any) -> list[Any]:
-        pair = function(*containers.with_leaves((init, xs), flat))
+        pair = f(*containers.with_leaves((init, xs), flat))
         if not isinstance(pair, tuple | list) or len(pair) != 2:
             raise InvalidType("scan: the function must return a pair, (carry, y); y may be None")
         nesting[:] = [pair[1]]

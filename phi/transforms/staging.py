@@ -298,5 +298,8 @@ def stage_closed(
     """
     metas = [with_shape(meta_of(x), x.shape) for x in like]
     program, captured = stage(function, metas, may_be_differentiated([*like, *values]))
-    assert not captured
+    if captured:
+        raise PreconditionNotMet(
+            "a backward rule uses a traced value from outside; pass that value as an argument"
+        )
     return program

@@ -173,6 +173,20 @@ def test_dataclasses_and_named_tuples_in_every_transform():
     assert (last, values.tolist()) == (Line(1.0, Pair(3.0, 4.0), 2), [12, 21])
 
 
+@each("slots", [False, True])
+def test_a_dataclass_comes_back_with_its_static_fields(slots):
+    @dataclasses.dataclass(slots=slots, frozen=True)
+    class State:
+        pair: Pair
+        absent: Any = None
+        name: str = dataclasses.field(default="", metadata={"static": True})
+
+    compiled = phi.jit(lambda s: dataclasses.replace(s, pair=Pair(*map(phi.negative, s.pair))))
+    for x, name in ((1.0, "a"), (2.0, "a"), (2.0, "b")):
+        got = compiled(State(Pair(x, 3.0), name=name))
+        assert (got, type(got.pair)) == (State(Pair(-x, -3.0), None, name), Pair)
+
+
 def test_what_a_dataclass_derives_from_its_fields_is_not_kept():
     @dataclasses.dataclass
     class Scale:
@@ -304,7 +318,7 @@ def test_failed_matrices_are_reported_as_in_a_plain_call(function):
         with pytest.raises(LinAlgError, match=r"^cholesky: matrix \[1\]") as caught:
             run(a)
         assert caught.value.indices == [(1,), (3,)]
-        with pytest.raises(LinAlgError) as caught, phi.errstate(linalg="defer"):  # noqa: PT012
+        with pytest.raises(LinAlgError) as caught, phi.errstate(linalg="defer"):
             got = run(a)
         assert caught.value.indices == [(1,), (3,)]
     with phi.errstate(linalg="nan"):

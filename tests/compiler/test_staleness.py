@@ -110,6 +110,8 @@ def test_counting_traces_causes_none():
 
 def test_a_variable_that_keeps_changing_is_named():
     compiled = phi.jit(lambda x: [x, rate][0])
+    for rate in range(15):  # noqa: B007
+        compiled(1.0)
+    rate += 1
     with pytest.warns(RuntimeWarning, match="because rate, from outside, changed"):
-        for rate in range(20):  # noqa: B007
-            compiled(1.0)
+        compiled(1.0)

@@ -85,6 +85,36 @@ def test_a_rule_may_use_traced_values_from_outside():
             gradient(1.0, 2.0)
 
 
+@phi.custom_vjp
+def limited(limit, x):
+    return x
+
+
+limited.defvjp(lambda limit, x: (x, limit), lambda limit, g: (None, phi.clip(g, -limit, limit)))
+
+
+def limited_by_closure(limit, x):
+    same = phi.custom_vjp(lambda x: x)
+    same.defvjp(lambda x: (same(x), None), lambda _, g: (phi.clip(g, -limit, limit),))
+    return same(x)
+
+
+@each("limiter", [limited, limited_by_closure])
+@each("is_looped", [False, True])
+def test_a_traced_value_that_only_the_rule_uses(limiter, is_looped):
+    def loss(x, limit):
+        if is_looped:
+            return 5 * phi.scan(lambda c, _: (limiter(limit, c), None), x, length=2)[0]
+        return 5 * limiter(limit, x)
+
+    for gradient in (phi.jit(phi.grad(loss)), phi.grad(phi.jit(loss))):
+        assert [gradient(1.0, 2.0), gradient(1.0, 3.0)] == [2, 3]
+    x, limits = np.ones(2), np.array([2.0, 7.0])
+    assert phi.vmap(phi.grad(loss))(x, limits).tolist() == [2, 5]
+    assert phi.grad(lambda x: phi.vmap(loss)(x, limits).sum())(x).tolist() == [2, 5]
+    assert phi.jit(phi.grad(loss, (0, 1)))(1.0, 2.0) == (2, 0)
+
+
 def test_without_jit_the_functions_may_be_any_python():
     sine = phi.custom_vjp(lambda x: np.sin(np.asarray(x)))
     sine.defvjp(lambda x: (sine(x), np.cos(np.asarray(x))), lambda slope, g: (slope * g,))
