@@ -16,7 +16,7 @@ import typer
 from benchmarks.programs import dialects
 from benchmarks.programs.models import PROGRAMS
 
-_TIME_LIMIT = 300  # seconds; JAX's batched LAPACK calls can hang inside a loop
+_TIME_LIMIT = 90  # seconds
 _WITH_DRJIT = "Kalman bank, 4 states"
 
 
@@ -34,6 +34,8 @@ def _leaves(tree: Any) -> list[Any]:
 
 def _time(name: str, library: str, seconds: float) -> Timing:
     xp = dialects.of_jax() if library == "JAX" else dialects.of_phi()
+    if seconds:  # so that the first call is not charged for loading the library's compiler
+        xp.wait(xp.jit(xp.sin)(xp.put(np.zeros(3))))
     function, arguments = PROGRAMS[name](xp, np.random.default_rng(0))
     if library == "Dr.Jit":
         from benchmarks.programs import with_drjit
@@ -61,6 +63,15 @@ def _in_new_process(name: str, library: str, seconds: float) -> Timing | None:
             return None
 
 
+def _with_spare_threads(name: str, seconds: float) -> Timing | None:
+    """JAX's batched LAPACK calls can hang inside a loop, if they wait on a pool of two threads."""
+    os.environ["PJRT_NPROC"] = str(4 * (os.cpu_count() or 1))
+    try:
+        return _in_new_process(name, "JAX", seconds)
+    finally:
+        del os.environ["PJRT_NPROC"]
+
+
 def _agrees(found: Timing, reference: Timing) -> bool:
     """An iteration that stops at a tolerance agrees to no more than that."""
     return all(
@@ -83,6 +94,7 @@ def programs(
             jit, cached = _in_new_process(name, "jit", seconds), _in_new_process(name, "jit", 0)
         peers = ["plain", "JAX", *["Dr.Jit"] * (name == _WITH_DRJIT)]
         found = {library: _in_new_process(name, library, seconds) for library in peers}
+        found["JAX"] = found["JAX"] or _with_spare_threads(name, seconds)
         plain, jax, drjit = found["plain"], found["JAX"], found.get("Dr.Jit")
         if not (jit and cached and plain and jax):
             print(f"| {name} | FAILED |")

@@ -103,30 +103,35 @@ class view(Lowering):
 class per_item(Lowering):
     """An op with a shape signature, as a function of one item's matrices, vectors and scalars.
 
-    It is fused up to a `largest` side. The function may raise Unfusable.
+    It is fused up to a `largest` side. An optional dim that every output has, such as the columns
+    of a solver's right side, is like a batch and may be long. The function may raise Unfusable.
     """
 
     def __init__(self, function: Callable[..., Any], largest: int = 16, may_fail: bool = False):
         self._function, self._largest, self.may_fail = function, largest, may_fail
 
-    def _ranks(self, call: Call) -> tuple[list[int], list[int]]:
-        assert call.op.shapes is not None
-        inputs, outputs = ([len(p.dims) for p in side] for side in call.op.shapes)
-        return inputs, outputs
-
     def labels(self, equation: Equation) -> Labels:
-        def of(var: Any, rank: int) -> Any:
-            if var and max(var.meta.shape[var.meta.ndim - rank :], default=0) > self._largest:
-                raise Unfusable(f"its matrices are larger than {self._largest}")
-            return var and (*range(rank - var.meta.ndim, 0), *[UNROLLED] * rank)
+        inputs, outputs = equation.step.op.shapes
+        columns = frozenset.intersection(*(pattern.optional for pattern in outputs))
 
-        inputs, outputs = self._ranks(equation.step)
+        def of(var: Any, pattern: Any) -> Any:
+            if not var:
+                return None
+            core = [dim if dim in columns else UNROLLED for dim in pattern.dims]
+            labels = [*range(len(core) - var.meta.ndim, 0), *core]
+            sides = zip(labels, var.meta.shape, strict=True)
+            if any(label is UNROLLED and n > self._largest for label, n in sides):
+                raise Unfusable(f"its matrices are larger than {self._largest}")
+            return labels
+
         return Labels(
             list(map(of, equation.inputs, inputs)), list(map(of, equation.outputs, outputs))
         )
 
     def lower(self, site: Site) -> Sequence[Any]:
-        call, (ranks, _) = site.call, self._ranks(site.call)
+        call = site.call
+        assert call.op.shapes is not None
+        ranks = [len(pattern.dims) for pattern in call.op.shapes.inputs]
         results = [
             empty_block(y.shape, r) for y, r in zip(call.outputs, site.output_ranges, strict=True)
         ]

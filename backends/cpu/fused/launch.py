@@ -11,11 +11,11 @@ import numpy as np
 from phi.backends.cpu import threads
 from phi.backends.cpu.fused import machine_code
 from phi.backends.cpu.fused.emitter import Emitter
-from phi.backends.cpu.fused.schedule import schedule
+from phi.backends.cpu.fused.schedule import Schedule, schedule
 from phi.compiler.loops import Buffer, Kernel, identity
 
-_UFUNCS = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
-_UFUNCS |= {"or": np.logical_or, "and": np.logical_and}  # type: ignore[dict-item]
+_UFUNCS: dict[str, Any] = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
+_UFUNCS |= {"or": np.logical_or, "and": np.logical_and}
 
 
 class CompiledKernel:
@@ -29,12 +29,7 @@ class CompiledKernel:
         self.inputs = [buffer.var for buffer in emitter.inputs]
         # A constant is read with its own strides.
         self._dense = [i for i, var in enumerate(self.inputs) if var.value is None]
-        self._allocators: list[Callable[[], Any]] = [
-            partial(np.full, (plan.chunks, y.size, plan.shares[y]), identity(y.combine, y.dtype))
-            if y.combine
-            else partial(np.empty, y.var.meta.shape, y.var.meta.dtype)
-            for y in kernel.outputs
-        ]
+        self._allocators = [_allocator(y, plan) for y in kernel.outputs]
         self._combined = [(i, y) for i, y in enumerate(kernel.outputs) if y.combine]
         items = f"{kernel.lane.size:,} items" if kernel.lane else "1 item"
         along = "its items" if kernel.lane in plan.vectors else "an axis of each item"
@@ -70,10 +65,17 @@ class CompiledKernel:
         return any(threads.together(work, self._chunks, stop))
 
 
+def _allocator(y: Buffer, plan: Schedule) -> Callable[[], Any]:
+    if not y.combine:
+        return partial(np.empty, y.var.meta.shape, y.var.meta.dtype)
+    shape, start = (plan.chunks, y.size, plan.shares[y]), identity(y.combine, y.dtype)
+    return partial(np.full, shape, start) if start else partial(np.zeros, shape, y.dtype)
+
+
 @np.errstate(all="ignore")
 def _total(shares: Any, buffer: Buffer) -> Any:
     """Put together the shares of the chunks and of the lanes."""
     meta, ufunc = buffer.var.meta, _UFUNCS[buffer.combine or ""]
     total = ufunc.reduce(ufunc.reduce(shares, 0, buffer.dtype), 1, buffer.dtype)
     total = total.view(np.result_type(total, np.complex64)) if meta.dtype.kind == "c" else total
-    return total.reshape(meta.shape).astype(meta.dtype)
+    return total.reshape(meta.shape).astype(meta.dtype, copy=False)

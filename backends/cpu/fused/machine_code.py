@@ -37,6 +37,7 @@ def _machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
+    # Level 2 takes twice as long, and its code is no faster.
     return target.create_target_machine(*_host(), opt=1, reloc="pic", codemodel="small")
 
 

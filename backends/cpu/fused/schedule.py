@@ -43,11 +43,8 @@ def _savings(kernel: Kernel, nodes: dict[Node, None], width: int) -> tuple[float
         steps[store.value.free.union(store.ranges), store.terms] += 1
     indices = [x.arg for x in nodes if x.op == "index"]
     ranges = [kernel.lane, *indices, *(r for store in kernel.stores for r in store.ranges)]
-    savings = {
-        r: 0.0
-        for r in ranges
-        if r and not r.is_sequential and (r is kernel.lane or r.size >= width)
-    }
+    usable = (r for r in ranges if r and (r is kernel.lane or not r.is_sequential))
+    savings = {r: 0.0 for r in usable if r is kernel.lane or r.size >= width}
     total = 0.0
     for (free, terms), count in steps.items():
         total += (runs := count * _trips(free))
