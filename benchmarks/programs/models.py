@@ -112,7 +112,7 @@ def neo_hookean(xp: Any, rng: Any) -> Program:
 
 
 def levenberg_marquardt(xp: Any, rng: Any) -> Program:
-    """Fits of a decay, with three parameters and 48 points, to 10,000 curves. Each stops by itself."""
+    """Fits of a decay with three parameters to 10,000 curves of 48 points. Each stops by itself."""
 
     def fit(y: Any, t: Any) -> Any:
         def residuals(p: Any) -> Any:

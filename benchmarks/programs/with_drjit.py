@@ -1,4 +1,4 @@
-"""The Kalman bank in Dr.Jit, in the quickest form that we found: two kernels, with a backward loop by hand.
+"""The Kalman bank in Dr.Jit, in the quickest form that we found: two kernels, written by hand.
 
 Dr.Jit has no factorisations, so the matrices are unrolled to scalars. Its reverse mode does not
 pass through a loop's carry, so the forward loop stores the carry and the backward one

@@ -35,7 +35,7 @@ def _exact(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _series(x: Node, coefficient: Callable[[int], float], double: int, single: int) -> Node:
-    """Sum as many terms as the precision needs, in pairs, whose steps need not wait for each other."""
+    """Sum as many terms as the precision needs, by Estrin's scheme, whose steps overlap."""
     terms = [x.like(coefficient(n)) for n in range(double if x.dtype == DOUBLE else single)]
     while terms[1:]:
         pairs = [fma(high, x, low) for low, high in zip(terms[::2], terms[1::2], strict=False)]

@@ -129,7 +129,7 @@ class Plan:
         return {self._views[var].root for var in equation.inputs if var}
 
     def _last_uses(self, results: set[Var]) -> list[list[Var]]:
-        seen, lists = set(results), []
+        seen, lists = set(results), list[list[Var]]()
         for step in reversed(self._steps):
             touched = {var for e in step.equations for var in (*self._roots(e), *e.outputs)}
             lists.append(list(touched - seen) if lists else [])
@@ -151,7 +151,7 @@ class Plan:
         ready = sorted(rank for rank, earlier in zip(ranks, waits, strict=True) if not earlier)
         reasons: dict[int, str] = {}
         while ready:
-            fusion, later = Fusion(self._layouts, self._views), []
+            fusion, later = Fusion(self._layouts, self._views), list[tuple[int, int]]()
             while ready and len(later) < _MAX_WAITING:
                 i = (rank := heappop(ready))[1]
                 try:

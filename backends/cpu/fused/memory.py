@@ -66,7 +66,7 @@ class MemoryWriter(Writer):
         return chunk, self.moved(chunk, top.known[buffer], 1, offset)
 
     def _address(self, scope: Scope, buffer: Buffer, terms: Terms, offset: int) -> list[str]:
-        """Only what lies within the shortest stride is written out: the rest may depend on sizes."""
+        """Only what lies within the shortest stride is a literal: the rest may follow sizes."""
         (place, pointer), lanes = self._base(scope, buffer), self._lanes(buffer)
         size = lanes * buffer.dtype.itemsize
         shortest = min((abs(stride) for _, stride in terms), default=SMALL)
