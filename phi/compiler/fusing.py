@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,7 @@ class Fusion:
         self._has_lane = False
         self._outer: set[Var] = set()
         self._inputs: dict[Var, Memory] = {}
+        self._packed = cache(storage.packed)
 
     def add(self, equation: Equation, lane: Range | None) -> None:
         """Add an equation, whose items lie along `lane`. Or raise Unfusable, and change nothing."""
@@ -137,7 +138,12 @@ class Fusion:
                 return block
             if (array := value.through_scratch(view, ranges)) is None:
                 raise (Barrier if is_outer else Unfusable)("its items depend on one another")
-        return array if INDEXED in axes else storage.read_block(array, view.shape, ranges)
+        if INDEXED in axes:
+            return array
+        block = storage.read_block(array, view.shape, ranges)
+        if value is None and self.loop_depth and not self.graph.lane:
+            return mapped(lambda x: numbers.from_parts(map(self._packed, x.parts)), block)
+        return block
 
     def close(self, outputs: Sequence[Var]) -> Kernel:
         """Return the kernel that stores these arrays."""

@@ -17,6 +17,8 @@ from phi.compiler.numbers import Scalar, from_parts
 from phi.compiler.simplifying import View, c_strides
 from phi.core.dtypes import DType, is_complex, real_of
 
+_MAX_PACKED = 1 << 18
+
 
 @dataclass(eq=False)
 class Memory:
@@ -98,6 +100,18 @@ def by_columns(function: Callable[[Block], Block], x: Block) -> Block:
         return read_block(array, shape, (*unrolled, target))
 
     return moved(function(moved(x, None, columns)), columns, None)
+
+
+def packed(x: Node) -> Node:
+    """Take a load from a copy that is in a row along its longest range, which vectors will want."""
+    strides = {index.arg: stride for index, stride in x.arg[1]}
+    ranges = tuple(sorted(strides, key=lambda r: r.size))
+    sizes = [r.size for r in ranges]
+    if not ranges or strides[ranges[-1]] == 1 or math.prod(sizes) > _MAX_PACKED:
+        return x
+    memory = in_scratch(np.full([1] * len(ranges), x), sizes, ranges)
+    copy: Node = memory.read(terms_of(ranges, c_strides(sizes)), 0)
+    return copy
 
 
 def combines_of(block: Block) -> set[str]:
