@@ -69,3 +69,10 @@ def test_a_maximum_and_a_sum_over_the_batch_in_one_result():
         return phi.scan(lambda c, x: (c + x, phi.stack([x.max(), x.sum()])), xs[0], xs)
 
     assert_right(run, normal(4, 50))
+
+
+def test_the_steps_of_a_scan_as_the_items_of_another_kernel():
+    def run(xs):
+        return phi.scan(lambda c, x: (c * 0.5 + x, c), 0.0, phi.sin(xs))
+
+    assert_fused(run, normal(17))

@@ -46,7 +46,7 @@ def _savings(kernel: Kernel, nodes: dict[Node, None], width: int) -> tuple[float
     savings = {
         r: 0.0
         for r in ranges
-        if r and not r.is_sequential and (r is kernel.lane or r.size >= width)
+        if r and (r is kernel.lane or (r.size >= width and not r.is_sequential))
     }
     total = 0.0
     for (free, terms), count in steps.items():
