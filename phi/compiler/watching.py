@@ -212,7 +212,7 @@ class _Search:
         self._bind(own, function, None, partial(getattr, function, "__code__"))
         for name, cell in cells:
             yield self._bind(name, cell, None, partial(_contents, cell))
-        for name in sorted(names.globals & scope.keys()):
+        for name in sorted(names.globals):  # a new global may hide a built-in name
             yield self._bind(name, scope, (name,), partial(scope.get, name, _ABSENT))
         for name in names.imports:
             yield from ((name, sys.modules.get(module)) for module in (name, package_of(name)))

@@ -18,6 +18,7 @@ CHANGES = {
     "a view": ("base = np.ones(6)\nw = base[::2]\nf = lambda x: x * w", "base[2] = 5"),
     "a shape": ("w = np.ones((1, 2))\nf = lambda x: x * w", "w.shape = 2, 1"),
     "a global": ("s = 2\nf = lambda x: x * s", "s = 3"),
+    "a built-in name": ("f = lambda x: abs(x)", "abs = phi.negative"),
     "a helper's global": ("s = 2\ng = lambda x: x * s\nf = lambda x: g(x)", "s = 3"),
     "a helper": ("g = phi.sin\nf = lambda x: g(x)", "g = phi.cos"),
     "a closure": ("f = (lambda s: lambda x: x * s)(2)", "f.__closure__[0].cell_contents = 3"),
