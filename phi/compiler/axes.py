@@ -19,6 +19,7 @@ from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
 
 _MAX_UNROLLED_WORK = 4096  # for one equation
+_MAX_UNROLLED_ELEMENTS = 32  # where each is used once, so that registers gain little
 
 
 @dataclass(eq=False)
@@ -88,6 +89,12 @@ class Layout:
             return math.prod(axis.size for axis in self.axes())
         items = self.own.size if self.own and not self.own.is_sequential else 1
         return items * sum(layout.work for layout in self.inner)
+
+    @property
+    def mixes_axes(self) -> bool:
+        """Whether no one array has all its axes, as in a matrix product or a factorisation."""
+        long = {axis for axis in self.axes() if axis.size > 1}
+        return not any(long <= set(self.axes([axes])) for axes in (*self.inputs, *self.outputs))
 
     @property
     def unrolled_work(self) -> int:
@@ -273,13 +280,15 @@ class Layouts:
     def _choose_ranges(self) -> None:
         layouts = list(self._all(self.top))
         calls = [layout for layout in layouts if layout.lowering]
+        of_matrices = {axis for layout in calls if layout.mixes_axes for axis in layout.axes()}
         for layout in calls:
             kept = layout.axes(layout.outputs)
             for place, axis in enumerate(layout.axes()):
                 is_reduced = layout.is_counted and axis not in kept
                 axis.score += layout.work * (-2 if is_reduced else 1 - place / 1000)
             for axis in sorted(layout.axes(), key=lambda axis: -axis.size):
-                if axis.is_loop is None and _unrolled(layout.axes()) > _MAX_UNROLLED_WORK:
+                most = _MAX_UNROLLED_WORK if axis in of_matrices else _MAX_UNROLLED_ELEMENTS
+                if axis.is_loop is None and _unrolled(layout.axes()) > most:
                     axis.is_loop = True
         self._promote_short_batches(layouts)
         for layout in layouts:

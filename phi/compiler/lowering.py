@@ -62,6 +62,7 @@ class Lowering:
     """The base does nothing: its op runs its registered kernel."""
 
     may_fail = False  # if so, it runs even where its result is not used
+    pays_alone = True  # or else, with nothing to be fused with, a large call is left to its kernel
 
     def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
         """Return the result as other ops compute it, or None to keep this op."""

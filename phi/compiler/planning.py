@@ -12,6 +12,7 @@ from typing import Any
 from phi.compiler.axes import Layout, lay_out
 from phi.compiler.fusing import MAX_NODES, Barrier, Fusion
 from phi.compiler.ir import Unfusable
+from phi.compiler.lowering import Lowering
 from phi.compiler.simplifying import Views, simplify
 from phi.core.devices.backend import Backend
 from phi.core.errors import PhiError
@@ -202,6 +203,11 @@ class Plan:
         return fusion.add(equation, None)  # all as one item
 
     def _close(self, fusion: Fusion) -> None:
+        (first, *others), views = fusion.equations, self._views
+        layout: Any = self._layouts[first]
+        if not (others or (layout.lowering or Lowering).pays_alone or layout.work < _SMALL_STEP):
+            self._steps.append(_Unfused(first, views, "there is nothing to fuse it with"))
+            return
         inside = Counter(root for equation in fusion.equations for root in self._roots(equation))
         made = (var for equation in fusion.equations for var in equation.outputs)
         outputs = [var for var in made if self._uses[var] > inside[var]]

@@ -13,7 +13,7 @@ _WHILE_STEPS = 8  # a guess, for a loop whose length the values decide
 _SCATTERED_ACCESS = 1  # the cost of each lane of a gather or a scatter, in instructions
 _WORK_PER_CHUNK = 100_000  # instructions, which just repay waking a thread
 _MAX_CHUNKS = 64
-_FEW_NODES = 700  # so few wait for each other, and two registers for each keep the core busier
+_MAX_CHAIN_NODES, _MAX_CHAIN_BREADTH = 700, 10
 _MAX_WIDTH = 16  # a shorter range than the vectors needs code of its own
 
 
@@ -68,6 +68,17 @@ def _nests(kernel: Kernel, nodes: dict[Node, None]) -> set[frozenset[Any]]:
     return nests
 
 
+def _is_a_chain(nodes: dict[Node, None]) -> bool:
+    """Tell whether the busiest steps wait for each other, so that two registers each would pay."""
+    if not 0 < len(nodes) <= _MAX_CHAIN_NODES:
+        return False
+    trips = {x: _trips(x.free) for x in sorted(nodes, key=lambda x: x.serial)}
+    most, depths = max(trips.values()), dict[Node, int]()
+    for x in (x for x in trips if trips[x] == most):
+        depths[x] = 1 + max((depths.get(y, 0) for y in x.args), default=0)
+    return len(depths) <= _MAX_CHAIN_BREADTH * max(depths.values())
+
+
 def schedule(kernel: Kernel, vector_bytes: int) -> Schedule:
     """Pick the ranges for which the estimate of the instructions that run is least."""
     (nodes, buffers), lane = live_parts(kernel), kernel.lane
@@ -84,7 +95,7 @@ def schedule(kernel: Kernel, vector_bytes: int) -> Schedule:
         chosen = [lane]
     work -= sum(savings[r] for r in chosen)
     shortest = min((r.size for r in chosen), default=1)
-    if len(nodes) < _FEW_NODES and (len(chosen) == 1 or shortest >= 2 * width):
+    if _is_a_chain(nodes) and (len(chosen) == 1 or shortest >= 2 * width):
         width = min(2 * width, _MAX_WIDTH)
     width = min(width, 1 << (shortest - 1).bit_length())
     group = width if lane in chosen else 1

@@ -33,6 +33,7 @@ from phi.transforms.programs import Equation
 
 _MAX_NARROW_TERMS = 64  # that are added in single precision
 _MAX_PRODUCT = 32**3  # multiply-adds; BLAS is quicker for larger matrices
+_WORTH_A_CALL = 1 << 17
 _MIN_LOOPED_PRODUCT = 400
 _MAX_LOOPED_LEVEL = 40  # loops in a row, of which a kernel may have only so many
 
@@ -121,10 +122,13 @@ class _Running(AlongAxis):
 
 
 class _Matmul(Lowering):
+    pays_alone = False
+
     def labels(self, equation: Equation) -> Labels:
         x, y, out = (var.meta.shape for var in (*equation.inputs, *equation.outputs))
         sides = sorted((x[-2], x[-1], y[-1]))
-        if sides[0] > 12 and sides[1] > 16 and math.prod(sides) > _MAX_PRODUCT:
+        is_large = sides[0] > 12 and sides[1] > 16 and math.prod(sides) > _MAX_PRODUCT
+        if is_large and math.prod(out) * x[-1] > _WORTH_A_CALL:
             raise Unfusable("its matrices are large enough for BLAS")
         a, b, c = (range(2 - len(shape), 0) for shape in (x, y, out))
         return Labels([(*a, "i", "k"), (*b, "k", "j")], [(*c, "i", "j")])
