@@ -25,13 +25,16 @@ def qr_few(ctx: CpuContext, x: Any, mode: str) -> Any:
 
 
 def _qr(ctx: CpuContext, x: Any, mode: str) -> tuple[Any, Any]:
-    reflectors = x.copy()
+    # These gufuncs have no single precision, and the first overwrites its argument.
+    reflectors = x.astype(np.complex128 if x.dtype.kind == "c" else np.float64, "C")
     tau = gufuncs.qr_r_raw(reflectors)
     rows, columns = ctx.outputs[1].shape[-2:]
     r = np.where(upper_mask(rows, columns), reflectors[..., :rows, :], 0)
+    r = r.astype(x.dtype, copy=False)
     if mode == "r":
         return ctx.empty(0), r
-    return (gufuncs.qr_complete if rows > columns else gufuncs.qr_reduced)(reflectors, tau), r
+    q = (gufuncs.qr_complete if rows > columns else gufuncs.qr_reduced)(reflectors, tau)
+    return q.astype(x.dtype, copy=False), r
 
 
 def eigh_few(ctx: CpuContext, x: Any, UPLO: str) -> Any:
@@ -52,8 +55,8 @@ def _eigh(x: Any, is_lower: bool, vectors: bool) -> tuple[Any, ...] | None:
     if x.ndim == 2:
         return solve(x)
     if is_lower:
-        return _in_order(x, solve, _sorted_eigh)
-    found = _in_order(x.mT, solve, _sorted_eigh)  # of the conjugate, as in the general kernel
+        return _in_order(x, solve, _graded_eigh)
+    found = _in_order(x.mT, solve, _graded_eigh)  # of the conjugate, as in the general kernel
     return (found[0], found[1].conj()) if found and vectors else found
 
 
@@ -61,7 +64,7 @@ def _eigenvalues(x: Any) -> tuple[Any]:
     return (gufuncs.eigvalsh_lo(x),)
 
 
-def _sorted_eigh(x: Any, solve: Callable[[Any], tuple[Any, ...]]) -> tuple[Any, ...] | None:
+def _graded_eigh(x: Any, solve: Callable[[Any], tuple[Any, ...]]) -> tuple[Any, ...] | None:
     n = x.shape[-1]
     upper = as_stack(x).mT * upper_mask(n, n)
     if is_complex(x.dtype):
@@ -88,7 +91,13 @@ def svdvals_few(ctx: CpuContext, x: Any) -> Any:
 def _svd(x: Any, solve: Callable[[Any], tuple[Any, ...]]) -> tuple[Any, ...] | None:
     if not is_bounded(x):
         return None
-    return solve(x) if x.ndim == 2 else _in_order(x, solve, _sorted_svd)
+    return solve(x) if x.ndim == 2 else _in_order(x, solve, _graded_svd)
+
+
+def sorted_svd(x: Any) -> tuple[Any, ...] | None:
+    """Return s, u and vh, with even one matrix sorted if it is graded. It needs `attempt`."""
+    found = _svd(x if x.ndim > 2 else x[None], _thin_svd)
+    return (found[0][0], found[1][0], found[2][0]) if found and x.ndim == 2 else found
 
 
 def _values_first(gufunc: Callable[[Any], Any], x: Any) -> tuple[Any, Any, Any]:
@@ -108,7 +117,7 @@ def _singular_values(x: Any) -> tuple[Any]:
     return (gufuncs.svd(x if x.ndim == 2 else x.mT),)
 
 
-def _sorted_svd(x: Any, solve: Callable[[Any], tuple[Any, ...]]) -> tuple[Any, ...] | None:
+def _graded_svd(x: Any, solve: Callable[[Any], tuple[Any, ...]]) -> tuple[Any, ...] | None:
     a = as_stack(x.copy())
     rows, columns = grading.sort_general(a)
     if not rows:
@@ -127,7 +136,7 @@ def _in_order(
 
     `solve_sorted` returns None if none is graded.
     """
-    found, floor = None, _least_unscaled(x.dtype)
+    found, floor = None, least_unscaled(x.dtype)
     if x.size <= _MAX_UNSORTED_SIZE:
         found = solve(x)
         least, greatest = grading.extremes(abs(found[0]))
@@ -144,6 +153,6 @@ def _in_order(
 
 
 @cache
-def _least_unscaled(dtype: DType) -> float:
+def least_unscaled(dtype: DType) -> float:
     """LAPACK drops what has a subnormal square. Values above this are far too large to notice."""
     return float(limits_of(dtype).tiny) ** 0.25
