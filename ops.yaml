@@ -30,7 +30,7 @@
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.matmul:matmul_compiled
-        when: phi.backends.cpu.conditions:is_many_products
+        when: phi.backends.cpu.conditions:is_many_small
         dtypes: [floating, complex]
         priority: 5
       - backend: gpu
@@ -76,6 +76,10 @@
         call: phi.backends.cpu.few.triangular:cholesky_few
         when: phi.backends.cpu.conditions:is_few
         priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.repeated:cholesky_repeated
+        when: phi.backends.cpu.conditions:is_dozens
+        priority: 5
       - backend: cpu
         call: phi.backends.cpu.interleaved:cholesky_interleaved
         when: phi.backends.cpu.conditions:is_many_small
@@ -138,6 +142,10 @@
         when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
+        call: phi.backends.cpu.repeated:cholesky_solve_repeated
+        when: phi.backends.cpu.conditions:is_dozens
+        priority: 5
+      - backend: cpu
         call: phi.backends.cpu.interleaved:cholesky_solve_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
@@ -180,6 +188,10 @@
         call: phi.backends.cpu.few.triangular:triangular_solve_few
         when: phi.backends.cpu.conditions:is_few
         priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.repeated:triangular_solve_repeated
+        when: phi.backends.cpu.conditions:is_dozens
+        priority: 5
       - backend: cpu
         call: phi.backends.cpu.interleaved:triangular_solve_interleaved
         when: phi.backends.cpu.conditions:is_many_small
@@ -228,7 +240,7 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.qr:qr"}
       - backend: cpu
         call: phi.backends.cpu.few.orthogonal:qr_few
-        when: phi.backends.cpu.conditions:is_few_for_qr
+        when: phi.backends.cpu.conditions:is_few_and_short
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:qr_interleaved
@@ -441,6 +453,10 @@
         when: phi.backends.cpu.conditions:is_few_systems
         priority: 4
       - backend: cpu
+        call: phi.backends.cpu.repeated:solve_repeated
+        when: phi.backends.cpu.conditions:is_dozens_of_systems
+        priority: 5
+      - backend: cpu
         call: phi.backends.cpu.interleaved:solve_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
@@ -479,6 +495,10 @@
         when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
+        call: phi.backends.cpu.repeated:inverse_repeated
+        when: phi.backends.cpu.conditions:is_dozens
+        priority: 5
+      - backend: cpu
         call: phi.backends.cpu.interleaved:inverse_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
@@ -513,6 +533,10 @@
         call: phi.backends.cpu.few.elimination:det_few
         when: phi.backends.cpu.conditions:is_few
         priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.repeated:det_repeated
+        when: phi.backends.cpu.conditions:is_dozens_for_det
+        priority: 5
       - backend: cpu
         call: phi.backends.cpu.interleaved:det_interleaved
         when: phi.backends.cpu.conditions:is_many_small
@@ -569,6 +593,10 @@
         when: phi.backends.cpu.conditions:is_few
         priority: 4
       - backend: cpu
+        call: phi.backends.cpu.repeated:slogdet_repeated
+        when: phi.backends.cpu.conditions:is_dozens_for_slogdet
+        priority: 5
+      - backend: cpu
         call: phi.backends.cpu.interleaved:slogdet_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
@@ -621,7 +649,7 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:eigh"}
       - backend: cpu
         call: phi.backends.cpu.few.orthogonal:eigh_few
-        when: phi.backends.cpu.conditions:is_few_unshared
+        when: phi.backends.cpu.conditions:is_few_for_eigh
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:eigh_interleaved
@@ -666,6 +694,10 @@
         call: phi.backends.cpu.few.orthogonal:eigvalsh_few
         when: phi.backends.cpu.conditions:is_few_unshared
         priority: 4
+      - backend: cpu
+        call: phi.backends.cpu.repeated:eigvalsh_repeated
+        when: phi.backends.cpu.conditions:is_dozens_for_spectra
+        priority: 5
       - backend: cpu
         call: phi.backends.cpu.interleaved:eigvalsh_interleaved
         when: phi.backends.cpu.conditions:is_many_small
@@ -762,6 +794,10 @@
         when: phi.backends.cpu.conditions:is_few_unshared
         priority: 4
       - backend: cpu
+        call: phi.backends.cpu.repeated:svdvals_repeated
+        when: phi.backends.cpu.conditions:is_dozens_for_spectra
+        priority: 5
+      - backend: cpu
         call: phi.backends.cpu.interleaved:svdvals_interleaved
         when: phi.backends.cpu.conditions:is_many_small
         priority: 5
@@ -842,7 +878,12 @@
   infer_meta: {shape: "(..., m, n) -> (..., n, m)"}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:pinv"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:pinv"}
+      - backend: cpu
+        call: phi.backends.cpu.few.least_squares:pinv_few
+        when: phi.backends.cpu.conditions:is_few_and_short
+        priority: 4
   backward: pinv_grad
   samples: {x: well_conditioned, rcond: [None, 1e-4]}
   lower: phi.compiler.lowerings.spectral:pinv
@@ -877,7 +918,12 @@
     dtype: {residuals: real, rank: int32, singular_values: real}
   kernel:
     dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:lstsq"}]
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:lstsq"}
+      - backend: cpu
+        call: phi.backends.cpu.few.least_squares:lstsq_few
+        when: phi.backends.cpu.conditions:is_few_and_short
+        priority: 4
   backward: lstsq_grad
   samples: {x: well_conditioned, rcond: [None, 1e-4]}
   lower: phi.compiler.lowerings.spectral:lstsq

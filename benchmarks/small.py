@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import statistics
+import sys
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -15,8 +16,9 @@ import typer
 
 import phi
 from benchmarks.timing import WrongResultError
+from phi.backends.cpu import repeated
 
-_BATCHES = [(), (1,), (2,), (4,), (16,), (64,), (255,), (256,)]
+_BATCHES = [(), (1,), (2,), (4,), (16,), (64,), (255,), (256,), (1000,)]
 _TARGET = 1.5
 _RUN_SECONDS = 1e-4  # short, so that some runs escape a busy machine's interruptions
 _Function = Callable[..., Any]
@@ -28,6 +30,11 @@ def _two_solves(b: Any, lower: Any) -> Any:
 
 def _cho_solve(b: Any, lower: Any) -> Any:
     return scipy.linalg.cho_solve((lower, True), b, check_finite=False)
+
+
+def _lstsq(a: Any, b: Any) -> Any:
+    """NumPy's takes one matrix."""
+    return np.linalg.lstsq(a, b)[0] if a.ndim == 2 else np.array(list(map(_lstsq, a, b)))
 
 
 _solve_triangular = partial(scipy.linalg.solve_triangular, check_finite=False)
@@ -47,17 +54,21 @@ _OPS: dict[str, tuple[list[str], list[_Function]]] = {
     "eigvalsh": (["hermitian"], [np.linalg.eigvalsh]),
     "svd": (["dense"], [partial(np.linalg.svd, full_matrices=False)]),
     "svdvals": (["dense"], [partial(np.linalg.svd, compute_uv=False)]),
+    "pinv": (["general"], [np.linalg.pinv]),
+    "lstsq": (["general", "column"], [_lstsq]),
 }
 
 
 def small(
     ops: Annotated[str, typer.Option(help="Separated by commas.")] = ",".join(_OPS),
-    sides: Annotated[str, typer.Option(help="Separated by commas.")] = "2,3,4,8,16,32,64",
-    dtypes: Annotated[str, typer.Option(help="Separated by commas.")] = "float64,complex64",
-    seconds: Annotated[float, typer.Option(help="Time spent on each case.")] = 0.02,
+    sides: Annotated[str, typer.Option(help="Separated by commas.")] = "2,3,4,8,16,32",
+    dtypes: Annotated[str, typer.Option(help="Separated by commas.")] = "float64",
+    seconds: Annotated[float, typer.Option(help="Time spent on each case.")] = 0.01,
     cells: Annotated[bool, typer.Option(help="Print every side and dtype too.")] = False,
+    first: Annotated[bool, typer.Option(help="Time early calls, not repeated ones.")] = False,
 ) -> None:
-    """Time 1 to 256 small matrices, and print Phi's time over NumPy's (or SciPy's)."""
+    """Time 1 to 1,000 small matrices, and print Phi's time over NumPy's (or SciPy's)."""
+    repeated.CALLS_BEFORE_COMPILING = sys.maxsize if first else 0
     print("Phi's time over the peer's: the geometric mean over sides and dtypes (and the worst).\n")
     _print_row("op", "no batch", *(count for (count,) in _BATCHES[1:]), "Phi, 255 / 256")
     print("|---" + "|--:" * (len(_BATCHES) + 1) + "|")
@@ -67,7 +78,7 @@ def small(
         for dtype in dtypes.split(","):
             for side in map(int, sides.split(",")):
                 times = [_times(op, (*batch, side, side), dtype, seconds) for batch in _BATCHES]
-                rows.append([*(own / peer for own, peer in times), times[-2][0] / times[-1][0]])
+                rows.append([*(own / peer for own, peer in times), times[-3][0] / times[-2][0]])
                 every += rows[-1][:-1]
                 if cells:
                     shown = (f"{own / peer:.2f}, {1e6 * own:.1f} µs" for own, peer in times)
@@ -110,7 +121,7 @@ def _comparable(op: str, result: Any) -> list[Any]:
     if op == "svd":
         u, s, vh = result
         return [s, u * s[..., None, :] @ vh]
-    if op == "lu":
+    if op == "lu" or (op == "lstsq" and isinstance(result, tuple)):
         return [result[0]]
     return list(result) if isinstance(result, tuple) else [result]
 

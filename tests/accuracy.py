@@ -12,7 +12,7 @@ COUNT = 259  # enough for the CPU's interleaved kernels, and no multiple of a ti
 PIECE = 200  # too few for them
 OPS_WITH_FEW_KERNELS = [
     *("cholesky", "cholesky_solve", "triangular_solve", "qr", "lu", "solve", "inverse"),
-    *("det", "slogdet", "eigh", "eigvalsh", "svd", "svdvals"),
+    *("det", "slogdet", "eigh", "eigvalsh", "svd", "svdvals", "pinv", "lstsq"),
 ]
 _general_plans = {name: {} for name in OPS_WITH_FEW_KERNELS}
 
@@ -26,7 +26,7 @@ def without_few_kernels():
     """Give small batches on the CPU to the general kernels."""
     with ExitStack() as patches:
         for op in map(registry.get_op, OPS_WITH_FEW_KERNELS):
-            others = tuple(kernel for kernel in op.kernels if not kernel.name.endswith("_few"))
+            others = tuple(k for k in op.kernels if not k.name.endswith(("_few", "_repeated")))
             patches.enter_context(patch.object(op, "kernels", others))
             patches.enter_context(patch.object(op, "plans", _general_plans[op.name]))
         yield
@@ -107,5 +107,5 @@ LAYOUTS = {
     "reversed": _reversed,
     "gapped": lambda x: x.repeat(2, axis=-1).repeat(3, axis=0)[::3, ..., ::2],
     "shifted": _shifted,
-    "uneven batch": lambda x: x.reshape(7, 37, *x.shape[1:]).swapaxes(0, 1).copy().swapaxes(0, 1),
+    "uneven batch": lambda x: x.reshape(7, -1, *x.shape[1:]).swapaxes(0, 1).copy().swapaxes(0, 1),
 }

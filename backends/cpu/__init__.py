@@ -15,6 +15,8 @@ from phi.core.devices.backend import Backend
 class CpuContext(SolverContext):
     """The `ctx` of a CPU kernel."""
 
+    calls = 0  # of its plan, where the kernel counts them
+
     @property
     def solvers(self) -> Solvers:
         """Batched LAPACK. The first use imports SciPy."""

@@ -8,7 +8,7 @@ import os
 import numpy as np
 
 from phi.backends.common.linalg.conditions import batch_size
-from phi.core.dtypes import is_complex
+from phi.core.dtypes import limits_of
 from phi.core.meta import Meta
 
 # Read once, since a plan's kernel must not change with time.
@@ -18,11 +18,11 @@ MAY_COMPILE = not IS_TURNED_OFF and os.environ.get("NUMBA_DISABLE_JIT", "0").str
 MIN_COMPILED_BATCH = 256
 _MAX_SIDE = 64
 _MIN_LONG_BATCH, _MAX_TINY_NUMBERS = 4096, 24
-_MIN_REAL_PRODUCTS = 1024  # matrices
-THREAD_PRODUCTS = 24 << 15  # of numbers, which repay waking a thread
 _MAX_FEW_SIDE = 256
 _MAX_FEW_NUMBERS = 1 << 28  # so that no workspace overflows LAPACK's integers
+_MAX_SINGLE_NUMBERS = 1 << 20  # or the size of a workspace may be rounded down, as a float32
 _MAX_REPEATED_COST = 1 << 17
+_MIN_LANES = 8  # matrices, without which a compiled kernel mostly works on padding
 # LAPACK's calls are shared between threads if there are this many, each of this many products.
 # Cheaper calls would queue for OpenBLAS's lock on its buffers.
 MIN_SHARED, MIN_SHARED_COST = 8, 20**3
@@ -37,13 +37,6 @@ def repays_compiling(count: int) -> bool:
 def is_many_small(*metas: Meta) -> bool:
     """At least 256 matrices, of at most 64 rows and columns."""
     return _are_small(*metas) and repays_compiling(batch_size(*metas))
-
-
-def is_many_products(x: Meta, y: Meta) -> bool:
-    """Such matrices. Real ones must be 1,024, or enough work for two threads, to beat NumPy."""
-    count = batch_size(x, y)
-    is_shared = count * math.prod(x.shape[-2:]) * y.shape[-1] >= 2 * THREAD_PRODUCTS
-    return is_many_small(x, y) and (is_complex(x.dtype) or count >= _MIN_REAL_PRODUCTS or is_shared)
 
 
 def is_few_unshared(*metas: Meta) -> bool:
@@ -70,14 +63,52 @@ def is_few_systems(x: Meta, y: Meta) -> bool:
     return is_few(x, y) and repeats * x.shape[-1] ** 3 <= _MAX_REPEATED_COST
 
 
-def is_few_for_qr(x: Meta) -> bool:
+def is_few_and_short(*metas: Meta) -> bool:
     """A few matrices, and no large one, which NumPy would copy more often."""
-    return is_few_unshared(x) and _longest_side(x) <= _MAX_FEW_SIDE
+    return is_few_unshared(*metas) and _longest_side(*metas) <= _MAX_FEW_SIDE
+
+
+def is_few_for_eigh(x: Meta) -> bool:
+    """A few matrices, of at most 1,024 rows in single precision."""
+    is_exact = limits_of(x.dtype).bits > 32 or math.prod(x.shape[-2:]) <= _MAX_SINGLE_NUMBERS
+    return is_few_unshared(x) and is_exact
 
 
 def is_few_for_svd(x: Meta, full_matrices: bool) -> bool:
-    """A few matrices, whose full factors are not huge either."""
-    return is_few_unshared(x) and full_matrices * _longest_side(x) ** 2 <= _MAX_FEW_NUMBERS
+    """Such matrices, whose full factors are not huge either."""
+    return is_few_for_eigh(x) and full_matrices * _longest_side(x) ** 2 <= _MAX_FEW_NUMBERS
+
+
+def is_dozens(*metas: Meta) -> bool:
+    """Fewer than 256 small matrices, but enough for a compiled kernel to be quicker."""
+    return _has_rows(384, *metas)
+
+
+def is_dozens_of_systems(x: Meta, y: Meta) -> bool:
+    """Such systems, unless they share a matrix that is dear to factor again for each."""
+    return is_dozens(x, y) and is_few_systems(x, y)
+
+
+def is_dozens_for_det(x: Meta) -> bool:
+    """Fewer than 256 small matrices, but enough for a compiled determinant to be quicker."""
+    return x.shape[-1] > 2 and _has_rows(96, x)
+
+
+def is_dozens_for_slogdet(x: Meta) -> bool:
+    """Fewer than 256 small matrices, but enough for a compiled logarithm to be quicker."""
+    return _has_rows(768, x)
+
+
+def is_dozens_for_spectra(x: Meta) -> bool:
+    """Fewer than 256 small matrices, but enough for compiled iterations to be quicker."""
+    return _has_rows(96, x)
+
+
+def _has_rows(least: int, *metas: Meta) -> bool:
+    """A compiled kernel is slow to start. The rows in a batch tell well when it catches up."""
+    count = batch_size(*metas)
+    is_enough = count >= _MIN_LANES and count * _longest_side(*metas) >= least
+    return MAY_COMPILE and is_enough and count < MIN_COMPILED_BATCH and _are_small(*metas)
 
 
 def _longest_side(*metas: Meta) -> int:

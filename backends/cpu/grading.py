@@ -30,6 +30,12 @@ def _are_alike(sizes: Any) -> bool:
     return greatest <= GRADED_RATIO * least
 
 
+def is_even(a: Any) -> bool:
+    """Tell whether all the rows and columns of a batch are of about one size."""
+    sizes = abs(a)
+    return _are_alike(_max(sizes, -1)) and _are_alike(_max(sizes, -2))
+
+
 def _order_of(sizes: Any, is_graded: Any) -> Order:
     (items,) = is_graded.nonzero()
     return (items, (-sizes[items]).argsort(kind="stable")) if len(items) else None

@@ -8,7 +8,6 @@ from functools import lru_cache, partial
 from typing import Any
 
 from phi.backends.cpu import threads, tiles
-from phi.backends.cpu.conditions import THREAD_PRODUCTS
 from phi.backends.cpu.lanes import MAX_UNROLLED
 from phi.backends.cpu.tiles import Slot
 from phi.core import loading
@@ -16,6 +15,7 @@ from phi.core.devices.context import Context
 from phi.core.dtypes import DType
 
 _SHARE_PRODUCTS = 1 << 15  # of numbers, taken by a thread at a time
+_THREAD_PRODUCTS = 24 << 15  # repay waking a thread
 _ITEM_COST = 24  # in products, for the loops around them
 _MIN_ROW_PRODUCTS = 100  # in a matrix; for fewer, those loops cost more than its rows
 
@@ -31,7 +31,7 @@ def matmul_compiled(ctx: Context, x: Any, y: Any) -> Any:
         return out
     count, cost = math.prod(batch), rows * inner * columns + _ITEM_COST
     loop = partial(multiply, operands, rows, inner, columns)
-    threads.share_out(loop, count, -(-_SHARE_PRODUCTS // cost), count * cost / THREAD_PRODUCTS)
+    threads.share_out(loop, count, -(-_SHARE_PRODUCTS // cost), count * cost / _THREAD_PRODUCTS)
     return out
 
 

@@ -10,8 +10,6 @@ from typing import Any
 
 from phi.core.errors import InvalidArgument
 
-INT32_MAX = 2**31 - 1
-
 
 def chosen(advice: Any, least: int, limit: int) -> int:
     """Return the `lwork` to pass, given what a query put in `work`."""

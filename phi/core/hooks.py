@@ -14,3 +14,5 @@ runtime: Any
 find_op: Callable[[str, str], Any]
 # The trace that is writing calls down in place of running them, as under `jit`, if there is one.
 staging: ContextVar[Any] = ContextVar("staging", default=None)
+# The setting of the written-down call that is being made again, if there is one.
+replayed: ContextVar[Any] = ContextVar("replayed", default=None)

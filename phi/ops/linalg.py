@@ -443,9 +443,9 @@ def _infer_qr(x: Meta, mode: Literal["reduced", "complete", "r"]) -> tuple[Meta,
     _dims = _infermeta.match(_shapes_qr, x)
     _dims.derive(
         "k",
-        lambda: _dims['m'] if mode == 'complete' else _infermeta.smallest(_dims['m'], _dims['n']),
+        lambda: _dims["m"] if mode == "complete" else _infermeta.smallest(_dims["m"], _dims["n"]),
     )
-    _dims.derive("j", lambda: 0 if mode == 'r' else _dims['k'])
+    _dims.derive("j", lambda: 0 if mode == "r" else _dims["k"])
     return (Meta(_dims.shape_of("q"), x.dtype), Meta(_dims.shape_of("r"), x.dtype))
 
 
@@ -568,7 +568,7 @@ def qr_reflection_signs(x: Any) -> Any:
 
 def _infer_qr_reflection_signs(x: Meta) -> Meta:
     _dims = _infermeta.match(_shapes_qr_reflection_signs, x)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
+    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
     return Meta(_dims.shape_of("out"), x.dtype)
 
 
@@ -622,7 +622,7 @@ def lu(x: Operand, pivot: bool = True) -> Any:
 
 def _infer_lu(x: Meta, pivot: bool) -> tuple[Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_lu, x)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
+    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
     return (
         Meta(_dims.shape_of("out"), x.dtype),
         Meta(_dims.shape_of("pivots"), "int32"),
@@ -774,9 +774,9 @@ def _infer_lu_unpack(
     unpack_pivots: bool,
 ) -> tuple[Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_lu_unpack, x, y)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
-    _dims.derive("p", lambda: _dims['m'] if unpack_pivots else 0)
-    _dims.derive("j", lambda: _dims['k'] if unpack_ludata else 0)
+    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
+    _dims.derive("p", lambda: _dims["m"] if unpack_pivots else 0)
+    _dims.derive("j", lambda: _dims["k"] if unpack_ludata else 0)
     return (
         Meta(_dims.shape_of("pmat"), x.dtype),
         Meta(_dims.shape_of("l"), x.dtype),
@@ -1716,9 +1716,9 @@ def svd(x: Operand, full_matrices: bool = False, *, mix_ties: bool = False) -> A
 
 def _infer_svd(x: Meta, full_matrices: bool, mix_ties: bool) -> tuple[Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_svd, x)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
-    _dims.derive("i", lambda: _dims['m'] if full_matrices else _dims['k'])
-    _dims.derive("j", lambda: _dims['n'] if full_matrices else _dims['k'])
+    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
+    _dims.derive("i", lambda: _dims["m"] if full_matrices else _dims["k"])
+    _dims.derive("j", lambda: _dims["n"] if full_matrices else _dims["k"])
     return (
         Meta(_dims.shape_of("u"), x.dtype),
         Meta(_dims.shape_of("s"), _rt.dtypes.real_of(x.dtype)),
@@ -1861,7 +1861,7 @@ def svdvals(x: Operand) -> Any:
 
 def _infer_svdvals(x: Meta) -> Meta:
     _dims = _infermeta.match(_shapes_svdvals, x)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
+    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
     return Meta(_dims.shape_of("out"), _rt.dtypes.real_of(x.dtype))
 
 
@@ -2306,10 +2306,10 @@ def _infer_lstsq(
     driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None,
 ) -> tuple[Meta, Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_lstsq, x, y)
-    _dims.derive("r", lambda: _dims['k'] if driver != 'gelsy' and _dims['m'] > _dims['n'] else 0)
+    _dims.derive("r", lambda: _dims["k"] if driver != "gelsy" and _dims["m"] > _dims["n"] else 0)
     _dims.derive(
         "j",
-        lambda: 0 if driver in ('gels', 'gelsy') else _infermeta.smallest(_dims['m'], _dims['n']),
+        lambda: 0 if driver in ("gels", "gelsy") else _infermeta.smallest(_dims["m"], _dims["n"]),
     )
     return (
         Meta(_dims.shape_of("solution"), x.dtype),
@@ -2875,7 +2875,7 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.matmul:matmul_compiled", _PLACE),
             dtypes=_rt.dtypes.expand(("floating", "complex")),
             priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_many_products", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
         ),
         _rt.declared_kernel(
             "matmul",
@@ -2919,6 +2919,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.few.triangular:cholesky_few", _PLACE),
             priority=4,
             when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:cholesky_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens", _PLACE),
         ),
         _rt.declared_kernel(
             "cholesky",
@@ -2984,6 +2991,13 @@ _rt.install(
         _rt.declared_kernel(
             "cholesky_solve",
             "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:cholesky_solve_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "cholesky_solve",
+            "cpu",
             _rt.Reference("phi.backends.cpu.interleaved:cholesky_solve_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
@@ -3024,6 +3038,13 @@ _rt.install(
         _rt.declared_kernel(
             "triangular_solve",
             "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:triangular_solve_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "triangular_solve",
+            "cpu",
             _rt.Reference("phi.backends.cpu.interleaved:triangular_solve_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
@@ -3059,7 +3080,7 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.cpu.few.orthogonal:qr_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_few_for_qr", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
         ),
         _rt.declared_kernel(
             "qr",
@@ -3218,6 +3239,13 @@ _rt.install(
         _rt.declared_kernel(
             "solve",
             "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:solve_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens_of_systems", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "solve",
+            "cpu",
             _rt.Reference("phi.backends.cpu.interleaved:solve_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
@@ -3258,6 +3286,13 @@ _rt.install(
         _rt.declared_kernel(
             "inverse",
             "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:inverse_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "inverse",
+            "cpu",
             _rt.Reference("phi.backends.cpu.interleaved:inverse_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
@@ -3294,6 +3329,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.few.elimination:det_few", _PLACE),
             priority=4,
             when=_rt.Reference("phi.backends.cpu.conditions:is_few", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "det",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:det_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens_for_det", _PLACE),
         ),
         _rt.declared_kernel(
             "det",
@@ -3350,6 +3392,13 @@ _rt.install(
         _rt.declared_kernel(
             "slogdet",
             "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:slogdet_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens_for_slogdet", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "slogdet",
+            "cpu",
             _rt.Reference("phi.backends.cpu.interleaved:slogdet_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
@@ -3385,7 +3434,7 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.cpu.few.orthogonal:eigh_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_few_unshared", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_for_eigh", _PLACE),
         ),
         _rt.declared_kernel(
             "eigh",
@@ -3426,6 +3475,13 @@ _rt.install(
             _rt.Reference("phi.backends.cpu.few.orthogonal:eigvalsh_few", _PLACE),
             priority=4,
             when=_rt.Reference("phi.backends.cpu.conditions:is_few_unshared", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "eigvalsh",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:eigvalsh_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens_for_spectra", _PLACE),
         ),
         _rt.declared_kernel(
             "eigvalsh",
@@ -3503,6 +3559,13 @@ _rt.install(
         _rt.declared_kernel(
             "svdvals",
             "cpu",
+            _rt.Reference("phi.backends.cpu.repeated:svdvals_repeated", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_dozens_for_spectra", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "svdvals",
+            "cpu",
             _rt.Reference("phi.backends.cpu.interleaved:svdvals_interleaved", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_small", _PLACE),
@@ -3545,6 +3608,13 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "pinv",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.few.least_squares:pinv_few", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
+        ),
+        _rt.declared_kernel(
             "lstsq",
             "cpu",
             _rt.Reference("phi.backends.common.linalg.spectral:lstsq", _PLACE),
@@ -3555,6 +3625,13 @@ _rt.install(
             "gpu",
             _rt.Reference("phi.backends.common.linalg.spectral:lstsq", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "lstsq",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.few.least_squares:lstsq_few", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
         ),
         _rt.declared_kernel(
             "matrix_exp_squarings",

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from phi import ops
+from phi.core import hooks
 from phi.core.autograd.backward import notes
 from phi.core.autograd.tape import no_grad
 from phi.core.devices import failures
@@ -44,7 +44,7 @@ class Setting(NamedTuple):
     @staticmethod
     def now(is_detached: bool) -> Setting:
         """Return the setting of a call that is being made."""
-        replayed = _replayed.get()
+        replayed = hooks.replayed.get()
         is_gradient = replayed.is_gradient if replayed else notes.get(None) is not None
         return Setting(failures.policy.get().mode, failures.callers.get(), is_gradient, is_detached)
 
@@ -56,16 +56,13 @@ class Setting(NamedTuple):
                 if self.is_detached:
                     stack.enter_context(no_grad())
                 return self._replace(is_detached=False).call(function, *args)
-        token = _replayed.set(self)
+        token = hooks.replayed.set(self)
         try:
             if self.callers:
                 return failures.on_behalf_of(self.callers, function, *args)
             return function(*args)
         finally:
-            _replayed.reset(token)
-
-
-_replayed: ContextVar[Setting | None] = ContextVar("replayed", default=None)
+            hooks.replayed.reset(token)
 
 
 class Equation(NamedTuple):

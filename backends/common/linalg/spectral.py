@@ -58,11 +58,15 @@ def svdvals(ctx: SolverContext, x: Any) -> Any:
     return s
 
 
+def cutoff(x: Any, rcond: float | None) -> float:
+    """Return the fraction of the largest singular value up to which the others count as zero."""
+    eps = epsilon(x.dtype)
+    return max(x.shape[-2:]) * eps if rcond is None else eps if rcond < 0 else rcond
+
+
 def _significant(ctx: Context, x: Any, s: Any, rcond: float | None) -> tuple[Any, Any]:
     """Return which singular values count, and the values with 1 for the others, as columns."""
-    eps = epsilon(s.dtype)
-    ratio = max(x.shape[-2:]) * eps if rcond is None else eps if rcond < 0 else rcond
-    kept = (s > ratio * s[..., :1])[..., None]
+    kept = (s > cutoff(x, rcond) * s[..., :1])[..., None]
     return kept, ctx.xp.where(kept, s[..., None], 1)
 
 

@@ -13,12 +13,14 @@ from phi.backends.common.linalg import lu as general_lu
 from phi.backends.common.linalg import solve as general_solve
 from phi.backends.common.linalg.solvers import as_stack
 from phi.backends.cpu import CpuContext
+from phi.backends.cpu.conditions import MIN_COMPILED_BATCH
 from phi.backends.cpu.few.calls import attempt, gufuncs, is_bounded, routine
 from phi.backends.cpu.grading import extremes
 from phi.core.dtypes import DType, epsilon, limits_of
 
-_MAX_LISTED_COUNT, _MAX_LISTED_SIDE = 7, 32  # so few pivots are quicker as Python's numbers
-_MIN_BANDED_COUNT, _MAX_BANDED_SIDE = 8, 8
+_MAX_LISTED_COUNT, _MAX_LISTED_SIDE = 5, 32  # so few pivots are quicker as Python's numbers
+_MAX_BANDED_SIDE = 8
+_ROWS = np.arange(MIN_COMPILED_BATCH * _MAX_BANDED_SIDE, dtype=np.int32)
 # NumPy adds up the pivots' logarithms. That loses digits if they are many, or large ones cancel.
 _MAX_SUMMED_SIDE, _MAX_SUMMED_SQUARES = 16, 2.0**20
 _ONE = np.ones((), np.int32)  # which NumPy adds sooner than a Python number
@@ -84,32 +86,40 @@ def _factors(x: Any) -> tuple[Any, Any] | None:
 
 def _signed_pivots(x: Any) -> Any:
     """Return numbers in double precision whose product is the determinant, or None."""
-    n = x.shape[-1]
-    is_banded = n <= _MAX_BANDED_SIDE and x.size >= _MIN_BANDED_COUNT * n * n
+    is_banded = x.ndim > 2 and x.shape[-1] <= _MAX_BANDED_SIDE
     if is_banded and (found := _pivots_of_band(as_stack(x))):
         pivots, is_swapped = found
     elif found := _factors(x):
-        pivots, is_swapped = found[0].diagonal(0, -2, -1), found[1] != np.arange(n)
+        pivots, is_swapped = found[0].diagonal(0, -2, -1), found[1] != np.arange(x.shape[-1])
     else:
         return None
-    signed = pivots.astype(np.promote_types(x.dtype, np.float64))
-    return np.negative(signed, out=signed, where=is_swapped).reshape(x.shape[:-1])
+    signed = pivots.astype(np.complex128 if x.dtype.kind == "c" else np.float64)
+    np.putmask(signed, is_swapped, -signed)
+    return signed.reshape(x.shape[:-1])
 
 
 def _pivots_of_band(x: Any) -> tuple[Any, Any] | None:
     """Factor a whole batch in one call, as the blocks on the diagonal of a banded matrix."""
-    count, n, _ = x.shape
+    count, n, _ = shape = x.shape
+    dtype, size = x.dtype, x.itemsize
+    gbtrf, low, high, lost = _banding(dtype)
     height, middle = 3 * n - 2, 2 * n - 2  # LAPACK holds element (i, j) at (middle + i - j, j)
-    band, size = np.zeros((count * n, height), x.dtype), x.itemsize
-    strides = (n * height * size, size, (height - 1) * size)
-    np.ndarray(x.shape, x.dtype, band, middle * size, strides)[...] = x
-    band, swaps, _ = routine("gbtrf", x.dtype)(band.T, n - 1, n - 1, overwrite_ab=True)
+    band, strides = np.zeros((count * n, height), dtype), (n * height, 1, height - 1)
+    np.ndarray(shape, dtype, band, middle * size, [size * step for step in strides])[...] = x
+    band, swaps, _ = gbtrf(band.T, n - 1, n - 1, overwrite_ab=True)
     # This rounds unlike getrf, so it must leave to getrf any pivot that may really be zero.
-    low, high = _ordinary_range(x.dtype)
-    least, greatest = extremes(abs(band[middle]))[0], extremes(abs(x))[1]
-    if not (greatest < high and least > max(low, greatest * epsilon(x.dtype) ** 0.75)):
+    pivots = band[middle]
+    sizes, elements = abs(pivots), abs(x)
+    least, greatest = sizes.item(sizes.argmin()), elements.item(elements.argmax())
+    if not (greatest < high and least > low and least > greatest * lost):
         return None
-    return band[middle], swaps != np.arange(count * n)
+    return pivots, swaps != _ROWS[: count * n]
+
+
+@cache
+def _banding(dtype: DType) -> tuple[Any, float, float, float]:
+    """Return gbtrf, the range of ordinary pivots, and the ratio below which one may be zero."""
+    return routine("gbtrf", dtype), *_ordinary_range(dtype), epsilon(dtype) ** 0.75
 
 
 def det_few(ctx: CpuContext, x: Any) -> Any:
@@ -120,6 +130,9 @@ def det_few(ctx: CpuContext, x: Any) -> Any:
 def _det(x: Any) -> Any:
     """Not NumPy's, which goes through logarithms, and gives 7.999999999999998 for 2 * eye(3)."""
     n = x.shape[-1]
+    if n == 2 and x.ndim > 2 and x.dtype.kind == "f":  # complex products round unevenly
+        out = x[..., 0, 0] * x[..., 1, 1] - x[..., 0, 1] * x[..., 1, 0]
+        return out if is_bounded(out) else None
     if n <= _MAX_LISTED_SIDE and x.size <= _MAX_LISTED_COUNT * n * n:
         getrf, low, high = _listing(n, x.dtype)
         if x.ndim == 2:

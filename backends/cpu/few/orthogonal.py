@@ -142,6 +142,11 @@ def _in_order(
         least, greatest = grading.extremes(abs(found[0]))
         if floor < least and greatest <= GRADED_RATIO * least:  # so no value is small
             return found
+    elif x.shape[-1] == x.shape[-2]:
+        diagonal, sizes = abs(x.diagonal(0, -2, -1).real), abs(x)
+        least, greatest = diagonal.item(diagonal.argmin()), sizes.item(sizes.argmax())
+        if floor < least and greatest <= GRADED_RATIO * least:  # so no row or column is small
+            return solve(x)
     if stacks := solve_sorted(x, solve):
         found = tuple([y.reshape(x.shape[:-2] + y.shape[1:]) for y in stacks])
     found = found or solve(x)

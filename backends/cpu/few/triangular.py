@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,9 @@ def _cholesky(x: Any, upper: bool) -> Any:
 
 
 def cholesky_solve_few(ctx: CpuContext, x: Any, y: Any, upper: bool) -> Any:
+    if _is_eliminated(ctx):
+        out = attempt(_eliminate_twice, y if upper else y.mT.conj(), x)
+        return general.cholesky_solve(ctx, x, y, upper) if out is None else out
     # A solve with the adjoint is the conjugate of a solve with the transpose.
     half = _substitute(ctx, y, x.conj() if upper else x, upper, upper, False)
     out = None if half is None else _substitute(ctx, y, half.conj(), upper, not upper, False)
@@ -45,7 +48,10 @@ def cholesky_solve_few(ctx: CpuContext, x: Any, y: Any, upper: bool) -> Any:
 def triangular_solve_few(
     ctx: CpuContext, x: Any, y: Any, upper: bool, transpose: bool, unitriangular: bool
 ) -> Any:
-    out = _substitute(ctx, x, y, upper, transpose, unitriangular)
+    if _is_eliminated(ctx):
+        out = attempt(_eliminate, x.mT if transpose else x, y, upper != transpose, unitriangular)
+    else:
+        out = _substitute(ctx, x, y, upper, transpose, unitriangular)
     if out is None:
         return general.triangular_solve(ctx, x, y, upper, transpose, unitriangular)
     return out
@@ -57,8 +63,6 @@ def _substitute(ctx: CpuContext, a: Any, b: Any, upper: bool, transpose: bool, u
         out, info = routine("trtrs", a.dtype)(a.T, b, upper, not transpose, unit)
         return None if info else out
     out = ctx.empty()
-    if a.shape[-1] <= _MAX_ELIMINATED_SIDE and math.prod(out.shape[:-2]) >= _MIN_ELIMINATED_COUNT:
-        return attempt(_eliminate, a.mT if transpose else a, b, out, upper != transpose, unit)
     trtrs = routine("trtrs", a.dtype)
     matrices = as_stack(broadcast(ctx, a, out.shape[:-2] + a.shape[-2:])).mT
     sides, solutions = as_stack(broadcast(ctx, b, out.shape)), as_stack(out)
@@ -69,17 +73,34 @@ def _substitute(ctx: CpuContext, a: Any, b: Any, upper: bool, transpose: bool, u
     return out
 
 
-def _eliminate(a: Any, b: Any, out: Any, upper: bool, unit: bool) -> Any:
+def _is_eliminated(ctx: CpuContext) -> bool:
+    shape = ctx.outputs[0].shape
+    return shape[-2] <= _MAX_ELIMINATED_SIDE and math.prod(shape[:-2]) >= _MIN_ELIMINATED_COUNT
+
+
+def _eliminate(a: Any, b: Any, upper: bool, unit: bool) -> Any:
     """An upper triangle is its own LU factor, so a general solver only substitutes in it."""
-    n, target = a.shape[-1], out
     if not upper:  # with its unknowns in reverse order, a lower system is an upper one
-        a, b, target = a[..., ::-1, ::-1], b[..., ::-1, :], out[..., ::-1, :]
-    is_read, rest = _triangle(n, unit, a.dtype)
-    gufuncs.solve(np.where(is_read, a, rest), b, target)
+        a, b = a[..., ::-1, ::-1], b[..., ::-1, :]
+    is_read, rest = _triangle(a.shape, unit, a.dtype)
+    out = gufuncs.solve(np.where(is_read, a, rest), b)
+    if not is_bounded(out):
+        return None
+    return out if upper else out[..., ::-1, :].copy()
+
+
+def _eliminate_twice(a: Any, b: Any) -> Any:
+    """Solve with the adjoint of an upper triangle, and then with the triangle."""
+    is_read, rest = _triangle(a.shape, False, a.dtype)
+    a = np.where(is_read, a, rest)
+    half = gufuncs.solve(a.conj().mT[..., ::-1, ::-1], b[..., ::-1, :])
+    out = gufuncs.solve(a, half[..., ::-1, :])
     return out if is_bounded(out) else None
 
 
-@cache
-def _triangle(n: int, unit: bool, dtype: DType) -> tuple[Any, Any]:
-    """Return which elements of an upper triangle are read, and the values of the others."""
-    return upper_mask(n, n, int(unit)), np.eye(n, dtype=dtype) if unit else np.zeros((), dtype)
+@lru_cache(maxsize=64)
+def _triangle(shape: tuple[int, ...], unit: bool, dtype: DType) -> tuple[Any, Any]:
+    """Return which elements of upper triangles are read, and the values of the others."""
+    n = shape[-1]
+    is_read = np.broadcast_to(upper_mask(n, n, int(unit)), shape).copy()  # short loops are slow
+    return is_read, np.eye(n, dtype=dtype) if unit else np.zeros((), dtype)

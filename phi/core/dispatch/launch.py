@@ -117,9 +117,13 @@ def _with_scalars_as_arrays(call: Call, device: Device, run: Runner) -> Runner:
             return value
         return backend.from_scalar(value, meta.dtype if meta else call.dtype)
 
+    is_flat_tuple = len(call.op.outputs) > 1 and not any(y.is_list for y in call.op.outputs)
+
     def converting(*inputs: Any) -> Any:
-        metas = iter(expected)
-        return call.op.map_result(lambda y: as_array(y, next(metas, None)), run(*inputs))
+        result, metas = run(*inputs), iter(expected)
+        if is_flat_tuple and all(map(backend.owns, map(type, result))):
+            return tuple(result)
+        return call.op.map_result(lambda y: as_array(y, next(metas, None)), result)
 
     return converting
 

@@ -25,7 +25,8 @@ from support import (
 )
 
 import phi
-from phi.backends.cpu import CpuContext
+from phi.backends.cpu import CpuContext, repeated, tiles
+from phi.core.dispatch import registry
 from phi.errors import LinAlgError
 
 
@@ -42,7 +43,8 @@ def problems(batch, n, dtype):
     yield from ((op, [mixed]) for op in (phi.lu, phi.inverse, phi.det, phi.slogdet))
     yield phi.solve, [mixed, b]
     for x in (b, b.mT):
-        yield from ((op, [x]) for op in (phi.lu, phi.svdvals))
+        yield from ((op, [x]) for op in (phi.lu, phi.svdvals, phi.pinv))
+        yield phi.lstsq, [x, rand(*x.shape[:-1], 3, dtype=dtype)]
         yield from ((partial(phi.qr, mode=mode), [x]) for mode in ("reduced", "complete", "r"))
     for upper in (False, True):
         half = np.triu(definite) if upper else np.tril(definite)
@@ -80,7 +82,7 @@ def test_ordinary_matrices_need_no_general_kernel(monkeypatch, dtype, batch, n):
 
 @each("layout", LAYOUTS)
 def test_layout_changes_nothing(layout):
-    for op, inputs in problems((9,), 3, "complex64"):
+    for op, inputs in problems((14,), 3, "complex64"):
         found = outputs_of(op(*map(LAYOUTS[layout], inputs)))
         for got, want in zip(found, outputs_of(op(*inputs)), strict=True):
             assert_close(got.reshape(want.shape), want, ulps=8)
@@ -166,13 +168,77 @@ def test_determinants_are_exact_where_elimination_is(dtype, batch):
     np.testing.assert_allclose(logarithm, np.log(3), rtol=2 * np.finfo(dtype).eps)
 
 
+@each_dtype
+@each("batch", [(2,), (2, 4)], ids=str)
+def test_determinants_of_two_rows(dtype, batch):
+    a, largest = rand(*batch, 2, 2, dtype=dtype), np.finfo(dtype).max
+    assert_close(phi.det(a), np.linalg.det(widened(a)).astype(dtype))
+    cancelling = np.broadcast_to(np.array([[largest / 4, 8], [largest / 4, 8]], dtype), a.shape)
+    assert (abs(phi.det(cancelling)) <= 8 * np.finfo(dtype).eps * largest).all()
+
+
+@each("dtype", ["float64", "complex64"])
+@each("batch", [(), (2,), (9,)], ids=str)
+@each("rcond", [None, -1, 0.6, 1])
+@each("driver", [None, "gelsy"])
+def test_least_squares_drop_the_same_values(dtype, batch, rcond, driver):
+    b = rand(*batch, 4, 2, dtype=dtype)
+    for values in ([4, 3, 2], [4, 2, 0], [1e-3, 1, 3]):
+        a = np.broadcast_to((np.eye(4, 3) * values).astype(dtype), (*batch, 4, 3))
+        calls = [(partial(phi.pinv, rcond=rcond), [a])]
+        calls += [(partial(phi.lstsq, rcond=rcond, driver=driver), [a, b])]
+        for call, expected in zip(calls, general_results(calls), strict=True):
+            for got, want in zip(outcome(*call), expected, strict=True):
+                assert_close(got, want)
+
+
+@pytest.fixture
+def compiled_runs(monkeypatch):
+    """The names of the compiled algorithms that have run. A plan moves to one after two calls."""
+    names, run = [], tiles.run
+    monkeypatch.setattr(repeated, "CALLS_BEFORE_COMPILING", 2)
+    monkeypatch.setattr(tiles, "run", lambda *x, **kw: names.append(x[0]) or run(*x, **kw))
+    for name in OPS_WITH_FEW_KERNELS:
+        monkeypatch.setattr(registry.get_op(name), "plans", {})
+    return names
+
+
+def test_a_repeated_call_is_compiled_unless_it_makes_choices(compiled_runs):
+    calls = [*problems((200,), 4, "float64"), (phi.eigh, [positive_definite(200, 4, 4)])]
+    for op, inputs in [*calls, (phi.svd, [rand(200, 4, 4)])]:
+        first, second = outcome(op, inputs), outcome(op, inputs)
+        assert all(map(np.array_equal, first, second))
+        assert not compiled_runs
+        for got, want in zip(outcome(op, inputs), first, strict=True):
+            assert_close(got, want)
+        stays = (phi.lu, phi.qr, phi.eigh, phi.svd, phi.pinv, phi.lstsq)
+        assert len(compiled_runs) == (getattr(op, "func", op) not in stays)
+        compiled_runs.clear()
+
+
+def test_a_repeated_call_reports_the_same_failure(compiled_runs):
+    a = positive_definite(100, 4, 4).copy()
+    phi.cholesky(a)  # since a plan is kept only once it has run
+    a[7] = 0
+    reports = [outcome(phi.cholesky, [a]) for _ in range(3)]
+    assert compiled_runs
+    assert reports == [(reports[0][0], [(7,)])] * 3
+
+
+def test_an_unfused_call_under_jit_keeps_its_bits(compiled_runs):
+    a, inverse = dominant(16, 40, 40), phi.jit(phi.inverse)
+    assert "inverse, not fused" in inverse.explain(a)
+    assert len({inverse(a).tobytes() for _ in range(4)}) == 1
+    assert not compiled_runs
+
+
 def test_fewer_than_256_matrices_wait_for_no_compiler():
     program = f"""
         import sys, numpy as np, phi
         for shape in [(3, 3), (1, 3, 3), (255, 3, 3)]:
             a = np.broadcast_to(np.eye(3), shape)
             for op in {[*OPS_WITH_FEW_KERNELS, "matmul"]}:
-                phi.dispatch(op, *[a] * (2 if "solve" in op or op == "matmul" else 1))
+                phi.dispatch(op, *[a] * (2 if "solve" in op or op in ("matmul", "lstsq") else 1))
         print("numba" in sys.modules, "llvmlite" in sys.modules)
     """
     assert output_of(program) == "False False"

@@ -12,7 +12,6 @@ from support import assert_close, each, each_dtype, output_of, positive_definite
 
 import phi
 from phi.backends.cpu import fortran, lapack, threads, tiny, workspace
-from phi.backends.cpu.workspace import INT32_MAX
 from phi.errors import InvalidArgument
 
 
@@ -199,9 +198,10 @@ def test_a_workspace_that_lapack_cannot_index_is_refused(op, dtype, shape):
 
 
 def test_the_largest_workspaces_that_fit_are_accepted():
-    assert workspace.least_for_eigh(32_766, False, True, INT32_MAX) == 2_147_418_109
-    assert workspace.least_for_svd(26_753, 26_753, False, True, True, INT32_MAX) == 2_147_356_298
-    assert workspace.chosen(np.float32(2_147_418_109), 2_147_418_109, INT32_MAX) == INT32_MAX
+    limit = 2**31 - 1
+    assert workspace.least_for_eigh(32_766, False, True, limit) == 2_147_418_109
+    assert workspace.least_for_svd(26_753, 26_753, False, True, True, limit) == 2_147_356_298
+    assert workspace.chosen(np.float32(2_147_418_109), 2_147_418_109, limit) == limit
 
 
 @each_dtype

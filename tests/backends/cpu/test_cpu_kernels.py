@@ -35,9 +35,8 @@ from support import (
 )
 
 import phi
-from phi.backends.cpu import conditions, threads, tiles
+from phi.backends.cpu import threads, tiles
 from phi.backends.cpu.lanes import ALGORITHMS
-from phi.core.dispatch import registry
 from phi.errors import LinAlgError
 
 
@@ -45,12 +44,6 @@ from phi.errors import LinAlgError
 def _cpu_only(request):
     if "cpu" not in request.config.backends:
         pytest.skip("tests the CPU")
-
-
-@pytest.fixture(autouse=True)
-def _short_batches_of_products_are_compiled(monkeypatch):
-    monkeypatch.setattr(conditions, "_MIN_REAL_PRODUCTS", COUNT)
-    monkeypatch.setattr(registry.get_op("matmul"), "plans", {})
 
 
 def one_by_one(op, *inputs):
