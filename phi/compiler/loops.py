@@ -180,15 +180,15 @@ def all_of(checks: Iterable[Node], outer: Iterable[Any]) -> list[Node]:
 
 
 def repeat(
-    step: Callable[[list[Node]], tuple[Node, list[Node]]], state: list[Node], limit: int
+    step: Callable[[list[Node]], tuple[Node, list[Node]]], is_done: Node, state: list[Node], limit: int
 ) -> tuple[Node, list[Node]]:
     """Apply `is_done, state = step(state)` to each item until it is done, at most `limit` times.
 
     Return whether it was done, and the last state.
     """
-    _, varies, level = _outside(state, ())
+    _, varies, level = _outside([is_done, *state], ())
     loop = Loop(level=level)
-    starts = [ir.constant(True, BOOL), ir.constant(False, BOOL), ir.constant(1, ir.INDEX), *state]
+    starts = [~is_done, is_done, ir.constant(1, ir.INDEX), *state]
     goes_on, was_done, count, *current = (loop.carry(x, varies) for x in starts)
     is_done, after = step(current)
     loop.nexts = [goes_on & ~is_done & (count < limit), was_done | (goes_on & is_done), count + 1]

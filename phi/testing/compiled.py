@@ -15,6 +15,8 @@ from phi.transforms.staging import ValueNeeded
 
 def check_jit(route: Route, case: Case) -> None:
     """Compare one compiled function of the results and the gradients with the plain call."""
+    if not route.device.backend.compiler():  # then `jit` is the plain call
+        return
     if not case.op.is_pure:
         route.report.skip("jit: the op is not pure, so two calls need not agree")
     elif not all(meta is None or meta.is_known for meta in case.call.outputs):

@@ -1,5 +1,6 @@
 """Running a function both ways, and seeing that the compiled way really was compiled."""
 
+import os
 from contextlib import contextmanager
 from unittest import mock
 
@@ -45,3 +46,8 @@ def assert_fused(function, *args, kernels=None, roundings=2000):
     assert kernels in (None, len(finished)), explained
     assert_same(got, function(*args), roundings)
     return got
+
+
+def usually(few, every):
+    """Compiling is slow, so most cases wait for PHI_ALL_LOWERINGS=1."""
+    return every if os.environ.get("PHI_ALL_LOWERINGS") == "1" else few

@@ -138,9 +138,13 @@ def _swap(a: Block, swaps: Swaps) -> Block:
     return a
 
 
-def _lu(x: Block, pivot: bool = True) -> tuple[Block, Swaps]:
-    """Return the packed factors, and the swaps in their order."""
-    a, swaps, noise = x.copy(), [], epsilon(x[0, 0].dtype) ** _LOST
+def _lu(x: Block, pivot: bool = True, may_be_singular: bool = False) -> tuple[Block, Swaps]:
+    """Return the packed factors, and the swaps in their order.
+
+    If a zero pivot is no error, the only doubt is about one that is all rounding.
+    """
+    a, swaps, eps = x.copy(), [], epsilon(x[0, 0].dtype)
+    noise = 2 * eps if may_be_singular else eps**_LOST
     for j in range(min(a.shape)):
         best, step = size(a[j, j]), list[tuple[int, int, Node]]()
         for i in range(j + 1, len(a)) if pivot else ():
@@ -150,9 +154,10 @@ def _lu(x: Block, pivot: bool = True) -> tuple[Block, Swaps]:
         a, swaps = _swap(a, step), swaps + step
         cancelled = dot(map(size, a[j, :j]), map(size, a[:j, j]), best.like(0))
         is_lost = ~best.eq(best) if ir.graph().fills_with_nan else ~every([])
-        ir.check((is_ordinary(best) & (best > cancelled * noise)) | is_lost)
+        is_zero = best.eq(0) & may_be_singular
+        ir.check((is_ordinary(best) & (best > cancelled * noise)) | is_lost | is_zero)
         for i in range(j + 1, len(a)):
-            a[i, j] = a[i, j] * _inverse_of(a[j, j])
+            a[i, j] = a[i, j] * _inverse_of(select(is_zero, 1, a[j, j]))
             for k in range(j + 1, a.shape[1]):
                 a[i, k] = dot([-a[i, j]], [a[j, k]], a[i, k])
     return a, swaps
@@ -191,22 +196,31 @@ def _solved(x: Block, y: Block) -> Block:
     return _substituted(factors, _substituted(factors, _swap(y, swaps), False, True), upper=True)
 
 
-solve = algorithm(largest=12)(_solved)
-inverse = algorithm(largest=12)(lambda x: _solved(x, identity(*x.shape, x[0, 0])))
-
-
-def _determinant(x: Block) -> Scalar:
-    """Return it in double precision."""
+def _inverted(x: Block) -> Block:
+    """The swaps come last, so that the identity's zeros are skipped."""
     factors, swaps = _lu(x)
-    product = numbers.literal(1, wider(x[0, 0].dtype))
+    lower = _substituted(factors, identity(*x.shape, x[0, 0]), upper=False, is_unit=True)
+    return _swap(_substituted(factors, lower, upper=True).T, swaps[::-1]).T
+
+
+solve, inverse = algorithm(largest=12)(_solved), algorithm(largest=12)(_inverted)
+
+
+def _determinant(x: Block, may_be_singular: bool = False) -> Scalar:
+    """Return it in double precision."""
+    factors, swaps = _lu(x, may_be_singular=may_be_singular)
+    product, is_zero = numbers.literal(1, wider(x[0, 0].dtype)), ~every([])
     for pivot in factors.diagonal():
-        product = product * numbers.cast(pivot, product.dtype)
-        ir.check(is_ordinary(size(product)) | ~product.eq(product))
+        product, is_zero = product * numbers.cast(pivot, product.dtype), is_zero | pivot.eq(0)
+        ir.check(is_ordinary(size(product)) | ~product.eq(product) | is_zero)
     is_odd = functools.reduce(Node.__xor__, (swap[2] for swap in swaps), ~every([]))
-    return select(is_odd, -product, product)
+    with ir.graph().under(is_relaxed=False):  # as in the kernel, swaps do not make a zero negative
+        return select(is_odd, 0 - product, product)
 
 
-det = algorithm(largest=12)(lambda x: numbers.cast(_determinant(x), x[0, 0].dtype))
+@algorithm(largest=12)
+def det(x: Block) -> Scalar:
+    return numbers.cast(_determinant(x, may_be_singular=True), x[0, 0].dtype)
 
 
 @algorithm(largest=12)
@@ -222,7 +236,7 @@ def cofactor(x: Block) -> Block:
     if n > 3:
         scale = numbers.cast(_determinant(x), like.dtype)
         ir.check(is_ordinary(size(scale)))
-        return _solved(x, identity(n, n, like)).T * scale
+        return _inverted(x).T * scale
     if n < 3:
         out = identity(1, 1, like) if n == 1 else x[::-1, ::-1] * [[1, -1], [-1, 1]]
     else:
@@ -243,7 +257,8 @@ def _reflect(a: Block, v: Block, tau: Scalar) -> None:
 def _householder(x: Block) -> tuple[Block, list[tuple[Block, Scalar]]]:
     """Return R, and each reflection's vector and scale, with LAPACK's signs."""
     r, reflections, noise = x.copy(), [], 4 * len(x) * epsilon(x[0, 0].dtype)
-    ir.check(is_ordinary(sum(map(size, x.flat)), 2))
+    total = sum(map(size, x.flat))
+    ir.check(is_ordinary(total, 2) | total.eq(0))
     for j in range(min(x.shape)):
         column, alpha = r[j:, j].copy(), r[j, j]
         total = sum(map(squared, column))

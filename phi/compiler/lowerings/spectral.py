@@ -1,19 +1,21 @@
 """Eigenvalues and singular values of one small matrix, by Jacobi's rotations.
 
 Unlike QR steps these have no branches, and they keep the small values of a graded matrix. Repeated
-values, where a gradient needs care, are left to the registered kernels.
+values are left to the registered kernels only where a gradient needs their vectors.
 """
 
 from __future__ import annotations
 
+import functools
 import itertools
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from phi import ops
-from phi.compiler import ir, loops, numbers
+from phi.compiler import elementary, ir, loops, numbers
 from phi.compiler.ir import Node, Unfusable, select
 from phi.compiler.lowering import Block, mapped, per_item
 from phi.compiler.lowerings.factors import algorithm, conjugated, identity, is_ordinary
@@ -27,8 +29,8 @@ _LARGEST = 8
 _MAX_SWEEPS = 30  # five or so are usual
 
 
-def _sweep_until_done(sweep: Callable[..., Node], *matrices: Block) -> list[Block]:
-    """`sweep` changes the matrices in place, and tells whether that was the last time needed."""
+def _until_done(step: Callable[..., Node], is_done: Node, *matrices: Block) -> list[Block]:
+    """`step` changes the matrices in place, and tells whether that was the last time needed."""
 
     def nested(parts: Sequence[Node]) -> list[Block]:
         remaining = iter(parts)
@@ -40,106 +42,161 @@ def _sweep_until_done(sweep: Callable[..., Node], *matrices: Block) -> list[Bloc
     def flat(blocks: Sequence[Block]) -> list[Node]:
         return [part for a in blocks for x in a.flat for part in x.parts]
 
-    def step(state: list[Node]) -> tuple[Node, list[Node]]:
+    def on_parts(state: list[Node]) -> tuple[Node, list[Node]]:
         current = nested(state)
-        return sweep(*current), flat(current)
+        return step(*current), flat(current)
 
-    is_done, state = loops.repeat(step, flat(matrices), _MAX_SWEEPS)
+    is_done, state = loops.repeat(on_parts, is_done, flat(matrices), _MAX_SWEEPS)
     ir.check(is_done)
     return nested(state)
 
 
+def _rounds(n: int) -> list[list[tuple[int, int]]]:
+    """Deal all pairs into rounds of disjoint ones, whose roots and divisions can overlap."""
+    pairs = list(itertools.combinations(range(n), 2))
+    return [[(p, q) for p, q in pairs if (p + q) % n == (k + 1) % n] for k in range(n)]
+
+
+def _unit_scale(x: Node) -> Node:
+    """Return the power of two that brings a positive x into [1, 2), or that comes nearest."""
+    limits = np.finfo(x.dtype)
+    exponent = elementary.bits_of(x) & ((2 * limits.maxexp - 1) << limits.nmant)
+    return ir.apply("bitcast", ((2 * limits.maxexp - 2) << limits.nmant) - exponent, dtype=x.dtype)
+
+
 def _rotation(first: Node, second: Node, between: Scalar) -> tuple[Node, Scalar, Node]:
     """Return c, s and the diagonal's shift, for the Hermitian 2 x 2 matrix of these entries."""
-    length, gap = abs(between), second - first
-    ratio = gap / (2 * length)
-    t = numbers.copysign(1, gap) / (abs(ratio) + numbers.sqrt(ratio * ratio + 1))
-    t = select(length.eq(0), 0, t)
-    phase = (
-        select(length.eq(0), 1, between / length)
-        if between.parts[1:]
-        else numbers.copysign(1, between)
-    )
-    c = 1 / numbers.sqrt(t * t + 1)
-    return c, phase * (t * c), t * length
+    gap = (second - first) / 2
+    scale = _unit_scale(abs(gap) + size(between))
+    x, y = ir.fma(abs(gap), scale, float(np.finfo(gap.dtype).tiny) ** 0.4), between * scale
+    divisor = numbers.copysign(x + numbers.sqrt(x * x + squared(y)), gap)
+    t = y * (1 / divisor) if y.parts[1:] else y / divisor
+    c = 1 / numbers.sqrt(squared(t) + 1)
+    return c, t * c, dot(t.parts, between.parts, gap.like(0))
 
 
 def _turn(a: Block, p: int, q: int, c: Node, s: Scalar) -> None:
     """Rotate two columns."""
     for row in a:
-        row[p], row[q] = row[p] * c - row[q] * s.conjugate(), row[p] * s + row[q] * c
+        x, y = row[p], row[q]
+        row[p], row[q] = dot([-s.conjugate()], [y], x * c), dot([s], [x], y * c)
 
 
-def _check_apart(values: Sequence[Node], like: Any) -> None:
-    """With a margin, since the kernels round in another way."""
-    noise = (abs(values[0]) + abs(values[-1])) * (4 * tie_precision(like))
-    ir.check(every(abs(b - a) > noise for a, b in itertools.pairwise(values)))
+def _checked_size(entries: Iterable[Scalar]) -> Node:
+    total: Node = sum(map(size, entries))
+    ir.check(is_ordinary(total, 1.25) | total.eq(0))
+    return total
+
+
+def _check_apart(values: Sequence[Node], has_zero: bool) -> None:
+    """With a margin, since the kernels round in another way. A singular value may tie with 0."""
+    largest = loops.combined("max", abs(values[0]), abs(values[-1]))
+    noise = largest * (2 * tie_precision(np.empty(len(values), largest.dtype)))
+    neighbours = itertools.pairwise([*values, *[0] * has_zero])
+    ir.check(every(abs(a - b) > noise for a, b in neighbours))
 
 
 def _eigh(x: Block, UPLO: str, mix_ties: bool = False) -> tuple[Any, Block]:
     n, tolerance = len(x), epsilon(x[0, 0].dtype) / 2
-    upper = conjugated(x.T) if UPLO == "L" else x
-    pairs = list(itertools.combinations(range(n), 2))
-    diagonal, beside = mapped(lambda x: x.real, x.diagonal()), upper[np.triu_indices(n, 1)]
-    total = sum(map(size, [*diagonal, *beside]))
-    ir.check(is_ordinary(total, 1.5) | total.eq(0))
+    upper, above = conjugated(x.T) if UPLO == "L" else x, np.triu_indices(n, 1)
+    w, beside, v = mapped(lambda x: x.real, x.diagonal()), upper[above], identity(n, n, x[0, 0])
+    _checked_size([*w, *beside])
 
     def sweep(w: Block, beside: Block, v: Block) -> Node:
         a = identity(n, n, v[0, 0])
-        a[np.triu_indices(n, 1)], a.T[np.triu_indices(n, 1)] = beside, conjugated(beside)
-        for p, q in pairs:
-            c, s, shift = _rotation(w[p], w[q], a[p, q])
-            w[p], w[q] = w[p] - shift, w[q] + shift
-            _turn(a, p, q, c, s)
-            _turn(v, p, q, c, s)
-            a[p], a[q] = conjugated(a[:, p]), conjugated(a[:, q])
-            a[p, q] = a[q, p] = s.like(0)
-        beside[:] = a[np.triu_indices(n, 1)]
+        a[above], a.T[above] = beside, conjugated(beside)
+        for pairs in _rounds(n):
+            rotations = [_rotation(w[p], w[q], a[p, q]) for p, q in pairs]
+            for (p, q), (c, s, shift) in zip(pairs, rotations, strict=True):
+                w[p], w[q] = w[p] - shift, w[q] + shift
+                _turn(a, p, q, c, s)
+                _turn(v, p, q, c, s)
+                a[p], a[q] = conjugated(a[:, p]), conjugated(a[:, q])
+                a[p, q] = a[q, p] = s.like(0)
+        beside[:] = a[above]
         roots = [numbers.sqrt(abs(value) * tolerance) for value in w]
-        return every(size(a[p, q]) <= roots[p] * roots[q] for p, q in pairs)
+        return every(size(a[p, q]) <= roots[p] * roots[q] for p, q in zip(*above, strict=True))
 
-    w, _, v = _sweep_until_done(sweep, diagonal, beside, identity(n, n, x[0, 0]))
+    if n > 2:
+        w, _, v = _until_done(sweep, ~every([]), w, beside, v)
+    else:
+        sweep(w, beside, v)
     sort_by(values := list(w), *v)
     if mix_ties:
-        _check_apart(values, np.empty(n, values[0].dtype))
+        _check_apart(values, has_zero=False)
     return values, v
 
 
 def _one_sided(x: Block) -> tuple[Block, list[Node], Block]:
-    """Return x v, whose columns are orthogonal, then their lengths, descending, and v."""
-    n, like = x.shape[1], x[0, 0]
-    tolerance = (len(x) * epsilon(like.dtype)) ** 2
+    """Return u, s and v, with x v = u diag(s). The columns of u for which s is 0 are missing."""
+    (m, n), like, eps = x.shape, x[0, 0], epsilon(x[0, 0].dtype)
+    # The matrix is given a size of 1 / eps, so that no square that matters underflows.
+    total, floor = _checked_size(x.flat), eps**2
+    scale = _unit_scale(total * eps)
 
-    def sweep(a: Block, v: Block) -> Node:
-        is_done = every([])
-        for p, q in itertools.combinations(range(n), 2):
-            first, second = (sum(map(squared, a[:, k])) for k in (p, q))
-            between = dot(conjugated(a[:, p]), a[:, q], like.like(0))
-            is_done &= squared(between / first) * first <= second * tolerance
-            c, s, _ = _rotation(first, second, between)
-            _turn(a, p, q, c, s)
-            _turn(v, p, q, c, s)
-        return is_done
+    def products(a: Block, p: int, q: int) -> tuple[Any, Any, Any]:
+        between = dot(conjugated(a[:, p]), a[:, q], like.like(0))
+        return sum(map(squared, a[:, p])), sum(map(squared, a[:, q])), between
 
-    ir.check(is_ordinary(sum(map(size, x.flat)), 2))
-    a, v = _sweep_until_done(sweep, x, identity(n, n, like))
-    keys = [-sum(map(squared, column)) for column in a.T]
-    sort_by(keys, *a, *v)
-    ir.check(is_ordinary(-keys[-1]))
-    return a, [numbers.sqrt(-key) for key in keys], v
+    def sweep(a: Block, lengths: Block, v: Block) -> Node:
+        for pairs in _rounds(n):
+            rotations = [_rotation(*products(a, p, q)) for p, q in pairs]
+            for (p, q), (c, s, _) in zip(pairs, rotations, strict=True):
+                _turn(a, p, q, c, s)
+                _turn(v, p, q, c, s)
+        lengths[:] = [numbers.sqrt(sum(map(squared, column))) for column in a.T]
+        # What is left of a dependent column may never be orthogonal. It shrinks instead.
+        sizes = [select(length < floor, 1 / floor, length) for length in lengths]
+        return every(
+            size(products(a, p, q)[2]) <= sizes[p] * (2 * math.sqrt(m) * eps) * sizes[q]
+            for p, q in itertools.combinations(range(n), 2)
+        )
+
+    start = x * scale, np.full(n, total), identity(n, n, like)
+    a, lengths, v = _until_done(sweep, ~every([]), *start)
+    sort_by(lengths[::-1], *a[:, ::-1], *v[:, ::-1])
+    is_graded = ~every(entry.eq(0) | (size(entry) * scale > eps) for entry in x.flat)
+    ir.check(~(is_graded & (lengths[-1] < floor)))  # then it may be more than noise
+    s = [select(length < floor, 0, length * _unit_scale(scale)) for length in lengths]
+    return a * (1 / lengths), s, v
+
+
+def _completed(u: Block, is_missing: Sequence[Node]) -> Block:
+    """Fill the last columns, each from the axis that lies furthest from the columns before it."""
+
+    def fill(u: Block) -> Node:
+        axes = identity(len(u), len(u), u[0, 0])
+        for j in range(u.shape[1]):
+            rows = np.column_stack([[dot(conjugated(r), r, axes[0, 0].like(0)) for r in u[:, :j]], u[:, :j], axes])
+            best = functools.reduce(_lesser, rows)
+            along, axis = -conjugated(best[1 : j + 1]), best[j + 1 :]
+            column = [dot(row, along, start) for row, start in zip(u[:, :j], axis, strict=True)]
+            scale = 1 / numbers.sqrt(sum(map(squared, column)))
+            u[:, j] = [select(is_missing[j], y * scale, x) for x, y in zip(u[:, j], column, strict=True)]
+        return every([])
+
+    return _until_done(fill, ~is_missing[-1], u)[0]
+
+
+def _lesser(first: Block, second: Block) -> Block:
+    """Choose between two rows by their first elements."""
+    return mapped(functools.partial(select, second[0].real < first[0].real), second, first)
 
 
 def _svd(x: Block, full_matrices: bool, mix_ties: bool) -> Any:
-    if full_matrices and len(x) != x.shape[1]:
-        raise Unfusable("full_matrices asks for extra vectors")
     if len(x) < x.shape[1]:
-        u, s, vh = _svd(x.T, False, mix_ties)
+        u, s, vh = _svd(x.T, full_matrices, mix_ties)
         return vh.T, s, u.T
-    a, s, v = _one_sided(x)
-    like = np.empty(len(s), s[0].dtype)
-    _check_apart([*s, s[0].like(0)] if mix_ties else [s[0], s[0].like(0)], like)
-    ir.check(s[-1] > s[0] * tie_precision(like))  # the left vector of a zero is not x v / s
-    return a * np.array([1 / value for value in s]), s, conjugated(v.T)
+    u, s, v = _one_sided(x)
+    extra = (len(x) - len(s)) * full_matrices
+    if mix_ties and extra > 1:
+        raise Unfusable("its gradient needs the kernel's basis for the extra vectors")
+    if mix_ties:
+        _check_apart(s, has_zero=True)
+    if extra or not mix_ties:
+        padded = np.hstack([u, identity(len(x), extra, x[0, 0])])
+        u = _completed(padded, [*(value.eq(0) for value in s), *[every([])] * extra])
+    return u, s, conjugated(v.T)
 
 
 def _product(a: Block, b: Block) -> Block:
@@ -149,11 +206,15 @@ def _product(a: Block, b: Block) -> Block:
 
 def _inverse_factors(x: Block, rcond: float | None) -> tuple[Block, Block, list[Node], list[Node]]:
     """Return two factors of the pseudo-inverse, the singular values, and which of those count."""
-    u, s, vh = _svd(x, full_matrices=False, mix_ties=False)
-    # `_svd` has checked that they all lie above the default threshold.
-    kept = [value > s[0] * max(rcond or 0, 0) for value in s]
-    scales = np.array([select(k, 1 / value, 0) for k, value in zip(kept, s, strict=True)])
-    return conjugated(vh.T) * scales, conjugated(u.T), s, kept
+    if len(x) < x.shape[1]:
+        left, right, s, kept = _inverse_factors(x.T, rcond)
+        return right.T, left.T, s, kept
+    (u, s, v), eps = _one_sided(x), epsilon(x[0, 0].dtype)
+    threshold = s[0] * (len(x) * eps if rcond is None else eps if rcond < 0 else rcond)
+    ir.check(every(abs(value - threshold) >= s[0] * (0.75 * eps) for value in s))
+    kept = [value > threshold for value in s]
+    scaled = u * np.array([1 / value for value in s])
+    return v, conjugated(mapped(lambda k, y: select(k, y, 0), np.array(kept), scaled).T), s, kept
 
 
 def _pinv(x: Block, rcond: float | None, hermitian: bool) -> Block:
@@ -168,27 +229,29 @@ def _lstsq(x: Block, y: Block, rcond: float | None, driver: str | None) -> Any:
     return solution, residuals, sum(ir.convert(k, np.dtype("int32")) for k in kept), s
 
 
+def _phases(vectors: Any) -> Any:
+    weights = np.cos(np.arange(vectors.shape[-2]) ** 2.5 + 1).astype(vectors.dtype)
+    along = weights[None] @ vectors
+    return ops.where(along == 0, 1, ops.sign(along)).conj()
+
+
 class _WithVectors(per_item):
     """It fixes each vector's phase, so that a gradient which computes it again gets the same."""
 
     def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
-        if max(call.inputs[0].shape[-2:]) > _LARGEST or call.attributes.get("full_matrices"):
+        if max(call.inputs[0].shape[-2:]) > _LARGEST:
             return None
         *others, last = call.op.function(*inputs, **call.attributes)
-        v = last.mH if others[1:] else last
-        weights = np.cos(np.arange(v.shape[-2]) ** 2.5 + 1).astype(v.dtype)
-        along = weights[None] @ v
-        phase = ops.where(along == 0, 1, ops.sign(along)).conj()
-        if others[1:]:
-            return others[0] * phase, others[1], (v * phase).mH
-        return others[0], v * phase
+        if not others[1:]:
+            return others[0], last * _phases(last)
+        (u, s), v = others, last.mH
+        # A pair of vectors has one phase, which is taken from the side that has extra ones.
+        phases = _phases(u if u.shape[-1] > v.shape[-1] else v)
+        return u * phases[..., : u.shape[-1]], s, (v * phases[..., : v.shape[-1]]).mH
 
 
-def _without_ties(u: Block, u_grad: Block, values: Block, *others: Any) -> Node:
-    _check_apart(
-        [*values, *[values[0].like(0)] * (others[1] is not None)],
-        np.empty(len(values), values[0].dtype),
-    )
+def _without_ties(u: Block, u_grad: Block, values: Block, _: Any, v: Any, v_grad: Any) -> Node:
+    _check_apart(values, has_zero=v is not None)
     return ~every([])
 
 
