@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,9 +38,10 @@ class Memory:
         doubled = tuple((index, 2 * stride) for index, stride in terms)
         return [(doubled, 2 * offset), (doubled, 2 * offset + 1)]
 
-    def read(self, terms: Terms, offset: int) -> Scalar:
+    def read(self, terms: Terms, offset: int, guard: Node | None = None) -> Scalar:
         """Load one element."""
-        parts = (loops.load(self.buffer, self.writer, *at) for at in self._places(terms, offset))
+        places = self._places(terms, offset)
+        parts = (loops.load(self.buffer, self.writer, *at, guard) for at in places)
         return from_parts(map(ir.partial, parts) if self.holds_shares else parts)
 
     def write(self, terms: Terms, offset: int, x: Scalar, ranges: Sequence[Range]) -> list[Store]:
@@ -77,6 +78,26 @@ def read_block(array: Strided, shape: Sequence[int], ranges: Ranges) -> Block:
     for index in np.ndindex(block.shape):
         block[index] = array.read(terms, array.offset + _offset(index, array.strides))
     return block
+
+
+def in_scratch(block: Block, shape: Sequence[int], ranges: Ranges) -> Memory:
+    """Return scratch that has been filled with a block, in C order."""
+    memory = Memory.new(block.flat[0].dtype, math.prod(shape))
+    memory.holds_shares = has_partials(block)
+    memory.writer = loops.fill(memory.write_block(block, shape, ranges))
+    return memory
+
+
+def by_columns(function: Callable[[Block], Block], x: Block) -> Block:
+    """Apply a function to each column of unrolled matrices, in a loop."""
+    columns = Range(x.shape[-1])
+
+    def moved(block: Block, source: Range | None, target: Range | None) -> Block:
+        shape, unrolled = (*block.shape[:-1], columns.size), [None] * (block.ndim - 1)
+        array = Strided(in_scratch(block, shape, (*unrolled, source)).read, 0, c_strides(shape))
+        return read_block(array, shape, (*unrolled, target))
+
+    return moved(function(moved(x, None, columns)), columns, None)
 
 
 def combines_of(block: Block) -> set[str]:
@@ -173,10 +194,7 @@ class Value:
     def _in_scratch(self) -> Memory:
         if self.spilled is None:
             shape, ranges = of_one_item(self.shape, self.ranges)
-            memory = Memory.new(self.block.flat[0].dtype, math.prod(shape))
-            memory.holds_shares = has_partials(self.block)
-            memory.writer = loops.fill(memory.write_block(self.block, shape, ranges))
-            self.spilled = memory
+            self.spilled = in_scratch(self.block, shape, ranges)
         return self.spilled
 
     def is_costly_in(self, depth: int) -> bool:
