@@ -8,6 +8,7 @@ from compiled import kernel_runs, usually
 from support import each
 
 import phi
+from phi.core.dispatch.registry import get_op
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # NumPy's, in the plain call
 
@@ -53,7 +54,7 @@ def pairs(values):
 
 
 def call(name, x, y):
-    return getattr(phi, name)(*(x, y)[: len(phi.registry.get_op(getattr(phi, name)).inputs)])
+    return getattr(phi, name)(*(x, y)[: len(get_op(name).inputs)])
 
 
 def accepted(names, x):

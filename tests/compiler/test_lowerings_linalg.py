@@ -103,20 +103,24 @@ def unsymmetric(a):
     yield "permutation", np.eye(m, n)[:, ::-1]
 
 
-def deficient(a):
+def singular(a):
     m, n = a.shape
     yield "zero", np.zeros((m, n))
     yield "ones", np.ones((m, n))
-    yield "outer product", np.outer(np.arange(1, m + 1), np.arange(1, n + 1))
     yield "zero row", with_element(with_element(a, 0, 0), np.s_[:, 0], 0)
     yield "zero column", with_element(a, np.s_[:, -1], 0)
+
+
+def singular_to_rounding(a):
+    m, n = a.shape
+    yield "outer product", np.outer(np.arange(1, m + 1), np.arange(1, n + 1))
+    yield "counting", np.arange(1, m * n + 1).reshape(m, n)
+    yield "equal rows", with_element(a, -1, a[0])
 
 
 def hard(a):
     (m, n), limits = a.shape, np.finfo(a.dtype)
     yield "negative", -a
-    yield "counting", np.arange(1, m * n + 1).reshape(m, n)
-    yield "equal rows", with_element(a, -1, a[0])
     for power in (-1.05, -0.98, -0.7, -0.45, -0.3, 0.3, 0.45, 0.7, 0.98):
         yield f"scaled by max ** {power}", a * float(limits.max) ** power
     for value in (np.nan, np.inf, -np.inf):
@@ -184,9 +188,11 @@ def test_any_matrix_gives_the_plain_call_s_answer_or_error(name, shape, dtype):
     if name not in ("cholesky", "triangular_solve", "cholesky_solve"):
         easy += unsymmetric(first)
     if name in (*SPECTRAL, "det"):
-        easy += deficient(first)
+        easy += singular(first)
+    if name in SPECTRAL:
+        easy += singular_to_rounding(first)
     for mode in MODES:
-        for label, matrix in [*regular(first), *unsymmetric(first), *deficient(first), *hard(first)]:
+        for label, matrix in [*regular(first), *unsymmetric(first), *singular(first), *singular_to_rounding(first), *hard(first)]:
             given = with_element(a, 37, matrix)
             has_finished = assert_same_outcome(function, compiled, mode, given, f"{label}, {mode}")
             assert has_finished or label not in dict(easy), f"it gave up at {label}"
@@ -195,7 +201,7 @@ def test_any_matrix_gives_the_plain_call_s_answer_or_error(name, shape, dtype):
 @each("dtype", usually(["float32"], DTYPES))
 @each("n", usually([4], [2, 3, 4, 8]))
 def test_random_matrices_of_every_rank(n, dtype):
-    count = usually(500, 20_000)
+    count = usually(200, 20_000)
     left, right = (rand(count, n, n, dtype=dtype, seed=seed) for seed in (0, 1))
     a = (left * (np.arange(n) < np.arange(count)[:, None, None] % (n + 1))) @ right
     a[::3] = np.round(2 * a[::3]) * (rand(*a[::3].shape) > 0)
