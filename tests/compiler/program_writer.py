@@ -12,6 +12,7 @@ import numpy as np
 import phi
 
 SIZES = (1, 2, 3, 5, 8, 16, 17, 20, 33, 64, 65, 100, 300)
+_WHOLE = ("int8", "uint8", "int16", "int32", "uint32", "int64")
 MOST_ELEMENTS = 120_000  # of one array, over all the passes through a body
 
 
@@ -48,6 +49,7 @@ PLAIN = {
     "vmap": _vmap,
     "grad": phi.grad,
     "jvp": phi.jvp,
+    "checkpoint": lambda f: f,
 }
 STAGED = {name: getattr(phi, name) for name in PLAIN}
 _SHAPES_ONLY = {
@@ -57,38 +59,44 @@ _SHAPES_ONLY = {
     "vmap": lambda f: lambda *xs: _repeated(f(*(x[0] for x in xs)), len(xs[0])),
     "grad": lambda f: lambda x: x,
     "jvp": lambda f, xs, _: (f(*xs),) * 2,
+    "checkpoint": lambda f: f,
 }
 
 
 def given(seed, shape, dtype):
-    """Return an input. Whole numbers lie in [0, 300)."""
-    rng, kind = np.random.default_rng(seed), np.dtype(dtype).kind
-    if kind in "ib":
-        return np.asarray(rng.integers(0, 300 if kind == "i" else 2, shape)).astype(dtype)
-    x = rng.normal(size=shape) + (1j * rng.normal(size=shape) if kind == "c" else 0)
-    return np.asarray(x).astype(dtype)
+    """Return an input. Its memory may be in C order, transposed, or backwards with gaps."""
+    rng = np.random.default_rng(seed)
+    x = rng.integers(0, 300, shape) if np.dtype(dtype).kind in "iu" else rng.normal(size=shape)
+    x = np.asarray(x).astype(dtype)
+    return [x, x.T.copy().T, np.repeat(x[::-1], 2, 0)[::-2]][seed % 3] if x.ndim else x
+
+
+_NAMES = {"phi": phi, "np": np, "given": given}
 
 
 def function_of(source, words):
-    names = {"phi": phi, "np": np, **words}
+    names = {**_NAMES, **words}
     exec(source, names)
     return names["program"]
 
 
-def arguments_of(inputs):
-    return {name: given(int(name[1:]), *spec) for name, spec in inputs.items()}
+def arguments_of(inputs, batch=()):
+    return {
+        name: given(int(name[1:]), (*batch, *shape), dtype)
+        for name, (shape, dtype) in inputs.items()
+    }
 
 
 class Writer:
     """`source` defines `program(a)`, where `a` is a dict of arrays as `inputs` describes them."""
 
-    def __init__(self, seed, most_passes=400):
+    def __init__(self, seed, sizes=SIZES, most_passes=400, items=1):
         self._rng = rng = random.Random(seed)
-        self._sizes = rng.choices(SIZES, k=rng.randint(1, 3)) + rng.choices(SIZES[:4], k=1)
+        self._sizes = rng.choices(sizes, k=rng.randint(1, 3)) + rng.choices(SIZES[:4], k=1)
         self._float = rng.choice(["float64"] * 4 + ["float32"])
         self._lines, self.inputs, self._scope = ["def program(a):"], {}, []
-        self._values = {"phi": phi, "np": np, "a": {}, **_SHAPES_ONLY}
-        self._depth, self._passes, self._most_passes, self._count = 1, 1, most_passes, 0
+        self._values = {**_NAMES, **_SHAPES_ONLY, "a": {}}
+        self._depth, self._passes, self._most_passes, self._count = 1, items, most_passes * items, 0
         self._nesting = rng.choice([0, 0.15, 0.3, 0.4])
         for _ in range(rng.randint(1, 3)):
             self._input(self._shape())
@@ -174,9 +182,10 @@ class Writer:
         simple = [self._unary, self._binary, self._binary, self._reduce, self._reduce, self._outer]
         simple += [self._matmul, self._transpose, self._reshape, self._slice, self._diagonal]
         simple += [self._concat, self._gather, self._scatter, self._factor, self._other_dtype]
+        simple += [self._assign, self._shift, self._constant]
         for _ in range(count):
             nests = self._rng.random() < self._nesting and self._depth < 5
-            self._rng.choice([*nested, self._jvp] if nests else simple)()
+            self._rng.choice([*nested, self._jvp, self._checkpoint] if nests else simple)()
 
     def _unary(self):
         forms = ["phi.sin({})", "phi.tanh({})", "-{}", "{} * 0.3", "{} + 1", "phi.sqrt({}**2 + 1)"]
@@ -249,6 +258,25 @@ class Writer:
             y = self._fit(self._pick(), shape, is_exact=True)
             self._let(f"phi.{'concat' if n <= 20 else 'stack'}([{x}, {y}], {axis})")
 
+    def _assign(self):
+        (x, axis, n), rng = self._with_axis(), self._rng
+        at = rng.choice([rng.randrange(n), slice(rng.randrange(n), None, rng.choice([1, 2, -1]))])
+        key = (*[slice(None)] * axis, at)
+        value = self._fit(self._pick(), self._values[x][key].shape)
+        self._let(f"phi.ops.setitem({x}, {value}, [], {key})")
+
+    def _shift(self):
+        x, axis, _ = self._with_axis()
+        widths = [(i == axis, 2 * (i == axis)) for i in range(len(self._shape_of(x)))]
+        forms = [f"roll({x}, 1, {axis})", f"flip({x}, {axis})", f"pad({x}, {np.int8(widths).tolist()})"]
+        self._let(f"phi.{self._rng.choice(forms)}")
+
+    def _constant(self):
+        x, rng = self._pick(), self._rng
+        shape = tuple(rng.choice([1, n, n]) for n in self._shape_of(x))
+        known = f"given({rng.randrange(9)}, {shape}, '{self._float}')"
+        self._let(rng.choice([f"{x} * {known}", f"{x} * np.maximum({known}, 0) + 1"]))
+
     def _gather(self):
         x, axis, n = self._with_axis()
         shape = list(self._shape_of(x))
@@ -283,6 +311,7 @@ class Writer:
         axis = rng.choice([None, *range(len(shape))])
         kind = rng.choice(["complex", "bool", "int", "float32"])
         if kind == "complex":
+            x, y = self._let(f"phi.sin({x})"), self._let(f"phi.cos({y})")  # lest large terms cancel
             z = self._let(f"phi.complex({x}, {y}) * phi.complex({y}, {x} * 2)")
             z = self._let(f"phi.sum({z}, {axis}, keepdim=True) * phi.conj({z})")
             z = self._let(f"phi.{rng.choice(['real', 'imag'])}({z})")
@@ -292,7 +321,8 @@ class Writer:
             flag = self._let(f"phi.{how}({x} > {rng.choice([-1.9, 1.9])}, {axis}, keepdim=True)")
             self._let(f"phi.where({flag} ^ ({y} < 0.321), {x}, {y})")
         elif kind == "int":
-            whole = self._input(shape, rng.choice(["int16", "int32", "int64"]))
+            whole = self._input(shape, rng.choice(_WHOLE))
+            whole = self._let(rng.choice(["{0}", "77 // ({0} % 4)", "{0} >> 2"]).format(whole))
             how = rng.choice(["sum", "max"])
             total = self._let(f"phi.{how}({whole} * ({y} > 0.123), {axis}, keepdim=True)")
             self._let(f"phi.cast({total} % 3, '{self._float}') + {x}")
@@ -413,6 +443,9 @@ class Writer:
 
     def _grad(self):
         self._let("grad({})({})".format(*self._differentiated("phi.sum({})")))
+
+    def _checkpoint(self):
+        self._let("checkpoint({})({})".format(*self._differentiated("{}")))
 
     def _jvp(self):
         f, x = self._differentiated("{}")
