@@ -285,9 +285,13 @@ class Layouts:
         of_matrices = {axis for layout in calls if layout.mixes_axes for axis in layout.axes()}
         for layout in calls:
             kept = layout.axes(layout.outputs)
+            # Items are better taken by rows than by columns, which lie scattered in memory.
+            rows = [a for a in kept if a.size > LONGEST_UNROLLED and not a.is_sequential][:1]
             for place, axis in enumerate(layout.axes()):
-                is_reduced = layout.is_counted and axis not in kept
-                axis.score += layout.work * (-2 if is_reduced else 1 - place / 1000)
+                merit = 0.25 if rows and axis is kept[-1] is not rows[0] else 1 - place / 1000
+                axis.score += layout.work * (
+                    -2 if layout.is_counted and axis not in kept else merit
+                )
             for axis in sorted(layout.axes(), key=lambda axis: -axis.size):
                 most = _MAX_UNROLLED_WORK if axis in of_matrices else _MAX_UNROLLED_ELEMENTS
                 if axis.is_loop is None and _unrolled(layout.axes()) > most:

@@ -185,7 +185,10 @@ def all_of(checks: Iterable[Node], outer: Iterable[Any]) -> list[Node]:
 
 
 def repeat(
-    step: Callable[[list[Node]], tuple[Node, list[Node]]], is_done: Node, state: list[Node], limit: int
+    step: Callable[[list[Node]], tuple[Node, list[Node]]],
+    is_done: Node,
+    state: list[Node],
+    limit: int,
 ) -> tuple[Node, list[Node]]:
     """Apply `is_done, state = step(state)` to each item until it is done, at most `limit` times.
 

@@ -186,29 +186,13 @@ class _Write(Lowering):
 
     def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
         if not inputs[self._value + 1 :]:
-            return self._by_pieces(call, *inputs[::-1])
+            (meta,), key = call.outputs, call.attributes["key"]
+            target = ops.zeros(meta.shape, like=meta) if self._adds else inputs[0]
+            return _by_pieces(target, inputs[-1], key)
         if not self._adds:
             return None
         shape = indexing.getitem(call.outputs[0], call.inputs[1:], call.attributes["key"]).shape
         return ops.add_items(ops.expand(inputs[0], shape), list(inputs[1:]), **call.attributes)
-
-    def _by_pieces(self, call: Call, value: Any, target: Any = None) -> Any:
-        """Write to a long slice by joining it to what lies before and after it."""
-        key, (meta,) = call.attributes["key"], call.outputs
-        spans = zip(key, indexing.indexed_axes(key, meta.ndim), strict=True)
-        for place, (item, axes) in enumerate(spans):
-            steps = range(meta.shape[axes[0]])[item] if isinstance(item, slice) else range(0)
-            if steps.step == 1 and LONGEST_UNROLLED < len(steps) < meta.shape[axes[0]]:
-                break
-        else:
-            return None
-        target = ops.zeros(meta.shape, like=meta) if self._adds else target
-        cuts = slice(steps.start), item, slice(steps.stop, None)
-        pieces = [target[(*[slice(None)] * axes[0], cut)] for cut in cuts]
-        pieces[1] = ops.setitem(
-            pieces[1], value, [], (*key[:place], slice(None), *key[place + 1 :])
-        )
-        return ops.concat([piece for piece in pieces if piece.size], axes[0])
 
     def lower(self, site: Site) -> Sequence[Any]:
         chosen, (meta,), (target_ranges,) = (
@@ -245,6 +229,22 @@ class _Write(Lowering):
         for place in np.ndindex(out.shape):
             out[place] = along("add", out[place], summed)
         return [out]
+
+
+def _by_pieces(target: Any, value: Any, key: tuple[Any, ...]) -> Any:
+    """Write to a long slice by joining it to what lies before and after it. With none, decline."""
+    for place, (item, axes) in enumerate(
+        zip(key, indexing.indexed_axes(key, target.ndim), strict=True)
+    ):
+        steps = range(target.shape[axes[0]])[item] if isinstance(item, slice) else range(0)
+        if steps.step == 1 and LONGEST_UNROLLED < len(steps) < target.shape[axes[0]]:
+            cuts = slice(steps.start), item, slice(steps.stop, None)
+            before, inside, after = (target[(*[slice(None)] * axes[0], cut)] for cut in cuts)
+            rest = (*key[:place], slice(None), *key[place + 1 :])
+            if (written := _by_pieces(inside, value, rest)) is None:
+                written = ops.setitem(inside, value, [], rest)
+            return ops.concat([x for x in (before, written, after) if x.size], axes[0])
+    return None
 
 
 def _candidates(

@@ -15,6 +15,7 @@ from phi import ops
 from phi.compiler import ir, loops, numbers, storage
 from phi.compiler.ir import Range, Unfusable
 from phi.compiler.lowering import (
+    LONGEST_UNROLLED,
     UNROLLED,
     AlongAxis,
     Block,
@@ -30,9 +31,11 @@ from phi.core.dtypes import is_complex, is_inexact, wider
 from phi.core.records.call import Call
 from phi.infermeta.algebra import axes_of
 from phi.transforms.programs import Equation
+from phi.transforms.scanning import scan
 
 _MAX_NARROW_TERMS = 64  # that are added in single precision
 _MAX_PRODUCT = 32**3  # multiply-adds; BLAS is quicker for larger matrices
+_LONGEST_SCAN = 4096  # for a kernel that gives up leaves its steps to Python
 _WORTH_A_CALL = 1 << 17
 _MIN_LOOPED_PRODUCT = 400
 _MAX_LOOPED_LEVEL = 40  # loops in a row, of which a kernel may have only so many
@@ -114,6 +117,17 @@ class _Mean(_Reduction):
 class _Running(AlongAxis):
     def __init__(self, combine: str) -> None:
         self._combine = combine
+
+    def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
+        """A sum along a long axis is a scan, in a dtype that does not drift."""
+        (x,), axis, dtype = inputs, call.attributes["axis"], call.outputs[0].dtype
+        is_long = axis is not None and LONGEST_UNROLLED < x.shape[axis] <= _LONGEST_SCAN
+        if not is_long or self._combine != "add":
+            return super().rewritten(call, inputs)
+        rows = ops.cast(ops.moveaxis(x, axis, 0), wider(dtype) if is_inexact(dtype) else dtype)
+        start = -ops.zeros(rows.shape[1:], like=rows)  # which changes no sign
+        totals = scan(lambda total, row: (total + row,) * 2, start, rows)[1]
+        return ops.cast(ops.moveaxis(totals, 0, axis), dtype)
 
     def of_row(self, call: Call, row: Block) -> Sequence[Scalar]:
         terms = (numbers.cast(x, call.outputs[0].dtype) for x in row)

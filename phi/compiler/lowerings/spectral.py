@@ -167,12 +167,16 @@ def _completed(u: Block, is_missing: Sequence[Node]) -> Block:
     def fill(u: Block) -> Node:
         axes = identity(len(u), len(u), u[0, 0])
         for j in range(u.shape[1]):
-            rows = np.column_stack([[dot(conjugated(r), r, axes[0, 0].like(0)) for r in u[:, :j]], u[:, :j], axes])
+            rows = np.column_stack(
+                [[dot(conjugated(r), r, axes[0, 0].like(0)) for r in u[:, :j]], u[:, :j], axes]
+            )
             best = functools.reduce(_lesser, rows)
             along, axis = -conjugated(best[1 : j + 1]), best[j + 1 :]
             column = [dot(row, along, start) for row, start in zip(u[:, :j], axis, strict=True)]
             scale = 1 / numbers.sqrt(sum(map(squared, column)))
-            u[:, j] = [select(is_missing[j], y * scale, x) for x, y in zip(u[:, j], column, strict=True)]
+            u[:, j] = [
+                select(is_missing[j], y * scale, x) for x, y in zip(u[:, j], column, strict=True)
+            ]
         return every([])
 
     return _until_done(fill, ~is_missing[-1], u)[0]
