@@ -148,8 +148,9 @@ def _leaf_key(traced: list[Any], value: Any) -> Hashable:
 
 
 def _static_key(value: Any) -> Hashable:
-    if value.__class__ in (str, int, bool):
-        return value.__class__, value
+    cls: Any = value.__class__
+    if cls in (str, int, bool):
+        return cls, value
     return containers.structure(value, _value_key, _value_key)
 
 

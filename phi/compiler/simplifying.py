@@ -128,7 +128,7 @@ class _Simplifying(Staging):
         if step.__class__ is Call or (step.__class__ is Bounded and self._is_outermost):
             return super().record(step, inputs, metas)
         if step.__class__ is Bounded:  # it would keep the enclosing loop from being fused
-            return step.program(None)(*inputs)  # type: ignore[no-any-return]
+            return step.program(None)(*inputs)
         if not isinstance(step, Scan | Predicated):
             return list(step.programs[0](*inputs))
         inputs, constants = list(inputs), {}

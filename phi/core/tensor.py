@@ -54,7 +54,7 @@ class Tensor(TensorMethods):
 
     def __init__(self, value: Any, meta: Meta, trace: Trace, edge: Edge | None) -> None:
         self._value = value
-        self._meta = meta
+        self._meta: Meta = meta
         self._trace = trace
         self._edge = edge
         # The Tensors that a write to this one would change in NumPy.

@@ -14,7 +14,7 @@ from phi.transforms.primitives import Prepare, Primitive, with_batch
 from phi.transforms.programs import Flags, FlatFunction, Program, picked, scattered
 from phi.transforms.staging import stage_closed
 
-_LEAST_BOUND = 8
+_LEAST_BOUND = 2
 
 
 class Bounded(Primitive):
@@ -61,7 +61,12 @@ class Bounded(Primitive):
         metas = [with_batch(meta, size) for meta in self.outputs]
         return Bounded(whole, values, metas).bind(values), outputs
 
+    def reached(self, outputs: Flags) -> Flags:
+        return self.program(_LEAST_BOUND).reached(outputs)
+
     def backward(self, values: list[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
+        needs = self.wanted(needs, grads)
+
         def pull(bound: int | None, inputs: Sequence[Any], seeds: list[Any]) -> Sequence[Any]:
             return primitives.pull(partial(self._function, bound), inputs, needs, seeds)
 

@@ -56,6 +56,8 @@ class Predicated(Primitive):
         raise NotImplementedError
 
     def backward(self, values: list[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
+        if not any(needs := self.wanted(needs, grads)):
+            return [None] * len(values)
         if not self.mapped:
             return scattered(self.item_backward(values, needs, grads), needs)
         item, used = replace(self, mapped=()), [grad is not None for grad in grads]
@@ -155,6 +157,9 @@ class Cond(Predicated):
     def affected(self, needs: Flags) -> Flags:
         return self._affected(needs, by_gradient=True)
 
+    def reached(self, outputs: Flags) -> Flags:
+        return list(map(any, zip(*(p.reached(outputs) for p in self.programs), strict=True)))
+
     def varying(self, flags: Flags) -> tuple[Flags, Flags]:
         return flags, [flags[0] or flag for flag in self._affected(flags, by_gradient=False)]
 
@@ -214,6 +219,9 @@ class While(Predicated):
     def affected(self, needs: Flags) -> Flags:
         return self._moving(needs)[: len(self.outputs)]
 
+    def reached(self, outputs: Flags) -> Flags:
+        return primitives.reached_in_loop(self.programs[0], len(self.outputs), outputs)
+
     def varying(self, flags: Flags) -> tuple[Flags, Flags]:
         def spread(flags: Flags) -> Flags:
             return [flags[0] or flag for flag in self.programs[0].affected(flags)]
@@ -250,9 +258,7 @@ class While(Predicated):
     ) -> Sequence[Any]:
         """Find each carry again from the start. That is quadratic, but fuses into an outer loop."""
         (body,), n = self.programs, len(self.outputs)
-        used = settled([grad is not None for grad in grads], n, body.reached)
-        reached = used + body.reached(used)[n:]
-        wanted = [a and b for a, b in zip(self._moving(needs), reached, strict=True)]
+        wanted = self.wanted(self._moving(needs), grads)
 
         def step_back(state: Any) -> Any:
             steps, sums = state[0] - 1, state[1]
@@ -342,7 +348,8 @@ class Slot:
 
 def stage_call(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Program, Any, Any]:
     """Trace a call. Return its program, its result as Slots, and the values for its inputs."""
-    given, result = containers.leaves((args, kwargs)), []
+    given = containers.leaves((args, kwargs))
+    result: list[Any] = []
 
     def call() -> list[Any]:
         trace, device = hooks.staging.get(), carries.device_among(given)

@@ -32,7 +32,9 @@ def attributes_of(tree: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
     found = _fields(tree.__class__)
     if found is None:
         return None
-    (fields, cached), members, statics = found, {}, {}
+    fields, cached = found
+    members: dict[str, Any] = {}
+    statics: dict[str, Any] = {}
     for name, is_static in fields.items():
         (statics if is_static else members)[name] = getattr(tree, name, None)
     for name, x in getattr(tree, "__dict__", {}).items():

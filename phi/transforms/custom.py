@@ -18,6 +18,7 @@ from phi.core.meta import Meta, with_shape
 from phi.core.tensor import Tensor, meta_of, unwrap_constant
 from phi.core.trace import innermost
 from phi.transforms import containers, primitives
+from phi.transforms.batching import vmap
 from phi.transforms.branching import is_array, stage_call
 from phi.transforms.primitives import Prepare, Primitive, Pullback
 from phi.transforms.programs import Flags, FlatFunction, Program, Var, picked, scattered
@@ -66,7 +67,7 @@ class Subprogram(Primitive):
 
     def backward(self, values: list[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
         (program,), used, count = self.programs, [grad is not None for grad in grads], len(values)
-        wanted = [a and b for a, b in zip(needs, program.reached(used), strict=True)]
+        wanted = self.wanted(needs, grads)
 
         def pull(*flat: Any) -> list[Any]:
             return primitives.pull(program, flat[:count], wanted, scattered(flat[count:], used))
@@ -108,6 +109,10 @@ class CustomRule(Primitive):
     def runner(self, prepare: Prepare) -> FlatFunction:
         return self.function
 
+    def reached(self, outputs: Flags) -> Flags:
+        """The rule may give a gradient to an input on which the function does not depend."""
+        return [i < self._outside.stop for i in range(len(self.programs[0].inputs))]
+
     def vjp(self, values: list[Any], needs: Flags) -> tuple[Sequence[Any], Pullback]:
         if any(needs[self._outside]):
             raise primitives.uses_outside_gradient(self.name)
@@ -133,10 +138,11 @@ class CustomRule(Primitive):
                 return list(results), list(residuals)
 
             def backward(*flat: Any) -> list[Any]:
-                pairs = zip(primitives.vmap(rules[0])(*flat), flags, strict=False)
+                pairs = zip(vmap(rules[0])(*flat), flags, strict=False)
                 return [g if flag or g is None else ops.sum(g, 0) for g, flag in pairs]
 
-            return *primitives.vmap(for_item, axes)(*inputs), backward
+            results, residuals = vmap(for_item, axes)(*inputs)
+            return results, residuals, backward
 
         whole = stage_closed(primitives.mapped(self.function, flags, outputs, size), values)
         return CustomRule(whole, forward, self._outside).bind(values), outputs
@@ -237,7 +243,8 @@ class _CustomCall:
         return program(*flat[:count], *[current.get(identity_of(x), x) for x in stale])
 
     def _forward(self, *flat: Any) -> tuple[Sequence[Any], Sequence[Any], FlatFunction]:
-        count, saved = len(self._inputs), []
+        count = len(self._inputs)
+        saved: list[Any] = []
 
         def forward(*inputs: Any) -> list[Any]:
             pair = self._fwd(*self._nested(inputs))

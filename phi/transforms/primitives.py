@@ -16,7 +16,7 @@ from phi.core.meta import Meta, with_shape
 from phi.core.tensor import Tensor, meta_of, unwrap_constant, wrap
 from phi.core.trace import Node, clock
 from phi.transforms.batching import Batch, vmap
-from phi.transforms.programs import Flags, FlatFunction, Program, picked, scattered
+from phi.transforms.programs import Flags, FlatFunction, Program, picked, scattered, settled
 from phi.transforms.reverse import TapedRun
 from phi.transforms.staging import Staging
 from phi.transforms.values import ESCAPED_FROM_VMAP, for_caller
@@ -56,6 +56,11 @@ class Primitive:
             )
         return self.bind(values), lambda grads: self.backward(values, needs, grads)
 
+    def wanted(self, needs: Flags, grads: list[Any]) -> list[bool]:
+        """Leave out the inputs that no gradient reaches. A zero for one could turn into NaN."""
+        reached = self.reached([grad is not None for grad in grads])
+        return [a and b for a, b in zip(needs, reached, strict=True)]
+
     def backward(self, values: list[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
         """Return the gradients of the inputs, given the inputs and the outputs' gradients."""
         raise NotImplementedError
@@ -63,6 +68,10 @@ class Primitive:
     def affected(self, needs: Flags) -> Flags:
         """Tell which outputs can have a gradient for the flagged inputs."""
         return [True] * len(self.outputs)
+
+    def reached(self, outputs: Flags) -> Flags:
+        """Tell which inputs a gradient reaches from the flagged outputs."""
+        return self.programs[0].reached(outputs)
 
     def inlined(self, values: Sequence[Any], needs: Flags) -> Sequence[Any] | None:
         """Make its calls one by one, for a gradient that must not repeat them, or return None."""
@@ -133,6 +142,12 @@ def returned(outputs: Sequence[Any], inputs: Sequence[Any]) -> list[Any]:
         return [wrap(y if y.__class__ is Tensor else for_caller(y)) for y in outputs]
     taken = set(map(id, inputs))
     return [for_caller(y, taken) for y in outputs]
+
+
+def reached_in_loop(body: Program, carried: int, outputs: Flags) -> Flags:
+    """Tell which inputs of a loop a gradient reaches, after any number of steps."""
+    used = settled(outputs, carried, body.reached)
+    return used[:carried] + body.reached(used)[carried:]
 
 
 def pull(function: FlatFunction, values: Sequence[Any], needs: Flags, grads: Any) -> list[Any]:

@@ -175,8 +175,12 @@ class Program:
         """Tell which inputs a gradient reaches from the flagged outputs."""
         found = {var for var, flag in zip(self.outputs, outputs, strict=True) if flag}
         for equation in reversed(self.equations):
-            if any(var in found and equation.passes_gradient_to(var) for var in equation.outputs):
-                found.update(equation.inputs)
+            used = [var in found and equation.passes_gradient_to(var) for var in equation.outputs]
+            if any(used):
+                step, inputs = equation.step, equation.inputs
+                found.update(
+                    inputs if step.__class__ is Call else picked(inputs, step.reached(used))
+                )
         return [var in found and is_inexact(var.meta.dtype) for var in self.inputs]
 
 

@@ -81,6 +81,9 @@ class Scan(Primitive):
     def affected(self, needs: Flags) -> Flags:
         return self.body.affected(self._moving(needs), by_gradient=True)
 
+    def reached(self, outputs: Flags) -> Flags:
+        return primitives.reached_in_loop(self.body, self.carried, outputs)
+
     def vjp(self, values: list[Any], needs: Flags) -> tuple[Sequence[Any], Pullback]:
         """Keep the carry of each step, and what its impure ops gave, and nothing else."""
         body, count, n, drawn = self.body, len(self.outputs), self.carried, self.body.drawn
@@ -98,11 +101,8 @@ class Scan(Primitive):
 
     def backward(self, values: list[Any], needs: Flags, grads: list[Any]) -> Sequence[Any]:
         """Scan the other way, running each step again. `values` has the carry of every step."""
-        n, moving = self.carried, self._moving(needs)
-        used = settled([grad is not None for grad in grads], n, self.body.reached)
-        reached = used[:n] + self.body.reached(used)[n:]
-        wanted = [a and b for a, b in zip(moving, reached, strict=True)]
-        used = wanted[:n] + used[n:]
+        n, wanted = self.carried, self.wanted(self._moving(needs), grads)
+        used = wanted[:n] + [grad is not None for grad in grads[n:]]
         history, xs, constants = self.split(values)
         for_carry, for_xs, for_constants = self.split(wanted)
         start = [
@@ -163,7 +163,8 @@ def scan(
     """
     sequences = [as_value(x, "scan: xs") for x in containers.leaves(xs)]
     length = _length(sequences, length)
-    count, nesting = len(containers.leaves(init)), []
+    count = len(containers.leaves(init))
+    nesting: list[Any] = []
 
     def step(*flat: Any) -> list[Any]:
         pair = f(*containers.with_leaves((init, xs), flat))

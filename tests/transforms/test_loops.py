@@ -219,6 +219,21 @@ def repeated_by_while_loop(step, start, times):
     return phi.while_loop(lambda c: c[0] < times, lambda c: (c[0] + 1, step(c[1])), (0, start))[1]
 
 
+def repeated_in_a_branch(step, start, times):
+    def repeated(c):
+        return phi.cond(c[0] > 0, phi.checkpoint(step), lambda c: c, c)
+
+    return repeated_by_scan(repeated, start, times)
+
+
+@each("repeated", [repeated_by_scan, repeated_by_while_loop, repeated_in_a_branch])
+def test_an_unused_part_of_the_carry_does_not_spoil_a_gradient(repeated):
+    def function(x):
+        return repeated(lambda c: (c[0] * c[0], phi.sqrt(c[1])), (x, phi.sqrt(x - 1)), 2)[0]
+
+    assert [phi.grad(function)(1.0), phi.hessian(function)(1.0)] == [4, 12]
+
+
 @both_ways
 @each("repeated", [repeated_by_scan, repeated_by_while_loop])
 def test_the_memory_of_a_gradient_grows_with_the_carry(way, repeated):
