@@ -58,6 +58,7 @@ def test_fork_waits_for_a_thread_that_imports_or_compiles():
             reached.clear()
             if os.fork() == 0:
                 signal.alarm(60)
+                phi.lu(a[:2])  # which needs SciPy
                 os._exit(int(phi.cholesky(x).max()))
             print(os.waitstatus_to_exitcode(os.wait()[1]))
             thread.join()
@@ -74,7 +75,7 @@ def test_fork_waits_for_a_thread_that_imports_or_compiles():
                 pause()
         reached, slow_imports = threading.Event(), {"scipy.linalg._misc", "numba.core.types"}
         sys.addaudithook(on_import)
-        fork_during(lambda: phi.cholesky(a[:2]), a[:2])
+        fork_during(lambda: phi.lu(a[:2]), a[:2])
         fork_during(lambda: phi.cholesky(a), a)
         fork_during(compile_something_else, a.astype("float32"))
     """
