@@ -173,6 +173,20 @@ def test_dataclasses_and_named_tuples_in_every_transform():
     assert (last, values.tolist()) == (Line(1.0, Pair(3.0, 4.0), 2), [12, 21])
 
 
+@each("slots", [False, True])
+def test_a_dataclass_comes_back_with_its_static_fields(slots):
+    @dataclasses.dataclass(slots=slots, frozen=True)
+    class State:
+        pair: Pair
+        absent: Any = None
+        name: str = dataclasses.field(default="", metadata={"static": True})
+
+    compiled = phi.jit(lambda s: dataclasses.replace(s, pair=Pair(*map(phi.negative, s.pair))))
+    for x, name in ((1.0, "a"), (2.0, "a"), (2.0, "b")):
+        got = compiled(State(Pair(x, 3.0), name=name))
+        assert (got, type(got.pair)) == (State(Pair(-x, -3.0), None, name), Pair)
+
+
 def test_what_a_dataclass_derives_from_its_fields_is_not_kept():
     @dataclasses.dataclass
     class Scale:
@@ -190,6 +204,16 @@ def test_what_a_dataclass_derives_from_its_fields_is_not_kept():
         wanted = scale.half + scale.square, scale.label
         assert compiled(scale) == wanted
         assert phi.grad(lambda scale: scale.square)(scale).size == 2 * scale.size
+
+
+@each("dtype", ["float32", "float64"])
+def test_arithmetic_rounds_as_it_does_alone(dtype):
+    def function(a, b, c, d):
+        return phi.sqrt(a * b - c * d), a * b + c, a / b * b - a, (a + b) - b
+
+    a, b = rand(2, 100, dtype=dtype)
+    got = assert_fused(function, a, b, a.copy(), b.copy(), roundings=0)
+    assert not got[0].any()
 
 
 def test_results_are_the_caller_s_own():
@@ -294,7 +318,7 @@ def test_failed_matrices_are_reported_as_in_a_plain_call(function):
         with pytest.raises(LinAlgError, match=r"^cholesky: matrix \[1\]") as caught:
             run(a)
         assert caught.value.indices == [(1,), (3,)]
-        with pytest.raises(LinAlgError) as caught, phi.errstate(linalg="defer"):  # noqa: PT012
+        with pytest.raises(LinAlgError) as caught, phi.errstate(linalg="defer"):
             got = run(a)
         assert caught.value.indices == [(1,), (3,)]
     with phi.errstate(linalg="nan"):
