@@ -43,10 +43,14 @@ if TYPE_CHECKING:
 
 
 class MatmulKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _matmul() -> list[signatures.MatmulKernel | MatmulKernel1]:
+def _matmul() -> list[
+    signatures.MatmulKernel
+    | MatmulKernel1
+]:
     return [
         phi.backends.common.accumulation.matmul_long,
         phi.backends.cpu.matmul.matmul_compiled,
@@ -57,19 +61,25 @@ def _matmul() -> list[signatures.MatmulKernel | MatmulKernel1]:
 
 
 class CholeskyKernel1(Protocol):
-    def __call__(self, x: Any, /, *, upper: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, upper: bool) -> Any:
+        ...
 
 
 class CholeskyKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class CholeskyKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 def _cholesky() -> list[
-    signatures.CholeskyKernel | CholeskyKernel1 | CholeskyKernel2 | CholeskyKernel3
+    signatures.CholeskyKernel
+    | CholeskyKernel1
+    | CholeskyKernel2
+    | CholeskyKernel3
 ]:
     return [
         phi.backends.common.linalg.cholesky.cholesky,
@@ -82,10 +92,14 @@ def _cholesky() -> list[
 
 
 class CholeskyGradKernel1(Protocol):
-    def __call__(self, out: Any, out_grad: Any, /, *, upper: bool) -> Any: ...
+    def __call__(self, out: Any, out_grad: Any, /, *, upper: bool) -> Any:
+        ...
 
 
-def _cholesky_grad() -> list[signatures.CholeskyGradKernel | CholeskyGradKernel1]:
+def _cholesky_grad() -> list[
+    signatures.CholeskyGradKernel
+    | CholeskyGradKernel1
+]:
     return [
         phi.backends.gpu.gradients.cholesky_grad_large,
         phi.backends.gpu.gradients.cholesky_grad_medium,
@@ -94,15 +108,18 @@ def _cholesky_grad() -> list[signatures.CholeskyGradKernel | CholeskyGradKernel1
 
 
 class CholeskySolveKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /, *, upper: bool) -> Any: ...
+    def __call__(self, x: Any, y: Any, /, *, upper: bool) -> Any:
+        ...
 
 
 class CholeskySolveKernel2(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
 class CholeskySolveKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
+        ...
 
 
 def _cholesky_solve() -> list[
@@ -131,31 +148,38 @@ class TriangularSolveKernel1(Protocol):
         upper: bool,
         transpose: bool,
         unitriangular: bool,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class TriangularSolveKernel2(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
 class TriangularSolveKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> Any:
+        ...
 
 
 class TriangularSolveKernel4(Protocol):
-    def __call__(self, x: Any, y: Any, /, *, upper: bool) -> Any: ...
+    def __call__(self, x: Any, y: Any, /, *, upper: bool) -> Any:
+        ...
 
 
 class TriangularSolveKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, y: Any, /, *, upper: bool) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, upper: bool) -> Any:
+        ...
 
 
 class TriangularSolveKernel6(Protocol):
-    def __call__(self, x: Any, y: Any, /, *, upper: bool, transpose: bool) -> Any: ...
+    def __call__(self, x: Any, y: Any, /, *, upper: bool, transpose: bool) -> Any:
+        ...
 
 
 class TriangularSolveKernel7(Protocol):
-    def __call__(self, ctx: Any, x: Any, y: Any, /, *, upper: bool, transpose: bool) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, upper: bool, transpose: bool) -> Any:
+        ...
 
 
 def _triangular_solve() -> list[
@@ -179,20 +203,26 @@ def _triangular_solve() -> list[
 
 
 class QrKernel1(Protocol):
-    def __call__(
-        self, x: Any, /, *, mode: Literal["reduced", "complete", "r"]
-    ) -> tuple[Any, Any]: ...
+    def __call__(self, x: Any, /, *, mode: Literal["reduced", "complete", "r"]) -> tuple[Any, Any]:
+        ...
 
 
 class QrKernel2(Protocol):
-    def __call__(self, x: Any, /) -> tuple[Any, Any]: ...
+    def __call__(self, x: Any, /) -> tuple[Any, Any]:
+        ...
 
 
 class QrKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]:
+        ...
 
 
-def _qr() -> list[signatures.QrKernel | QrKernel1 | QrKernel2 | QrKernel3]:
+def _qr() -> list[
+    signatures.QrKernel
+    | QrKernel1
+    | QrKernel2
+    | QrKernel3
+]:
     return [
         phi.backends.common.linalg.qr.qr,
         phi.backends.cpu.few.orthogonal.qr_few,
@@ -202,12 +232,14 @@ def _qr() -> list[signatures.QrKernel | QrKernel1 | QrKernel2 | QrKernel3]:
 
 
 class QrGradKernel1(Protocol):
-    def __call__(
-        self, x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, /, *, mode: str
-    ) -> Any: ...
+    def __call__(self, x: Any, q: Any, r: Any, q_grad: Any, r_grad: Any, /, *, mode: str) -> Any:
+        ...
 
 
-def _qr_grad() -> list[signatures.QrGradKernel | QrGradKernel1]:
+def _qr_grad() -> list[
+    signatures.QrGradKernel
+    | QrGradKernel1
+]:
     return [
         phi.backends.gpu.gradients.qr_grad_large,
         phi.backends.gpu.gradients.qr_grad_medium,
@@ -216,10 +248,14 @@ def _qr_grad() -> list[signatures.QrGradKernel | QrGradKernel1]:
 
 
 class QrReflectionSignsKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _qr_reflection_signs() -> list[signatures.QrReflectionSignsKernel | QrReflectionSignsKernel1]:
+def _qr_reflection_signs() -> list[
+    signatures.QrReflectionSignsKernel
+    | QrReflectionSignsKernel1
+]:
     return [
         phi.backends.common.linalg.qr.qr_reflection_signs,
         phi.backends.gpu.small.kernels.qr_reflection_signs_small,
@@ -227,18 +263,26 @@ def _qr_reflection_signs() -> list[signatures.QrReflectionSignsKernel | QrReflec
 
 
 class LuKernel1(Protocol):
-    def __call__(self, x: Any, /, *, pivot: bool) -> tuple[Any, Any, Any]: ...
+    def __call__(self, x: Any, /, *, pivot: bool) -> tuple[Any, Any, Any]:
+        ...
 
 
 class LuKernel2(Protocol):
-    def __call__(self, x: Any, /) -> tuple[Any, Any, Any]: ...
+    def __call__(self, x: Any, /) -> tuple[Any, Any, Any]:
+        ...
 
 
 class LuKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any, Any]:
+        ...
 
 
-def _lu() -> list[signatures.LuKernel | LuKernel1 | LuKernel2 | LuKernel3]:
+def _lu() -> list[
+    signatures.LuKernel
+    | LuKernel1
+    | LuKernel2
+    | LuKernel3
+]:
     return [
         phi.backends.common.linalg.lu.lu,
         phi.backends.cpu.few.elimination.lu_few,
@@ -257,25 +301,28 @@ class LuUnpackKernel1(Protocol):
         *,
         unpack_ludata: bool,
         unpack_pivots: bool,
-    ) -> tuple[Any, Any, Any]: ...
+    ) -> tuple[Any, Any, Any]:
+        ...
 
 
 class LuUnpackKernel2(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> tuple[Any, Any, Any]: ...
+    def __call__(self, x: Any, y: Any, /) -> tuple[Any, Any, Any]:
+        ...
 
 
 class LuUnpackKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, y: Any, /) -> tuple[Any, Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> tuple[Any, Any, Any]:
+        ...
 
 
 class LuUnpackKernel4(Protocol):
-    def __call__(self, x: Any, y: Any, /, *, unpack_ludata: bool) -> tuple[Any, Any, Any]: ...
+    def __call__(self, x: Any, y: Any, /, *, unpack_ludata: bool) -> tuple[Any, Any, Any]:
+        ...
 
 
 class LuUnpackKernel5(Protocol):
-    def __call__(
-        self, ctx: Any, x: Any, y: Any, /, *, unpack_ludata: bool
-    ) -> tuple[Any, Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, y: Any, /, *, unpack_ludata: bool) -> tuple[Any, Any, Any]:
+        ...
 
 
 def _lu_unpack() -> list[
@@ -294,23 +341,28 @@ def _lu_unpack() -> list[
 
 
 class SwapRowsKernel1(Protocol):
-    def __call__(self, x: Any, pivots: Any, /, *, inverse: bool, check: bool) -> Any: ...
+    def __call__(self, x: Any, pivots: Any, /, *, inverse: bool, check: bool) -> Any:
+        ...
 
 
 class SwapRowsKernel2(Protocol):
-    def __call__(self, x: Any, pivots: Any, /) -> Any: ...
+    def __call__(self, x: Any, pivots: Any, /) -> Any:
+        ...
 
 
 class SwapRowsKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, pivots: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, pivots: Any, /) -> Any:
+        ...
 
 
 class SwapRowsKernel4(Protocol):
-    def __call__(self, x: Any, pivots: Any, /, *, inverse: bool) -> Any: ...
+    def __call__(self, x: Any, pivots: Any, /, *, inverse: bool) -> Any:
+        ...
 
 
 class SwapRowsKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, pivots: Any, /, *, inverse: bool) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, pivots: Any, /, *, inverse: bool) -> Any:
+        ...
 
 
 def _swap_rows() -> list[
@@ -328,10 +380,14 @@ def _swap_rows() -> list[
 
 
 class SolveKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _solve() -> list[signatures.SolveKernel | SolveKernel1]:
+def _solve() -> list[
+    signatures.SolveKernel
+    | SolveKernel1
+]:
     return [
         phi.backends.common.linalg.solve.solve,
         phi.backends.cpu.few.elimination.solve_few,
@@ -343,10 +399,14 @@ def _solve() -> list[signatures.SolveKernel | SolveKernel1]:
 
 
 class InverseKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _inverse() -> list[signatures.InverseKernel | InverseKernel1]:
+def _inverse() -> list[
+    signatures.InverseKernel
+    | InverseKernel1
+]:
     return [
         phi.backends.common.linalg.solve.inverse,
         phi.backends.cpu.few.elimination.inverse_few,
@@ -358,10 +418,14 @@ def _inverse() -> list[signatures.InverseKernel | InverseKernel1]:
 
 
 class DetKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _det() -> list[signatures.DetKernel | DetKernel1]:
+def _det() -> list[
+    signatures.DetKernel
+    | DetKernel1
+]:
     return [
         phi.backends.common.linalg.determinant.det,
         phi.backends.cpu.few.elimination.det_few,
@@ -373,20 +437,28 @@ def _det() -> list[signatures.DetKernel | DetKernel1]:
 
 
 class CofactorKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _cofactor() -> list[signatures.CofactorKernel | CofactorKernel1]:
+def _cofactor() -> list[
+    signatures.CofactorKernel
+    | CofactorKernel1
+]:
     return [
         phi.backends.common.linalg.determinant.cofactor,
     ]
 
 
 class SlogdetKernel1(Protocol):
-    def __call__(self, x: Any, /) -> tuple[Any, Any]: ...
+    def __call__(self, x: Any, /) -> tuple[Any, Any]:
+        ...
 
 
-def _slogdet() -> list[signatures.SlogdetKernel | SlogdetKernel1]:
+def _slogdet() -> list[
+    signatures.SlogdetKernel
+    | SlogdetKernel1
+]:
     return [
         phi.backends.common.linalg.determinant.slogdet,
         phi.backends.cpu.few.elimination.slogdet_few,
@@ -398,29 +470,37 @@ def _slogdet() -> list[signatures.SlogdetKernel | SlogdetKernel1]:
 
 
 class EighKernel1(Protocol):
-    def __call__(
-        self, x: Any, /, *, UPLO: Literal["L", "U"], mix_ties: bool
-    ) -> tuple[Any, Any]: ...
+    def __call__(self, x: Any, /, *, UPLO: Literal["L", "U"], mix_ties: bool) -> tuple[Any, Any]:
+        ...
 
 
 class EighKernel2(Protocol):
-    def __call__(self, x: Any, /) -> tuple[Any, Any]: ...
+    def __call__(self, x: Any, /) -> tuple[Any, Any]:
+        ...
 
 
 class EighKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]:
+        ...
 
 
 class EighKernel4(Protocol):
-    def __call__(self, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]: ...
+    def __call__(self, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
+        ...
 
 
 class EighKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, /, *, UPLO: Literal["L", "U"]) -> tuple[Any, Any]:
+        ...
 
 
 def _eigh() -> list[
-    signatures.EighKernel | EighKernel1 | EighKernel2 | EighKernel3 | EighKernel4 | EighKernel5
+    signatures.EighKernel
+    | EighKernel1
+    | EighKernel2
+    | EighKernel3
+    | EighKernel4
+    | EighKernel5
 ]:
     return [
         phi.backends.common.linalg.spectral.eigh,
@@ -432,19 +512,25 @@ def _eigh() -> list[
 
 
 class EigvalshKernel1(Protocol):
-    def __call__(self, x: Any, /, *, UPLO: Literal["L", "U"]) -> Any: ...
+    def __call__(self, x: Any, /, *, UPLO: Literal["L", "U"]) -> Any:
+        ...
 
 
 class EigvalshKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class EigvalshKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 def _eigvalsh() -> list[
-    signatures.EigvalshKernel | EigvalshKernel1 | EigvalshKernel2 | EigvalshKernel3
+    signatures.EigvalshKernel
+    | EigvalshKernel1
+    | EigvalshKernel2
+    | EigvalshKernel3
 ]:
     return [
         phi.backends.common.linalg.spectral.eigvalsh,
@@ -456,29 +542,37 @@ def _eigvalsh() -> list[
 
 
 class SvdKernel1(Protocol):
-    def __call__(
-        self, x: Any, /, *, full_matrices: bool, mix_ties: bool
-    ) -> tuple[Any, Any, Any]: ...
+    def __call__(self, x: Any, /, *, full_matrices: bool, mix_ties: bool) -> tuple[Any, Any, Any]:
+        ...
 
 
 class SvdKernel2(Protocol):
-    def __call__(self, x: Any, /) -> tuple[Any, Any, Any]: ...
+    def __call__(self, x: Any, /) -> tuple[Any, Any, Any]:
+        ...
 
 
 class SvdKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any, Any]:
+        ...
 
 
 class SvdKernel4(Protocol):
-    def __call__(self, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]: ...
+    def __call__(self, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
+        ...
 
 
 class SvdKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, /, *, full_matrices: bool) -> tuple[Any, Any, Any]:
+        ...
 
 
 def _svd() -> list[
-    signatures.SvdKernel | SvdKernel1 | SvdKernel2 | SvdKernel3 | SvdKernel4 | SvdKernel5
+    signatures.SvdKernel
+    | SvdKernel1
+    | SvdKernel2
+    | SvdKernel3
+    | SvdKernel4
+    | SvdKernel5
 ]:
     return [
         phi.backends.common.linalg.spectral.svd,
@@ -490,10 +584,14 @@ def _svd() -> list[
 
 
 class SvdvalsKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _svdvals() -> list[signatures.SvdvalsKernel | SvdvalsKernel1]:
+def _svdvals() -> list[
+    signatures.SvdvalsKernel
+    | SvdvalsKernel1
+]:
     return [
         phi.backends.common.linalg.spectral.svdvals,
         phi.backends.cpu.few.orthogonal.svdvals_few,
@@ -513,31 +611,41 @@ class UnknownAtTiesKernel1(Protocol):
         v: Any,
         v_grad: Any,
         /,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
-def _unknown_at_ties() -> list[signatures.UnknownAtTiesKernel | UnknownAtTiesKernel1]:
+def _unknown_at_ties() -> list[
+    signatures.UnknownAtTiesKernel
+    | UnknownAtTiesKernel1
+]:
     return [
         phi.backends.common.linalg.ties.unknown_at_ties,
     ]
 
 
 class RefuseWhereKernel1(Protocol):
-    def __call__(self, x: Any, mask: Any, /, *, reason: str) -> Any: ...
+    def __call__(self, x: Any, mask: Any, /, *, reason: str) -> Any:
+        ...
 
 
-def _refuse_where() -> list[signatures.RefuseWhereKernel | RefuseWhereKernel1]:
+def _refuse_where() -> list[
+    signatures.RefuseWhereKernel
+    | RefuseWhereKernel1
+]:
     return [
         phi.backends.common.linalg.spectral.refuse_where,
     ]
 
 
 class RefuseGradientWhereKernel1(Protocol):
-    def __call__(self, x: Any, mask: Any, /, *, reason: str) -> Any: ...
+    def __call__(self, x: Any, mask: Any, /, *, reason: str) -> Any:
+        ...
 
 
 def _refuse_gradient_where() -> list[
-    signatures.RefuseGradientWhereKernel | RefuseGradientWhereKernel1
+    signatures.RefuseGradientWhereKernel
+    | RefuseGradientWhereKernel1
 ]:
     return [
         phi.backends.common.elementwise.first_input,
@@ -545,27 +653,37 @@ def _refuse_gradient_where() -> list[
 
 
 class PinvKernel1(Protocol):
-    def __call__(self, x: Any, /, *, rcond: float | None, hermitian: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, rcond: float | None, hermitian: bool) -> Any:
+        ...
 
 
 class PinvKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class PinvKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class PinvKernel4(Protocol):
-    def __call__(self, x: Any, /, *, rcond: float | None) -> Any: ...
+    def __call__(self, x: Any, /, *, rcond: float | None) -> Any:
+        ...
 
 
 class PinvKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, rcond: float | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, rcond: float | None) -> Any:
+        ...
 
 
 def _pinv() -> list[
-    signatures.PinvKernel | PinvKernel1 | PinvKernel2 | PinvKernel3 | PinvKernel4 | PinvKernel5
+    signatures.PinvKernel
+    | PinvKernel1
+    | PinvKernel2
+    | PinvKernel3
+    | PinvKernel4
+    | PinvKernel5
 ]:
     return [
         phi.backends.common.linalg.spectral.pinv,
@@ -582,19 +700,23 @@ class LstsqKernel1(Protocol):
         *,
         rcond: float | None,
         driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None,
-    ) -> tuple[Any, Any, Any, Any]: ...
+    ) -> tuple[Any, Any, Any, Any]:
+        ...
 
 
 class LstsqKernel2(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> tuple[Any, Any, Any, Any]: ...
+    def __call__(self, x: Any, y: Any, /) -> tuple[Any, Any, Any, Any]:
+        ...
 
 
 class LstsqKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, y: Any, /) -> tuple[Any, Any, Any, Any]: ...
+    def __call__(self, ctx: Any, x: Any, y: Any, /) -> tuple[Any, Any, Any, Any]:
+        ...
 
 
 class LstsqKernel4(Protocol):
-    def __call__(self, x: Any, y: Any, /, *, rcond: float | None) -> tuple[Any, Any, Any, Any]: ...
+    def __call__(self, x: Any, y: Any, /, *, rcond: float | None) -> tuple[Any, Any, Any, Any]:
+        ...
 
 
 class LstsqKernel5(Protocol):
@@ -606,7 +728,8 @@ class LstsqKernel5(Protocol):
         /,
         *,
         rcond: float | None,
-    ) -> tuple[Any, Any, Any, Any]: ...
+    ) -> tuple[Any, Any, Any, Any]:
+        ...
 
 
 def _lstsq() -> list[
@@ -624,11 +747,13 @@ def _lstsq() -> list[
 
 
 class MatrixExpSquaringsKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 def _matrix_exp_squarings() -> list[
-    signatures.MatrixExpSquaringsKernel | MatrixExpSquaringsKernel1
+    signatures.MatrixExpSquaringsKernel
+    | MatrixExpSquaringsKernel1
 ]:
     return [
         phi.backends.common.scaling.matrix_exp_squarings,
@@ -636,199 +761,277 @@ def _matrix_exp_squarings() -> list[
 
 
 class BalancingExponentsKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _balancing_exponents() -> list[signatures.BalancingExponentsKernel | BalancingExponentsKernel1]:
+def _balancing_exponents() -> list[
+    signatures.BalancingExponentsKernel
+    | BalancingExponentsKernel1
+]:
     return [
         phi.backends.common.scaling.balancing_exponents,
     ]
 
 
 class TimesPowerOfTwoKernel1(Protocol):
-    def __call__(self, x: Any, exponent: Any, /) -> Any: ...
+    def __call__(self, x: Any, exponent: Any, /) -> Any:
+        ...
 
 
-def _times_power_of_two() -> list[signatures.TimesPowerOfTwoKernel | TimesPowerOfTwoKernel1]:
+def _times_power_of_two() -> list[
+    signatures.TimesPowerOfTwoKernel
+    | TimesPowerOfTwoKernel1
+]:
     return [
         phi.backends.common.scaling.times_power_of_two,
     ]
 
 
 class AddKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _add() -> list[signatures.AddKernel | AddKernel1]:
+def _add() -> list[
+    signatures.AddKernel
+    | AddKernel1
+]:
     return [
         phi.backends.cpu.tiny.add_tiny,
     ]
 
 
 class SubtractKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _subtract() -> list[signatures.SubtractKernel | SubtractKernel1]:
+def _subtract() -> list[
+    signatures.SubtractKernel
+    | SubtractKernel1
+]:
     return [
         phi.backends.cpu.tiny.subtract_tiny,
     ]
 
 
 class MultiplyKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _multiply() -> list[signatures.MultiplyKernel | MultiplyKernel1]:
+def _multiply() -> list[
+    signatures.MultiplyKernel
+    | MultiplyKernel1
+]:
     return [
         phi.backends.cpu.tiny.multiply_tiny,
     ]
 
 
 class DivideKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _divide() -> list[signatures.DivideKernel | DivideKernel1]:
+def _divide() -> list[
+    signatures.DivideKernel
+    | DivideKernel1
+]:
     return [
         phi.backends.cpu.tiny.divide_tiny,
     ]
 
 
 class PowKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _pow() -> list[signatures.PowKernel | PowKernel1]:
+def _pow() -> list[
+    signatures.PowKernel
+    | PowKernel1
+]:
     return [
         phi.backends.common.elementwise.power,
     ]
 
 
 class ReciprocalKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _reciprocal() -> list[signatures.ReciprocalKernel | ReciprocalKernel1]:
+def _reciprocal() -> list[
+    signatures.ReciprocalKernel
+    | ReciprocalKernel1
+]:
     return [
         phi.backends.common.elementwise.reciprocal,
     ]
 
 
 class RsqrtKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _rsqrt() -> list[signatures.RsqrtKernel | RsqrtKernel1]:
+def _rsqrt() -> list[
+    signatures.RsqrtKernel
+    | RsqrtKernel1
+]:
     return [
         phi.backends.common.elementwise.rsqrt,
     ]
 
 
 class Expm1Kernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _expm1() -> list[signatures.Expm1Kernel | Expm1Kernel1]:
+def _expm1() -> list[
+    signatures.Expm1Kernel
+    | Expm1Kernel1
+]:
     return [
         phi.backends.common.elementwise.expm1,
     ]
 
 
 class NextafterKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _nextafter() -> list[signatures.NextafterKernel | NextafterKernel1]:
+def _nextafter() -> list[
+    signatures.NextafterKernel
+    | NextafterKernel1
+]:
     return [
         phi.backends.common.elementwise.nextafter,
     ]
 
 
 class SigmoidKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _sigmoid() -> list[signatures.SigmoidKernel | SigmoidKernel1]:
+def _sigmoid() -> list[
+    signatures.SigmoidKernel
+    | SigmoidKernel1
+]:
     return [
         phi.backends.common.elementwise.sigmoid,
     ]
 
 
 class ErfKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _erf() -> list[signatures.ErfKernel | ErfKernel1]:
+def _erf() -> list[
+    signatures.ErfKernel
+    | ErfKernel1
+]:
     return [
         phi.backends.common.special.erf,
     ]
 
 
 class ErfcKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _erfc() -> list[signatures.ErfcKernel | ErfcKernel1]:
+def _erfc() -> list[
+    signatures.ErfcKernel
+    | ErfcKernel1
+]:
     return [
         phi.backends.common.special.erfc,
     ]
 
 
 class LgammaKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _lgamma() -> list[signatures.LgammaKernel | LgammaKernel1]:
+def _lgamma() -> list[
+    signatures.LgammaKernel
+    | LgammaKernel1
+]:
     return [
         phi.backends.common.special.lgamma,
     ]
 
 
 class PolygammaKernel1(Protocol):
-    def __call__(self, x: Any, /, *, n: int) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int) -> Any:
+        ...
 
 
-def _polygamma() -> list[signatures.PolygammaKernel | PolygammaKernel1]:
+def _polygamma() -> list[
+    signatures.PolygammaKernel
+    | PolygammaKernel1
+]:
     return [
         phi.backends.common.special.polygamma,
     ]
 
 
 class MarkKinkKernel1(Protocol):
-    def __call__(self, x: Any, mask: Any, /) -> Any: ...
+    def __call__(self, x: Any, mask: Any, /) -> Any:
+        ...
 
 
-def _mark_kink() -> list[signatures.MarkKinkKernel | MarkKinkKernel1]:
+def _mark_kink() -> list[
+    signatures.MarkKinkKernel
+    | MarkKinkKernel1
+]:
     return [
         phi.backends.common.elementwise.first_input,
     ]
 
 
 class AtKinkKernel1(Protocol):
-    def __call__(self, v: Any, out_grad: Any, x: Any, mask: Any, /) -> Any: ...
+    def __call__(self, v: Any, out_grad: Any, x: Any, mask: Any, /) -> Any:
+        ...
 
 
-def _at_kink() -> list[signatures.AtKinkKernel | AtKinkKernel1]:
+def _at_kink() -> list[
+    signatures.AtKinkKernel
+    | AtKinkKernel1
+]:
     return [
         phi.backends.common.elementwise.first_input,
     ]
 
 
 class KinkGradientKernel1(Protocol):
-    def __call__(self, v: Any, x: Any, mask: Any, /, *, is_tangent: bool) -> Any: ...
+    def __call__(self, v: Any, x: Any, mask: Any, /, *, is_tangent: bool) -> Any:
+        ...
 
 
 class KinkGradientKernel2(Protocol):
-    def __call__(self, v: Any, x: Any, mask: Any, /) -> Any: ...
+    def __call__(self, v: Any, x: Any, mask: Any, /) -> Any:
+        ...
 
 
 class KinkGradientKernel3(Protocol):
-    def __call__(self, ctx: Any, v: Any, x: Any, mask: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, v: Any, x: Any, mask: Any, /) -> Any:
+        ...
 
 
 def _kink_gradient() -> list[
-    signatures.KinkGradientKernel | KinkGradientKernel1 | KinkGradientKernel2 | KinkGradientKernel3
+    signatures.KinkGradientKernel
+    | KinkGradientKernel1
+    | KinkGradientKernel2
+    | KinkGradientKernel3
 ]:
     return [
         phi.backends.common.elementwise.first_input,
@@ -836,147 +1039,205 @@ def _kink_gradient() -> list[
 
 
 class KinkNanKernel1(Protocol):
-    def __call__(self, v: Any, x: Any, mask: Any, /) -> Any: ...
+    def __call__(self, v: Any, x: Any, mask: Any, /) -> Any:
+        ...
 
 
-def _kink_nan() -> list[signatures.KinkNanKernel | KinkNanKernel1]:
+def _kink_nan() -> list[
+    signatures.KinkNanKernel
+    | KinkNanKernel1
+]:
     return [
         phi.backends.common.elementwise.kink_nan,
     ]
 
 
 class RealKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _real() -> list[signatures.RealKernel | RealKernel1]:
+def _real() -> list[
+    signatures.RealKernel
+    | RealKernel1
+]:
     return [
         phi.backends.common.elementwise.real,
     ]
 
 
 class ImagKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _imag() -> list[signatures.ImagKernel | ImagKernel1]:
+def _imag() -> list[
+    signatures.ImagKernel
+    | ImagKernel1
+]:
     return [
         phi.backends.common.elementwise.imag,
     ]
 
 
 class AngleKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _angle() -> list[signatures.AngleKernel | AngleKernel1]:
+def _angle() -> list[
+    signatures.AngleKernel
+    | AngleKernel1
+]:
     return [
         phi.backends.common.elementwise.angle,
     ]
 
 
 class SignKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _sign() -> list[signatures.SignKernel | SignKernel1]:
+def _sign() -> list[
+    signatures.SignKernel
+    | SignKernel1
+]:
     return [
         phi.backends.common.elementwise.sign,
     ]
 
 
 class RoundKernel1(Protocol):
-    def __call__(self, x: Any, /, *, decimals: int) -> Any: ...
+    def __call__(self, x: Any, /, *, decimals: int) -> Any:
+        ...
 
 
 class RoundKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class RoundKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _round() -> list[signatures.RoundKernel | RoundKernel1 | RoundKernel2 | RoundKernel3]:
+def _round() -> list[
+    signatures.RoundKernel
+    | RoundKernel1
+    | RoundKernel2
+    | RoundKernel3
+]:
     return [
         phi.backends.common.elementwise.round_,
     ]
 
 
 class FloorDivideKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _floor_divide() -> list[signatures.FloorDivideKernel | FloorDivideKernel1]:
+def _floor_divide() -> list[
+    signatures.FloorDivideKernel
+    | FloorDivideKernel1
+]:
     return [
         phi.backends.common.elementwise.floor_divide,
     ]
 
 
 class RemainderKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _remainder() -> list[signatures.RemainderKernel | RemainderKernel1]:
+def _remainder() -> list[
+    signatures.RemainderKernel
+    | RemainderKernel1
+]:
     return [
         phi.backends.common.elementwise.remainder,
     ]
 
 
 class ComplexKernel1(Protocol):
-    def __call__(self, real: Any, imag: Any, /) -> Any: ...
+    def __call__(self, real: Any, imag: Any, /) -> Any:
+        ...
 
 
-def _complex() -> list[signatures.ComplexKernel | ComplexKernel1]:
+def _complex() -> list[
+    signatures.ComplexKernel
+    | ComplexKernel1
+]:
     return [
         phi.backends.common.elementwise.complex_from_parts,
     ]
 
 
 class CastKernel1(Protocol):
-    def __call__(self, x: Any, /, *, dtype: DType) -> Any: ...
+    def __call__(self, x: Any, /, *, dtype: DType) -> Any:
+        ...
 
 
-def _cast() -> list[signatures.CastKernel | CastKernel1]:
+def _cast() -> list[
+    signatures.CastKernel
+    | CastKernel1
+]:
     return [
         phi.backends.common.elementwise.cast,
     ]
 
 
 class CastNumberKernel1(Protocol):
-    def __call__(self, x: Any, /, *, dtype: DType) -> Any: ...
+    def __call__(self, x: Any, /, *, dtype: DType) -> Any:
+        ...
 
 
-def _cast_number() -> list[signatures.CastNumberKernel | CastNumberKernel1]:
+def _cast_number() -> list[
+    signatures.CastNumberKernel
+    | CastNumberKernel1
+]:
     return [
         phi.backends.common.elementwise.cast_number,
     ]
 
 
 class StopGradientKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _stop_gradient() -> list[signatures.StopGradientKernel | StopGradientKernel1]:
+def _stop_gradient() -> list[
+    signatures.StopGradientKernel
+    | StopGradientKernel1
+]:
     return [
         phi.backends.common.elementwise.first_input,
     ]
 
 
 class TransferKernel1(Protocol):
-    def __call__(self, x: Any, /, *, device: str) -> Any: ...
+    def __call__(self, x: Any, /, *, device: str) -> Any:
+        ...
 
 
 class TransferKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class TransferKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 def _transfer() -> list[
-    signatures.TransferKernel | TransferKernel1 | TransferKernel2 | TransferKernel3
+    signatures.TransferKernel
+    | TransferKernel1
+    | TransferKernel2
+    | TransferKernel3
 ]:
     return [
         phi.backends.common.elementwise.first_input,
@@ -984,87 +1245,121 @@ def _transfer() -> list[
 
 
 class BitwiseLeftShiftKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _bitwise_left_shift() -> list[signatures.BitwiseLeftShiftKernel | BitwiseLeftShiftKernel1]:
+def _bitwise_left_shift() -> list[
+    signatures.BitwiseLeftShiftKernel
+    | BitwiseLeftShiftKernel1
+]:
     return [
         phi.backends.common.elementwise.left_shift,
     ]
 
 
 class BitwiseRightShiftKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _bitwise_right_shift() -> list[signatures.BitwiseRightShiftKernel | BitwiseRightShiftKernel1]:
+def _bitwise_right_shift() -> list[
+    signatures.BitwiseRightShiftKernel
+    | BitwiseRightShiftKernel1
+]:
     return [
         phi.backends.common.elementwise.right_shift,
     ]
 
 
 class LogicalAndKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _logical_and() -> list[signatures.LogicalAndKernel | LogicalAndKernel1]:
+def _logical_and() -> list[
+    signatures.LogicalAndKernel
+    | LogicalAndKernel1
+]:
     return [
         phi.backends.common.elementwise.logical_and,
     ]
 
 
 class LogicalOrKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _logical_or() -> list[signatures.LogicalOrKernel | LogicalOrKernel1]:
+def _logical_or() -> list[
+    signatures.LogicalOrKernel
+    | LogicalOrKernel1
+]:
     return [
         phi.backends.common.elementwise.logical_or,
     ]
 
 
 class LogicalXorKernel1(Protocol):
-    def __call__(self, x: Any, y: Any, /) -> Any: ...
+    def __call__(self, x: Any, y: Any, /) -> Any:
+        ...
 
 
-def _logical_xor() -> list[signatures.LogicalXorKernel | LogicalXorKernel1]:
+def _logical_xor() -> list[
+    signatures.LogicalXorKernel
+    | LogicalXorKernel1
+]:
     return [
         phi.backends.common.elementwise.logical_xor,
     ]
 
 
 class LogicalNotKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _logical_not() -> list[signatures.LogicalNotKernel | LogicalNotKernel1]:
+def _logical_not() -> list[
+    signatures.LogicalNotKernel
+    | LogicalNotKernel1
+]:
     return [
         phi.backends.common.elementwise.logical_not,
     ]
 
 
 class SumKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+        ...
 
 
 class SumKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class SumKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class SumKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class SumKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 def _sum() -> list[
-    signatures.SumKernel | SumKernel1 | SumKernel2 | SumKernel3 | SumKernel4 | SumKernel5
+    signatures.SumKernel
+    | SumKernel1
+    | SumKernel2
+    | SumKernel3
+    | SumKernel4
+    | SumKernel5
 ]:
     return [
         phi.backends.common.reduction.sum_over,
@@ -1072,27 +1367,37 @@ def _sum() -> list[
 
 
 class MeanKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+        ...
 
 
 class MeanKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class MeanKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class MeanKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class MeanKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 def _mean() -> list[
-    signatures.MeanKernel | MeanKernel1 | MeanKernel2 | MeanKernel3 | MeanKernel4 | MeanKernel5
+    signatures.MeanKernel
+    | MeanKernel1
+    | MeanKernel2
+    | MeanKernel3
+    | MeanKernel4
+    | MeanKernel5
 ]:
     return [
         phi.backends.common.reduction.mean_over,
@@ -1100,27 +1405,37 @@ def _mean() -> list[
 
 
 class ProdKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+        ...
 
 
 class ProdKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class ProdKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class ProdKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class ProdKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 def _prod() -> list[
-    signatures.ProdKernel | ProdKernel1 | ProdKernel2 | ProdKernel3 | ProdKernel4 | ProdKernel5
+    signatures.ProdKernel
+    | ProdKernel1
+    | ProdKernel2
+    | ProdKernel3
+    | ProdKernel4
+    | ProdKernel5
 ]:
     return [
         phi.backends.common.reduction.prod_over,
@@ -1128,27 +1443,37 @@ def _prod() -> list[
 
 
 class MaxKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+        ...
 
 
 class MaxKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class MaxKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class MaxKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class MaxKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 def _max() -> list[
-    signatures.MaxKernel | MaxKernel1 | MaxKernel2 | MaxKernel3 | MaxKernel4 | MaxKernel5
+    signatures.MaxKernel
+    | MaxKernel1
+    | MaxKernel2
+    | MaxKernel3
+    | MaxKernel4
+    | MaxKernel5
 ]:
     return [
         phi.backends.common.reduction.max_over,
@@ -1156,27 +1481,37 @@ def _max() -> list[
 
 
 class MinKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+        ...
 
 
 class MinKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class MinKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class MinKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class MinKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 def _min() -> list[
-    signatures.MinKernel | MinKernel1 | MinKernel2 | MinKernel3 | MinKernel4 | MinKernel5
+    signatures.MinKernel
+    | MinKernel1
+    | MinKernel2
+    | MinKernel3
+    | MinKernel4
+    | MinKernel5
 ]:
     return [
         phi.backends.common.reduction.min_over,
@@ -1184,23 +1519,28 @@ def _min() -> list[
 
 
 class LogsumexpKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+        ...
 
 
 class LogsumexpKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class LogsumexpKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class LogsumexpKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class LogsumexpKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 def _logsumexp() -> list[
@@ -1217,37 +1557,51 @@ def _logsumexp() -> list[
 
 
 class SoftmaxKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class SoftmaxKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class SoftmaxKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _softmax() -> list[signatures.SoftmaxKernel | SoftmaxKernel1 | SoftmaxKernel2 | SoftmaxKernel3]:
+def _softmax() -> list[
+    signatures.SoftmaxKernel
+    | SoftmaxKernel1
+    | SoftmaxKernel2
+    | SoftmaxKernel3
+]:
     return [
         phi.backends.common.reduction.softmax,
     ]
 
 
 class LogSoftmaxKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class LogSoftmaxKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class LogSoftmaxKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 def _log_softmax() -> list[
-    signatures.LogSoftmaxKernel | LogSoftmaxKernel1 | LogSoftmaxKernel2 | LogSoftmaxKernel3
+    signatures.LogSoftmaxKernel
+    | LogSoftmaxKernel1
+    | LogSoftmaxKernel2
+    | LogSoftmaxKernel3
 ]:
     return [
         phi.backends.common.reduction.log_softmax,
@@ -1255,69 +1609,94 @@ def _log_softmax() -> list[
 
 
 class CumsumKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
 
 
 class CumsumKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class CumsumKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _cumsum() -> list[signatures.CumsumKernel | CumsumKernel1 | CumsumKernel2 | CumsumKernel3]:
+def _cumsum() -> list[
+    signatures.CumsumKernel
+    | CumsumKernel1
+    | CumsumKernel2
+    | CumsumKernel3
+]:
     return [
         phi.backends.common.accumulation.cumsum,
     ]
 
 
 class CumprodKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
 
 
 class CumprodKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class CumprodKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _cumprod() -> list[signatures.CumprodKernel | CumprodKernel1 | CumprodKernel2 | CumprodKernel3]:
+def _cumprod() -> list[
+    signatures.CumprodKernel
+    | CumprodKernel1
+    | CumprodKernel2
+    | CumprodKernel3
+]:
     return [
         phi.backends.common.accumulation.cumprod,
     ]
 
 
 class CumprodDerivativeKernel1(Protocol):
-    def __call__(self, x: Any, v: Any, /, *, transposed: bool) -> Any: ...
+    def __call__(self, x: Any, v: Any, /, *, transposed: bool) -> Any:
+        ...
 
 
-def _cumprod_derivative() -> list[signatures.CumprodDerivativeKernel | CumprodDerivativeKernel1]:
+def _cumprod_derivative() -> list[
+    signatures.CumprodDerivativeKernel
+    | CumprodDerivativeKernel1
+]:
     return [
         phi.backends.common.products.cumprod_derivative,
     ]
 
 
 class ArgmaxKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: int | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: int | None, keepdim: bool) -> Any:
+        ...
 
 
 class ArgmaxKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class ArgmaxKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class ArgmaxKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
 
 
 class ArgmaxKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any:
+        ...
 
 
 def _argmax() -> list[
@@ -1334,23 +1713,28 @@ def _argmax() -> list[
 
 
 class ArgminKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: int | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: int | None, keepdim: bool) -> Any:
+        ...
 
 
 class ArgminKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class ArgminKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class ArgminKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
 
 
 class ArgminKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: int | None) -> Any:
+        ...
 
 
 def _argmin() -> list[
@@ -1367,27 +1751,37 @@ def _argmin() -> list[
 
 
 class AnyKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+        ...
 
 
 class AnyKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class AnyKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class AnyKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class AnyKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 def _any() -> list[
-    signatures.AnyKernel | AnyKernel1 | AnyKernel2 | AnyKernel3 | AnyKernel4 | AnyKernel5
+    signatures.AnyKernel
+    | AnyKernel1
+    | AnyKernel2
+    | AnyKernel3
+    | AnyKernel4
+    | AnyKernel5
 ]:
     return [
         phi.backends.common.reduction.any_over,
@@ -1395,27 +1789,37 @@ def _any() -> list[
 
 
 class AllKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None, keepdim: bool) -> Any:
+        ...
 
 
 class AllKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class AllKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class AllKernel4(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class AllKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 def _all() -> list[
-    signatures.AllKernel | AllKernel1 | AllKernel2 | AllKernel3 | AllKernel4 | AllKernel5
+    signatures.AllKernel
+    | AllKernel1
+    | AllKernel2
+    | AllKernel3
+    | AllKernel4
+    | AllKernel5
 ]:
     return [
         phi.backends.common.reduction.all_over,
@@ -1423,94 +1827,134 @@ def _all() -> list[
 
 
 class ArgsortKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
 
 
 class ArgsortKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class ArgsortKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _argsort() -> list[signatures.ArgsortKernel | ArgsortKernel1 | ArgsortKernel2 | ArgsortKernel3]:
+def _argsort() -> list[
+    signatures.ArgsortKernel
+    | ArgsortKernel1
+    | ArgsortKernel2
+    | ArgsortKernel3
+]:
     return [
         phi.backends.common.reduction.argsort,
     ]
 
 
 class ReshapeKernel1(Protocol):
-    def __call__(self, x: Any, /, *, shape: tuple[int, ...]) -> Any: ...
+    def __call__(self, x: Any, /, *, shape: tuple[int, ...]) -> Any:
+        ...
 
 
-def _reshape() -> list[signatures.ReshapeKernel | ReshapeKernel1]:
+def _reshape() -> list[
+    signatures.ReshapeKernel
+    | ReshapeKernel1
+]:
     return [
         phi.backends.common.shape.reshape,
     ]
 
 
 class SqueezeKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class SqueezeKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class SqueezeKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _squeeze() -> list[signatures.SqueezeKernel | SqueezeKernel1 | SqueezeKernel2 | SqueezeKernel3]:
+def _squeeze() -> list[
+    signatures.SqueezeKernel
+    | SqueezeKernel1
+    | SqueezeKernel2
+    | SqueezeKernel3
+]:
     return [
         phi.backends.common.shape.reshape,
     ]
 
 
 class UnsqueezeKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...]) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...]) -> Any:
+        ...
 
 
-def _unsqueeze() -> list[signatures.UnsqueezeKernel | UnsqueezeKernel1]:
+def _unsqueeze() -> list[
+    signatures.UnsqueezeKernel
+    | UnsqueezeKernel1
+]:
     return [
         phi.backends.common.shape.reshape,
     ]
 
 
 class MatrixTransposeKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _matrix_transpose() -> list[signatures.MatrixTransposeKernel | MatrixTransposeKernel1]:
+def _matrix_transpose() -> list[
+    signatures.MatrixTransposeKernel
+    | MatrixTransposeKernel1
+]:
     return [
         phi.backends.common.shape.matrix_transpose,
     ]
 
 
 class AdjointKernel1(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
-def _adjoint() -> list[signatures.AdjointKernel | AdjointKernel1]:
+def _adjoint() -> list[
+    signatures.AdjointKernel
+    | AdjointKernel1
+]:
     return [
         phi.backends.common.shape.adjoint,
     ]
 
 
 class TrilKernel1(Protocol):
-    def __call__(self, x: Any, /, *, diagonal: int) -> Any: ...
+    def __call__(self, x: Any, /, *, diagonal: int) -> Any:
+        ...
 
 
 class TrilKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class TrilKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _tril() -> list[signatures.TrilKernel | TrilKernel1 | TrilKernel2 | TrilKernel3]:
+def _tril() -> list[
+    signatures.TrilKernel
+    | TrilKernel1
+    | TrilKernel2
+    | TrilKernel3
+]:
     return [
         phi.backends.common.shape.tril,
         phi.backends.gpu.large.kernels.tril_tiled,
@@ -1519,18 +1963,26 @@ def _tril() -> list[signatures.TrilKernel | TrilKernel1 | TrilKernel2 | TrilKern
 
 
 class TriuKernel1(Protocol):
-    def __call__(self, x: Any, /, *, diagonal: int) -> Any: ...
+    def __call__(self, x: Any, /, *, diagonal: int) -> Any:
+        ...
 
 
 class TriuKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class TriuKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _triu() -> list[signatures.TriuKernel | TriuKernel1 | TriuKernel2 | TriuKernel3]:
+def _triu() -> list[
+    signatures.TriuKernel
+    | TriuKernel1
+    | TriuKernel2
+    | TriuKernel3
+]:
     return [
         phi.backends.common.shape.triu,
         phi.backends.gpu.large.kernels.triu_tiled,
@@ -1539,31 +1991,38 @@ def _triu() -> list[signatures.TriuKernel | TriuKernel1 | TriuKernel2 | TriuKern
 
 
 class DiagonalKernel1(Protocol):
-    def __call__(self, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any: ...
+    def __call__(self, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
+        ...
 
 
 class DiagonalKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class DiagonalKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class DiagonalKernel4(Protocol):
-    def __call__(self, x: Any, /, *, offset: int) -> Any: ...
+    def __call__(self, x: Any, /, *, offset: int) -> Any:
+        ...
 
 
 class DiagonalKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, offset: int) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int) -> Any:
+        ...
 
 
 class DiagonalKernel6(Protocol):
-    def __call__(self, x: Any, /, *, offset: int, axis1: int) -> Any: ...
+    def __call__(self, x: Any, /, *, offset: int, axis1: int) -> Any:
+        ...
 
 
 class DiagonalKernel7(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int) -> Any:
+        ...
 
 
 def _diagonal() -> list[
@@ -1582,31 +2041,38 @@ def _diagonal() -> list[
 
 
 class DiagEmbedKernel1(Protocol):
-    def __call__(self, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any: ...
+    def __call__(self, x: Any, /, *, offset: int, axis1: int, axis2: int) -> Any:
+        ...
 
 
 class DiagEmbedKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class DiagEmbedKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class DiagEmbedKernel4(Protocol):
-    def __call__(self, x: Any, /, *, offset: int) -> Any: ...
+    def __call__(self, x: Any, /, *, offset: int) -> Any:
+        ...
 
 
 class DiagEmbedKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, offset: int) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int) -> Any:
+        ...
 
 
 class DiagEmbedKernel6(Protocol):
-    def __call__(self, x: Any, /, *, offset: int, axis1: int) -> Any: ...
+    def __call__(self, x: Any, /, *, offset: int, axis1: int) -> Any:
+        ...
 
 
 class DiagEmbedKernel7(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, offset: int, axis1: int) -> Any:
+        ...
 
 
 def _diag_embed() -> list[
@@ -1625,18 +2091,26 @@ def _diag_embed() -> list[
 
 
 class ConcatKernel1(Protocol):
-    def __call__(self, x: list[Any], /, *, axis: int | None) -> Any: ...
+    def __call__(self, x: list[Any], /, *, axis: int | None) -> Any:
+        ...
 
 
 class ConcatKernel2(Protocol):
-    def __call__(self, x: list[Any], /) -> Any: ...
+    def __call__(self, x: list[Any], /) -> Any:
+        ...
 
 
 class ConcatKernel3(Protocol):
-    def __call__(self, ctx: Any, x: list[Any], /) -> Any: ...
+    def __call__(self, ctx: Any, x: list[Any], /) -> Any:
+        ...
 
 
-def _concat() -> list[signatures.ConcatKernel | ConcatKernel1 | ConcatKernel2 | ConcatKernel3]:
+def _concat() -> list[
+    signatures.ConcatKernel
+    | ConcatKernel1
+    | ConcatKernel2
+    | ConcatKernel3
+]:
     return [
         phi.backends.common.shape.concat,
         phi.backends.cpu.tiny.concat_tiny,
@@ -1644,36 +2118,52 @@ def _concat() -> list[signatures.ConcatKernel | ConcatKernel1 | ConcatKernel2 | 
 
 
 class StackKernel1(Protocol):
-    def __call__(self, x: list[Any], /, *, axis: int) -> Any: ...
+    def __call__(self, x: list[Any], /, *, axis: int) -> Any:
+        ...
 
 
 class StackKernel2(Protocol):
-    def __call__(self, x: list[Any], /) -> Any: ...
+    def __call__(self, x: list[Any], /) -> Any:
+        ...
 
 
 class StackKernel3(Protocol):
-    def __call__(self, ctx: Any, x: list[Any], /) -> Any: ...
+    def __call__(self, ctx: Any, x: list[Any], /) -> Any:
+        ...
 
 
-def _stack() -> list[signatures.StackKernel | StackKernel1 | StackKernel2 | StackKernel3]:
+def _stack() -> list[
+    signatures.StackKernel
+    | StackKernel1
+    | StackKernel2
+    | StackKernel3
+]:
     return [
         phi.backends.common.shape.stack,
     ]
 
 
 class UnstackKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: int) -> list[Any]: ...
+    def __call__(self, x: Any, /, *, axis: int) -> list[Any]:
+        ...
 
 
 class UnstackKernel2(Protocol):
-    def __call__(self, x: Any, /) -> list[Any]: ...
+    def __call__(self, x: Any, /) -> list[Any]:
+        ...
 
 
 class UnstackKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> list[Any]: ...
+    def __call__(self, ctx: Any, x: Any, /) -> list[Any]:
+        ...
 
 
-def _unstack() -> list[signatures.UnstackKernel | UnstackKernel1 | UnstackKernel2 | UnstackKernel3]:
+def _unstack() -> list[
+    signatures.UnstackKernel
+    | UnstackKernel1
+    | UnstackKernel2
+    | UnstackKernel3
+]:
     return [
         phi.backends.common.shape.unstack,
     ]
@@ -1687,11 +2177,13 @@ class SplitKernel1(Protocol):
         *,
         indices_or_sections: int | tuple[int, ...],
         axis: int,
-    ) -> list[Any]: ...
+    ) -> list[Any]:
+        ...
 
 
 class SplitKernel2(Protocol):
-    def __call__(self, x: Any, /, *, indices_or_sections: int | tuple[int, ...]) -> list[Any]: ...
+    def __call__(self, x: Any, /, *, indices_or_sections: int | tuple[int, ...]) -> list[Any]:
+        ...
 
 
 class SplitKernel3(Protocol):
@@ -1702,58 +2194,82 @@ class SplitKernel3(Protocol):
         /,
         *,
         indices_or_sections: int | tuple[int, ...],
-    ) -> list[Any]: ...
+    ) -> list[Any]:
+        ...
 
 
-def _split() -> list[signatures.SplitKernel | SplitKernel1 | SplitKernel2 | SplitKernel3]:
+def _split() -> list[
+    signatures.SplitKernel
+    | SplitKernel1
+    | SplitKernel2
+    | SplitKernel3
+]:
     return [
         phi.backends.common.shape.split,
     ]
 
 
 class FlipKernel1(Protocol):
-    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any: ...
+    def __call__(self, x: Any, /, *, axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class FlipKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class FlipKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
-def _flip() -> list[signatures.FlipKernel | FlipKernel1 | FlipKernel2 | FlipKernel3]:
+def _flip() -> list[
+    signatures.FlipKernel
+    | FlipKernel1
+    | FlipKernel2
+    | FlipKernel3
+]:
     return [
         phi.backends.common.shape.flip,
     ]
 
 
 class RollKernel1(Protocol):
-    def __call__(
-        self, x: Any, /, *, shift: tuple[int, ...], axis: tuple[int, ...] | None
-    ) -> Any: ...
+    def __call__(self, x: Any, /, *, shift: tuple[int, ...], axis: tuple[int, ...] | None) -> Any:
+        ...
 
 
 class RollKernel2(Protocol):
-    def __call__(self, x: Any, /, *, shift: tuple[int, ...]) -> Any: ...
+    def __call__(self, x: Any, /, *, shift: tuple[int, ...]) -> Any:
+        ...
 
 
 class RollKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, shift: tuple[int, ...]) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, shift: tuple[int, ...]) -> Any:
+        ...
 
 
-def _roll() -> list[signatures.RollKernel | RollKernel1 | RollKernel2 | RollKernel3]:
+def _roll() -> list[
+    signatures.RollKernel
+    | RollKernel1
+    | RollKernel2
+    | RollKernel3
+]:
     return [
         phi.backends.common.shape.roll,
     ]
 
 
 class GetitemKernel1(Protocol):
-    def __call__(self, x: Any, indices: list[Any], /, *, key: tuple[Any, ...]) -> Any: ...
+    def __call__(self, x: Any, indices: list[Any], /, *, key: tuple[Any, ...]) -> Any:
+        ...
 
 
-def _getitem() -> list[signatures.GetitemKernel | GetitemKernel1]:
+def _getitem() -> list[
+    signatures.GetitemKernel
+    | GetitemKernel1
+]:
     return [
         phi.backends.common.indexing.getitem,
     ]
@@ -1768,63 +2284,81 @@ class AddItemsKernel1(Protocol):
         *,
         key: tuple[Any, ...],
         shape: tuple[int, ...],
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
-def _add_items() -> list[signatures.AddItemsKernel | AddItemsKernel1]:
+def _add_items() -> list[
+    signatures.AddItemsKernel
+    | AddItemsKernel1
+]:
     return [
         phi.backends.common.indexing.add_items,
     ]
 
 
 class AddAtKernel1(Protocol):
-    def __call__(
-        self, x: Any, value: Any, indices: list[Any], /, *, key: tuple[Any, ...]
-    ) -> Any: ...
+    def __call__(self, x: Any, value: Any, indices: list[Any], /, *, key: tuple[Any, ...]) -> Any:
+        ...
 
 
-def _add_at() -> list[signatures.AddAtKernel | AddAtKernel1]:
+def _add_at() -> list[
+    signatures.AddAtKernel
+    | AddAtKernel1
+]:
     return [
         phi.backends.common.indexing.add_at,
     ]
 
 
 class SetitemKernel1(Protocol):
-    def __call__(
-        self, x: Any, value: Any, indices: list[Any], /, *, key: tuple[Any, ...]
-    ) -> Any: ...
+    def __call__(self, x: Any, value: Any, indices: list[Any], /, *, key: tuple[Any, ...]) -> Any:
+        ...
 
 
-def _setitem() -> list[signatures.SetitemKernel | SetitemKernel1]:
+def _setitem() -> list[
+    signatures.SetitemKernel
+    | SetitemKernel1
+]:
     return [
         phi.backends.common.indexing.setitem,
     ]
 
 
 class NonzeroKernel1(Protocol):
-    def __call__(self, x: Any, /) -> list[Any]: ...
+    def __call__(self, x: Any, /) -> list[Any]:
+        ...
 
 
-def _nonzero() -> list[signatures.NonzeroKernel | NonzeroKernel1]:
+def _nonzero() -> list[
+    signatures.NonzeroKernel
+    | NonzeroKernel1
+]:
     return [
         phi.backends.common.searching.nonzero,
     ]
 
 
 class SearchsortedKernel1(Protocol):
-    def __call__(self, x: Any, values: Any, /, *, side: Literal["left", "right"]) -> Any: ...
+    def __call__(self, x: Any, values: Any, /, *, side: Literal["left", "right"]) -> Any:
+        ...
 
 
 class SearchsortedKernel2(Protocol):
-    def __call__(self, x: Any, values: Any, /) -> Any: ...
+    def __call__(self, x: Any, values: Any, /) -> Any:
+        ...
 
 
 class SearchsortedKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, values: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, values: Any, /) -> Any:
+        ...
 
 
 def _searchsorted() -> list[
-    signatures.SearchsortedKernel | SearchsortedKernel1 | SearchsortedKernel2 | SearchsortedKernel3
+    signatures.SearchsortedKernel
+    | SearchsortedKernel1
+    | SearchsortedKernel2
+    | SearchsortedKernel3
 ]:
     return [
         phi.backends.common.searching.searchsorted,
@@ -1840,31 +2374,38 @@ class FftKernel1(Protocol):
         n: int | None,
         axis: int,
         norm: Literal["backward", "ortho", "forward"],
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class FftKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class FftKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class FftKernel4(Protocol):
-    def __call__(self, x: Any, /, *, n: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int | None) -> Any:
+        ...
 
 
 class FftKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any:
+        ...
 
 
 class FftKernel6(Protocol):
-    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
 
 
 class FftKernel7(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
 
 
 def _fft() -> list[
@@ -1891,31 +2432,38 @@ class IfftKernel1(Protocol):
         n: int | None,
         axis: int,
         norm: Literal["backward", "ortho", "forward"],
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class IfftKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class IfftKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class IfftKernel4(Protocol):
-    def __call__(self, x: Any, /, *, n: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int | None) -> Any:
+        ...
 
 
 class IfftKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any:
+        ...
 
 
 class IfftKernel6(Protocol):
-    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
 
 
 class IfftKernel7(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
 
 
 def _ifft() -> list[
@@ -1942,31 +2490,38 @@ class RfftKernel1(Protocol):
         n: int | None,
         axis: int,
         norm: Literal["backward", "ortho", "forward"],
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class RfftKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class RfftKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class RfftKernel4(Protocol):
-    def __call__(self, x: Any, /, *, n: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int | None) -> Any:
+        ...
 
 
 class RfftKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any:
+        ...
 
 
 class RfftKernel6(Protocol):
-    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
 
 
 class RfftKernel7(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
 
 
 def _rfft() -> list[
@@ -1993,31 +2548,38 @@ class IrfftKernel1(Protocol):
         n: int | None,
         axis: int,
         norm: Literal["backward", "ortho", "forward"],
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class IrfftKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class IrfftKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 class IrfftKernel4(Protocol):
-    def __call__(self, x: Any, /, *, n: int | None) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int | None) -> Any:
+        ...
 
 
 class IrfftKernel5(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None) -> Any:
+        ...
 
 
 class IrfftKernel6(Protocol):
-    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any: ...
+    def __call__(self, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
 
 
 class IrfftKernel7(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, n: int | None, axis: int) -> Any:
+        ...
 
 
 def _irfft() -> list[
@@ -2043,23 +2605,28 @@ class ZerosKernel1(Protocol):
         shape: tuple[int, ...],
         dtype: DType | None,
         device: str | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class ZerosKernel2(Protocol):
-    def __call__(self, /, *, shape: tuple[int, ...]) -> Any: ...
+    def __call__(self, /, *, shape: tuple[int, ...]) -> Any:
+        ...
 
 
 class ZerosKernel3(Protocol):
-    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...]) -> Any: ...
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...]) -> Any:
+        ...
 
 
 class ZerosKernel4(Protocol):
-    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any: ...
+    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
 
 
 class ZerosKernel5(Protocol):
-    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any: ...
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
 
 
 def _zeros() -> list[
@@ -2083,27 +2650,37 @@ class OnesKernel1(Protocol):
         shape: tuple[int, ...],
         dtype: DType | None,
         device: str | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class OnesKernel2(Protocol):
-    def __call__(self, /, *, shape: tuple[int, ...]) -> Any: ...
+    def __call__(self, /, *, shape: tuple[int, ...]) -> Any:
+        ...
 
 
 class OnesKernel3(Protocol):
-    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...]) -> Any: ...
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...]) -> Any:
+        ...
 
 
 class OnesKernel4(Protocol):
-    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any: ...
+    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
 
 
 class OnesKernel5(Protocol):
-    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any: ...
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
 
 
 def _ones() -> list[
-    signatures.OnesKernel | OnesKernel1 | OnesKernel2 | OnesKernel3 | OnesKernel4 | OnesKernel5
+    signatures.OnesKernel
+    | OnesKernel1
+    | OnesKernel2
+    | OnesKernel3
+    | OnesKernel4
+    | OnesKernel5
 ]:
     return [
         phi.backends.common.creation.ones,
@@ -2118,23 +2695,28 @@ class EmptyKernel1(Protocol):
         shape: tuple[int, ...],
         dtype: DType | None,
         device: str | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class EmptyKernel2(Protocol):
-    def __call__(self, /, *, shape: tuple[int, ...]) -> Any: ...
+    def __call__(self, /, *, shape: tuple[int, ...]) -> Any:
+        ...
 
 
 class EmptyKernel3(Protocol):
-    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...]) -> Any: ...
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...]) -> Any:
+        ...
 
 
 class EmptyKernel4(Protocol):
-    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any: ...
+    def __call__(self, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
 
 
 class EmptyKernel5(Protocol):
-    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any: ...
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], dtype: DType | None) -> Any:
+        ...
 
 
 def _empty() -> list[
@@ -2159,15 +2741,18 @@ class FullKernel1(Protocol):
         fill_value: Scalar,
         dtype: DType | None,
         device: str | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class FullKernel2(Protocol):
-    def __call__(self, /, *, shape: tuple[int, ...], fill_value: Scalar) -> Any: ...
+    def __call__(self, /, *, shape: tuple[int, ...], fill_value: Scalar) -> Any:
+        ...
 
 
 class FullKernel3(Protocol):
-    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], fill_value: Scalar) -> Any: ...
+    def __call__(self, ctx: Any, /, *, shape: tuple[int, ...], fill_value: Scalar) -> Any:
+        ...
 
 
 class FullKernel4(Protocol):
@@ -2178,7 +2763,8 @@ class FullKernel4(Protocol):
         shape: tuple[int, ...],
         fill_value: Scalar,
         dtype: DType | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class FullKernel5(Protocol):
@@ -2190,11 +2776,17 @@ class FullKernel5(Protocol):
         shape: tuple[int, ...],
         fill_value: Scalar,
         dtype: DType | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 def _full() -> list[
-    signatures.FullKernel | FullKernel1 | FullKernel2 | FullKernel3 | FullKernel4 | FullKernel5
+    signatures.FullKernel
+    | FullKernel1
+    | FullKernel2
+    | FullKernel3
+    | FullKernel4
+    | FullKernel5
 ]:
     return [
         phi.backends.common.creation.full,
@@ -2211,41 +2803,48 @@ class EyeKernel1(Protocol):
         k: int,
         dtype: DType | None,
         device: str | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class EyeKernel2(Protocol):
-    def __call__(self, /, *, n: int) -> Any: ...
+    def __call__(self, /, *, n: int) -> Any:
+        ...
 
 
 class EyeKernel3(Protocol):
-    def __call__(self, ctx: Any, /, *, n: int) -> Any: ...
+    def __call__(self, ctx: Any, /, *, n: int) -> Any:
+        ...
 
 
 class EyeKernel4(Protocol):
-    def __call__(self, /, *, n: int, m: int | None) -> Any: ...
+    def __call__(self, /, *, n: int, m: int | None) -> Any:
+        ...
 
 
 class EyeKernel5(Protocol):
-    def __call__(self, ctx: Any, /, *, n: int, m: int | None) -> Any: ...
+    def __call__(self, ctx: Any, /, *, n: int, m: int | None) -> Any:
+        ...
 
 
 class EyeKernel6(Protocol):
-    def __call__(self, /, *, n: int, m: int | None, k: int) -> Any: ...
+    def __call__(self, /, *, n: int, m: int | None, k: int) -> Any:
+        ...
 
 
 class EyeKernel7(Protocol):
-    def __call__(self, ctx: Any, /, *, n: int, m: int | None, k: int) -> Any: ...
+    def __call__(self, ctx: Any, /, *, n: int, m: int | None, k: int) -> Any:
+        ...
 
 
 class EyeKernel8(Protocol):
-    def __call__(self, /, *, n: int, m: int | None, k: int, dtype: DType | None) -> Any: ...
+    def __call__(self, /, *, n: int, m: int | None, k: int, dtype: DType | None) -> Any:
+        ...
 
 
 class EyeKernel9(Protocol):
-    def __call__(
-        self, ctx: Any, /, *, n: int, m: int | None, k: int, dtype: DType | None
-    ) -> Any: ...
+    def __call__(self, ctx: Any, /, *, n: int, m: int | None, k: int, dtype: DType | None) -> Any:
+        ...
 
 
 def _eye() -> list[
@@ -2275,31 +2874,38 @@ class ArangeKernel1(Protocol):
         step: Scalar,
         dtype: DType | None,
         device: str | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class ArangeKernel2(Protocol):
-    def __call__(self, /, *, start: Scalar) -> Any: ...
+    def __call__(self, /, *, start: Scalar) -> Any:
+        ...
 
 
 class ArangeKernel3(Protocol):
-    def __call__(self, ctx: Any, /, *, start: Scalar) -> Any: ...
+    def __call__(self, ctx: Any, /, *, start: Scalar) -> Any:
+        ...
 
 
 class ArangeKernel4(Protocol):
-    def __call__(self, /, *, start: Scalar, stop: Scalar | None) -> Any: ...
+    def __call__(self, /, *, start: Scalar, stop: Scalar | None) -> Any:
+        ...
 
 
 class ArangeKernel5(Protocol):
-    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar | None) -> Any: ...
+    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar | None) -> Any:
+        ...
 
 
 class ArangeKernel6(Protocol):
-    def __call__(self, /, *, start: Scalar, stop: Scalar | None, step: Scalar) -> Any: ...
+    def __call__(self, /, *, start: Scalar, stop: Scalar | None, step: Scalar) -> Any:
+        ...
 
 
 class ArangeKernel7(Protocol):
-    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar | None, step: Scalar) -> Any: ...
+    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar | None, step: Scalar) -> Any:
+        ...
 
 
 class ArangeKernel8(Protocol):
@@ -2311,7 +2917,8 @@ class ArangeKernel8(Protocol):
         stop: Scalar | None,
         step: Scalar,
         dtype: DType | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class ArangeKernel9(Protocol):
@@ -2324,7 +2931,8 @@ class ArangeKernel9(Protocol):
         stop: Scalar | None,
         step: Scalar,
         dtype: DType | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 def _arange() -> list[
@@ -2355,27 +2963,33 @@ class LinspaceKernel1(Protocol):
         endpoint: bool,
         dtype: DType | None,
         device: str | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class LinspaceKernel2(Protocol):
-    def __call__(self, /, *, start: Scalar, stop: Scalar) -> Any: ...
+    def __call__(self, /, *, start: Scalar, stop: Scalar) -> Any:
+        ...
 
 
 class LinspaceKernel3(Protocol):
-    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar) -> Any: ...
+    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar) -> Any:
+        ...
 
 
 class LinspaceKernel4(Protocol):
-    def __call__(self, /, *, start: Scalar, stop: Scalar, num: int) -> Any: ...
+    def __call__(self, /, *, start: Scalar, stop: Scalar, num: int) -> Any:
+        ...
 
 
 class LinspaceKernel5(Protocol):
-    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar, num: int) -> Any: ...
+    def __call__(self, ctx: Any, /, *, start: Scalar, stop: Scalar, num: int) -> Any:
+        ...
 
 
 class LinspaceKernel6(Protocol):
-    def __call__(self, /, *, start: Scalar, stop: Scalar, num: int, endpoint: bool) -> Any: ...
+    def __call__(self, /, *, start: Scalar, stop: Scalar, num: int, endpoint: bool) -> Any:
+        ...
 
 
 class LinspaceKernel7(Protocol):
@@ -2388,7 +3002,8 @@ class LinspaceKernel7(Protocol):
         stop: Scalar,
         num: int,
         endpoint: bool,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class LinspaceKernel8(Protocol):
@@ -2401,7 +3016,8 @@ class LinspaceKernel8(Protocol):
         num: int,
         endpoint: bool,
         dtype: DType | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 class LinspaceKernel9(Protocol):
@@ -2415,7 +3031,8 @@ class LinspaceKernel9(Protocol):
         num: int,
         endpoint: bool,
         dtype: DType | None,
-    ) -> Any: ...
+    ) -> Any:
+        ...
 
 
 def _linspace() -> list[
@@ -2436,19 +3053,25 @@ def _linspace() -> list[
 
 
 class ZerosLikeKernel1(Protocol):
-    def __call__(self, x: Any, /, *, dtype: DType | None) -> Any: ...
+    def __call__(self, x: Any, /, *, dtype: DType | None) -> Any:
+        ...
 
 
 class ZerosLikeKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class ZerosLikeKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 def _zeros_like() -> list[
-    signatures.ZerosLikeKernel | ZerosLikeKernel1 | ZerosLikeKernel2 | ZerosLikeKernel3
+    signatures.ZerosLikeKernel
+    | ZerosLikeKernel1
+    | ZerosLikeKernel2
+    | ZerosLikeKernel3
 ]:
     return [
         phi.backends.common.creation.zeros,
@@ -2456,19 +3079,25 @@ def _zeros_like() -> list[
 
 
 class OnesLikeKernel1(Protocol):
-    def __call__(self, x: Any, /, *, dtype: DType | None) -> Any: ...
+    def __call__(self, x: Any, /, *, dtype: DType | None) -> Any:
+        ...
 
 
 class OnesLikeKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class OnesLikeKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 def _ones_like() -> list[
-    signatures.OnesLikeKernel | OnesLikeKernel1 | OnesLikeKernel2 | OnesLikeKernel3
+    signatures.OnesLikeKernel
+    | OnesLikeKernel1
+    | OnesLikeKernel2
+    | OnesLikeKernel3
 ]:
     return [
         phi.backends.common.creation.ones,
@@ -2476,19 +3105,25 @@ def _ones_like() -> list[
 
 
 class EmptyLikeKernel1(Protocol):
-    def __call__(self, x: Any, /, *, dtype: DType | None) -> Any: ...
+    def __call__(self, x: Any, /, *, dtype: DType | None) -> Any:
+        ...
 
 
 class EmptyLikeKernel2(Protocol):
-    def __call__(self, x: Any, /) -> Any: ...
+    def __call__(self, x: Any, /) -> Any:
+        ...
 
 
 class EmptyLikeKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
 
 
 def _empty_like() -> list[
-    signatures.EmptyLikeKernel | EmptyLikeKernel1 | EmptyLikeKernel2 | EmptyLikeKernel3
+    signatures.EmptyLikeKernel
+    | EmptyLikeKernel1
+    | EmptyLikeKernel2
+    | EmptyLikeKernel3
 ]:
     return [
         phi.backends.common.creation.empty,
@@ -2496,19 +3131,25 @@ def _empty_like() -> list[
 
 
 class FullLikeKernel1(Protocol):
-    def __call__(self, x: Any, /, *, fill_value: Scalar, dtype: DType | None) -> Any: ...
+    def __call__(self, x: Any, /, *, fill_value: Scalar, dtype: DType | None) -> Any:
+        ...
 
 
 class FullLikeKernel2(Protocol):
-    def __call__(self, x: Any, /, *, fill_value: Scalar) -> Any: ...
+    def __call__(self, x: Any, /, *, fill_value: Scalar) -> Any:
+        ...
 
 
 class FullLikeKernel3(Protocol):
-    def __call__(self, ctx: Any, x: Any, /, *, fill_value: Scalar) -> Any: ...
+    def __call__(self, ctx: Any, x: Any, /, *, fill_value: Scalar) -> Any:
+        ...
 
 
 def _full_like() -> list[
-    signatures.FullLikeKernel | FullLikeKernel1 | FullLikeKernel2 | FullLikeKernel3
+    signatures.FullLikeKernel
+    | FullLikeKernel1
+    | FullLikeKernel2
+    | FullLikeKernel3
 ]:
     return [
         phi.backends.common.creation.full,

@@ -443,9 +443,9 @@ def _infer_qr(x: Meta, mode: Literal["reduced", "complete", "r"]) -> tuple[Meta,
     _dims = _infermeta.match(_shapes_qr, x)
     _dims.derive(
         "k",
-        lambda: _dims["m"] if mode == "complete" else _infermeta.smallest(_dims["m"], _dims["n"]),
+        lambda: _dims['m'] if mode == 'complete' else _infermeta.smallest(_dims['m'], _dims['n']),
     )
-    _dims.derive("j", lambda: 0 if mode == "r" else _dims["k"])
+    _dims.derive("j", lambda: 0 if mode == 'r' else _dims['k'])
     return (Meta(_dims.shape_of("q"), x.dtype), Meta(_dims.shape_of("r"), x.dtype))
 
 
@@ -568,7 +568,7 @@ def qr_reflection_signs(x: Any) -> Any:
 
 def _infer_qr_reflection_signs(x: Meta) -> Meta:
     _dims = _infermeta.match(_shapes_qr_reflection_signs, x)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
+    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
     return Meta(_dims.shape_of("out"), x.dtype)
 
 
@@ -622,7 +622,7 @@ def lu(x: Operand, pivot: bool = True) -> Any:
 
 def _infer_lu(x: Meta, pivot: bool) -> tuple[Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_lu, x)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
+    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
     return (
         Meta(_dims.shape_of("out"), x.dtype),
         Meta(_dims.shape_of("pivots"), "int32"),
@@ -774,9 +774,9 @@ def _infer_lu_unpack(
     unpack_pivots: bool,
 ) -> tuple[Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_lu_unpack, x, y)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
-    _dims.derive("p", lambda: _dims["m"] if unpack_pivots else 0)
-    _dims.derive("j", lambda: _dims["k"] if unpack_ludata else 0)
+    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
+    _dims.derive("p", lambda: _dims['m'] if unpack_pivots else 0)
+    _dims.derive("j", lambda: _dims['k'] if unpack_ludata else 0)
     return (
         Meta(_dims.shape_of("pmat"), x.dtype),
         Meta(_dims.shape_of("l"), x.dtype),
@@ -1716,9 +1716,9 @@ def svd(x: Operand, full_matrices: bool = False, *, mix_ties: bool = False) -> A
 
 def _infer_svd(x: Meta, full_matrices: bool, mix_ties: bool) -> tuple[Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_svd, x)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
-    _dims.derive("i", lambda: _dims["m"] if full_matrices else _dims["k"])
-    _dims.derive("j", lambda: _dims["n"] if full_matrices else _dims["k"])
+    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
+    _dims.derive("i", lambda: _dims['m'] if full_matrices else _dims['k'])
+    _dims.derive("j", lambda: _dims['n'] if full_matrices else _dims['k'])
     return (
         Meta(_dims.shape_of("u"), x.dtype),
         Meta(_dims.shape_of("s"), _rt.dtypes.real_of(x.dtype)),
@@ -1861,7 +1861,7 @@ def svdvals(x: Operand) -> Any:
 
 def _infer_svdvals(x: Meta) -> Meta:
     _dims = _infermeta.match(_shapes_svdvals, x)
-    _dims.derive("k", lambda: _infermeta.smallest(_dims["m"], _dims["n"]))
+    _dims.derive("k", lambda: _infermeta.smallest(_dims['m'], _dims['n']))
     return Meta(_dims.shape_of("out"), _rt.dtypes.real_of(x.dtype))
 
 
@@ -2306,10 +2306,10 @@ def _infer_lstsq(
     driver: Literal["gels", "gelsy", "gelsd", "gelss"] | None,
 ) -> tuple[Meta, Meta, Meta, Meta]:
     _dims = _infermeta.match(_shapes_lstsq, x, y)
-    _dims.derive("r", lambda: _dims["k"] if driver != "gelsy" and _dims["m"] > _dims["n"] else 0)
+    _dims.derive("r", lambda: _dims['k'] if driver != 'gelsy' and _dims['m'] > _dims['n'] else 0)
     _dims.derive(
         "j",
-        lambda: 0 if driver in ("gels", "gelsy") else _infermeta.smallest(_dims["m"], _dims["n"]),
+        lambda: 0 if driver in ('gels', 'gelsy') else _infermeta.smallest(_dims['m'], _dims['n']),
     )
     return (
         Meta(_dims.shape_of("solution"), x.dtype),

@@ -175,8 +175,8 @@ def _slogdet(x: Any) -> tuple[Any, Any] | None:
         return np.asarray(sign), np.asarray(logarithm)
     if (pivots := _signed_pivots(x)) is None:
         return None
-    sizes = abs(pivots)
-    exponents = np.frexp(sizes * math.sqrt(0.5))[1]  # which leave parts on both sides of 1
-    logarithm = np.log(np.ldexp(sizes, -exponents)).sum(-1) + exponents.sum(-1) * math.log(2)
-    sign = (pivots / sizes).prod(-1)
-    return np.asarray(sign / abs(sign), x.dtype), np.asarray(logarithm, x.real.dtype)
+    exponents = np.frexp(abs(pivots) * math.sqrt(0.5))[1]  # which leave parts on both sides of 1
+    product = (pivots * np.ldexp(1.0, -exponents)).prod(-1)
+    part, carried = np.frexp(size := abs(product))
+    logarithm = np.log(2 * part) + (exponents.sum(-1) + carried - 1) * math.log(2)
+    return np.asarray(product / size, x.dtype), np.asarray(logarithm, x.real.dtype)
