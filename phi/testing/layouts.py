@@ -37,7 +37,7 @@ _GUESSES: dict[str, tuple[Any, ...]] = {
     "bool[]": ((True, False),),
 }
 # Where to look for a call that a kernel's `when` accepts. 259 leaves a ragged last block.
-_BATCHES: tuple[Shape, ...] = ((), (3,), (259,), (1024,), (4099,), (1 << 16,), (1 << 20,))
+_BATCHES: tuple[Shape, ...] = ((), (3,), (259,), (35,), (1024,), (4099,), (1 << 16,), (1 << 20,))
 _SIZES = (3, 2, 4, 1, 5, 6, 7, 8, 9, 10, 12, 16, 17, 32, 33, 64, 65, 128, 129, 256, 512, 1024, 2048)
 _LONG = (1 << 15) + 3
 
