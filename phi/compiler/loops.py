@@ -184,6 +184,16 @@ def all_of(checks: Iterable[Node], outer: Iterable[Any]) -> list[Node]:
     return [x for x in joined.values() if not x.equals(True)]
 
 
+def iterate(step: Callable[[list[Node]], list[Node]], count: int, state: list[Node]) -> list[Node]:
+    """Apply `state = step(state)` so many times."""
+    _, varies, level = _outside(state, ())
+    loop = Loop(Range(count, is_sequential=True), level=level)
+    current = [loop.carry(x, varies) for x in state]
+    loop.nexts = step(current)
+    whole = loop.close()
+    return [loop.result(whole, x) for x in current]
+
+
 def repeat(
     step: Callable[[list[Node]], tuple[Node, list[Node]]], is_done: Node, state: list[Node], limit: int
 ) -> tuple[Node, list[Node]]:

@@ -156,6 +156,12 @@ def squared(x: Scalar) -> Any:
     return fma(x.real, x.real, x.imag * x.imag) if x.__class__ is Complex else x * x
 
 
+def norm2(vector: Iterable[Scalar]) -> Any:
+    """Return the sum of |x|^2 over some numbers."""
+    first, *rest = (part for x in vector for part in x.parts)
+    return dot(rest, rest, first * first)
+
+
 def hypot(x: Node, y: Node) -> Any:
     """Return sqrt(x^2 + y^2), scaled so that no square leaves the range."""
     x, y, limits = abs(x), abs(y), np.finfo(x.dtype)
