@@ -163,10 +163,15 @@ def power(x: Node, y: Node) -> Any:
     """exp(y log|x|), with the logarithm in two parts, since y magnifies its error."""
     if x.dtype != DOUBLE:
         return ir.convert(power(ir.convert(x, DOUBLE), ir.convert(y, DOUBLE)), x.dtype)
-    (e, f, s, r), (high, low) = _log_parts(abs(x)), _LN2[8]
-    s_lost = fma(-s, f, f - 2 * s) / (f + 2)
-    rough = e * high + 2 * s
-    rest = (2 * s - (rough - e * high)) + fma(s, r, fma(e, low, 2 * s_lost))
+    (e, f, s, _), (high, low) = _log_parts(abs(x)), _LN2[8]
+    z, s_lost = s * s, fma(-s, f, f - 2 * s) / (f + 2)
+    third = s * z * (2 / 3)  # the series' second term is large enough for its rounding to show
+    third_lost = (fma(third, -1.5, s * z) + fma(fma(s, s, -z), s, fma(s, z, -(s * z)))) * (2 / 3)
+    later = fma(s * z * z, _series(z, lambda n: 2 / (2 * n + 5), 10, 10), third_lost)
+    linear = e * high + 2 * s
+    rough = linear + third
+    rest = (2 * s - (linear - e * high)) + (third - (rough - linear))
+    rest += fma(e, low, fma(2 * s_lost, z + 1, later))
     head = rough + rest
     product = y * head
     size = exp(product, fma(y, rest - (head - rough), fma(y, head, -product)))

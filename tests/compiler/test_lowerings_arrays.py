@@ -39,7 +39,7 @@ FAMILIES = {
     ],
     "products": lambda x: [
         *(x @ x.mT, x @ x[0], x[:, 0].mT @ x[:, 1], phi.einsum("bij,bkj,bk->bi", x, x, x[:, 0])),
-        *(phi.vecdot(x, x), phi.trace(x, 0, 1, 2), phi.matrix_power(x, 3)),
+        *(phi.vecdot(x, x), phi.trace(x, 0, 1, 2), phi.kron(x[0], x[1])),
     ],
     "order": lambda x: [
         *(f(x, axis) for f in (phi.max, phi.min, phi.argmax, phi.argmin) for axis in (0, -1)),

@@ -101,6 +101,8 @@ def test_special_values(dtype):
     is_complex = x.dtype.kind == "c"
     names = COMPLEX_TOTAL if is_complex else ARITHMETIC + TOTAL * (dtype in INEXACT)
     names = [name for name in accepted(names, x) if call(name, x, y).dtype != "float16"]
+    if x.itemsize == 1:
+        names.remove("signbit")  # which NumPy takes in float16 too
     results = run_fused(lambda x, y: [call(name, x, y) for name in names], x, y)
     for name, got in zip(names, results, strict=True):
         ulps = 4 if name in TOTAL or is_complex else 0

@@ -89,7 +89,7 @@ def _if_finite(x: Scalar) -> Scalar:
 
 
 def _multiplied(x: Scalar, count: int) -> Scalar:
-    """Square and multiply, in NumPy's order, which decides the signs of a complex result's zeros."""
+    """Square and multiply, in NumPy's order, which decides the signs of complex zeros."""
     if 0 < count < 4:
         return x if count == 1 else x * _multiplied(x, count - 1)
     result = x.like(1)
@@ -131,7 +131,8 @@ def _complex_pow(z: Complex, y: Complex) -> Any:
     # NumPy takes a whole power by multiplying, which shows in the parts that are zero.
     is_whole = y.eq(ir.apply("floor", y.real))
     has_zero = (z.real * z.imag).eq(0) | (result.real * result.imag).eq(0)
-    return ir.assuming(~(is_whole & has_zero) & _is_moderate(result), result)
+    is_moderate = _is_moderate(z) & (_is_moderate(y) | y.eq(0)) & _is_moderate(result)
+    return ir.assuming(~(is_whole & has_zero) & is_moderate, result)
 
 
 def _polygamma(x: Node, n: int) -> Any:
