@@ -28,8 +28,8 @@ FAMILIES = {
         *(x[:, 1], x[::-2, :, 1:], x[ROWS], x[..., COLUMNS], x[ROWS, ROWS % 3], assigned(x)),
         phi.gather(x, ROWS, 0),
         phi.take_along_axis(x, ROWS[:, None, None] % 3, 1),
-        phi.index_add(x, ROWS, x, 0),
-        phi.index_add(x, COLUMNS, x, 2),
+        phi.index_add(x * 1, ROWS, x, 0),
+        phi.index_add(x * 1, COLUMNS, x, 2),
     ],
     "shapes": lambda x: [
         *(x.reshape(70, 9), x.mT.reshape(-1, 9), phi.moveaxis(x, 0, 2), phi.flip(x, 1)),

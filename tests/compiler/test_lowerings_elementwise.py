@@ -135,7 +135,7 @@ def test_special_values_that_may_be_left_to_the_kernel(name, dtype):
 @each("dtype", usually(["float32"], INEXACT))
 def test_constant_powers(dtype):
     for power in usually([-1, 0, 0.5, 3], [-3, -2, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4, 7, 8, 9]):
-        assert_each_agrees(lambda x, power=power: x**power, 16, special(dtype))
+        assert_each_agrees(lambda x, power=power: phi.pow(x, power), 16, special(dtype))
 
 
 @each("dtype", usually(["int64"], EXACT[1:]))

@@ -33,7 +33,7 @@ def _library(name: str) -> elementwise:
     return _real(partial(elementary.from_library, name))
 
 
-def _is_moderate(z: Complex) -> Any:
+def _is_moderate(z: Scalar) -> Any:
     reach = float(np.finfo(z.dtype).max) ** 0.9
     return (numbers.size(z) < reach) & (numbers.size(z) > 1 / reach)
 
@@ -131,8 +131,8 @@ def _complex_pow(z: Complex, y: Complex) -> Any:
     # NumPy takes a whole power by multiplying, which shows in the parts that are zero.
     is_whole = y.eq(ir.apply("floor", y.real))
     has_zero = (z.real * z.imag).eq(0) | (result.real * result.imag).eq(0)
-    is_moderate = _is_moderate(z) & (_is_moderate(y) | y.eq(0)) & _is_moderate(result)
-    return ir.assuming(~(is_whole & has_zero) & is_moderate, result)
+    is_moderate = numbers.every(_is_moderate(x) | x.eq(0) for x in (*z.parts, *y.parts))
+    return ir.assuming(~(is_whole & has_zero) & is_moderate & _is_moderate(result), result)
 
 
 def _polygamma(x: Node, n: int) -> Any:
