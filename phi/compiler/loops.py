@@ -195,7 +195,10 @@ def iterate(step: Callable[[list[Node]], list[Node]], count: int, state: list[No
 
 
 def repeat(
-    step: Callable[[list[Node]], tuple[Node, list[Node]]], is_done: Node, state: list[Node], limit: int
+    step: Callable[[list[Node]], tuple[Node, list[Node]]],
+    is_done: Node,
+    state: list[Node],
+    limit: int,
 ) -> tuple[Node, list[Node]]:
     """Apply `is_done, state = step(state)` to each item until it is done, at most `limit` times.
 

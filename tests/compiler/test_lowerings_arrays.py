@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from compiled import assert_fused, usually
-from support import each, inner, rand
+from compiled import assert_fused
+from support import each, inner, rand, usually
 from test_lowerings_elementwise import assert_each_agrees, special
 
 import phi

@@ -20,6 +20,7 @@ from phi.compiler.lowering import elementwise
 from phi.compiler.numbers import Complex, Scalar, is_finite
 
 _MULTIPLIED = range(9)  # the constant powers that are taken by multiplying
+_COMPLEX_MULTIPLIED = range(100)  # as in NumPy
 _POWER_BITS = 6  # a larger power of an integer overflows, unless that is 0, 1 or -1
 _MAX_POLYGAMMA, _POLYGAMMA_STEPS = 3, 12
 _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510)
@@ -29,8 +30,8 @@ def _real(function: Any) -> elementwise:
     return elementwise(function, of_complex=None)
 
 
-def _library(name: str) -> elementwise:
-    return _real(partial(elementary.from_library, name))
+def _library(name: str, of_complex: Any = None) -> elementwise:
+    return elementwise(partial(elementary.from_library, name), of_complex)
 
 
 def _is_moderate(z: Scalar) -> Any:
@@ -75,8 +76,51 @@ def _complex_tanh(z: Complex) -> Any:
     return _if_finite(Complex(sinh * cosh, sine * cosine) / divisor)
 
 
+def _complex_expm1(z: Complex) -> Any:
+    (sine, cosine), half = elementary.sin_cos(z.imag), elementary.sin_cos(z.imag / 2)[0]
+    real = elementary.expm1(z.real) * cosine - 2 * half * half
+    return _if_finite(Complex(real, elementary.exp(_if_finite(z).real) * sine))
+
+
+def _roots_beside(z: Complex) -> tuple[Complex, Complex]:
+    """Return sqrt(1 - z) and sqrt(1 + z), of which Kahan's formulas for branch cuts are made."""
+    z = _if_tame(z)
+    return _complex_sqrt(Complex(1 - z.real, -z.imag)), _complex_sqrt(Complex(1 + z.real, z.imag))
+
+
+def _asinh(x: Node) -> Node:
+    return elementary.from_library("asinh", x)
+
+
+def _complex_asin(z: Complex) -> Complex:
+    (a, b), (c, d) = (root.parts for root in _roots_beside(z))
+    return Complex(elementary.atan2(z.real, a * c - b * d), _asinh(a * d - b * c))
+
+
+def _complex_acos(z: Complex) -> Complex:
+    (a, b), (c, d) = (root.parts for root in _roots_beside(z))
+    return Complex(2 * elementary.atan2(a, c), -_asinh(a * d - b * c))
+
+
+def _complex_acosh(z: Complex) -> Complex:
+    angle, length = _complex_acos(z).parts
+    return Complex(abs(length), numbers.copysign(angle, z.imag))
+
+
+def _complex_atanh(z: Complex) -> Any:
+    x, y = abs((z := _if_tame(z)).real), z.imag
+    real = elementary.log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4
+    imag = elementary.atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2
+    return Complex(numbers.copysign(real, z.real), imag)
+
+
+def _if_tame(z: Complex) -> Any:
+    """Assume that the square of each part is in range."""
+    return ir.assuming(numbers.every(_is_moderate(x * x) | x.eq(0) for x in z.parts), z)
+
+
 def _turned(odd: Callable[[Complex], Any]) -> Callable[[Complex], Complex]:
-    """Make sin of sinh, or tan of tanh: swap the parts of both the argument and the result."""
+    """Make sin of sinh, and the like: swap the parts of both the argument and the result."""
 
     def turned(z: Complex) -> Complex:
         return Complex(*odd(Complex(z.imag, z.real)).parts[::-1])
@@ -122,17 +166,16 @@ def _pow(x: Node, y: Node) -> Any:
 
 
 def _complex_pow(z: Complex, y: Complex) -> Any:
-    if (power := _constant_of(y)) in _MULTIPLIED:
+    if (power := _constant_of(y)) in _COMPLEX_MULTIPLIED:
         return _if_finite(select(z.eq(0), int(power == 0), _multiplied(z, int(power))))
-    if -power in _MULTIPLIED:
+    if -power in _COMPLEX_MULTIPLIED:
         return _if_finite(1 / _if_finite(_multiplied(z, -int(power))))
-    wide, times = (numbers.cast(x, np.dtype("complex128")) for x in (z, y))
+    wide, times = (numbers.cast(_if_tame(x), np.dtype("complex128")) for x in (z, y))
     result = numbers.cast(_complex_exp(times * _complex_log(wide)), z.dtype)
     # NumPy takes a whole power by multiplying, which shows in the parts that are zero.
     is_whole = y.eq(ir.apply("floor", y.real))
     has_zero = (z.real * z.imag).eq(0) | (result.real * result.imag).eq(0)
-    is_moderate = numbers.every(_is_moderate(x) | x.eq(0) for x in (*z.parts, *y.parts))
-    return ir.assuming(~(is_whole & has_zero) & is_moderate & _is_moderate(result), result)
+    return ir.assuming(~(is_whole & has_zero) & _is_moderate(result), result)
 
 
 def _polygamma(x: Node, n: int) -> Any:
@@ -175,23 +218,27 @@ pow_ = elementwise(_pow, _complex_pow)
 hypot = _real(numbers.hypot)
 exp = elementwise(elementary.exp, _complex_exp)
 log = elementwise(elementary.log, _complex_log)
-exp2, expm1 = _real(elementary.exp2), _real(elementary.expm1)
-log2, log1p = _real(elementary.log2), _real(elementary.log1p)
+exp2 = elementwise(elementary.exp2, lambda z: _complex_exp(z * math.log(2)))
+expm1 = elementwise(elementary.expm1, _complex_expm1)
+log2 = elementwise(elementary.log2, lambda z: _complex_log(z) * math.log2(math.e))
+log10 = _library("log10", lambda z: _complex_log(z) * math.log10(math.e))
+log1p = _real(elementary.log1p)  # near zero, NumPy's complex one gives its own rounding
 sigmoid, logaddexp = _real(_sigmoid), _real(_logaddexp)
 sin = elementwise(lambda x: elementary.sin_cos(x)[0], _turned(_complex_sinh))
 cos = elementwise(
     lambda x: elementary.sin_cos(x)[1], lambda z: _complex_cosh(Complex(-z.imag, z.real))
 )
 tan = elementwise(lambda x: operator.truediv(*elementary.sin_cos(x)), _turned(_complex_tanh))
-asin = _real(lambda x: elementary.atan2(x, elementary.other_side(x)))
-acos = _real(lambda x: elementary.atan2(elementary.other_side(x), x))
-atan = _real(lambda x: elementary.atan2(x, x.like(1)))
+asin = elementwise(lambda x: elementary.atan2(x, elementary.other_side(x)), _complex_asin)
+acos = elementwise(lambda x: elementary.atan2(elementary.other_side(x), x), _complex_acos)
+atan = elementwise(lambda x: elementary.atan2(x, x.like(1)), _turned(_complex_atanh))
 atan2 = _real(elementary.atan2)
 angle = elementwise(lambda x: elementary.atan2(x.imag, x.real))
 sinh = elementwise(elementary.sinh, _complex_sinh)
 cosh = elementwise(elementary.cosh, _complex_cosh)
 tanh = elementwise(elementary.tanh, _complex_tanh)
-asinh, acosh, atanh = _library("asinh"), _library("acosh"), _library("atanh")
-cbrt, log10, nextafter = _library("cbrt"), _library("log10"), _library("nextafter")
+asinh = elementwise(_asinh, _turned(_complex_asin))
+acosh, atanh = _library("acosh", _complex_acosh), _library("atanh", _complex_atanh)
+cbrt, nextafter = _library("cbrt"), _library("nextafter")
 erf, erfc = _library("erf"), _library("erfc")
 lgamma, polygamma = _real(_lgamma), _real(_polygamma)

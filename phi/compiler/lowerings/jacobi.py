@@ -154,7 +154,9 @@ def one_sided(x: Block) -> tuple[Block, list[Node], Block]:
         stored = np.array(list(map(norm2, a.T)))
         squares[:] = stored * weights  # the rotations' own updates lose the small ones
         # What is left of a dependent column may never be orthogonal. It shrinks instead.
-        lengths = mapped(lambda y, z: numbers.sqrt(select(y < floor, 1 / floor, z)), squares, stored)
+        lengths = mapped(
+            lambda y, z: numbers.sqrt(select(y < floor, 1 / floor, z)), squares, stored
+        )
         return every(
             size(between(a, p, q)) <= lengths[p] * (2 * math.sqrt(m) * eps) * lengths[q]
             for p, q in itertools.combinations(range(n), 2)

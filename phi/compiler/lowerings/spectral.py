@@ -53,7 +53,9 @@ def _completed(u: Block, is_missing: Sequence[Node]) -> Block:
             along, axis = -conjugated(best[1 : j + 1]), best[j + 1 :]
             column = [dot(row, along, start) for row, start in zip(known, axis, strict=True)]
             scale = 1 / numbers.sqrt(norm2(column))
-            u[:, j] = [select(is_missing[j], y * scale, x) for x, y in zip(u[:, j], column, strict=True)]
+            u[:, j] = [
+                select(is_missing[j], y * scale, x) for x, y in zip(u[:, j], column, strict=True)
+            ]
         return every([])
 
     return jacobi.until_done(fill, ~is_missing[-1], u)[0]
