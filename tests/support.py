@@ -20,6 +20,11 @@ each_dtype = each("dtype", ["float32", "float64", "complex64", "complex128"])
 each_double = each("dtype", ["float64", "complex128"])
 
 
+def usually(few, every):
+    """Compiling is slow, so most cases wait for PHI_ALL_LOWERINGS=1."""
+    return every if os.environ.get("PHI_ALL_LOWERINGS") == "1" else few
+
+
 def why_unavailable(name):
     try:
         parse_device(name)

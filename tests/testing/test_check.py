@@ -83,8 +83,16 @@ def test_a_sound_op_passes_every_kind_of_check(op):
     assert set(report.checks) == {
         *("infer_meta", "reference", "agreement", "batch", "empty", "strided", "read-only"),
         *("inputs unchanged", "gradient", "second-order gradient", "forward mode", "vmap"),
+        "jit",
     }
     assert {dtype for *_, dtype in report.kernels} == set(get_op(report.op).dtypes)
+
+
+def test_a_wrong_lowering_is_caught_unless_nothing_is_compiled(monkeypatch):
+    monkeypatch.setattr(get_op("exp").lowering.value, "_function", lambda x: x + 1)
+    assert {failure.check for failure in failures("exp", backend="cpu")} == {"jit"}
+    monkeypatch.setattr("phi.backends.cpu.conditions.IS_TURNED_OFF", True)
+    assert "jit" not in check_op("exp", backend="cpu").checks
 
 
 @each(
