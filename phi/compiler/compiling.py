@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar, cast, overload
 
 from phi.compiler import signatures
@@ -54,12 +55,13 @@ def compile_program(program: Program) -> FlatFunction:
     """Return a program as a function of plain arrays: compiled, if their backend can do that."""
     made = (var for equation in program.equations for var in equation.outputs if var)
     backends = {var.meta.device.backend for var in (*program.inputs, *made, *program.outputs)}
-    if len(backends) != 1 or not (backend := backends.pop()).compiler():
-        return lambda *values: primitives.returned(program(*values), values)
-    with loading.lock:
-        from phi.compiler.planning import Plan
+    if len(backends) == 1 and (backend := backends.pop()).compiler():
+        # Loops and branches can nest deeply enough to be traced, and yet too deeply to compile.
+        with loading.lock, suppress(RecursionError):
+            from phi.compiler.planning import Plan
 
-        return Plan(program, backend)
+            return Plan(program, backend)
+    return lambda *values: primitives.returned(program(*values), values)
 
 
 def _runner(call: Subprogram, values: list[Any], captured: list[Tensor]) -> FlatFunction:

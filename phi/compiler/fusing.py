@@ -11,7 +11,7 @@ import numpy as np
 
 from phi.compiler import control, ir, loops, numbers, storage
 from phi.compiler.axes import Axes, Layout, Layouts, ranges_of
-from phi.compiler.ir import Graph, Node, Range, Unfusable
+from phi.compiler.ir import Barrier, Graph, Node, Range, Unfusable
 from phi.compiler.loops import Kernel, Store
 from phi.compiler.lowering import INDEXED, Block, Scatter, Strided, mapped
 from phi.compiler.simplifying import Views
@@ -21,10 +21,6 @@ from phi.transforms.programs import Equation, Var
 
 MAX_NODES = 40_000  # in one kernel, which then takes some seconds to compile
 _MAX_LEVEL = 50
-
-
-class Barrier(Unfusable):
-    """An equation needs an array that is whole only once the kernel has ended."""
 
 
 class _Site:
@@ -57,7 +53,8 @@ class Fusion:
             raise Barrier("it has other items")
         lane = lane if needs_lane else self.graph.lane
         checks: list[Node] = []
-        with np.errstate(all="ignore"), self.graph.under(lane=lane, checks=checks):
+        conditions = self.graph.under(lane=lane, checks=checks, most_nodes=MAX_NODES)
+        with np.errstate(all="ignore"), conditions:
             self.lower(equation)
         self.graph.lane = lane
         self.graph.checks += checks
@@ -70,19 +67,19 @@ class Fusion:
         layout, setting = self.layouts[equation], equation.setting
         if isinstance(layout, str):
             raise Unfusable(f"{equation.name} stays out: {layout}")
+        if layout.lowering and layout.unrolled_work > 2 * MAX_NODES:
+            raise Unfusable("it is too large")
         with self.graph.under(is_relaxed=setting.is_gradient, fills_with_nan=setting.mode == "nan"):
             if layout.lowering:
                 operands = self._operands(equation, layout)
                 results = layout.lowering.lower(_Site(equation, layout, operands))
             else:
                 results = control.lower(self, equation, layout)
-        if len(self.graph.nodes) > MAX_NODES:
-            raise (Barrier if self.equations else Unfusable)("it is too large")
         for var, axes, y in zip(equation.outputs, layout.outputs, results, strict=True):
             if y.__class__ is not Scatter:
                 y = Value(y, var.meta.shape, ranges_of(axes), self.loop_depth)
                 if storage.level_of(y.block) > _MAX_LEVEL:
-                    raise (Barrier if self.equations else Unfusable)("it has too many loops")
+                    raise Barrier("it has too many loops")
                 if len(storage.combines_of(y.block)) > 1:
                     raise Unfusable(ir.NEEDS_TOTAL)
             elif self.depth:

@@ -22,6 +22,10 @@ class Unfusable(Exception):
     """An equation cannot be part of a kernel. The message says why."""
 
 
+class Barrier(Unfusable):
+    """An equation cannot join this kernel, but it may be part of a later one."""
+
+
 @dataclass(eq=False)
 class Range:
     """An axis that a kernel loops over. That of a `scan` is `sequential`."""
@@ -126,6 +130,7 @@ class Graph:
         self.steps: tuple[Range, ...] = ()  # the ranges of the scans that are open
         self.checks: list[Node] = []
         self.level = 0  # the highest of any node
+        self.most_nodes = math.inf
 
     def node(
         self,
@@ -141,6 +146,8 @@ class Graph:
         key = op, dtype, args, arg.tobytes() if op == "constant" else arg
         if (node := self.nodes.get(key)) is not None:
             return node
+        if len(self.nodes) >= self.most_nodes:
+            raise Barrier("it is too large")
         node = self.nodes[key] = Node()
         node.op, node.dtype, node.args, node.arg = op, dtype, args, arg
         node.serial, node.free, node.varies, node.level = len(self.nodes), NOTHING, NOTHING, 0

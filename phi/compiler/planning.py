@@ -10,8 +10,8 @@ from textwrap import fill, indent
 from typing import Any
 
 from phi.compiler.axes import Layout, lay_out
-from phi.compiler.fusing import MAX_NODES, Barrier, Fusion
-from phi.compiler.ir import Unfusable
+from phi.compiler.fusing import MAX_NODES, Fusion
+from phi.compiler.ir import Barrier, Unfusable
 from phi.compiler.lowering import Lowering
 from phi.compiler.simplifying import Views, simplify
 from phi.core.devices.backend import Backend
@@ -165,6 +165,7 @@ class Plan:
                         continue
                     step = _Unfused(equations[i], self._views, str(refusal), self._backend)
                     self._steps.append(step)
+                    self._budget -= len(fusion.graph.nodes) // 8  # made, though never compiled
                     fusion = Fusion(self._layouts, self._views)
                 for user in users[i]:
                     waits[user].remove(i)
