@@ -71,7 +71,12 @@ def given(seed, shape, dtype):
     return [x, x.T.copy().T, np.repeat(x[::-1], 2, 0)[::-2]][seed % 3] if x.ndim else x
 
 
-_NAMES = {"phi": phi, "np": np, "given": given}
+def bent(x):
+    """Like sin, it lies in [-1, 1]. But it is quick to compile, and magnifies no rounding."""
+    return 2 * x / (1 + x * x)
+
+
+_NAMES = {"phi": phi, "np": np, "given": given, "bent": bent}
 
 
 def function_of(source, words):
@@ -192,7 +197,7 @@ class Writer:
             self._rng.choice([*nested, self._jvp, self._checkpoint] if nests else simple)()
 
     def _unary(self):
-        forms = ["phi.sin({})", "phi.tanh({})", "-{}", "{} * 0.3", "{} + 1", "phi.sqrt({}**2 + 1)"]
+        forms = ["phi.sin(bent({}))", "phi.tanh({})", "-{}", "{} * 0.3", "{} + 1", "phi.sqrt({}**2 + 1)"]
         self._let(self._rng.choice(forms).format(self._pick()))
 
     def _binary(self):
@@ -306,7 +311,7 @@ class Writer:
     def _factor(self):
         x = self._pick(1)
         if (n := self._shape_of(x)[-1]) <= 5 and self._fits([*self._shape_of(x), n]):
-            v = self._let(f"phi.sin({x})")
+            v = self._let(f"bent({x})")
             m = self._let(
                 f"{v}[..., None] * {v}[..., None, :] + np.eye({n}, dtype='{self._float}')"
             )
@@ -319,7 +324,7 @@ class Writer:
         axis = rng.choice([None, *range(len(shape))])
         kind = rng.choice(["complex", "bool", "int", "float32"])
         if kind == "complex":
-            x, y = self._let(f"phi.sin({x})"), self._let(f"phi.cos({y})")  # lest large terms cancel
+            x, y = self._let(f"bent({x})"), self._let(f"bent({y})")  # lest large terms cancel
             z = self._let(f"phi.complex({x}, {y}) * phi.complex({y}, {x} * 2)")
             z = self._let(f"phi.sum({z}, {axis}, keepdim=True) * phi.conj({z})")
             z = self._let(f"phi.{rng.choice(['real', 'imag'])}({z})")
@@ -381,7 +386,7 @@ class Writer:
         return starts
 
     def _advanced(self, carry):
-        forms = ["{0} * 0.5 + phi.sin({1}) * 0.1", "{0} * 0.5 + {1} * 0.01", "{0} + {1} * 0.001"]
+        forms = ["{0} * 0.5 + bent({1}) * 0.1", "{0} * 0.5 + {1} * 0.01", "{0} + {1} * 0.001"]
         news = [self._let(self._rng.choice(forms).format(c, self._beside(c))) for c in carry]
         is_alike = len({self._shape_of(c) for c in carry}) == 1
         return news[::-1] if is_alike and self._rng.random() < 0.3 else news
@@ -407,7 +412,7 @@ class Writer:
         if 4 * self._passes > self._most_passes:
             return
         starts, limit = self._starts(4), self._fit(self._pick(), ())
-        count = self._let(f"phi.sin({limit} * 3) * 2 + 1.123")
+        count = self._let(f"bent({limit} * 3) * 2 + 1.123")
         with self._function(4) as step:
             left = self._argument("p[0][0]", self._values[count])
             carry = [self._argument(f"p[0][{i}]", self._values[x]) for i, x in enumerate(starts, 1)]
@@ -424,7 +429,7 @@ class Writer:
                 ys = [self._fit(self._pick(), shape, is_exact=True) for shape in shapes]
                 self._write(f"return {_tuple(ys)}")
             branches.append(branch)
-        self._unpack(f"cond(phi.sin({pred} * 3) > 0.123, {', '.join(branches)})")
+        self._unpack(f"cond(bent({pred} * 3) > 0.123, {', '.join(branches)})")
 
     def _vmap(self):
         if not (xs := self._sequences()):
@@ -445,7 +450,7 @@ class Writer:
             own = self._argument("p[0]", self._values[x])
             self._statements(self._rng.randint(1, 4))
             y = self._pick()
-            y = self._let(f"phi.sin({y} + {self._fit(own, self._shape_of(y))})")
+            y = self._let(f"bent({y} + {self._fit(own, self._shape_of(y))})")
             self._write(f"return {result.format(y)}")
         return f, x
 
@@ -457,7 +462,7 @@ class Writer:
 
     def _jvp(self):
         f, x = self._differentiated("{}")
-        self._unpack(f"jvp({f}, ({x},), (phi.cos({x}),))")
+        self._unpack(f"jvp({f}, ({x},), (bent({x}),))")
 
 
 def _tuple(names):

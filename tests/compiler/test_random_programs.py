@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 from compiled import kernel_runs
-from program_writer import PLAIN, SIZES, STAGED, Writer, arguments_of, function_of
+from program_writer import PLAIN, SIZES, STAGED, Writer, arguments_of, bent, function_of
 from support import each
 
 import phi
@@ -18,7 +18,7 @@ BATCHES = (1, 13, 67, 2003)  # one item, ragged vectors, and enough for several 
 
 
 def total_of(program):
-    return lambda x, a: sum(phi.sum(phi.sin(y)) for y in program(a | x))
+    return lambda x, a: sum(phi.sum(bent(y)) for y in program(a | x))
 
 
 def gradient_of(program):
