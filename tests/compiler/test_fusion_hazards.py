@@ -78,3 +78,11 @@ def test_the_steps_of_a_scan_as_the_items_of_another_kernel():
         return phi.scan(lambda c, x: (c * 0.5 + x, c), 0.0, phi.sin(xs))
 
     assert_fused(run, normal(17))
+
+
+@pytest.mark.parametrize("items", [1, 2])
+def test_scratch_for_very_few_items(items):
+    def total(x):
+        return phi.scan(lambda c, _: (c * 0.5, c), x, length=20)[1].sum()
+
+    assert_fused(phi.vmap(lambda x: phi.cond(x > 0, total, phi.negative, x)), 1 + np.arange(items) / 3)

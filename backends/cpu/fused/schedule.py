@@ -91,7 +91,7 @@ def schedule(kernel: Kernel, vector_bytes: int) -> Schedule:
         if savings[r] > 0 and r not in barred:
             chosen.append(r)
             barred = barred.union(*(nest for nest in nests if r in nest))
-    if lane and savings[lane] >= sum(savings[r] for r in chosen):
+    if lane and lane.size > 1 and savings[lane] >= sum(savings[r] for r in chosen):
         chosen = [lane]
     work -= sum(savings[r] for r in chosen)
     shortest = min((r.size for r in chosen), default=1)
