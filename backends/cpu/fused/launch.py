@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import Context
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,8 @@ from phi.compiler.loops import Buffer, Kernel, identity
 
 _UFUNCS: dict[str, Any] = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
 _UFUNCS |= {"or": np.logical_or, "and": np.logical_and}
+_QUIET = Context()  # which is ten times quicker to enter than `errstate`
+_QUIET.run(np.seterr, all="ignore")
 
 
 class CompiledKernel:
@@ -30,7 +33,7 @@ class CompiledKernel:
         # A constant is read with its own strides.
         self._dense = [i for i, var in enumerate(self.inputs) if var.value is None]
         self._allocators = [_allocator(y, plan) for y in kernel.outputs]
-        self._combined = [(i, y) for i, y in enumerate(kernel.outputs) if y.combine]
+        self._totallers = [(i, _totaller(y)) for i, y in enumerate(kernel.outputs) if y.combine]
         items = f"{kernel.lane.size:,} items" if kernel.lane else "1 item"
         along = "its items" if kernel.lane in plan.vectors else "an axis of each item"
         vectors = f", vectors of {plan.width} along {along}" if plan.vectors else ""
@@ -47,8 +50,8 @@ class CompiledKernel:
         arrays = (self._table, *outputs, *inputs)
         if self._function(arrays, None) if self._chunks == 1 else self._on_threads(arrays):
             return None
-        for position, buffer in self._combined:
-            outputs[position] = _total(outputs[position], buffer)
+        for position, total in self._totallers:
+            outputs[position] = _QUIET.copy().run(total, outputs[position])
         return outputs
 
     def _on_threads(self, arrays: tuple[Any, ...]) -> bool:
@@ -72,10 +75,16 @@ def _allocator(y: Buffer, plan: Schedule) -> Callable[[], Any]:
     return partial(np.full, shape, start) if start else partial(np.zeros, shape, y.dtype)
 
 
-@np.errstate(all="ignore")
-def _total(shares: Any, buffer: Buffer) -> Any:
-    """Put together the shares of the chunks and of the lanes."""
-    meta, ufunc = buffer.var.meta, _UFUNCS[buffer.combine or ""]
-    total = ufunc.reduce(ufunc.reduce(shares, 0, buffer.dtype), 1, buffer.dtype)
-    total = total.view(np.result_type(total, np.complex64)) if meta.dtype.kind == "c" else total
-    return total.reshape(meta.shape).astype(meta.dtype, copy=False)
+def _totaller(buffer: Buffer) -> Callable[[Any], Any]:
+    """Return what puts together the shares of the chunks and of the lanes."""
+    meta, reduce = buffer.var.meta, _UFUNCS[buffer.combine or ""].reduce
+    shape, dtype = meta.shape, meta.dtype
+    wide = np.result_type(buffer.dtype, np.complex64) if dtype.kind == "c" else None
+
+    def total(shares: Any) -> Any:
+        shares = reduce(shares, 0, shares.dtype) if len(shares) > 1 else shares
+        found = reduce(shares, -1, shares.dtype)
+        found = found if wide is None else found.view(wide)
+        return found.reshape(shape).astype(dtype, copy=False)
+
+    return total
