@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
+from itertools import count
 from numbers import Integral
 from typing import Any
 
@@ -156,8 +157,11 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
 
     @functools.wraps(function, updated=())
     def transformed(*args: Any, **kwargs: Any) -> Any:
-        given = (args, kwargs)
-        axes = _axes(in_axes, args, "in_axes") + _axes(0, kwargs, "in_axes")
+        # An argument that is passed whole is not looked into, since it may even hold itself.
+        places = enumerate(in_axes[: len(args)] if isinstance(in_axes, tuple | list) else ())
+        wholes = {i: args[i] for i, axis in places if axis is None}
+        given = (tuple(None if i in wholes else x for i, x in enumerate(args)), kwargs)
+        axes = _axes(in_axes, given[0], "in_axes") + _axes(0, kwargs, "in_axes")
         pairs = zip(containers.leaves(given), axes, strict=True)
         values = [x if axis is None else _batch_first(x, axis) for x, axis in pairs]
         mapped = [x for x, axis in zip(values, axes, strict=True) if axis is not None]
@@ -171,7 +175,7 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
                 x if axis is None else batch.attach(x) for x, axis in zip(values, axes, strict=True)
             )
             item_args, item_kwargs = containers.with_leaves(given, items)
-            result = function(*item_args, **item_kwargs)
+            result = function(*map(wholes.get, count(), item_args), **item_kwargs)
         taken = set(map(id, mapped))
 
         def collect(output: Any, axis: Any) -> Any:

@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 
 import numpy as np
@@ -315,3 +316,15 @@ def test_vmap_of_grad_runs_the_kernels_that_grad_does(backend, factor):
     assert_close(runs[2], host(runs[0]))
     assert runs[1] == runs[3]
     assert bool(runs[1]) == (backend.name == "gpu")
+
+
+def test_vmap_does_not_look_into_an_argument_that_it_passes_whole():
+    @dataclasses.dataclass
+    class Link:
+        length: float
+        parent: object = None
+
+    link = Link(2.0)
+    link.parent = link
+    found = phi.vmap(lambda link, x: x * link.parent.length, (None, 0))(link, np.arange(3.0))
+    assert found.tolist() == [0, 2, 4]
