@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar, cast, overload
 
+import numpy as np
+
 from phi.compiler import signatures
 from phi.compiler.signatures import Arguments, Parameters, signature
 from phi.compiler.watching import Watch
@@ -110,6 +112,8 @@ class _Traces:
             for x, given in zip(inputs, values, strict=True):
                 if not (given.__class__ is Tensor and given.requires_grad):
                     x._edge = None
+                if not isinstance(given, np.generic):
+                    x._trace.arrays.append(x)
             args, kwargs = signatures.with_traced(arguments, inputs)
             results[:] = [self._function(*args, **kwargs)]
             return signatures.result_arrays(results[0])
@@ -122,6 +126,11 @@ class _Traces:
             raise PreconditionNotMet(
                 "jit: the function changes a Tensor from outside in place, which later calls would "
                 "not; pass it as an argument, and return its new value"
+            )
+        if name := watch.given_traced_value():
+            raise PreconditionNotMet(
+                f"jit: the function stores a traced value in {name}, which later calls would not; "
+                "pass the old value as an argument, and return the new one"
             )
         written = watch.look_again()
         for each in (watch, *(entry.watch for entry in list(self._entries.values()))):

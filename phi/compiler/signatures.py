@@ -21,7 +21,7 @@ from phi.core.meta import Meta
 from phi.core.tensor import Tensor
 from phi.transforms import containers
 from phi.transforms.programs import scattered
-from phi.transforms.staging import is_number
+from phi.transforms.staging import is_number, is_staged
 from phi.transforms.values import as_value
 
 Arguments: TypeAlias = tuple[Sequence[Any], dict[str, Any]]
@@ -132,6 +132,8 @@ def _leaf_key(traced: list[Any], value: Any) -> Hashable:
     cls = value.__class__
     if cls is np.ndarray or _is_traced(value):
         traced.append(value)
+        if isinstance(value, np.matrix):
+            raise InvalidType("jit: a numpy.matrix would lose the meaning of `*`; pass its .A")
         if isinstance(value, np.ndarray):
             return cls, value.dtype, value.shape
         return cls, keys[cls](value), cls is Tensor and value.requires_grad, is_plain_tensor(value)
@@ -236,6 +238,12 @@ def rebuilder(result: Any) -> Callable[[Sequence[Any]], Any]:
                 f"jit: a result is a {type(x).__name__}; return arrays, numbers and strings, in "
                 "tuples, lists, dicts and dataclasses"
             )
+    everything = containers.leaves(containers.parts(result))
+    if sum(map(is_staged, everything)) > sum(map(is_staged, leaves)):
+        raise InvalidType(
+            "jit: a result has a traced value in a static field, or in a list or dict that "
+            "`__post_init__` has stored; make that an ordinary field"
+        )
     if all(is_output) and not numbers and (build := _builder(result, count())):
         return build
     nesting = containers.map_leaves(lambda _: 0, result)

@@ -6,10 +6,12 @@ import array
 import dataclasses
 import operator
 import sys
-from collections import deque
+from collections import ChainMap, UserDict, UserList, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
-from types import FunctionType, MethodType, ModuleType
+from numbers import Number
+from types import BuiltinMethodType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,10 +19,12 @@ import numpy as np
 from phi.core.devices.backend import backend_of
 from phi.core.dispatch.keys import freeze
 from phi.core.tensor import Tensor
+from phi.transforms.containers import leaves
 from phi.transforms.reachable import names_in, package_of
+from phi.transforms.staging import is_staged
 
 _ABSENT = object()
-_COLLECTIONS = (list, set, deque, bytearray, array.array)
+_COLLECTIONS = (list, set, deque, bytearray, array.array, type({}.keys()), type({}.values()))
 
 # Objects to look into, each with the name by which a warning would call it.
 Found: TypeAlias = Iterator[tuple[str, Any]]
@@ -45,6 +49,16 @@ class Watch:
         self._roots = [function, *arguments]
         search = _Search(self._roots)
         self._bindings, self.tensors = search.bindings, search.tensors
+
+    def given_traced_value(self) -> str | None:
+        """Name a variable that held state, and in which the function has left a traced value."""
+        for binding in self._bindings.values():
+            if not binding.holds():
+                with suppress(RecursionError):  # a container may hold itself
+                    pairs = zip(*map(leaves, (binding.value, binding.read())), strict=False)
+                    if any(_is_state(old) and is_staged(new) for old, new in pairs):
+                        return binding.name
+        return None
 
     def look_again(self) -> set[Hashable]:
         """Take in what a run of the function has done. Return the places that it has written to.
@@ -89,7 +103,11 @@ def _is_as_before(x: Any, snapshot: tuple[Any, Any, bytes]) -> bool:
 
 
 def _is_array(value: Any) -> bool:
-    return isinstance(value, np.ndarray) or bool(backend_of(type(value)))
+    return isinstance(value, np.ndarray | np.void) or bool(backend_of(type(value)))
+
+
+def _is_state(value: Any) -> bool:
+    return (isinstance(value, Number | Tensor) and not is_staged(value)) or _is_array(value)
 
 
 def _contents(cell: Any) -> Any:
@@ -137,6 +155,11 @@ class _Search:
         is_library = is_installed and package not in (self._own_package, "__main__")
         return not is_library and package not in sys.stdlib_module_names
 
+    def _is_users_record(self, holder: Any) -> bool:
+        cls = type(holder)
+        is_namespace = cls.__name__ in ("Namespace", "SimpleNamespace")
+        return is_namespace or (self._is_users(cls.__module__) and not isinstance(holder, type))
+
     def _follow(self, name: str, value: Any) -> Found:
         cls = type(value)
         if cls is str:  # it may be given to `getattr`
@@ -147,10 +170,14 @@ class _Search:
         elif _is_array(value):
             snapshot = value.shape, value.dtype, value.tobytes()
             self.bindings[id(value), None] = _Binding(name, lambda: value, snapshot, _is_as_before)
+            if value.dtype == object:
+                yield from ((name, member) for member in value.flat)
         elif cls is FunctionType:
             yield from self._follow_function(value)
         elif cls is MethodType:
-            yield from ((name, value.__func__), (name, value.__self__))
+            yield from ((name, value.__func__), ("self", value.__self__))
+        elif cls is BuiltinMethodType:  # such as `table.get`
+            yield name, value.__self__
         elif isinstance(value, partial):
             yield from ((name, x) for x in (value.func, value.args, value.keywords))
         elif isinstance(value, property | cached_property | staticmethod | classmethod):
@@ -164,7 +191,7 @@ class _Search:
     def _follow_members(self, name: str, value: Any) -> Found:
         if isinstance(value, tuple | frozenset):
             yield from ((name, member) for member in value)
-        elif isinstance(value, dict):
+        elif isinstance(value, dict | MappingProxyType):
             self._bind(name, value, None, partial(list, value), _has_same_members)
             for key in list(value):
                 yield self._bind(
@@ -173,6 +200,8 @@ class _Search:
         elif isinstance(value, _COLLECTIONS):
             _, members = self._bind(name, value, None, partial(list, value), _has_same_members)
             yield from ((name, member) for member in members)
+        elif isinstance(value, ChainMap | UserDict | UserList):
+            yield name, vars(value)
 
     def _follow_namespace(self, value: ModuleType | type) -> Found:
         if self._is_users(value.__name__ if isinstance(value, ModuleType) else value.__module__):
@@ -196,8 +225,9 @@ class _Search:
             self._names.update(field.name for field in dataclasses.fields(value))
         if "__wrapped__" in members:  # a decorator, such as `custom_vjp`
             self._names.update(members)
-        elif not self._is_users(cls.__module__):  # its code is not followed, but reads its arrays
-            self._names.update(key for key, x in members.items() if _is_array(x))
+        elif not self._is_users(cls.__module__):  # its code is not followed, but uses these
+            used = (key for key, x in members.items() if _is_array(x) or type(x) is FunctionType)
+            self._names.update(used)
 
     def _follow_function(self, function: FunctionType) -> Found:
         code, scope, own = function.__code__, function.__globals__, function.__name__
@@ -223,7 +253,10 @@ class _Search:
         for name, holder, done in self._holders:
             members = getattr(holder, "__dict__", {})
             slots = {s for cls in type(holder).__mro__ for s in vars(cls).get("__slots__", ())}
-            for attribute in sorted(self._names.intersection([*members, *slots]) - done):
+            named = self._names.intersection([*members, *slots])
+            if {"vars", "__dict__"} & self._names and self._is_users_record(holder):
+                named.update(members)
+            for attribute in sorted(named - done):
                 done.add(attribute)
                 read = partial(members.get, attribute, _ABSENT)
                 if attribute not in members:

@@ -95,7 +95,11 @@ Wrapper = TypeVar("Wrapper", Tensor, Meta)
 
 
 key = np.s_  # key[..., 0] is the index itself
-rebind: Callable[[Any, Any], Any] = Tensor._rebind
+
+
+def rebind(tensor: Any, new: Any) -> Any:
+    """Finish an in-place operator."""
+    return tensor._trace.augment(tensor, new)
 
 
 def add_methods(cls: type, *sources: type) -> None:

@@ -181,6 +181,8 @@ class Tensor(TensorMethods):
 
     def _check_write(self, stays_leaf: bool) -> None:
         """Object to a write that would lose a gradient, or that NumPy would pass through a view."""
+        if staging := hooks.staging.get():
+            staging.check_write(self)
         traces = (layer._trace for layer in layers(self) if layer._edge and layer._trace.is_active)
         if not stays_leaf and not all(t.is_recording() for t in traces):
             raise PreconditionNotMet(

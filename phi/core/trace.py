@@ -49,6 +49,10 @@ class Trace:
         """Apply one of Python's operators, for a Tensor of this trace that stands for a number."""
         return op(*operands)
 
+    def augment(self, tensor: Any, new: Any) -> Any:
+        """Finish `tensor += v` or its like, for a Tensor of this trace, given the new value."""
+        return tensor._rebind(new)
+
     def is_recording(self) -> bool:
         """Tell whether this trace follows the calls that are made now."""
         return self.is_active

@@ -344,6 +344,7 @@ class Slot:
 
     def __init__(self, index: int, meta: Meta) -> None:
         self.index, self.meta = index, meta
+        self.shape = meta.shape  # so that it stays a member of a dataclass that has no field for it
 
 
 def stage_call(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Program, Any, Any]:

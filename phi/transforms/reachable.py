@@ -58,7 +58,7 @@ def _referents(value: Any) -> list[Any]:
 
 
 class Names(NamedTuple):
-    """What some code can look up. `attributes` has every name and string in it."""
+    """What some code can look up. `attributes` has every name that it reads, and every string."""
 
     globals: frozenset[str]
     attributes: frozenset[str]
@@ -69,9 +69,10 @@ class Names(NamedTuple):
 def names_in(code: CodeType) -> Names:
     """Return the names in some code, and in the functions that it defines."""
     steps = list(dis.get_instructions(code))
+    named = [x for x in steps if x.opcode in dis.hasname and x.opname != "STORE_ATTR"]
     own = (
         [step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")],
-        [*code.co_names, *(x for x in code.co_consts if isinstance(x, str))],
+        [*(step.argval for step in named), *(x for x in code.co_consts if isinstance(x, str))],
         [step.argval for step in steps if step.opname == "IMPORT_NAME"],
     )
     inner = [names_in(x) for x in code.co_consts if isinstance(x, CodeType)]

@@ -19,7 +19,7 @@ from phi.core.dtypes import is_inexact
 from phi.core.errors import PhiError, PreconditionNotMet
 from phi.core.meta import Meta, weakened, with_shape
 from phi.core.records.call import Call
-from phi.core.tensor import Tensor, meta_of, plain, unwrap_constant, wrap
+from phi.core.tensor import Tensor, meta_of, plain, storage, unwrap_constant, wrap
 from phi.core.trace import Leaf, Trace, innermost
 from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var, scattered
 from phi.transforms.values import as_value
@@ -34,6 +34,12 @@ class ValueNeeded(PreconditionNotMet):
     """A function that was being staged asked for values, which do not exist yet."""
 
 
+class _Ambiguous(Var):
+    """What the other names of `t` stand for, after `t += v` on a single number."""
+
+    __slots__ = ()
+
+
 class Staging(Trace):
     """It takes every call on a Tensor, even one from outside, so that nothing runs too early."""
 
@@ -44,6 +50,7 @@ class Staging(Trace):
         self.is_differentiated = is_differentiated
         self.equations: list[Equation] = []
         self.captured: dict[Any, tuple[Var, Tensor]] = {}
+        self.arrays: list[Tensor] = []  # those that are known not to stand for NumPy's scalars
 
     def attach(self, var: Var, requires_grad: bool = False) -> Tensor:
         """Return a Tensor that stands for an array of the program."""
@@ -56,6 +63,12 @@ class Staging(Trace):
         value = unwrap_constant(value)
         if value.__class__ is not Tensor:
             return _constant(memory.protect(value, meta_of(value).device))
+        if value._value.__class__ is _Ambiguous:
+            raise ValueNeeded(
+                "a single number was changed with an operator such as `t += v`, and is used again "
+                "under another name. In a plain call that name has the old value if it is a NumPy "
+                "scalar, and the new one if it is an array; write `t = t + v`, or `t[...] += v`"
+            )
         if value._trace is self or _is_constant(value):
             var: Var = value._value
             return var
@@ -75,9 +88,26 @@ class Staging(Trace):
             self._refuse_if_ended()
             raise ValueNeeded(
                 "this Tensor is being traced, so it has no value yet; use phi.where or phi.cond in "
-                "place of `if`, or name the argument in jit's static_argnames"
+                "place of `if`, and Phi's ops in place of `math`, `max` or `np.array`, or name the "
+                "argument in jit's static_argnames"
             )
         return tensor._value.value
+
+    def augment(self, tensor: Any, new: Any) -> Any:
+        """One number may stand for a NumPy scalar, which never changes, or for a 0-d array."""
+        if tensor.ndim or tensor._bases or not self.is_active or _is_among(tensor, self.arrays):
+            return tensor._rebind(new)
+        tensor._check_write(stays_leaf=True)
+        tensor._value = _Ambiguous(tensor._meta)
+        return new
+
+    def check_write(self, tensor: Tensor) -> None:
+        """Refuse a write that would happen once, however often the traced function runs."""
+        if 0 < tensor._trace.level < self.level and tensor._trace.is_active:
+            raise ValueNeeded(
+                "a function that is being traced, such as a loop's body or a branch, cannot change "
+                "a Tensor from outside it; change a .copy() and return that, in the carry of a loop"
+            )
 
     def create(self, call: Call) -> Any:
         """Make a constant, as a Tensor, so that traced values can be assigned into it."""
@@ -153,6 +183,10 @@ class Staging(Trace):
         return [y and self.attach(y, flows and equation.passes_gradient_to(y)) for y in outputs]
 
 
+def _is_among(tensor: Tensor, others: list[Tensor]) -> bool:
+    return any(tensor is x for x in others)
+
+
 def has_kernel(call: Call) -> bool:
     """Tell whether a kernel takes the call on its own device."""
     return selection.choose(call, call.device.backend.name) is not None
@@ -177,6 +211,11 @@ def _without_bool(number: Any) -> Any:
     if number.__class__ is not Tensor:
         return +number
     return as_number(ops.cast(number, "int64")) if number.dtype == bool else number
+
+
+def is_staged(value: Any) -> bool:
+    """Tell whether a value is a Tensor that has no value outside the trace that made it."""
+    return value.__class__ is Tensor and getattr(storage(value), "value", True) is None
 
 
 def identity_of(value: Tensor) -> Any:
@@ -280,6 +319,13 @@ def stage(
             for x, meta in zip(arguments, metas, strict=True):
                 x._meta = meta  # it may be weak
             outputs = [trace.lift(as_value(y, "a result")) for y in function(*arguments)]
+        except ValueError as error:
+            if not isinstance(error.__cause__, ValueNeeded):  # which NumPy's `a[i] = t` hides
+                raise
+            raise ValueNeeded(
+                "a NumPy array cannot hold a value that is being traced; make the array with "
+                "phi.zeros or np.zeros_like(t), or join the values with phi.stack"
+            ).with_traceback(error.__traceback__) from None
         finally:
             hooks.staging.reset(token)
     captured = [x for _, x in trace.captured.values()]

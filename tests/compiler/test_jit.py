@@ -15,6 +15,7 @@ from support import each, positive_definite, rand
 
 import phi
 from phi.errors import InvalidArgument, InvalidType, LinAlgError, PreconditionNotMet, Unimplemented
+from phi.transforms import containers
 
 SINGLE = rand(3, dtype="float32")
 
@@ -475,3 +476,100 @@ def test_calls_from_several_threads():
         results = list(pool.map(lambda call: compiled(*call), calls))
     for (x, s), got in zip(calls, results, strict=True):
         assert_same(got, s ** np.arange(3, -1, -1)[:, None] + 0 * x)
+
+
+def running_totals(x):
+    total, history = x[0], []
+    for item in x:
+        total += item
+        history.append(total)
+    return phi.stack(history)
+
+
+def test_an_operator_in_place_on_one_number():
+    def changed(x, array):
+        count, first, own = (x > 0).sum(), x[0], phi.sum(x)
+        count /= 4
+        first += x
+        for each_one in (array, own):
+            each_one[...] += 1
+        for each_one in (array,):
+            each_one *= 2
+        return count, first, own, array
+
+    got = phi.jit(changed)(np.array([1.0, 2.0]), np.array(3.0))
+    assert [y.tolist() for y in got] == [0.5, [2, 3], 4, 8]
+    with pytest.raises(PreconditionNotMet, match="write `t = t \\+ v`"):
+        phi.jit(running_totals)(np.ones(3))
+
+
+def test_an_operator_in_place_on_a_carry_of_one_number():
+    def step(total, x):
+        before = total
+        total += x
+        return total, before
+
+    assert phi.scan(step, 0.0, np.array([1.0, 2.0, 3.0]))[1].tolist() == [0, 1, 3]
+
+
+@each("make", [phi.zeros_like, phi.negative, lambda x: phi.zeros(2)])
+def test_a_branch_cannot_change_a_tensor_from_outside(make):
+    def function(x):
+        outside = make(x)
+
+        def write():
+            outside[0] = 7
+            return outside
+
+        return phi.cond(x[0] < 0, write, lambda: outside)
+
+    with pytest.raises(PreconditionNotMet, match=r"change a \.copy\(\)"):
+        phi.jit(function)(np.ones(2))
+
+
+def test_a_numpy_array_cannot_take_a_traced_value():
+    def filled(x):
+        out = np.zeros(2)
+        out[0] = x
+        return out
+
+    with pytest.raises(PreconditionNotMet, match=r"phi\.zeros") as caught:
+        phi.jit(filled)(1.0)
+    assert traceback.extract_tb(caught.tb)[-1].line == "out[0] = x"
+    rows = phi.scan(lambda c, x: (c, filled(x)), None, np.array([1.0, 2.0]))[1]
+    assert rows.tolist() == [[1, 0], [2, 0]]
+
+
+@each("wrap", [lambda x: x, lambda x: (x, None), lambda x: [x], lambda x: {"mean": x}])
+def test_state_cannot_be_kept_outside(wrap):
+    class Filter:
+        def update(self, x):
+            self.state = containers.map_leaves(lambda mean: mean + x, self.state)
+            return x
+
+    model = Filter()
+    model.state = wrap(np.zeros(2))
+    with pytest.raises(PreconditionNotMet, match=r"stores a traced value in self\.state"):
+        phi.jit(model.update)(np.ones(2))
+
+
+def test_what_a_dataclass_derives_comes_out_of_a_branch_and_never_as_a_stand_in():
+    @dataclasses.dataclass
+    class Derived:
+        x: Any
+        derive: Any = dataclasses.field(metadata={"static": True})
+
+        def __post_init__(self):
+            self.y = self.derive(self.x)
+
+    def branch(x):
+        return phi.cond(x > 0, lambda: Derived(x, phi.sin), lambda: Derived(-x, phi.sin)).y
+
+    agrees(branch, -1.0)
+    with pytest.raises(InvalidType, match="make that an ordinary field"):
+        phi.jit(lambda x: Derived(x, lambda x: [x]))(1.0)
+
+
+def test_a_numpy_matrix_is_refused():
+    with pytest.raises(InvalidType, match=r"numpy\.matrix"):
+        phi.jit(lambda a: a * a)(np.ones((2, 2)).view(np.matrix))

@@ -56,6 +56,26 @@ CHANGES = {
         "f = phi.grad(g)",
         "g.defvjp(lambda x: (x, 0), lambda _, d: (2 * d,))",
     ),
+    "by vars": (
+        "o = types.SimpleNamespace(s=2)\nf = lambda x: x * sum(vars(o).values())",
+        "o.s = 3",
+    ),
+    "by __dict__": (
+        "class C: pass\no = C()\no.s = 2\nf = lambda x: x * max(o.__dict__.values())",
+        "o.s = 3",
+    ),
+    "a dict's method": ("w = {0: 2}\ng = w.get\nf = lambda x: x * g(0)", "w[0] = 3"),
+    "an array's method": ("w = np.ones(1)\ng = w.sum\nf = lambda x: x * g()", "w += 1"),
+    "a dict's values": ("w = {0: 2}\nv = w.values()\nf = lambda x: x * sum(v)", "w[0] = 3"),
+    "a proxy": ("w = {0: 2}\nv = types.MappingProxyType(w)\nf = lambda x: x * v[0]", "w[0] = 3"),
+    "a UserDict": ("w = collections.UserDict(s=2)\nf = lambda x: x * w['s']", "w['s'] = 3"),
+    "a ChainMap": ("w = collections.ChainMap({}, {0: 2})\nf = lambda x: x * w[0]", "w[0] = 3"),
+    "a record": ("w = np.ones(1, 'f8,f8')[0]\nf = lambda x: x * w[0]", "w[0] = 3"),
+    "among objects": (
+        "w = np.array([np.ones(1), 0], object)\nf = lambda x: x * w[0]",
+        "w[0][0] = 3",
+    ),
+    "vectorized": ("s = 2\ng = np.vectorize(lambda y: s * y)\nf = lambda x: x * g(1)", "s = 3"),
     "an import": ("def f(x):\n import settings\n return x * settings.s", "module.s = 3"),
 }
 
@@ -116,3 +136,21 @@ def test_a_variable_that_keeps_changing_is_named():
     rate += 1
     with pytest.warns(RuntimeWarning, match="because rate, from outside, changed"):
         compiled(1.0)
+
+
+def test_an_attribute_that_the_function_does_not_read_causes_no_trace():
+    traces = []
+
+    class Model:
+        def __init__(self):
+            self.weight, self.history = 2.0, []
+
+        def predict(self, x):
+            traces.append(None)
+            return self.weight * x
+
+    model = Model()
+    predict = phi.jit(model.predict)
+    for _ in range(3):
+        model.history.append(predict(1.0))
+    assert (model.history, len(traces)) == ([2, 2, 2], 1)
