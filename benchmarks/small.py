@@ -98,7 +98,8 @@ def _summary(ratios: Any) -> str:
 
 def _draw(kind: str, shape: tuple[int, ...], dtype: str, rng: np.random.Generator) -> Any:
     """Dense and Hermitian matrices are plain Gaussian ones, so some are graded by chance."""
-    a, n = rng.normal(size=shape), shape[-1]
+    a: Any = rng.normal(size=shape)
+    n = shape[-1]
     if "complex" in dtype:
         a = a + 1j * rng.normal(size=shape)
     if kind == "column":

@@ -41,7 +41,7 @@ def is_many_small(*metas: Meta) -> bool:
 
 def is_few_unshared(*metas: Meta) -> bool:
     """One matrix, or a batch that is too little work to share between threads."""
-    if not all(0 < meta.size <= _MAX_FEW_NUMBERS for meta in metas):
+    if not all(0 < math.prod(meta.shape) <= _MAX_FEW_NUMBERS for meta in metas):
         return False
     if all(meta.ndim == 2 for meta in metas):
         return True
@@ -112,7 +112,7 @@ def _has_rows(least: int, *metas: Meta) -> bool:
 
 
 def _longest_side(*metas: Meta) -> int:
-    return max(size for meta in metas for size in meta.shape[-2:])
+    return int(max(size for meta in metas for size in meta.shape[-2:]))
 
 
 def _are_small(*metas: Meta) -> bool:

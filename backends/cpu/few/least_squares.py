@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ def _lstsq(ctx: CpuContext, x: Any, y: Any, rcond: float | None) -> tuple[Any, .
     if not (is_bounded(x) and is_bounded(y)):
         return None
     _, sums, ranks, values = ctx.outputs
-    found = _by_gelsd(x, y, rcond) if ranks.size <= _MAX_DIRECT_COUNT else None
+    found = _by_gelsd(x, y, rcond) if math.prod(ranks.shape) <= _MAX_DIRECT_COUNT else None
     if not (found := found or _by_svd(ctx, x, y, rcond)):
         return None
     solution, residuals, rank, s = found
@@ -74,8 +75,8 @@ def _by_svd(ctx: CpuContext, x: Any, y: Any, rcond: float | None) -> tuple[Any, 
     s, kept, scaled, uh = found
     solution, residuals = scaled @ (uh @ y), None
     if ctx.outputs[1].size:
-        errors = y - x @ solution
-        residuals = np.vecdot(errors, errors, axis=-2).real.copy()
+        errors = (y - x @ solution).mT
+        residuals = np.vecdot(errors, errors).real.copy()
     rank, values = ctx.empty(2), np.empty((*solution.shape[:-2], s.shape[-1]), s.dtype)
     rank[...], values[...] = np.add.reduce(kept, -1), s
     return solution, residuals, rank, values

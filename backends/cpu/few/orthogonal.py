@@ -160,4 +160,4 @@ def _in_order(
 @cache
 def least_unscaled(dtype: DType) -> float:
     """LAPACK drops what has a subnormal square. Values above this are far too large to notice."""
-    return float(limits_of(dtype).tiny) ** 0.25
+    return float(limits_of(dtype).tiny ** 0.25)

@@ -175,13 +175,11 @@ def eigh(tile: Any, _: int) -> int:
         for j in range(i):
             a[j, i] = conj(a[i, j])
     scale, drop, valid = _normalise(a)
-    sorted_lanes = 0
-    if n > 2:  # one rotation solves a 2 x 2 matrix, in either order
-        largest = _measure_rows(a, d)
-        inverse = 1 / largest
-        for i in range(n):
-            d[i] = _larger(d[i] * (d[i] * inverse), size(a[i, i]))
-        sorted_lanes = _sort_graded(a, d, largest, swaps)
+    largest = _measure_rows(a, d)
+    inverse = 1 / largest
+    for i in range(n):
+        d[i] = _larger(d[i] * (d[i] * inverse), size(a[i, i]))
+    sorted_lanes = _sort_graded(a, d, largest, swaps)
     if sorted_lanes:
         permute_rows(a.T, swaps)
     for j in range(n - 1):

@@ -58,6 +58,14 @@ def test_eigenvalues_of_a_graded_definite_matrix(dtype, count, triangle):
 
 @each_dtype
 @each_batch
+@each("scales", [(1e-5, 1), (1, 1e-5)], ids=str)
+def test_eigenvalues_of_a_graded_matrix_of_two_rows(dtype, count, scales):
+    a = np.tile(np.array([[2, 0.7], [0.7, 1]]) * np.outer(scales, scales), (count, 1, 1))
+    assert_product_is_the_determinant(phi.eigvalsh(a.astype(dtype)), np.log(1.51e-10), dtype)
+
+
+@each_dtype
+@each_batch
 @each("shape", ["rows", "columns", "tall", "wide"])
 def test_singular_values_of_a_graded_matrix(dtype, count, shape):
     scales, core = scales_in_every_order(count, 1e-24), well_conditioned(count, dtype)
