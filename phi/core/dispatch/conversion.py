@@ -76,11 +76,16 @@ def with_absent_dims(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
     """Give a kernel or a composite the optional dims that the call leaves out, at size 1."""
     if not call.has_absent_dims:
         return run
-    shapes = [meta and meta.shape for meta in call.kernel_inputs]
+    shapes = [(i, meta.shape) for i, meta in enumerate(call.kernel_inputs) if meta]
+    is_one_array = call.op.returns_one_array
 
     def reshaping(*inputs: Any) -> Any:
-        pairs = zip(inputs, shapes, strict=True)
-        result = run(*[None if x is None else x.reshape(shape) for x, shape in pairs])
+        arrays = list(inputs)
+        for position, shape in shapes:
+            arrays[position] = arrays[position].reshape(shape)
+        result = run(*arrays)
+        if is_one_array and result is not None:
+            return result.reshape(without_axes(result.shape, call.absent_out[0]))
         axes = iter(call.absent_out)
         return call.op.map_result(lambda y: y.reshape(without_axes(y.shape, next(axes))), result)
 

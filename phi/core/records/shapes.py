@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from phi.core.meta import Meta
@@ -57,6 +58,7 @@ def with_unit_axes(shape: tuple[Any, ...], axes: tuple[int, ...]) -> tuple[Any, 
     return tuple(1 if i in axes else next(dims) for i in range(-len(shape) - len(axes), 0))
 
 
+@lru_cache(maxsize=256)
 def without_axes(shape: tuple[Any, ...], axes: tuple[int, ...]) -> tuple[Any, ...]:
     """Drop the dims at the negative positions `axes`."""
     return tuple(dim for i, dim in enumerate(shape, -len(shape)) if i not in axes)
