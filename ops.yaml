@@ -406,6 +406,10 @@
     dtypes: *inexact
     impls:
       - {backend: cpu, call: "phi.backends.common.linalg.lu:swap_rows"}
+      - backend: cpu
+        call: phi.backends.cpu.few.elimination:swap_rows_few
+        when: phi.backends.cpu.conditions:is_one_short_matrix
+        priority: 4
       - {backend: gpu, call: "phi.backends.gpu.large.kernels:swap_rows_gathered"}
   backward:
     x_grad: swap_rows(out_grad, pivots, not inverse)

@@ -79,6 +79,11 @@ def is_few_for_svd(x: Meta, full_matrices: bool) -> bool:
     return is_few_for_eigh(x) and full_matrices * _longest_side(x) ** 2 <= _MAX_FEW_NUMBERS
 
 
+def is_one_short_matrix(x: Meta, pivots: Meta) -> bool:
+    """One matrix of at most 256 rows, and its pivots."""
+    return x.ndim == 2 and pivots.ndim == 1 and pivots.shape[0] <= x.shape[0] <= _MAX_FEW_SIDE
+
+
 def is_dozens(*metas: Meta) -> bool:
     """Fewer than 256 small matrices, but enough for a compiled kernel to be quicker."""
     return _has_rows(384, *metas)

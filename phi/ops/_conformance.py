@@ -375,6 +375,7 @@ def _swap_rows() -> list[
 ]:
     return [
         phi.backends.common.linalg.lu.swap_rows,
+        phi.backends.cpu.few.elimination.swap_rows_few,
         phi.backends.gpu.large.kernels.swap_rows_gathered,
     ]
 

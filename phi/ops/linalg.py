@@ -3213,6 +3213,13 @@ _rt.install(
         ),
         _rt.declared_kernel(
             "swap_rows",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.few.elimination:swap_rows_few", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_short_matrix", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "swap_rows",
             "gpu",
             _rt.Reference("phi.backends.gpu.large.kernels:swap_rows_gathered", _PLACE),
             priority=0,

@@ -70,6 +70,15 @@ def lu_few(ctx: CpuContext, x: Any) -> Any:
     return found[0], np.add(found[1], _ONE, dtype=np.int32), np.zeros(x.shape[:-2], np.int32)
 
 
+def swap_rows_few(ctx: CpuContext, x: Any, pivots: Any, inverse: bool, check: bool) -> Any:
+    order, swaps = list(range(len(x))), list(enumerate(pivots.tolist()))
+    for row, pivot in reversed(swaps) if inverse else swaps:
+        if not 1 <= pivot <= len(order):
+            return general_lu.swap_rows(ctx, x, pivots, inverse, check)
+        order[row], order[pivot - 1] = order[pivot - 1], order[row]
+    return x.take(order, 0)
+
+
 def _factors(x: Any) -> tuple[Any, Any] | None:
     """Return the LU factors and the swaps, from 0, if every pivot is of ordinary size."""
     getrf = routine("getrf", x.dtype)
