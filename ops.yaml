@@ -240,7 +240,7 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.qr:qr"}
       - backend: cpu
         call: phi.backends.cpu.few.orthogonal:qr_few
-        when: phi.backends.cpu.conditions:is_few_and_short
+        when: phi.backends.cpu.conditions:is_few_and_light
         priority: 4
       - backend: cpu
         call: phi.backends.cpu.interleaved:qr_interleaved
@@ -886,7 +886,7 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:pinv"}
       - backend: cpu
         call: phi.backends.cpu.few.least_squares:pinv_few
-        when: phi.backends.cpu.conditions:is_few_and_short
+        when: phi.backends.cpu.conditions:is_few_and_light
         priority: 4
   backward: pinv_grad
   samples: {x: well_conditioned, rcond: [None, 1e-4]}
@@ -926,7 +926,7 @@
       - {backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:lstsq"}
       - backend: cpu
         call: phi.backends.cpu.few.least_squares:lstsq_few
-        when: phi.backends.cpu.conditions:is_few_and_short
+        when: phi.backends.cpu.conditions:is_few_and_light
         priority: 4
   backward: lstsq_grad
   samples: {x: well_conditioned, rcond: [None, 1e-4]}

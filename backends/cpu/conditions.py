@@ -21,6 +21,7 @@ _MIN_LONG_BATCH, _MAX_TINY_NUMBERS = 4096, 24
 _MAX_FEW_SIDE = 256
 _MAX_FEW_NUMBERS = 1 << 28  # so that no workspace overflows LAPACK's integers
 _MAX_SINGLE_NUMBERS = 1 << 20  # or the size of a workspace may be rounded down, as a float32
+_MAX_COPIED_NUMBERS, _MAX_COPIED_SIDE = 1 << 14, 2048
 _MAX_REPEATED_COST = 1 << 17
 _MIN_LANES = 8  # matrices, without which a compiled kernel mostly works on padding
 # LAPACK's calls are shared between threads if there are this many, each of this many products.
@@ -63,9 +64,10 @@ def is_few_systems(x: Meta, y: Meta) -> bool:
     return is_few(x, y) and repeats * x.shape[-1] ** 3 <= _MAX_REPEATED_COST
 
 
-def is_few_and_short(*metas: Meta) -> bool:
+def is_few_and_light(*metas: Meta) -> bool:
     """A few matrices, and no large one, which NumPy would copy more often."""
-    return is_few_unshared(*metas) and _longest_side(*metas) <= _MAX_FEW_SIDE
+    is_light = all(math.prod(meta.shape[-2:]) <= _MAX_COPIED_NUMBERS for meta in metas)
+    return is_few_unshared(*metas) and is_light and _longest_side(*metas) <= _MAX_COPIED_SIDE
 
 
 def is_few_for_eigh(x: Meta) -> bool:

@@ -3080,7 +3080,7 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.cpu.few.orthogonal:qr_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_light", _PLACE),
         ),
         _rt.declared_kernel(
             "qr",
@@ -3619,7 +3619,7 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.cpu.few.least_squares:pinv_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_light", _PLACE),
         ),
         _rt.declared_kernel(
             "lstsq",
@@ -3638,7 +3638,7 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.cpu.few.least_squares:lstsq_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_light", _PLACE),
         ),
         _rt.declared_kernel(
             "matrix_exp_squarings",
