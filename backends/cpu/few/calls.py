@@ -17,6 +17,8 @@ from phi.core.dtypes import DType
 # Their wrappers in `numpy.linalg` cost more than a small matrix, and compute in double precision.
 gufuncs: Any = import_module("numpy.linalg._umath_linalg")
 
+_MAX_SERIAL_DOT = 10_000  # elements; for more, OpenBLAS wakes its threads
+
 _strict = Context()  # running in a copy of this costs a tenth of entering `numpy.errstate`
 _strict.run(np.seterr, all="raise")
 
@@ -43,6 +45,9 @@ def routine(name: str, dtype: DType) -> Any:
 def is_bounded(x: Any, bound: float = math.inf) -> bool:
     """Tell whether the sum of squares is below a bound, which is the quickest test for NaN."""
     flat = x.ravel("K")
+    if len(flat) > _MAX_SERIAL_DOT:
+        parts = flat.view(flat.real.dtype)
+        return bool(np.einsum("i,i", parts, parts) < bound)
     total: complex = flat.dot(flat) if x.dtype.kind == "f" else np.vdot(flat, flat)
     return total.real < bound
 

@@ -138,21 +138,25 @@ def det_few(ctx: CpuContext, x: Any) -> Any:
 
 def _det(x: Any) -> Any:
     """Not NumPy's, which goes through logarithms, and gives 7.999999999999998 for 2 * eye(3)."""
-    n = x.shape[-1]
-    if n == 2 and x.ndim > 2 and x.dtype.kind == "f":  # complex products round unevenly
+    if x.shape[-1] == 2 and x.ndim > 2 and x.dtype.kind == "f":  # complex products round unevenly
         out = x[..., 0, 0] * x[..., 1, 1] - x[..., 0, 1] * x[..., 1, 0]
         return out if is_bounded(out) else None
-    if n <= _MAX_LISTED_SIDE and x.size <= _MAX_LISTED_COUNT * n * n:
-        getrf, low, high = _listing(n, x.dtype)
-        if x.ndim == 2:
-            if product := _listed_det(getrf(x), low, high):
-                return np.array(product, x.dtype)
-        elif x.ndim == 3:
-            products = [_listed_det(getrf(x[item]), low, high) for item in range(len(x))]
-            if all(products):
-                return np.array(products, x.dtype)
+    if products := _listed_dets(x):
+        return np.array(products, x.dtype)
     pivots = _signed_pivots(x)
     return None if pivots is None else np.asarray(np.multiply.reduce(pivots, -1), x.dtype)
+
+
+def _listed_dets(x: Any) -> Any:
+    """Return the determinant as a Python number, or a list of a few, or else None."""
+    n = x.shape[-1]
+    if n > _MAX_LISTED_SIDE or x.ndim > 3 or x.size > _MAX_LISTED_COUNT * n * n:
+        return None
+    getrf, low, high = _listing(n, x.dtype)
+    if x.ndim == 2:
+        return _listed_det(getrf(x), low, high)
+    products = [_listed_det(getrf(x[item]), low, high) for item in range(len(x))]
+    return products if all(products) else None
 
 
 @cache
@@ -182,6 +186,9 @@ def _slogdet(x: Any) -> tuple[Any, Any] | None:
         _refuse_tiny(x)
         sign, logarithm = gufuncs.slogdet(x)
         return np.asarray(sign), np.asarray(logarithm)
+    if products := _listed_dets(x):
+        size = np.abs(products)
+        return np.asarray(products / size, x.dtype), np.asarray(np.log(size), x.real.dtype)
     if (pivots := _signed_pivots(x)) is None:
         return None
     exponents = np.frexp(abs(pivots) * math.sqrt(0.5))[1]  # which leave parts on both sides of 1

@@ -69,7 +69,10 @@ def outcome(op, inputs):
 
 
 @each_dtype
-@each(("batch", "n"), [((), 3), ((1,), 1), ((2,), 4), ((3, 3), 3), ((9,), 17), ((1, 2), 33)])
+@each(
+    ("batch", "n"),
+    [((), 3), ((1,), 1), ((2,), 4), ((3, 3), 3), ((40,), 17), ((), 17), ((1, 2), 33)],
+)
 def test_ordinary_matrices_need_no_general_kernel(monkeypatch, dtype, batch, n):
     calls = list(problems(batch, n, dtype))
     wanted = general_results(calls)
