@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from compiled import assert_fused, usually
-from support import each, inner, rand
+from compiled import assert_fused
+from support import each, inner, rand, usually
 from test_lowerings_elementwise import assert_each_agrees, special
 
 import phi
@@ -28,8 +28,8 @@ FAMILIES = {
         *(x[:, 1], x[::-2, :, 1:], x[ROWS], x[..., COLUMNS], x[ROWS, ROWS % 3], assigned(x)),
         phi.gather(x, ROWS, 0),
         phi.take_along_axis(x, ROWS[:, None, None] % 3, 1),
-        phi.index_add(x, ROWS, x, 0),
-        phi.index_add(x, COLUMNS, x, 2),
+        phi.index_add(x * 1, ROWS, x, 0),
+        phi.index_add(x * 1, COLUMNS, x, 2),
     ],
     "shapes": lambda x: [
         *(x.reshape(70, 9), x.mT.reshape(-1, 9), phi.moveaxis(x, 0, 2), phi.flip(x, 1)),
@@ -39,7 +39,7 @@ FAMILIES = {
     ],
     "products": lambda x: [
         *(x @ x.mT, x @ x[0], x[:, 0].mT @ x[:, 1], phi.einsum("bij,bkj,bk->bi", x, x, x[:, 0])),
-        *(phi.vecdot(x, x), phi.trace(x, 0, 1, 2), phi.matrix_power(x, 3)),
+        *(phi.vecdot(x, x), phi.trace(x, 0, 1, 2), phi.kron(x[0], x[1])),
     ],
     "order": lambda x: [
         *(f(x, axis) for f in (phi.max, phi.min, phi.argmax, phi.argmin) for axis in (0, -1)),

@@ -4,8 +4,8 @@ import itertools
 
 import numpy as np
 import pytest
-from compiled import kernel_runs, usually
-from support import each
+from compiled import kernel_runs
+from support import each, usually
 
 import phi
 from phi.core.dispatch.registry import get_op
@@ -30,7 +30,10 @@ COMPLEX_TOTAL = """
     add subtract multiply divide negative positive square reciprocal abs round real imag conj equal
     not_equal logical_and logical_or logical_xor logical_not isnan isinf isfinite angle
 """.split()
-COMPLEX_PARTIAL = "sign sqrt rsqrt exp log sin cos tan sinh cosh tanh pow".split()
+COMPLEX_PARTIAL = """
+    sign sqrt rsqrt exp exp2 expm1 log log2 log10 sin cos tan sinh cosh tanh asin acos atan
+    asinh acosh atanh pow
+""".split()
 
 
 def special(dtype):
@@ -95,12 +98,16 @@ def run_fused(function, *args):
     return results
 
 
-@each("dtype", usually(["float64", "float32", "complex64", "bool", "int8", "uint64"], INEXACT + EXACT))
+@each(
+    "dtype", usually(["float64", "float32", "complex64", "bool", "int8", "uint64"], INEXACT + EXACT)
+)
 def test_special_values(dtype):
     x, y = pairs(special(dtype))
     is_complex = x.dtype.kind == "c"
     names = COMPLEX_TOTAL if is_complex else ARITHMETIC + TOTAL * (dtype in INEXACT)
     names = [name for name in accepted(names, x) if call(name, x, y).dtype != "float16"]
+    if x.itemsize == 1:
+        names.remove("signbit")  # which NumPy takes in float16 too
     results = run_fused(lambda x, y: [call(name, x, y) for name in names], x, y)
     for name, got in zip(names, results, strict=True):
         ulps = 4 if name in TOTAL or is_complex else 0
@@ -119,8 +126,14 @@ def assert_each_agrees(function, ulps, *args):
 @each(
     ("name", "dtype"),
     usually(
-        [*zip(PARTIAL + COMPLEX_PARTIAL, ["float64", "float32"] * 3 + ["complex128", "complex64"] * 6, strict=True)],
-        [*itertools.product(PARTIAL, INEXACT[:2]), *itertools.product(COMPLEX_PARTIAL, INEXACT[2:])],
+        [
+            *zip(PARTIAL, itertools.cycle(INEXACT[:2])),
+            *zip(COMPLEX_PARTIAL, itertools.cycle(INEXACT[2:])),
+        ],
+        [
+            *itertools.product(PARTIAL, INEXACT[:2]),
+            *itertools.product(COMPLEX_PARTIAL, INEXACT[2:]),
+        ],
     ),
 )
 def test_special_values_that_may_be_left_to_the_kernel(name, dtype):
@@ -133,7 +146,18 @@ def test_special_values_that_may_be_left_to_the_kernel(name, dtype):
 @each("dtype", usually(["float32"], INEXACT))
 def test_constant_powers(dtype):
     for power in usually([-1, 0, 0.5, 3], [-3, -2, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4, 7, 8, 9]):
-        assert_each_agrees(lambda x, power=power: x**power, 16, special(dtype))
+        assert_each_agrees(lambda x, power=power: phi.pow(x, power), 16, special(dtype))
+
+
+@each("dtype", usually(["float32"], INEXACT))
+def test_rounding_to_decimals(dtype):
+    x, places = (
+        np.append(special(dtype), np.arange(-999, 999) ** 3 / 4000).astype(dtype),
+        [-2, 1, 3, 20],
+    )
+    results = run_fused(lambda x: [phi.round(x, decimals) for decimals in places], x)
+    for decimals, got in zip(places, results, strict=True):
+        assert_agree(decimals, got, phi.round(x, decimals), 0, x)
 
 
 @each("dtype", usually(["int64"], EXACT[1:]))

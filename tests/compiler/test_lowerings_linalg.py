@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from compiled import assert_fused, kernel_runs, usually
-from support import adjoint, each, inner, rand
+from compiled import assert_fused, kernel_runs
+from support import adjoint, each, inner, rand, usually
 
 import phi
 from phi.transforms import containers
@@ -70,7 +70,9 @@ CASES = usually(
         for dtype in DTYPES
     ],
 )
-each_case = each(("name", "shape", "dtype"), CASES, ids=lambda x: str(x).replace(" ", ""))
+each_case = each(
+    ("name", "shape", "dtype"), CASES, ids=lambda x: x if isinstance(x, str) else f"{x[0]}x{x[1]}"
+)
 
 
 def batch_for(name, shape, dtype):
@@ -192,7 +194,13 @@ def test_any_matrix_gives_the_plain_call_s_answer_or_error(name, shape, dtype):
     if name in SPECTRAL:
         easy += singular_to_rounding(first)
     for mode in MODES:
-        for label, matrix in [*regular(first), *unsymmetric(first), *singular(first), *singular_to_rounding(first), *hard(first)]:
+        for label, matrix in [
+            *regular(first),
+            *unsymmetric(first),
+            *singular(first),
+            *singular_to_rounding(first),
+            *hard(first),
+        ]:
             given = with_element(a, 37, matrix)
             has_finished = assert_same_outcome(function, compiled, mode, given, f"{label}, {mode}")
             assert has_finished or label not in dict(easy), f"it gave up at {label}"

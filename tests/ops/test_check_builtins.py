@@ -1,13 +1,17 @@
 """Every built-in op passes check_op, on each backend, with every one of its kernels run."""
 
-from support import each
+from support import each, usually
 
 import phi
-from phi.testing import check_op, suite
+from phi.testing import check_op, checker, suite
 
 
 @each("op", suite.builtin_ops())
-def test_builtin(op, backend):
+def test_builtin(op, backend, monkeypatch):
+    def one_case(finite, is_first, all_cases=checker._for_jit):
+        return all_cases(finite, is_first)[:is_first]
+
+    monkeypatch.setattr(checker, "_for_jit", usually(one_case, checker._for_jit))
     report = check_op(op, backend=backend.name)
     kernels = [kernel for kernel in phi.registry.kernels(op) if kernel.backend == backend.name]
     assert report.kernels >= {(op, k.name, k.backend, name) for k in kernels for name in k.dtypes}

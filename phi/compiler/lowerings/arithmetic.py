@@ -16,6 +16,8 @@ from phi.compiler.lowering import elementwise, rewrite
 from phi.compiler.numbers import Complex, Scalar, is_finite
 from phi.core.dtypes import DType
 
+_MAX_DECIMALS = 22  # up to which a power of ten is exact
+
 
 def _is_float(x: Scalar) -> bool:
     return bool(x.dtype.kind in "fc")
@@ -45,9 +47,20 @@ def _rounding(name: str) -> elementwise:
 
 
 def _round(x: Scalar, decimals: int) -> Scalar:
-    if decimals:
-        raise ir.Unfusable("it rounds to some decimals")
-    return numbers.from_parts(ir.apply("rint", p) for p in x.parts) if _is_float(x) else x
+    if not _is_float(x) and decimals >= 0:
+        return x
+    if not _is_float(x) or abs(decimals) > _MAX_DECIMALS:
+        raise ir.Unfusable("it is not fused for so many decimals")
+
+    def rounded(part: Node) -> Any:
+        unit = 10.0 ** abs(decimals)
+        if decimals < 0:
+            y = ir.apply("rint", part / unit) * unit
+        else:
+            y = ir.apply("rint", part * unit) / unit
+        return select(is_finite(y), y, part) if decimals else y
+
+    return numbers.from_parts(map(rounded, x.parts))
 
 
 def _sign(x: Node) -> Any:
