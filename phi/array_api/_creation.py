@@ -14,7 +14,7 @@ from phi.core.devices import memory
 from phi.core.devices.backend import device_of, host, parse_device
 from phi.core.dtypes import as_dtype, is_bool, is_complex
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.tensor import Tensor, tensor, wrap
+from phi.core.tensor import Tensor, adopted, tensor, wrap
 
 __all__ = [
     "arange",
@@ -51,7 +51,7 @@ def asarray(
             if copy is False:
                 raise InvalidArgument(f"asarray: a {type(obj).__name__} needs a copy")
             return _from_python(obj, dtype, device)
-        obj, copy = _from_memory(obj, copy), None if copy else copy
+        obj, copy = adopted(_from_memory(obj, copy)), None if copy else copy
     if copy is False and not _is_already(obj, dtype, device):
         raise InvalidArgument("asarray: another dtype or device needs a copy")
     if dtype is None and device is None and not copy:

@@ -17,7 +17,7 @@ from phi.core.devices import failures
 from phi.core.dispatch import launch, registry
 from phi.core.errors import InvalidType, PreconditionNotMet, warn
 from phi.core.meta import Meta
-from phi.core.tensor import Tensor, wrap
+from phi.core.tensor import Tensor, adopted, wrap
 from phi.core.trace import innermost
 from phi.transforms import carries, primitives
 from phi.transforms.custom import Subprogram
@@ -105,7 +105,6 @@ class _Traces:
         version, device = registry.version(), carries.device_among(values)
         metas = [carries.described(x, device, "jit: an argument") for x in values]
         watch = Watch(self._function, signatures.static_values(arguments))
-        outside = [(x, wrap(x)) for x in watch.tensors]
         results: list[Any] = []
 
         def flat(*inputs: Any) -> list[Any]:
@@ -113,20 +112,12 @@ class _Traces:
                 if not (given.__class__ is Tensor and given.requires_grad):
                     x._edge = None
                 if not isinstance(given, np.generic):
-                    x._trace.arrays.append(x)
+                    adopted(x)
             args, kwargs = signatures.with_traced(arguments, inputs)
             results[:] = [self._function(*args, **kwargs)]
             return signatures.result_arrays(results[0])
 
-        try:
-            program, captured = stage(flat, metas, is_differentiated)
-        finally:
-            undone = [x._become(before) for x, before in outside if x._value is not before._value]
-        if undone:
-            raise PreconditionNotMet(
-                "jit: the function changes a Tensor from outside in place, which later calls would "
-                "not; pass it as an argument, and return its new value"
-            )
+        program, captured = stage(flat, metas, is_differentiated)
         if name := watch.given_traced_value():
             raise PreconditionNotMet(
                 f"jit: the function stores a traced value in {name}, which later calls would not; "

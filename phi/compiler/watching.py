@@ -47,8 +47,7 @@ class Watch:
 
     def __init__(self, function: Any, arguments: Iterable[Any]) -> None:
         self._roots = [function, *arguments]
-        search = _Search(self._roots)
-        self._bindings, self.tensors = search.bindings, search.tensors
+        self._bindings = _Search(self._roots).bindings
 
     def given_traced_value(self) -> str | None:
         """Name a variable that held state, and in which the function has left a traced value."""
@@ -124,7 +123,6 @@ class _Search:
     """
 
     def __init__(self, roots: list[Any]) -> None:
-        self.tensors: list[Tensor] = []
         self.bindings: dict[Hashable, _Binding] = {}
         self._own_package = package_of(getattr(roots[0], "__module__", None))
         self._names: set[str] = set()
@@ -165,7 +163,6 @@ class _Search:
         if cls is str:  # it may be given to `getattr`
             self._names.add(value)
         elif cls is Tensor:
-            self.tensors.append(value)
             self._bind(name, value, None, lambda: [value._value, value._edge], _has_same_members)
         elif _is_array(value):
             snapshot = value.shape, value.dtype, value.tobytes()

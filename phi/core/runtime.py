@@ -95,11 +95,7 @@ Wrapper = TypeVar("Wrapper", Tensor, Meta)
 
 
 key = np.s_  # key[..., 0] is the index itself
-
-
-def rebind(tensor: Any, new: Any) -> Any:
-    """Finish an in-place operator."""
-    return tensor._trace.augment(tensor, new)
+rebind: Callable[[Any, Any], Any] = Tensor._augment
 
 
 def add_methods(cls: type, *sources: type) -> None:

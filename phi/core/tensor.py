@@ -168,6 +168,9 @@ class Tensor(TensorMethods):
     def _is_leaf(self) -> bool:
         return hasattr(self, "_leaf") and self._edge == (self._leaf, 0)
 
+    def _augment(self, new: Tensor) -> Any:
+        return self._trace.augment(self, new)
+
     def _rebind(self, new: Tensor) -> Self:
         """Point this object at the result of an in-place operation."""
         if new.shape != self.shape:
@@ -329,7 +332,14 @@ def tensor(
     if requires_grad:
         result._leaf = Leaf()
         result._edge = (result._leaf, 0)
-    return result
+    return adopted(result)
+
+
+def adopted(new: Tensor) -> Tensor:
+    """Let a function that is being traced write to a Tensor that it has made."""
+    if staging := hooks.staging.get():
+        staging.adopt(new)
+    return new
 
 
 def from_python(data: Any, dtype: Any, name: str) -> Any:

@@ -50,7 +50,7 @@ class Staging(Trace):
         self.is_differentiated = is_differentiated
         self.equations: list[Equation] = []
         self.captured: dict[Any, tuple[Var, Tensor]] = {}
-        self.arrays: list[Tensor] = []  # those that are known not to stand for NumPy's scalars
+        self._adopted: dict[int, Tensor] = {}
 
     def attach(self, var: Var, requires_grad: bool = False) -> Tensor:
         """Return a Tensor that stands for an array of the program."""
@@ -93,9 +93,13 @@ class Staging(Trace):
             )
         return tensor._value.value
 
+    def adopt(self, tensor: Tensor) -> None:
+        """Note that a Tensor is the traced function's own, and stands for no NumPy scalar."""
+        self._adopted[id(tensor)] = tensor
+
     def augment(self, tensor: Any, new: Any) -> Any:
         """One number may stand for a NumPy scalar, which never changes, or for a 0-d array."""
-        if tensor.ndim or tensor._bases or not self.is_active or _is_among(tensor, self.arrays):
+        if tensor.ndim or tensor._bases or not self.is_active or id(tensor) in self._adopted:
             return tensor._rebind(new)
         tensor._check_write(stays_leaf=True)
         tensor._value = _Ambiguous(tensor._meta)
@@ -103,10 +107,10 @@ class Staging(Trace):
 
     def check_write(self, tensor: Tensor) -> None:
         """Refuse a write that would happen once, however often the traced function runs."""
-        if 0 < tensor._trace.level < self.level and tensor._trace.is_active:
+        if tensor._trace.level < self.level and id(tensor) not in self._adopted:
             raise ValueNeeded(
-                "a function that is being traced, such as a loop's body or a branch, cannot change "
-                "a Tensor from outside it; change a .copy() and return that, in the carry of a loop"
+                "under jit, or in a loop's body or a branch, a function cannot change a Tensor "
+                "from outside in place; change a .copy(), and return that or put it in the carry"
             )
 
     def create(self, call: Call) -> Any:
@@ -181,10 +185,6 @@ class Staging(Trace):
         self.equations.append(equation)
         flows = any(x.__class__ is Tensor and x.requires_grad for x in inputs)
         return [y and self.attach(y, flows and equation.passes_gradient_to(y)) for y in outputs]
-
-
-def _is_among(tensor: Tensor, others: list[Tensor]) -> bool:
-    return any(tensor is x for x in others)
 
 
 def has_kernel(call: Call) -> bool:

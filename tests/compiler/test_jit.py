@@ -280,7 +280,7 @@ def test_a_tensor_that_escapes_is_refused():
     for use in (phi.sin, phi.jit(phi.sin), np.asarray, phi.grad(phi.sum)):
         with pytest.raises(PreconditionNotMet, match="used outside"):
             use(kept[0])
-    with pytest.raises(PreconditionNotMet, match="changes a Tensor from outside"):
+    with pytest.raises(PreconditionNotMet, match="cannot change a Tensor from outside"):
         phi.jit(lambda x: operator.iadd(outside, x))(1.0)
     assert outside.tolist() == [1]
 
@@ -512,7 +512,7 @@ def test_an_operator_in_place_on_a_carry_of_one_number():
     assert phi.scan(step, 0.0, np.array([1.0, 2.0, 3.0]))[1].tolist() == [0, 1, 3]
 
 
-@each("make", [phi.zeros_like, phi.negative, lambda x: phi.zeros(2)])
+@each("make", [phi.zeros_like, phi.negative, lambda _: phi.zeros(2), lambda _: phi.tensor([1.0])])
 def test_a_branch_cannot_change_a_tensor_from_outside(make):
     def function(x):
         outside = make(x)
@@ -525,6 +525,16 @@ def test_a_branch_cannot_change_a_tensor_from_outside(make):
 
     with pytest.raises(PreconditionNotMet, match=r"change a \.copy\(\)"):
         phi.jit(function)(np.ones(2))
+
+
+@each("make", [phi.tensor, phi.array_api.asarray])
+def test_a_function_can_change_a_tensor_that_it_makes(make):
+    def filled(x):
+        own = make(np.zeros(2))
+        own[0] = x
+        return own
+
+    assert phi.jit(filled)(3.0).tolist() == [3, 0]
 
 
 def test_a_numpy_array_cannot_take_a_traced_value():
