@@ -14,15 +14,17 @@ from phi.compiler.signatures import Arguments, Parameters, signature
 from phi.compiler.watching import Watch
 from phi.core import hooks, loading
 from phi.core.devices import failures
+from phi.core.devices.backend import backend_of
 from phi.core.dispatch import launch, registry
 from phi.core.errors import InvalidType, PreconditionNotMet, warn
 from phi.core.meta import Meta
-from phi.core.tensor import Tensor, adopted, wrap
+from phi.core.tensor import Tensor, adopted, plain, wrap
 from phi.core.trace import innermost
-from phi.transforms import carries, primitives
+from phi.transforms import carries, containers, primitives
 from phi.transforms.custom import Subprogram
 from phi.transforms.programs import FlatFunction, Program
-from phi.transforms.staging import may_be_differentiated, stage
+from phi.transforms.staging import Staging, is_number, is_staged, may_be_differentiated, stage
+from phi.transforms.values import for_caller
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R", covariant=True)
@@ -73,6 +75,26 @@ def _runner(call: Subprogram, values: list[Any], captured: list[Tensor]) -> Flat
         return lambda *values: call.bind([*values, *captured])
     run = call.run
     return (lambda *values: list(map(wrap, run(*values)))) if tensors else run
+
+
+def _inlined(trace: Staging, function: Any, arguments: Arguments) -> Any:
+    """Add a function's calls to another's program. As ever, it gets stand-ins of its own."""
+
+    def stand_in(x: Any) -> Any:
+        if x.__class__ is Tensor and x._trace.level >= trace.level:
+            return wrap(x)
+        return trace.as_tensor(x) if x.__class__ is Tensor or backend_of(x.__class__) else x
+
+    def as_array(y: Any) -> Any:
+        is_known = y.__class__ is Tensor and y._trace is trace and not is_staged(y)
+        return for_caller(plain(y)) if is_known else y
+
+    given = signatures.traced_values(arguments)
+    args, kwargs = signatures.with_traced(
+        arguments, [x if is_number(x) else stand_in(x) for x in given]
+    )
+    result = function(*args, **kwargs)
+    return result if Tensor in map(type, given) else containers.map_leaves(as_array, result)
 
 
 class _Traces:
@@ -184,12 +206,14 @@ def jit(f: Any = None, static_argnums: Any = (), static_argnames: Any = ()) -> A
         )
     if not callable(f):
         raise InvalidType(f"jit: expected a function, got {type(f).__name__}")
-    traces = _Traces(f, Parameters(f, static_argnums, static_argnames))
+    parameters = Parameters(f, static_argnums, static_argnames)
+    traces = _Traces(f, parameters)
 
     @functools.wraps(f, updated=())
     def compiled(*args: Any, **kwargs: Any) -> Any:
-        # Inside another trace its calls join that program. A profile has to see each kernel.
-        if _staging() or launch.instrument:
+        if trace := _staging():
+            return _inlined(trace, f, parameters.marked(args, kwargs))
+        if launch.instrument:  # a profile has to see each kernel
             return f(*args, **kwargs)
         entry, values = traces.find(args, kwargs)
         if entry is None:

@@ -189,6 +189,11 @@ def static_values(arguments: Arguments) -> list[Any]:
     return [_unmarked(x) for x in containers.parts(arguments) if not _is_traced(x)]
 
 
+def traced_values(arguments: Arguments) -> list[Any]:
+    """List the leaves that are traced."""
+    return list(filter(_is_traced, containers.leaves(arguments)))
+
+
 def with_traced(arguments: Arguments, values: Sequence[Any]) -> Arguments:
     """Put other values in the places of the traced ones."""
     leaves = containers.leaves(arguments)

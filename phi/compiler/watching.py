@@ -24,7 +24,8 @@ from phi.transforms.reachable import names_in, package_of
 from phi.transforms.staging import is_staged
 
 _ABSENT = object()
-_COLLECTIONS = (list, set, deque, bytearray, array.array, type({}.keys()), type({}.values()))
+_COLLECTIONS = (list, set, deque, bytearray, array.array)
+_DICT_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()))
 
 # Objects to look into, each with the name by which a warning would call it.
 Found: TypeAlias = Iterator[tuple[str, Any]]
@@ -194,7 +195,7 @@ class _Search:
                 yield self._bind(
                     f"{name}[{key!r}]", value, (key,), partial(value.get, key, _ABSENT)
                 )
-        elif isinstance(value, _COLLECTIONS):
+        elif isinstance(value, _COLLECTIONS) or type(value) in _DICT_VIEWS:
             _, members = self._bind(name, value, None, partial(list, value), _has_same_members)
             yield from ((name, member) for member in members)
         elif isinstance(value, ChainMap | UserDict | UserList):

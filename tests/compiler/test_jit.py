@@ -583,3 +583,18 @@ def test_what_a_dataclass_derives_comes_out_of_a_branch_and_never_as_a_stand_in(
 def test_a_numpy_matrix_is_refused():
     with pytest.raises(InvalidType, match=r"numpy\.matrix"):
         phi.jit(lambda a: a * a)(np.ones((2, 2)).view(np.matrix))
+
+
+def test_a_compiled_function_takes_its_arguments_alike_inside_another():
+    @phi.jit(static_argnames="place")
+    def replaced(table, value, place):
+        table[place] = value
+        return table
+
+    def outer(x):
+        own, table = x * 1, np.arange(3.0)
+        results = replaced(own, 5.0, 0), replaced(table, x[0], place=1)
+        return own, table, results, np.median(replaced(table, 7.0, 2) + 1)
+
+    agrees(outer, np.full(3, 4.0))
+    agrees(phi.grad(lambda x: replaced(x, x[1] ** 2, 0).sum() + x[0]), np.full(3, 4.0))
