@@ -222,7 +222,8 @@ def test_vmap_loops_over_an_op_that_has_no_batch_dims(load):
 
 
 def test_profile_counts_calls_by_kernel_and_stops_with_its_block(backend, capsys):
-    a = backend.array(positive_definite(2, 70, 70))
+    n = {"cpu": 130, "gpu": 70}[backend.name]  # too large for any but the general kernel
+    a = backend.array(positive_definite(2, n, n))
     phi.qr(a)
     with phi.profile() as profile:
         for _ in range(3):
