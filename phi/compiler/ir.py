@@ -118,6 +118,7 @@ class Graph:
 
     def __init__(self) -> None:
         self.nodes: dict[Hashable, Node] = {}
+        self.results: dict[Hashable, Any] = {}  # of loops, which are not interned as nodes are
         self.lane: Range | None = None  # the axis of the kernel's items
         # In gradients and factorisations, zeros are skipped and multiply-adds are fused.
         self.is_relaxed = False

@@ -28,6 +28,8 @@ def lu_grad(out: Tensor, pivots: Tensor, out_grad: Tensor) -> Tensor | None:
     if m > n:
         left = lower_grad - padded(solve_lower_adjoint(ops.triu(mixed)), m, n)
         unpermuted = solve_adjoint_on_right(left, upper, upper=True)
+    elif k == 1:
+        unpermuted = upper_grad
     else:
         # The last column of tril(M, -1) is zero, so the last pivot is not needed and may be zero.
         strict, corner = ops.tril(mixed[..., : k - 1], -1), upper[..., : k - 1, : k - 1]

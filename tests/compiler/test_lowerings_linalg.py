@@ -102,7 +102,7 @@ def regular(a):
 def unsymmetric(a):
     m, n = a.shape
     yield "rotation", np.linalg.qr(rand(max(m, n), max(m, n), dtype=a.dtype)).Q[:m, :n]
-    yield "permutation", np.eye(m, n)[:, ::-1]
+    yield "permutation", np.eye(m, n)[::-1]
 
 
 def singular(a):
@@ -173,7 +173,7 @@ def test_ordinary_matrices_are_fused_with_their_gradients(name, shape, dtype):
     function, a = FUNCTIONS[name], batch_for(name, shape, dtype)
 
     def loss(a):
-        results = [y for y in containers.leaves(function(a)) if y.dtype.kind in "fc"]
+        results = [y for y in containers.leaves(function(a)) if y.dtype.kind in "fc" and y.size]
         return sum(inner(y * y, rand(*y.shape, dtype=y.dtype)) for y in results), results
 
     if name == "full_svd" and abs(shape[0] - shape[1]) > 1:

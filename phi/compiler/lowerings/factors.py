@@ -68,6 +68,10 @@ def _inverse_of(x: Scalar) -> Scalar:
     return x.conjugate() * (1 / squared(x))
 
 
+def _is_all_nan(x: Scalar) -> Node:
+    return every(~part.eq(part) for part in x.parts)
+
+
 def _require(is_good: Node, has_failed: Node, result: Block) -> Block:
     """Under errstate "nan", a matrix that has surely failed gives NaN without LAPACK's help."""
     if not ir.graph().fills_with_nan:
@@ -106,7 +110,7 @@ def _substituted(a: Block, b: Block, upper: bool, is_unit: bool = False) -> Bloc
         for k in range(b.shape[1]):
             out[i, k] = _less_products(b[i, k], a[i, :i], out[:i, k]) * scale
     if out[0, 0].parts[1:]:  # how half a NaN spreads depends on the way of multiplying
-        ir.check(every(is_finite(x) | ~(x.real.eq(x.real) | x.imag.eq(x.imag)) for x in out.flat))
+        ir.check(every(is_finite(x) | _is_all_nan(x) for x in out.flat))
     return out
 
 
@@ -212,7 +216,7 @@ def _determinant(x: Block, may_be_singular: bool = False) -> Scalar:
     product, is_zero = numbers.literal(1, wider(x[0, 0].dtype)), ~every([])
     for pivot in factors.diagonal():
         product, is_zero = product * numbers.cast(pivot, product.dtype), is_zero | pivot.eq(0)
-        ir.check(is_ordinary(size(product)) | ~product.eq(product) | is_zero)
+        ir.check(is_ordinary(size(product)) | _is_all_nan(product) | is_zero)
     is_odd = functools.reduce(Node.__xor__, (swap[2] for swap in swaps), ~every([]))
     with ir.graph().under(is_relaxed=False):  # as in the kernel, swaps do not make a zero negative
         return select(is_odd, 0 - product, product)

@@ -43,7 +43,11 @@ def until_done(step: Callable[..., Node], is_done: Node, *matrices: Block) -> li
         current = _nested(state, matrices)
         return step(*current), _flat(current)
 
-    is_done, state = loops.repeat(on_parts, is_done, _flat(matrices), _MAX_SWEEPS)
+    # The gradient of the values factors the matrix again, and shares the loop.
+    key = step.__code__, is_done, matrices[-1].shape, *_flat(matrices)
+    if key not in (results := ir.graph().results):
+        results[key] = loops.repeat(on_parts, is_done, _flat(matrices), _MAX_SWEEPS)
+    is_done, state = results[key]
     ir.check(is_done)
     return _nested(state, matrices)
 
@@ -83,7 +87,7 @@ def _rotation(p: int, between: Scalar, diagonal: Block, weights: Block) -> Rotat
     gap = (second - first) / 2
     scale = _unit_scale(abs(gap) + size(between))
     x = ir.fma(abs(gap), scale, float(np.finfo(gap.dtype).tiny) ** 0.4)  # 0 / 0 is no rotation
-    y, z = between * left * scale, between * right * scale
+    y, z = between * scale * left, between * scale * right
     root = numbers.sqrt(dot(y.parts, z.parts, x * x))
     inverse, cosine_squared = numbers.copysign(1, gap) / (x + root), (x + root) / (root + root)
     shift = dot((y * inverse).parts, (between * right).parts, gap.like(0))
