@@ -206,6 +206,16 @@ def test_any_matrix_gives_the_plain_call_s_answer_or_error(name, shape, dtype):
             assert has_finished or label not in dict(easy), f"it gave up at {label}"
 
 
+@each("n", usually([2], [1, 2, 3, 5]))
+def test_a_diagonal_matrix_gives_the_very_same_bits(n):
+    def results(a):
+        return phi.inverse(a), phi.pinv(a), phi.det(a), phi.eigh(a), phi.svd(a)
+
+    a = np.array([np.eye(n), np.diag(2.0 ** np.arange(n, 0, -1))])
+    for got, want in zip(*map(containers.leaves, (phi.jit(results)(a), results(a))), strict=True):
+        assert got.tobytes() == want.tobytes()
+
+
 @each("dtype", usually(["float32"], DTYPES))
 @each("n", usually([4], [2, 3, 4, 8]))
 def test_random_matrices_of_every_rank(n, dtype):

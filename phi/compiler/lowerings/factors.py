@@ -203,8 +203,9 @@ def _solved(x: Block, y: Block) -> Block:
 def _inverted(x: Block) -> Block:
     """The swaps come last, so that the identity's zeros are skipped."""
     factors, swaps = _lu(x)
-    lower = _substituted(factors, identity(*x.shape, x[0, 0]), upper=False, is_unit=True)
-    return _swap(_substituted(factors, lower, upper=True).T, swaps[::-1]).T
+    with ir.graph().under(is_relaxed=False):  # 0 - 0 is not -0
+        lower = _substituted(factors, identity(*x.shape, x[0, 0]), upper=False, is_unit=True)
+        return _swap(_substituted(factors, lower, upper=True).T, swaps[::-1]).T
 
 
 solve, inverse = algorithm(largest=12)(_solved), algorithm(largest=12)(_inverted)

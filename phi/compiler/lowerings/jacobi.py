@@ -52,19 +52,19 @@ def until_done(step: Callable[..., Node], is_done: Node, *matrices: Block) -> li
     return _nested(state, matrices)
 
 
-def _sweep(rotate: Callable[..., None], *matrices: Block) -> None:
+def _sweep(rotate: Callable[..., list[Rotation]], *matrices: Block) -> None:
     """Rotate every two columns, in place, in Luk and Park's odd-even order.
 
+    `rotate` makes a round on all the matrices but the last, the vectors, which follow row by row.
     A round takes disjoint neighbours, whose roots and divisions can overlap, and swaps them. So the
     rounds repeat, and a loop over them keeps the code short.
     """
     n = len(matrices[0])
 
     def rounds(starts: Iterable[int], state: list[Node]) -> list[Node]:
-        current = _nested(state, matrices)
-        for start in starts:
-            rotate(range(start, n - 1, 2), *current)
-        return _flat(current)
+        *current, v = _nested(state, matrices)
+        _turn(v, [x for start in starts for x in rotate(range(start, n - 1, 2), *current)])
+        return _flat([*current, v])
 
     if n > _LARGEST_UNROLLED:
         state = loops.iterate(functools.partial(rounds, (0, 1)), (n + 1) // 2, _flat(matrices))
@@ -114,15 +114,15 @@ def two_sided(x: Block) -> tuple[Block, Block]:
     w = mapped(lambda x: x.real, x.diagonal())
     total = _checked_size([*w, *x[above]])
 
-    def rotate(firsts: range, w: Block, weights: Block, beside: Block, v: Block) -> None:
-        a = identity(n, n, v[0, 0])
+    def rotate(firsts: range, w: Block, weights: Block, beside: Block) -> list[Rotation]:
+        a = identity(n, n, x[0, 0])
         a[above], a.T[above] = beside, conjugated(beside)
         rotations = [_rotation(p, a[p, p + 1], w, weights) for p in firsts]
         _turn(a, rotations)
         _turn(a.T, [(p, y.conjugate(), z.conjugate()) for p, y, z in rotations])
-        a[firsts, np.array(firsts, int) + 1] = v[0, 0].like(0)
+        a[firsts, np.array(firsts, int) + 1] = x[0, 0].like(0)
         beside[:] = a[above]
-        _turn(v, rotations)
+        return rotations
 
     def sweep(w: Block, weights: Block, beside: Block, v: Block) -> Node:
         _sweep(rotate, w, weights, beside, v)
@@ -131,9 +131,11 @@ def two_sided(x: Block) -> tuple[Block, Block]:
 
     state = [w, np.full(n, total.like(1)), x[above], identity(n, n, x[0, 0])]
     if n > 2:
-        state = until_done(sweep, ~every([]), *state)
-    else:
-        sweep(*state)
+        state = until_done(sweep, every(y.eq(0) for y in x[above]), *state)
+    else:  # one rotation is exact; undo its swap, so that the identity's vectors stay in order
+        with ir.graph().under(is_relaxed=False):  # and its zeros positive
+            sweep(*state)
+        state = [a[..., ::-1] for a in state]
     w, v = state[0], state[3] * mapped(numbers.sqrt, state[1])
     sort_by(w, *v)
     return w, v
@@ -148,10 +150,10 @@ def one_sided(x: Block) -> tuple[Block, list[Node], Block]:
     def between(a: Block, p: int, q: int) -> Scalar:
         return dot(conjugated(a[:, p]), a[:, q], like.like(0))
 
-    def rotate(firsts: range, squares: Block, weights: Block, a: Block, v: Block) -> None:
+    def rotate(firsts: range, squares: Block, weights: Block, a: Block) -> list[Rotation]:
         rotations = [_rotation(p, between(a, p, p + 1), squares, weights) for p in firsts]
         _turn(a, rotations)
-        _turn(v, rotations)
+        return rotations
 
     def sweep(squares: Block, weights: Block, a: Block, v: Block) -> Node:
         _sweep(rotate, squares, weights, a, v)
@@ -168,7 +170,8 @@ def one_sided(x: Block) -> tuple[Block, list[Node], Block]:
 
     a = x * scale
     start = np.array(list(map(norm2, a.T))), np.full(n, scale.like(1)), a, identity(n, n, like)
-    squares, weights, a, v = until_done(sweep, ~every([]), *start)
+    is_diagonal = every(y.eq(0) for y in x[~np.eye(m, n, dtype=bool)])
+    squares, weights, a, v = until_done(sweep, is_diagonal, *start)
     u = a * np.array([1 / numbers.sqrt(norm2(column)) for column in a.T])
     v = v * mapped(numbers.sqrt, weights)
     sort_by(squares[::-1], *u[:, ::-1], *v[:, ::-1])

@@ -84,7 +84,8 @@ def _svd(x: Block, full_matrices: bool, mix_ties: bool) -> Any:
 
 def _product(a: Block, b: Block) -> Block:
     zero = a[0, 0].like(0)
-    return np.array([[dot(row, column, zero) for column in b.T] for row in a])
+    with ir.graph().under(is_relaxed=False):  # as in matmul, a sum that starts from 0 is never -0
+        return np.array([[dot(row, column, zero) for column in b.T] for row in a])
 
 
 def _inverse_factors(x: Block, rcond: float | None) -> tuple[Block, Block, list[Node], list[Node]]:
@@ -113,7 +114,7 @@ def _lstsq(x: Block, y: Block, rcond: float | None, driver: str | None) -> Any:
 
 
 def _phases(vectors: Any) -> Any:
-    weights = np.cos(np.arange(vectors.shape[-2]) ** 2.5 + 1).astype(vectors.dtype)
+    weights = (np.cos(np.arange(vectors.shape[-2]) ** 2.5 + 1) + 1.1).astype(vectors.dtype)
     along = weights[None] @ vectors
     return ops.where(along == 0, 1, ops.sign(along)).conj()
 
