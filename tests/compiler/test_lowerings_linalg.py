@@ -61,7 +61,7 @@ CASES = usually(
         *((name, (3, 2), "float64") for name in ["lu", "qr", "full_svd", "lstsq"]),
         *((name, (2, 2), "complex64") for name in ["cholesky", "solve", "det", "eigh"]),
         ("svd", (2, 3), "complex64"),
-        ("svdvals", (4, 4), "float32"),
+        ("triangular_solve", (4, 4), "float32"),
     ],
     [
         (name, shape, dtype)

@@ -20,6 +20,7 @@ from phi.compiler.numbers import Scalar, dot, every, is_finite, size, squared
 from phi.core.dtypes import epsilon, wider
 
 _LOST = 0.75  # a pivot that has lost this share of its digits may be zero to LAPACK
+_BLAS_ROWS = 4
 _INT32 = np.dtype("int32")
 Swaps = list[tuple[int, int, Node]]  # two rows, and whether they are swapped
 
@@ -114,6 +115,14 @@ def _substituted(a: Block, b: Block, upper: bool, is_unit: bool = False) -> Bloc
     return out
 
 
+def _unless_partly_finite(solution: Block, upper: bool) -> Block:
+    """BLAS solves four rows at a time, which spreads NaN to unknowns that do not depend on it."""
+    if len(solution) >= _BLAS_ROWS:
+        first, last = solution[[-1, 0] if upper else [0, -1]]
+        ir.check(every(_is_all_nan(x) | is_finite(y) for x, y in zip(first, last, strict=True)))
+    return solution
+
+
 def _check_diagonal(a: Block) -> None:
     ir.check(every(is_ordinary(size(x)) | ~x.eq(x) for x in a.diagonal()))
 
@@ -124,14 +133,18 @@ def triangular_solve(
 ) -> Block:
     if not unitriangular:
         _check_diagonal(x)
-    return _substituted(x.T if transpose else x, y, upper != transpose, unitriangular)
+    upper = upper != transpose
+    return _unless_partly_finite(
+        _substituted(x.T if transpose else x, y, upper, unitriangular), upper
+    )
 
 
 @algorithm(largest=16)
 def cholesky_solve(x: Block, y: Block, upper: bool) -> Block:
     _check_diagonal(y)
     lower = conjugated(y.T) if upper else y
-    return _substituted(conjugated(lower.T), _substituted(lower, x, upper=False), upper=True)
+    half = _substituted(lower, x, upper=False)
+    return _unless_partly_finite(_substituted(conjugated(lower.T), half, upper=True), upper=True)
 
 
 def _swap(a: Block, swaps: Swaps) -> Block:
@@ -197,7 +210,8 @@ def lu_unpack(x: Block, y: Block, unpack_ludata: bool, unpack_pivots: bool) -> A
 
 def _solved(x: Block, y: Block) -> Block:
     factors, swaps = _lu(x)
-    return _substituted(factors, _substituted(factors, _swap(y, swaps), False, True), upper=True)
+    half = _substituted(factors, _swap(y, swaps), upper=False, is_unit=True)
+    return _unless_partly_finite(_substituted(factors, half, upper=True), upper=True)
 
 
 def _inverted(x: Block) -> Block:
