@@ -108,7 +108,9 @@ class per_item(Lowering):
     of a solver's right side, is like a batch and may be long. The function may raise Unfusable.
     """
 
-    def __init__(self, function: Callable[..., Any], largest: int = 16, may_fail: bool = False):
+    def __init__(
+        self, function: Callable[..., Any], largest: int = 16, may_fail: bool = False
+    ) -> None:
         self._function, self._largest, self.may_fail = function, largest, may_fail
 
     def labels(self, equation: Equation) -> Labels:
@@ -156,7 +158,9 @@ class per_item(Lowering):
 class elementwise(per_item):
     """A function of scalars. `of_complex` takes its place for complex input; with None, nothing."""
 
-    def __init__(self, function: Callable[..., Any], of_complex: Any = ..., may_fail: bool = False):
+    def __init__(
+        self, function: Callable[..., Any], of_complex: Any = ..., may_fail: bool = False
+    ) -> None:
         def either(x: Scalar, *others: Any, **attributes: Any) -> Scalar:
             if of_complex is ... or x.dtype.kind != "c":
                 return function(x, *others, **attributes)

@@ -86,7 +86,7 @@ class Complex:
     def __rtruediv__(self, other: Any) -> Complex:
         return self.like(other) / self
 
-    def __abs__(self) -> Node:
+    def __abs__(self) -> Any:
         return hypot(self.real, self.imag)
 
     __radd__, __rmul__ = __add__, __mul__
@@ -149,6 +149,11 @@ def every(conditions: Iterable[Node]) -> Node:
 def size(x: Scalar) -> Any:
     """Return |real| + |imag|, which is how LAPACK sizes a number."""
     return abs(x.real) + abs(x.imag) if x.__class__ is Complex else abs(x)
+
+
+def total_size(entries: Iterable[Scalar]) -> Any:
+    """Add up the sizes of some numbers."""
+    return reduce(Node.__add__, map(size, entries))
 
 
 def squared(x: Scalar) -> Any:

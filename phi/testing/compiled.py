@@ -54,7 +54,7 @@ def _compare(route: Route, case: Case) -> None:
     try:
         wanted = run(results, case.arrays)
     except Exception:  # the checks of derivatives report why
-        positions = derivatives.names = []
+        positions, derivatives.names = [], []
         wanted = run(results, case.arrays)
     found = run(jit(results), case.arrays)
 

@@ -16,7 +16,7 @@ import numpy as np
 from phi.compiler import elementary, ir, numbers
 from phi.compiler.ir import Node, select
 from phi.compiler.lowering import Block, mapped, per_item
-from phi.compiler.numbers import Scalar, dot, every, is_finite, size, squared
+from phi.compiler.numbers import Scalar, dot, every, is_finite, norm2, size, squared, total_size
 from phi.core.dtypes import epsilon, wider
 
 _LOST = 0.75  # a pivot that has lost this share of its digits may be zero to LAPACK
@@ -160,10 +160,10 @@ def _lu(x: Block, pivot: bool = True, may_be_singular: bool = False) -> tuple[Bl
 
     If a zero pivot is no error, the only doubt is about one that is all rounding.
     """
-    a, swaps, eps = x.copy(), [], epsilon(x[0, 0].dtype)
+    a, swaps, eps = x.copy(), Swaps(), epsilon(x[0, 0].dtype)
     noise = 2 * eps if may_be_singular else eps**_LOST
     for j in range(min(a.shape)):
-        best, step = size(a[j, j]), list[tuple[int, int, Node]]()
+        best, step = size(a[j, j]), Swaps()
         for i in range(j + 1, len(a)) if pivot else ():
             wins = size(a[i, j]) > best
             best = select(wins, size(a[i, j]), best)
@@ -183,7 +183,7 @@ def _lu(x: Block, pivot: bool = True, may_be_singular: bool = False) -> tuple[Bl
 @algorithm(largest=12)
 def lu(x: Block, pivot: bool) -> Any:
     factors, swaps = _lu(x, pivot)
-    ir.check(is_finite(sum(map(size, factors.flat))))
+    ir.check(is_finite(total_size(factors.flat)))
     pivots = [ir.constant(j + 1, _INT32) for j in range(min(x.shape))]
     for j, i, is_chosen in swaps:
         pivots[j] = select(is_chosen, i + 1, pivots[j])
@@ -195,12 +195,12 @@ def _swaps_of(pivots: Block, rows: int) -> Swaps:
     return [(j, i, p.eq(i + 1)) for j, p in enumerate(pivots) for i in range(rows) if i != j]
 
 
-@algorithm(largest=8)
+@algorithm(largest=12)
 def swap_rows(x: Block, pivots: Block, inverse: bool, check: bool) -> Block:
     return _swap(x, _swaps_of(pivots, len(x))[:: -1 if inverse else 1])
 
 
-@algorithm(largest=8)
+@algorithm(largest=12)
 def lu_unpack(x: Block, y: Block, unpack_ludata: bool, unpack_pivots: bool) -> Any:
     (m, n), k, like = x.shape, len(y), x[0, 0]
     lower = np.where(np.tri(m, k, -1, bool), x[:, :k], identity(m, k, like))
@@ -218,7 +218,7 @@ def _inverted(x: Block) -> Block:
     """The swaps come last, so that the identity's zeros are skipped."""
     factors, swaps = _lu(x)
     with ir.graph().under(is_relaxed=False):  # 0 - 0 is not -0
-        lower = _substituted(factors, identity(*x.shape, x[0, 0]), upper=False, is_unit=True)
+        lower = _substituted(factors, identity(len(x), len(x), x[0, 0]), upper=False, is_unit=True)
         return _swap(_substituted(factors, lower, upper=True).T, swaps[::-1]).T
 
 
@@ -261,7 +261,7 @@ def cofactor(x: Block) -> Block:
     else:
         down, up = np.roll(x, -1, 0), np.roll(x, 1, 0)
         out = np.roll(down, -1, 1) * np.roll(up, 1, 1) - np.roll(down, 1, 1) * np.roll(up, -1, 1)
-    ir.check(is_finite(sum(map(size, [*x.flat, *out.flat]))))
+    ir.check(is_finite(total_size([*x.flat, *out.flat])))
     return out
 
 
@@ -276,15 +276,15 @@ def _reflect(a: Block, v: Block, tau: Scalar) -> None:
 def _householder(x: Block) -> tuple[Block, list[tuple[Block, Scalar]]]:
     """Return R, and each reflection's vector and scale, with LAPACK's signs."""
     r, reflections, noise = x.copy(), [], 4 * len(x) * epsilon(x[0, 0].dtype)
-    total = sum(map(size, x.flat))
+    total = total_size(x.flat)
     ir.check(is_ordinary(total, 2) | total.eq(0))
     for j in range(min(x.shape)):
         column, alpha = r[j:, j].copy(), r[j, j]
-        total = sum(map(squared, column))
-        is_done = sum(map(size, column[1:]), abs(alpha.imag)).eq(0)
+        total = norm2(column)
+        is_done = total_size([alpha.imag, *column[1:]]).eq(0)
         ir.check(is_ordinary(total) | is_done)
         # What is left of a dependent column is noise, which would decide the rest of Q and R.
-        ir.check(total >= sum(map(squared, r[:j, j]), total.like(0)) * noise**2)
+        ir.check(total >= norm2([total.like(0), *r[:j, j]]) * noise**2)
         beta = -numbers.copysign(numbers.sqrt(total), alpha.real)
         scale = select(is_done, 0, _inverse_of(select(is_done, 1, alpha - beta)))
         v, tau = mapped(scale.__mul__, column), select(is_done, 0, (beta - alpha) / beta)

@@ -136,7 +136,7 @@ class _Getitem(Lowering):
         out = empty_block(chosen.shape, ranges)
         for index in np.ndindex(out.shape):
             if isinstance(x, np.ndarray):  # every index array only counts
-                out[index] = x[tuple(index[axis] for axis in chosen.whole)]
+                out[index] = x[tuple(index[axis] for axis in chosen.whole if axis is not None)]
             else:
                 terms = zip(chosen.positions(index, ranges, arrays), x.strides, strict=True)
                 out[index] = x.read(tuple(terms), x.offset)

@@ -19,7 +19,7 @@ from phi.compiler.ir import Node, select
 from phi.compiler.lowering import Block, mapped
 from phi.compiler.lowerings.factors import conjugated, identity, is_ordinary
 from phi.compiler.lowerings.sorting import sort_by
-from phi.compiler.numbers import Scalar, dot, every, norm2, size
+from phi.compiler.numbers import Scalar, dot, every, norm2, size, total_size
 from phi.core.dtypes import epsilon
 
 _MAX_SWEEPS = 30  # five or so are usual
@@ -103,7 +103,7 @@ def _turn(a: Block, rotations: Sequence[Rotation]) -> None:
 
 
 def _checked_size(entries: Iterable[Scalar]) -> Node:
-    total: Node = sum(map(size, entries))
+    total: Node = total_size(entries)
     ir.check(is_ordinary(total, 1.25) | total.eq(0))
     return total
 

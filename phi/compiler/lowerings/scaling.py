@@ -30,8 +30,8 @@ def _times_power_of_two(x: Scalar, exponent: ir.Node) -> Scalar:
 def _balancing_exponents(x: Block) -> list[Any]:
     logs = (elementary.log2(abs(numbers.cast(term, wider(term.dtype)))) for term in x)
     sums = itertools.accumulate(select(is_finite(log), log, 0) for log in logs)
-    running = [ir.convert(ir.apply("rint", total), INDEX) for total in sums]
-    return [after - before for before, after in itertools.pairwise([0, *running])]
+    running: list[Any] = [ir.convert(ir.apply("rint", total), INDEX) for total in sums]
+    return [after - before for before, after in zip([0, *running], running, strict=False)]
 
 
 def _product_in_range(x: Scalar, y: Scalar) -> Scalar:

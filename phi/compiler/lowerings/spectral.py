@@ -30,7 +30,7 @@ def _check_apart(values: Sequence[Node], has_zero: bool) -> None:
     """With a margin, since the kernels round in another way. A singular value may tie with 0."""
     largest = loops.combined("max", abs(values[0]), abs(values[-1]))
     noise = largest * (2 * tie_precision(np.empty(len(values), largest.dtype)))
-    neighbours = itertools.pairwise([*values, *[0] * has_zero])
+    neighbours = itertools.pairwise([*values, *[noise.like(0)] * has_zero])
     ir.check(every(abs(a - b) > noise for a, b in neighbours))
 
 
