@@ -99,7 +99,7 @@ LONG_SUMS = {
     "rows": lambda x: x.reshape(2, -1).sum(1),
     "columns": lambda x: phi.mean(x.reshape(-1, 2), 0),
     "many rows": lambda x: phi.sum(x.reshape(128, -1), 1),
-    "product": lambda x: phi.vecdot(x, x),
+    "product": lambda x: phi.vecdot(x, 2 * x),
     "running": lambda x: phi.cumsum(x)[-1],
     "scatter": lambda x: phi.index_add(phi.zeros_like(x[:40]), PLACES, x),
     "scatter to few": lambda x: phi.index_add(phi.zeros_like(x[:2]), PLACES % 2, x),
