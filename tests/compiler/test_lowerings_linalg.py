@@ -61,7 +61,7 @@ CASES = usually(
         *((name, (3, 2), "float64") for name in ["lu", "qr", "full_svd", "lstsq"]),
         *((name, (2, 2), "complex64") for name in ["cholesky", "solve", "det", "eigh"]),
         ("svd", (2, 3), "complex64"),
-        ("svdvals", (4, 4), "float32"),
+        ("triangular_solve", (4, 4), "float32"),
     ],
     [
         (name, shape, dtype)
@@ -102,7 +102,7 @@ def regular(a):
 def unsymmetric(a):
     m, n = a.shape
     yield "rotation", np.linalg.qr(rand(max(m, n), max(m, n), dtype=a.dtype)).Q[:m, :n]
-    yield "permutation", np.eye(m, n)[:, ::-1]
+    yield "permutation", np.eye(m, n)[::-1]
 
 
 def singular(a):
@@ -173,7 +173,7 @@ def test_ordinary_matrices_are_fused_with_their_gradients(name, shape, dtype):
     function, a = FUNCTIONS[name], batch_for(name, shape, dtype)
 
     def loss(a):
-        results = [y for y in containers.leaves(function(a)) if y.dtype.kind in "fc"]
+        results = [y for y in containers.leaves(function(a)) if y.dtype.kind in "fc" and y.size]
         return sum(inner(y * y, rand(*y.shape, dtype=y.dtype)) for y in results), results
 
     if name == "full_svd" and abs(shape[0] - shape[1]) > 1:
@@ -204,6 +204,16 @@ def test_any_matrix_gives_the_plain_call_s_answer_or_error(name, shape, dtype):
             given = with_element(a, 37, matrix)
             has_finished = assert_same_outcome(function, compiled, mode, given, f"{label}, {mode}")
             assert has_finished or label not in dict(easy), f"it gave up at {label}"
+
+
+@each("n", usually([2], [1, 2, 3, 5]))
+def test_a_diagonal_matrix_gives_the_very_same_bits(n):
+    def results(a):
+        return phi.inverse(a), phi.pinv(a), phi.det(a), phi.eigh(a), phi.svd(a)
+
+    a = np.array([np.eye(n), np.diag(2.0 ** np.arange(n, 0, -1))])
+    for got, want in zip(*map(containers.leaves, (phi.jit(results)(a), results(a))), strict=True):
+        assert got.tobytes() == want.tobytes()
 
 
 @each("dtype", usually(["float32"], DTYPES))

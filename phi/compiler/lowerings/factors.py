@@ -16,10 +16,11 @@ import numpy as np
 from phi.compiler import elementary, ir, numbers
 from phi.compiler.ir import Node, select
 from phi.compiler.lowering import Block, mapped, per_item
-from phi.compiler.numbers import Scalar, dot, every, is_finite, size, squared
+from phi.compiler.numbers import Scalar, dot, every, is_finite, norm2, size, squared, total_size
 from phi.core.dtypes import epsilon, wider
 
 _LOST = 0.75  # a pivot that has lost this share of its digits may be zero to LAPACK
+_BLAS_ROWS = 4
 _INT32 = np.dtype("int32")
 Swaps = list[tuple[int, int, Node]]  # two rows, and whether they are swapped
 
@@ -68,6 +69,10 @@ def _inverse_of(x: Scalar) -> Scalar:
     return x.conjugate() * (1 / squared(x))
 
 
+def _is_all_nan(x: Scalar) -> Node:
+    return every(~part.eq(part) for part in x.parts)
+
+
 def _require(is_good: Node, has_failed: Node, result: Block) -> Block:
     """Under errstate "nan", a matrix that has surely failed gives NaN without LAPACK's help."""
     if not ir.graph().fills_with_nan:
@@ -106,8 +111,16 @@ def _substituted(a: Block, b: Block, upper: bool, is_unit: bool = False) -> Bloc
         for k in range(b.shape[1]):
             out[i, k] = _less_products(b[i, k], a[i, :i], out[:i, k]) * scale
     if out[0, 0].parts[1:]:  # how half a NaN spreads depends on the way of multiplying
-        ir.check(every(is_finite(x) | ~(x.real.eq(x.real) | x.imag.eq(x.imag)) for x in out.flat))
+        ir.check(every(is_finite(x) | _is_all_nan(x) for x in out.flat))
     return out
+
+
+def _unless_partly_finite(solution: Block, upper: bool) -> Block:
+    """BLAS solves four rows at a time, which spreads NaN to unknowns that do not depend on it."""
+    if len(solution) >= _BLAS_ROWS:
+        first, last = solution[[-1, 0] if upper else [0, -1]]
+        ir.check(every(_is_all_nan(x) | is_finite(y) for x, y in zip(first, last, strict=True)))
+    return solution
 
 
 def _check_diagonal(a: Block) -> None:
@@ -120,14 +133,18 @@ def triangular_solve(
 ) -> Block:
     if not unitriangular:
         _check_diagonal(x)
-    return _substituted(x.T if transpose else x, y, upper != transpose, unitriangular)
+    upper = upper != transpose
+    return _unless_partly_finite(
+        _substituted(x.T if transpose else x, y, upper, unitriangular), upper
+    )
 
 
 @algorithm(largest=16)
 def cholesky_solve(x: Block, y: Block, upper: bool) -> Block:
     _check_diagonal(y)
     lower = conjugated(y.T) if upper else y
-    return _substituted(conjugated(lower.T), _substituted(lower, x, upper=False), upper=True)
+    half = _substituted(lower, x, upper=False)
+    return _unless_partly_finite(_substituted(conjugated(lower.T), half, upper=True), upper=True)
 
 
 def _swap(a: Block, swaps: Swaps) -> Block:
@@ -143,10 +160,10 @@ def _lu(x: Block, pivot: bool = True, may_be_singular: bool = False) -> tuple[Bl
 
     If a zero pivot is no error, the only doubt is about one that is all rounding.
     """
-    a, swaps, eps = x.copy(), [], epsilon(x[0, 0].dtype)
+    a, swaps, eps = x.copy(), Swaps(), epsilon(x[0, 0].dtype)
     noise = 2 * eps if may_be_singular else eps**_LOST
     for j in range(min(a.shape)):
-        best, step = size(a[j, j]), list[tuple[int, int, Node]]()
+        best, step = size(a[j, j]), Swaps()
         for i in range(j + 1, len(a)) if pivot else ():
             wins = size(a[i, j]) > best
             best = select(wins, size(a[i, j]), best)
@@ -166,7 +183,7 @@ def _lu(x: Block, pivot: bool = True, may_be_singular: bool = False) -> tuple[Bl
 @algorithm(largest=12)
 def lu(x: Block, pivot: bool) -> Any:
     factors, swaps = _lu(x, pivot)
-    ir.check(is_finite(sum(map(size, factors.flat))))
+    ir.check(is_finite(total_size(factors.flat)))
     pivots = [ir.constant(j + 1, _INT32) for j in range(min(x.shape))]
     for j, i, is_chosen in swaps:
         pivots[j] = select(is_chosen, i + 1, pivots[j])
@@ -178,12 +195,12 @@ def _swaps_of(pivots: Block, rows: int) -> Swaps:
     return [(j, i, p.eq(i + 1)) for j, p in enumerate(pivots) for i in range(rows) if i != j]
 
 
-@algorithm(largest=8)
+@algorithm(largest=12)
 def swap_rows(x: Block, pivots: Block, inverse: bool, check: bool) -> Block:
     return _swap(x, _swaps_of(pivots, len(x))[:: -1 if inverse else 1])
 
 
-@algorithm(largest=8)
+@algorithm(largest=12)
 def lu_unpack(x: Block, y: Block, unpack_ludata: bool, unpack_pivots: bool) -> Any:
     (m, n), k, like = x.shape, len(y), x[0, 0]
     lower = np.where(np.tri(m, k, -1, bool), x[:, :k], identity(m, k, like))
@@ -193,14 +210,16 @@ def lu_unpack(x: Block, y: Block, unpack_ludata: bool, unpack_pivots: bool) -> A
 
 def _solved(x: Block, y: Block) -> Block:
     factors, swaps = _lu(x)
-    return _substituted(factors, _substituted(factors, _swap(y, swaps), False, True), upper=True)
+    half = _substituted(factors, _swap(y, swaps), upper=False, is_unit=True)
+    return _unless_partly_finite(_substituted(factors, half, upper=True), upper=True)
 
 
 def _inverted(x: Block) -> Block:
     """The swaps come last, so that the identity's zeros are skipped."""
     factors, swaps = _lu(x)
-    lower = _substituted(factors, identity(*x.shape, x[0, 0]), upper=False, is_unit=True)
-    return _swap(_substituted(factors, lower, upper=True).T, swaps[::-1]).T
+    with ir.graph().under(is_relaxed=False):  # 0 - 0 is not -0
+        lower = _substituted(factors, identity(len(x), len(x), x[0, 0]), upper=False, is_unit=True)
+        return _swap(_substituted(factors, lower, upper=True).T, swaps[::-1]).T
 
 
 solve, inverse = algorithm(largest=12)(_solved), algorithm(largest=12)(_inverted)
@@ -212,7 +231,7 @@ def _determinant(x: Block, may_be_singular: bool = False) -> Scalar:
     product, is_zero = numbers.literal(1, wider(x[0, 0].dtype)), ~every([])
     for pivot in factors.diagonal():
         product, is_zero = product * numbers.cast(pivot, product.dtype), is_zero | pivot.eq(0)
-        ir.check(is_ordinary(size(product)) | ~product.eq(product) | is_zero)
+        ir.check(is_ordinary(size(product)) | _is_all_nan(product) | is_zero)
     is_odd = functools.reduce(Node.__xor__, (swap[2] for swap in swaps), ~every([]))
     with ir.graph().under(is_relaxed=False):  # as in the kernel, swaps do not make a zero negative
         return select(is_odd, 0 - product, product)
@@ -242,7 +261,7 @@ def cofactor(x: Block) -> Block:
     else:
         down, up = np.roll(x, -1, 0), np.roll(x, 1, 0)
         out = np.roll(down, -1, 1) * np.roll(up, 1, 1) - np.roll(down, 1, 1) * np.roll(up, -1, 1)
-    ir.check(is_finite(sum(map(size, [*x.flat, *out.flat]))))
+    ir.check(is_finite(total_size([*x.flat, *out.flat])))
     return out
 
 
@@ -257,15 +276,15 @@ def _reflect(a: Block, v: Block, tau: Scalar) -> None:
 def _householder(x: Block) -> tuple[Block, list[tuple[Block, Scalar]]]:
     """Return R, and each reflection's vector and scale, with LAPACK's signs."""
     r, reflections, noise = x.copy(), [], 4 * len(x) * epsilon(x[0, 0].dtype)
-    total = sum(map(size, x.flat))
+    total = total_size(x.flat)
     ir.check(is_ordinary(total, 2) | total.eq(0))
     for j in range(min(x.shape)):
         column, alpha = r[j:, j].copy(), r[j, j]
-        total = sum(map(squared, column))
-        is_done = sum(map(size, column[1:]), abs(alpha.imag)).eq(0)
+        total = norm2(column)
+        is_done = total_size([alpha.imag, *column[1:]]).eq(0)
         ir.check(is_ordinary(total) | is_done)
         # What is left of a dependent column is noise, which would decide the rest of Q and R.
-        ir.check(total >= sum(map(squared, r[:j, j]), total.like(0)) * noise**2)
+        ir.check(total >= norm2([total.like(0), *r[:j, j]]) * noise**2)
         beta = -numbers.copysign(numbers.sqrt(total), alpha.real)
         scale = select(is_done, 0, _inverse_of(select(is_done, 1, alpha - beta)))
         v, tau = mapped(scale.__mul__, column), select(is_done, 0, (beta - alpha) / beta)
