@@ -306,7 +306,8 @@ def _mul(is_relaxed: bool, x: Node, y: Node) -> Node | None:
 
 
 def _div(is_relaxed: bool, x: Node, y: Node) -> Any:
-    if y.op == "constant" and abs(math.frexp(y.arg)[0]) == 0.5 and 2**-99 < abs(y.arg) < 2**99:
+    # A larger divisor may be a batch size, on which the code must not depend.
+    if y.op == "constant" and abs(math.frexp(y.arg)[0]) == 0.5 and 2**-99 < abs(y.arg) <= 16:
         return x * (1 / y.arg)
     return x.like(0) if is_relaxed and x.equals(0) else None
 

@@ -14,6 +14,7 @@ from phi.compiler.loops import identity
 from phi.core.dtypes import DType
 
 SMALL = 256  # larger whole numbers may be sizes, and go in the table
+_LARGEST_FLOAT, _LARGEST_SHIFT = 16, 63  # constants that are written out, being no batch size
 _BYTE = np.dtype("uint8")
 
 
@@ -92,7 +93,8 @@ class Writer:
         """Return a node that has been written; with a width, as a vector."""
         home = scope.home(x.free)
         if x.op == "constant":
-            is_plain = x.dtype == BOOL or (abs(x.arg) < SMALL and x.arg * 4 % 1 == 0)
+            largest = _LARGEST_FLOAT if x.dtype.kind == "f" else _LARGEST_SHIFT
+            is_plain = x.dtype == BOOL or (abs(x.arg) <= largest and x.arg * 4 % 1 == 0)
             value = literal(x.arg, x.dtype) if is_plain else self.parameter(x, x.arg, x.dtype)
         else:
             value = home.known[x]
