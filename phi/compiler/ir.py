@@ -274,7 +274,9 @@ def _over_partials(op: str, args: tuple[Node, ...], dtype: DType) -> Node:
     if op == "fma":
         with graph().under(is_relaxed=True):
             return first * args[1] + last  # type: ignore[no-any-return]
-    if op in ("add", "sub", "neg") or (op == "convert" and first.dtype.kind == dtype.kind == "f"):
+    # Shares that cancel would lose the total's digits, if each were rounded to fewer.
+    may_convert = first.dtype.kind == dtype.kind == "f" and (dtype == DOUBLE or graph().is_relaxed)
+    if op in ("add", "sub", "neg") or (op == "convert" and may_convert):
         return partial(apply(op, *map(share_of, args), dtype=dtype))
     if op in ("select", "assume") and first.op != "partial":
         return partial(apply(op, first, *map(share_of, args[1:])))

@@ -86,3 +86,12 @@ def test_scratch_for_very_few_items(items):
         return phi.scan(lambda c, _: (c * 0.5, c), x, length=20)[1].sum()
 
     assert_fused(phi.vmap(lambda x: phi.cond(x > 0, total, phi.negative, x)), 1 + np.arange(items) / 3)
+
+
+def test_a_sum_over_the_batch_is_rounded_as_a_whole():
+    def run(xs):
+        return phi.scan(lambda c, x: (c + x, phi.cast(x.sum(), "float32")), xs[0], xs)[1]
+
+    xs = np.zeros((2, 50))
+    xs[:, :2] = 1e10 + 1, -1e10
+    assert phi.jit(run)(xs).tolist() == [1, 1]

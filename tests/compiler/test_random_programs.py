@@ -13,18 +13,25 @@ from support import each
 
 import phi
 
-SEEDS = range(*map(int, os.environ.get("PHI_TEST_SEEDS", "0:12").split(":")))
+USUAL = 24
+SEEDS = range(*map(int, os.environ.get("PHI_TEST_SEEDS", f"0:{USUAL}").split(":")))
+KNOWN_LIMITS = (
+    "each step scatters over the whole batch",
+    "it cuts or joins a long axis",
+    "it has too many loops",
+    "once its steps have been counted",
+    "there is nothing to fuse it with",
+)
 BATCHES = (1, 13, 67, 2003)  # one item, ragged vectors, and enough for several chunks
 
 
-def total_of(program):
-    return lambda x, a: sum(phi.sum(bent(y)) for y in program(a | x))
-
-
 def gradient_of(program):
+    def total(floats, a):
+        return sum(phi.sum(bent(y)) for y in program(a | floats))
+
     def gradient(a):
         floats = {name: x for name, x in a.items() if x.dtype.kind == "f"}
-        return tuple(phi.grad(total_of(program))(floats, a).values())
+        return tuple(phi.grad(total)(floats, a).values())
 
     return gradient
 
@@ -34,20 +41,17 @@ def written(seed):
     if seed % 3 < 2:
         writer = Writer(seed, most_passes=(400, 40)[seed % 3])
         return writer.source, writer.inputs, ()
-    batch = BATCHES[seed // 3 % len(BATCHES)]
+    batch = BATCHES[seed // 6 % len(BATCHES)]
     writer = Writer(seed, SIZES[: 4 if batch > 100 else 8], most_passes=40, items=batch)
     return writer.source, writer.inputs, (batch,)
 
 
 def ways_to_run(seed, source):
     """Return the function that is compiled, and the same with Python's loops where it can be."""
-    transform = (lambda f: f, gradient_of, phi.vmap, lambda f: f, lambda f: f, _mapped_gradient)
-    staged, plain = (transform[seed % 6](function_of(source, x)) for x in (STAGED, PLAIN))
-    return staged, staged if seed % 3 == 2 else plain
-
-
-def _mapped_gradient(program):
-    return phi.vmap(gradient_of(program))
+    staged, plain = function_of(source, STAGED), function_of(source, PLAIN)
+    if seed % 6 in (1, 5):
+        staged, plain = gradient_of(staged), gradient_of(plain)
+    return (phi.vmap(staged),) * 2 if seed % 3 == 2 else (staged, plain)
 
 
 def assert_close(got, oracle, a):
@@ -62,18 +66,22 @@ def assert_close(got, oracle, a):
 
 
 def check(seed, source, inputs, batch):
-    """Return the reasons why any op stayed out."""
+    """Return the reasons why any op stayed out, and how many kernels ran."""
     a, (function, oracle) = arguments_of(inputs, batch), ways_to_run(seed, source)
     compiled = phi.jit(function)
     with kernel_runs() as finished:
         got = compiled(a)
     assert_close(got, oracle, a)
     assert all(finished), "a kernel gave up"
-    return re.findall("not fused: (.*)", compiled.explain(a)), len(finished)
+    explained = compiled.explain(a)
+    assert "not compiled" not in explained
+    return re.findall("not fused: (.*)", explained), len(finished)
 
 
 @each("seed", SEEDS)
 def test_a_random_program(seed):
     source, *rest = written(seed)
     print(source)
-    check(seed, source, *rest)
+    reasons, kernels = check(seed, source, *rest)
+    assert all(reason.endswith(KNOWN_LIMITS) for reason in reasons)
+    assert kernels or seed >= USUAL  # a few programs turn out to be constant

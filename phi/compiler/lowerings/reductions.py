@@ -49,7 +49,8 @@ def along(combine: str, x: Scalar, ranges: Sequence[Range]) -> Scalar:
     is_long = combine in ("add", "mul") and is_inexact(x.dtype) and count > _MAX_NARROW_TERMS
     wide = numbers.cast(x, wider(x.dtype)) if is_long else x
     total = numbers.from_parts(loops.reduce(combine, part, ranges) for part in wide.parts)
-    return numbers.cast(total, x.dtype)
+    with ir.graph().under(is_relaxed=True):  # the terms had no more digits than that
+        return numbers.cast(total, x.dtype)
 
 
 def _without_infinity(product: Scalar) -> Scalar:
