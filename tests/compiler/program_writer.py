@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import numpy as np
 
 import phi
+from phi.core.records.attributes import ARRAY
 
 SIZES = (1, 2, 3, 5, 8, 16, 17, 20, 33, 64, 65, 100, 300)
 _WHOLE = ("int8", "uint8", "int16", "int32", "uint32", "int64")
@@ -76,7 +77,7 @@ def bent(x):
     return 2 * x / (1 + x * x)
 
 
-_NAMES = {"phi": phi, "np": np, "given": given, "bent": bent}
+_NAMES = {"phi": phi, "np": np, "given": given, "bent": bent, "ARRAY": ARRAY}
 
 
 def function_of(source, words):
@@ -191,13 +192,20 @@ class Writer:
         simple = [self._unary, self._binary, self._binary, self._reduce, self._reduce, self._outer]
         simple += [self._matmul, self._transpose, self._reshape, self._slice, self._diagonal]
         simple += [self._concat, self._gather, self._scatter, self._factor, self._other_dtype]
-        simple += [self._assign, self._shift, self._constant]
+        simple += [self._assign, self._shift, self._constant, self._lookup]
         for _ in range(count):
             nests = self._rng.random() < self._nesting and self._depth < 5
             self._rng.choice([*nested, self._jvp, self._checkpoint] if nests else simple)()
 
     def _unary(self):
-        forms = ["phi.sin(bent({}))", "phi.tanh({})", "-{}", "{} * 0.3", "{} + 1", "phi.sqrt({}**2 + 1)"]
+        forms = [
+            "phi.sin(bent({}))",
+            "phi.tanh({})",
+            "-{}",
+            "{} * 0.3",
+            "{} + 1",
+            "phi.sqrt({}**2 + 1)",
+        ]
         self._let(self._rng.choice(forms).format(self._pick()))
 
     def _binary(self):
@@ -209,7 +217,9 @@ class Writer:
         (x, axis, n), rng = self._with_axis(), self._rng
         how = rng.choice(["sum", "sum", "mean", "max", "min", "logsumexp", "softmax", "cumsum"])
         if how in ("softmax", "cumsum"):
-            self._let(f"phi.{how if n <= 64 else 'softmax'}({x}, {axis})")
+            self._let(f"phi.{how}({x}, {axis})")
+        elif rng.random() < 0.1:
+            self._let(f"phi.prod(1 + bent({x}) / {2 * n}, {axis})")
         elif rng.random() < 0.4:
             self._let(f"{x} - phi.{how}({x}, {axis}, keepdim=True) * 0.5")
         else:
@@ -261,11 +271,11 @@ class Writer:
         self._let(f"phi.diagonal({x}, {offset}, {first}, {second})")
 
     def _concat(self):
-        x, axis, n = self._with_axis()
+        x, axis, _ = self._with_axis()
         shape = self._shape_of(x)
         if self._fits([2, *shape]):
             y = self._fit(self._pick(), shape, is_exact=True)
-            self._let(f"phi.{'concat' if n <= 20 else 'stack'}([{x}, {y}], {axis})")
+            self._let(f"phi.{self._rng.choice(['concat', 'stack'])}([{x}, {y}], {axis})")
 
     def _assign(self):
         (x, axis, n), rng = self._with_axis(), self._rng
@@ -277,7 +287,11 @@ class Writer:
     def _shift(self):
         x, axis, _ = self._with_axis()
         widths = [(i == axis, 2 * (i == axis)) for i in range(len(self._shape_of(x)))]
-        forms = [f"roll({x}, 1, {axis})", f"flip({x}, {axis})", f"pad({x}, {np.int8(widths).tolist()})"]
+        forms = [
+            f"roll({x}, 1, {axis})",
+            f"flip({x}, {axis})",
+            f"pad({x}, {np.int8(widths).tolist()})",
+        ]
         self._let(f"phi.{self._rng.choice(forms)}")
 
     def _constant(self):
@@ -299,6 +313,15 @@ class Writer:
             else:
                 at = self._input([shape[axis]] if how == "gather" else shape, "int64")
             self._let(f"phi.{how if how == 'gather' else 'take_along_axis'}({x}, {at} {ends}")
+
+    def _lookup(self):
+        """Read or write at one position, which depends on values and so on the step or the item."""
+        x, axis, n = self._with_axis()
+        at = self._let(f"phi.cast(bent({self._fit(self._pick(), ())}) * 7.7, 'int64') % {n}")
+        key = f"[{at}], ({'slice(None), ' * axis}ARRAY,)"
+        item = self._let(f"phi.ops.getitem({x}, {key})")
+        if self._rng.random() < 0.5:
+            self._let(f"phi.ops.setitem({x}, {item} * 0.5 + {self._beside(item)}, {key})")
 
     def _scatter(self):
         x, axis, n = self._with_axis()

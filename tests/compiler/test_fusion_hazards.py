@@ -85,7 +85,9 @@ def test_scratch_for_very_few_items(items):
     def total(x):
         return phi.scan(lambda c, _: (c * 0.5, c), x, length=20)[1].sum()
 
-    assert_fused(phi.vmap(lambda x: phi.cond(x > 0, total, phi.negative, x)), 1 + np.arange(items) / 3)
+    assert_fused(
+        phi.vmap(lambda x: phi.cond(x > 0, total, phi.negative, x)), 1 + np.arange(items) / 3
+    )
 
 
 def test_a_sum_over_the_batch_is_rounded_as_a_whole():

@@ -109,7 +109,9 @@ def _noting(graphs, start=ir.Graph.__init__):
 
 def test_branches_nested_too_deeply_to_compile():
     def steps(x, left=95):
-        return phi.cond(x > left, lambda x: x * left, lambda x: steps(x, left - 1), x) if left else x
+        return (
+            phi.cond(x > left, lambda x: x * left, lambda x: steps(x, left - 1), x) if left else x
+        )
 
     x = np.array([0.5, 40.5, 100.0])
     assert phi.jit(phi.vmap(steps))(x).tolist() == [0.5, 40.5 * 40, 9500]

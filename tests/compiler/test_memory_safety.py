@@ -71,7 +71,9 @@ def test_an_idle_item_may_hold_any_index(items):
 
     def from_float(table, i):
         x = 1 / (i * 1.0 - PLACES) * (i - PLACES) * i  # NaN for one item
-        return phi.cond(abs(x) < PLACES - 1, lambda: phi.tensor(table)[phi.cast(x, "int64")], lambda: i)
+        return phi.cond(
+            abs(x) < PLACES - 1, lambda: phi.tensor(table)[phi.cast(x, "int64")], lambda: i
+        )
 
     table = np.append(np.arange(1, PLACES), 2**40)
     at = np.resize([PLACES, 3, -(2**50), 2**62, PLACES - 1, -PLACES - 1], items)

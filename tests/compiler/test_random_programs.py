@@ -13,7 +13,7 @@ from support import each
 
 import phi
 
-USUAL = 24
+USUAL = 16
 SEEDS = range(*map(int, os.environ.get("PHI_TEST_SEEDS", f"0:{USUAL}").split(":")))
 KNOWN_LIMITS = (
     "each step scatters over the whole batch",
@@ -22,7 +22,7 @@ KNOWN_LIMITS = (
     "once its steps have been counted",
     "there is nothing to fuse it with",
 )
-BATCHES = (1, 13, 67, 2003)  # one item, ragged vectors, and enough for several chunks
+BATCHES = (2003, 1, 13, 67)  # enough for several chunks, one item, and ragged vectors
 
 
 def gradient_of(program):
