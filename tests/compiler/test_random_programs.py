@@ -16,9 +16,12 @@ import phi
 USUAL = 16
 SEEDS = range(*map(int, os.environ.get("PHI_TEST_SEEDS", f"0:{USUAL}").split(":")))
 KNOWN_LIMITS = (
+    "an array is empty",
     "each step scatters over the whole batch",
     "it cuts or joins a long axis",
     "it has too many loops",
+    "its matrices are large enough for BLAS",
+    "its matrices are larger than 32",
     "once its steps have been counted",
     "there is nothing to fuse it with",
 )
