@@ -21,6 +21,7 @@ _MIN_LONG_BATCH, _MAX_TINY_NUMBERS = 4096, 24
 _MAX_FEW_SIDE = 256
 _MAX_FEW_NUMBERS = 1 << 28  # so that no workspace overflows LAPACK's integers
 _MAX_SINGLE_NUMBERS = 1 << 20  # or the size of a workspace may be rounded down, as a float32
+_MAX_COPIED_NUMBERS, _MAX_COPIED_SIDE = 1 << 14, 2048
 _MAX_REPEATED_COST = 1 << 17
 _MIN_LANES = 8  # matrices, without which a compiled kernel mostly works on padding
 # LAPACK's calls are shared between threads if there are this many, each of this many products.
@@ -41,7 +42,7 @@ def is_many_small(*metas: Meta) -> bool:
 
 def is_few_unshared(*metas: Meta) -> bool:
     """One matrix, or a batch that is too little work to share between threads."""
-    if not all(0 < meta.size <= _MAX_FEW_NUMBERS for meta in metas):
+    if not all(0 < math.prod(meta.shape) <= _MAX_FEW_NUMBERS for meta in metas):
         return False
     if all(meta.ndim == 2 for meta in metas):
         return True
@@ -63,9 +64,10 @@ def is_few_systems(x: Meta, y: Meta) -> bool:
     return is_few(x, y) and repeats * x.shape[-1] ** 3 <= _MAX_REPEATED_COST
 
 
-def is_few_and_short(*metas: Meta) -> bool:
+def is_few_and_light(*metas: Meta) -> bool:
     """A few matrices, and no large one, which NumPy would copy more often."""
-    return is_few_unshared(*metas) and _longest_side(*metas) <= _MAX_FEW_SIDE
+    is_light = all(math.prod(meta.shape[-2:]) <= _MAX_COPIED_NUMBERS for meta in metas)
+    return is_few_unshared(*metas) and is_light and _longest_side(*metas) <= _MAX_COPIED_SIDE
 
 
 def is_few_for_eigh(x: Meta) -> bool:
@@ -77,6 +79,11 @@ def is_few_for_eigh(x: Meta) -> bool:
 def is_few_for_svd(x: Meta, full_matrices: bool) -> bool:
     """Such matrices, whose full factors are not huge either."""
     return is_few_for_eigh(x) and full_matrices * _longest_side(x) ** 2 <= _MAX_FEW_NUMBERS
+
+
+def is_one_short_matrix(x: Meta, pivots: Meta) -> bool:
+    """One matrix of at most 256 rows, and its pivots."""
+    return x.ndim == 2 and pivots.ndim == 1 and pivots.shape[0] <= x.shape[0] <= _MAX_FEW_SIDE
 
 
 def is_dozens(*metas: Meta) -> bool:
@@ -112,7 +119,7 @@ def _has_rows(least: int, *metas: Meta) -> bool:
 
 
 def _longest_side(*metas: Meta) -> int:
-    return max(size for meta in metas for size in meta.shape[-2:])
+    return int(max(size for meta in metas for size in meta.shape[-2:]))
 
 
 def _are_small(*metas: Meta) -> bool:

@@ -3080,7 +3080,7 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.cpu.few.orthogonal:qr_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_light", _PLACE),
         ),
         _rt.declared_kernel(
             "qr",
@@ -3210,6 +3210,13 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.common.linalg.lu:swap_rows", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "swap_rows",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.few.elimination:swap_rows_few", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_short_matrix", _PLACE),
         ),
         _rt.declared_kernel(
             "swap_rows",
@@ -3612,7 +3619,7 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.cpu.few.least_squares:pinv_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_light", _PLACE),
         ),
         _rt.declared_kernel(
             "lstsq",
@@ -3631,7 +3638,7 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.cpu.few.least_squares:lstsq_few", _PLACE),
             priority=4,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_short", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_light", _PLACE),
         ),
         _rt.declared_kernel(
             "matrix_exp_squarings",
