@@ -275,7 +275,9 @@ def _over_partials(op: str, args: tuple[Node, ...], dtype: DType) -> Node:
     if op == "fma":
         with graph().under(is_relaxed=True):
             return first * args[1] + last  # type: ignore[no-any-return]
-    if op in ("add", "sub", "neg") or (op == "convert" and first.dtype.kind == dtype.kind == "f"):
+    # Shares that cancel would lose the total's digits, if each were rounded to fewer.
+    may_convert = first.dtype.kind == dtype.kind == "f" and (dtype == DOUBLE or graph().is_relaxed)
+    if op in ("add", "sub", "neg") or (op == "convert" and may_convert):
         return partial(apply(op, *map(share_of, args), dtype=dtype))
     if op in ("select", "assume") and first.op != "partial":
         return partial(apply(op, first, *map(share_of, args[1:])))
@@ -307,7 +309,8 @@ def _mul(is_relaxed: bool, x: Node, y: Node) -> Node | None:
 
 
 def _div(is_relaxed: bool, x: Node, y: Node) -> Any:
-    if y.op == "constant" and abs(math.frexp(y.arg)[0]) == 0.5 and 2**-99 < abs(y.arg) < 2**99:
+    # A larger divisor may be a batch size, on which the code must not depend.
+    if y.op == "constant" and abs(math.frexp(y.arg)[0]) == 0.5 and 2**-99 < abs(y.arg) <= 16:
         return x * (1 / y.arg)
     return x.like(0) if is_relaxed and x.equals(0) else None
 
