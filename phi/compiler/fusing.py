@@ -53,8 +53,8 @@ class Fusion:
             raise Barrier("it has other items")
         lane = lane if needs_lane else self.graph.lane
         checks: list[Node] = []
-        conditions = self.graph.under(lane=lane, checks=checks, most_nodes=MAX_NODES)
-        with np.errstate(all="ignore"), conditions:
+        most = MAX_NODES if needs_lane else MAX_NODES // 5  # code that runs once repays less
+        with np.errstate(all="ignore"), self.graph.under(lane=lane, checks=checks, most_nodes=most):
             self.lower(equation)
         self.graph.lane = lane
         self.graph.checks += checks

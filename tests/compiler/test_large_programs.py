@@ -93,7 +93,7 @@ def test_ops_that_are_too_large_are_soon_given_up(monkeypatch):
             x = phi.sin(x)
         return x
 
-    monkeypatch.setattr("phi.compiler.fusing.MAX_NODES", 400)
+    monkeypatch.setattr("phi.compiler.fusing.MAX_NODES", 5 * 400)
     monkeypatch.setattr(planning, "_NODES_PER_PROGRAM", 400)
     x, made = normal(4, 4, 4), []
     with mock.patch.object(ir.Graph, "__init__", _noting(made)):
