@@ -187,7 +187,8 @@ class _Write(Lowering):
     def rewritten(self, call: Call, inputs: Sequence[Any]) -> Any:
         if not inputs[self._value + 1 :]:
             (meta,), key = call.outputs, call.attributes["key"]
-            target = ops.zeros(meta.shape, like=meta) if self._adds else inputs[0]
+            # One zero, repeated: a Python loop over rows comes here once for each of them.
+            target = ops.expand(ops.zeros((), like=meta), meta.shape) if self._adds else inputs[0]
             return _by_pieces(target, inputs[-1], key)
         if not self._adds:
             return None
