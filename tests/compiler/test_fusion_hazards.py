@@ -97,3 +97,12 @@ def test_a_sum_over_the_batch_is_rounded_as_a_whole():
     xs = np.zeros((2, 50))
     xs[:, :2] = 1e10 + 1, -1e10
     assert phi.jit(run)(xs).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int64"])
+def test_signed_integers_compare_exactly_with_uint64(dtype):
+    def compared(x, y):
+        return x < y, x <= y, x == y, x != y, y < x, y <= x, y != 0, y > 5
+
+    x = np.array([np.iinfo(dtype).min, -1, 0, 5, np.iinfo(dtype).max], dtype)
+    assert_fused(compared, x[:, None], np.array([0, 5, 2**63 - 1, 2**63, 2**64 - 1], "uint64"))

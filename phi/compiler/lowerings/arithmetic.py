@@ -36,7 +36,9 @@ def _comparison(compare: Any, of_complex: Any = None) -> elementwise:
         """Integers come as they are, since no one dtype holds both int64 and uint64."""
         common = np.promote_types(x.dtype, y.dtype)
         if x.dtype != y.dtype and common.kind == "f":
-            raise ir.Unfusable("it compares signed integers with uint64")
+            signs = [ir.convert(~(n < 0), ir.INDEX) for n in (x, y)]
+            bits = [ir.convert(n, np.dtype("uint64")) for n in (x, y)]
+            return select(signs[0].eq(signs[1]), compare(*bits), compare(*signs))
         return compare(ir.convert(x, common), ir.convert(y, common))
 
     return elementwise(exactly, of_complex)
