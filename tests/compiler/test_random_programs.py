@@ -20,6 +20,7 @@ KNOWN_LIMITS = (
     "each step scatters over the whole batch",
     "it cuts or joins a long axis",
     "it has too many loops",
+    "it is too large",
     "its matrices are large enough for BLAS",
     "its matrices are larger than 32",
     "once its steps have been counted",
@@ -68,6 +69,7 @@ def assert_close(got, oracle, a):
         np.testing.assert_allclose(x, y, rtol=0, atol=allowed, equal_nan=False)
 
 
+@np.errstate(divide="ignore")  # of integers, on purpose
 def check(seed, source, inputs, batch):
     """Return the reasons why any op stayed out, and how many kernels ran."""
     a, (function, oracle) = arguments_of(inputs, batch), ways_to_run(seed, source)
