@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from phi.backends.common.linalg.solvers import SolverContext, Solvers
+from phi.backends.cpu import workspace
 from phi.core import loading
 from phi.core.devices.backend import Backend
 
@@ -20,11 +21,22 @@ class CpuContext(SolverContext):
     @property
     def solvers(self) -> Solvers:
         """Batched LAPACK. The first use imports SciPy."""
-        return _lapack()
+        solvers: Solvers = _lapack()
+        return solvers
+
+    def check_workspace(
+        self, x: Any, is_hermitian: bool, vectors: bool, full: bool = False
+    ) -> None:
+        """LAPACK's integers may have only 32 bits."""
+        (m, n), is_complex, limit = x.shape[-2:], x.dtype.kind == "c", _lapack().MAX_INTEGER
+        if is_hermitian:
+            workspace.least_for_eigh(n, is_complex, vectors, limit)
+        else:
+            workspace.least_for_svd(m, n, is_complex, vectors, full, limit)
 
 
 @cache
-def _lapack() -> Solvers:
+def _lapack() -> Any:
     with loading.lock:
         from phi.backends.cpu import lapack
 

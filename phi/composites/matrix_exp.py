@@ -61,8 +61,8 @@ def _repeated(square: Callable[[_State], _State], state: _State, counts: Tensor)
     try:
         every_count = plain(counts, all_items=True)
     except ValueNeeded:  # under jit, or in a loop's body
-        state = while_loop(lambda state: ops.any(counts > state[0]), square, state)
-        return state
+        last: _State = while_loop(lambda state: ops.any(counts > state[0]), square, state)
+        return last
     for _ in range(int(every_count.max()) if every_count.size else 0):
         state = square(state)
     return state

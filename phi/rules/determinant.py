@@ -25,7 +25,8 @@ def cofactor_grad(x: Tensor, out_grad: Tensor) -> Tensor | None:
     if x.shape[-1] < 2:
         return None
     if x.shape[-1] == 2:  # they are linear
-        return ops.where(ops.eye(2, like=x) == 0, -out_grad, out_grad).flip((-2, -1))
+        signed: Tensor = ops.where(ops.eye(2, like=x) == 0, -out_grad, out_grad)
+        return ops.flip(signed, (-2, -1))
     if x.shape[-1] == 3:  # each row is the cross product of the other two
         return _crossed_rows(x.conj(), out_grad) + _crossed_rows(out_grad, x.conj())
     direction, fixed = out_grad.conj(), x.detach()

@@ -171,7 +171,7 @@ def own_vector(a):
         ("lu_solve", lambda a: phi.lu_solve(a, 0 * a, [1, 2])),
         ("qr", lambda a: phi.grad(lambda a: phi.qr(a).q.sum())(0 * a)),
         ("slogdet", lambda a: phi.grad(lambda a: phi.slogdet(a)[1])(0 * a)),
-        ("det", lambda a: phi.hessian(phi.det)(a + np.nan)),
+        ("det", lambda a: phi.hessian(phi.det)(phi.tile(a, (2, 2)) + np.nan)),
         ("gather", lambda a: phi.gather(a, [7])),
     ],
 )

@@ -67,6 +67,11 @@ class SolverContext(Context):
         """The library's routines."""
         raise NotImplementedError
 
+    def check_workspace(
+        self, x: Any, is_hermitian: bool, vectors: bool, full: bool = False
+    ) -> None:
+        """Refuse, before anything is copied, a matrix too large for `eigh` or `svd`."""
+
 
 def as_stack(array: Any, core_ndim: int = 2) -> Any:
     """View an array with its batch dims as one, or copy it if its strides allow no view."""

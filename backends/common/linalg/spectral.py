@@ -19,6 +19,7 @@ def _iterate(ctx: SolverContext, x: Any, is_hermitian: bool, **options: bool) ->
     The solver gets matrices that are scaled, and finite, since it may never end on NaN.
     """
     batch = x.shape[:-2]
+    ctx.check_workspace(x, is_hermitian, **options)
     stack, sizes = ctx.solvers.normalised(as_stack(x), is_hermitian)
     solve: Callable[..., Any] = ctx.solvers.eigh if is_hermitian else ctx.solvers.svd
     info, values, *vectors = solve(stack, **options)

@@ -42,9 +42,9 @@ def _savings(kernel: Kernel, nodes: dict[Node, None], width: int) -> tuple[float
     for store in [*kernel.stores, *(store for x in nodes if x.op == "fill" for store in x.arg)]:
         steps[store.value.free.union(store.ranges), store.terms] += 1
     indices = [x.arg for x in nodes if x.op == "index"]
-    ranges = [kernel.lane, *indices, *(r for store in kernel.stores for r in store.ranges)]
-    usable = (r for r in ranges if r and (r is kernel.lane or not r.is_sequential))
-    savings = {r: 0.0 for r in usable if r is kernel.lane or r.size >= width}
+    ranges = [*indices, *(r for store in kernel.stores for r in store.ranges)]
+    long = [r for r in ranges if not r.is_sequential and r.size >= width]
+    savings = {r: 0.0 for r in (kernel.lane, *long) if r}
     total = 0.0
     for (free, terms), count in steps.items():
         total += (runs := count * _trips(free))

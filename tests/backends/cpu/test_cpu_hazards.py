@@ -193,7 +193,8 @@ def test_threads_overlap_in_lapack_and_the_last_to_leave_restores_blas():
         (lambda x: phi.svd(x, full_matrices=True), "float32", (46_341, 2)),
     ],
 )
-def test_a_workspace_that_lapack_cannot_index_is_refused(op, dtype, shape):
+def test_a_workspace_that_lapack_cannot_index_is_refused(monkeypatch, op, dtype, shape):
+    monkeypatch.delattr(lapack, "normalised")  # which would first copy gigabytes
     with pytest.raises(InvalidArgument, match="LAPACK can index 2,147,483,647"):
         op(np.broadcast_to(np.ones((), dtype), shape))
 
