@@ -271,3 +271,37 @@ def test_the_gradient_of_a_while_loop_stays_in_the_kernel_of_an_outer_loop():
     gradient = phi.grad(lambda x: repeated_by_scan(lambda c: x * grown(c) / 3, x, 3).sum())
     assert "not fused" not in phi.jit(gradient).explain(X)
     assert_close(phi.jit(gradient)(X), gradient(X))
+
+
+def newton(a):
+    return phi.while_loop(lambda x: abs(x * x - a) > 1e-12, lambda x: (x + a / x) / 2, a + 1)
+
+
+def running_product(x):
+    return phi.scan(lambda total, row: (total * row, total), 1.0, x)[1]
+
+
+def rectified_root(x):
+    return phi.cond(x > 1, phi.sqrt, lambda x: 0 * x, x)
+
+
+@both_ways
+@each(
+    ("function", "expected", "slope"),
+    [
+        (phi.vmap(newton), np.sqrt, lambda x: 0.5 / np.sqrt(x)),
+        (phi.vmap(rectified_root), lambda x: np.sqrt(x) * (x > 1), lambda x: (x > 1) / 2 / x**0.5),
+        (
+            running_product,
+            lambda x: [1, x[0], x[0] * x[1]],
+            lambda x: [1 + x[1], x[0], 0],
+        ),
+        (phi.checkpoint(phi.sin), np.sin, np.cos),
+    ],
+    ids=["while_loop", "cond", "scan", "checkpoint"],
+)
+def test_on_each_backend(backend, way, function, expected, slope):
+    x = np.array([0.5, 2.0, 9.0])
+    gradient = phi.grad(lambda x: function(x).sum())
+    np.testing.assert_allclose(backend.call(way(function), x), expected(x), rtol=1e-10)
+    np.testing.assert_allclose(backend.call(way(gradient), x), slope(x), rtol=1e-10)
