@@ -7,6 +7,8 @@ DRIVER_CUDA := $(shell nvidia-smi 2>/dev/null | sed -nE 's/.*CUDA (UMD )?Version
 OLD_CARDS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -E '^([1-6]\.|7\.[0-4])')
 GPU := $(if $(filter-out 9 10 11,$(DRIVER_CUDA)),[cuda$(if $(OLD_CARDS)$(filter 12,$(DRIVER_CUDA)),12,13)])
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# The tests start many processes, which are far quicker with cached bytecode.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto
 
 .PHONY: demo test test-interop lint generate docs cuda-check bench clean
 
@@ -14,10 +16,10 @@ demo: $(VENV)/.runtime
 	$(BIN)/phi demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --ignore tests/interop/frameworks $(ARGS)
+	$(PYTEST) --ignore tests/interop/frameworks $(ARGS)
 
 test-interop: $(VENV)/.interop
-	$(BIN)/pytest -n auto tests/interop/frameworks $(ARGS)
+	$(PYTEST) tests/interop/frameworks $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -33,7 +33,7 @@ LONG = (
     "test_vectors_are_orthogonal_although_the_remainder_underflows",
 )
 WORKER_ENVIRONMENT = {
-    "OPENBLAS_NUM_THREADS": "1",
+    "OPENBLAS_THREAD_TIMEOUT": "4",  # or its idle threads spin on the other workers' cores
     # The compiler's heap would be given back and faulted in again for each kernel.
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.trim_threshold=0x40000000"
     ":glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.tcache_count=1000",
@@ -65,9 +65,11 @@ def pytest_configure(config):
         if reason := why_unavailable(name):
             raise pytest.UsageError(f"--backend {name}: {reason}")
     config.backends = asked or [name for name in BACKENDS if not why_unavailable(name)]
-    if "gpu" in config.backends and getattr(config.option, "numprocesses", None):
-        for name, value in WORKER_ENVIRONMENT.items():  # the workers start later
-            os.environ.setdefault(name, value)
+    has_workers = getattr(config.option, "numprocesses", None)
+    for name, value in WORKER_ENVIRONMENT.items() if has_workers else ():  # they start later
+        os.environ.setdefault(name, value)
+    if "gpu" in config.backends and has_workers:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         locks = tempfile.TemporaryDirectory()
         config.add_cleanup(locks.cleanup)
         os.environ["PHI_TEST_LOCKS"] = locks.name
@@ -102,7 +104,7 @@ def pytest_collection_modifyitems(config, items):
         items[:] = filter(_reaches_gpu, items)
     if "gpu" in config.backends and hasattr(config, "workerinput"):
         items[:] = _in_parallel_order(items)
-        gc.freeze()  # or every full collection would walk PyTorch's modules and all the items
+    gc.freeze()  # or every full collection would walk PyTorch's modules and all the items
 
 
 def _reaches_gpu(item):

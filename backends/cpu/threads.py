@@ -29,9 +29,11 @@ _blas_limit = ExitStack()
 def load_once(function: _Function) -> _Function:
     """Cache a function that imports or compiles, and make `fork` wait while it runs."""
 
+    once = cache(function)  # for the threads that came for the lock together
+
     def locked(*args: Any) -> Any:
         with loading.lock:
-            return function(*args)
+            return once(*args)
 
     return cast(_Function, cache(locked))
 

@@ -16,7 +16,7 @@ CHANGES = {
     "an array": ("w = np.ones(3)\nf = lambda x: x * w.sum()", "w[1] = 5"),
     "a zero's sign": ("w = np.zeros(1)\nf = lambda x: np.copysign(x, w)", "w[0] = -0.0"),
     "a view": ("base = np.ones(6)\nw = base[::2]\nf = lambda x: x * w", "base[2] = 5"),
-    "a shape": ("w = np.ones((1, 2))\nf = lambda x: x * w", "w.shape = 2, 1"),
+    "a shape": ("w = np.ones((1, 2))\nf = lambda x: x * w", "w.resize((2, 1), refcheck=False)"),
     "a global": ("s = 2\nf = lambda x: x * s", "s = 3"),
     "a built-in name": ("f = lambda x: abs(x)", "abs = phi.negative"),
     "a helper's global": ("s = 2\ng = lambda x: x * s\nf = lambda x: g(x)", "s = 3"),

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -372,6 +373,14 @@ def test_blas_is_serial_only_while_a_batch_is_shared(monkeypatch):
             assert_close(got, want)
     assert blas_threads() == before
     assert seen == [{1}] * 3
+
+
+def test_threads_that_come_together_load_once():
+    runs = []
+    load = threads.load_once(lambda: time.sleep(0.05) or runs.append(1))
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: load(), range(3)))
+    assert runs == [1]
 
 
 def test_the_thread_count_follows_the_affinity_and_the_setting(monkeypatch):

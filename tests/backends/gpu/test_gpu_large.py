@@ -1,5 +1,6 @@
 """Large matrices on a GPU: every route at its own sizes, and the limits of indices and memory."""
 
+import gc
 from operator import call
 
 import numpy as np
@@ -189,6 +190,8 @@ def test_running_out_of_memory_raises_and_harms_nothing(gpu, op, n):
     before = op(a)
     with pytest.raises(MemoryError):
         op(cupy.broadcast_to(a[0], (2**37 // n**2, n, n)))  # a terabyte
+    gc.collect()  # a smaller output may have fitted, and would starve the other workers
+    cupy.get_default_memory_pool().free_all_blocks()
     assert all(map(cupy.array_equal, op(a), before))
 
 
