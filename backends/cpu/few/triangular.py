@@ -14,26 +14,29 @@ from phi.backends.cpu import CpuContext
 from phi.backends.cpu.few.calls import attempt, gufuncs, is_bounded, routine, upper_mask
 from phi.core.dtypes import DType
 
-_MAX_COPIED_SIDE = 128  # beyond it, the transposing copies of NumPy's Cholesky are slow
 # For fewer or larger triangles, a needless LU costs more than a call from Python for each.
 _MIN_ELIMINATED_COUNT, _MAX_ELIMINATED_SIDE = 3, 12
 
 
 def cholesky_few(ctx: CpuContext, x: Any, upper: bool) -> Any:
-    factor = attempt(_cholesky, x, upper)
+    factor = _one_cholesky(x, upper) if x.ndim == 2 else attempt(_cholesky, x, upper)
     return general.cholesky(ctx, x, upper) if factor is None else factor
 
 
-def _cholesky(x: Any, upper: bool) -> Any:
+def _one_cholesky(x: Any, upper: bool) -> Any:
     """LAPACK's own report misses NaN and inf."""
-    if x.ndim == 2 and len(x) > _MAX_COPIED_SIDE:
-        factor, info = routine("potrf", x.dtype)(x.T, upper)
-        return factor.T if not info and factor.trace().real < math.inf else None
+    factor, info = routine("potrf", x.dtype)(x.T, upper)
+    return factor.T if not info and sum(factor.diagonal().tolist()).real < math.inf else None
+
+
+def _cholesky(x: Any, upper: bool) -> Any:
     factor = gufuncs.cholesky_up(x) if upper else gufuncs.cholesky_lo(x)
     return factor if is_bounded(factor) else None
 
 
 def cholesky_solve_few(ctx: CpuContext, x: Any, y: Any, upper: bool) -> Any:
+    if x.ndim == y.ndim == 2 and 0 not in y.diagonal().tolist():
+        return routine("potrs", x.dtype)(y.T, x.conj(), upper)[0].conj()
     if _is_eliminated(ctx):
         out = attempt(_eliminate_twice, y if upper else y.mT.conj(), x)
         return general.cholesky_solve(ctx, x, y, upper) if out is None else out
