@@ -30,7 +30,9 @@ def kalman(
     inputs = [torch.tensor(array, device="cuda" if is_gpu else "cpu") for array in arrays]
     makers = {"Phi": _phi, "PyTorch": _torch, "JAX": _jax}
     if is_gpu:  # last, so that the others are measured whatever a failed capture leaves behind
-        makers["Phi, captured"] = partial(_phi, captured=True)
+        makers["Phi, captured"] = partial(_phi, speed_up=phi.capture)
+    else:
+        makers["Phi, compiled"] = partial(_phi, speed_up=phi.jit)
     times, answers = {}, []
     for name, make in makers.items():
         library = LOADERS[device][name.split(",")[0]](device)
@@ -42,7 +44,7 @@ def kalman(
             times[name] = time
         except Exception:
             traceback.print_exc()
-    base = "Phi, captured" if "Phi, captured" in times else "Phi"
+    base = next((name for name in times if name.startswith("Phi, ")), "Phi")
     print(f"| library | ms | over {base} |\n|---|--:|--:|")
     for name in sorted(makers, key=lambda name: name != base):
         time = times.get(name)
@@ -59,9 +61,9 @@ def _measure(library: Library, run: Function, seconds: float) -> tuple[float, An
     return time, np.hstack([as_tensor(part).numpy(force=True) for part in run()])
 
 
-def _phi(log_noise: Any, observations: Any, *_: Any, captured: bool = False) -> Function:
+def _phi(log_noise: Any, observations: Any, *_: Any, speed_up: Any = None) -> Function:
     both = phi.value_and_grad(kalman_bank.negative_log_likelihood)
-    return partial(phi.capture(both) if captured else both, log_noise, phi.tensor(observations))
+    return partial(speed_up(both) if speed_up else both, log_noise, phi.tensor(observations))
 
 
 def _torch(log_noise: Any, *constants: Any) -> Function:
