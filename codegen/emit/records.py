@@ -21,6 +21,8 @@ def definitions(op: Op, target: Target) -> tuple[list[Block], list[Code]]:
     for role, reference in (("rule", op.rule), ("adapt", op.adapt)):
         if reference:
             code = target.reference(reference, op)
+            if role == "adapt" and target.name is None:  # torch.compile cannot trace its import
+                code = layout.suffixed(code, ".function")
             constants.append(layout.prefixed(f"_{role}_{op.name} = ", code))
     constants.append(_record(op, target, binding))
     return list(filter(None, functions)), list(filter(None, constants))

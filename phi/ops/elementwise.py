@@ -3503,7 +3503,7 @@ _shapes_clip = _rt.ShapeSignature(
     (_rt.Pattern("out", ...),),
 )
 _rule_clip = _rt.Reference("phi.composites.arrays:clip", _PLACE)
-_adapt_clip = _rt.Reference("phi.composites.arguments:clip", _PLACE)
+_adapt_clip = _rt.Reference("phi.composites.arguments:clip", _PLACE).function
 _op_clip = _rt.Op(
     "clip",
     clip,

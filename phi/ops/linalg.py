@@ -1507,7 +1507,7 @@ _shapes_eigh = _rt.ShapeSignature(
     (_rt.Pattern("x", ..., "n", "n"),),
     (_rt.Pattern("w", ..., "n"), _rt.Pattern("v", ..., "n", "n")),
 )
-_adapt_eigh = _rt.Reference("phi.composites.arguments:mixing_ties", _PLACE)
+_adapt_eigh = _rt.Reference("phi.composites.arguments:mixing_ties", _PLACE).function
 _op_eigh = _rt.Op(
     "eigh",
     eigh,
@@ -1747,7 +1747,7 @@ _shapes_svd = _rt.ShapeSignature(
     (_rt.Pattern("x", ..., "m", "n"),),
     (_rt.Pattern("u", ..., "m", "i"), _rt.Pattern("s", ..., "k"), _rt.Pattern("vh", ..., "j", "n")),
 )
-_adapt_svd = _rt.Reference("phi.composites.arguments:mixing_ties", _PLACE)
+_adapt_svd = _rt.Reference("phi.composites.arguments:mixing_ties", _PLACE).function
 _op_svd = _rt.Op(
     "svd",
     svd,

@@ -509,7 +509,7 @@ def _compose_einsum(operands: list[Any], equation: str) -> Any:
 
 
 _rule_einsum = _rt.Reference("phi.composites.einsum:einsum", _PLACE)
-_adapt_einsum = _rt.Reference("phi.composites.arguments:einsum", _PLACE)
+_adapt_einsum = _rt.Reference("phi.composites.arguments:einsum", _PLACE).function
 _op_einsum = _rt.Op(
     "einsum",
     einsum,

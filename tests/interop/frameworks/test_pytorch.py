@@ -553,6 +553,16 @@ def test_the_first_call_may_be_in_a_trace_that_starts_over():
     assert float(output_of(program)) == pytest.approx(1.5)
 
 
+def test_the_first_call_of_an_op_that_adapts_its_arguments_may_be_compiled():
+    program = """
+        import phi, torch
+        def f(x):
+            return phi.einsum("i,i", phi.eigh(x).w, phi.clip(phi.svd(x).s, 0.0, 2.0))
+        print(torch.compile(f, fullgraph=True, backend="aot_eager")(3 * torch.eye(2)).item())
+    """
+    assert float(output_of(program)) == pytest.approx(12)
+
+
 def test_work_is_queued_on_torch_s_current_stream(gpu):
     x, stream = torch.zeros(1 << 20, device="cuda", requires_grad=True), torch.cuda.Stream()
     for shift in (1.0, 2.0):  # the first round loads the kernels, which may wait for the device
