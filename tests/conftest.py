@@ -165,6 +165,12 @@ def _compile_quickly(request, monkeypatch):
 
 
 @pytest.fixture
+def cpu_only(request):
+    if "cpu" not in request.config.backends:
+        pytest.skip("tests the CPU")
+
+
+@pytest.fixture
 def gpu(request):
     if "gpu" not in request.config.backends:
         pytest.skip("needs a GPU")

@@ -8,10 +8,8 @@ import numpy as np
 
 from phi.core.devices.context import Context
 from phi.core.dtypes import is_complex
+from phi.infermeta.thresholds import PADE_REACH
 
-# The norm up to which the degree-13 Padé approximant gives both exp and its derivative to double
-# precision (Al-Mohy and Higham, 2009, give 4.74).
-_PADE_REACH = 4.0
 _BEYOND_RANGE = 4096  # scaling by a larger power of two gives 0 or inf in every dtype
 
 
@@ -71,4 +69,4 @@ def matrix_exp_squarings(ctx: Context, x: Any) -> Any:
     fourth = ctx.call("matmul", square, square)
     sixth = ctx.call("matmul", fourth, square)
     size = xp.fmin(norm(a), xp.maximum(norm(fourth) ** (1 / 4), norm(sixth) ** (1 / 6)))
-    return xp.asarray(xp.maximum(exponent_of(ctx, size / _PADE_REACH), 0), "int32")
+    return xp.asarray(xp.maximum(exponent_of(ctx, size / PADE_REACH), 0), "int32")

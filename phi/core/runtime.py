@@ -125,9 +125,7 @@ def placeholder(value: Any) -> Any:
     if not isinstance(value, Meta):
         return value
     zero = hooks.ops.zeros((), dtype=value.dtype, device=str(value.device))
-    if isinstance(zero, Tensor):  # as under jit, or in a loop
-        return hooks.ops.expand(zero, value.shape)
-    return value.device.backend.xp.broadcast_to(zero, value.shape)
+    return hooks.ops.expand(zero, value.shape)
 
 
 def total(*terms: Any) -> Any:

@@ -24,6 +24,10 @@ def kernel_runs():
         yield finished
 
 
+def normal(*shape):
+    return np.random.default_rng(shape).normal(size=shape)
+
+
 def assert_same(got, want, roundings=2000):
     """Dtypes, NaN and infinities agree exactly, and other values to rounding."""
     for x, y in zip(containers.leaves(got), containers.leaves(want), strict=True):

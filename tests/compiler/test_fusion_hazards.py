@@ -2,13 +2,9 @@
 
 import numpy as np
 import pytest
-from compiled import assert_fused, assert_same, kernel_runs
+from compiled import assert_fused, assert_same, kernel_runs, normal
 
 import phi
-
-
-def normal(*shape):
-    return np.random.default_rng(shape).normal(size=shape)
 
 
 def assert_right(function, *args):

@@ -5,16 +5,12 @@ import pstats
 from unittest import mock
 
 import numpy as np
-from compiled import assert_fused, assert_same
+from compiled import assert_fused, assert_same, normal
 from support import each
 
 import phi
 from phi.backends.cpu.fused import machine_code
 from phi.compiler import ir, planning
-
-
-def normal(*shape):
-    return np.random.default_rng(shape).normal(size=shape)
 
 
 def mean_square(xs):

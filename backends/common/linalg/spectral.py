@@ -10,7 +10,7 @@ import numpy as np
 from phi.backends.common.linalg.checks import failed_iteration
 from phi.backends.common.linalg.solvers import SolverContext, as_stack, broadcast, identities
 from phi.core.devices.context import Context
-from phi.core.dtypes import epsilon
+from phi.infermeta.thresholds import rank_cutoff
 
 
 def _iterate(ctx: SolverContext, x: Any, is_hermitian: bool, **options: bool) -> tuple[Any, ...]:
@@ -59,15 +59,9 @@ def svdvals(ctx: SolverContext, x: Any) -> Any:
     return s
 
 
-def cutoff(x: Any, rcond: float | None) -> float:
-    """Return the fraction of the largest singular value up to which the others count as zero."""
-    eps = epsilon(x.dtype)
-    return max(x.shape[-2:]) * eps if rcond is None else eps if rcond < 0 else rcond
-
-
 def _significant(ctx: Context, x: Any, s: Any, rcond: float | None) -> tuple[Any, Any]:
     """Return which singular values count, and the values with 1 for the others, as columns."""
-    kept = (s > cutoff(x, rcond) * s[..., :1])[..., None]
+    kept = (s > rank_cutoff(x.shape, x.dtype, rcond) * s[..., :1])[..., None]
     return kept, ctx.xp.where(kept, s[..., None], 1)
 
 

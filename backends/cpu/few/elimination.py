@@ -16,7 +16,7 @@ from phi.backends.cpu import CpuContext
 from phi.backends.cpu.conditions import MIN_COMPILED_BATCH
 from phi.backends.cpu.few.calls import attempt, gufuncs, is_bounded, routine
 from phi.backends.cpu.grading import extremes
-from phi.core.dtypes import DType, epsilon, limits_of
+from phi.core.dtypes import DType, epsilon, limits_of, wider
 
 _MAX_LISTED_COUNT, _MAX_LISTED_SIDE = 5, 32  # so few pivots are quicker as Python's numbers
 _MAX_BANDED_SIDE = 8
@@ -102,7 +102,7 @@ def _signed_pivots(x: Any) -> Any:
         pivots, is_swapped = found[0].diagonal(0, -2, -1), found[1] != np.arange(x.shape[-1])
     else:
         return None
-    signed = pivots.astype(np.complex128 if x.dtype.kind == "c" else np.float64)
+    signed = pivots.astype(wider(x.dtype))
     np.putmask(signed, is_swapped, -signed)
     return signed.reshape(x.shape[:-1])
 

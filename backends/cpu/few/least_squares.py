@@ -12,6 +12,7 @@ from phi.backends.cpu import CpuContext, grading
 from phi.backends.cpu.few.calls import attempt, gufuncs, is_bounded
 from phi.backends.cpu.few.orthogonal import least_unscaled, sorted_svd
 from phi.backends.cpu.lanes import GRADED_RATIO
+from phi.infermeta.thresholds import rank_cutoff
 
 _MAX_DIRECT_COUNT = 8  # among more, some matrix is likely to be ill-conditioned or graded
 _MAX_DIRECT_CONDITION = 1e4
@@ -35,7 +36,7 @@ def _inverted_svd(x: Any, rcond: float | None) -> tuple[Any, ...] | None:
     if not (found := sorted_svd(x)):
         return None
     s, u, vh = found
-    kept = s > spectral.cutoff(x, rcond) * s[..., :1]
+    kept = s > rank_cutoff(x.shape, x.dtype, rcond) * s[..., :1]
     return s, kept, vh.mT.conj() / np.where(kept, s, np.inf)[..., None, :], u.mT.conj()
 
 
@@ -63,7 +64,7 @@ def _by_gelsd(x: Any, y: Any, rcond: float | None) -> tuple[Any, ...] | None:
     """LAPACK's driver has its own idea of `rcond`, and sorts nothing. Often neither matters."""
     found: tuple[Any, ...] = gufuncs.lstsq(x, y, _NO_CUTOFF)
     least, greatest = grading.extremes(found[3])
-    ratio = max(2 * spectral.cutoff(x, rcond), 1 / _MAX_DIRECT_CONDITION)
+    ratio = max(2 * rank_cutoff(x.shape, x.dtype, rcond), 1 / _MAX_DIRECT_CONDITION)
     if least <= max(ratio * greatest, least_unscaled(x.dtype)):
         return None
     return found if greatest <= GRADED_RATIO * least or grading.is_even(x) else None

@@ -14,7 +14,7 @@ from phi.backends.common.linalg.solvers import as_stack
 from phi.backends.cpu import CpuContext, grading
 from phi.backends.cpu.few.calls import attempt, gufuncs, is_bounded, upper_mask
 from phi.backends.cpu.lanes import GRADED_RATIO
-from phi.core.dtypes import DType, is_complex, limits_of
+from phi.core.dtypes import DType, is_complex, limits_of, wider
 
 # Up to this many elements, solving a batch twice costs little more than looking for graded items.
 _MAX_UNSORTED_SIZE = 64
@@ -26,7 +26,7 @@ def qr_few(ctx: CpuContext, x: Any, mode: str) -> Any:
 
 def _qr(ctx: CpuContext, x: Any, mode: str) -> tuple[Any, Any]:
     # These gufuncs have no single precision, and the first overwrites its argument.
-    reflectors = x.astype(np.complex128 if x.dtype.kind == "c" else np.float64, "C")
+    reflectors = x.astype(wider(x.dtype), "C")
     tau = gufuncs.qr_r_raw(reflectors)
     rows, columns = ctx.outputs[1].shape[-2:]
     r = np.where(upper_mask(rows, columns), reflectors[..., :rows, :], 0)

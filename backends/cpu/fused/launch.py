@@ -14,6 +14,7 @@ from phi.backends.cpu.fused import machine_code
 from phi.backends.cpu.fused.emitter import Emitter
 from phi.backends.cpu.fused.schedule import Schedule, schedule
 from phi.compiler.loops import Buffer, Kernel, identity
+from phi.core.dtypes import complex_of, is_complex
 
 _UFUNCS: dict[str, Any] = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
 _UFUNCS |= {"or": np.logical_or, "and": np.logical_and}
@@ -79,7 +80,7 @@ def _totaller(buffer: Buffer) -> Callable[[Any], Any]:
     """Return what puts together the shares of the chunks and of the lanes."""
     meta, reduce = buffer.var.meta, _UFUNCS[buffer.combine or ""].reduce
     shape, dtype = meta.shape, meta.dtype
-    wide = np.result_type(buffer.dtype, np.complex64) if dtype.kind == "c" else None
+    wide = complex_of(buffer.dtype) if is_complex(dtype) else None
 
     def total(shares: Any) -> Any:
         shares = reduce(shares, 0, shares.dtype) if len(shares) > 1 else shares

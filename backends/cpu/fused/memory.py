@@ -45,6 +45,10 @@ class MemoryWriter(Writer):
             return self.width
         return self.plan.shares.get(buffer, 1)
 
+    def _has_lanes(self, buffer: Buffer, terms: Terms) -> bool:
+        """Tell whether the lanes of a vector have addresses of their own."""
+        return self._lanes(buffer) > 1 or any(self.width_of(x) for x, _ in terms)
+
     def _base(self, scope: Scope, buffer: Buffer) -> tuple[Scope, str]:
         """Return where a buffer's start is known, and that start."""
         outputs, top = self.kernel.outputs, self.top
@@ -136,8 +140,7 @@ class MemoryWriter(Writer):
             else:
                 rows[store.buffer, store.terms][store.offset] = store.value
         for (buffer, terms), row in rows.items():
-            has_lanes = self._lanes(buffer) > 1 or any(self.width_of(x) for x, _ in terms)
-            dtype, width = buffer.dtype, self.width if has_lanes else 0
+            dtype, width = buffer.dtype, self.width if self._has_lanes(buffer, terms) else 0
             for offset, x in row.items():
                 pointers = self._address(scope, buffer, terms, offset)
                 if len(pointers) == 1:
@@ -158,8 +161,8 @@ class MemoryWriter(Writer):
         values = [self.value(scope, store.value, width)]
         if width:
             values = [self.unless_repeated(scope, how, dtype, values[0])]
-            has_lanes = self._lanes(buffer) > 1 or any(self.width_of(x) for x, _ in store.terms)
-            if pointers[1:] or not has_lanes:  # one at a time, since two lanes may have one place
+            # One at a time, if two lanes may have one place.
+            if pointers[1:] or not self._has_lanes(buffer, store.terms):
                 values, width = self.lanes_of(scope, dtype, values[0]), 0
         for lane, value in enumerate(values):
             pointer = pointers[lane % len(pointers)]

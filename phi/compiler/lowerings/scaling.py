@@ -14,9 +14,9 @@ from phi.compiler.ir import INDEX, select
 from phi.compiler.lowering import Block, elementwise, per_item, rewrite
 from phi.compiler.numbers import Scalar, is_finite, size
 from phi.core.dtypes import wider
+from phi.infermeta.thresholds import PADE_REACH
 
 _LONGEST = 32
-_PADE_REACH = 4.0  # as in the kernel of matrix_exp_squarings
 
 
 def _times_power_of_two(x: Scalar, exponent: ir.Node) -> Scalar:
@@ -64,7 +64,7 @@ def _matrix_exp_squarings(x: Any) -> Any:
     square = a @ a
     fourth = square @ square
     by_powers = ops.maximum(norm(fourth) ** (1 / 4), norm(fourth @ square) ** (1 / 6))
-    excess = ops.where(by_powers < norm(a), by_powers, norm(a)) / _PADE_REACH
+    excess = ops.where(by_powers < norm(a), by_powers, norm(a)) / PADE_REACH
     needs_some = (excess >= 1) & (excess < math.inf)
     return ops.where(needs_some, ops.floor(ops.log2(excess)) + 1, 0).cast("int32")
 

@@ -22,6 +22,7 @@ from phi.compiler.numbers import dot, every, norm2
 from phi.core.dtypes import epsilon
 from phi.core.records.call import Call
 from phi.infermeta.gradients import tie_precision
+from phi.infermeta.thresholds import rank_cutoff
 
 _LARGEST = 8
 
@@ -94,7 +95,7 @@ def _inverse_factors(x: Block, rcond: float | None) -> tuple[Block, Block, list[
         left, right, s, kept = _inverse_factors(x.T, rcond)
         return right.T, left.T, s, kept
     (u, s, v), eps = jacobi.one_sided(x), epsilon(x[0, 0].dtype)
-    threshold = s[0] * (len(x) * eps if rcond is None else eps if rcond < 0 else rcond)
+    threshold = s[0] * rank_cutoff(x.shape, x[0, 0].dtype, rcond)
     ir.check(every(abs(value - threshold) >= s[0] * (0.75 * eps) for value in s))
     kept = [value > threshold for value in s]
     scaled = u * np.array([1 / value for value in s])

@@ -29,11 +29,7 @@ from phi.backends.cpu import CpuContext, repeated, tiles
 from phi.core.dispatch import registry
 from phi.errors import LinAlgError
 
-
-@pytest.fixture(autouse=True)
-def _cpu_only(request):
-    if "cpu" not in request.config.backends:
-        pytest.skip("tests the CPU")
+pytestmark = pytest.mark.usefixtures("cpu_only")
 
 
 def problems(batch, n, dtype):

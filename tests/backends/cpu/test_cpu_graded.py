@@ -11,11 +11,7 @@ import phi
 
 each_batch = each("count", [1, 3, 24, COUNT])
 
-
-@pytest.fixture(autouse=True)
-def _cpu_only(request):
-    if "cpu" not in request.config.backends:
-        pytest.skip("tests the CPU")
+pytestmark = pytest.mark.usefixtures("cpu_only")
 
 
 def scales_in_every_order(count, smallest):

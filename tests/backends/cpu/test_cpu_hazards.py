@@ -14,11 +14,7 @@ import phi
 from phi.backends.cpu import fortran, lapack, threads, tiny, workspace
 from phi.errors import InvalidArgument
 
-
-@pytest.fixture(autouse=True)
-def _cpu_only(request):
-    if "cpu" not in request.config.backends:
-        pytest.skip("tests the CPU")
+pytestmark = pytest.mark.usefixtures("cpu_only")
 
 
 def test_a_damaged_cache_costs_one_compile(tmp_path):

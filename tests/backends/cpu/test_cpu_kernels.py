@@ -40,11 +40,7 @@ from phi.backends.cpu import threads, tiles
 from phi.backends.cpu.lanes import ALGORITHMS
 from phi.errors import LinAlgError
 
-
-@pytest.fixture(autouse=True)
-def _cpu_only(request):
-    if "cpu" not in request.config.backends:
-        pytest.skip("tests the CPU")
+pytestmark = pytest.mark.usefixtures("cpu_only")
 
 
 def one_by_one(op, *inputs):
