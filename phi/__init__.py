@@ -40,11 +40,14 @@ __all__ = [
 _broken: Exception | None = None
 try:
     from phi import ops, transforms
+    from phi.compiler import repeated as _repeated
     from phi.compiler.compiling import jit
+    from phi.core import hooks as _hooks
     from phi.library import load
     from phi.ops import *  # noqa: F403
     from phi.transforms import *  # noqa: F403
 
+    _hooks.repeated = _repeated
     __all__ += ops.__all__
     __all__ += transforms.__all__
 except Exception as _error:

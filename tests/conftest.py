@@ -95,7 +95,7 @@ def _compile_each_kernel_once(locks):
         return locked
 
     cupy_compiler._compile_module_with_cache = in_turn(cupy_compiler._compile_module_with_cache)
-    compiler._module = in_turn(compiler._module)
+    compiler.module = in_turn(compiler.module)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
 from operator import attrgetter
 from typing import Any
+
+import numpy as np
 
 from phi.backends.common.linalg.solvers import SolverContext, Solvers
 from phi.backends.cpu import workspace
@@ -50,12 +51,19 @@ class CpuBackend(Backend):
     module = "numpy"
     context = CpuContext
     array_key = attrgetter("dtype", "shape")  # the others' keys name their class, so this need not
+    compiles_from = 1 << 18
 
-    def compiler(self) -> Callable[[Any], Any] | None:
-        """Return the LLVM emitter, unless `PHI_JIT` is 0. The first use imports llvmlite."""
+    def compiler(self) -> Any:
+        """Return LLVM as a target, unless `PHI_JIT` is 0. The first kernel imports llvmlite."""
         from phi.backends.cpu.conditions import IS_TURNED_OFF
+        from phi.compiler.target import Target
 
-        return None if IS_TURNED_OFF else _compile
+        return None if IS_TURNED_OFF else Target(_compile, _view)
+
+
+def _view(array: Any, shape: tuple[int, ...], strides: tuple[int, ...], offset: int) -> Any:
+    array, step = np.ascontiguousarray(array), array.itemsize
+    return np.ndarray(shape, array.dtype, array, offset * step, [n * step for n in strides])
 
 
 def _compile(kernel: Any) -> Any:

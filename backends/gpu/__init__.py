@@ -82,6 +82,7 @@ class GpuBackend(Backend):
     module = "cupy"
     context = GpuContext
     array_key = attrgetter("__class__", "dtype", "shape", "data.device_id")
+    compiles_from = 1
 
     def index_of(self, array: Any) -> int:
         return int(array.data.device_id)
@@ -110,11 +111,18 @@ class GpuBackend(Backend):
     def graph_type(self) -> type[Graph] | None:
         from phi.backends.gpu.cuda_graph import CudaGraph  # which needs CuPy
 
-        cuda = self.xp.cuda
         # ROCm cannot capture. Inside a capture of the caller's own, the work belongs in that one.
-        if cuda.runtime.is_hip or cuda.get_current_stream().is_capturing():
-            return None
-        return CudaGraph
+        return None if self.xp.cuda.runtime.is_hip or self.is_recording() else CudaGraph
+
+    def is_recording(self) -> bool:
+        cuda = self.xp.cuda
+        return not cuda.runtime.is_hip and bool(cuda.get_current_stream().is_capturing())
+
+    def compiler(self) -> Any:
+        from phi.backends.gpu.compiler import runs_cuda
+        from phi.backends.gpu.fused import TARGET
+
+        return TARGET if runs_cuda() else None
 
     def from_host(self, array: NDArray[Any]) -> Any:
         recorder = failures.policy.get().recorder

@@ -65,7 +65,7 @@ def function(file: str, name: str, dtype: DType, *options: str, **constants: int
     import cupy
 
     text = source(file, dtype, **constants)
-    return _module(text, OPTIONS + options, cupy.cuda.runtime.getDevice()).get_function(name)
+    return module(text, OPTIONS + options, cupy.cuda.runtime.getDevice()).get_function(name)
 
 
 @cache
@@ -106,7 +106,7 @@ def most_shared_bytes(device: int) -> int:
 
 
 @cache  # which also keeps the module loaded for any graph that has recorded its kernels
-def _module(text: str, options: tuple[str, ...], device: int) -> Any:
+def module(text: str, options: tuple[str, ...], device: int) -> Any:
     """Do what `cupy.RawModule` does, except that it would flush float32's subnormals to zero."""
     import cupy
     from cupy.cuda import compiler, nvrtc
@@ -121,10 +121,12 @@ def _module(text: str, options: tuple[str, ...], device: int) -> Any:
     with suppress(OSError):
         binary = disk.load(entry) if uses_disk else None
     if binary is None:
-        binary, _ = compiler.compile_using_nvrtc(text, options, cache_in_memory=True)
+        with cupy.cuda.Device(device):
+            binary, _ = compiler.compile_using_nvrtc(text, options, cache_in_memory=True)
         if uses_disk:
             with suppress(OSError):
                 disk.save(entry, binary, text)
-    module = cupy.cuda.Module()
-    module.load(binary)
-    return module
+    loaded = cupy.cuda.Module()
+    with cupy.cuda.Device(device):  # this may be a new thread
+        loaded.load(binary)
+    return loaded

@@ -1,4 +1,4 @@
-"""CUDA graphs for `phi.capture`. CuPy's own graph keeps no memory alive, so this one does."""
+"""CUDA graphs for `capture` and `jit`. CuPy's own keeps no memory alive, so this one does."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import cupy
 from cupy import cuda
 from numpy.typing import NDArray
+
+from phi.backends.gpu.failure_flag import FailureFlag
 
 _ALIGNMENT = 16  # of the widest dtype
 _COPY = """
@@ -39,6 +41,7 @@ class CudaGraph:
         self._kept: list[Any] = []
         self._graph: Any = None
         self._lock = threading.Lock()
+        self._flag, self._may_give_up, self._is_long = FailureFlag(), False, False
         self._done = cuda.Event(disable_timing=True)
         weakref.finalize(self, self._done.synchronize).atexit = False
 
@@ -144,7 +147,17 @@ class CudaGraph:
                 stream.record(self._done)
 
     def launch(self) -> None:
+        self._flag.value[0] = 0
         self._graph.launch()
+
+    def flag_to_give_up(self, is_long: bool) -> FailureFlag:
+        """Return the one flag of all the fused kernels that are recorded."""
+        self._may_give_up, self._is_long = True, self._is_long or is_long
+        return self._flag
+
+    def has_given_up(self) -> bool:
+        """Tell whether one of them did, in the launch that was just queued."""
+        return self._may_give_up and self._flag.is_set(self._is_long)
 
     def copy_changes(self, before: Any, after: Any, target: Any) -> None:
         _copy_changes(before, after, target)

@@ -7,6 +7,7 @@ a status array needs an allocation, a reduction and a copy as well.
 from __future__ import annotations
 
 import threading
+import time
 import weakref
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -20,12 +21,13 @@ from phi.core.devices.context import Context
 Dims = tuple[int, ...]
 
 _SHORT_STATUS = 4096  # bytes
+_SPIN_SECONDS = 0.02
 # A kernel may outlive the thread that launched it, so a flag's memory is reused and never freed.
 _spare: deque[Any] = deque()
 
 
-class _FailureFlag:
-    """One thread's flag, and its copy of a status.
+class FailureFlag:
+    """The flag of one thread or graph, and its copy of a status.
 
     A kernel whose wait was interrupted may set the flag during a later call.
     """
@@ -44,19 +46,38 @@ class _FailureFlag:
         self.pointer = cuda.function.CIntptr(memory.ptr)  # as a launch takes it soonest
         weakref.finalize(self, _spare.append, memory)
 
-    def is_set(self) -> bool:
-        """Wait for the current stream, and tell whether a kernel has set the flag."""
-        self.current_stream().synchronize()
+    def is_set(self, is_watched: bool = False) -> bool:
+        """Wait for the current stream, and tell whether a kernel has set the flag.
+
+        A kernel that watches the flag is ended by Ctrl-C, which would not interrupt CUDA's wait.
+        """
+        stream, start = self.current_stream(), is_watched and time.perf_counter()
+        try:
+            while is_watched and not stream.done:
+                if time.perf_counter() - start > _SPIN_SECONDS:
+                    time.sleep(_SPIN_SECONDS / 100)
+        except BaseException:
+            self.value[0] = 1
+            raise
+        finally:
+            stream.synchronize()
         return bool(self.value[0])
 
 
 class _Local(threading.local):
     @cached_property
-    def flag(self) -> _FailureFlag:
-        return _FailureFlag()
+    def flag(self) -> FailureFlag:
+        return FailureFlag()
 
 
 _local = _Local()
+
+
+def cleared() -> FailureFlag:
+    """Return this thread's flag, for a kernel that is about to be launched."""
+    flag = _local.flag
+    flag.value[0] = 0
+    return flag
 
 
 def is_any_set(status: Any) -> bool:
@@ -79,8 +100,6 @@ def launch(
     The result waits for it, and tells whether it may have failed. A kernel that is being recorded
     cannot be waited for, so it always may have.
     """
-    flag = None if ctx.recorder else _local.flag
-    if flag:
-        flag.value[0] = 0
+    flag = None if ctx.recorder else cleared()
     kernel(grid, block, (*arguments, flag and flag.pointer, None))
     return flag.is_set if flag else lambda: True

@@ -14,12 +14,14 @@ from typing import Any
 from phi.compiler.ir import Range, Unfusable
 from phi.compiler.lowering import INDEXED, LONGEST_UNROLLED, UNROLLED, Labels, Lowering, Ranges
 from phi.compiler.simplifying import Views, c_strides, shared_inputs, usable_lowering
+from phi.compiler.target import Target
+from phi.core.devices.backend import Device
 from phi.core.records.call import Call
 from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
 
-_MAX_UNROLLED_WORK = 4096  # for one equation
-_MAX_UNROLLED_ELEMENTS = 32  # where each is used once, so that registers gain little
+_ONE_TEAM = 1 << 14  # steps of work that a team does sooner than a second kernel starts
+_FEW_ROWS, _FEW_COLUMNS = 64, 1024  # results of a reduction, which leave most teams idle
 
 
 @dataclass(eq=False)
@@ -76,6 +78,7 @@ class Layout:
     own: Axis | None = None
     is_counted: bool = False  # whether its reductions count against an axis
     inner: list[Layout] = field(default_factory=list)
+    is_one_item: bool = False
 
     def axes(self, arrays: Any = None) -> list[Axis]:
         """List the classes of the axes of some arrays, by default all."""
@@ -105,8 +108,21 @@ class Layout:
         free = [axis for axis in self.axes() if axis.is_loop is None]
         return _unrolled(list({*self.axes([largest]), *free})) * (1 + len(self.axes()) // 4)
 
+    def axis_to_split(self) -> Axis | None:
+        """Return the long axis of a reduction whose results are too few to keep the teams busy."""
+        kept = self.axes(self.outputs)
+        reduced = [axis for axis in self.axes() if axis not in kept]
+        longest = max(reduced, key=lambda axis: axis.size, default=None)
+        if longest is None or self.work <= 8 * _ONE_TEAM:
+            return None
+        results = math.prod(axis.size for axis in kept if axis.is_loop)
+        few = _FEW_ROWS if self.axes(self.inputs[:1])[-1:] == [longest] else _FEW_COLUMNS
+        return longest if results < few and longest.size > 4 * results else None
+
     def lane(self) -> Range | None:
         """Return the range whose positions should be the items."""
+        if self.is_one_item:
+            return None
         if self.own and not self.own.is_sequential:
             return self.own.find().range
         own = self.own and self.own.find()
@@ -127,8 +143,9 @@ def ranges_of(axes: Axes | None) -> Any:
 class Layouts:
     """The layout of each equation, or the reason why it has none."""
 
-    def __init__(self, program: Program, views: Views, longest: int) -> None:
-        self._views, self._longest = views, longest
+    def __init__(self, program: Program, views: Views, device: Device, longest: int) -> None:
+        self._views, self._device, self._longest = views, device, longest
+        self.target: Target = device.backend.compiler()
         self._defined: dict[Var, Axes] = {}
         self._readers: dict[Hashable, list[Axis]] = defaultdict(list)  # of an axis in memory
         self._found: dict[int, Layout | str] = {}
@@ -153,6 +170,9 @@ class Layouts:
         if self.is_view(equation):
             return None
         try:
+            for var in filter(None, (*equation.inputs, *equation.outputs)):
+                if var.meta.device != self._device:
+                    raise Unfusable(f"it has an array on {var.meta.device}")
             add = self._add_call if equation.step.__class__ is Call else self._add_primitive
             layout = self._found[id(equation)] = add(equation, enclosing)
         except Unfusable as reason:
@@ -280,7 +300,7 @@ class Layouts:
             yield from self._all(layout.inner)
 
     def _choose_ranges(self) -> None:
-        layouts = list(self._all(self.top))
+        layouts, target = list(self._all(self.top)), self.target
         calls = [layout for layout in layouts if layout.lowering]
         of_matrices = {axis for layout in calls if layout.mixes_axes for axis in layout.axes()}
         for layout in calls:
@@ -293,15 +313,26 @@ class Layouts:
                     -2 if layout.is_counted and axis not in kept else merit
                 )
             for axis in sorted(layout.axes(), key=lambda axis: -axis.size):
-                most = _MAX_UNROLLED_WORK if axis in of_matrices else _MAX_UNROLLED_ELEMENTS
+                most = target.unrolled_work if axis in of_matrices else target.unrolled_elements
                 if axis.is_loop is None and _unrolled(layout.axes()) > most:
                     axis.is_loop = True
         self._promote_short_batches(layouts)
+        if target.has_teams:
+            self._suit_teams(calls)
         for layout in layouts:
             for axis in layout.axes([*layout.inputs, *layout.outputs, [layout.own or INDEXED]]):
                 if axis.is_loop and axis.range is None:
                     axis.range = Range(axis.size, axis.is_sequential)
                     axis.score -= 1e18 * axis.is_sequential
+
+    def _suit_teams(self, calls: list[Layout]) -> None:
+        """Give a small program to one team, and a long reduction with few results to all."""
+        if all(x.lowering and not x.lowering.may_fail and x.work <= _ONE_TEAM for x in self.top):
+            for layout in self.top:
+                layout.is_one_item = True
+        for layout in calls:
+            if axis := layout.axis_to_split():
+                axis.score += 8 * layout.work
 
     def _promote_short_batches(self, layouts: list[Layout]) -> None:
         """Where a loop or a factorisation has no long batch axis, let a short one be its items."""
@@ -321,10 +352,10 @@ class Layouts:
                     max(free, key=lambda axis: axis.score).is_loop = True
 
 
-def lay_out(program: Program, views: Views, budget: int) -> Layouts:
-    """Unroll as long axes as the budget of nodes for one loop allows."""
+def lay_out(program: Program, views: Views, device: Device) -> Layouts:
+    """Unroll as long axes as the target's budget of nodes for one loop allows."""
     for longest in (16, 8, 4):
-        layouts = Layouts(program, views, longest)
-        if all(layout.unrolled_work <= budget for layout in layouts.top):
+        layouts = Layouts(program, views, device, longest)
+        if all(layout.unrolled_work <= layouts.target.unrolled_per_loop for layout in layouts.top):
             break
     return layouts

@@ -57,14 +57,13 @@ class _Entry(NamedTuple):
 
 def compile_program(program: Program) -> FlatFunction:
     """Return a program as a function of plain arrays: compiled, if their backend can do that."""
-    made = (var for equation in program.equations for var in equation.outputs if var)
-    backends = {var.meta.device.backend for var in (*program.inputs, *made, *program.outputs)}
-    if len(backends) == 1 and (backend := backends.pop()).compiler():
-        # Loops and branches can nest deeply enough to be traced, and yet too deeply to compile.
-        with loading.lock, suppress(RecursionError):
-            from phi.compiler.planning import Plan
+    # Loops and branches can nest deeply enough to be traced, and yet too deeply to compile.
+    with loading.lock, suppress(RecursionError):
+        from phi.compiler.planning import device_for
+        from phi.compiler.running import Executable
 
-            return Plan(program, backend)
+        if device := device_for(program):
+            return Executable(program, device)
     return lambda *values: primitives.returned(program(*values), values)
 
 
@@ -73,7 +72,7 @@ def _runner(call: Subprogram, values: list[Any], captured: list[Tensor]) -> Flat
     tensors = [x for x in values if x.__class__ is Tensor]
     if captured or not all(map(signatures.is_plain_tensor, tensors)):
         return lambda *values: call.bind([*values, *captured])
-    run = call.run
+    run = getattr(call.run, "run", call.run)  # which saves a call
     return (lambda *values: list(map(wrap, run(*values)))) if tensors else run
 
 
@@ -107,15 +106,17 @@ class _Traces:
         self._latest: dict[str, Any] = {}
 
     def find(self, args: Any, kwargs: Any) -> tuple[_Entry | None, list[Any]]:
-        """Return the entry for a call, or None for one on Metas, and its traced arguments."""
+        """Return the entry for a call, or None if it must be a plain one, and its traced arguments."""
         if self._parameters.has_statics:
             args, kwargs = self._parameters.marked(args, kwargs)
         parts, values, is_plain = signature(args, kwargs)
         if not is_plain and Meta in map(type, values):
             return None, values
         is_differentiated = bool(not is_plain or _innermost()) and may_be_differentiated(values)
-        key = *parts, is_differentiated, _policy().mode
+        key = *parts, is_differentiated, (policy := _policy()).mode
         entry = self._entries.get(key)
+        if policy.recorder and (entry is None or entry.watch.reads_a_device):
+            return None, values  # `capture` cannot wait for a constant, or for a comparison
         cause = entry.watch.changed() if entry else None
         if entry is None or cause or entry.kernels != registry.version():
             entry = self._trace((args, kwargs), values, is_differentiated)

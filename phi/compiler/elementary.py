@@ -24,10 +24,12 @@ _LARGEST_ANGLE = 1e6  # beyond which those products would round
 
 
 def _exact(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The steps rely on how each rounds, even in a gradient."""
+    """The steps rely on how each rounds, even in a gradient. A target may have its own function."""
 
     @functools.wraps(function)
     def strict(*args: Any) -> Any:
+        if function.__name__ in ir.graph().target.library:
+            return from_library(function.__name__, *args)
         with ir.graph().under(is_relaxed=False):
             return function(*args)
 
@@ -159,10 +161,10 @@ def log1p(x: Node) -> Any:
 
 
 @_exact
-def power(x: Node, y: Node) -> Any:
+def pow(x: Node, y: Node) -> Any:
     """exp(y log|x|), with the logarithm in two parts, since y magnifies its error."""
     if x.dtype != DOUBLE:
-        return ir.convert(power(ir.convert(x, DOUBLE), ir.convert(y, DOUBLE)), x.dtype)
+        return ir.convert(pow(ir.convert(x, DOUBLE), ir.convert(y, DOUBLE)), x.dtype)
     (e, f, s, _), (high, low) = _log_parts(abs(x)), _LN2[8]
     z, s_lost = s * s, fma(-s, f, f - 2 * s) / (f + 2)
     third = s * z * (2 / 3)  # the series' second term is large enough for its rounding to show
@@ -185,6 +187,8 @@ def power(x: Node, y: Node) -> Any:
 @_exact
 def sin_cos(x: Node) -> Sequence[Any]:
     """Return the sine and the cosine."""
+    if {"sin", "cos"} <= ir.graph().target.library:
+        return from_library("sin", x), from_library("cos", x)
     r = ir.convert(x, DOUBLE)
     whole, quadrant = _nearest(r, 2 / math.pi)
     for part in _HALF_PI[: 4 if x.dtype == DOUBLE else 2]:

@@ -34,7 +34,7 @@ class Fusion:
     """A kernel that is being put together."""
 
     def __init__(self, layouts: Layouts, views: Views) -> None:
-        self.layouts, self._views, self.graph = layouts, views, Graph()
+        self.layouts, self._views, self.graph = layouts, views, Graph(layouts.target)
         self.equations: list[Equation] = []
         self.values: dict[Var, Value | Scatter] = {}
         self.enclosing: tuple[Range, ...] = ()  # the ranges of the loops and branches that are open
@@ -121,7 +121,7 @@ class Fusion:
         if value is None:
             if root.value is not None and INDEXED not in axes:
                 if not any(r and stride for r, stride in zip(ranges, view.strides, strict=True)):
-                    return _literals(root.value, ranges)
+                    return _literals(root.on_host, ranges)
             if root not in self._inputs:
                 self._inputs[root] = Memory.new(root.meta.dtype, 0, var=root)
             array: Any = Strided(self._inputs[root].read, view.offset, view.strides)
@@ -157,7 +157,7 @@ class Fusion:
             return memory, memory.write_block(value.block, shape, value.ranges)
         wide = wider(dtype) if is_inexact(dtype) else dtype  # so that long sums do not drift
         if isinstance(value, Scatter):
-            memory = Memory.new(wide, math.prod(shape), var=var, combine="add")
+            memory = Memory.new(wide, math.prod(shape), var=var, combine="add", is_scattered=True)
             is_shared = self.graph.lane and self.graph.lane not in value.ranges
             stores = []
             for terms, offset, x in value.additions:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from phi.compiler.target import Target
 from phi.core.dtypes import DType
 
 BOOL, INDEX, DOUBLE = np.dtype(bool), np.dtype("int64"), np.dtype("float64")
@@ -120,7 +121,8 @@ class Node:
 class Graph:
     """The nodes of one kernel, and the conditions under which the next are made."""
 
-    def __init__(self) -> None:
+    def __init__(self, target: Target) -> None:
+        self.target = target
         self.nodes: dict[Hashable, Node] = {}
         self.results: dict[Hashable, Any] = {}  # of loops, which are not interned as nodes are
         self.lane: Range | None = None  # the axis of the kernel's items

@@ -20,7 +20,8 @@ class Buffer:
     """Real numbers in memory: those of a program's array `var`, or else a thread's own scratch.
 
     Scratch has other contents along the ranges by which it `varies`. Stores to a buffer that can
-    `combine` are shares, which the backend puts together when the kernel has ended.
+    `combine` are shares, which the backend puts together when the kernel has ended. Each item
+    stores once to each element, unless the buffer `is_scattered`.
     """
 
     dtype: DType
@@ -28,6 +29,7 @@ class Buffer:
     var: Any = None
     varies: frozenset[Range] = NOTHING
     combine: str | None = None
+    is_scattered: bool = False
 
 
 class Store(NamedTuple):
@@ -213,6 +215,11 @@ def repeat(
     loop.nexts += [ir.select(goes_on, new, old) for new, old in zip(after, current, strict=True)]
     whole = loop.close()
     return loop.result(whole, was_done), [loop.result(whole, x) for x in current]
+
+
+def may_give_up(kernel: Kernel, nodes: Iterable[Node]) -> bool:
+    """Tell whether a kernel, whose live nodes these are, has any check or assumption."""
+    return bool(kernel.checks) or any(x.op == "assume" for x in nodes)
 
 
 def live_parts(kernel: Kernel) -> tuple[dict[Node, None], set[Buffer]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
@@ -14,15 +15,16 @@ from phi.compiler.fusing import MAX_NODES, Fusion
 from phi.compiler.ir import Barrier, Unfusable
 from phi.compiler.lowering import Lowering
 from phi.compiler.simplifying import Views, simplify
-from phi.core.devices.backend import Backend
+from phi.core.devices.backend import Device, host
+from phi.core.dispatch import selection
 from phi.core.errors import PhiError
 from phi.core.records.call import Call
 from phi.transforms.programs import Equation, Program, Var
+from phi.transforms.scanning import Scan
 from phi.transforms.values import for_caller
 
 _NODES_PER_KERNEL = 6_000  # past which no more is added; LLVM's time grows faster than a kernel
 _NODES_PER_PROGRAM = 3 * MAX_NODES  # past which the rest is not fused
-_UNROLLED_PER_LOOP = 30_000
 _MAX_WAITING = 200  # equations that one kernel turns away, before it is closed
 _SMALL_STEP = 1 << 20  # a loop with no independent items is fused if a step has less work
 
@@ -34,63 +36,83 @@ def _reader(var: Var | None, views: Views) -> Callable[[Env], Any]:
         return lambda _: var and var.value
     if var not in views:
         return lambda env: env[var]
-    view = views[var]
-    return lambda env: view.of(env[view.root])
+    root, shape, strides, offset = views[var]
+    if views[var].is_whole:
+        return lambda env: env[root].reshape(shape)
+    view = root.meta.device.backend.compiler().view
+    return lambda env: view(env[root], shape, strides, offset)
 
 
-class _Unfused:
+class Unfused:
     """An equation that runs its registered kernel, or a loop that Python drives."""
 
-    def __init__(self, equation: Equation, views: Views, reason: str, backend: Any = None) -> None:
+    def __init__(self, equation: Equation, views: Views, reason: str, device: Any = None) -> None:
         self.equations, self._reason = [equation], reason
         self._readers = [_reader(var, views) for var in equation.inputs]
-        self._bodies: list[Plan] = []
+        self.bodies: list[Plan] = []
         self._run: Callable[..., Any] = equation.evaluate
         self.escaping: set[Var] = set()
-        if backend and equation.step.__class__ is not Call:
+        if device and equation.step.__class__ is not Call:
 
             def prepare(program: Program) -> Plan:
-                self._bodies.append(Plan(program, backend))
-                return self._bodies[-1]
+                self.bodies.append(Plan(program, device_for(program) or device))
+                return self.bodies[-1]
 
             runner = equation.step.runner(prepare)
             self._run = lambda *values: equation.setting.call(runner, *values)
 
     def __call__(self, env: Env) -> None:
+        """Run it, and add its results to the arrays at hand."""
         values = [read(env) for read in self._readers]
         taken = set(map(id, values))
         for var, y in zip(self.equations[0].outputs, self._run(*values), strict=True):
             env[var] = for_caller(y, taken) if var in self.escaping else y
 
+    def launches(self, device: Device) -> float:
+        """As for a plan."""
+        step = self.equations[0].step
+        if isinstance(step, Scan) and self.bodies:
+            return step.length * (self.bodies[0].launches + len(step.outputs) - step.carried)
+        kernel = step.__class__ is Call and selection.choose(step, device.backend.name)
+        is_here = all(var.meta.device == device for var in self.equations[0].inputs if var)
+        return 1 if kernel and kernel.is_builtin and is_here else math.inf
+
     def describe(self) -> str:
+        """Say what it is, for `explain`."""
         own = f"{self.equations[0].name}, not fused: {self._reason}"
-        return "\n".join([own, *(indent(body.describe(), "    ") for body in self._bodies)])
+        return "\n".join([own, *(indent(body.describe(), "    ") for body in self.bodies)])
 
 
-class _Fused:
+class Fused:
     """A compiled kernel. If it gives up, its equations run one by one."""
 
-    def __init__(self, fusion: Fusion, outputs: list[Var], views: Views, backend: Any) -> None:
+    def __init__(self, fusion: Fusion, outputs: list[Var], views: Views) -> None:
         self.equations, self._outputs, self._views = fusion.equations, outputs, views
-        self._kernel = backend.compiler()(fusion.close(outputs))
-        self._inputs: list[Var] = self._kernel.inputs
+        self.kernel = fusion.layouts.target.compile(fusion.close(outputs))
+        self._inputs: list[Var] = self.kernel.inputs
         self.escaping: set[Var] = set()
 
     def __call__(self, env: Env) -> None:
-        results = self._kernel([env.get(var, var.value) for var in self._inputs])
+        """Run it, and add its results to the arrays at hand."""
+        results = self.kernel([env.get(var, var.value) for var in self._inputs])
         if results is None:
             own = env.copy()
             for equation in self.equations:
-                step = _Unfused(equation, self._views, "")
+                step = Unfused(equation, self._views, "")
                 step.escaping = self.escaping
                 step(own)
             results = [own[var] for var in self._outputs]
         env.update(zip(self._outputs, results))  # noqa: B905 (strict is slow)
 
+    def launches(self, device: Device) -> float:
+        """As for a plan."""
+        return 1
+
     def describe(self) -> str:
+        """Say what it is, for `explain`."""
         counts = Counter(_names(self.equations, self._views))
         listed = ", ".join(name if n == 1 else f"{name} x{n}" for name, n in counts.items())
-        return f"fused kernel, {self._kernel}\n" + indent(fill(listed, 92), "    ")
+        return f"fused kernel, {self.kernel}\n" + indent(fill(listed, 92), "    ")
 
 
 def _names(equations: Sequence[Equation], views: Views) -> Iterator[str]:
@@ -101,13 +123,21 @@ def _names(equations: Sequence[Equation], views: Views) -> Iterator[str]:
             yield from _names(program.equations, views)
 
 
-class Plan:
-    """A compiled program. It takes plain arrays, and returns arrays that nothing else holds."""
+def device_for(program: Program) -> Device | None:
+    """Return the one device of a program, the host aside, or None if it cannot be compiled."""
+    made = (var for equation in program.equations for var in equation.outputs if var)
+    devices = {var.meta.device for var in (*program.inputs, *made, *program.outputs)} - {host()}
+    can_compile = len(devices) < 2 and all(x.backend.compiler() for x in (*devices, host()))
+    return next(iter(devices), host()) if can_compile else None
 
-    def __init__(self, program: Program, backend: Backend) -> None:
-        self._source, self._backend = program, backend
-        simplified, self._views = simplify(program)
-        self._layouts = lay_out(simplified, self._views, _UNROLLED_PER_LOOP)
+
+class Plan:
+    """A compiled program. If it `owns_outputs`, it returns arrays that nothing else holds."""
+
+    def __init__(self, program: Program, device: Device, owns_outputs: bool = True) -> None:
+        self._source, self._device = program, device
+        simplified, self._views = simplify(program, owns_outputs)
+        self._layouts = lay_out(simplified, self._views, device)
         self._inputs, self._budget = simplified.inputs, _NODES_PER_PROGRAM
         equations = [e for e in simplified.equations if not self._layouts.is_view(e)]
         results = {self._views[var].root for var in simplified.outputs}
@@ -124,7 +154,20 @@ class Plan:
             _reader(var, self._views) if var.value is None else lambda _, x=var.value: x.copy()
             for var in simplified.outputs
         ]
+        self.target = self._layouts.target
         del self._layouts
+
+    def all_steps(self) -> Iterator[Fused | Unfused]:
+        """Yield the steps, with those of the loops that Python drives."""
+        for step in self._steps:
+            yield step
+            for body in getattr(step, "bodies", ()):
+                yield from body.all_steps()
+
+    @property
+    def launches(self) -> float:
+        """About how many kernels it runs, or infinity if Python has more to do than run them."""
+        return sum(step.launches(self._device) for step in self._steps)
 
     def _roots(self, equation: Equation) -> set[Var]:
         return {self._views[var].root for var in equation.inputs if var}
@@ -163,7 +206,7 @@ class Plan:
                     if fusion.equations:
                         later.append(rank)
                         continue
-                    step = _Unfused(equations[i], self._views, str(refusal), self._backend)
+                    step = Unfused(equations[i], self._views, str(refusal), self._device)
                     self._steps.append(step)
                     self._budget -= len(fusion.graph.nodes) // 8  # made, though never compiled
                     fusion = Fusion(self._layouts, self._views)
@@ -207,12 +250,12 @@ class Plan:
         (first, *others), views = fusion.equations, self._views
         layout: Any = self._layouts[first]
         if not (others or (layout.lowering or Lowering).pays_alone or layout.work < _SMALL_STEP):
-            self._steps.append(_Unfused(first, views, "there is nothing to fuse it with"))
+            self._steps.append(Unfused(first, views, "there is nothing to fuse it with"))
             return
         inside = Counter(root for equation in fusion.equations for root in self._roots(equation))
         made = (var for equation in fusion.equations for var in equation.outputs)
         outputs = [var for var in made if self._uses[var] > inside[var]]
-        self._steps.append(_Fused(fusion, outputs, self._views, self._backend))
+        self._steps.append(Fused(fusion, outputs, self._views))
         self._budget -= len(fusion.graph.nodes)
 
     def __call__(self, *values: Any) -> list[Any]:

@@ -28,6 +28,7 @@ Arguments: TypeAlias = tuple[Sequence[Any], dict[str, Any]]
 _SCALARS = frozenset({float, complex, bool, np.float32, np.float64, np.int32, np.int64})
 _SEQUENCES = (tuple, list)
 _INT64 = range(-(2**63), 2**63)
+_device_arrays: set[type] = set()  # the types seen so far
 
 
 class _Static:
@@ -104,6 +105,9 @@ def _describe(members: Iterable[Any], key: list[Any], values: list[Any]) -> bool
         elif cls in _SCALARS or (cls is int and x in _INT64):
             key.append(cls)
             values.append(x)
+        elif cls in _device_arrays:
+            key.append(keys[cls](x))
+            values.append(x)
         elif is_plain_tensor(x):
             key.append((cls, x._meta._key))
             values.append(x)
@@ -121,6 +125,9 @@ def _describe(members: Iterable[Any], key: list[Any], values: list[Any]) -> bool
             fields, statics = attributes
             key.append((cls, (*fields,), *statics, *map(_static_key, statics.values())))
             is_plain &= _describe(fields.values(), key, values)
+        elif backend_of(cls):
+            _device_arrays.add(cls)
+            _describe([x], key, values)
         else:
             key.append((None, containers.structure(x, partial(_leaf_key, values), _static_key)))
             is_plain = False

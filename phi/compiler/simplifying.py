@@ -12,15 +12,17 @@ import numpy as np
 
 from phi import ops
 from phi.compiler.lowering import Lowering, lowering_of
+from phi.core.devices.backend import Device
 from phi.core.dispatch import conversion, selection
 from phi.core.dispatch.plans import invoke
 from phi.core.dtypes import is_half
 from phi.core.records.call import Call
+from phi.core.tensor import meta_of
 from phi.transforms.bounding import Bounded
 from phi.transforms.branching import Predicated
 from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
-from phi.transforms.staging import Staging, has_kernel, stage
+from phi.transforms.staging import Staging, bring_to_host, has_kernel, stage
 
 
 class View(NamedTuple):
@@ -38,12 +40,6 @@ class View(NamedTuple):
         is_dense = all(size == 1 or stride == dense for size, stride, dense in pairs)
         return is_dense and math.prod(self.shape) == self.root.meta.size
 
-    def of(self, array: Any) -> Any:
-        """Return this view of the root's values."""
-        array, step = np.ascontiguousarray(array), array.itemsize
-        strides = [stride * step for stride in self.strides]
-        return np.ndarray(self.shape, array.dtype, array, self.offset * step, strides)
-
 
 class Views(dict[Var, View]):
     """The arrays that are views. Any other is its own root."""
@@ -51,7 +47,8 @@ class Views(dict[Var, View]):
     def __missing__(self, var: Var) -> View:
         if var.value is None:
             return View(var, var.meta.shape, c_strides(var.meta.shape))
-        return View(var, var.meta.shape, tuple(s // var.value.itemsize for s in var.value.strides))
+        step = var.on_host.itemsize
+        return View(var, var.meta.shape, tuple(stride // step for stride in var.on_host.strides))
 
 
 def c_strides(shape: Sequence[int]) -> tuple[int, ...]:
@@ -81,6 +78,12 @@ class _Simplifying(Staging):
         self._views, self._is_outermost = views, is_outermost
         self._rewriting: set[Any] = set()  # a rewrite may use its own op
 
+    def lift(self, value: Any) -> Var:
+        var = super().lift(value)
+        if var.value is not None and var.on_host is None:
+            bring_to_host(var)
+        return var
+
     def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
         return has_kernel(call) or not call.op.is_pure
 
@@ -88,6 +91,9 @@ class _Simplifying(Staging):
         lowering = usable_lowering(call)
         if isinstance(lowering, str):
             return super().write_down(call, inputs)
+        if any(x and x.device != call.device for x in call.given):  # indices from the host
+            moved = [x if x is None else _on(call.device, x) for x in inputs]
+            return invoke(call, moved)
         if call.has_absent_dims:
             return conversion.with_absent_dims(call, lambda *x: invoke(call, x))(*inputs)
         if call.op not in self._rewriting:
@@ -143,6 +149,10 @@ class _Simplifying(Staging):
         return super().record(replace(step, **changes), inputs, metas)
 
 
+def _on(device: Device, x: Any) -> Any:
+    return x if meta_of(x).device == device else ops.transfer(x, str(device))
+
+
 def shared_inputs(step: Any) -> list[int]:
     """List the inputs of a loop or a branch that its programs take as they are."""
     count = len(step.programs[0].inputs)
@@ -153,7 +163,11 @@ def shared_inputs(step: Any) -> list[int]:
 
 
 def _simplified(
-    program: Program, views: Views, constants: dict[int, Var], owns_outputs: bool = False
+    program: Program,
+    views: Views,
+    constants: dict[int, Var],
+    is_outermost: bool = False,
+    owns_outputs: bool = False,
 ) -> Program:
     def replay(*inputs: Any) -> list[Any]:
         known = [
@@ -170,25 +184,25 @@ def _simplified(
         return outputs
 
     metas = [var.meta for var in program.inputs]
-    result, _ = stage(replay, metas, False, partial(_Simplifying, views, owns_outputs))
+    result, _ = stage(replay, metas, False, partial(_Simplifying, views, is_outermost))
     live, kept = set(result.outputs), []
     for equation in reversed(result.equations):
-        if _must_run(equation) or not live.isdisjoint(filter(None, equation.outputs)):
+        if must_run(equation) or not live.isdisjoint(filter(None, equation.outputs)):
             live.update(equation.inputs)
             kept.append(equation)
     return Program(result.inputs, kept[::-1], result.outputs)
 
 
-def _must_run(equation: Equation) -> bool:
+def must_run(equation: Equation) -> bool:
     """Tell whether an equation can fail, or has effects."""
     if equation.step.__class__ is not Call:
-        return any(_must_run(inner) for p in equation.step.programs for inner in p.equations)
+        return any(must_run(inner) for p in equation.step.programs for inner in p.equations)
     lowering = lowering_of(equation.step)
     may_fail = lowering is None or lowering.may_fail
     return may_fail and not (equation.step.op.returns_views and len(equation.inputs) == 1)
 
 
-def simplify(program: Program) -> tuple[Program, Views]:
-    """Return an equal program, no two of whose results share memory, and its views."""
+def simplify(program: Program, owns_outputs: bool) -> tuple[Program, Views]:
+    """Return an equal program and its views. If it `owns_outputs`, none shares another's memory."""
     views = Views()
-    return _simplified(program, views, {}, owns_outputs=True), views
+    return _simplified(program, views, {}, True, owns_outputs), views

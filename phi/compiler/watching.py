@@ -16,9 +16,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from phi.core.devices.backend import backend_of
+from phi.core.devices.backend import HOST, backend_of
 from phi.core.dispatch.keys import freeze
-from phi.core.tensor import Tensor
+from phi.core.tensor import Tensor, meta_of
 from phi.transforms.containers import leaves
 from phi.transforms.reachable import names_in, package_of
 from phi.transforms.staging import is_staged
@@ -49,6 +49,11 @@ class Watch:
     def __init__(self, function: Any, arguments: Iterable[Any]) -> None:
         self._roots = [function, *arguments]
         self._bindings = _Search(self._roots).bindings
+
+    @property
+    def reads_a_device(self) -> bool:
+        """Whether `changed` waits for a device."""
+        return any(x.is_equal is _has_same_bytes for x in self._bindings.values())
 
     def given_traced_value(self) -> str | None:
         """Name a variable that held state, and in which the function has left a traced value."""
@@ -100,6 +105,16 @@ def _is_as_before(x: Any, snapshot: tuple[Any, Any, bytes]) -> bool:
         return False
     is_dense = x.__class__ is np.ndarray and x.flags.c_contiguous and dtype.kind in "biufc"
     return data.startswith(x if is_dense else x.tobytes())  # which compares without a copy
+
+
+def _bytes_of(x: Any) -> Any:
+    return x.ravel().view("uint8")
+
+
+def _has_same_bytes(x: Any, copy: Any) -> bool:
+    """Compare on the device."""
+    is_alike = x.shape == copy.shape and x.dtype == copy.dtype
+    return is_alike and bool(meta_of(x).device.run(lambda: (_bytes_of(x) == _bytes_of(copy)).all()))
 
 
 def _is_array(value: Any) -> bool:
@@ -165,6 +180,9 @@ class _Search:
             self._names.add(value)
         elif cls is Tensor:
             self._bind(name, value, None, lambda: [value._value, value._edge], _has_same_members)
+        elif (backend := backend_of(cls)) and backend.name != HOST and backend.compiler():
+            copy = meta_of(value).device.copy(value)
+            self.bindings[id(value), None] = _Binding(name, lambda: value, copy, _has_same_bytes)
         elif _is_array(value):
             snapshot = value.shape, value.dtype, value.tobytes()
             self.bindings[id(value), None] = _Binding(name, lambda: value, snapshot, _is_as_before)

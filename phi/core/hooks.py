@@ -12,6 +12,8 @@ ops: Any
 runtime: Any
 # The record of the op that a name means inside another op. The registry sets it.
 find_op: Callable[[str, str], Any]
+# The module `phi.compiler.repeated`, which compiles the ops that are called often.
+repeated: Any = None
 # The trace that is writing calls down in place of running them, as under `jit`, if there is one.
 staging: ContextVar[Any] = ContextVar("staging", default=None)
 # The setting of the written-down call that is being made again, if there is one.

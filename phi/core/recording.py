@@ -50,11 +50,16 @@ class Check(NamedTuple):
 
 
 class Recorder:
-    """One recording in progress, during which no value can be read from the device."""
+    """One recording in progress, during which no value can be read from the device.
 
-    def __init__(self, device: Any, graph: Graph) -> None:
+    A function that `may_run_again` has no effects, and writes to no argument. So it may record
+    fused kernels that can give up, and then the graph must have `has_given_up()`.
+    """
+
+    def __init__(self, device: Any, graph: Graph, may_run_again: bool = False) -> None:
         self.device = device
-        self.graph = graph
+        self.graph: Any = graph
+        self.may_run_again = may_run_again
         self.checks: list[Check] = []
         self._uploaded: dict[int, NDArray[Any]] = {}
 

@@ -31,6 +31,7 @@ class Var:
     meta: Meta
     value: Any = None
     base: Var | None = None  # the array of which NumPy would have made it a view
+    on_host: Any = None  # the value as a NumPy array with its strides, once the compiler has asked
 
 
 class Setting(NamedTuple):

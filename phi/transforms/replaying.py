@@ -82,6 +82,7 @@ class Replay:
         self, function: Callable[..., Any], call: Any, given: Arguments, recorder: Recorder
     ) -> None:
         self._device, self.graph = recorder.device, recorder.graph
+        self._may_run_again = recorder.may_run_again
         self._arrays = self.graph.inputs_like(given.arrays)
         self._tensors = [self.graph.inputs_like([plain(x)])[0] for x in given.tensors]
         wrapped = list(map(wrap, self._tensors))
@@ -91,7 +92,7 @@ class Replay:
         try:
             with self.graph.recording():
                 # Nothing tells whether the array library's own calls write to an argument.
-                self._before = [x.copy() for x in self._arrays]
+                self._before = [] if self._may_run_again else [x.copy() for x in self._arrays]
                 self._record(partial(function, *args, **kwargs), recorder)
         except (MemoryError, PhiError):
             raise
@@ -132,7 +133,7 @@ class Replay:
         return wrap(value) if value.__class__ is Tensor else value
 
     def __call__(self, given: Arguments) -> Any:
-        """Replay on these arguments, and return results of the caller's own."""
+        """Replay on these arguments, and return results of the caller's own, or None if it gave up."""
         graph = self.graph
         with graph.turn():
             for own, x in zip(self._arrays, given.arrays, strict=True):
@@ -141,11 +142,13 @@ class Replay:
                 own[...] = plain(x)
             graph.launch()
             result = copied(self._result, self._device)
+            if self._may_run_again and graph.has_given_up():
+                return None
             if self._at_once:
                 self._at_once.run()
             if self._deferred:
                 failures.policy.get().deferred.append(self._deferred.for_later())
-            for before, after, x in zip(self._before, self._arrays, given.arrays, strict=True):
+            for before, after, x in zip(self._before, self._arrays, given.arrays, strict=False):
                 graph.copy_changes(before, after, x)
             for position, value in self._rebound:
                 given.tensors[position]._rebind(wrap(value.copy()))

@@ -229,17 +229,29 @@ def _is_constant(value: Any) -> bool:
 
 
 def _constant(array: Any) -> Var:
+    if array.__class__ is not np.ndarray:
+        return Var(meta_of(array), array)
+    array = np.broadcast_to(_distinct(array), array.shape)
+    return Var(meta_of(array), array, on_host=array)
+
+
+def bring_to_host(constant: Var) -> None:
+    """Give a device's constant its `on_host`. That waits for the device, as tracing must not."""
+    device, shape = constant.meta.device, constant.meta.shape
+    kept = _distinct(device.backend.to_host(constant.value))
+    constant.value = device.backend.xp.broadcast_to(device.from_host(kept), shape)
+    constant.on_host = np.broadcast_to(kept, shape)
+
+
+def _distinct(array: Any) -> Any:
     """Keep one slice along each axis where all are alike, so that the compiler sees that."""
-    if array.__class__ is np.ndarray:
-        kept = array
-        for axis in range(array.ndim if array.size else 0):
-            first, second = (kept[(slice(None),) * axis + (slice(i, i + 1),)] for i in (0, 1))
-            if not kept.strides[axis] or (_same_bits(first, second) and _same_bits(first, kept)):
-                kept = first
-        kept = np.array(kept, kept.dtype.newbyteorder("="), order="C")
-        kept.flags.writeable = False
-        array = np.broadcast_to(kept, array.shape)
-    return Var(meta_of(array), array)
+    for axis in range(array.ndim if array.size else 0):
+        first, second = (array[(slice(None),) * axis + (slice(i, i + 1),)] for i in (0, 1))
+        if not array.strides[axis] or (_same_bits(first, second) and _same_bits(first, array)):
+            array = first
+    array = np.array(array, array.dtype.newbyteorder("="), order="C")
+    array.flags.writeable = False
+    return array
 
 
 def zeros_var(meta: Meta) -> Var:

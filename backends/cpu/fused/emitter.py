@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 from phi.backends.cpu.fused import frame
@@ -13,6 +12,7 @@ from phi.backends.cpu.fused.instructions import literal, type_of
 from phi.backends.cpu.fused.memory import MemoryWriter
 from phi.backends.cpu.fused.schedule import Schedule
 from phi.backends.cpu.fused.writer import Scope
+from phi.compiler import emitting
 from phi.compiler.ir import BOOL, INDEX, Node, Range
 from phi.compiler.loops import Kernel, Loop, Store, identity
 
@@ -24,16 +24,7 @@ class Emitter(MemoryWriter):
 
     def __init__(self, kernel: Kernel, plan: Schedule) -> None:
         super().__init__(kernel, plan)
-        # Reductions and fills that can share a loop.
-        self._siblings: dict[Any, list[Node]] = defaultdict(list)
-        for x in sorted(plan.nodes, key=attrgetter("serial")):
-            if x.op in ("reduce", "fill"):
-                self._siblings[self._loop_of(x)].append(x)
-
-    def _loop_of(self, x: Node) -> Any:
-        if x.op == "reduce":
-            return x.arg[1], x.level, x.free
-        return x.arg[0].ranges, x.level, x.free
+        self._siblings = emitting.siblings(plan.nodes)
 
     def module(self) -> str:
         """Return the text, whose function is named `kernel`."""
@@ -66,19 +57,7 @@ class Emitter(MemoryWriter):
         return self.parameter(r, r.size)
 
     def _emit(self, scope: Scope, roots: Iterable[Node]) -> None:
-        """Write the nodes that are not yet written, in the order in which they were made."""
-        needed: dict[Node, Scope] = {}
-        pending = [(x, scope) for x in roots]
-        while pending:
-            x, inside = pending.pop()
-            home = inside.home(x.free)
-            if x not in needed and x not in home.known and x.op != "constant":
-                needed[x] = home
-                if x.op != "reduce":
-                    pending += [(y, home) for y in x.args]
-        for x in sorted(needed, key=attrgetter("serial")):
-            if x not in (home := needed[x]).known:
-                home.known[x] = self._node(home, x)
+        emitting.emit(scope, roots, self._node)
 
     def _node(self, scope: Scope, x: Node) -> Any:
         op, width = x.op, self.width_of(x)
@@ -188,7 +167,7 @@ class Emitter(MemoryWriter):
 
     def _reductions(self, scope: Scope, first: Node) -> Any:
         """Write one loop for a reduction or a fill, and for all its siblings."""
-        group, ranges = self._siblings[self._loop_of(first)], self._loop_of(first)[0]
+        group, ranges = self._siblings[first], emitting.ranges_in(first)
         sums = [x for x in group if x.op == "reduce"]
         stores = [store for x in group if x.op == "fill" for store in x.arg]
         is_across = not self.vectors.isdisjoint(ranges)

@@ -13,7 +13,7 @@ from phi.backends.cpu import threads
 from phi.backends.cpu.fused import machine_code
 from phi.backends.cpu.fused.emitter import Emitter
 from phi.backends.cpu.fused.schedule import Schedule, schedule
-from phi.compiler.loops import Buffer, Kernel, identity
+from phi.compiler.loops import Buffer, Kernel, identity, may_give_up
 from phi.core.dtypes import complex_of, is_complex
 
 _UFUNCS: dict[str, Any] = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
@@ -31,6 +31,7 @@ class CompiledKernel:
         self._function = machine_code.load(emitter.module())
         self._table, self._chunks = np.frombuffer(emitter.table, np.int64), plan.chunks
         self.inputs = [buffer.var for buffer in emitter.inputs]
+        self.may_give_up = may_give_up(kernel, plan.nodes)
         # A constant is read with its own strides.
         self._dense = [i for i, var in enumerate(self.inputs) if var.value is None]
         self._allocators = [_allocator(y, plan) for y in kernel.outputs]

@@ -10,6 +10,7 @@ from operator import attrgetter
 from phi.backends.cpu.fused import frame
 from phi.backends.cpu.fused.schedule import Schedule
 from phi.backends.cpu.fused.writer import SMALL, Scope, Writer
+from phi.compiler.emitting import aligned_run
 from phi.compiler.ir import BOOL, Node
 from phi.compiler.loops import Buffer, Kernel, Store, Terms
 
@@ -17,13 +18,8 @@ _RUN_BYTES = 16  # of an item's neighbouring numbers, which one instruction move
 
 
 def _run(buffer: Buffer, offset: int, others: Collection[int]) -> range:
-    """Return the longest aligned run of offsets that has this one, and is all among the others."""
-    length = _RUN_BYTES // buffer.dtype.itemsize if buffer.dtype.itemsize >= 4 else 1
-    while True:
-        run = range(offset - offset % length, offset - offset % length + length)
-        if all(other in others for other in run):
-            return run
-        length //= 2
+    size = buffer.dtype.itemsize
+    return aligned_run(offset, others, _RUN_BYTES // size if size >= 4 else 1)
 
 
 class MemoryWriter(Writer):

@@ -6,10 +6,10 @@ import math
 from collections import Counter
 from typing import Any, NamedTuple
 
-from phi.compiler.ir import Node, Range
+from phi.compiler.emitting import trips
+from phi.compiler.ir import Node
 from phi.compiler.loops import Buffer, Kernel, live_parts
 
-_WHILE_STEPS = 8  # a guess, for a loop whose length the values decide
 _SCATTERED_ACCESS = 1  # the cost of each lane of a gather or a scatter, in instructions
 _WORK_PER_CHUNK = 100_000  # instructions, which just repay waking a thread
 _MAX_CHUNKS = 64
@@ -29,12 +29,6 @@ class Schedule(NamedTuple):
     shares: dict[Buffer, int]  # of each buffer that is combined, the lanes that each element has
 
 
-def _trips(free: Any) -> float:
-    """Count how often something is computed, given the loops that it is in."""
-    counted = {getattr(x, "range", None) or x for x in free}
-    return math.prod(x.size if x.__class__ is Range else _WHILE_STEPS for x in counted)
-
-
 def _savings(kernel: Kernel, nodes: dict[Node, None], width: int) -> tuple[float, dict[Any, float]]:
     """Estimate the instructions that run without vectors, and those that each range would save."""
     # The loops that steps are in and, for loads and stores, the terms of the address.
@@ -47,7 +41,7 @@ def _savings(kernel: Kernel, nodes: dict[Node, None], width: int) -> tuple[float
     savings = {r: 0.0 for r in (kernel.lane, *long) if r}
     total = 0.0
     for (free, terms), count in steps.items():
-        total += (runs := count * _trips(free))
+        total += (runs := count * trips(free))
         for r in free & savings.keys():
             along = [(x.op, stride) for x, stride in terms if r in x.varies]
             is_scattered = along not in ([], [("index", 1)])
@@ -72,9 +66,9 @@ def _is_a_chain(nodes: dict[Node, None]) -> bool:
     """Tell whether the busiest steps wait for each other, so that two registers each would pay."""
     if not 0 < len(nodes) <= _MAX_CHAIN_NODES:
         return False
-    trips = {x: _trips(x.free) for x in sorted(nodes, key=lambda x: x.serial)}
-    most, depths = max(trips.values()), dict[Node, int]()
-    for x in (x for x in trips if trips[x] == most):
+    runs = {x: trips(x.free) for x in sorted(nodes, key=lambda x: x.serial)}
+    most, depths = max(runs.values()), dict[Node, int]()
+    for x in (x for x in runs if runs[x] == most):
         depths[x] = 1 + max((depths.get(y, 0) for y in x.args), default=0)
     return len(depths) <= _MAX_CHAIN_BREADTH * max(depths.values())
 

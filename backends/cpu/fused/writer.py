@@ -9,32 +9,23 @@ from typing import Any
 import numpy as np
 
 from phi.backends.cpu.fused.instructions import Declarations, literal, suffix_of, type_of
+from phi.compiler import emitting
 from phi.compiler.ir import BOOL, INDEX, Node, Range
 from phi.compiler.loops import identity
 from phi.core.dtypes import DType
 
 SMALL = 256  # larger whole numbers may be sizes, and go in the table
-_LARGEST_FLOAT, _LARGEST_SHIFT = 16, 63  # constants that are written out, being no batch size
 _BYTE = np.dtype("uint8")
 
 
-class Scope:
-    """The body of a loop. Code may still be added to it while a loop inside it is being written."""
+class Scope(emitting.Scope):
+    """Its code ends in the basic block `block`."""
 
     def __init__(self, parent: Scope | None, binds: Any = (), block: str = "") -> None:
-        self.parent, self.binds, self.block = parent, frozenset(binds), block
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.lines: list[str] = []
-        self.known: dict[Hashable, Any] = {}
+        super().__init__(parent, binds)
+        self.block = block
         # Within a loop over vectors: how many of the first lanes repeat a position.
         self.repeats: str = parent.repeats if parent else ""
-
-    def home(self, free: frozenset[Any]) -> Scope:
-        """Return the outermost scope in which something can be computed."""
-        scope = self
-        while scope.parent and scope.binds.isdisjoint(free):
-            scope = scope.parent
-        return scope
 
 
 class Writer:
@@ -93,8 +84,7 @@ class Writer:
         """Return a node that has been written; with a width, as a vector."""
         home = scope.home(x.free)
         if x.op == "constant":
-            largest = _LARGEST_FLOAT if x.dtype.kind == "f" else _LARGEST_SHIFT
-            is_plain = x.dtype == BOOL or (abs(x.arg) <= largest and x.arg * 4 % 1 == 0)
+            is_plain = emitting.is_literal(x)
             value = literal(x.arg, x.dtype) if is_plain else self.parameter(x, x.arg, x.dtype)
         else:
             value = home.known[x]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from phi.backends.gpu import fused
+from phi.backends.gpu import gradient_shapes
 from phi.backends.gpu.compiler import runs_cuda
 from phi.backends.gpu.large.routes import MAX_PANEL_ROWS
 from phi.core.meta import Meta
@@ -22,10 +22,14 @@ def is_unpivoted_panel(x: Meta, pivot: bool) -> bool:
 
 
 def fits_cholesky_on_cuda(out: Meta, out_grad: Meta) -> bool:
-    return fused.fits_cholesky(out, out_grad) and runs_cuda()
+    return gradient_shapes.fits_cholesky(out, out_grad) and runs_cuda()
 
 
 def fits_qr_with_both_gradients(
     x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None
 ) -> bool:
-    return q_grad is not None and r_grad is not None and fused.fits_qr(x, q, r, q_grad, r_grad)
+    return (
+        q_grad is not None
+        and r_grad is not None
+        and gradient_shapes.fits_qr(x, q, r, q_grad, r_grad)
+    )

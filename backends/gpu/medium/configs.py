@@ -12,7 +12,7 @@ from typing import Any
 
 from phi.backends.common.linalg import checks
 from phi.backends.common.linalg.conditions import batch_size
-from phi.backends.gpu import fused
+from phi.backends.gpu import gradient_shapes
 from phi.backends.gpu.compiler import runs_cuda
 from phi.backends.gpu.launch_config import SHARED_BYTES, WARP, LaunchConfig, needs_large_copy
 from phi.core.dtypes import is_complex
@@ -77,11 +77,11 @@ def product(x: Meta, y: Meta, addend: Meta | None = None) -> LaunchConfig:
 
 
 def medium_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> bool:
-    return fused.fits_cholesky(out, out_grad) and bool(dividing_by_l(out, out, True))
+    return gradient_shapes.fits_cholesky(out, out_grad) and bool(dividing_by_l(out, out, True))
 
 
 def medium_qr_grad(x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None) -> bool:
-    if not fused.fits_qr(x, q, r, q_grad, r_grad):
+    if not gradient_shapes.fits_qr(x, q, r, q_grad, r_grad):
         return False
     *batch, m, n = q.shape
     return m <= _MAX_Q_ROWS and bool(dividing_by_r(r, Meta((*batch, n, m), q.dtype)))

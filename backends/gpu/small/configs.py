@@ -11,7 +11,7 @@ from typing import Any
 
 from phi.backends.common.linalg import checks
 from phi.backends.common.linalg.lu import check_pivots
-from phi.backends.gpu import fused
+from phi.backends.gpu import gradient_shapes
 from phi.backends.gpu.launch_config import WARP, LaunchConfig, Shape, needs_large_copy
 from phi.backends.gpu.small.teams import (
     Cost,
@@ -46,7 +46,7 @@ def small_cholesky(x: Meta, upper: bool) -> LaunchConfig | None:
 
 
 def small_cholesky_grad(out: Meta, out_grad: Meta, upper: bool) -> LaunchConfig | None:
-    if not fused.fits_cholesky(out, out_grad):
+    if not gradient_shapes.fits_cholesky(out, out_grad):
         return None
     n = out.shape[-1]
     grid = _grid(out.dtype, (n, n), 16 if n <= 8 else 32, tiles=[(n, n)] * 2)
@@ -135,7 +135,9 @@ def small_qr_reflection_signs(x: Meta) -> LaunchConfig | None:
 
 
 def small_qr_grad(x: Meta, q: Meta, r: Meta, q_grad: Meta | None, r_grad: Meta | None) -> bool:
-    return fused.fits_qr(x, q, r, q_grad, r_grad) and bool(qr_grad_of_factors(q, r, q_grad, r_grad))
+    return gradient_shapes.fits_qr(x, q, r, q_grad, r_grad) and bool(
+        qr_grad_of_factors(q, r, q_grad, r_grad)
+    )
 
 
 def qr_grad_of_factors(

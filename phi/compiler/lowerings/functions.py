@@ -162,7 +162,7 @@ def _pow(x: Node, y: Node) -> Any:
         return _multiplied(x, int(power))
     if power in (0.5, -1):
         return numbers.sqrt(x) if power == 0.5 else 1 / x
-    return elementary.power(x, y)
+    return elementary.pow(x, y)
 
 
 def _complex_pow(z: Complex, y: Complex) -> Any:

@@ -79,7 +79,7 @@ class _Selection:
         is_new = (
             all(item[:2] != ("axis", axis) for item in self._items) and self.shape[axis] == size
         )
-        return axis if is_new and np.array_equal(index.value.ravel(), np.arange(size)) else None
+        return axis if is_new and np.array_equal(index.on_host.ravel(), np.arange(size)) else None
 
     def positions(self, index: Sequence[int], ranges: Ranges, arrays: Sequence[Any]) -> list[Node]:
         """Return where an element of the selection's block lies, along each axis of the target."""

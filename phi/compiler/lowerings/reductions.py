@@ -27,7 +27,7 @@ from phi.compiler.lowering import (
     rewrite,
 )
 from phi.compiler.numbers import Scalar
-from phi.core.dtypes import is_complex, is_inexact, wider
+from phi.core.dtypes import DType, is_complex, is_inexact, wider
 from phi.core.records.call import Call
 from phi.infermeta.algebra import axes_of
 from phi.transforms.programs import Equation
@@ -74,11 +74,14 @@ class _Reduction(Lowering):
         return Labels([range(ndim)], [kept])
 
     def lower(self, site: Site) -> Sequence[Any]:
-        (x,), (meta,), combine = site.operands, site.call.outputs, self._combine
+        return [self._reduced(site, site.operands[0], site.call.outputs[0].dtype)]
+
+    def _reduced(self, site: Site, x: Block, dtype: DType) -> Block:
+        (meta,), combine = site.call.outputs, self._combine
         axes = axes_of(site.call.attributes["axis"], x.ndim)
         ranges = list(filter(None, (site.input_ranges[0][axis] for axis in sorted(axes))))
         out = empty_block(meta.shape, site.output_ranges[0])
-        cast = mapped(functools.partial(numbers.cast, dtype=meta.dtype), x)
+        cast = mapped(functools.partial(numbers.cast, dtype=dtype), x)
         rows = np.moveaxis(cast, axes, range(-len(axes), 0)).reshape(out.size, -1)
         for position, row in enumerate(rows):
             terms = list(row)
@@ -88,7 +91,7 @@ class _Reduction(Lowering):
             total = along(combine, self._in_pairs(terms), ranges)
             # NumPy's sums start from 0, and so are never -0.
             out.flat[position] = total + 0 if combine == "add" and not ranges else total
-        return [out]
+        return out
 
     def _in_pairs(self, terms: list[Scalar]) -> Scalar:
         if len(terms) < 8:
@@ -98,21 +101,31 @@ class _Reduction(Lowering):
 
 
 class _Mean(_Reduction):
+    """A mean may be in range although its sum is not."""
+
     def lower(self, site: Site) -> Sequence[Any]:
-        """A mean may be in range although its sum is not, so the terms must be moderate."""
-        (x,), (meta,) = site.call.inputs, site.call.outputs
-        count = x.size // meta.size
-        limit = float(np.finfo(meta.dtype).max) / count
+        (x,), (meta,) = site.operands, site.call.outputs
+        count = site.call.inputs[0].size // meta.size
+        if is_complex(meta.dtype):  # NumPy's division would spread a NaN to both parts
+            x = mapped(functools.partial(_at_most, float(np.finfo(meta.dtype).max) / count), x)
+            return [mapped(lambda total: total / count, self._reduced(site, x, meta.dtype))]
+        if wider(meta.dtype) != meta.dtype and count > _MAX_NARROW_TERMS:
+            totals = self._reduced(site, x, wider(meta.dtype))
+            with ir.graph().under(is_relaxed=True):  # the terms had no more digits than that
+                return [mapped(lambda total: numbers.cast(total * (1 / count), meta.dtype), totals)]
 
-        def moderate(term: Scalar) -> Scalar:
-            if any(part.op == "partial" for part in term.parts):
-                return term
-            if is_complex(term.dtype):  # NumPy's division would spread a NaN to both parts
-                return ir.assuming(numbers.size(term) <= limit, term)
-            return ir.assuming(~(abs(term) > limit) | abs(term).eq(math.inf), term)
+        def either(total: Scalar, scaled: Scalar) -> Scalar:
+            if total.op == "partial":  # each share is divided, so only its own sum can overflow
+                return ir.partial(either(ir.share_of(total), ir.share_of(scaled)))
+            return ir.select(numbers.is_finite(total), total / count, scaled)
 
-        site.operands = [mapped(moderate, *site.operands)]
-        return [mapped(lambda total: total / count, *super().lower(site))]
+        terms = x, mapped(lambda term: term * (1 / count), x)
+        return [mapped(either, *(self._reduced(site, each, meta.dtype) for each in terms))]
+
+
+def _at_most(limit: float, x: Scalar) -> Scalar:
+    is_partial = any(part.op == "partial" for part in x.parts)
+    return x if is_partial else ir.assuming(numbers.size(x) <= limit, x)
 
 
 class _Running(AlongAxis):
@@ -150,7 +163,7 @@ class _Matmul(Lowering):
 
     def lower(self, site: Site) -> Sequence[Any]:
         (x, y), inner = site.operands, site.input_ranges[0][-1]
-        if inner or not _is_worth_a_loop(x, y):
+        if inner or ir.graph().target.has_teams or not _is_worth_a_loop(x, y):
             return [_product(x, y, inner)]
         if _spread(x) < _spread(y):  # the one that fewer loops change is kept in memory
             return [storage.by_columns(functools.partial(_product, y.mT), x.mT).mT]
@@ -215,7 +228,8 @@ def _position_of(extreme: Any) -> rewrite:
             return None
         rows = x.ravel() if axis is None else ops.moveaxis(x, axis, -1)
         wins = (rows == extreme(rows, -1, keepdim=True)) | ops.isnan(rows)
-        first = ops.min(ops.where(wins, ops.arange(rows.shape[-1]), rows.shape[-1]), -1)
+        places = ops.arange(rows.shape[-1], dtype="int64", like=x)
+        first = ops.min(ops.where(wins, places, rows.shape[-1]), -1)
         dropped = tuple(range(x.ndim)) if axis is None else axis
         return ops.unsqueeze(first, dropped) if keepdim else first
 

@@ -54,6 +54,7 @@ class BackwardPlan:
         )
         self.is_elementwise = op.shapes is not None and not any(p.dims for p in op.shapes.inputs)
         self.node_type = _node_type(op) if self.is_as_given else OpNode
+        self.compiled = hooks.repeated.backward(self) if call.is_worth_compiling else None
 
     def save(self, *arrays: Any) -> list[Any]:
         """Return a node's values, given the flat inputs and outputs."""
@@ -61,6 +62,33 @@ class BackwardPlan:
         for position, keep in self.keepers:
             values[position] = keep(arrays[position]) if keep else arrays[position]
         return values
+
+    def pull(self, values: list[Any], grads: dict[int, Any], callers: tuple[str, ...]) -> list[Any]:
+        """Run the backward binding on what was saved, and fit each gradient to its input."""
+        call = self.call
+        try:
+            if self.is_direct:
+                grad = grads[0].result() if grads[0].__class__ is GradientSum else grads[0]
+                arguments = (self.needs, _USED, *values, grad, *self.attributes)
+            else:
+                arguments = (self.needs, *self.arrange(values, grads), *self.attributes)
+            if self.is_elementwise:  # it has no matrix to report, so it need not pay to be named
+                results = self.function(*arguments)
+            else:
+                results = on_behalf_of((*callers, call.op.name), self.function, *arguments)
+        except PhiError as error:
+            error.add_note(f"This happened while differentiating {(*callers, call.op.name)[0]}.")
+            raise
+        fitted = _flatten_gradients(call, results) if call.op.has_list_input else list(results)
+        for position, given in self.wanted:
+            grad = fitted[position]
+            if grad is not None and (
+                getattr(grad, "shape", None) != given.shape
+                or grad.dtype != given.dtype
+                or self.moves_inputs
+            ):
+                fitted[position] = _fit(call, position, grad)
+        return fitted
 
     def arrange(self, values: list[Any], sums: dict[int, Any]) -> list[Any]:
         """Return which outputs were used, then the binding's inputs, outputs and gradients."""
@@ -104,36 +132,11 @@ class OpNode(Node):
     values: list[Any]
 
     def pull(self, grads: dict[int, Any], release: bool) -> Sequence[Any]:
-        """Run the backward binding on what was saved, and fit each gradient to its input."""
         plan, values = self.plan, self.values
-        call = plan.call
         if release:
             self.values = []
-        try:
-            if plan.is_direct:
-                grad = grads[0].result() if grads[0].__class__ is GradientSum else grads[0]
-                arguments = (plan.needs, _USED, *values, grad, *plan.attributes)
-            else:
-                arguments = (plan.needs, *plan.arrange(values, grads), *plan.attributes)
-            if plan.is_elementwise:  # it has no matrix to report, so it need not pay to be named
-                results = plan.function(*arguments)
-            else:
-                results = on_behalf_of((*self.callers, call.op.name), plan.function, *arguments)
-        except PhiError as error:
-            error.add_note(
-                f"This happened while differentiating {(*self.callers, call.op.name)[0]}."
-            )
-            raise
-        fitted = _flatten_gradients(call, results) if call.op.has_list_input else list(results)
-        for position, given in plan.wanted:
-            grad = fitted[position]
-            if grad is not None and (
-                getattr(grad, "shape", None) != given.shape
-                or grad.dtype != given.dtype
-                or plan.moves_inputs
-            ):
-                fitted[position] = _fit(call, position, grad)
-        return fitted
+        fitted = plan.compiled and plan.compiled(values, summed(grads[0]))
+        return fitted or plan.pull(values, grads, self.callers)
 
 
 class _ReadNode(OpNode):

@@ -39,6 +39,9 @@ class Backend:
     # All that a plan may depend on. With several devices, it must tell them apart.
     array_key: Callable[[Any], Hashable] = attrgetter("__class__", "dtype", "shape")
 
+    # The elements from which a plain op that is called often is compiled. With None, none is.
+    compiles_from: int | None = None
+
     @lazy_property
     def xp(self) -> Any:
         """The array namespace, imported on first use."""
@@ -81,8 +84,12 @@ class Backend:
         """Return what records work on the current device. With None, `phi.capture` only calls."""
         return None
 
-    def compiler(self) -> Callable[[Any], Any] | None:
-        """Return what compiles a fused kernel. With None, `phi.jit` runs the ops one by one."""
+    def is_recording(self) -> bool:
+        """Tell whether work is being recorded, by anyone, so that nothing may wait for it."""
+        return False
+
+    def compiler(self) -> Any:
+        """Return the compiler's `Target`. With None, `phi.jit` runs the ops one by one."""
         return None
 
     def __repr__(self) -> str:

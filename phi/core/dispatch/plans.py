@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from phi.core import arrays, foreign, views
+from phi.core import arrays, foreign, hooks, views
 from phi.core.devices.backend import HOST, device_of, parse_device
 from phi.core.dispatch import composites, launch, operands, promotion, registry
 from phi.core.dispatch.analysis import NO_DEVICE, analyse, common_device
@@ -60,6 +60,8 @@ def _plan(bound: BoundOp, inputs: Sequence[Any], key: Hashable) -> Runner:
     if op.inputs and op.is_pure and Tensor not in call.types:
         return partial(_first_run, call, partial(plans.__setitem__, key))
     call.run = partial(_first_run, call, partial(setattr, call, "run"))
+    if op.composite and call.is_worth_compiling:
+        call.expand = hooks.repeated.expansion(call)
     if not op.is_pure:  # `jit` must see each call, even one on plain arrays
         run: Runner = partial(run_traced, call)
     else:
@@ -73,7 +75,7 @@ def _first_run(call: Call, keep: Callable[[Runner], None], *inputs: Any) -> Any:
     """Run with the outputs checked. Only a plan that has passed is kept, without the check."""
     checked, unchecked = launch.build(call)
     result = checked(*inputs)
-    keep(unchecked)
+    keep(hooks.repeated.forward(call, unchecked) if call.is_worth_compiling else unchecked)
     return result
 
 

@@ -27,4 +27,4 @@ def run_traced(call: Call, *inputs: Any) -> Any:
         return call.run(*inputs)
     if call.op.composite is None or top.has_rule(call, inputs):
         return top.apply(call, inputs)
-    return expand(call, *inputs)
+    return call.expand(top, *inputs) if call.expand else expand(call, *inputs)

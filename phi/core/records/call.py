@@ -64,6 +64,8 @@ class Call(BoundOp):
     outputs: list[Any]
     # Takes the flat inputs as plain arrays and numbers. Dispatch sets it.
     run: Callable[..., Any] = field(init=False)
+    # If set, it runs a composite on Tensors, and takes their highest trace first.
+    expand: Callable[..., Any] | None = None
     # For each input, what brings it to the call's device and dtype, or None if it is there.
     converters: list[Callable[[Any], Any] | None] = field(init=False)
     # The tape's plan for each combination of inputs that want a gradient.
@@ -87,6 +89,13 @@ class Call(BoundOp):
             self.absent_out = [pattern.axes_of(absent) for pattern in op.shapes.outputs]
             self.kernel_inputs = list(map(with_absent_axes, self.inputs, self.absent_in))
             self.kernel_outputs = list(map(with_absent_axes, outputs, self.absent_out))
+
+    @property
+    def is_worth_compiling(self) -> bool:
+        """Whether its arrays are large enough for that, should it be made often."""
+        least = self.device.backend.compiles_from
+        sizes = (x.size or 0 for x in (*self.inputs, *self.outputs) if x)
+        return bool(least and hooks.repeated and self.inputs and max(sizes, default=0) >= least)
 
     @property
     def dtype(self) -> DType:
