@@ -972,26 +972,546 @@
   samples: {x: "well_conditioned (2, 3, 3)", n: [0, 1, 3, -2]}
   reference: numpy.linalg:matrix_power
 
+- op: eigh_generalized
+  doc: |
+    Solve $Av = wBv$ for a Hermitian `a` and a positive definite `b`, as `scipy.linalg.eigh(a, b)`.
+
+    The eigenvalues `w` ascend, and $V^H B V = I$. Only the lower triangles are read. A `b` that is
+    not positive definite raises `LinAlgError`. Phases, gradients and ties are as for `eigh`.
+  example: |
+    >>> phi.eigh_generalized([[2.0, 0.0], [0.0, 12.0]], [[1.0, 0.0], [0.0, 4.0]]).w
+    array([2., 3.])
+  args: (Tensor a, Tensor b)
+  output: Tensor(w), Tensor(v)
+  infer_meta:
+    shape: (..., n, n), (..., n, n) -> (..., n), (..., n, n)
+    dtype: {w: real}
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.equations:eigh_generalized
+  samples: {a: hermitian, b: positive_definite}
+  invariant: phi.rules.invariants:eigh
+
+- op: mirror_lower
+  doc: Make the Hermitian matrix that has this lower triangle. The gradient is symmetrised.
+  internal: true
+  <<: *square
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.matrix_functions:mirror_lower
+  backward:
+    x_grad: (out_grad + out_grad.mH) / 2
+  samples: {x: hermitian}
+
+- op: eig
+  doc: |
+    Find the eigenvalues `w` of a square matrix, and its right eigenvectors, the columns of `v`.
+
+    Both are always complex. The values are in about ascending order of their real parts, and each
+    vector has length 1. Non-finite input raises `LinAlgError`. Repeated values share their
+    gradient. There, a gradient of the vectors, one at a defective matrix and any higher order raise
+    `LinAlgError`.
+  example: |
+    >>> phi.eig([[0.0, -1.0], [1.0, 0.0]]).w.imag
+    array([ 1., -1.])
+  <<: *square
+  output: Tensor(w), Tensor(v)
+  infer_meta:
+    shape: (..., n, n) -> (..., n), (..., n, n)
+    dtype: {w: complex, v: complex}
+  kernel:
+    dtypes: *inexact
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.nonsymmetric:eig"}
+      - &compiled_on_cpu
+        backend: cpu
+        call: phi.backends.common.linalg.compiled:of_matrix
+        when: phi.backends.cpu.conditions:is_long_batch
+        priority: 5
+      - &compiled_on_gpu
+        backend: gpu
+        call: phi.backends.common.linalg.compiled:of_matrix
+        when: phi.backends.common.linalg.conditions:are_small
+        priority: 5
+  backward: eig_grad
+  samples: &separated {x: "phi.rules.samples:separated"}
+  lower: phi.compiler.lowerings.schur:eig
+
+- backward_op: eig_grad
+  doc: It follows the length and the phase that `eig` gives each vector.
+  args: (Tensor x, Tensor w, Tensor v, Tensor w_grad, Tensor v_grad)
+  optional: w_grad, v_grad
+  no_need_buffer: x
+  output: Tensor(x_grad)
+  infer_meta: *like_x
+  rule: phi.rules.matrix_functions:eig_grad
+
+- op: eigvals
+  doc: Find the eigenvalues of a square matrix, as complex numbers. See `eig`.
+  example: |
+    >>> phi.eigvals([[3.0, 1.0], [0.0, 2.0]])
+    array([2.+0.j, 3.+0.j])
+  <<: *square
+  infer_meta: {shape: "(..., n, n) -> (..., n)", dtype: {out: complex}}
+  kernel:
+    dtypes: *inexact
+    impls:
+      - {backend: [cpu, gpu], call: "phi.backends.common.linalg.nonsymmetric:eigvals"}
+      - *compiled_on_cpu
+      - *compiled_on_gpu
+  backward: eigvals_grad
+  samples: *separated
+  lower: phi.compiler.lowerings.schur:eigvals
+
+- backward_op: eigvals_grad
+  doc: $\bar A = V^{-H} \mathrm{diag}(\bar w) V^H$. Tied values share their gradient.
+  args: (Tensor x, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: *like_x
+  rule: phi.rules.matrix_functions:eigvals_grad
+
+- op: schur
+  doc: |
+    Factor a square matrix as $A = ZTZ^H$, where `z` is unitary and `t` is upper triangular.
+
+    With `output` "real", a real matrix has real factors, and `t` has a 2 x 2 block on its diagonal
+    for each pair of complex eigenvalues. The order of the eigenvalues is unspecified. Non-finite
+    input raises `LinAlgError`. There is no gradient. On a GPU the real form takes at most 8 rows;
+    beyond that, ask for "complex" or use `phi.cpu_fallback()`.
+  example: |
+    >>> phi.schur([[1.0, 2.0], [0.0, 3.0]]).t
+    array([[1., 2.],
+           [0., 3.]])
+  args: (Tensor x, str output = "real")
+  choices: {output: [real, complex]}
+  adapt: phi.composites.arguments:schur
+  <<: &schur
+    output: Tensor(t), Tensor(z)
+    invariant: phi.rules.invariants:schur
+  infer_meta: {shape: "(..., n, n) -> (..., n, n), (..., n, n)"}
+  kernel:
+    dtypes: *inexact
+    param: [x]
+    impls:
+      - &lapack_schur {backend: cpu, call: "phi.backends.cpu.nonsymmetric:schur"}
+      - backend: gpu
+        call: phi.backends.common.linalg.nonsymmetric:schur_from_eig
+        when: phi.backends.common.linalg.conditions:is_complex_or_empty
+      - *compiled_on_cpu
+      - *compiled_on_gpu
+  samples: {output: real}
+  lower: phi.compiler.lowerings.schur:schur
+
+- op: complex_schur
+  doc: Find the complex Schur form. For a real matrix, most of the work is in real numbers.
+  internal: true
+  args: (Tensor x)
+  <<: *schur
+  infer_meta:
+    shape: (..., n, n) -> (..., n, n), (..., n, n)
+    dtype: {t: complex, z: complex}
+  kernel:
+    dtypes: *inexact
+    impls:
+      - *lapack_schur
+      - {backend: gpu, call: "phi.backends.common.linalg.nonsymmetric:schur_from_eig"}
+      - *compiled_on_cpu
+      - *compiled_on_gpu
+  lower: phi.compiler.lowerings.schur:complex_schur
+
 - op: matrix_exp
-  doc: Take the matrix exponential $e^A$, by scaling and squaring a Padé approximant.
+  doc: |
+    Take the matrix exponential $e^A$, by scaling and squaring a Taylor polynomial.
+
+    Derivatives of every order are right at repeated eigenvalues too.
   example: |
     >>> phi.matrix_exp([[0.0, 3.0], [0.0, 0.0]])
     array([[1., 3.],
            [0., 1.]])
   <<: *square
-  kernel: {dtypes: *inexact}
-  invoke: phi.composites.matrix_exp:matrix_exp
-  reference: scipy.linalg:expm
-
-- op: matrix_exp_squarings
-  doc: Count the halvings that bring a matrix within reach of the Padé approximant.
-  internal: true
-  <<: *square
-  infer_meta: {shape: "(..., n, n) -> (...)", dtype: {out: int32}}
   kernel:
     dtypes: *inexact
-    impls: [{backend: any, call: "phi.backends.common.scaling:matrix_exp_squarings"}]
-  lower: phi.compiler.lowerings.scaling:matrix_exp_squarings
+    impls:
+      - {backend: any, call: "phi.backends.common.linalg.exponential:matrix_exp"}
+      - *compiled_on_cpu
+      - *compiled_on_gpu
+  backward:
+    x_grad: matrix_derivative(x.mH, out_grad)
+  reference: scipy.linalg:expm
+  lower: phi.compiler.lowerings.exponential:matrix_exp
+
+- op: sqrtm
+  doc: |
+    Take the principal square root of a matrix, whose eigenvalues have real parts of at least zero.
+
+    The dtype is kept, so a real matrix with a negative eigenvalue raises `LinAlgError`; cast it to
+    complex. So does one that is not finite, or has no root. With `hermitian`, which is quicker,
+    only the lower triangle is read and the gradient is symmetrised. Derivatives of every order are
+    right at repeated eigenvalues and at defective matrices. At singular ones they raise.
+  example: |
+    >>> phi.sqrtm([[4.0, 4.0], [0.0, 4.0]])
+    array([[2., 1.],
+           [0., 2.]])
+  <<: &matrix_function
+    <<: *square
+    args: (Tensor x, bool hermitian = false)
+    kernel: {dtypes: *inexact}
+    samples: {x: positive_definite}
+  invoke: phi.composites.matrix_functions:sqrtm
+  backward:
+    whole: mirror_lower(x) if hermitian else x
+    slope: matrix_derivative(whole, out_grad.mH, "power", 0.5, hermitian)
+    x_grad: &from_slope (slope + slope.mH) / 2 if hermitian else slope.mH
+  reference: scipy.linalg:sqrtm
+
+- op: logm
+  doc: |
+    Take the principal logarithm of a matrix, whose eigenvalues have imaginary parts in $(-\pi, \pi]$.
+
+    A singular matrix raises `LinAlgError`. The dtype, `hermitian`, other failures and the
+    derivatives are as for `sqrtm`.
+  example: |
+    >>> phi.logm([[1.0, 3.0], [0.0, 1.0]]).round(12)
+    array([[0., 3.],
+           [0., 0.]])
+  <<: *matrix_function
+  invoke: phi.composites.matrix_functions:logm
+  backward:
+    whole: mirror_lower(x) if hermitian else x
+    slope: matrix_derivative(whole, out_grad.mH, "log", 0.0, hermitian)
+    x_grad: *from_slope
+
+- op: fractional_matrix_power
+  doc: |
+    Raise a matrix to a real power, as $e^{t \log A}$ with the principal logarithm.
+
+    A whole `t` is as for `matrix_power`. A singular matrix raises `LinAlgError` if `t` is negative.
+    The dtype, `hermitian`, other failures and the derivatives are as for `sqrtm`.
+  example: |
+    >>> phi.fractional_matrix_power([[4.0, 0.0], [0.0, 9.0]], 1.5).round(12)
+    array([[ 8.,  0.],
+           [ 0., 27.]])
+  <<: *matrix_function
+  args: (Tensor x, float t, bool hermitian = false)
+  invoke: phi.composites.matrix_functions:fractional_matrix_power
+  backward:
+    whole: mirror_lower(x) if hermitian else x
+    slope: matrix_derivative(whole, out_grad.mH, "power", t, hermitian)
+    x_grad: *from_slope
+  samples: {x: positive_definite, t: [0.3]}
+
+- op: matrix_derivative
+  doc: Take the derivative at `x`, along `e`, of the matrix exponential, logarithm or power `t`.
+  internal: true
+  args: (Tensor x, Tensor e, str function = "exp", float t = 0.0, bool hermitian = false)
+  choices: {function: [exp, log, power]}
+  output: Tensor
+  infer_meta: &of_pair {shape: "(..., n, n), (..., n, n) -> (..., n, n)"}
+  kernel:
+    dtypes: *inexact
+    impls:
+      - {backend: any, call: "phi.backends.common.linalg.exponential:exp_derivative"}
+      - <<: *compiled_on_cpu
+        call: phi.backends.common.linalg.compiled:exp_derivative_compiled
+        when: phi.backends.cpu.conditions:is_long_batch_for_exp
+      - <<: *compiled_on_gpu
+        call: phi.backends.common.linalg.compiled:exp_derivative_compiled
+        when: phi.backends.common.linalg.conditions:are_small_for_exp
+  invoke: phi.composites.matrix_functions:matrix_derivative
+  backward:
+    # The result is the top right block of f([[x, e], [0, x]]), so its derivative is one of that.
+    e_grad: matrix_derivative(x, out_grad.mH, function, t, hermitian).mH
+    ratio: stop_gradient(matrix_norm(e, keepdim=True) / matrix_norm(x + (x == 0), keepdim=True))
+    scale: where(ratio > 0, ratio, 1)
+    zero: zeros_like(out)
+    block: concat([concat([x + zero, e / scale + zero], -1), concat([zero, x + zero], -1)], -2)
+    both: concat([concat([out_grad.mH, zero], -1), concat([zero, out_grad.mH], -1)], -2)
+    n: out.shape[-1]
+    x_grad: scale * matrix_derivative(block, both, function, t)[..., :n, n:].mH
+  samples: {x: positive_definite, function: [exp], t: [0.0], hermitian: [false]}
+  lower: phi.compiler.lowerings.exponential:matrix_exp
+
+- op: triangular_sqrt
+  doc: Take the principal square root of an upper triangle with at most one zero on its diagonal.
+  internal: true
+  <<: *square
+  kernel:
+    dtypes: [complex]
+    impls:
+      - {backend: any, call: "phi.backends.common.linalg.triangular:triangular_sqrt"}
+      - *compiled_on_cpu
+      - *compiled_on_gpu
+  samples: {x: "phi.rules.samples:upper_triangular"}
+  lower: phi.compiler.lowerings.schur:triangular_sqrt
+
+- op: triangular_log
+  doc: Take the principal logarithm of an upper triangular matrix or, given `e`, its derivative.
+  internal: true
+  args: (Tensor x, Tensor e = None)
+  output: Tensor
+  infer_meta: *of_pair
+  kernel:
+    dtypes: [complex]
+    impls: [{backend: any, call: "phi.backends.common.linalg.triangular:triangular_log"}]
+  samples: {x: "phi.rules.samples:upper_triangular"}
+
+- op: polar
+  doc: |
+    Factor a matrix as $A = UP$ or, with `side` "left", as $A = PU$.
+
+    `p` is positive semidefinite. `u` has the shape of `x`, and is the nearest matrix to it with
+    orthonormal columns, or rows if it is wide. Any rank will do, and non-finite input raises
+    `LinAlgError`. Derivatives of every order are right at repeated singular values, such as a
+    rotation's. They need full rank, or raise; a real square matrix may have one less, and then
+    they are those of the factors that keep the determinant of `u`.
+  example: |
+    >>> phi.polar([[0.0, -3.0], [2.0, 0.0]]).p
+    array([[2., 0.],
+           [0., 3.]])
+  args: (Tensor x, str side = "right")
+  choices: {side: [right, left]}
+  output: Tensor(u), Tensor(p)
+  infer_meta:
+    shape: (..., m, n) -> (..., m, n), (..., k, k)
+    where: {k: 'n if side == "right" else m'}
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.matrix_functions:polar
+  samples: {x: well_conditioned}
+
+- op: polar_factor
+  doc: Find the factor `u` of `polar`.
+  internal: true
+  <<: *square
+  infer_meta: {shape: "(..., m, n) -> (..., m, n)"}
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.matrix_functions:polar_factor
+  backward: polar_factor_grad
+
+- backward_op: polar_factor_grad
+  args: (Tensor x, Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+  infer_meta: *like_x
+  rule: phi.rules.matrix_functions:polar_factor_grad
+
+- op: solve_skew_lyapunov
+  doc: Solve `p @ out + out @ p = c - c.mH` for a positive semidefinite `p`.
+  internal: true
+  args: (Tensor p, Tensor c)
+  output: Tensor
+  infer_meta: *of_pair
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.matrix_functions:solve_skew_lyapunov
+  backward:
+    c_grad: solve_skew_lyapunov(p, out_grad)
+    p_grad: (c_grad @ out + out @ c_grad) / 2
+  samples: {p: positive_definite}
+
+- op: refuse_order
+  doc: Give zeros like `x`, and report the matrices that `mask` marks at the derivative of this order.
+  internal: true
+  <<: *refusing
+  args: (Tensor x, Tensor mask, int order, str reason)
+  kernel: {dtypes: *inexact}
+  invoke: where(mask[..., None, None], zeros_like(x), 0)
+  backward:
+    x_grad: >
+      out_grad * refuse_order(x, mask, order - 1, reason) if order > 1
+      else refuse_where(0 * out_grad, mask, reason)
+  samples: {mask: "between(0, 0)", order: [2], reason: has none}
+
+- op: solve_sylvester
+  doc: |
+    Solve $AX + XB = Q$.
+
+    If an eigenvalue of `a` cancels one of `b`, to working precision, there is no unique solution,
+    and it raises `LinAlgError`. So does an `a` or `b` that is not finite.
+  example: |
+    >>> phi.solve_sylvester([[1.0, 0.0], [0.0, 3.0]], [[1.0]], [[2.0], [8.0]])
+    array([[1.],
+           [2.]])
+  args: (Tensor a, Tensor b, Tensor q)
+  output: Tensor
+  infer_meta: &sylvester {shape: "(..., m, m), (..., n, n), (..., m, n) -> (..., m, n)"}
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.equations:solve_sylvester
+  backward:
+    q_grad: solve_sylvester(a.mH, b.mH, out_grad)
+    a_grad: -q_grad @ out.mH
+    b_grad: -out.mH @ q_grad
+  samples: {a: diagonally_dominant, b: diagonally_dominant}
+  reference: scipy.linalg:solve_sylvester
+
+- op: solve_continuous_lyapunov
+  doc: Solve $AX + XA^H = Q$. It fails as `solve_sylvester` does.
+  example: |
+    >>> phi.solve_continuous_lyapunov([[-1.0, 0.0], [0.0, -3.0]], [[-2.0, -8.0], [-8.0, -30.0]])
+    array([[1., 2.],
+           [2., 5.]])
+  args: (Tensor a, Tensor q)
+  output: Tensor
+  infer_meta: *of_pair
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.equations:solve_continuous_lyapunov
+  backward:
+    q_grad: solve_continuous_lyapunov(a.mH, out_grad)
+    a_grad: -(q_grad @ out.mH + q_grad.mH @ out)
+  samples: {a: diagonally_dominant}
+  reference: scipy.linalg:solve_continuous_lyapunov
+
+- op: solve_discrete_lyapunov
+  doc: |
+    Solve $AXA^H - X + Q = 0$.
+
+    If an eigenvalue of `a` times the conjugate of one is 1, to working precision, there is no
+    unique solution, and it raises `LinAlgError`. `method` is SciPy's, and changes nothing.
+  example: |
+    >>> phi.solve_discrete_lyapunov([[0.5]], [[3.0]])
+    array([[4.]])
+  args: (Tensor a, Tensor q, str method = None)
+  choices: {method: [direct, bilinear]}
+  output: Tensor
+  infer_meta: *of_pair
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.equations:solve_discrete_lyapunov
+  backward:
+    q_grad: solve_discrete_lyapunov(a.mH, out_grad)
+    a_grad: q_grad @ a @ out.mH + q_grad.mH @ a @ out
+  samples: {a: "phi.rules.samples:contraction", method: None}
+  reference: scipy.linalg:solve_discrete_lyapunov
+
+- op: triangular_sylvester
+  doc: Solve $AX + XB = C$, or with `discrete` $X - AXB = C$, for upper triangular `a` and `b`.
+  internal: true
+  args: (Tensor a, Tensor b, Tensor c, bool discrete = false)
+  output: Tensor
+  infer_meta: *sylvester
+  kernel:
+    dtypes: [complex]
+    impls:
+      - {backend: any, call: "phi.backends.common.linalg.triangular:triangular_sylvester"}
+      - <<: *compiled_on_cpu
+        call: phi.backends.common.linalg.compiled:triangular_sylvester_compiled
+      - <<: *compiled_on_gpu
+        call: phi.backends.common.linalg.compiled:triangular_sylvester_compiled
+  samples: {a: diagonally_dominant, b: diagonally_dominant}
+  lower: phi.compiler.lowerings.schur:triangular_sylvester
+
+- op: solve_continuous_are
+  doc: |
+    Find the stabilising solution of $E^HXA + A^HXE - (E^HXB + S)R^{-1}(B^HXE + S^H) + Q = 0$.
+
+    By default `e` is the identity and `s` is zero. Only the Hermitian parts of `q` and `r` count.
+    If there is no stabilising solution, or an input is not finite, it raises `LinAlgError`. The
+    equation is always balanced, whatever `balanced` says. Derivatives come from the equation.
+  example: |
+    >>> phi.solve_continuous_are([[0.0]], [[1.0]], [[4.0]], [[1.0]]).round(12)
+    array([[2.]])
+  <<: &riccati
+    args: >
+      (Tensor a, Tensor b, Tensor q, Tensor r, Tensor e = None, Tensor s = None,
+      bool balanced = true)
+    output: Tensor
+    infer_meta:
+      shape: >
+        (..., n, n), (..., n, m), (..., n, n), (..., m, m), (..., n, n), (..., n, m) -> (..., n, n)
+    kernel: {dtypes: *inexact}
+    samples:
+      a: phi.rules.samples:contraction
+      b: well_conditioned
+      q: positive_definite
+      r: positive_definite
+      e: diagonally_dominant
+      s: phi.rules.samples:contraction
+      balanced: [true]
+  invoke: phi.composites.equations:solve_continuous_are
+
+- op: solve_discrete_are
+  doc: |
+    Find the stabilising solution of
+    $A^HXA - E^HXE - (A^HXB + S)(R + B^HXB)^{-1}(B^HXA + S^H) + Q = 0$.
+
+    `r` may be singular. The rest is as for `solve_continuous_are`.
+  example: |
+    >>> phi.solve_discrete_are([[1.0]], [[1.0]], [[1.0]], [[2.0]]).round(12)
+    array([[2.]])
+  <<: *riccati
+  invoke: phi.composites.equations:solve_discrete_are
+
+- op: riccati
+  doc: Solve either algebraic Riccati equation, with `e` the identity and Hermitian `q` and `r`.
+  internal: true
+  args: (Tensor a, Tensor b, Tensor q, Tensor r, Tensor s, bool discrete)
+  output: Tensor
+  infer_meta:
+    shape: (..., n, n), (..., n, m), (..., n, n), (..., m, m), (..., n, m) -> (..., n, n)
+  kernel:
+    dtypes: *inexact
+    impls: [{backend: any, call: "phi.backends.common.linalg.riccati:riccati"}]
+  backward:
+    # The gain is optimal, so only the closed loop's Lyapunov equation is differentiated.
+    half: b.mH @ out
+    gain: solve(r + half @ b, half @ a + s.mH) if discrete else solve(r, half + s.mH)
+    closed: a - b @ gain
+    seed: (out_grad + out_grad.mH) / 2
+    q_grad: >
+      solve_discrete_lyapunov(closed, seed) if discrete
+      else solve_continuous_lyapunov(closed, -seed)
+    a_grad: 2 * (out @ closed if discrete else out) @ q_grad
+    b_grad: -a_grad @ gain.mH
+    r_grad: gain @ q_grad @ gain.mH
+    s_grad: -2 * q_grad @ gain.mH
+  samples:
+    a: phi.rules.samples:contraction
+    b: well_conditioned
+    q: positive_definite
+    r: positive_definite
+    s: phi.rules.samples:contraction
+
+- op: tridiagonal_solve
+  doc: |
+    Solve $AX = B$ for a tridiagonal $A$, with partial pivoting and in linear time.
+
+    Row `i` of $A$ is `dl[i], d[i], du[i]`, so `dl[0]` and `du[-1]` are not read, as in JAX. A 1-D
+    `b` is one vector. A zero pivot raises `LinAlgError`. On a GPU each system has one thread for
+    each column, so it pays for batches, and not for one long system.
+  example: |
+    >>> phi.tridiagonal_solve([0.0, 1.0], [0.0, 1.0], [2.0, 0.0], [4.0, 3.0])
+    array([1., 2.])
+  args: (Tensor dl, Tensor d, Tensor du, Tensor b)
+  output: Tensor
+  infer_meta:
+    shape: (..., n), (..., n), (..., n), (..., n, k?) -> (..., n, k?)
+  kernel:
+    dtypes: *inexact
+    impls:
+      - backend: cpu
+        call: phi.backends.cpu.nonsymmetric:tridiagonal_solve
+        when: phi.backends.cpu.conditions:is_few_tridiagonal
+  invoke: phi.composites.equations:tridiagonal_solve
+  backward:
+    b_grad: tridiagonal_solve(conj(roll(du, 1, -1)), conj(d), conj(roll(dl, -1, -1)), out_grad)
+    row: arange(d.shape[-1], dtype=int64)
+    dl_grad: where(row > 0, -vecdot(roll(out, 1, -2), b_grad), 0)
+    d_grad: -vecdot(out, b_grad)
+    du_grad: where(row < d.shape[-1] - 1, -vecdot(roll(out, -1, -2), b_grad), 0)
+  samples: {dl: "between(-0.5, 0.5)", d: "between(1.5, 3)", du: "between(-0.5, 0.5)"}
+
+- op: cholesky_update
+  doc: |
+    Turn the lower Cholesky factor of $A$ into that of $A + vv^H$, or with `sign` -1 of $A - vv^H$.
+
+    It takes $O(n^2)$ work, and reads only the lower triangle. A factor with a zero on its diagonal,
+    or a result that is not positive definite or not finite, raises `LinAlgError`.
+  example: |
+    >>> phi.cholesky_update([[3.0, 0.0], [0.0, 1.0]], [4.0, 0.0]).round(12)
+    array([[5., 0.],
+           [0., 1.]])
+  args: (Tensor factor, Tensor v, int sign = 1)
+  choices: {sign: [1, -1]}
+  output: Tensor
+  infer_meta:
+    shape: (..., n, n), (..., n) -> (..., n, n)
+  kernel: {dtypes: *inexact}
+  invoke: phi.composites.equations:cholesky_update
+  samples: {factor: diagonally_dominant, v: "phi.rules.samples:contraction"}
 
 - op: balancing_exponents
   doc: Find the powers of two to divide by, for each running product to have a size of about 1.

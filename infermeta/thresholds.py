@@ -2,11 +2,25 @@
 
 from __future__ import annotations
 
-from phi.core.dtypes import DType, epsilon
+from collections.abc import Callable
+from typing import Any
 
-# The norm up to which the degree-13 Padé approximant gives both exp and its derivative to double
-# precision (Al-Mohy and Higham, 2009, give 4.74).
-PADE_REACH = 4.0
+from phi.core.dtypes import DType, epsilon, is_complex
+from phi.core.meta import Meta
+
+LARGEST_COMPILED = 8  # rows of a matrix whose Schur form or exponential is straight-line code
+# `eig` sorts by real - ORDER_TILT * imag, which rounding does not reorder where real parts are equal.
+ORDER_TILT = 1e-3
+
+
+def fits_compiled_exponential(x: Meta, *direction: Meta) -> bool:
+    """Tell whether its code is short enough, which for a complex derivative is 12 times as long."""
+    return bool(x.shape[-1] <= (5 if direction and is_complex(x.dtype) else LARGEST_COMPILED))
+
+
+def phase_weights(positions: Any, cos: Callable[[Any], Any]) -> Any:
+    """Return weights with no pattern. A vector's phase is fixed by making its weighted sum positive."""
+    return cos(positions**2.5 + 1) + 1.1
 
 
 def rank_cutoff(shape: tuple[int, ...], dtype: DType, rcond: float | None) -> float:

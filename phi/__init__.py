@@ -28,6 +28,7 @@ __all__ = [
     "errors",
     "errstate",
     "explain",
+    "funmh",
     "jit",
     "load",
     "no_grad",
@@ -42,6 +43,7 @@ try:
     from phi import ops, transforms
     from phi.compiler import repeated as _repeated
     from phi.compiler.compiling import jit
+    from phi.composites.funmh import funmh
     from phi.core import hooks as _hooks
     from phi.library import load
     from phi.ops import *  # noqa: F403

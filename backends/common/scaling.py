@@ -8,7 +8,6 @@ import numpy as np
 
 from phi.core.devices.context import Context
 from phi.core.dtypes import is_complex
-from phi.infermeta.thresholds import PADE_REACH
 
 _BEYOND_RANGE = 4096  # scaling by a larger power of two gives 0 or inf in every dtype
 
@@ -51,22 +50,3 @@ def balancing_exponents(ctx: Context, x: Any) -> Any:
         logs = xp.log2(abs(x.astype(np.promote_types(x.dtype, np.float64), copy=False)))
     running = xp.rint(xp.cumsum(xp.where(xp.isfinite(logs), logs, 0), axis=-1)).astype("int64")
     return xp.concatenate([running[..., :1], running[..., 1:] - running[..., :-1]], axis=-1)
-
-
-@np.errstate(all="ignore")
-def matrix_exp_squarings(ctx: Context, x: Any) -> Any:
-    xp = ctx.xp
-    if x.size == 0:
-        return xp.zeros(x.shape[:-2], "int32")
-
-    def norm(a: Any) -> Any:
-        return abs(a).sum(axis=-2).max(axis=-1)
-
-    # The norms of powers can be far smaller than the matrix's own, and each needless squaring
-    # costs accuracy.
-    a = x.astype(np.promote_types(x.dtype, np.float64))
-    square = ctx.call("matmul", a, a)
-    fourth = ctx.call("matmul", square, square)
-    sixth = ctx.call("matmul", fourth, square)
-    size = xp.fmin(norm(a), xp.maximum(norm(fourth) ** (1 / 4), norm(sixth) ** (1 / 6)))
-    return xp.asarray(xp.maximum(exponent_of(ctx, size / PADE_REACH), 0), "int32")

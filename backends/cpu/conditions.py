@@ -7,7 +7,7 @@ import os
 
 import numpy as np
 
-from phi.backends.common.linalg.conditions import batch_size
+from phi.backends.common.linalg.conditions import are_small, are_small_for_exp, batch_size
 from phi.core.dtypes import limits_of
 from phi.core.meta import Meta
 
@@ -38,6 +38,22 @@ def repays_compiling(count: int) -> bool:
 def is_many_small(*metas: Meta) -> bool:
     """At least 256 matrices, of at most 64 rows and columns."""
     return _are_small(*metas) and repays_compiling(batch_size(*metas))
+
+
+def is_long_batch(*metas: Meta) -> bool:
+    """At least 4,096 matrices, of at most 8 rows."""
+    return MAY_COMPILE and are_small(*metas) and batch_size(*metas) >= _MIN_LONG_BATCH
+
+
+def is_long_batch_for_exp(*metas: Meta) -> bool:
+    """At least 4,096 matrices, of at most 8 rows, or 5 if they are complex."""
+    return is_long_batch(*metas) and are_small_for_exp(*metas)
+
+
+def is_few_tridiagonal(dl: Meta, d: Meta, du: Meta, b: Meta) -> bool:
+    """Fewer than 4,096 systems."""
+    batch = np.broadcast_shapes(dl.shape[:-1], d.shape[:-1], du.shape[:-1], b.shape[:-2])
+    return not MAY_COMPILE or math.prod(batch) < _MIN_LONG_BATCH
 
 
 def is_few_unshared(*metas: Meta) -> bool:

@@ -188,6 +188,47 @@ def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
     return info, s, u, vh
 
 
+def _eigenvalues(columns: Any) -> tuple[Any, list[Any], list[Any]]:
+    """Return room for them, the arguments that name it, and the workspace of a complex routine."""
+    count, n, _ = columns.shape
+    parts = np.empty((1 if is_complex(columns.dtype) else 2, count, n), columns.dtype)
+    reals = [Scratch(2 * n, columns.real.dtype)] * is_complex(columns.dtype)
+    return parts, list(map(Each, parts)), reals
+
+
+def geev(x: Any, vectors: bool) -> tuple[Any, ...]:
+    columns, (count, n, _) = copy(x.mT), x.shape
+    (parts, values, reals), info = _eigenvalues(columns), np.zeros(count, INTEGER)
+    rows = np.empty((count, n, n if vectors else 1), x.dtype)
+    sides = (Scratch(1, x.dtype), 1, Each(rows), n)
+    before = ("N", "V" if vectors else "N", n, Each(columns), n, *values, *sides)
+    _with_workspace("geev", columns, 4 * n, before, [*reals, Each(info)], cost=10 * n**3)
+    w = parts[0] if reals else parts[0] + 1j * parts[1]
+    if vectors and not reals:  # a pair is stored as the real and imaginary parts of its first
+        items, k = np.nonzero(parts[1, :, :-1] > 0)
+        first, rows = rows[items, k] + 1j * rows[items, k + 1], rows.astype(w.dtype)
+        rows[items, k], rows[items, k + 1] = first, first.conj()
+    return (info, w, rows.mT) if vectors else (info, w)
+
+
+def gees(x: Any) -> tuple[Any, Any, Any]:
+    """Return `info`, the Schur forms and their bases."""
+    columns, (count, n, _) = copy(x.mT), x.shape
+    (_, values, reals), info = _eigenvalues(columns), np.zeros(count, INTEGER)
+    rows, unused = np.empty_like(columns), Scratch(1, INTEGER)
+    before = ("V", "N", unused, n, Each(columns), n, unused, *values, Each(rows), n)
+    _with_workspace("gees", columns, 3 * n, before, [*reals, unused, Each(info)], cost=10 * n**3)
+    return info, columns.mT, rows.mT
+
+
+def gtsv(dl: Any, d: Any, du: Any, columns: Any) -> Any:
+    """Overwrite the diagonals, replace the right sides by the solutions, and return `info`."""
+    (count, k, n), info = columns.shape, np.zeros(len(columns), INTEGER)
+    arguments = (n, k, Each(dl[:, 1:]), Each(d), Each(du), Each(columns), n, Each(info))
+    call_each("gtsv", d.dtype, count, *arguments, cost=8 * n * k)
+    return info
+
+
 def _cost(a: Any) -> int:
     return math.prod(a.shape[1:]) * int(min(a.shape[1:]))
 

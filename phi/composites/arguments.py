@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from phi import ops
 from phi.core.dtypes import is_integer
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
@@ -31,6 +32,11 @@ def mixing_ties(x: Any, option: Any, mix_ties: Any) -> tuple[Any, Any, Any]:
     """Mix ties if a gradient may follow. A torch tensor does not always tell, so it counts."""
     may_follow = x.requires_grad if x.__class__ is Tensor else hasattr(x, "requires_grad")
     return x, option, may_follow or mix_ties
+
+
+def schur(x: Any, output: Any) -> tuple[Any, Any]:
+    """The complex form is that of the matrix as a complex one."""
+    return ops.add(x, 0j) if isinstance(output, str) and output == "complex" else x, output
 
 
 def einsum(operands: tuple[Any, ...], equation: Any) -> tuple[tuple[Any, ...], Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,11 @@ from phi.interop.numpy_arguments import beside
 from phi.interop.numpy_general import Adapter
 
 _NOT_GIVEN: Any = object()
+
+
+class _EigResult(NamedTuple):
+    eigenvalues: Tensor
+    eigenvectors: Tensor
 
 
 def _norm(x: Tensor, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Tensor:
@@ -95,6 +100,8 @@ ADAPTERS: dict[Any, Adapter] = {
     ),
     np.linalg.eigh: lambda a, UPLO="L": linalg.EighResult._make(ops.eigh(a, UPLO.upper())),
     np.linalg.eigvalsh: lambda a, UPLO="L": ops.eigvalsh(a, UPLO.upper()),
+    np.linalg.eig: lambda a: _EigResult._make(ops.eig(a)),
+    np.linalg.eigvals: lambda a: ops.eigvals(a),
     np.linalg.svd: _svd,
     np.linalg.pinv: _pinv,
     np.linalg.lstsq: _lstsq,

@@ -14,12 +14,17 @@ if TYPE_CHECKING:
     import phi.backends.common.fourier
     import phi.backends.common.indexing
     import phi.backends.common.linalg.cholesky
+    import phi.backends.common.linalg.compiled
     import phi.backends.common.linalg.determinant
+    import phi.backends.common.linalg.exponential
     import phi.backends.common.linalg.lu
+    import phi.backends.common.linalg.nonsymmetric
     import phi.backends.common.linalg.qr
+    import phi.backends.common.linalg.riccati
     import phi.backends.common.linalg.solve
     import phi.backends.common.linalg.spectral
     import phi.backends.common.linalg.ties
+    import phi.backends.common.linalg.triangular
     import phi.backends.common.products
     import phi.backends.common.reduction
     import phi.backends.common.scaling
@@ -32,6 +37,7 @@ if TYPE_CHECKING:
     import phi.backends.cpu.few.triangular
     import phi.backends.cpu.interleaved
     import phi.backends.cpu.matmul
+    import phi.backends.cpu.nonsymmetric
     import phi.backends.cpu.repeated
     import phi.backends.cpu.tiny
     import phi.backends.gpu.gradients
@@ -747,17 +753,261 @@ def _lstsq() -> list[
     ]
 
 
-class MatrixExpSquaringsKernel1(Protocol):
+class EigKernel1(Protocol):
+    def __call__(self, x: Any, /) -> tuple[Any, Any]:
+        ...
+
+
+def _eig() -> list[
+    signatures.EigKernel
+    | EigKernel1
+]:
+    return [
+        phi.backends.common.linalg.nonsymmetric.eig,
+        phi.backends.common.linalg.compiled.of_matrix,
+    ]
+
+
+class EigvalsKernel1(Protocol):
     def __call__(self, x: Any, /) -> Any:
         ...
 
 
-def _matrix_exp_squarings() -> list[
-    signatures.MatrixExpSquaringsKernel
-    | MatrixExpSquaringsKernel1
+def _eigvals() -> list[
+    signatures.EigvalsKernel
+    | EigvalsKernel1
 ]:
     return [
-        phi.backends.common.scaling.matrix_exp_squarings,
+        phi.backends.common.linalg.nonsymmetric.eigvals,
+        phi.backends.common.linalg.compiled.of_matrix,
+    ]
+
+
+class SchurKernel1(Protocol):
+    def __call__(self, x: Any, /) -> tuple[Any, Any]:
+        ...
+
+
+class SchurKernel2(Protocol):
+    def __call__(self, x: Any, /) -> tuple[Any, Any]:
+        ...
+
+
+class SchurKernel3(Protocol):
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]:
+        ...
+
+
+def _schur() -> list[
+    signatures.SchurKernel
+    | SchurKernel1
+    | SchurKernel2
+    | SchurKernel3
+]:
+    return [
+        phi.backends.cpu.nonsymmetric.schur,
+        phi.backends.common.linalg.nonsymmetric.schur_from_eig,
+        phi.backends.common.linalg.compiled.of_matrix,
+    ]
+
+
+class ComplexSchurKernel1(Protocol):
+    def __call__(self, x: Any, /) -> tuple[Any, Any]:
+        ...
+
+
+def _complex_schur() -> list[
+    signatures.ComplexSchurKernel
+    | ComplexSchurKernel1
+]:
+    return [
+        phi.backends.cpu.nonsymmetric.schur,
+        phi.backends.common.linalg.nonsymmetric.schur_from_eig,
+        phi.backends.common.linalg.compiled.of_matrix,
+    ]
+
+
+class MatrixExpKernel1(Protocol):
+    def __call__(self, x: Any, /) -> Any:
+        ...
+
+
+def _matrix_exp() -> list[
+    signatures.MatrixExpKernel
+    | MatrixExpKernel1
+]:
+    return [
+        phi.backends.common.linalg.exponential.matrix_exp,
+        phi.backends.common.linalg.compiled.of_matrix,
+    ]
+
+
+class MatrixDerivativeKernel1(Protocol):
+    def __call__(
+        self,
+        x: Any,
+        e: Any,
+        /,
+        *,
+        function: Literal["exp", "log", "power"],
+        t: float,
+        hermitian: bool,
+    ) -> Any:
+        ...
+
+
+class MatrixDerivativeKernel2(Protocol):
+    def __call__(self, x: Any, e: Any, /) -> Any:
+        ...
+
+
+class MatrixDerivativeKernel3(Protocol):
+    def __call__(self, ctx: Any, x: Any, e: Any, /) -> Any:
+        ...
+
+
+class MatrixDerivativeKernel4(Protocol):
+    def __call__(self, x: Any, e: Any, /, *, function: Literal["exp", "log", "power"]) -> Any:
+        ...
+
+
+class MatrixDerivativeKernel5(Protocol):
+    def __call__(
+        self,
+        ctx: Any,
+        x: Any,
+        e: Any,
+        /,
+        *,
+        function: Literal["exp", "log", "power"],
+    ) -> Any:
+        ...
+
+
+class MatrixDerivativeKernel6(Protocol):
+    def __call__(
+        self,
+        x: Any,
+        e: Any,
+        /,
+        *,
+        function: Literal["exp", "log", "power"],
+        t: float,
+    ) -> Any:
+        ...
+
+
+class MatrixDerivativeKernel7(Protocol):
+    def __call__(
+        self,
+        ctx: Any,
+        x: Any,
+        e: Any,
+        /,
+        *,
+        function: Literal["exp", "log", "power"],
+        t: float,
+    ) -> Any:
+        ...
+
+
+def _matrix_derivative() -> list[
+    signatures.MatrixDerivativeKernel
+    | MatrixDerivativeKernel1
+    | MatrixDerivativeKernel2
+    | MatrixDerivativeKernel3
+    | MatrixDerivativeKernel4
+    | MatrixDerivativeKernel5
+    | MatrixDerivativeKernel6
+    | MatrixDerivativeKernel7
+]:
+    return [
+        phi.backends.common.linalg.exponential.exp_derivative,
+        phi.backends.common.linalg.compiled.exp_derivative_compiled,
+    ]
+
+
+class TriangularSqrtKernel1(Protocol):
+    def __call__(self, x: Any, /) -> Any:
+        ...
+
+
+def _triangular_sqrt() -> list[
+    signatures.TriangularSqrtKernel
+    | TriangularSqrtKernel1
+]:
+    return [
+        phi.backends.common.linalg.triangular.triangular_sqrt,
+        phi.backends.common.linalg.compiled.of_matrix,
+    ]
+
+
+class TriangularLogKernel1(Protocol):
+    def __call__(self, x: Any, e: Any, /) -> Any:
+        ...
+
+
+def _triangular_log() -> list[
+    signatures.TriangularLogKernel
+    | TriangularLogKernel1
+]:
+    return [
+        phi.backends.common.linalg.triangular.triangular_log,
+    ]
+
+
+class TriangularSylvesterKernel1(Protocol):
+    def __call__(self, a: Any, b: Any, c: Any, /, *, discrete: bool) -> Any:
+        ...
+
+
+class TriangularSylvesterKernel2(Protocol):
+    def __call__(self, a: Any, b: Any, c: Any, /) -> Any:
+        ...
+
+
+class TriangularSylvesterKernel3(Protocol):
+    def __call__(self, ctx: Any, a: Any, b: Any, c: Any, /) -> Any:
+        ...
+
+
+def _triangular_sylvester() -> list[
+    signatures.TriangularSylvesterKernel
+    | TriangularSylvesterKernel1
+    | TriangularSylvesterKernel2
+    | TriangularSylvesterKernel3
+]:
+    return [
+        phi.backends.common.linalg.triangular.triangular_sylvester,
+        phi.backends.common.linalg.compiled.triangular_sylvester_compiled,
+    ]
+
+
+class RiccatiKernel1(Protocol):
+    def __call__(self, a: Any, b: Any, q: Any, r: Any, s: Any, /, *, discrete: bool) -> Any:
+        ...
+
+
+def _riccati() -> list[
+    signatures.RiccatiKernel
+    | RiccatiKernel1
+]:
+    return [
+        phi.backends.common.linalg.riccati.riccati,
+    ]
+
+
+class TridiagonalSolveKernel1(Protocol):
+    def __call__(self, dl: Any, d: Any, du: Any, b: Any, /) -> Any:
+        ...
+
+
+def _tridiagonal_solve() -> list[
+    signatures.TridiagonalSolveKernel
+    | TridiagonalSolveKernel1
+]:
+    return [
+        phi.backends.cpu.nonsymmetric.tridiagonal_solve,
     ]
 
 

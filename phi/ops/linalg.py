@@ -9,12 +9,17 @@ from typing import Any, Literal, overload
 import phi.infermeta as _infermeta
 from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, Meta, Operand, Wrapper
+from phi.ops.results import ComplexSchurResult as ComplexSchurResult
+from phi.ops.results import EighGeneralizedResult as EighGeneralizedResult
 from phi.ops.results import EighResult as EighResult
+from phi.ops.results import EigResult as EigResult
 from phi.ops.results import LstsqGradResult as LstsqGradResult
 from phi.ops.results import LstsqResult as LstsqResult
 from phi.ops.results import LuResult as LuResult
 from phi.ops.results import LuUnpackResult as LuUnpackResult
+from phi.ops.results import PolarResult as PolarResult
 from phi.ops.results import QrResult as QrResult
+from phi.ops.results import SchurResult as SchurResult
 from phi.ops.results import SlogdetResult as SlogdetResult
 from phi.ops.results import SvdResult as SvdResult
 
@@ -2621,11 +2626,444 @@ _op_matrix_power = _rt.Op(
 
 
 @overload
+def eigh_generalized(a: Data, b: Data) -> EighGeneralizedResult[Array]: ...
+@overload
+def eigh_generalized(a: Wrapper, b: Operand) -> EighGeneralizedResult[Wrapper]: ...
+@overload
+def eigh_generalized(a: Data, b: Wrapper) -> EighGeneralizedResult[Wrapper]: ...
+def eigh_generalized(a: Operand, b: Operand) -> Any:
+    """Solve $Av = wBv$ for a Hermitian `a` and a positive definite `b`, as `scipy.linalg.eigh(a,
+    b)`.
+
+    The eigenvalues `w` ascend, and $V^H B V = I$. Only the lower triangles are read. A `b` that
+    is not positive definite raises `LinAlgError`. Phases, gradients and ties are as for `eigh`.
+
+    Shapes: (..., n, n), (..., n, n) -> (..., n), (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.eigh_generalized([[2.0, 0.0], [0.0, 12.0]], [[1.0, 0.0], [0.0, 4.0]]).w
+    array([2., 3.])
+    """
+    try:
+        _key = (_keys[a.__class__](a), _keys[b.__class__](b))
+        _run = _op_eigh_generalized.plans.get(_key) or _rt.plan(
+            _op_eigh_generalized,
+            _key,
+            (a, b),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eigh_generalized, (a, b), ())
+    return EighGeneralizedResult(*_run(a, b))
+
+
+def _infer_eigh_generalized(a: Meta, b: Meta) -> tuple[Meta, Meta]:
+    _dims = _infermeta.match(_shapes_eigh_generalized, a, b)
+    return (
+        Meta(_dims.shape_of("w"), _rt.dtypes.real_of(a.dtype)),
+        Meta(_dims.shape_of("v"), a.dtype),
+    )
+
+
+def _compose_eigh_generalized(a: Any, b: Any) -> Any:
+    return _rt.run_rule(_op_eigh_generalized, _rule_eigh_generalized, a, b)
+
+
+_shapes_eigh_generalized = _rt.ShapeSignature(
+    (_rt.Pattern("a", ..., "n", "n"), _rt.Pattern("b", ..., "n", "n")),
+    (_rt.Pattern("w", ..., "n"), _rt.Pattern("v", ..., "n", "n")),
+)
+_rule_eigh_generalized = _rt.Reference("phi.composites.equations:eigh_generalized", _PLACE)
+_op_eigh_generalized = _rt.Op(
+    "eigh_generalized",
+    eigh_generalized,
+    inputs=(_rt.Input("a"), _rt.Input("b")),
+    outputs=(_rt.Output("w"), _rt.Output("v")),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_eigh_generalized,
+    shapes=_shapes_eigh_generalized,
+    composite=_compose_eigh_generalized,
+    testing=_rt.Testing(
+        {"a": _rt.Sample("hermitian"), "b": _rt.Sample("positive_definite")},
+        {},
+        invariant=_rt.Reference("phi.rules.invariants:eigh", _PLACE),
+    ),
+)
+
+
+def mirror_lower(x: Any) -> Any:
+    """Make the Hermitian matrix that has this lower triangle. The gradient is symmetrised.
+
+    Shapes: (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_mirror_lower.plans.get(_key) or _rt.plan(_op_mirror_lower, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_mirror_lower, (x,), ())
+    return _run(x)
+
+
+def _infer_mirror_lower(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_mirror_lower, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_mirror_lower(x: Any) -> Any:
+    return _rt.run_rule(_op_mirror_lower, _rule_mirror_lower, x)
+
+
+def _backward_mirror_lower(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.divide(_ops.add(out_grad, _ops.adjoint(out_grad)), 2)
+    return (x_grad,)
+
+
+_shapes_mirror_lower = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_mirror_lower = _rt.Reference("phi.composites.matrix_functions:mirror_lower", _PLACE)
+_op_mirror_lower = _rt.Op(
+    "mirror_lower",
+    mirror_lower,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_mirror_lower,
+    shapes=_shapes_mirror_lower,
+    backward=_rt.Backward(_backward_mirror_lower, saves={"x": ()}),
+    composite=_compose_mirror_lower,
+    is_public=False,
+    testing=_rt.Testing({"x": _rt.Sample("hermitian")}, {}),
+)
+
+
+@overload
+def eig(x: Data) -> EigResult[Array]: ...
+@overload
+def eig(x: Wrapper) -> EigResult[Wrapper]: ...
+def eig(x: Operand) -> Any:
+    """Find the eigenvalues `w` of a square matrix, and its right eigenvectors, the columns of `v`.
+
+    Both are always complex. The values are in about ascending order of their real parts, and
+    each vector has length 1. Non-finite input raises `LinAlgError`. Repeated values share their
+    gradient. There, a gradient of the vectors, one at a defective matrix and any higher order
+    raise `LinAlgError`.
+
+    Shapes: (..., n, n) -> (..., n), (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.eig([[0.0, -1.0], [1.0, 0.0]]).w.imag
+    array([ 1., -1.])
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_eig.plans.get(_key) or _rt.plan(_op_eig, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eig, (x,), ())
+    return EigResult(*_run(x))
+
+
+def _infer_eig(x: Meta) -> tuple[Meta, Meta]:
+    _dims = _infermeta.match(_shapes_eig, x)
+    return (
+        Meta(_dims.shape_of("w"), _rt.dtypes.complex_of(x.dtype)),
+        Meta(_dims.shape_of("v"), _rt.dtypes.complex_of(x.dtype)),
+    )
+
+
+def _backward_eig(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    w: Any,
+    v: Any,
+    w_grad: Any,
+    v_grad: Any,
+) -> tuple[Any, ...]:
+    _grads = _ops.eig_grad(_rt.placeholder(x), w, v, w_grad, v_grad)
+    return (_grads,)
+
+
+_shapes_eig = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("w", ..., "n"), _rt.Pattern("v", ..., "n", "n")),
+)
+_op_eig = _rt.Op(
+    "eig",
+    eig,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("w"), _rt.Output("v")),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_eig,
+    shapes=_shapes_eig,
+    backward=_rt.Backward(_backward_eig, saves={"x": (1, 2)}, optional=(0, 1)),
+    lowering=_rt.Reference("phi.compiler.lowerings.schur:eig", _PLACE),
+    testing=_rt.Testing(
+        {"x": _rt.Sample(_rt.Reference("phi.rules.samples:separated", _PLACE))},
+        {},
+    ),
+)
+
+
+def eig_grad(x: Any, w: Any, v: Any, w_grad: Any = None, v_grad: Any = None) -> Any:
+    """It follows the length and the phase that `eig` gives each vector."""
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[w.__class__](w),
+            _keys[v.__class__](v),
+            _keys[w_grad.__class__](w_grad),
+            _keys[v_grad.__class__](v_grad),
+        )
+        _run = _op_eig_grad.plans.get(_key) or _rt.plan(
+            _op_eig_grad,
+            _key,
+            (x, w, v, w_grad, v_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eig_grad, (x, w, v, w_grad, v_grad), ())
+    return _run(x, w, v, w_grad, v_grad)
+
+
+def _infer_eig_grad(x: Meta, w: Meta, v: Meta, w_grad: Meta | None, v_grad: Meta | None) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
+def _compose_eig_grad(x: Any, w: Any, v: Any, w_grad: Any, v_grad: Any) -> Any:
+    return _rt.run_rule(_op_eig_grad, _rule_eig_grad, x, w, v, w_grad, v_grad)
+
+
+_rule_eig_grad = _rt.Reference("phi.rules.matrix_functions:eig_grad", _PLACE)
+_op_eig_grad = _rt.Op(
+    "eig_grad",
+    eig_grad,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("w"),
+        _rt.Input("v"),
+        _rt.Input("w_grad", optional=True),
+        _rt.Input("v_grad", optional=True),
+    ),
+    outputs=(_rt.Output("x_grad"),),
+    infer=_infer_eig_grad,
+    composite=_compose_eig_grad,
+    core_ranks=(2, 1, 2, 1, 2),
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def eigvals(x: Data) -> Array: ...
+@overload
+def eigvals(x: Wrapper) -> Wrapper: ...
+def eigvals(x: Operand) -> Any:
+    """Find the eigenvalues of a square matrix, as complex numbers. See `eig`.
+
+    Shapes: (..., n, n) -> (..., n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.eigvals([[3.0, 1.0], [0.0, 2.0]])
+    array([2.+0.j, 3.+0.j])
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_eigvals.plans.get(_key) or _rt.plan(_op_eigvals, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eigvals, (x,), ())
+    return _run(x)
+
+
+def _infer_eigvals(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_eigvals, x)
+    return Meta(_dims.shape_of("out"), _rt.dtypes.complex_of(x.dtype))
+
+
+def _backward_eigvals(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    _grads = _ops.eigvals_grad(x, out_grad)
+    return (_grads,)
+
+
+_shapes_eigvals = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n"),),
+)
+_op_eigvals = _rt.Op(
+    "eigvals",
+    eigvals,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_eigvals,
+    shapes=_shapes_eigvals,
+    backward=_rt.Backward(_backward_eigvals, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.schur:eigvals", _PLACE),
+    testing=_rt.Testing(
+        {"x": _rt.Sample(_rt.Reference("phi.rules.samples:separated", _PLACE))},
+        {},
+    ),
+)
+
+
+def eigvals_grad(x: Any, out_grad: Any) -> Any:
+    """$\\bar A = V^{-H} \\mathrm{diag}(\\bar w) V^H$. Tied values share their gradient."""
+    try:
+        _key = (_keys[x.__class__](x), _keys[out_grad.__class__](out_grad))
+        _run = _op_eigvals_grad.plans.get(_key) or _rt.plan(
+            _op_eigvals_grad,
+            _key,
+            (x, out_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_eigvals_grad, (x, out_grad), ())
+    return _run(x, out_grad)
+
+
+def _infer_eigvals_grad(x: Meta, out_grad: Meta) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
+def _compose_eigvals_grad(x: Any, out_grad: Any) -> Any:
+    return _rt.run_rule(_op_eigvals_grad, _rule_eigvals_grad, x, out_grad)
+
+
+_rule_eigvals_grad = _rt.Reference("phi.rules.matrix_functions:eigvals_grad", _PLACE)
+_op_eigvals_grad = _rt.Op(
+    "eigvals_grad",
+    eigvals_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    infer=_infer_eigvals_grad,
+    composite=_compose_eigvals_grad,
+    core_ranks=(2, 1),
+    is_gradient=True,
+    is_public=False,
+)
+
+
+@overload
+def schur(x: Data, output: Literal["real", "complex"] = "real") -> SchurResult[Array]: ...
+@overload
+def schur(x: Wrapper, output: Literal["real", "complex"] = "real") -> SchurResult[Wrapper]: ...
+def schur(x: Operand, output: Literal["real", "complex"] = "real") -> Any:
+    """Factor a square matrix as $A = ZTZ^H$, where `z` is unitary and `t` is upper triangular.
+
+    With `output` "real", a real matrix has real factors, and `t` has a 2 x 2 block on its
+    diagonal for each pair of complex eigenvalues. The order of the eigenvalues is unspecified.
+    Non-finite input raises `LinAlgError`. There is no gradient. On a GPU the real form takes at
+    most 8 rows; beyond that, ask for "complex" or use `phi.cpu_fallback()`.
+
+    Shapes: (..., n, n) -> (..., n, n), (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.schur([[1.0, 2.0], [0.0, 3.0]]).t
+    array([[1., 2.],
+           [0., 3.]])
+    """
+    x, output = _adapt_schur(x, output)
+    try:
+        _key = (_keys[x.__class__](x), _freeze(output))
+        _run = _op_schur.plans.get(_key) or _rt.plan(_op_schur, _key, (x,), (output,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_schur, (x,), (output,))
+    return SchurResult(*_run(x))
+
+
+def _infer_schur(x: Meta, output: Literal["real", "complex"]) -> tuple[Meta, Meta]:
+    _dims = _infermeta.match(_shapes_schur, x)
+    return (Meta(_dims.shape_of("t"), x.dtype), Meta(_dims.shape_of("z"), x.dtype))
+
+
+_shapes_schur = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("t", ..., "n", "n"), _rt.Pattern("z", ..., "n", "n")),
+)
+_adapt_schur = _rt.Reference("phi.composites.arguments:schur", _PLACE).function
+_op_schur = _rt.Op(
+    "schur",
+    schur,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("t"), _rt.Output("z")),
+    attributes=(_rt.Attribute("output", "str", default="real", choices=("real", "complex")),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_schur,
+    shapes=_shapes_schur,
+    kernel_parameters=("x",),
+    lowering=_rt.Reference("phi.compiler.lowerings.schur:schur", _PLACE),
+    testing=_rt.Testing(
+        {},
+        {"output": ("real",)},
+        invariant=_rt.Reference("phi.rules.invariants:schur", _PLACE),
+    ),
+)
+
+
+def complex_schur(x: Any) -> Any:
+    """Find the complex Schur form. For a real matrix, most of the work is in real numbers.
+
+    Shapes: (..., n, n) -> (..., n, n), (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_complex_schur.plans.get(_key) or _rt.plan(_op_complex_schur, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_complex_schur, (x,), ())
+    return ComplexSchurResult(*_run(x))
+
+
+def _infer_complex_schur(x: Meta) -> tuple[Meta, Meta]:
+    _dims = _infermeta.match(_shapes_complex_schur, x)
+    return (
+        Meta(_dims.shape_of("t"), _rt.dtypes.complex_of(x.dtype)),
+        Meta(_dims.shape_of("z"), _rt.dtypes.complex_of(x.dtype)),
+    )
+
+
+_shapes_complex_schur = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("t", ..., "n", "n"), _rt.Pattern("z", ..., "n", "n")),
+)
+_op_complex_schur = _rt.Op(
+    "complex_schur",
+    complex_schur,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("t"), _rt.Output("z")),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_complex_schur,
+    shapes=_shapes_complex_schur,
+    lowering=_rt.Reference("phi.compiler.lowerings.schur:complex_schur", _PLACE),
+    is_public=False,
+    testing=_rt.Testing({}, {}, invariant=_rt.Reference("phi.rules.invariants:schur", _PLACE)),
+)
+
+
+@overload
 def matrix_exp(x: Data) -> Array: ...
 @overload
 def matrix_exp(x: Wrapper) -> Wrapper: ...
 def matrix_exp(x: Operand) -> Any:
-    """Take the matrix exponential $e^A$, by scaling and squaring a Padé approximant.
+    """Take the matrix exponential $e^A$, by scaling and squaring a Taylor polynomial.
+
+    Derivatives of every order are right at repeated eigenvalues too.
 
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -2647,15 +3085,21 @@ def _infer_matrix_exp(x: Meta) -> Meta:
     return Meta(_dims.shape_of("out"), x.dtype)
 
 
-def _compose_matrix_exp(x: Any) -> Any:
-    return _rt.run_rule(_op_matrix_exp, _rule_matrix_exp, x)
+def _backward_matrix_exp(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.matrix_derivative(_ops.adjoint(x), out_grad)
+    return (x_grad,)
 
 
 _shapes_matrix_exp = _rt.ShapeSignature(
     (_rt.Pattern("x", ..., "n", "n"),),
     (_rt.Pattern("out", ..., "n", "n"),),
 )
-_rule_matrix_exp = _rt.Reference("phi.composites.matrix_exp:matrix_exp", _PLACE)
 _op_matrix_exp = _rt.Op(
     "matrix_exp",
     matrix_exp,
@@ -2664,7 +3108,8 @@ _op_matrix_exp = _rt.Op(
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_matrix_exp,
     shapes=_shapes_matrix_exp,
-    composite=_compose_matrix_exp,
+    backward=_rt.Backward(_backward_matrix_exp, saves={"x": (0,)}),
+    lowering=_rt.Reference("phi.compiler.lowerings.exponential:matrix_exp", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample("well_conditioned")},
         {},
@@ -2673,45 +3118,1787 @@ _op_matrix_exp = _rt.Op(
 )
 
 
-def matrix_exp_squarings(x: Any) -> Any:
-    """Count the halvings that bring a matrix within reach of the Padé approximant.
+@overload
+def sqrtm(x: Data, hermitian: bool = False) -> Array: ...
+@overload
+def sqrtm(x: Wrapper, hermitian: bool = False) -> Wrapper: ...
+def sqrtm(x: Operand, hermitian: bool = False) -> Any:
+    """Take the principal square root of a matrix, whose eigenvalues have real parts of at least
+    zero.
 
-    Shapes: (..., n, n) -> (...)
+    The dtype is kept, so a real matrix with a negative eigenvalue raises `LinAlgError`; cast it
+    to complex. So does one that is not finite, or has no root. With `hermitian`, which is
+    quicker, only the lower triangle is read and the gradient is symmetrised. Derivatives of
+    every order are right at repeated eigenvalues and at defective matrices. At singular ones
+    they raise.
+
+    Shapes: (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.sqrtm([[4.0, 4.0], [0.0, 4.0]])
+    array([[2., 1.],
+           [0., 2.]])
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(hermitian))
+        _run = _op_sqrtm.plans.get(_key) or _rt.plan(_op_sqrtm, _key, (x,), (hermitian,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_sqrtm, (x,), (hermitian,))
+    return _run(x)
+
+
+def _infer_sqrtm(x: Meta, hermitian: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_sqrtm, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_sqrtm(x: Any, hermitian: bool) -> Any:
+    return _rt.run_rule(_op_sqrtm, _rule_sqrtm, x, hermitian=hermitian)
+
+
+def _backward_sqrtm(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    hermitian: bool,
+) -> tuple[Any, ...]:
+    whole: Any = _ops.mirror_lower(x) if hermitian else x
+    slope: Any = _ops.matrix_derivative(whole, _ops.adjoint(out_grad), 'power', 0.5, hermitian)
+    x_grad: Any = _ops.divide(
+        _ops.add(slope, _ops.adjoint(slope)),
+        2,
+    ) if hermitian else _ops.adjoint(slope)
+    return (x_grad,)
+
+
+_shapes_sqrtm = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_sqrtm = _rt.Reference("phi.composites.matrix_functions:sqrtm", _PLACE)
+_op_sqrtm = _rt.Op(
+    "sqrtm",
+    sqrtm,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("hermitian", "bool", default=False),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_sqrtm,
+    shapes=_shapes_sqrtm,
+    backward=_rt.Backward(_backward_sqrtm, saves={"x": (0,)}),
+    composite=_compose_sqrtm,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("positive_definite")},
+        {},
+        reference=_rt.Reference("scipy.linalg:sqrtm", _PLACE),
+    ),
+)
+
+
+@overload
+def logm(x: Data, hermitian: bool = False) -> Array: ...
+@overload
+def logm(x: Wrapper, hermitian: bool = False) -> Wrapper: ...
+def logm(x: Operand, hermitian: bool = False) -> Any:
+    """Take the principal logarithm of a matrix, whose eigenvalues have imaginary parts in $(-\\pi,
+    \\pi]$.
+
+    A singular matrix raises `LinAlgError`. The dtype, `hermitian`, other failures and the
+    derivatives are as for `sqrtm`.
+
+    Shapes: (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.logm([[1.0, 3.0], [0.0, 1.0]]).round(12)
+    array([[0., 3.],
+           [0., 0.]])
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(hermitian))
+        _run = _op_logm.plans.get(_key) or _rt.plan(_op_logm, _key, (x,), (hermitian,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_logm, (x,), (hermitian,))
+    return _run(x)
+
+
+def _infer_logm(x: Meta, hermitian: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_logm, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_logm(x: Any, hermitian: bool) -> Any:
+    return _rt.run_rule(_op_logm, _rule_logm, x, hermitian=hermitian)
+
+
+def _backward_logm(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    hermitian: bool,
+) -> tuple[Any, ...]:
+    whole: Any = _ops.mirror_lower(x) if hermitian else x
+    slope: Any = _ops.matrix_derivative(whole, _ops.adjoint(out_grad), 'log', 0.0, hermitian)
+    x_grad: Any = _ops.divide(
+        _ops.add(slope, _ops.adjoint(slope)),
+        2,
+    ) if hermitian else _ops.adjoint(slope)
+    return (x_grad,)
+
+
+_shapes_logm = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_logm = _rt.Reference("phi.composites.matrix_functions:logm", _PLACE)
+_op_logm = _rt.Op(
+    "logm",
+    logm,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("hermitian", "bool", default=False),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_logm,
+    shapes=_shapes_logm,
+    backward=_rt.Backward(_backward_logm, saves={"x": (0,)}),
+    composite=_compose_logm,
+    testing=_rt.Testing({"x": _rt.Sample("positive_definite")}, {}),
+)
+
+
+@overload
+def fractional_matrix_power(x: Data, t: float, hermitian: bool = False) -> Array: ...
+@overload
+def fractional_matrix_power(x: Wrapper, t: float, hermitian: bool = False) -> Wrapper: ...
+def fractional_matrix_power(x: Operand, t: float, hermitian: bool = False) -> Any:
+    """Raise a matrix to a real power, as $e^{t \\log A}$ with the principal logarithm.
+
+    A whole `t` is as for `matrix_power`. A singular matrix raises `LinAlgError` if `t` is
+    negative. The dtype, `hermitian`, other failures and the derivatives are as for `sqrtm`.
+
+    Shapes: (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.fractional_matrix_power([[4.0, 0.0], [0.0, 9.0]], 1.5).round(12)
+    array([[ 8.,  0.],
+           [ 0., 27.]])
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(t), _freeze(hermitian))
+        _run = _op_fractional_matrix_power.plans.get(_key) or _rt.plan(
+            _op_fractional_matrix_power,
+            _key,
+            (x,),
+            (t, hermitian),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_fractional_matrix_power, (x,), (t, hermitian))
+    return _run(x)
+
+
+def _infer_fractional_matrix_power(x: Meta, t: float, hermitian: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_fractional_matrix_power, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_fractional_matrix_power(x: Any, t: float, hermitian: bool) -> Any:
+    return _rt.run_rule(
+        _op_fractional_matrix_power,
+        _rule_fractional_matrix_power,
+        x,
+        t=t,
+        hermitian=hermitian,
+    )
+
+
+def _backward_fractional_matrix_power(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+    t: float,
+    hermitian: bool,
+) -> tuple[Any, ...]:
+    whole: Any = _ops.mirror_lower(x) if hermitian else x
+    slope: Any = _ops.matrix_derivative(whole, _ops.adjoint(out_grad), 'power', t, hermitian)
+    x_grad: Any = _ops.divide(
+        _ops.add(slope, _ops.adjoint(slope)),
+        2,
+    ) if hermitian else _ops.adjoint(slope)
+    return (x_grad,)
+
+
+_shapes_fractional_matrix_power = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_fractional_matrix_power = _rt.Reference(
+    "phi.composites.matrix_functions:fractional_matrix_power",
+    _PLACE,
+)
+_op_fractional_matrix_power = _rt.Op(
+    "fractional_matrix_power",
+    fractional_matrix_power,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("t", "float"), _rt.Attribute("hermitian", "bool", default=False)),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_fractional_matrix_power,
+    shapes=_shapes_fractional_matrix_power,
+    backward=_rt.Backward(_backward_fractional_matrix_power, saves={"x": (0,)}),
+    composite=_compose_fractional_matrix_power,
+    testing=_rt.Testing({"x": _rt.Sample("positive_definite")}, {"t": (0.3,)}),
+)
+
+
+def matrix_derivative(
+    x: Any,
+    e: Any,
+    function: Literal["exp", "log", "power"] = "exp",
+    t: float = 0.0,
+    hermitian: bool = False,
+) -> Any:
+    """Take the derivative at `x`, along `e`, of the matrix exponential, logarithm or power `t`.
+
+    Shapes: (..., n, n), (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[e.__class__](e),
+            _freeze(function),
+            _freeze(t),
+            _freeze(hermitian),
+        )
+        _run = _op_matrix_derivative.plans.get(_key) or _rt.plan(
+            _op_matrix_derivative,
+            _key,
+            (x, e),
+            (function, t, hermitian),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_matrix_derivative, (x, e), (function, t, hermitian))
+    return _run(x, e)
+
+
+def _infer_matrix_derivative(
+    x: Meta,
+    e: Meta,
+    function: Literal["exp", "log", "power"],
+    t: float,
+    hermitian: bool,
+) -> Meta:
+    _dims = _infermeta.match(_shapes_matrix_derivative, x, e)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_matrix_derivative(
+    x: Any,
+    e: Any,
+    function: Literal["exp", "log", "power"],
+    t: float,
+    hermitian: bool,
+) -> Any:
+    return _rt.run_rule(
+        _op_matrix_derivative,
+        _rule_matrix_derivative,
+        x,
+        e,
+        function=function,
+        t=t,
+        hermitian=hermitian,
+    )
+
+
+def _backward_matrix_derivative(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    e: Any,
+    out: Any,
+    out_grad: Any,
+    function: Literal["exp", "log", "power"],
+    t: float,
+    hermitian: bool,
+) -> tuple[Any, ...]:
+    e_grad: Any = None
+    ratio: Any = None
+    scale: Any = None
+    zero: Any = None
+    block: Any = None
+    both: Any = None
+    n: Any = None
+    x_grad: Any = None
+    if _needs[1]:
+        e_grad = _ops.adjoint(
+            _ops.matrix_derivative(x, _ops.adjoint(out_grad), function, t, hermitian),
+        )
+    if _needs[0]:
+        ratio = _ops.stop_gradient(
+            _ops.divide(
+                _ops.matrix_norm(e, keepdim=True),
+                _ops.matrix_norm(_ops.add(x, _ops.equal(x, 0)), keepdim=True),
+            ),
+        )
+        scale = _ops.where(_ops.greater_than(ratio, 0), ratio, 1)
+        zero = _ops.zeros_like(out)
+        block = _ops.concat(
+            [
+                _ops.concat([_ops.add(x, zero), _ops.add(_ops.divide(e, scale), zero)], -1),
+                _ops.concat([zero, _ops.add(x, zero)], -1),
+            ],
+            -2,
+        )
+        both = _ops.concat(
+            [
+                _ops.concat([_ops.adjoint(out_grad), zero], -1),
+                _ops.concat([zero, _ops.adjoint(out_grad)], -1),
+            ],
+            -2,
+        )
+        n = out.shape[-1]
+        x_grad = _ops.multiply(
+            scale,
+            _ops.adjoint(
+                _rt.get_item(
+                    _ops.matrix_derivative(block, both, function, t),
+                    _rt.key[..., :n, n:],
+                ),
+            ),
+        )
+    return (x_grad, e_grad)
+
+
+_shapes_matrix_derivative = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"), _rt.Pattern("e", ..., "n", "n")),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_matrix_derivative = _rt.Reference("phi.composites.matrix_functions:matrix_derivative", _PLACE)
+_op_matrix_derivative = _rt.Op(
+    "matrix_derivative",
+    matrix_derivative,
+    inputs=(_rt.Input("x"), _rt.Input("e")),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("function", "str", default="exp", choices=("exp", "log", "power")),
+        _rt.Attribute("t", "float", default=0.0),
+        _rt.Attribute("hermitian", "bool", default=False),
+    ),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_matrix_derivative,
+    shapes=_shapes_matrix_derivative,
+    backward=_rt.Backward(_backward_matrix_derivative, saves={"x": (0, 1, 2), "e": (0,)}),
+    composite=_compose_matrix_derivative,
+    lowering=_rt.Reference("phi.compiler.lowerings.exponential:matrix_exp", _PLACE),
+    is_public=False,
+    testing=_rt.Testing(
+        {"x": _rt.Sample("positive_definite")},
+        {"function": ("exp",), "t": (0.0,), "hermitian": (False,)},
+    ),
+)
+
+
+def triangular_sqrt(x: Any) -> Any:
+    """Take the principal square root of an upper triangle with at most one zero on its diagonal.
+
+    Shapes: (..., n, n) -> (..., n, n)
+    Dtypes: complex64, complex128
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_triangular_sqrt.plans.get(_key) or _rt.plan(_op_triangular_sqrt, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_triangular_sqrt, (x,), ())
+    return _run(x)
+
+
+def _infer_triangular_sqrt(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_triangular_sqrt, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_triangular_sqrt = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"),),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_op_triangular_sqrt = _rt.Op(
+    "triangular_sqrt",
+    triangular_sqrt,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("complex",)),
+    infer=_infer_triangular_sqrt,
+    shapes=_shapes_triangular_sqrt,
+    lowering=_rt.Reference("phi.compiler.lowerings.schur:triangular_sqrt", _PLACE),
+    is_public=False,
+    testing=_rt.Testing(
+        {"x": _rt.Sample(_rt.Reference("phi.rules.samples:upper_triangular", _PLACE))},
+        {},
+    ),
+)
+
+
+def triangular_log(x: Any, e: Any = None) -> Any:
+    """Take the principal logarithm of an upper triangular matrix or, given `e`, its derivative.
+
+    Shapes: (..., n, n), (..., n, n) -> (..., n, n)
+    Dtypes: complex64, complex128
+    """
+    try:
+        _key = (_keys[x.__class__](x), _keys[e.__class__](e))
+        _run = _op_triangular_log.plans.get(_key) or _rt.plan(_op_triangular_log, _key, (x, e), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_triangular_log, (x, e), ())
+    return _run(x, e)
+
+
+def _infer_triangular_log(x: Meta, e: Meta | None) -> Meta:
+    _dims = _infermeta.match(_shapes_triangular_log, x, e)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+_shapes_triangular_log = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "n", "n"), _rt.Pattern("e", ..., "n", "n")),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_op_triangular_log = _rt.Op(
+    "triangular_log",
+    triangular_log,
+    inputs=(_rt.Input("x"), _rt.Input("e", optional=True)),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("complex",)),
+    infer=_infer_triangular_log,
+    shapes=_shapes_triangular_log,
+    is_public=False,
+    testing=_rt.Testing(
+        {"x": _rt.Sample(_rt.Reference("phi.rules.samples:upper_triangular", _PLACE))},
+        {},
+    ),
+)
+
+
+@overload
+def polar(x: Data, side: Literal["right", "left"] = "right") -> PolarResult[Array]: ...
+@overload
+def polar(x: Wrapper, side: Literal["right", "left"] = "right") -> PolarResult[Wrapper]: ...
+def polar(x: Operand, side: Literal["right", "left"] = "right") -> Any:
+    """Factor a matrix as $A = UP$ or, with `side` "left", as $A = PU$.
+
+    `p` is positive semidefinite. `u` has the shape of `x`, and is the nearest matrix to it with
+    orthonormal columns, or rows if it is wide. Any rank will do, and non-finite input raises
+    `LinAlgError`. Derivatives of every order are right at repeated singular values, such as a
+    rotation's. They need full rank, or raise; a real square matrix may have one less, and then
+    they are those of the factors that keep the determinant of `u`.
+
+    Shapes: (..., m, n) -> (..., m, n), (..., k, k), where k = n if side == "right" else m
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.polar([[0.0, -3.0], [2.0, 0.0]]).p
+    array([[2., 0.],
+           [0., 3.]])
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(side))
+        _run = _op_polar.plans.get(_key) or _rt.plan(_op_polar, _key, (x,), (side,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_polar, (x,), (side,))
+    return PolarResult(*_run(x))
+
+
+def _infer_polar(x: Meta, side: Literal["right", "left"]) -> tuple[Meta, Meta]:
+    _dims = _infermeta.match(_shapes_polar, x)
+    _dims.derive("k", lambda: _dims['n'] if side == 'right' else _dims['m'])
+    return (Meta(_dims.shape_of("u"), x.dtype), Meta(_dims.shape_of("p"), x.dtype))
+
+
+def _compose_polar(x: Any, side: Literal["right", "left"]) -> Any:
+    return _rt.run_rule(_op_polar, _rule_polar, x, side=side)
+
+
+_shapes_polar = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("u", ..., "m", "n"), _rt.Pattern("p", ..., "k", "k")),
+)
+_rule_polar = _rt.Reference("phi.composites.matrix_functions:polar", _PLACE)
+_op_polar = _rt.Op(
+    "polar",
+    polar,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("u"), _rt.Output("p")),
+    attributes=(_rt.Attribute("side", "str", default="right", choices=("right", "left")),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_polar,
+    shapes=_shapes_polar,
+    composite=_compose_polar,
+    testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
+)
+
+
+def polar_factor(x: Any) -> Any:
+    """Find the factor `u` of `polar`.
+
+    Shapes: (..., m, n) -> (..., m, n)
     Dtypes: float32, float64, complex64, complex128
     """
     try:
         _key = _keys[x.__class__](x)
-        _run = _op_matrix_exp_squarings.plans.get(_key) or _rt.plan(
-            _op_matrix_exp_squarings,
-            _key,
-            (x,),
-            (),
-        )
+        _run = _op_polar_factor.plans.get(_key) or _rt.plan(_op_polar_factor, _key, (x,), ())
     except _rt.Traced:
-        _run = _rt.bridged(_op_matrix_exp_squarings, (x,), ())
+        _run = _rt.bridged(_op_polar_factor, (x,), ())
     return _run(x)
 
 
-def _infer_matrix_exp_squarings(x: Meta) -> Meta:
-    _dims = _infermeta.match(_shapes_matrix_exp_squarings, x)
-    return Meta(_dims.shape_of("out"), "int32")
+def _infer_polar_factor(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_polar_factor, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
 
 
-_shapes_matrix_exp_squarings = _rt.ShapeSignature(
-    (_rt.Pattern("x", ..., "n", "n"),),
-    (_rt.Pattern("out", ...),),
+def _compose_polar_factor(x: Any) -> Any:
+    return _rt.run_rule(_op_polar_factor, _rule_polar_factor, x)
+
+
+def _backward_polar_factor(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    _grads = _ops.polar_factor_grad(x, out, out_grad)
+    return (_grads,)
+
+
+_shapes_polar_factor = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"),),
+    (_rt.Pattern("out", ..., "m", "n"),),
 )
-_op_matrix_exp_squarings = _rt.Op(
-    "matrix_exp_squarings",
-    matrix_exp_squarings,
+_rule_polar_factor = _rt.Reference("phi.composites.matrix_functions:polar_factor", _PLACE)
+_op_polar_factor = _rt.Op(
+    "polar_factor",
+    polar_factor,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     dtypes=_rt.dtypes.expand(("floating", "complex")),
-    infer=_infer_matrix_exp_squarings,
-    shapes=_shapes_matrix_exp_squarings,
-    lowering=_rt.Reference("phi.compiler.lowerings.scaling:matrix_exp_squarings", _PLACE),
+    infer=_infer_polar_factor,
+    shapes=_shapes_polar_factor,
+    backward=_rt.Backward(_backward_polar_factor, saves={"x": (0, 1)}),
+    composite=_compose_polar_factor,
     is_public=False,
     testing=_rt.Testing({"x": _rt.Sample("well_conditioned")}, {}),
+)
+
+
+def polar_factor_grad(x: Any, out: Any, out_grad: Any) -> Any:
+    """Run the op `polar_factor_grad`."""
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[out.__class__](out),
+            _keys[out_grad.__class__](out_grad),
+        )
+        _run = _op_polar_factor_grad.plans.get(_key) or _rt.plan(
+            _op_polar_factor_grad,
+            _key,
+            (x, out, out_grad),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_polar_factor_grad, (x, out, out_grad), ())
+    return _run(x, out, out_grad)
+
+
+def _infer_polar_factor_grad(x: Meta, out: Meta, out_grad: Meta) -> Any:
+    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
+    return _function.call_checked(x)
+
+
+def _compose_polar_factor_grad(x: Any, out: Any, out_grad: Any) -> Any:
+    return _rt.run_rule(_op_polar_factor_grad, _rule_polar_factor_grad, x, out, out_grad)
+
+
+_rule_polar_factor_grad = _rt.Reference("phi.rules.matrix_functions:polar_factor_grad", _PLACE)
+_op_polar_factor_grad = _rt.Op(
+    "polar_factor_grad",
+    polar_factor_grad,
+    inputs=(_rt.Input("x"), _rt.Input("out"), _rt.Input("out_grad")),
+    outputs=(_rt.Output("x_grad"),),
+    infer=_infer_polar_factor_grad,
+    composite=_compose_polar_factor_grad,
+    core_ranks=(2, 2, 2),
+    is_gradient=True,
+    is_public=False,
+)
+
+
+def solve_skew_lyapunov(p: Any, c: Any) -> Any:
+    """Solve `p @ out + out @ p = c - c.mH` for a positive semidefinite `p`.
+
+    Shapes: (..., n, n), (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    try:
+        _key = (_keys[p.__class__](p), _keys[c.__class__](c))
+        _run = _op_solve_skew_lyapunov.plans.get(_key) or _rt.plan(
+            _op_solve_skew_lyapunov,
+            _key,
+            (p, c),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_solve_skew_lyapunov, (p, c), ())
+    return _run(p, c)
+
+
+def _infer_solve_skew_lyapunov(p: Meta, c: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_solve_skew_lyapunov, p, c)
+    return Meta(_dims.shape_of("out"), p.dtype)
+
+
+def _compose_solve_skew_lyapunov(p: Any, c: Any) -> Any:
+    return _rt.run_rule(_op_solve_skew_lyapunov, _rule_solve_skew_lyapunov, p, c)
+
+
+def _backward_solve_skew_lyapunov(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    p: Any,
+    c: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    c_grad: Any = None
+    p_grad: Any = None
+    if _needs[0] or _needs[1]:
+        c_grad = _ops.solve_skew_lyapunov(p, out_grad)
+    if _needs[0]:
+        p_grad = _ops.divide(_ops.add(_ops.matmul(c_grad, out), _ops.matmul(out, c_grad)), 2)
+    return (p_grad, c_grad)
+
+
+_shapes_solve_skew_lyapunov = _rt.ShapeSignature(
+    (_rt.Pattern("p", ..., "n", "n"), _rt.Pattern("c", ..., "n", "n")),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_solve_skew_lyapunov = _rt.Reference(
+    "phi.composites.matrix_functions:solve_skew_lyapunov",
+    _PLACE,
+)
+_op_solve_skew_lyapunov = _rt.Op(
+    "solve_skew_lyapunov",
+    solve_skew_lyapunov,
+    inputs=(_rt.Input("p"), _rt.Input("c")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_solve_skew_lyapunov,
+    shapes=_shapes_solve_skew_lyapunov,
+    backward=_rt.Backward(_backward_solve_skew_lyapunov, saves={"p": (0, 2), "c": (0,)}),
+    composite=_compose_solve_skew_lyapunov,
+    is_public=False,
+    testing=_rt.Testing({"p": _rt.Sample("positive_definite")}, {}),
+)
+
+
+def refuse_order(x: Any, mask: Any, order: int, reason: str) -> Any:
+    """Give zeros like `x`, and report the matrices that `mask` marks at the derivative of this
+    order.
+
+    Shapes: (..., m, n), (...) -> (..., m, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    try:
+        _key = (_keys[x.__class__](x), _keys[mask.__class__](mask), _freeze(order), _freeze(reason))
+        _run = _op_refuse_order.plans.get(_key) or _rt.plan(
+            _op_refuse_order,
+            _key,
+            (x, mask),
+            (order, reason),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_refuse_order, (x, mask), (order, reason))
+    return _run(x, mask)
+
+
+def _infer_refuse_order(x: Meta, mask: Meta, order: int, reason: str) -> Meta:
+    _dims = _infermeta.match(_shapes_refuse_order, x, mask)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_refuse_order(x: Any, mask: Any, order: int, reason: str) -> Any:
+    return _ops.where(_rt.get_item(mask, _rt.key[..., None, None]), _ops.zeros_like(x), 0)
+
+
+def _backward_refuse_order(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    mask: Any,
+    out: Any,
+    out_grad: Any,
+    order: int,
+    reason: str,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.multiply(
+        out_grad,
+        _ops.refuse_order(x, mask, order - 1, reason),
+    ) if order > 1 else _ops.refuse_where(_ops.multiply(0, out_grad), mask, reason)
+    return (x_grad, None)
+
+
+_shapes_refuse_order = _rt.ShapeSignature(
+    (_rt.Pattern("x", ..., "m", "n"), _rt.Pattern("mask", ...)),
+    (_rt.Pattern("out", ..., "m", "n"),),
+)
+_op_refuse_order = _rt.Op(
+    "refuse_order",
+    refuse_order,
+    inputs=(_rt.Input("x"), _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",)))),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("order", "int"), _rt.Attribute("reason", "str")),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_refuse_order,
+    shapes=_shapes_refuse_order,
+    backward=_rt.Backward(_backward_refuse_order, saves={"x": (0, 1)}),
+    composite=_compose_refuse_order,
+    is_public=False,
+    testing=_rt.Testing(
+        {"mask": _rt.Sample("between", bounds=(0.0, 0.0))},
+        {"order": (2,), "reason": ("has none",)},
+    ),
+)
+
+
+@overload
+def solve_sylvester(a: Data, b: Data, q: Data) -> Array: ...
+@overload
+def solve_sylvester(a: Wrapper, b: Operand, q: Operand) -> Wrapper: ...
+@overload
+def solve_sylvester(a: Data, b: Wrapper, q: Operand) -> Wrapper: ...
+@overload
+def solve_sylvester(a: Data, b: Data, q: Wrapper) -> Wrapper: ...
+def solve_sylvester(a: Operand, b: Operand, q: Operand) -> Any:
+    """Solve $AX + XB = Q$.
+
+    If an eigenvalue of `a` cancels one of `b`, to working precision, there is no unique
+    solution, and it raises `LinAlgError`. So does an `a` or `b` that is not finite.
+
+    Shapes: (..., m, m), (..., n, n), (..., m, n) -> (..., m, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.solve_sylvester([[1.0, 0.0], [0.0, 3.0]], [[1.0]], [[2.0], [8.0]])
+    array([[1.],
+           [2.]])
+    """
+    try:
+        _key = (_keys[a.__class__](a), _keys[b.__class__](b), _keys[q.__class__](q))
+        _run = _op_solve_sylvester.plans.get(_key) or _rt.plan(
+            _op_solve_sylvester,
+            _key,
+            (a, b, q),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_solve_sylvester, (a, b, q), ())
+    return _run(a, b, q)
+
+
+def _infer_solve_sylvester(a: Meta, b: Meta, q: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_solve_sylvester, a, b, q)
+    return Meta(_dims.shape_of("out"), a.dtype)
+
+
+def _compose_solve_sylvester(a: Any, b: Any, q: Any) -> Any:
+    return _rt.run_rule(_op_solve_sylvester, _rule_solve_sylvester, a, b, q)
+
+
+def _backward_solve_sylvester(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    a: Any,
+    b: Any,
+    q: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    q_grad: Any = None
+    a_grad: Any = None
+    b_grad: Any = None
+    if _needs[0] or _needs[1] or _needs[2]:
+        q_grad = _ops.solve_sylvester(_ops.adjoint(a), _ops.adjoint(b), out_grad)
+    if _needs[0]:
+        a_grad = _ops.matmul(_ops.negative(q_grad), _ops.adjoint(out))
+    if _needs[1]:
+        b_grad = _ops.matmul(_ops.negative(_ops.adjoint(out)), q_grad)
+    return (a_grad, b_grad, q_grad)
+
+
+_shapes_solve_sylvester = _rt.ShapeSignature(
+    (
+        _rt.Pattern("a", ..., "m", "m"),
+        _rt.Pattern("b", ..., "n", "n"),
+        _rt.Pattern("q", ..., "m", "n"),
+    ),
+    (_rt.Pattern("out", ..., "m", "n"),),
+)
+_rule_solve_sylvester = _rt.Reference("phi.composites.equations:solve_sylvester", _PLACE)
+_op_solve_sylvester = _rt.Op(
+    "solve_sylvester",
+    solve_sylvester,
+    inputs=(_rt.Input("a"), _rt.Input("b"), _rt.Input("q")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_solve_sylvester,
+    shapes=_shapes_solve_sylvester,
+    backward=_rt.Backward(
+        _backward_solve_sylvester,
+        saves={"a": (0, 1, 3), "b": (0, 1, 3), "q": (0, 1)},
+    ),
+    composite=_compose_solve_sylvester,
+    testing=_rt.Testing(
+        {"a": _rt.Sample("diagonally_dominant"), "b": _rt.Sample("diagonally_dominant")},
+        {},
+        reference=_rt.Reference("scipy.linalg:solve_sylvester", _PLACE),
+    ),
+)
+
+
+@overload
+def solve_continuous_lyapunov(a: Data, q: Data) -> Array: ...
+@overload
+def solve_continuous_lyapunov(a: Wrapper, q: Operand) -> Wrapper: ...
+@overload
+def solve_continuous_lyapunov(a: Data, q: Wrapper) -> Wrapper: ...
+def solve_continuous_lyapunov(a: Operand, q: Operand) -> Any:
+    """Solve $AX + XA^H = Q$. It fails as `solve_sylvester` does.
+
+    Shapes: (..., n, n), (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.solve_continuous_lyapunov([[-1.0, 0.0], [0.0, -3.0]], [[-2.0, -8.0], [-8.0, -30.0]])
+    array([[1., 2.],
+           [2., 5.]])
+    """
+    try:
+        _key = (_keys[a.__class__](a), _keys[q.__class__](q))
+        _run = _op_solve_continuous_lyapunov.plans.get(_key) or _rt.plan(
+            _op_solve_continuous_lyapunov,
+            _key,
+            (a, q),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_solve_continuous_lyapunov, (a, q), ())
+    return _run(a, q)
+
+
+def _infer_solve_continuous_lyapunov(a: Meta, q: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_solve_continuous_lyapunov, a, q)
+    return Meta(_dims.shape_of("out"), a.dtype)
+
+
+def _compose_solve_continuous_lyapunov(a: Any, q: Any) -> Any:
+    return _rt.run_rule(_op_solve_continuous_lyapunov, _rule_solve_continuous_lyapunov, a, q)
+
+
+def _backward_solve_continuous_lyapunov(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    a: Any,
+    q: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    q_grad: Any = None
+    a_grad: Any = None
+    if _needs[0] or _needs[1]:
+        q_grad = _ops.solve_continuous_lyapunov(_ops.adjoint(a), out_grad)
+    if _needs[0]:
+        a_grad = _ops.negative(
+            _ops.add(
+                _ops.matmul(q_grad, _ops.adjoint(out)),
+                _ops.matmul(_ops.adjoint(q_grad), out),
+            ),
+        )
+    return (a_grad, q_grad)
+
+
+_shapes_solve_continuous_lyapunov = _rt.ShapeSignature(
+    (_rt.Pattern("a", ..., "n", "n"), _rt.Pattern("q", ..., "n", "n")),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_solve_continuous_lyapunov = _rt.Reference(
+    "phi.composites.equations:solve_continuous_lyapunov",
+    _PLACE,
+)
+_op_solve_continuous_lyapunov = _rt.Op(
+    "solve_continuous_lyapunov",
+    solve_continuous_lyapunov,
+    inputs=(_rt.Input("a"), _rt.Input("q")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_solve_continuous_lyapunov,
+    shapes=_shapes_solve_continuous_lyapunov,
+    backward=_rt.Backward(_backward_solve_continuous_lyapunov, saves={"a": (0, 2), "q": (0,)}),
+    composite=_compose_solve_continuous_lyapunov,
+    testing=_rt.Testing(
+        {"a": _rt.Sample("diagonally_dominant")},
+        {},
+        reference=_rt.Reference("scipy.linalg:solve_continuous_lyapunov", _PLACE),
+    ),
+)
+
+
+@overload
+def solve_discrete_lyapunov(
+    a: Data,
+    q: Data,
+    method: Literal["direct", "bilinear"] | None = None,
+) -> Array: ...
+@overload
+def solve_discrete_lyapunov(
+    a: Wrapper,
+    q: Operand,
+    method: Literal["direct", "bilinear"] | None = None,
+) -> Wrapper: ...
+@overload
+def solve_discrete_lyapunov(
+    a: Data,
+    q: Wrapper,
+    method: Literal["direct", "bilinear"] | None = None,
+) -> Wrapper: ...
+def solve_discrete_lyapunov(
+    a: Operand,
+    q: Operand,
+    method: Literal["direct", "bilinear"] | None = None,
+) -> Any:
+    """Solve $AXA^H - X + Q = 0$.
+
+    If an eigenvalue of `a` times the conjugate of one is 1, to working precision, there is no
+    unique solution, and it raises `LinAlgError`. `method` is SciPy's, and changes nothing.
+
+    Shapes: (..., n, n), (..., n, n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.solve_discrete_lyapunov([[0.5]], [[3.0]])
+    array([[4.]])
+    """
+    try:
+        _key = (_keys[a.__class__](a), _keys[q.__class__](q), _freeze(method))
+        _run = _op_solve_discrete_lyapunov.plans.get(_key) or _rt.plan(
+            _op_solve_discrete_lyapunov,
+            _key,
+            (a, q),
+            (method,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_solve_discrete_lyapunov, (a, q), (method,))
+    return _run(a, q)
+
+
+def _infer_solve_discrete_lyapunov(
+    a: Meta,
+    q: Meta,
+    method: Literal["direct", "bilinear"] | None,
+) -> Meta:
+    _dims = _infermeta.match(_shapes_solve_discrete_lyapunov, a, q)
+    return Meta(_dims.shape_of("out"), a.dtype)
+
+
+def _compose_solve_discrete_lyapunov(
+    a: Any,
+    q: Any,
+    method: Literal["direct", "bilinear"] | None,
+) -> Any:
+    return _rt.run_rule(
+        _op_solve_discrete_lyapunov,
+        _rule_solve_discrete_lyapunov,
+        a,
+        q,
+        method=method,
+    )
+
+
+def _backward_solve_discrete_lyapunov(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    a: Any,
+    q: Any,
+    out: Any,
+    out_grad: Any,
+    method: Literal["direct", "bilinear"] | None,
+) -> tuple[Any, ...]:
+    q_grad: Any = None
+    a_grad: Any = None
+    if _needs[0] or _needs[1]:
+        q_grad = _ops.solve_discrete_lyapunov(_ops.adjoint(a), out_grad)
+    if _needs[0]:
+        a_grad = _ops.add(
+            _ops.matmul(_ops.matmul(q_grad, a), _ops.adjoint(out)),
+            _ops.matmul(_ops.matmul(_ops.adjoint(q_grad), a), out),
+        )
+    return (a_grad, q_grad)
+
+
+_shapes_solve_discrete_lyapunov = _rt.ShapeSignature(
+    (_rt.Pattern("a", ..., "n", "n"), _rt.Pattern("q", ..., "n", "n")),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_solve_discrete_lyapunov = _rt.Reference(
+    "phi.composites.equations:solve_discrete_lyapunov",
+    _PLACE,
+)
+_op_solve_discrete_lyapunov = _rt.Op(
+    "solve_discrete_lyapunov",
+    solve_discrete_lyapunov,
+    inputs=(_rt.Input("a"), _rt.Input("q")),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("method", "str", default=None, nullable=True, choices=("direct", "bilinear")),
+    ),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_solve_discrete_lyapunov,
+    shapes=_shapes_solve_discrete_lyapunov,
+    backward=_rt.Backward(_backward_solve_discrete_lyapunov, saves={"a": (0, 2), "q": (0,)}),
+    composite=_compose_solve_discrete_lyapunov,
+    testing=_rt.Testing(
+        {"a": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE))},
+        {"method": ("None",)},
+        reference=_rt.Reference("scipy.linalg:solve_discrete_lyapunov", _PLACE),
+    ),
+)
+
+
+def triangular_sylvester(a: Any, b: Any, c: Any, discrete: bool = False) -> Any:
+    """Solve $AX + XB = C$, or with `discrete` $X - AXB = C$, for upper triangular `a` and `b`.
+
+    Shapes: (..., m, m), (..., n, n), (..., m, n) -> (..., m, n)
+    Dtypes: complex64, complex128
+    """
+    try:
+        _key = (
+            _keys[a.__class__](a),
+            _keys[b.__class__](b),
+            _keys[c.__class__](c),
+            _freeze(discrete),
+        )
+        _run = _op_triangular_sylvester.plans.get(_key) or _rt.plan(
+            _op_triangular_sylvester,
+            _key,
+            (a, b, c),
+            (discrete,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_triangular_sylvester, (a, b, c), (discrete,))
+    return _run(a, b, c)
+
+
+def _infer_triangular_sylvester(a: Meta, b: Meta, c: Meta, discrete: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_triangular_sylvester, a, b, c)
+    return Meta(_dims.shape_of("out"), a.dtype)
+
+
+_shapes_triangular_sylvester = _rt.ShapeSignature(
+    (
+        _rt.Pattern("a", ..., "m", "m"),
+        _rt.Pattern("b", ..., "n", "n"),
+        _rt.Pattern("c", ..., "m", "n"),
+    ),
+    (_rt.Pattern("out", ..., "m", "n"),),
+)
+_op_triangular_sylvester = _rt.Op(
+    "triangular_sylvester",
+    triangular_sylvester,
+    inputs=(_rt.Input("a"), _rt.Input("b"), _rt.Input("c")),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("discrete", "bool", default=False),),
+    dtypes=_rt.dtypes.expand(("complex",)),
+    infer=_infer_triangular_sylvester,
+    shapes=_shapes_triangular_sylvester,
+    lowering=_rt.Reference("phi.compiler.lowerings.schur:triangular_sylvester", _PLACE),
+    is_public=False,
+    testing=_rt.Testing(
+        {"a": _rt.Sample("diagonally_dominant"), "b": _rt.Sample("diagonally_dominant")},
+        {},
+    ),
+)
+
+
+@overload
+def solve_continuous_are(
+    a: Data,
+    b: Data,
+    q: Data,
+    r: Data,
+    e: Data | None = None,
+    s: Data | None = None,
+    balanced: bool = True,
+) -> Array: ...
+@overload
+def solve_continuous_are(
+    a: Wrapper,
+    b: Operand,
+    q: Operand,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Wrapper: ...
+@overload
+def solve_continuous_are(
+    a: Data,
+    b: Wrapper,
+    q: Operand,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Wrapper: ...
+@overload
+def solve_continuous_are(
+    a: Data,
+    b: Data,
+    q: Wrapper,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Wrapper: ...
+@overload
+def solve_continuous_are(
+    a: Data,
+    b: Data,
+    q: Data,
+    r: Wrapper,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Wrapper: ...
+@overload
+def solve_continuous_are(
+    a: Operand,
+    b: Operand,
+    q: Operand,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Any: ...
+def solve_continuous_are(
+    a: Operand,
+    b: Operand,
+    q: Operand,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Any:
+    """Find the stabilising solution of $E^HXA + A^HXE - (E^HXB + S)R^{-1}(B^HXE + S^H) + Q = 0$.
+
+    By default `e` is the identity and `s` is zero. Only the Hermitian parts of `q` and `r`
+    count. If there is no stabilising solution, or an input is not finite, it raises
+    `LinAlgError`. The equation is always balanced, whatever `balanced` says. Derivatives come
+    from the equation.
+
+    Shapes: (..., n, n), (..., n, m), (..., n, n), (..., m, m), (..., n, n), (..., n, m) -> (...,
+    n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.solve_continuous_are([[0.0]], [[1.0]], [[4.0]], [[1.0]]).round(12)
+    array([[2.]])
+    """
+    try:
+        _key = (
+            _keys[a.__class__](a),
+            _keys[b.__class__](b),
+            _keys[q.__class__](q),
+            _keys[r.__class__](r),
+            _keys[e.__class__](e),
+            _keys[s.__class__](s),
+            _freeze(balanced),
+        )
+        _run = _op_solve_continuous_are.plans.get(_key) or _rt.plan(
+            _op_solve_continuous_are,
+            _key,
+            (a, b, q, r, e, s),
+            (balanced,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_solve_continuous_are, (a, b, q, r, e, s), (balanced,))
+    return _run(a, b, q, r, e, s)
+
+
+def _infer_solve_continuous_are(
+    a: Meta,
+    b: Meta,
+    q: Meta,
+    r: Meta,
+    e: Meta | None,
+    s: Meta | None,
+    balanced: bool,
+) -> Meta:
+    _dims = _infermeta.match(_shapes_solve_continuous_are, a, b, q, r, e, s)
+    return Meta(_dims.shape_of("out"), a.dtype)
+
+
+def _compose_solve_continuous_are(
+    a: Any,
+    b: Any,
+    q: Any,
+    r: Any,
+    e: Any,
+    s: Any,
+    balanced: bool,
+) -> Any:
+    return _rt.run_rule(
+        _op_solve_continuous_are,
+        _rule_solve_continuous_are,
+        a,
+        b,
+        q,
+        r,
+        e,
+        s,
+        balanced=balanced,
+    )
+
+
+_shapes_solve_continuous_are = _rt.ShapeSignature(
+    (
+        _rt.Pattern("a", ..., "n", "n"),
+        _rt.Pattern("b", ..., "n", "m"),
+        _rt.Pattern("q", ..., "n", "n"),
+        _rt.Pattern("r", ..., "m", "m"),
+        _rt.Pattern("e", ..., "n", "n"),
+        _rt.Pattern("s", ..., "n", "m"),
+    ),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_solve_continuous_are = _rt.Reference("phi.composites.equations:solve_continuous_are", _PLACE)
+_op_solve_continuous_are = _rt.Op(
+    "solve_continuous_are",
+    solve_continuous_are,
+    inputs=(
+        _rt.Input("a"),
+        _rt.Input("b"),
+        _rt.Input("q"),
+        _rt.Input("r"),
+        _rt.Input("e", optional=True),
+        _rt.Input("s", optional=True),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("balanced", "bool", default=True),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_solve_continuous_are,
+    shapes=_shapes_solve_continuous_are,
+    composite=_compose_solve_continuous_are,
+    testing=_rt.Testing(
+        {
+            "a": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+            "b": _rt.Sample("well_conditioned"),
+            "q": _rt.Sample("positive_definite"),
+            "r": _rt.Sample("positive_definite"),
+            "e": _rt.Sample("diagonally_dominant"),
+            "s": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+        },
+        {"balanced": (True,)},
+    ),
+)
+
+
+@overload
+def solve_discrete_are(
+    a: Data,
+    b: Data,
+    q: Data,
+    r: Data,
+    e: Data | None = None,
+    s: Data | None = None,
+    balanced: bool = True,
+) -> Array: ...
+@overload
+def solve_discrete_are(
+    a: Wrapper,
+    b: Operand,
+    q: Operand,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Wrapper: ...
+@overload
+def solve_discrete_are(
+    a: Data,
+    b: Wrapper,
+    q: Operand,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Wrapper: ...
+@overload
+def solve_discrete_are(
+    a: Data,
+    b: Data,
+    q: Wrapper,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Wrapper: ...
+@overload
+def solve_discrete_are(
+    a: Data,
+    b: Data,
+    q: Data,
+    r: Wrapper,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Wrapper: ...
+@overload
+def solve_discrete_are(
+    a: Operand,
+    b: Operand,
+    q: Operand,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Any: ...
+def solve_discrete_are(
+    a: Operand,
+    b: Operand,
+    q: Operand,
+    r: Operand,
+    e: Operand | None = None,
+    s: Operand | None = None,
+    balanced: bool = True,
+) -> Any:
+    """Find the stabilising solution of
+    $A^HXA - E^HXE - (A^HXB + S)(R + B^HXB)^{-1}(B^HXA + S^H) + Q = 0$.
+
+    `r` may be singular. The rest is as for `solve_continuous_are`.
+
+    Shapes: (..., n, n), (..., n, m), (..., n, n), (..., m, m), (..., n, n), (..., n, m) -> (...,
+    n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.solve_discrete_are([[1.0]], [[1.0]], [[1.0]], [[2.0]]).round(12)
+    array([[2.]])
+    """
+    try:
+        _key = (
+            _keys[a.__class__](a),
+            _keys[b.__class__](b),
+            _keys[q.__class__](q),
+            _keys[r.__class__](r),
+            _keys[e.__class__](e),
+            _keys[s.__class__](s),
+            _freeze(balanced),
+        )
+        _run = _op_solve_discrete_are.plans.get(_key) or _rt.plan(
+            _op_solve_discrete_are,
+            _key,
+            (a, b, q, r, e, s),
+            (balanced,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_solve_discrete_are, (a, b, q, r, e, s), (balanced,))
+    return _run(a, b, q, r, e, s)
+
+
+def _infer_solve_discrete_are(
+    a: Meta,
+    b: Meta,
+    q: Meta,
+    r: Meta,
+    e: Meta | None,
+    s: Meta | None,
+    balanced: bool,
+) -> Meta:
+    _dims = _infermeta.match(_shapes_solve_discrete_are, a, b, q, r, e, s)
+    return Meta(_dims.shape_of("out"), a.dtype)
+
+
+def _compose_solve_discrete_are(
+    a: Any,
+    b: Any,
+    q: Any,
+    r: Any,
+    e: Any,
+    s: Any,
+    balanced: bool,
+) -> Any:
+    return _rt.run_rule(
+        _op_solve_discrete_are,
+        _rule_solve_discrete_are,
+        a,
+        b,
+        q,
+        r,
+        e,
+        s,
+        balanced=balanced,
+    )
+
+
+_shapes_solve_discrete_are = _rt.ShapeSignature(
+    (
+        _rt.Pattern("a", ..., "n", "n"),
+        _rt.Pattern("b", ..., "n", "m"),
+        _rt.Pattern("q", ..., "n", "n"),
+        _rt.Pattern("r", ..., "m", "m"),
+        _rt.Pattern("e", ..., "n", "n"),
+        _rt.Pattern("s", ..., "n", "m"),
+    ),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_solve_discrete_are = _rt.Reference("phi.composites.equations:solve_discrete_are", _PLACE)
+_op_solve_discrete_are = _rt.Op(
+    "solve_discrete_are",
+    solve_discrete_are,
+    inputs=(
+        _rt.Input("a"),
+        _rt.Input("b"),
+        _rt.Input("q"),
+        _rt.Input("r"),
+        _rt.Input("e", optional=True),
+        _rt.Input("s", optional=True),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("balanced", "bool", default=True),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_solve_discrete_are,
+    shapes=_shapes_solve_discrete_are,
+    composite=_compose_solve_discrete_are,
+    testing=_rt.Testing(
+        {
+            "a": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+            "b": _rt.Sample("well_conditioned"),
+            "q": _rt.Sample("positive_definite"),
+            "r": _rt.Sample("positive_definite"),
+            "e": _rt.Sample("diagonally_dominant"),
+            "s": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+        },
+        {"balanced": (True,)},
+    ),
+)
+
+
+def riccati(a: Any, b: Any, q: Any, r: Any, s: Any, discrete: bool) -> Any:
+    """Solve either algebraic Riccati equation, with `e` the identity and Hermitian `q` and `r`.
+
+    Shapes: (..., n, n), (..., n, m), (..., n, n), (..., m, m), (..., n, m) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+    """
+    try:
+        _key = (
+            _keys[a.__class__](a),
+            _keys[b.__class__](b),
+            _keys[q.__class__](q),
+            _keys[r.__class__](r),
+            _keys[s.__class__](s),
+            _freeze(discrete),
+        )
+        _run = _op_riccati.plans.get(_key) or _rt.plan(
+            _op_riccati,
+            _key,
+            (a, b, q, r, s),
+            (discrete,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_riccati, (a, b, q, r, s), (discrete,))
+    return _run(a, b, q, r, s)
+
+
+def _infer_riccati(a: Meta, b: Meta, q: Meta, r: Meta, s: Meta, discrete: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_riccati, a, b, q, r, s)
+    return Meta(_dims.shape_of("out"), a.dtype)
+
+
+def _backward_riccati(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    a: Any,
+    b: Any,
+    q: Any,
+    r: Any,
+    s: Any,
+    out: Any,
+    out_grad: Any,
+    discrete: bool,
+) -> tuple[Any, ...]:
+    half: Any = None
+    gain: Any = None
+    closed: Any = None
+    seed: Any = None
+    q_grad: Any = None
+    a_grad: Any = None
+    b_grad: Any = None
+    r_grad: Any = None
+    s_grad: Any = None
+    if _needs[0] or _needs[1] or _needs[2] or _needs[3] or _needs[4]:
+        half = _ops.matmul(_ops.adjoint(b), out)
+        gain = _ops.solve(
+            _ops.add(r, _ops.matmul(half, b)),
+            _ops.add(_ops.matmul(half, a), _ops.adjoint(s)),
+        ) if discrete else _ops.solve(r, _ops.add(half, _ops.adjoint(s)))
+        closed = _ops.subtract(a, _ops.matmul(b, gain))
+        seed = _ops.divide(_ops.add(out_grad, _ops.adjoint(out_grad)), 2)
+        q_grad = _ops.solve_discrete_lyapunov(
+            closed,
+            seed,
+        ) if discrete else _ops.solve_continuous_lyapunov(closed, _ops.negative(seed))
+    if _needs[0] or _needs[1]:
+        a_grad = _ops.matmul(
+            _ops.multiply(2, _ops.matmul(out, closed) if discrete else out),
+            q_grad,
+        )
+    if _needs[1]:
+        b_grad = _ops.matmul(_ops.negative(a_grad), _ops.adjoint(gain))
+    if _needs[3]:
+        r_grad = _ops.matmul(_ops.matmul(gain, q_grad), _ops.adjoint(gain))
+    if _needs[4]:
+        s_grad = _ops.matmul(_ops.multiply(-2, q_grad), _ops.adjoint(gain))
+    return (a_grad, b_grad, q_grad, r_grad, s_grad)
+
+
+_shapes_riccati = _rt.ShapeSignature(
+    (
+        _rt.Pattern("a", ..., "n", "n"),
+        _rt.Pattern("b", ..., "n", "m"),
+        _rt.Pattern("q", ..., "n", "n"),
+        _rt.Pattern("r", ..., "m", "m"),
+        _rt.Pattern("s", ..., "n", "m"),
+    ),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_op_riccati = _rt.Op(
+    "riccati",
+    riccati,
+    inputs=(_rt.Input("a"), _rt.Input("b"), _rt.Input("q"), _rt.Input("r"), _rt.Input("s")),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("discrete", "bool"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_riccati,
+    shapes=_shapes_riccati,
+    backward=_rt.Backward(
+        _backward_riccati,
+        saves={
+            "a": (0, 1, 3, 4, 5),
+            "b": (0, 1, 3, 4, 5),
+            "q": (0, 1, 3, 4, 5),
+            "r": (0, 1, 3, 4, 5),
+            "s": (0, 1, 3, 4, 5),
+        },
+    ),
+    is_public=False,
+    testing=_rt.Testing(
+        {
+            "a": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+            "b": _rt.Sample("well_conditioned"),
+            "q": _rt.Sample("positive_definite"),
+            "r": _rt.Sample("positive_definite"),
+            "s": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+        },
+        {},
+    ),
+)
+
+
+@overload
+def tridiagonal_solve(dl: Data, d: Data, du: Data, b: Data) -> Array: ...
+@overload
+def tridiagonal_solve(dl: Wrapper, d: Operand, du: Operand, b: Operand) -> Wrapper: ...
+@overload
+def tridiagonal_solve(dl: Data, d: Wrapper, du: Operand, b: Operand) -> Wrapper: ...
+@overload
+def tridiagonal_solve(dl: Data, d: Data, du: Wrapper, b: Operand) -> Wrapper: ...
+@overload
+def tridiagonal_solve(dl: Data, d: Data, du: Data, b: Wrapper) -> Wrapper: ...
+def tridiagonal_solve(dl: Operand, d: Operand, du: Operand, b: Operand) -> Any:
+    """Solve $AX = B$ for a tridiagonal $A$, with partial pivoting and in linear time.
+
+    Row `i` of $A$ is `dl[i], d[i], du[i]`, so `dl[0]` and `du[-1]` are not read, as in JAX. A
+    1-D `b` is one vector. A zero pivot raises `LinAlgError`. On a GPU each system has one thread
+    for each column, so it pays for batches, and not for one long system.
+
+    Shapes: (..., n), (..., n), (..., n), (..., n, k?) -> (..., n, k?)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.tridiagonal_solve([0.0, 1.0], [0.0, 1.0], [2.0, 0.0], [4.0, 3.0])
+    array([1., 2.])
+    """
+    try:
+        _key = (
+            _keys[dl.__class__](dl),
+            _keys[d.__class__](d),
+            _keys[du.__class__](du),
+            _keys[b.__class__](b),
+        )
+        _run = _op_tridiagonal_solve.plans.get(_key) or _rt.plan(
+            _op_tridiagonal_solve,
+            _key,
+            (dl, d, du, b),
+            (),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_tridiagonal_solve, (dl, d, du, b), ())
+    return _run(dl, d, du, b)
+
+
+def _infer_tridiagonal_solve(dl: Meta, d: Meta, du: Meta, b: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_tridiagonal_solve, dl, d, du, b)
+    return Meta(_dims.shape_of("out"), dl.dtype)
+
+
+def _compose_tridiagonal_solve(dl: Any, d: Any, du: Any, b: Any) -> Any:
+    return _rt.run_rule(_op_tridiagonal_solve, _rule_tridiagonal_solve, dl, d, du, b)
+
+
+def _backward_tridiagonal_solve(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    dl: Any,
+    d: Any,
+    du: Any,
+    b: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    b_grad: Any = None
+    row: Any = None
+    dl_grad: Any = None
+    d_grad: Any = None
+    du_grad: Any = None
+    if _needs[0] or _needs[1] or _needs[2] or _needs[3]:
+        b_grad = _ops.tridiagonal_solve(
+            _ops.conj(_ops.roll(du, 1, -1)),
+            _rt.if_complex(_ops.conj, d),
+            _ops.conj(_ops.roll(dl, -1, -1)),
+            out_grad,
+        )
+    if _needs[0] or _needs[2]:
+        row = _ops.arange(d.shape[-1], dtype='int64', like=out_grad)
+    if _needs[0]:
+        dl_grad = _ops.where(
+            _ops.greater_than(row, 0),
+            _ops.negative(_ops.vecdot(_ops.roll(out, 1, -2), b_grad)),
+            0,
+        )
+    if _needs[1]:
+        d_grad = _ops.negative(_ops.vecdot(out, b_grad))
+    if _needs[2]:
+        du_grad = _ops.where(
+            _ops.less_than(row, d.shape[-1] - 1),
+            _ops.negative(_ops.vecdot(_ops.roll(out, -1, -2), b_grad)),
+            0,
+        )
+    return (dl_grad, d_grad, du_grad, b_grad)
+
+
+_shapes_tridiagonal_solve = _rt.ShapeSignature(
+    (
+        _rt.Pattern("dl", ..., "n"),
+        _rt.Pattern("d", ..., "n"),
+        _rt.Pattern("du", ..., "n"),
+        _rt.Pattern("b", ..., "n", "k?"),
+    ),
+    (_rt.Pattern("out", ..., "n", "k?"),),
+)
+_rule_tridiagonal_solve = _rt.Reference("phi.composites.equations:tridiagonal_solve", _PLACE)
+_op_tridiagonal_solve = _rt.Op(
+    "tridiagonal_solve",
+    tridiagonal_solve,
+    inputs=(_rt.Input("dl"), _rt.Input("d"), _rt.Input("du"), _rt.Input("b")),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_tridiagonal_solve,
+    shapes=_shapes_tridiagonal_solve,
+    backward=_rt.Backward(
+        _backward_tridiagonal_solve,
+        saves={"dl": (0, 1, 2, 4), "d": (0, 1, 2, 4), "du": (0, 1, 2, 4), "b": (0, 1, 2)},
+    ),
+    composite=_compose_tridiagonal_solve,
+    testing=_rt.Testing(
+        {
+            "dl": _rt.Sample("between", bounds=(-0.5, 0.5)),
+            "d": _rt.Sample("between", bounds=(1.5, 3.0)),
+            "du": _rt.Sample("between", bounds=(-0.5, 0.5)),
+        },
+        {},
+    ),
+)
+
+
+@overload
+def cholesky_update(factor: Data, v: Data, sign: Literal[1, -1] = 1) -> Array: ...
+@overload
+def cholesky_update(factor: Wrapper, v: Operand, sign: Literal[1, -1] = 1) -> Wrapper: ...
+@overload
+def cholesky_update(factor: Data, v: Wrapper, sign: Literal[1, -1] = 1) -> Wrapper: ...
+def cholesky_update(factor: Operand, v: Operand, sign: Literal[1, -1] = 1) -> Any:
+    """Turn the lower Cholesky factor of $A$ into that of $A + vv^H$, or with `sign` -1 of $A -
+    vv^H$.
+
+    It takes $O(n^2)$ work, and reads only the lower triangle. A factor with a zero on its
+    diagonal, or a result that is not positive definite or not finite, raises `LinAlgError`.
+
+    Shapes: (..., n, n), (..., n) -> (..., n, n)
+    Dtypes: float32, float64, complex64, complex128
+
+    >>> phi.cholesky_update([[3.0, 0.0], [0.0, 1.0]], [4.0, 0.0]).round(12)
+    array([[5., 0.],
+           [0., 1.]])
+    """
+    try:
+        _key = (_keys[factor.__class__](factor), _keys[v.__class__](v), _freeze(sign))
+        _run = _op_cholesky_update.plans.get(_key) or _rt.plan(
+            _op_cholesky_update,
+            _key,
+            (factor, v),
+            (sign,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_cholesky_update, (factor, v), (sign,))
+    return _run(factor, v)
+
+
+def _infer_cholesky_update(factor: Meta, v: Meta, sign: Literal[1, -1]) -> Meta:
+    _dims = _infermeta.match(_shapes_cholesky_update, factor, v)
+    return Meta(_dims.shape_of("out"), factor.dtype)
+
+
+def _compose_cholesky_update(factor: Any, v: Any, sign: Literal[1, -1]) -> Any:
+    return _rt.run_rule(_op_cholesky_update, _rule_cholesky_update, factor, v, sign=sign)
+
+
+_shapes_cholesky_update = _rt.ShapeSignature(
+    (_rt.Pattern("factor", ..., "n", "n"), _rt.Pattern("v", ..., "n")),
+    (_rt.Pattern("out", ..., "n", "n"),),
+)
+_rule_cholesky_update = _rt.Reference("phi.composites.equations:cholesky_update", _PLACE)
+_op_cholesky_update = _rt.Op(
+    "cholesky_update",
+    cholesky_update,
+    inputs=(_rt.Input("factor"), _rt.Input("v")),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("sign", "int", default=1, choices=(1, -1)),),
+    dtypes=_rt.dtypes.expand(("floating", "complex")),
+    infer=_infer_cholesky_update,
+    shapes=_shapes_cholesky_update,
+    composite=_compose_cholesky_update,
+    testing=_rt.Testing(
+        {
+            "factor": _rt.Sample("diagonally_dominant"),
+            "v": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+        },
+        {},
+    ),
 )
 
 
@@ -2854,8 +5041,35 @@ _rt.install(
         _op_lstsq_grad,
         _op_matrix_rank,
         _op_matrix_power,
+        _op_eigh_generalized,
+        _op_mirror_lower,
+        _op_eig,
+        _op_eig_grad,
+        _op_eigvals,
+        _op_eigvals_grad,
+        _op_schur,
+        _op_complex_schur,
         _op_matrix_exp,
-        _op_matrix_exp_squarings,
+        _op_sqrtm,
+        _op_logm,
+        _op_fractional_matrix_power,
+        _op_matrix_derivative,
+        _op_triangular_sqrt,
+        _op_triangular_log,
+        _op_polar,
+        _op_polar_factor,
+        _op_polar_factor_grad,
+        _op_solve_skew_lyapunov,
+        _op_refuse_order,
+        _op_solve_sylvester,
+        _op_solve_continuous_lyapunov,
+        _op_solve_discrete_lyapunov,
+        _op_triangular_sylvester,
+        _op_solve_continuous_are,
+        _op_solve_discrete_are,
+        _op_riccati,
+        _op_tridiagonal_solve,
+        _op_cholesky_update,
         _op_balancing_exponents,
         _op_times_power_of_two,
     ],
@@ -3641,10 +5855,214 @@ _rt.install(
             when=_rt.Reference("phi.backends.cpu.conditions:is_few_and_light", _PLACE),
         ),
         _rt.declared_kernel(
-            "matrix_exp_squarings",
-            "any",
-            _rt.Reference("phi.backends.common.scaling:matrix_exp_squarings", _PLACE),
+            "eig",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.nonsymmetric:eig", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "eig",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.nonsymmetric:eig", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "eig",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "eig",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "eigvals",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.nonsymmetric:eigvals", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "eigvals",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.nonsymmetric:eigvals", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "eigvals",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "eigvals",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "schur",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.nonsymmetric:schur", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "schur",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.nonsymmetric:schur_from_eig", _PLACE),
+            priority=0,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:is_complex_or_empty", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "schur",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "schur",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "complex_schur",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.nonsymmetric:schur", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "complex_schur",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.nonsymmetric:schur_from_eig", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "complex_schur",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "complex_schur",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "matrix_exp",
+            "any",
+            _rt.Reference("phi.backends.common.linalg.exponential:matrix_exp", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "matrix_exp",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "matrix_exp",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "matrix_derivative",
+            "any",
+            _rt.Reference("phi.backends.common.linalg.exponential:exp_derivative", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "matrix_derivative",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:exp_derivative_compiled", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch_for_exp", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "matrix_derivative",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:exp_derivative_compiled", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small_for_exp", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "triangular_sqrt",
+            "any",
+            _rt.Reference("phi.backends.common.linalg.triangular:triangular_sqrt", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "triangular_sqrt",
+            "cpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "triangular_sqrt",
+            "gpu",
+            _rt.Reference("phi.backends.common.linalg.compiled:of_matrix", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "triangular_log",
+            "any",
+            _rt.Reference("phi.backends.common.linalg.triangular:triangular_log", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "triangular_sylvester",
+            "any",
+            _rt.Reference("phi.backends.common.linalg.triangular:triangular_sylvester", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "triangular_sylvester",
+            "cpu",
+            _rt.Reference(
+                "phi.backends.common.linalg.compiled:triangular_sylvester_compiled",
+                _PLACE,
+            ),
+            priority=5,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "triangular_sylvester",
+            "gpu",
+            _rt.Reference(
+                "phi.backends.common.linalg.compiled:triangular_sylvester_compiled",
+                _PLACE,
+            ),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "riccati",
+            "any",
+            _rt.Reference("phi.backends.common.linalg.riccati:riccati", _PLACE),
+            priority=0,
+        ),
+        _rt.declared_kernel(
+            "tridiagonal_solve",
+            "cpu",
+            _rt.Reference("phi.backends.cpu.nonsymmetric:tridiagonal_solve", _PLACE),
+            priority=0,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_few_tridiagonal", _PLACE),
         ),
         _rt.declared_kernel(
             "balancing_exponents",

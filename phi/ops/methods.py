@@ -507,9 +507,89 @@ class ArrayMethods:
         """See `phi.matrix_power`."""
         return _call.matrix_power(self, n)
 
+    def eigh_generalized(self, b: Operand) -> results.EighGeneralizedResult[Self]:
+        """See `phi.eigh_generalized`."""
+        return _call.eigh_generalized(self, b)
+
+    def eig(self) -> results.EigResult[Self]:
+        """See `phi.eig`."""
+        return _call.eig(self)
+
+    def eigvals(self) -> Self:
+        """See `phi.eigvals`."""
+        return _call.eigvals(self)
+
+    def schur(self, output: Literal["real", "complex"] = "real") -> results.SchurResult[Self]:
+        """See `phi.schur`."""
+        return _call.schur(self, output)
+
     def matrix_exp(self) -> Self:
         """See `phi.matrix_exp`."""
         return _call.matrix_exp(self)
+
+    def sqrtm(self, hermitian: bool = False) -> Self:
+        """See `phi.sqrtm`."""
+        return _call.sqrtm(self, hermitian)
+
+    def logm(self, hermitian: bool = False) -> Self:
+        """See `phi.logm`."""
+        return _call.logm(self, hermitian)
+
+    def fractional_matrix_power(self, t: float, hermitian: bool = False) -> Self:
+        """See `phi.fractional_matrix_power`."""
+        return _call.fractional_matrix_power(self, t, hermitian)
+
+    def polar(self, side: Literal["right", "left"] = "right") -> results.PolarResult[Self]:
+        """See `phi.polar`."""
+        return _call.polar(self, side)
+
+    def solve_sylvester(self, b: Operand, q: Operand) -> Self:
+        """See `phi.solve_sylvester`."""
+        return _call.solve_sylvester(self, b, q)
+
+    def solve_continuous_lyapunov(self, q: Operand) -> Self:
+        """See `phi.solve_continuous_lyapunov`."""
+        return _call.solve_continuous_lyapunov(self, q)
+
+    def solve_discrete_lyapunov(
+        self,
+        q: Operand,
+        method: Literal["direct", "bilinear"] | None = None,
+    ) -> Self:
+        """See `phi.solve_discrete_lyapunov`."""
+        return _call.solve_discrete_lyapunov(self, q, method)
+
+    def solve_continuous_are(
+        self,
+        b: Operand,
+        q: Operand,
+        r: Operand,
+        e: Operand | None = None,
+        s: Operand | None = None,
+        balanced: bool = True,
+    ) -> Self:
+        """See `phi.solve_continuous_are`."""
+        return _call.solve_continuous_are(self, b, q, r, e, s, balanced)
+
+    def solve_discrete_are(
+        self,
+        b: Operand,
+        q: Operand,
+        r: Operand,
+        e: Operand | None = None,
+        s: Operand | None = None,
+        balanced: bool = True,
+    ) -> Self:
+        """See `phi.solve_discrete_are`."""
+        return _call.solve_discrete_are(self, b, q, r, e, s, balanced)
+
+    def tridiagonal_solve(self, d: Operand, du: Operand, b: Operand) -> Self:
+        """See `phi.tridiagonal_solve`."""
+        return _call.tridiagonal_solve(self, d, du, b)
+
+    def cholesky_update(self, v: Operand, sign: Literal[1, -1] = 1) -> Self:
+        """See `phi.cholesky_update`."""
+        return _call.cholesky_update(self, v, sign)
 
     def vector_norm(
         self,

@@ -69,6 +69,41 @@ class LstsqGradResult(NamedTuple, Generic[_T]):
     y_grad: _T
 
 
+class EighGeneralizedResult(NamedTuple, Generic[_T]):
+    """The results of `eigh_generalized`."""
+
+    w: _T
+    v: _T
+
+
+class EigResult(NamedTuple, Generic[_T]):
+    """The results of `eig`."""
+
+    w: _T
+    v: _T
+
+
+class SchurResult(NamedTuple, Generic[_T]):
+    """The results of `schur`."""
+
+    t: _T
+    z: _T
+
+
+class ComplexSchurResult(NamedTuple, Generic[_T]):
+    """The results of `complex_schur`."""
+
+    t: _T
+    z: _T
+
+
+class PolarResult(NamedTuple, Generic[_T]):
+    """The results of `polar`."""
+
+    u: _T
+    p: _T
+
+
 class SetitemGradResult(NamedTuple, Generic[_T]):
     """The results of `setitem_grad`."""
 

@@ -389,6 +389,62 @@ class MatrixPowerKernel(Protocol):
         """Compute the outputs."""
 
 
+class EighGeneralizedKernel(Protocol):
+    """A kernel for `eigh_generalized`."""
+
+    def __call__(self, ctx: Any, a: Any, b: Any, /) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
+class MirrorLowerKernel(Protocol):
+    """A kernel for `mirror_lower`."""
+
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class EigKernel(Protocol):
+    """A kernel for `eig`."""
+
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
+class EigGradKernel(Protocol):
+    """A kernel for `eig_grad`."""
+
+    def __call__(self, ctx: Any, x: Any, w: Any, v: Any, w_grad: Any, v_grad: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class EigvalsKernel(Protocol):
+    """A kernel for `eigvals`."""
+
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class EigvalsGradKernel(Protocol):
+    """A kernel for `eigvals_grad`."""
+
+    def __call__(self, ctx: Any, x: Any, out_grad: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SchurKernel(Protocol):
+    """A kernel for `schur`."""
+
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
+class ComplexSchurKernel(Protocol):
+    """A kernel for `complex_schur`."""
+
+    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
 class MatrixExpKernel(Protocol):
     """A kernel for `matrix_exp`."""
 
@@ -396,10 +452,196 @@ class MatrixExpKernel(Protocol):
         """Compute the outputs."""
 
 
-class MatrixExpSquaringsKernel(Protocol):
-    """A kernel for `matrix_exp_squarings`."""
+class SqrtmKernel(Protocol):
+    """A kernel for `sqrtm`."""
+
+    def __call__(self, ctx: Any, x: Any, /, *, hermitian: bool) -> Any:
+        """Compute the outputs."""
+
+
+class LogmKernel(Protocol):
+    """A kernel for `logm`."""
+
+    def __call__(self, ctx: Any, x: Any, /, *, hermitian: bool) -> Any:
+        """Compute the outputs."""
+
+
+class FractionalMatrixPowerKernel(Protocol):
+    """A kernel for `fractional_matrix_power`."""
+
+    def __call__(self, ctx: Any, x: Any, /, *, t: float, hermitian: bool) -> Any:
+        """Compute the outputs."""
+
+
+class MatrixDerivativeKernel(Protocol):
+    """A kernel for `matrix_derivative`."""
+
+    def __call__(
+        self,
+        ctx: Any,
+        x: Any,
+        e: Any,
+        /,
+        *,
+        function: Literal["exp", "log", "power"],
+        t: float,
+        hermitian: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class TriangularSqrtKernel(Protocol):
+    """A kernel for `triangular_sqrt`."""
 
     def __call__(self, ctx: Any, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class TriangularLogKernel(Protocol):
+    """A kernel for `triangular_log`."""
+
+    def __call__(self, ctx: Any, x: Any, e: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class PolarKernel(Protocol):
+    """A kernel for `polar`."""
+
+    def __call__(self, ctx: Any, x: Any, /, *, side: Literal["right", "left"]) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
+class PolarFactorKernel(Protocol):
+    """A kernel for `polar_factor`."""
+
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class PolarFactorGradKernel(Protocol):
+    """A kernel for `polar_factor_grad`."""
+
+    def __call__(self, ctx: Any, x: Any, out: Any, out_grad: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SolveSkewLyapunovKernel(Protocol):
+    """A kernel for `solve_skew_lyapunov`."""
+
+    def __call__(self, ctx: Any, p: Any, c: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class RefuseOrderKernel(Protocol):
+    """A kernel for `refuse_order`."""
+
+    def __call__(self, ctx: Any, x: Any, mask: Any, /, *, order: int, reason: str) -> Any:
+        """Compute the outputs."""
+
+
+class SolveSylvesterKernel(Protocol):
+    """A kernel for `solve_sylvester`."""
+
+    def __call__(self, ctx: Any, a: Any, b: Any, q: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SolveContinuousLyapunovKernel(Protocol):
+    """A kernel for `solve_continuous_lyapunov`."""
+
+    def __call__(self, ctx: Any, a: Any, q: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SolveDiscreteLyapunovKernel(Protocol):
+    """A kernel for `solve_discrete_lyapunov`."""
+
+    def __call__(
+        self,
+        ctx: Any,
+        a: Any,
+        q: Any,
+        /,
+        *,
+        method: Literal["direct", "bilinear"] | None,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class TriangularSylvesterKernel(Protocol):
+    """A kernel for `triangular_sylvester`."""
+
+    def __call__(self, ctx: Any, a: Any, b: Any, c: Any, /, *, discrete: bool) -> Any:
+        """Compute the outputs."""
+
+
+class SolveContinuousAreKernel(Protocol):
+    """A kernel for `solve_continuous_are`."""
+
+    def __call__(
+        self,
+        ctx: Any,
+        a: Any,
+        b: Any,
+        q: Any,
+        r: Any,
+        e: Any,
+        s: Any,
+        /,
+        *,
+        balanced: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class SolveDiscreteAreKernel(Protocol):
+    """A kernel for `solve_discrete_are`."""
+
+    def __call__(
+        self,
+        ctx: Any,
+        a: Any,
+        b: Any,
+        q: Any,
+        r: Any,
+        e: Any,
+        s: Any,
+        /,
+        *,
+        balanced: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class RiccatiKernel(Protocol):
+    """A kernel for `riccati`."""
+
+    def __call__(
+        self,
+        ctx: Any,
+        a: Any,
+        b: Any,
+        q: Any,
+        r: Any,
+        s: Any,
+        /,
+        *,
+        discrete: bool,
+    ) -> Any:
+        """Compute the outputs."""
+
+
+class TridiagonalSolveKernel(Protocol):
+    """A kernel for `tridiagonal_solve`."""
+
+    def __call__(self, ctx: Any, dl: Any, d: Any, du: Any, b: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class CholeskyUpdateKernel(Protocol):
+    """A kernel for `cholesky_update`."""
+
+    def __call__(self, ctx: Any, factor: Any, v: Any, /, *, sign: Literal[1, -1]) -> Any:
         """Compute the outputs."""
 
 

@@ -25,6 +25,12 @@ def svd(u: Any, s: Any, vh: Any) -> tuple[Any, ...]:
     return s, _weighted_projectors(u[..., :k], v[..., :k]), ops.matmul(extra, ops.adjoint(extra))
 
 
+def schur(t: Any, z: Any) -> tuple[Any, ...]:
+    """The matrix that they are factors of, the basis's Gram matrix, and the zeros of the form."""
+    inverse = ops.adjoint(z)
+    return ops.matmul(ops.matmul(z, t), inverse), ops.matmul(z, inverse), ops.tril(t, -2)
+
+
 def any_values(out: Any) -> Any:
     """Only the shape and dtype."""
     return ops.zeros_like(out)

@@ -17,11 +17,15 @@ from phi.core.dtypes import epsilon
 from phi.core.tensor import Tensor
 from phi.infermeta.gradients import tie_precision
 
+_REMEDY = (
+    ". For a function of the matrix, use phi.sqrtm, phi.logm, phi.fractional_matrix_power, "
+    "phi.funmh, phi.polar or phi.pinv, whose derivatives are right there"
+)
 _UNKNOWN = (
     "has {}, and the loss may depend on their vectors' arbitrary basis or on how the values split, "
-    "so its gradient, if it has one, cannot be found through the factors"
+    "so its gradient, if it has one, cannot be found through the factors" + _REMEDY
 )
-_HIGHER_ORDER = "has {}, where no rule can know a derivative of higher order"
+_HIGHER_ORDER = "has {}, where no rule can know a derivative of higher order" + _REMEDY
 _BASIS = "has extra singular vectors, and the loss depends on their arbitrary basis"
 
 

@@ -58,6 +58,9 @@ class Solvers(Protocol):
     def svd(self, a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:
         """Overwrite finite `a`. Return `info`, the singular values, and U and V^H if asked."""
 
+    def geev(self, x: Any, vectors: bool) -> tuple[Any, ...]:
+        """Return `info`, the complex eigenvalues of finite matrices, and any vectors."""
+
 
 class SolverContext(Context):
     """The context of a backend that has a dense solver library."""

@@ -14,7 +14,8 @@ import numpy as np
 from phi.backends.gpu import compiler, failure_flag
 from phi.backends.gpu.large import libraries, qr, routes, stacks, triangular
 from phi.backends.gpu.large.libraries import LOWER, type_code
-from phi.core.dtypes import epsilon, real_of
+from phi.core.dtypes import complex_of, epsilon, real_of
+from phi.core.errors import Unavailable
 
 # XsyevBatched fails on larger batches, and its workspace is many times their size.
 _MAX_EIGH_BATCH, _MAX_EIGH_ELEMENTS = 1 << 13, 1 << 26
@@ -86,6 +87,21 @@ def _noting_failure(info: Any, item: int) -> Iterator[None]:
             yield
     except np.linalg.LinAlgError:
         info[item] = 1
+
+
+def geev(x: Any, vectors: bool) -> tuple[Any, ...]:
+    if not libraries.has_wide_solver("geev"):
+        raise Unavailable("on a GPU, a general matrix of more than 8 rows needs CUDA 12.6.2")
+    (count, n, _), dtype = x.shape, complex_of(x.dtype)
+    info, w = cupy.ndarray(count, np.int32), cupy.zeros((count, n), dtype)
+    v = cupy.zeros((count, n, n * vectors), dtype)
+    for i, matrix in enumerate(x):
+        with _noting_failure(info, i):
+            if vectors:
+                w[i], v[i] = cupy.linalg.eig(matrix)
+            else:
+                w[i] = cupy.linalg.eigvals(matrix)
+    return (info, w, v) if vectors else (info, w)
 
 
 def svd(a: Any, vectors: bool, full: bool) -> tuple[Any, ...]:

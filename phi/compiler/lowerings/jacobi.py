@@ -27,11 +27,11 @@ _LARGEST_UNROLLED = 4
 Rotation = tuple[int, Scalar, Scalar]  # of columns p and p + 1: p, and what each gives the other
 
 
-def _flat(blocks: Sequence[Block]) -> list[Node]:
+def flat(blocks: Sequence[Block]) -> list[Node]:
     return [part for a in blocks for x in a.flat for part in x.parts]
 
 
-def _nested(parts: Sequence[Node], like: Sequence[Block]) -> list[Block]:
+def nested(parts: Sequence[Node], like: Sequence[Block]) -> list[Block]:
     rest = iter(parts)
     return [mapped(lambda x: numbers.from_parts([next(rest) for _ in x.parts]), a) for a in like]
 
@@ -40,16 +40,16 @@ def until_done(step: Callable[..., Node], is_done: Node, *matrices: Block) -> li
     """`step` changes the matrices in place, and tells whether that was the last time needed."""
 
     def on_parts(state: list[Node]) -> tuple[Node, list[Node]]:
-        current = _nested(state, matrices)
-        return step(*current), _flat(current)
+        current = nested(state, matrices)
+        return step(*current), flat(current)
 
     # The gradient of the values factors the matrix again, and shares the loop.
-    key = step.__code__, is_done, matrices[-1].shape, *_flat(matrices)
+    key = step.__code__, is_done, matrices[-1].shape, *flat(matrices)
     if key not in (results := ir.graph().results):
-        results[key] = loops.repeat(on_parts, is_done, _flat(matrices), _MAX_SWEEPS)
+        results[key] = loops.repeat(on_parts, is_done, flat(matrices), _MAX_SWEEPS)
     is_done, state = results[key]
     ir.check(is_done)
-    return _nested(state, matrices)
+    return nested(state, matrices)
 
 
 def _sweep(rotate: Callable[..., list[Rotation]], *matrices: Block) -> None:
@@ -62,19 +62,19 @@ def _sweep(rotate: Callable[..., list[Rotation]], *matrices: Block) -> None:
     n = len(matrices[0])
 
     def rounds(starts: Iterable[int], state: list[Node]) -> list[Node]:
-        *current, v = _nested(state, matrices)
+        *current, v = nested(state, matrices)
         _turn(v, [x for start in starts for x in rotate(range(start, n - 1, 2), *current)])
-        return _flat([*current, v])
+        return flat([*current, v])
 
     if n > _LARGEST_UNROLLED:
-        state = loops.iterate(functools.partial(rounds, (0, 1)), (n + 1) // 2, _flat(matrices))
+        state = loops.iterate(functools.partial(rounds, (0, 1)), (n + 1) // 2, flat(matrices))
     else:
-        state = rounds((0, 1) * ((n + 1) // 2), _flat(matrices))
-    for a, rotated in zip(matrices, _nested(state, matrices), strict=True):
+        state = rounds((0, 1) * ((n + 1) // 2), flat(matrices))
+    for a, rotated in zip(matrices, nested(state, matrices), strict=True):
         a[...] = rotated
 
 
-def _unit_scale(x: Node) -> Node:
+def unit_scale(x: Node) -> Node:
     """Return the power of two that brings a positive x into [1, 2), or that comes nearest."""
     limits = np.finfo(x.dtype)
     exponent = elementary.bits_of(x) & ((2 * limits.maxexp - 1) << limits.nmant)
@@ -85,7 +85,7 @@ def _rotation(p: int, between: Scalar, diagonal: Block, weights: Block) -> Rotat
     """Find the rotation that clears the entry `between`, and apply it to the other arguments."""
     (first, second), (left, right) = diagonal[p : p + 2], weights[p : p + 2]
     gap = (second - first) / 2
-    scale = _unit_scale(abs(gap) + size(between))
+    scale = unit_scale(abs(gap) + size(between))
     x = ir.fma(abs(gap), scale, float(np.finfo(gap.dtype).tiny) ** 0.4)  # 0 / 0 is no rotation
     y, z = between * scale * left, between * scale * right
     root = numbers.sqrt(dot(y.parts, z.parts, x * x))
@@ -145,7 +145,7 @@ def one_sided(x: Block) -> tuple[Block, list[Node], Block]:
     """Return u, s and v, with x v = u diag(s). The columns of u for which s is 0 are missing."""
     (m, n), like, eps = x.shape, x[0, 0], epsilon(x[0, 0].dtype)
     # The matrix is given a size of 1 / eps, so that no square that matters underflows.
-    scale, floor = _unit_scale(_checked_size(x.flat) * eps), eps**4
+    scale, floor = unit_scale(_checked_size(x.flat) * eps), eps**4
 
     def between(a: Block, p: int, q: int) -> Scalar:
         return dot(conjugated(a[:, p]), a[:, q], like.like(0))
@@ -177,4 +177,4 @@ def one_sided(x: Block) -> tuple[Block, list[Node], Block]:
     sort_by(squares[::-1], *u[:, ::-1], *v[:, ::-1])
     is_graded = ~every(entry.eq(0) | (size(entry) > eps) for entry in start[2].flat)
     ir.check(~(is_graded & (squares[-1] < floor)))  # then it may be more than noise
-    return u, [select(y < floor, 0, numbers.sqrt(y) * _unit_scale(scale)) for y in squares], v
+    return u, [select(y < floor, 0, numbers.sqrt(y) * unit_scale(scale)) for y in squares], v

@@ -1,4 +1,4 @@
-"""The ops with which products, their gradients and `matrix_exp` stay in range."""
+"""The ops with which products and their gradients stay in range."""
 
 from __future__ import annotations
 
@@ -8,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from phi import ops
 from phi.compiler import elementary, ir, numbers
 from phi.compiler.ir import INDEX, select
-from phi.compiler.lowering import Block, elementwise, per_item, rewrite
+from phi.compiler.lowering import Block, elementwise, per_item
 from phi.compiler.numbers import Scalar, is_finite, size
 from phi.core.dtypes import wider
-from phi.infermeta.thresholds import PADE_REACH
 
 _LONGEST = 32
 
@@ -56,20 +54,6 @@ def _cumprod_derivative(x: Block, v: Block, transposed: bool) -> list[Any]:
     return running_sums(list(map(_product_in_range, before, v)), x[1:])
 
 
-def _matrix_exp_squarings(x: Any) -> Any:
-    def norm(a: Any) -> Any:
-        return abs(a).sum(-2).max(-1)
-
-    a = x.cast(wider(x.dtype))
-    square = a @ a
-    fourth = square @ square
-    by_powers = ops.maximum(norm(fourth) ** (1 / 4), norm(fourth @ square) ** (1 / 6))
-    excess = ops.where(by_powers < norm(a), by_powers, norm(a)) / PADE_REACH
-    needs_some = (excess >= 1) & (excess < math.inf)
-    return ops.where(needs_some, ops.floor(ops.log2(excess)) + 1, 0).cast("int32")
-
-
 times_power_of_two = elementwise(_times_power_of_two)
 balancing_exponents = per_item(_balancing_exponents, _LONGEST)
 cumprod_derivative = per_item(_cumprod_derivative, _LONGEST)
-matrix_exp_squarings = rewrite(_matrix_exp_squarings)

@@ -22,7 +22,7 @@ from phi.compiler.numbers import dot, every, norm2
 from phi.core.dtypes import epsilon
 from phi.core.records.call import Call
 from phi.infermeta.gradients import tie_precision
-from phi.infermeta.thresholds import rank_cutoff
+from phi.infermeta.thresholds import phase_weights, rank_cutoff
 
 _LARGEST = 8
 
@@ -83,7 +83,7 @@ def _svd(x: Block, full_matrices: bool, mix_ties: bool) -> Any:
     return u, s, conjugated(v.T)
 
 
-def _product(a: Block, b: Block) -> Block:
+def product(a: Block, b: Block) -> Block:
     zero = a[0, 0].like(0)
     with ir.graph().under(is_relaxed=False):  # as in matmul, a sum that starts from 0 is never -0
         return np.array([[dot(row, column, zero) for column in b.T] for row in a])
@@ -103,19 +103,19 @@ def _inverse_factors(x: Block, rcond: float | None) -> tuple[Block, Block, list[
 
 
 def _pinv(x: Block, rcond: float | None, hermitian: bool) -> Block:
-    return _product(*_inverse_factors(x, rcond)[:2])
+    return product(*_inverse_factors(x, rcond)[:2])
 
 
 def _lstsq(x: Block, y: Block, rcond: float | None, driver: str | None) -> Any:
     left, right, s, kept = _inverse_factors(x, rcond)
-    solution = _product(left, _product(right, y))
+    solution = product(left, product(right, y))
     ir.check(every(map(numbers.is_finite, solution.flat)))
-    residuals = [norm2(column) for column in (y - _product(x, solution)).T]
+    residuals = [norm2(column) for column in (y - product(x, solution)).T]
     return solution, residuals, sum(ir.convert(k, np.dtype("int32")) for k in kept), s
 
 
 def _phases(vectors: Any) -> Any:
-    weights = (np.cos(np.arange(vectors.shape[-2]) ** 2.5 + 1) + 1.1).astype(vectors.dtype)
+    weights = phase_weights(np.arange(vectors.shape[-2]), np.cos).astype(vectors.dtype)
     along = weights[None] @ vectors
     return ops.where(along == 0, 1, ops.sign(along)).conj()
 
@@ -141,6 +141,8 @@ def _without_ties(u: Block, u_grad: Block, values: Block, _: Any, v: Any, v_grad
 
 
 def _refuse_where(x: Block, mask: Node, reason: str) -> Block:
+    if ir.graph().fills_with_nan:
+        return mapped(lambda y: select(mask, np.nan, y), x)
     ir.check(~mask)
     return x
 

@@ -1,0 +1,188 @@
+"""Roots, logarithms and powers of matrices, their derivatives, and the polar decomposition.
+
+A general matrix goes by its Schur form, and a Hermitian one by `eigh`. Neither is differentiated.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from phi import ops
+from phi.core.dtypes import epsilon, is_complex, limits_of
+from phi.core.errors import InvalidArgument
+from phi.core.tensor import Tensor
+from phi.transforms import jvp
+
+_NEGATIVE = "has a negative eigenvalue, so its principal value is not real; cast it to complex"
+_NO_ROOT = "has no such root, since its eigenvalue zero is defective"
+_ROUNDINGS = 8  # by which an eigenvalue may have moved
+
+
+def hermitian_part(x: Tensor) -> Tensor:
+    """Return the nearest Hermitian matrix."""
+    return x * 0.5 + x.mH * 0.5
+
+
+def mirror_lower(x: Tensor) -> Tensor:
+    """Return the Hermitian matrix that has this lower triangle."""
+    below = ops.tril(x, -1)
+    return ops.where(ops.eye(x.shape[-1], dtype="bool", like=x), x.real, below + below.mH)
+
+
+def largest(x: Tensor) -> Tensor:
+    """Return the largest size in each matrix, as a 1 x 1 matrix."""
+    return abs(x).max((-2, -1), keepdim=True)
+
+
+def refused(x: Tensor, mask: Tensor, reason: str) -> Tensor:
+    """Report the matrices that have a mark anywhere in theirs."""
+    result: Tensor = ops.refuse_where(x, mask.any((-2, -1)), reason)
+    return result
+
+
+def _principal(w: Tensor, like: Tensor, singular: str | None) -> Tensor:
+    """Undo the rounding that would put a row of eigenvalues on the wrong side of zero or the cut."""
+    noise = largest(w) * (_ROUNDINGS * math.sqrt(w.shape[-1]) * epsilon(w.dtype))
+    is_on_cut = (w.real < 0) & (abs(w.imag) <= noise)
+    w = ops.where(is_on_cut, ops.where(w.real < -noise, w.real, 0), w)
+    if singular:
+        w = refused(w, w == 0, singular)
+    if is_complex(like.dtype):
+        return w.cast(like.dtype)
+    return refused(w, is_on_cut & (w.real < 0), _NEGATIVE)
+
+
+def _of_values(w: Tensor, t: float | None) -> Tensor:
+    return ops.log(w) if t is None else ops.sqrt(w) if t == 0.5 else ops.where(w == 0, 0, w**t)
+
+
+def _with_diagonal(x: Tensor, row: Tensor) -> Tensor:
+    return ops.where(ops.eye(x.shape[-1], dtype="bool", like=x), row, x)
+
+
+def _diagonal(x: Tensor) -> Tensor:
+    return ops.diagonal(x, 0, -2, -1)[..., None, :]
+
+
+def _root_of_triangle(triangle: Tensor, w: Tensor, t: float) -> Tensor:
+    """Take a positive power, as its limit where zero eigenvalues are moved a little."""
+    limits, size = limits_of(w.dtype), largest(triangle)
+    has_several = (w == 0).sum(-1, keepdim=True) > 1  # then rounding errors are divided by it
+    least = ops.where(has_several, size * limits.eps, size * limits.tiny**0.5) + limits.tiny
+    lifted = _with_diagonal(triangle, ops.where(w == 0, least, w))
+    root: Tensor = ops.triangular_sqrt(lifted)
+    is_defective = has_several & (abs(root) > ops.sqrt(size + limits.tiny) * limits.eps**-0.25)
+    result = root if t == 0.5 else ops.matrix_exp(t * ops.triangular_log(lifted))
+    return refused(result, is_defective, _NO_ROOT)
+
+
+@np.errstate(all="ignore")
+def _function(x: Tensor, t: float | None, hermitian: bool) -> Tensor:
+    """Take a power or, if `t` is None, the logarithm."""
+    if not x.size:
+        return +x
+    singular = "is singular" if t is None or t < 0 else None
+    if hermitian:
+        w, v = ops.eigh(x)
+        return (v * _of_values(_principal(w[..., None, :], x, singular), t)) @ v.mH
+    triangle, z = ops.complex_schur(x)
+    w = _principal(_diagonal(triangle), x, singular)
+    if t is None or t < 0:
+        inner = ops.triangular_log(_with_diagonal(triangle, w))
+        inner = inner if t is None else ops.matrix_exp(t * inner)
+    else:
+        inner = _root_of_triangle(triangle, w, t)
+    return from_basis(z, _with_diagonal(inner, _of_values(w, t)), z, x)
+
+
+def from_basis(left: Tensor, x: Tensor, right: Tensor, like: Tensor) -> Tensor:
+    """Return left x right^H, which is known to be real if `like` is."""
+    half = left @ x
+    if is_complex(like.dtype):
+        return half @ right.mH
+    return half.real @ right.real.mT + half.imag @ right.imag.mT
+
+
+def sqrtm(x: Tensor, hermitian: bool) -> Tensor:
+    """Take the principal square root."""
+    return _function(x, 0.5, hermitian)
+
+
+def logm(x: Tensor, hermitian: bool) -> Tensor:
+    """Take the principal logarithm."""
+    return _function(x, None, hermitian)
+
+
+def fractional_matrix_power(x: Tensor, t: float, hermitian: bool) -> Tensor:
+    """A whole power is a product, whatever the eigenvalues."""
+    if not math.isfinite(t):
+        raise InvalidArgument(f"t must be finite, got {t}")
+    if t == int(t):
+        return ops.matrix_power(mirror_lower(x) if hermitian else x, int(t))
+    return _function(x, t, hermitian)
+
+
+def _divided_differences(w: Tensor, t: float | None) -> Tensor:
+    """Return (f(a) - f(b)) / (a - b) for all pairs, through log(a / b) so that nothing cancels."""
+    is_smaller, logs = abs(w.mT) < abs(w), ops.log(w)
+    larger, gap = (
+        ops.where(is_smaller, w, w.mT),
+        ops.where(is_smaller, logs.mT - logs, logs - logs.mT),
+    )
+    if t is None:
+        return ops.where(gap == 0, 1, gap / ops.expm1(gap)) / larger
+    return ops.where(gap == 0, t, ops.expm1(t * gap) / ops.expm1(gap)) * larger ** (t - 1)
+
+
+@np.errstate(all="ignore")
+def matrix_derivative(x: Tensor, e: Tensor, function: str, t: float, hermitian: bool) -> Tensor:
+    """The derivative of a logarithm or a power. That of the exponential has kernels."""
+    if not (x.size and e.size):
+        return x + e
+    power, singular = None if function == "log" else t, "is singular, and has no derivative there"
+    if power is not None and t == int(t):
+        pair = x + ops.zeros_like(e), e + ops.zeros_like(x)
+        slope: Tensor = jvp(lambda a: ops.matrix_power(a, int(t)), pair[:1], pair[1:])[1]
+        return slope
+    if hermitian:
+        w, v = ops.eigh(x)
+        slopes = _divided_differences(_principal(w[..., None, :], x, singular), power)
+        return v @ (slopes * (v.mH @ e @ v)) @ v.mH
+    triangle, z = ops.complex_schur(x)
+    triangle = _with_diagonal(triangle, _principal(_diagonal(triangle), x, singular))
+    inner = z.mH @ e @ z
+    if power == 0.5:
+        root = ops.triangular_sqrt(triangle)
+        return from_basis(z, ops.triangular_sylvester(root, root, inner), z, x)
+    inner = ops.triangular_log(triangle, inner)
+    if power is not None:
+        inner = ops.matrix_derivative(t * ops.triangular_log(triangle), t * inner)
+    return from_basis(z, inner, z, x)
+
+
+def polar_factor(x: Tensor) -> Tensor:
+    """Return the nearest matrix with orthonormal columns, or rows."""
+    u, _, vh = ops.svd(x)
+    return u @ vh
+
+
+def polar(x: Tensor, side: str) -> tuple[Tensor, Tensor]:
+    """The Hermitian factor follows from the other, and so does its derivative."""
+    u = ops.polar_factor(x)
+    return u, hermitian_part(u.mH @ x if side == "right" else x @ u.mH)
+
+
+@np.errstate(all="ignore")
+def solve_skew_lyapunov(p: Tensor, c: Tensor) -> Tensor:
+    """A real skew matrix has no diagonal, so there one eigenvalue of p may be zero."""
+    if not p.size:
+        return p + c
+    w, v = ops.eigh(p)
+    inner, sums = v.mH @ c @ v, w[..., None] + w[..., None, :]
+    if not is_complex(p.dtype):
+        sums = _with_diagonal(sums, largest(sums))
+    is_zero = sums <= largest(sums) * (2 * epsilon(p.dtype))
+    inner = refused((inner - inner.mH) / sums, is_zero, "has too low a rank to have a derivative")
+    return v @ inner @ v.mH
