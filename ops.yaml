@@ -1239,7 +1239,7 @@
       - {backend: any, call: "phi.backends.common.linalg.triangular:triangular_sqrt"}
       - *compiled_on_cpu
       - *compiled_on_gpu
-  samples: {x: "phi.rules.samples:upper_triangular"}
+  samples: {x: &triangular "phi.rules.samples:upper_triangular"}
   lower: phi.compiler.lowerings.schur:triangular_sqrt
 
 - op: triangular_log
@@ -1251,7 +1251,7 @@
   kernel:
     dtypes: [complex]
     impls: [{backend: any, call: "phi.backends.common.linalg.triangular:triangular_log"}]
-  samples: {x: "phi.rules.samples:upper_triangular"}
+  samples: {x: *triangular}
 
 - op: polar
   doc: |
@@ -1374,7 +1374,7 @@
   backward:
     q_grad: solve_discrete_lyapunov(a.mH, out_grad)
     a_grad: q_grad @ a @ out.mH + q_grad.mH @ a @ out
-  samples: {a: "phi.rules.samples:contraction", method: None}
+  samples: {a: "phi.rules.samples:stable", method: direct}
   reference: scipy.linalg:solve_discrete_lyapunov
 
 - op: triangular_sylvester
@@ -1391,7 +1391,7 @@
         call: phi.backends.common.linalg.compiled:triangular_sylvester_compiled
       - <<: *compiled_on_gpu
         call: phi.backends.common.linalg.compiled:triangular_sylvester_compiled
-  samples: {a: diagonally_dominant, b: diagonally_dominant}
+  samples: {a: *triangular, b: *triangular}
   lower: phi.compiler.lowerings.schur:triangular_sylvester
 
 - op: solve_continuous_are
@@ -1414,7 +1414,7 @@
         (..., n, n), (..., n, m), (..., n, n), (..., m, m), (..., n, n), (..., n, m) -> (..., n, n)
     kernel: {dtypes: *inexact}
     samples:
-      a: phi.rules.samples:contraction
+      a: phi.rules.samples:stable
       b: well_conditioned
       q: positive_definite
       r: positive_definite
@@ -1459,7 +1459,7 @@
     r_grad: gain @ q_grad @ gain.mH
     s_grad: -2 * q_grad @ gain.mH
   samples:
-    a: phi.rules.samples:contraction
+    a: phi.rules.samples:stable
     b: well_conditioned
     q: positive_definite
     r: positive_definite

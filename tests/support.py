@@ -61,6 +61,13 @@ class Backend:
         return tuple(map(host, result)) if results is result else host(result)
 
 
+def in_long_batch(backend, function, *stacks):
+    """Call a function on stacks that are repeated until the CPU compiles a kernel for them."""
+    count = len(stacks[0])
+    results = backend.call(function, *(x[np.arange(4096) % count] for x in stacks))
+    return [y[:count] for y in results] if isinstance(results, tuple) else results[:count]
+
+
 def host(value):
     if isinstance(value, phi.Tensor):
         return value.numpy()

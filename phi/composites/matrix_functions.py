@@ -69,13 +69,14 @@ def _diagonal(x: Tensor) -> Tensor:
 def _root_of_triangle(triangle: Tensor, w: Tensor, t: float) -> Tensor:
     """Take a positive power, as its limit where zero eigenvalues are moved a little."""
     limits, size = limits_of(w.dtype), largest(triangle)
-    has_several = (w == 0).sum(-1, keepdim=True) > 1  # then rounding errors are divided by it
-    least = ops.where(has_several, size * limits.eps, size * limits.tiny**0.5) + limits.tiny
-    lifted = _with_diagonal(triangle, ops.where(w == 0, least, w))
+    size = ops.maximum(size, float(limits.tiny))
+    is_zero = w / size == 0
+    has_several = is_zero.sum(-1, keepdim=True) > 1  # then rounding errors are divided by the move
+    least = ops.where(has_several, limits.eps, limits.tiny**0.5)
+    lifted = _with_diagonal(triangle / size, ops.where(is_zero, least, w / size))
     root: Tensor = ops.triangular_sqrt(lifted)
-    is_defective = has_several & (abs(root) > ops.sqrt(size + limits.tiny) * limits.eps**-0.25)
     result = root if t == 0.5 else ops.matrix_exp(t * ops.triangular_log(lifted))
-    return refused(result, is_defective, _NO_ROOT)
+    return refused(result * size**t, has_several & (abs(root) > limits.eps**-0.25), _NO_ROOT)
 
 
 @np.errstate(all="ignore")
@@ -138,7 +139,9 @@ def _divided_differences(w: Tensor, t: float | None) -> Tensor:
 
 @np.errstate(all="ignore")
 def matrix_derivative(x: Tensor, e: Tensor, function: str, t: float, hermitian: bool) -> Tensor:
-    """The derivative of a logarithm or a power. That of the exponential has kernels."""
+    """Differentiate each step of the function's own algorithm."""
+    if function == "exp":  # which has kernels, and needs neither t nor hermitian
+        return ops.matrix_derivative(x, e)  # type: ignore[no-any-return]
     if not (x.size and e.size):
         return x + e
     power, singular = None if function == "log" else t, "is singular, and has no derivative there"

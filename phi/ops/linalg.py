@@ -4165,8 +4165,8 @@ _op_solve_discrete_lyapunov = _rt.Op(
     backward=_rt.Backward(_backward_solve_discrete_lyapunov, saves={"a": (0, 2), "q": (0,)}),
     composite=_compose_solve_discrete_lyapunov,
     testing=_rt.Testing(
-        {"a": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE))},
-        {"method": ("None",)},
+        {"a": _rt.Sample(_rt.Reference("phi.rules.samples:stable", _PLACE))},
+        {"method": ("direct",)},
         reference=_rt.Reference("scipy.linalg:solve_discrete_lyapunov", _PLACE),
     ),
 )
@@ -4221,7 +4221,10 @@ _op_triangular_sylvester = _rt.Op(
     lowering=_rt.Reference("phi.compiler.lowerings.schur:triangular_sylvester", _PLACE),
     is_public=False,
     testing=_rt.Testing(
-        {"a": _rt.Sample("diagonally_dominant"), "b": _rt.Sample("diagonally_dominant")},
+        {
+            "a": _rt.Sample(_rt.Reference("phi.rules.samples:upper_triangular", _PLACE)),
+            "b": _rt.Sample(_rt.Reference("phi.rules.samples:upper_triangular", _PLACE)),
+        },
         {},
     ),
 )
@@ -4397,7 +4400,7 @@ _op_solve_continuous_are = _rt.Op(
     composite=_compose_solve_continuous_are,
     testing=_rt.Testing(
         {
-            "a": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+            "a": _rt.Sample(_rt.Reference("phi.rules.samples:stable", _PLACE)),
             "b": _rt.Sample("well_conditioned"),
             "q": _rt.Sample("positive_definite"),
             "r": _rt.Sample("positive_definite"),
@@ -4577,7 +4580,7 @@ _op_solve_discrete_are = _rt.Op(
     composite=_compose_solve_discrete_are,
     testing=_rt.Testing(
         {
-            "a": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+            "a": _rt.Sample(_rt.Reference("phi.rules.samples:stable", _PLACE)),
             "b": _rt.Sample("well_conditioned"),
             "q": _rt.Sample("positive_definite"),
             "r": _rt.Sample("positive_definite"),
@@ -4699,7 +4702,7 @@ _op_riccati = _rt.Op(
     is_public=False,
     testing=_rt.Testing(
         {
-            "a": _rt.Sample(_rt.Reference("phi.rules.samples:contraction", _PLACE)),
+            "a": _rt.Sample(_rt.Reference("phi.rules.samples:stable", _PLACE)),
             "b": _rt.Sample("well_conditioned"),
             "q": _rt.Sample("positive_definite"),
             "r": _rt.Sample("positive_definite"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from phi import ops
+from phi.core.devices.failures import errstate
 from phi.core.dtypes import epsilon, is_complex
 from phi.core.tensor import Tensor
 from phi.infermeta.gradients import tie_precision
@@ -41,16 +42,17 @@ def eig_grad(
     is_same = abs(gaps.detach()) <= tie_precision(w.real) * abs(w.detach()).max(-1)[..., None, None]
     has_ties = is_same.sum((-2, -1)) > n
     v = ops.refuse_gradient_where(v, has_ties, _HIGHER_ORDER)
-    inverse = ops.inverse(v)
-    is_defective = has_ties & (abs(inverse.detach()).max((-2, -1)) > epsilon(w.dtype) ** -0.5)
+    with errstate(linalg="nan"):
+        inverse = ops.inverse(v)
+    size = abs(inverse.detach()).max((-2, -1))
+    is_defective = ~ops.isfinite(size) | (has_ties & (size > epsilon(w.dtype) ** -0.5))
     terms = []
     if w_grad is not None:
         shared = ops.where(is_same, w_grad[..., None, :], 0).sum(-1) / is_same.sum(-1).cast(w.dtype)
         terms.append(shared[..., None] * v.mH)
     if v_grad is not None:
-        weights = phase_weights(ops.arange(n, dtype="float64", like=w), ops.cos).cast(w.dtype)[
-            :, None
-        ]
+        rows = ops.arange(n, dtype="float64", like=w)[:, None]
+        weights = ops.cast(phase_weights(rows, ops.cos), w.dtype)
         along, pinned = (
             (y * z).sum(-2, keepdim=True) for y, z in ((v.conj(), v_grad), (weights, v))
         )

@@ -18,6 +18,11 @@ def contraction(rng: np.random.Generator, shape: tuple[int, ...], dtype: Any) ->
     return real + 1j * imag if np.dtype(dtype).kind == "c" else real
 
 
+def stable(rng: np.random.Generator, shape: tuple[int, ...], dtype: Any) -> Any:
+    """Matrices whose eigenvalues lie in the left half of the unit disc."""
+    return (contraction(rng, shape, dtype) - np.eye(shape[-1])) / 2
+
+
 def separated(rng: np.random.Generator, shape: tuple[int, ...], dtype: Any) -> Any:
     """Matrices whose eigenvalues lie well apart."""
     return contraction(rng, shape, dtype) + np.eye(shape[-1]) * np.arange(shape[-1])

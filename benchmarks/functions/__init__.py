@@ -1,0 +1,1 @@
+"""Matrix functions, general eigenproblems and matrix equations, beside their fastest peers."""
