@@ -1387,6 +1387,10 @@
     dtypes: [complex]
     impls:
       - {backend: any, call: "phi.backends.common.linalg.triangular:triangular_sylvester"}
+      - backend: cpu
+        call: phi.backends.cpu.nonsymmetric:triangular_sylvester_leaf
+        when: phi.backends.cpu.conditions:is_one_leaf
+        priority: 4
       - <<: *compiled_on_cpu
         call: phi.backends.common.linalg.compiled:triangular_sylvester_compiled
       - <<: *compiled_on_gpu

@@ -9,6 +9,8 @@ from phi.core.dtypes import DType, epsilon, is_complex
 from phi.core.meta import Meta
 
 LARGEST_COMPILED = 8  # rows of a matrix whose Schur form or exponential is straight-line code
+LONG_BATCH = 4096  # small matrices, which repay compiling such code on a CPU
+SYLVESTER_LEAF = {"cpu": 64, "gpu": 2048}  # rows, up to which splitting an equation does not pay
 # `eig` sorts by real - ORDER_TILT * imag, which rounding does not reorder where real parts are equal.
 ORDER_TILT = 1e-3
 

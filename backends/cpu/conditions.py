@@ -10,6 +10,7 @@ import numpy as np
 from phi.backends.common.linalg.conditions import are_small, are_small_for_exp, batch_size
 from phi.core.dtypes import limits_of
 from phi.core.meta import Meta
+from phi.infermeta.thresholds import LONG_BATCH, SYLVESTER_LEAF
 
 # Read once, since a plan's kernel must not change with time.
 IS_TURNED_OFF = os.environ.get("PHI_JIT", "1").strip().lower() in ("0", "false", "no", "off")
@@ -42,7 +43,7 @@ def is_many_small(*metas: Meta) -> bool:
 
 def is_long_batch(*metas: Meta) -> bool:
     """At least 4,096 matrices, of at most 8 rows."""
-    return MAY_COMPILE and are_small(*metas) and batch_size(*metas) >= _MIN_LONG_BATCH
+    return MAY_COMPILE and are_small(*metas) and batch_size(*metas) >= LONG_BATCH
 
 
 def is_long_batch_for_exp(*metas: Meta) -> bool:
@@ -50,10 +51,15 @@ def is_long_batch_for_exp(*metas: Meta) -> bool:
     return is_long_batch(*metas) and are_small_for_exp(*metas)
 
 
+def is_one_leaf(a: Meta, b: Meta, c: Meta) -> bool:
+    """Triangles of at most 64 rows."""
+    return 0 < min(c.shape[-2:]) <= max(c.shape[-2:]) <= SYLVESTER_LEAF["cpu"]
+
+
 def is_few_tridiagonal(dl: Meta, d: Meta, du: Meta, b: Meta) -> bool:
     """Fewer than 4,096 systems."""
     batch = np.broadcast_shapes(dl.shape[:-1], d.shape[:-1], du.shape[:-1], b.shape[:-2])
-    return not MAY_COMPILE or math.prod(batch) < _MIN_LONG_BATCH
+    return not MAY_COMPILE or math.prod(batch) < LONG_BATCH
 
 
 def is_few_unshared(*metas: Meta) -> bool:

@@ -221,6 +221,15 @@ def gees(x: Any) -> tuple[Any, Any, Any]:
     return info, columns.mT, rows.mT
 
 
+def trsyl(a: Any, b: Any, c: Any) -> Any:
+    """Take columns, and replace c by x with a x + x b = c. Tell whether LAPACK changed nothing."""
+    (count, n, m), info = c.shape, np.zeros(len(c), INTEGER)
+    scale = np.ones(count, c.real.dtype)
+    arguments = ("N", "N", 1, m, n, Each(a), m, Each(b), n, Each(c), m, Each(scale), Each(info))
+    call_each("trsyl", c.dtype, count, *arguments, cost=m * n * (m + n))
+    return not info.any() and (scale == 1).all()
+
+
 def gtsv(dl: Any, d: Any, du: Any, columns: Any) -> Any:
     """Overwrite the diagonals, replace the right sides by the solutions, and return `info`."""
     (count, k, n), info = columns.shape, np.zeros(len(columns), INTEGER)

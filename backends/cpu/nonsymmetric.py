@@ -1,4 +1,4 @@
-"""The kernels that only LAPACK has a routine for: Schur forms, and tridiagonal systems."""
+"""Schur forms, triangular Sylvester equations and tridiagonal systems, by LAPACK."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from phi.backends.common.linalg.nonsymmetric import scaled_and_checked
+from phi.backends.common.linalg.solvers import as_stack, broadcast
+from phi.backends.common.linalg.triangular import triangular_sylvester
 from phi.backends.cpu import lapack
 from phi.core.devices.context import Context
 from phi.core.dtypes import complex_of
@@ -33,6 +35,13 @@ def schur(ctx: Context, x: Any) -> Any:
         return info, *((t, z) if t.dtype == ctx.outputs[0].dtype else _split_pairs(t, z))
 
     return scaled_and_checked(ctx, x, solve)
+
+
+def triangular_sylvester_leaf(ctx: Context, a: Any, b: Any, c: Any) -> Any:
+    batch = ctx.outputs[0].shape[:-2]
+    *triangles, x = (broadcast(ctx, y.mT, batch + y.mT.shape[-2:]).copy() for y in (a, b, c))
+    is_exact = lapack.trsyl(*map(as_stack, (*triangles, x)))
+    return x.mT if is_exact else triangular_sylvester(ctx, a, b, c, discrete=False)
 
 
 def tridiagonal_solve(ctx: Context, dl: Any, d: Any, du: Any, b: Any) -> Any:

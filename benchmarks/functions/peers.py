@@ -24,7 +24,7 @@ class Peer(NamedTuple):
 def _looped(function: Callable[..., Any]) -> Callable[..., Any]:
     def loop(*stacks: Any) -> Any:
         results = list(map(function, *stacks))
-        return tuple(zip(*results, strict=True)) if isinstance(results[0], tuple) else results
+        return tuple(zip(*results, strict=True)) if isinstance(results[0], tuple) else (results,)
 
     return loop
 
@@ -99,11 +99,14 @@ def with_jax(device: str) -> Peer:
         "eig": jax.numpy.linalg.eig,
         "eigvals": jax.numpy.linalg.eigvals,
         "tridiagonal_solve": jax.lax.linalg.tridiagonal_solve,
-        "cholesky_update": lambda f, v: jax.lax.linalg.cholesky_update(f.T, v).T,
         **{name: getattr(jsl, name) for name in ("sqrtm", "schur", "solve_sylvester")},
     }
     place = jax.devices(device)[0]
     compiled = {name: jax.jit(jax.vmap(f)) for name, f in functions.items()}
+    update = jax.lax.linalg.cholesky_update  # which has no rule for vmap
+    compiled["cholesky_update"] = jax.jit(
+        lambda f, v: jax.lax.map(lambda pair: update(*pair), (f.mT, v)).mT
+    )
     return Peer(compiled, lambda x: jax.device_put(x, place), jax.block_until_ready)
 
 

@@ -75,7 +75,9 @@ def _seconds(peer: Peer, op: str, inputs: list[Any], warm_calls: int) -> float:
         peer.wait(result)
         times.append(time.perf_counter() - start)
     for i in 0, -1:
-        results = [peer.get(y[i]) for y in (result if isinstance(result, tuple) else [result])]
+        results = [
+            peer.get(y[i]) for y in (result if isinstance(result, tuple | list) else [result])
+        ]
         got, want = PROBLEMS[op].sides(*(x[i] for x in inputs), *results)
         if not abs(got - want).max() <= np.finfo(inputs[0].dtype).eps ** 0.45 * np.abs(want).max():
             raise WrongResultError(op)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from phi import ops
-from phi.compiler.compiling import jit
+from phi.composites.compiling import compiled, compiled_if_long
 from phi.composites.matrix_functions import from_basis, hermitian_part, largest, refused
 from phi.core.dtypes import epsilon
 from phi.core.tensor import Tensor
@@ -94,8 +92,8 @@ def eigh_generalized(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
     return w, ops.triangular_solve(lower.mH, v)
 
 
-def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
-    """Return the solution and whether a pivot was zero. A row is three entries and a right side."""
+def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
+    """The row being eliminated is three entries and a right side."""
     n = d.shape[-1]
 
     def down(carry: Any, given: Any) -> Any:
@@ -117,13 +115,7 @@ def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> tuple[Tensor, Te
     # The first step eliminates a row that is not there, so that no axis has to be cut or joined.
     (last, _, right, is_singular), rows = scan(down, (1.0, 0.0, 0.0, False), rows)
     x = scan(up, (right / last, ops.zeros_like(right)), rows, reverse=True)[1]
-    return ops.moveaxis(x, 0, -2), (is_singular | (last == 0))[..., 0]
-
-
-@lru_cache(64)
-def _compiled(function: Callable[..., Any], *_: Any) -> Any:
-    """Each signature has a `jit` of its own, since one would warn of meeting many."""
-    return jit(function)
+    return refused(ops.moveaxis(x, 0, -2), (is_singular | (last == 0))[..., None], "is singular")
 
 
 @np.errstate(all="ignore")
@@ -131,13 +123,16 @@ def tridiagonal_solve(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
     """Gaussian elimination with partial pivoting, as a compiled loop over the rows."""
     if not (dl.size and d.size and du.size and b.size):
         return (dl + d + du)[..., None] + b
-    x, is_singular = _compiled(_eliminate, *(y._meta for y in (dl, d, du, b)))(dl, d, du, b)
-    result: Tensor = ops.refuse_where(x, is_singular, "is singular")
-    return result
+    return compiled(_eliminate, dl, d, du, b)
+
+
+def cholesky_update(factor: Tensor, v: Tensor, sign: int) -> Tensor:
+    """Update a factor, or downdate it."""
+    return compiled_if_long(_rotated, factor, v, sign=sign)
 
 
 @np.errstate(all="ignore")
-def cholesky_update(factor: Tensor, v: Tensor, sign: int) -> Tensor:
+def _rotated(factor: Tensor, v: Tensor, sign: int) -> Tensor:
     """All the rotations at once: they follow from p = L^-1 v and its running sums of squares.
 
     See Gill, Golub, Murray and Saunders, "Methods for modifying matrix factorizations", 1974.

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from phi import ops
+from phi.composites.compiling import compiled_if_long
 from phi.core.dtypes import epsilon, is_complex, limits_of
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
@@ -32,8 +33,9 @@ def mirror_lower(x: Tensor) -> Tensor:
 
 
 def largest(x: Tensor) -> Tensor:
-    """Return the largest size in each matrix, as a 1 x 1 matrix."""
-    return abs(x).max((-2, -1), keepdim=True)
+    """Return the largest real or imaginary part in each matrix, as a 1 x 1 matrix."""
+    sizes = ops.maximum(abs(x.real), abs(x.imag)) if is_complex(x.dtype) else abs(x)
+    return sizes.max((-2, -1), keepdim=True)
 
 
 def refused(x: Tensor, mask: Tensor, reason: str) -> Tensor:
@@ -73,10 +75,10 @@ def _root_of_triangle(triangle: Tensor, w: Tensor, t: float) -> Tensor:
     is_zero = w / size == 0
     has_several = is_zero.sum(-1, keepdim=True) > 1  # then rounding errors are divided by the move
     least = ops.where(has_several, limits.eps, limits.tiny**0.5)
-    lifted = _with_diagonal(triangle / size, ops.where(is_zero, least, w / size))
+    lifted = _with_diagonal(triangle * (1 / size), ops.where(is_zero, least, w / size))
     root: Tensor = ops.triangular_sqrt(lifted)
     result = root if t == 0.5 else ops.matrix_exp(t * ops.triangular_log(lifted))
-    return refused(result * size**t, has_several & (abs(root) > limits.eps**-0.25), _NO_ROOT)
+    return refused(result * size**t, has_several & (largest(root) > limits.eps**-0.25), _NO_ROOT)
 
 
 @np.errstate(all="ignore")
@@ -108,7 +110,7 @@ def from_basis(left: Tensor, x: Tensor, right: Tensor, like: Tensor) -> Tensor:
 
 def sqrtm(x: Tensor, hermitian: bool) -> Tensor:
     """Take the principal square root."""
-    return _function(x, 0.5, hermitian)
+    return compiled_if_long(_function, x, t=0.5, hermitian=hermitian)
 
 
 def logm(x: Tensor, hermitian: bool) -> Tensor:

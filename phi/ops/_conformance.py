@@ -979,6 +979,7 @@ def _triangular_sylvester() -> list[
 ]:
     return [
         phi.backends.common.linalg.triangular.triangular_sylvester,
+        phi.backends.cpu.nonsymmetric.triangular_sylvester_leaf,
         phi.backends.common.linalg.compiled.triangular_sylvester_compiled,
     ]
 

@@ -6037,6 +6037,13 @@ _rt.install(
         _rt.declared_kernel(
             "triangular_sylvester",
             "cpu",
+            _rt.Reference("phi.backends.cpu.nonsymmetric:triangular_sylvester_leaf", _PLACE),
+            priority=4,
+            when=_rt.Reference("phi.backends.cpu.conditions:is_one_leaf", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "triangular_sylvester",
+            "cpu",
             _rt.Reference(
                 "phi.backends.common.linalg.compiled:triangular_sylvester_compiled",
                 _PLACE,

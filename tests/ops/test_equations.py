@@ -16,20 +16,18 @@ from support import (
 )
 
 import phi
-from phi.backends.common.linalg import triangular
 from phi.errors import LinAlgError
 
 each_are = each("name", ["solve_continuous_are", "solve_discrete_are"])
 TURN = np.linalg.qr(rand(3, 3)).Q
 
 
-@each("n", [3, 12])
+@each("n", [3, 69])
 @each("dtype", ["float32", "complex128"])
-def test_real_coefficients_with_any_right_side(backend, n, dtype, monkeypatch):
-    monkeypatch.setitem(triangular._LEAF, backend.name, 5)
+def test_real_coefficients_with_any_right_side(backend, n, dtype):
     a = (np.kron(np.eye(n // 3), [[2, 1, 0], [-1, 2, 0], [0, 0, 1]]) / 4).astype("float32")
     a, x = a + rand(n, n, dtype="float32") / (8 * n), rand(2, n, n, dtype=dtype)
-    b, y = a[:3, :3], x[..., :3]
+    b, y = a[:2, :2], x[..., :2]
     assert_close(backend.call(phi.solve_sylvester, a, b, a @ y + y @ b), y, ulps=200)
     assert_close(backend.call(phi.solve_continuous_lyapunov, a, a @ x + x @ a.T), x, ulps=200)
     assert_close(backend.call(phi.solve_discrete_lyapunov, a, x - a @ x @ a.T), x, ulps=200)

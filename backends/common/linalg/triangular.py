@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,41 +11,36 @@ import numpy as np
 from phi.backends.common.scaling import exponent_of, times_power_of_two
 from phi.core.devices.context import Context
 from phi.core.dtypes import limits_of
+from phi.infermeta.thresholds import SYLVESTER_LEAF
 
-_LEAF = {"cpu": 96, "gpu": 2048}  # rows, up to which splitting would add more calls than it saves
 _PADE_DEGREES, _PADE_REACH = {32: 4, 64: 8}, 0.25
 _MAX_ROOTS = 64
 
 
 @np.errstate(all="ignore")
 def triangular_sylvester(ctx: Context, a: Any, b: Any, c: Any, discrete: bool) -> Any:
-    x = ctx.empty()
+    """Solve it in halves, and a small one a column at a time."""
+    x, times = ctx.empty(), partial(ctx.call, "matmul")
     x[...] = c
-    if x.size:
-        _substitute(ctx, a, b, x, discrete)
-    return x
 
+    def solve(rows: slice, columns: slice) -> None:
+        triangles = a[..., rows, rows], b[..., columns, columns]
+        x[..., rows, columns] = ctx.call(ctx.op, *triangles, x[..., rows, columns], discrete)
 
-def _substitute(ctx: Context, a: Any, b: Any, x: Any, discrete: bool) -> None:
-    """Replace the right side by the solution: in halves, and then a column at a time."""
-
-    def times(left: Any, right: Any) -> Any:
-        return ctx.call("matmul", left, right)
-
-    (m, n), leaf = x.shape[-2:], _LEAF[ctx.device.backend.name]
+    (m, n), leaf = x.shape[-2:], SYLVESTER_LEAF.get(ctx.device.backend.name, math.inf)
     if m > max(n, leaf):
         h = m // 2
-        _substitute(ctx, a[..., h:, h:], b, x[..., h:, :], discrete)
+        solve(slice(h, m), slice(n))
         known = times(a[..., :h, h:], x[..., h:, :])
         x[..., :h, :] += times(known, b) if discrete else -known
-        _substitute(ctx, a[..., :h, :h], b, x[..., :h, :], discrete)
+        solve(slice(h), slice(n))
     elif n > leaf:
         h = n // 2
-        _substitute(ctx, a, b[..., :h, :h], x[..., :h], discrete)
+        solve(slice(m), slice(h))
         known = times(x[..., :h], b[..., :h, h:])
         x[..., h:] += times(a, known) if discrete else -known
-        _substitute(ctx, a, b[..., h:, h:], x[..., h:], discrete)
-    else:
+        solve(slice(m), slice(h, n))
+    elif x.size:
         eye = ctx.xp.eye(m, dtype=x.dtype)
         for j in range(n):
             column, value = x[..., j : j + 1], b[..., j : j + 1, j : j + 1]
@@ -52,6 +49,7 @@ def _substitute(ctx: Context, a: Any, b: Any, x: Any, discrete: bool) -> None:
                 column += times(a, known) if discrete else -known
             shifted = eye - value * a if discrete else a + value * eye
             column[...] = ctx.call("triangular_solve", shifted, column)
+    return x
 
 
 @np.errstate(all="ignore")
