@@ -7,7 +7,9 @@ from support import ROOT, output_of
 def numbers(name, backend, *options):
     """Run an example, and return the decimal numbers on each line that it prints."""
     output = output_of(ROOT / "examples" / name, "--device", backend.name, *options)
-    rows = [[float(word) for word in re.findall(r"\d+\.\d+", line)] for line in output.splitlines()]
+    rows = [
+        [float(word) for word in re.findall(r"-?\d+\.\d+", line)] for line in output.splitlines()
+    ]
     return [row for row in rows if row]
 
 
@@ -28,3 +30,17 @@ def test_moving_the_antennas_improves_the_beam(backend, tmp_path):
     (before, after), _ = numbers("beamformer.py", backend, "--plot", tmp_path / "beam.png")
     assert after < before / 2
     assert (tmp_path / "beam.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_mesh_bends_without_folding(backend, tmp_path):
+    (energy,), (least, most) = numbers("mesh_deformation.py", backend, "--plot", tmp_path / "m.png")
+    assert 1 < energy < 4 and 0.6 < least < 1 < most < 1.4
+    assert (tmp_path / "m.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_tuned_controller_is_quicker_within_its_limit(backend, tmp_path):
+    (before, after), (tilt,) = numbers(
+        "controller_tuning.py", backend, "--plot", tmp_path / "c.png"
+    )
+    assert after < 0.9 * before and tilt < 0.053
+    assert (tmp_path / "c.png").read_bytes().startswith(b"\x89PNG")

@@ -14,6 +14,7 @@ from phi.core.tensor import Tensor
 from phi.transforms import scan
 
 _Schur = tuple[Tensor, Tensor]
+_WORTH_COMPILING = 256  # elements
 _ROUNDINGS = 8  # by which a sum or a product of eigenvalues may have moved
 
 
@@ -123,6 +124,8 @@ def tridiagonal_solve(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
     """Gaussian elimination with partial pivoting, as a compiled loop over the rows."""
     if not (dl.size and d.size and du.size and b.size):
         return (dl + d + du)[..., None] + b
+    if d.size + b.size < _WORTH_COMPILING:
+        return _eliminate(dl, d, du, b)
     return compiled(_eliminate, dl, d, du, b)
 
 

@@ -212,7 +212,7 @@ def test_add_at_accumulates(backend):
     "call,named",
     [
         ("np.median(v)", "numpy.median has no op"),
-        ("np.linalg.eig(p)", "numpy.linalg.eig has no op"),
+        ("np.linalg.tensorinv(p)", "numpy.linalg.tensorinv has no op"),
         ("np.fmod(v, 2)", "numpy.fmod has no op"),
         ("scipy.special.j0(v)", "j0 has no op"),
         ("np.add.reduceat(v, [0])", "numpy.add.reduceat has no op"),
