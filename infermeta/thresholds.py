@@ -11,7 +11,7 @@ from phi.core.meta import Meta
 LARGEST_COMPILED = 8  # rows of a matrix whose Schur form or exponential is straight-line code
 LONG_BATCH = 4096  # small matrices, which repay compiling such code on a CPU
 SYLVESTER_LEAF = {"cpu": 64, "gpu": 2048}  # rows, up to which splitting an equation does not pay
-# `eig` sorts by real - ORDER_TILT * imag, which rounding does not reorder where real parts are equal.
+# `eig` sorts by real - ORDER_TILT * imag, so that equal real parts leave no tie to rounding.
 ORDER_TILT = 1e-3
 
 
@@ -21,7 +21,7 @@ def fits_compiled_exponential(x: Meta, *direction: Meta) -> bool:
 
 
 def phase_weights(positions: Any, cos: Callable[[Any], Any]) -> Any:
-    """Return weights with no pattern. A vector's phase is fixed by making its weighted sum positive."""
+    """Return weights with no pattern. A vector's phase makes its weighted sum positive."""
     return cos(positions**2.5 + 1) + 1.1
 
 

@@ -34,7 +34,8 @@ def test_moving_the_antennas_improves_the_beam(backend, tmp_path):
 
 def test_the_mesh_bends_without_folding(backend, tmp_path):
     (energy,), (least, most) = numbers("mesh_deformation.py", backend, "--plot", tmp_path / "m.png")
-    assert 1 < energy < 4 and 0.6 < least < 1 < most < 1.4
+    assert 1 < energy < 4
+    assert 0.6 < least < 1 < most < 1.4
     assert (tmp_path / "m.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -42,5 +43,6 @@ def test_the_tuned_controller_is_quicker_within_its_limit(backend, tmp_path):
     (before, after), (tilt,) = numbers(
         "controller_tuning.py", backend, "--plot", tmp_path / "c.png"
     )
-    assert after < 0.9 * before and tilt < 0.053
+    assert after < 0.9 * before
+    assert tilt < 0.053
     assert (tmp_path / "c.png").read_bytes().startswith(b"\x89PNG")

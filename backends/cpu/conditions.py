@@ -53,7 +53,7 @@ def is_long_batch_for_exp(*metas: Meta) -> bool:
 
 def is_one_leaf(a: Meta, b: Meta, c: Meta) -> bool:
     """Triangles of at most 64 rows."""
-    return 0 < min(c.shape[-2:]) <= max(c.shape[-2:]) <= SYLVESTER_LEAF["cpu"]
+    return all(0 < n <= SYLVESTER_LEAF["cpu"] for n in c.shape[-2:])
 
 
 def is_few_tridiagonal(dl: Meta, d: Meta, du: Meta, b: Meta) -> bool:

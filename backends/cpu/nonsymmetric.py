@@ -48,8 +48,8 @@ def tridiagonal_solve(ctx: Context, dl: Any, d: Any, du: Any, b: Any) -> Any:
     *batch, n, k = ctx.outputs[0].shape
     if not n * k:
         return ctx.empty()
-    diagonals = (np.broadcast_to(y, (*batch, n)).copy().reshape(-1, n) for y in (dl, d, du))
+    dl, d, du = (np.broadcast_to(y, (*batch, n)).copy().reshape(-1, n) for y in (dl, d, du))
     columns = np.broadcast_to(b.mT, (*batch, k, n)).copy()
-    info = lapack.gtsv(*diagonals, columns.reshape(-1, k, n))
+    info = lapack.gtsv(dl, d, du, columns.reshape(-1, k, n))
     ctx.report(info.reshape(batch), lambda _: "is singular", columns)
     return columns.mT

@@ -37,7 +37,7 @@ def _sylvester(left: _Schur, right: _Schur, c: Tensor, discrete: bool = False) -
     )
     inner = refused(inner, gaps <= radius * (_ROUNDINGS * eps), reason)
     x = ops.triangular_sylvester(a, b, inner, discrete)
-    # Rounding moves a sensitive eigenvalue much further. That shows in a solution that is all noise.
+    # Rounding moves a sensitive eigenvalue much further. Then the solution is all noise.
     is_near = gaps <= ops.maximum(radius * eps**0.25, size * eps**0.5)
     is_noise = largest(x) * size * (_ROUNDINGS * eps) > largest(inner)
     return from_basis(u, refused(x, is_near & is_noise, reason), v, c)
@@ -65,7 +65,7 @@ def solve_discrete_lyapunov(a: Tensor, q: Tensor, method: str | None) -> Tensor:
 
 
 def _riccati(
-    a: Tensor, b: Tensor, q: Tensor, r: Tensor, e: Tensor | None, s: Tensor | None, discrete: bool
+    discrete: bool, a: Tensor, b: Tensor, q: Tensor, r: Tensor, e: Tensor | None, s: Tensor | None
 ) -> Tensor:
     """e^H x e solves the equation of the system that has been divided by e."""
     costs = hermitian_part(q), hermitian_part(r), ops.zeros_like(b) if s is None else s
@@ -77,12 +77,12 @@ def _riccati(
 
 def solve_continuous_are(*matrices: Any, balanced: bool) -> Tensor:
     """See `phi.backends.common.linalg.riccati`."""
-    return _riccati(*matrices, discrete=False)
+    return _riccati(False, *matrices)
 
 
 def solve_discrete_are(*matrices: Any, balanced: bool) -> Tensor:
     """See `phi.backends.common.linalg.riccati`."""
-    return _riccati(*matrices, discrete=True)
+    return _riccati(True, *matrices)
 
 
 def eigh_generalized(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:

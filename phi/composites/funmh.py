@@ -13,6 +13,8 @@ import numpy as np
 
 from phi import ops
 from phi.composites.matrix_functions import largest
+from phi.core import foreign
+from phi.core.devices import failures
 from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor
@@ -33,13 +35,13 @@ def funmh(x: Any, f: Callable[[Any], Any]) -> Any:
     """
     if not callable(f):
         raise InvalidType(f"funmh: f must be a function, got {type(f).__name__}")
-    is_followed = x.requires_grad if x.__class__ is Tensor else hasattr(x, "requires_grad")
-    w, v = ops.eigh(ops.stop_gradient(x))
+    foreign.refuse(x.__class__, "funmh: x is", "only an op takes one, so convert it first")
+    w, v = failures.on_behalf_of(("funmh",), lambda: ops.eigh(ops.stop_gradient(x)))
     values = f(w)
     if getattr(values, "shape", ())[-1:] != w.shape[-1:]:
         raise InvalidArgument(f"funmh: f must be elementwise, and keep the shape {tuple(w.shape)}")
     result = ops.matmul(ops.multiply(v, values[..., None, :]), ops.adjoint(v))
-    if not (is_followed and w.shape[-1]):
+    if not (x.__class__ is Tensor and x.requires_grad and w.shape[-1]):
         return result
     whole = ops.mirror_lower(x)
     change = ops.matmul(ops.adjoint(v) @ (whole - ops.stop_gradient(whole)), v)
@@ -57,9 +59,8 @@ def _series(f: Callable[[Any], Any], w: Tensor, values: Tensor, change: Tensor) 
     guard = ops.refuse_order(change, ops.ones_like(w[..., 0], dtype="bool"), 3, _THIRD)
     for order, y in enumerate((slopes, bends), 1):
         guard = guard + ops.refuse_order(change, ~ops.isfinite(y).all(-1), order, _STEEP)
-    w, values, slopes, bends = (
-        ops.where(ops.isfinite(y), y, 0)[..., None] for y in (w, values, slopes, bends)
-    )
+    slopes, bends = (ops.where(ops.isfinite(y), y, 0)[..., None] for y in (slopes, bends))
+    w, values = w[..., None], (values + ops.zeros_like(w))[..., None]
     gaps = w - w.mT
 
     def explains(slope: Tensor, y: Tensor, steepness: Tensor) -> Tensor:

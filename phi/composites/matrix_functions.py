@@ -45,7 +45,7 @@ def refused(x: Tensor, mask: Tensor, reason: str) -> Tensor:
 
 
 def _principal(w: Tensor, like: Tensor, singular: str | None) -> Tensor:
-    """Undo the rounding that would put a row of eigenvalues on the wrong side of zero or the cut."""
+    """Undo the rounding that puts eigenvalues, in a row, on the wrong side of zero or the cut."""
     noise = largest(w) * (_ROUNDINGS * math.sqrt(w.shape[-1]) * epsilon(w.dtype))
     is_on_cut = (w.real < 0) & (abs(w.imag) <= noise)
     w = ops.where(is_on_cut, ops.where(w.real < -noise, w.real, 0), w)
@@ -60,7 +60,7 @@ def _of_values(w: Tensor, t: float | None) -> Tensor:
     return ops.log(w) if t is None else ops.sqrt(w) if t == 0.5 else ops.where(w == 0, 0, w**t)
 
 
-def _with_diagonal(x: Tensor, row: Tensor) -> Tensor:
+def _with_diagonal(x: Tensor, row: Tensor | float) -> Tensor:
     return ops.where(ops.eye(x.shape[-1], dtype="bool", like=x), row, x)
 
 
@@ -76,9 +76,18 @@ def _root_of_triangle(triangle: Tensor, w: Tensor, t: float) -> Tensor:
     has_several = is_zero.sum(-1, keepdim=True) > 1  # then rounding errors are divided by the move
     least = ops.where(has_several, limits.eps, limits.tiny**0.5)
     lifted = _with_diagonal(triangle * (1 / size), ops.where(is_zero, least, w / size))
-    root: Tensor = ops.triangular_sqrt(lifted)
+    root, noise = ops.triangular_sqrt(lifted), _ROUNDINGS * w.shape[-1] * limits.eps**0.5
+    # Between two zeros, a true root has only what passes by way of the other eigenvalues.
+    beside = _with_diagonal(root, 0)
+    between = largest(ops.where(is_zero & is_zero.mT, beside, 0))
+    across = largest(ops.where(is_zero ^ is_zero.mT, beside, 0))
+    smallest = ops.where(is_zero, 1, abs(_diagonal(root))).min(-1, keepdim=True)
+    most = ops.minimum(noise + 2 * w.shape[-1] * across * across / smallest, limits.eps**-0.25)
     result = root if t == 0.5 else ops.matrix_exp(t * ops.triangular_log(lifted))
-    return refused(result * size**t, has_several & (largest(root) > limits.eps**-0.25), _NO_ROOT)
+    result = refused(result * size**t, between > most, _NO_ROOT)
+    # The move is undone, unless the root's square would then be further from the matrix.
+    stays = has_several & (across > noise) & (t == 0.5)
+    return _with_diagonal(result, ops.where(stays, _diagonal(result), _of_values(w, t)))
 
 
 @np.errstate(all="ignore")
@@ -92,12 +101,12 @@ def _function(x: Tensor, t: float | None, hermitian: bool) -> Tensor:
         return (v * _of_values(_principal(w[..., None, :], x, singular), t)) @ v.mH
     triangle, z = ops.complex_schur(x)
     w = _principal(_diagonal(triangle), x, singular)
-    if t is None or t < 0:
-        inner = ops.triangular_log(_with_diagonal(triangle, w))
-        inner = inner if t is None else ops.matrix_exp(t * inner)
-    else:
-        inner = _root_of_triangle(triangle, w, t)
-    return from_basis(z, _with_diagonal(inner, _of_values(w, t)), z, x)
+    if t is not None and t > 0:
+        return from_basis(z, _root_of_triangle(triangle, w, t), z, x)
+    inner = ops.triangular_log(_with_diagonal(triangle, w))
+    if t is not None:
+        inner = _with_diagonal(ops.matrix_exp(t * inner), _of_values(w, t))
+    return from_basis(z, inner, z, x)
 
 
 def from_basis(left: Tensor, x: Tensor, right: Tensor, like: Tensor) -> Tensor:

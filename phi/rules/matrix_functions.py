@@ -29,7 +29,8 @@ def polar_factor_grad(x: Tensor, out: Tensor, out_grad: Tensor) -> Tensor:
     s = ops.eigvalsh(p.detach())
     is_singular = s[..., 0] <= s[..., -1] * (4 * epsilon(x.dtype))
     p = ops.refuse_where(p, is_singular, "has too low a rank to have a derivative")
-    return result + ops.solve(p, (out_grad - out @ within).mH).mH
+    outside: Tensor = ops.solve(p, (out_grad - out @ within).mH).mH
+    return result + outside
 
 
 def eig_grad(

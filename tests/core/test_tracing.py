@@ -6,7 +6,7 @@ from support import each, positive_definite
 
 import phi
 from phi.core.dispatch.plans import invoke
-from phi.core.tensor import Tensor, meta_of
+from phi.core.tensor import Tensor, meta_of, plain
 from phi.core.trace import Trace
 
 
@@ -89,6 +89,6 @@ def test_a_read_asks_the_trace(read):
         staged(read, np.array(1.0))
 
 
-def test_a_read_inside_an_op_asks_the_trace():
+def test_a_read_of_all_items_asks_the_trace():
     with pytest.raises(LookupError, match="a value was read"):
-        staged(phi.vmap(phi.matrix_exp), np.ones((1, 2, 2)))
+        staged(phi.vmap(lambda x: plain(x, all_items=True)), np.ones((1, 2, 2)))

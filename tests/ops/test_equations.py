@@ -54,7 +54,8 @@ def test_equations_with_no_unique_solution(backend, bad):
         assert caught.value.indices == [(1,)]
         with phi.errstate(linalg="nan"):
             good, failed = backend.call(op, *inputs)
-        assert np.isfinite(good).all() and np.isnan(failed).all()
+        assert np.isfinite(good).all()
+        assert np.isnan(failed).all()
 
 
 @each_are

@@ -78,6 +78,9 @@ def test_roots_of_singular_matrices(backend, scale):
         backend.call(power(1.5), roots @ roots / scale**2),
         (roots / scale) @ (roots @ roots / scale**2),
     )
+    low_rank = rand(50, 4, 2, dtype="complex128") @ rand(2, 4)
+    got = backend.call(phi.sqrtm, low_rank)
+    assert_close(got @ got, low_rank, ulps=500)
     projectors = np.array([with_values(1, 0, 0), [[0, 1, 1], [0, 1, 1], [0, 0, 0]]])
     np.testing.assert_allclose(backend.call(phi.sqrtm, projectors), projectors, atol=1e-7)
     np.testing.assert_allclose(
@@ -108,6 +111,7 @@ def test_whole_powers_take_any_matrix(backend):
     "op,bad,message",
     [
         (phi.sqrtm, np.eye(3, k=1), "no such root"),
+        (phi.sqrtm, np.diag([1, 0, 0]) + np.diag([0, 1e-9], 1), "no such root"),
         (power(0.3), np.eye(3, k=2), "no such root"),
         (power(-0.5), np.diag([1, 0, 2]), "singular"),
         (phi.logm, np.triu(np.ones((3, 3)), 1), "singular"),

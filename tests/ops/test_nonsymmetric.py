@@ -115,7 +115,8 @@ def test_matrices_that_are_not_finite(backend, call):
         assert caught.value.indices[:2] == [(1,), (3,)]
         with phi.errstate(linalg="nan"):
             for y in call(backend, op, a):
-                assert np.isnan(y[1::2]).all() and np.isfinite(y[::2]).all()
+                assert np.isnan(y[1::2]).all()
+                assert np.isfinite(y[::2]).all()
 
 
 def test_eig_gradients_at_complex_pairs(backend):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.common.scaling import exponent_of
-from phi.compiler.lowerings.exponential import exponential
+from phi.compiler.lowerings.taylor import exponential
 from phi.core.devices.context import Context
 from phi.core.errors import InvalidArgument
 

@@ -46,7 +46,7 @@ def _cayley(ctx: Context, a: Any, g: Any, h: Any) -> tuple[Any, Any, Any]:
 
 
 def _doubled(ctx: Context, a: Any, g: Any, h: Any) -> Any:
-    """Solve y = a^H y (1 + g y)^-1 a + h. The a vanishes only if y is stabilising; else it is NaN."""
+    """Solve y = a^H y (1 + g y)^-1 a + h. Unless a vanishes, y is not stabilising, and is NaN."""
     eye = ctx.xp.eye(a.shape[-1])
     for _ in range(_MAX_DOUBLINGS):
         if not (_norm(a) > _EPS).any():
@@ -73,7 +73,7 @@ def _correction(
     return _doubled(ctx, *(equation if discrete else _cayley(ctx, *equation)))
 
 
-def _solved(ctx: Context, a: Any, b: Any, q: Any, r: Any, s: Any, discrete: bool) -> Any:
+def _solved(ctx: Context, discrete: bool, a: Any, b: Any, q: Any, r: Any, s: Any) -> Any:
     xp, costs = ctx.xp, r + _product(ctx, _adjoint(b), q, b) if discrete else r
     costs = abs(costs.diagonal(0, -2, -1))[..., None, :]
     reach = abs(b) / xp.sqrt(xp.where(costs > 0, costs, np.inf))
@@ -100,7 +100,7 @@ def riccati(ctx: Context, a: Any, b: Any, q: Any, r: Any, s: Any, discrete: bool
         return ctx.empty()
     inputs = [y.astype(wider(dtype)) for y in (xp.broadcast_to(a, shape), b, q, r, s)]
     with failures.errstate(linalg="nan"):
-        x = _solved(ctx, *inputs, discrete).astype(dtype)
+        x = _solved(ctx, discrete, *inputs).astype(dtype)
     is_finite, *given = (xp.isfinite(y).all(axis=(-2, -1)) for y in (x, *inputs))
     status = xp.where(reduce(xp.logical_and, given), (~is_finite).astype("int32"), -1)
     ctx.report(status, _reason, x)

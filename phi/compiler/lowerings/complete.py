@@ -47,7 +47,7 @@ class complete(per_item):
         self, batch: tuple[int, ...], inputs: Sequence[Meta], outputs: Sequence[Meta], **given: Any
     ) -> Callable[..., list[Any]]:
         """Return a function from arrays of that batch to the results, and any status last."""
-        target, lane = inputs[0].device.backend.compiler(), Range(math.prod(batch))  # type: ignore[union-attr]
+        target, lane = inputs[0].device.backend.compiler(), Range(math.prod(batch))
         variables = list(map(Var, inputs))
 
         def layout(meta: Meta) -> tuple[tuple[int, ...], tuple[Range | None, ...]]:
