@@ -35,7 +35,7 @@ docs: $(VENV)/.docs
 	$(BIN)/phi docs -o site
 
 cuda-check: $(VENV)/.nvrtc
-	$(BIN)/python tools/compile_cuda.py
+	$(BIN)/python -m tools.compile_cuda
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -2445,7 +2445,15 @@
     infer_meta: {func: scan}
     vmap: phi.rules.batching:along_axis_or_flat
     samples: {axis: [None, 0, -1]}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.accumulation:cumsum"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "phi.backends.common.accumulation:cumsum"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:cumsum_rows
+        when: phi.backends.gpu.rows.kernels:scans_by_warps
+        dtypes: [floating]
+        priority: 3
   backward:
     x_grad: reshape(flip(cumsum(flip(out_grad, axis), axis), axis), x.shape)
   lower: phi.compiler.lowerings.reductions:cumsum
@@ -2456,7 +2464,15 @@
     >>> phi.cumprod([1, 2, 3])
     array([1, 2, 6])
   <<: *running
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.accumulation:cumprod"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "phi.backends.common.accumulation:cumprod"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:cumprod_rows
+        when: phi.backends.gpu.rows.kernels:scans_by_warps
+        dtypes: [floating]
+        priority: 3
   backward:
     along: 0 if axis is None else axis
     rows: moveaxis(reshape(x, out_grad.shape), along, -1)
@@ -2472,7 +2488,13 @@
   infer_meta: {shape: "(..., n), (..., n) -> (..., n)"}
   kernel:
     dtypes: *floats
-    impls: [{backend: any, call: "phi.backends.common.products:cumprod_derivative"}]
+    impls:
+      - {backend: any, call: "phi.backends.common.products:cumprod_derivative"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:cumprod_derivative_rows
+        when: phi.backends.gpu.rows.kernels:has_long_rows
+        dtypes: [floating]
+        priority: 3
   backward:
     weights: v if transposed else conj(out_grad)
     x_grad: cumprod_curvature(x, weights, out_grad if transposed else conj(v))
@@ -2561,7 +2583,15 @@
     vmap: phi.rules.batching:along_axis_or_flat
     samples: {x: distinct, axis: [-1, 0, None]}
   infer_meta: {func: sort}
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:sort"}]}
+  kernel:
+    dtypes: *reals
+    impls:
+      - {backend: any, call: "xp:sort"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:sort_rows
+        when: phi.backends.gpu.rows.kernels:sorts_in_a_block
+        dtypes: [floating, int32, int64]
+        priority: 3
   backward:
     ranks: argsort(argsort(x, axis), axis)
     x_grad: reshape(take_along_axis(out_grad, ranks, axis), x.shape)
@@ -2574,7 +2604,15 @@
     array([1, 2, 0])
   <<: *sorting
   infer_meta: {func: argsort}
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:argsort"}]}
+  kernel:
+    dtypes: *reals
+    impls:
+      - {backend: any, call: "phi.backends.common.reduction:argsort"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:argsort_rows
+        when: phi.backends.gpu.rows.kernels:sorts_in_a_block
+        dtypes: [floating, int32, int64]
+        priority: 3
   lower: phi.compiler.lowerings.sorting:argsort
 
 - family: shape

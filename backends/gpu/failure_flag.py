@@ -18,8 +18,6 @@ import numpy as np
 
 from phi.core.devices.context import Context
 
-Dims = tuple[int, ...]
-
 _SHORT_STATUS = 4096  # bytes
 _SPIN_SECONDS = 0.02
 # A kernel may outlive the thread that launched it, so a flag's memory is reused and never freed.
@@ -92,14 +90,12 @@ def is_any_set(status: Any) -> bool:
     return flag.status[:size].tobytes() != bytes(size)
 
 
-def launch(
-    ctx: Context, kernel: Any, grid: Dims, block: Dims, arguments: Sequence[Any]
-) -> Callable[[], bool]:
-    """Launch a kernel whose last parameters are `int* flag, int* status`.
+def launch(ctx: Context, kernel: Any, arguments: Sequence[Any]) -> Callable[[], bool]:
+    """Launch a kernel, bound to its grid, whose last parameters are `int* flag, int* status`.
 
     The result waits for it, and tells whether it may have failed. A kernel that is being recorded
     cannot be waited for, so it always may have.
     """
     flag = None if ctx.recorder else cleared()
-    kernel(grid, block, (*arguments, flag and flag.pointer, None))
+    kernel((*arguments, flag and flag.pointer, None))
     return flag.is_set if flag else lambda: True

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
@@ -14,6 +14,7 @@ from phi.backends.gpu import GpuContext, compiler, failure_flag
 from phi.backends.gpu.launch_config import LaunchConfig
 from phi.backends.gpu.strides import stack_strides
 from phi.core.devices import failures
+from phi.core.dtypes import DType
 
 _OPERANDS = 5  # as in batch.cuh
 _BY_COLUMNS, _STRIDED = 1, 2  # the bits of LAYOUTS in small/algorithms/tile.cuh
@@ -80,15 +81,19 @@ class _Launch:
         # CuPy would look up an array's address again at each launch.
         self._by_value = cuda.function.CPointer(self._description.ctypes.data)
 
-        constants = {**config.constants}
-        if not config.blocks:
-            constants["LAYOUTS"] = sum(own << 2 * i for i, own in enumerate(layouts))
+        packed = sum(own << 2 * i for i, own in enumerate(layouts))
+        compiled = partial(self._compiled, given[0][0].dtype, count, packed)
+        self._kernel, self._first = compiled(config), config.first and compiled(config.first)
+
+    def _compiled(self, dtype: DType, count: int, layouts: int, config: LaunchConfig) -> Any:
+        """Return a kernel that is bound to its grid and block."""
+        constants = config.constants | ({} if config.blocks else {"LAYOUTS": layouts})
         file, name = f"{config.kernel}.cu", config.kernel.partition("/")[2]
-        self._kernel = compiler.function(file, name, given[0][0].dtype, **constants)
-        limit = cuda.driver.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
-        threads = cuda.driver.funcGetAttribute(limit, self._kernel.ptr)
+        kernel, driver = compiler.function(file, name, dtype, **constants), self._xp.cuda.driver
+        limit = driver.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
+        threads = driver.funcGetAttribute(limit, kernel.ptr)
         blocks = count * config.blocks or -(-count * constants["TEAM"] // threads)
-        self._grid, self._block = (blocks,), (threads,)
+        return partial(kernel, (blocks,), (threads,))
 
     def _place(self, position: int, x: Any, core: int) -> tuple[tuple[int, int, int], int, int]:
         """Return an input's strides and layout, or its copy's, and a C-ordered input's layout."""
@@ -118,9 +123,11 @@ class _Launch:
             arguments.append(None if output is None else memory[output])
         arguments.append(self._by_value)
 
+        if self._first:
+            self._first((*arguments, None, None))
         has_failed = None
         if config.check or (config.reason and ctx.raises_at_once):
-            has_failed = failure_flag.launch(ctx, self._kernel, self._grid, self._block, arguments)
+            has_failed = failure_flag.launch(ctx, self._kernel, arguments)
         else:
             self._run_with_status(ctx, arguments)
         # These are made while the device works.
@@ -137,7 +144,7 @@ class _Launch:
         reason = self._config.reason
         if reason and failures.policy.get().mode != "nan":
             status = self._xp.empty(self._batch, np.int32)
-            self._kernel(self._grid, self._block, (*arguments, None, status))
+            self._kernel((*arguments, None, status))
             ctx.report(status, reason)
         else:
-            self._kernel(self._grid, self._block, (*arguments, None, None))
+            self._kernel((*arguments, None, None))

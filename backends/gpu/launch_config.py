@@ -28,6 +28,7 @@ class LaunchConfig(NamedTuple):
     blocks: int = 0  # for each item, unless a TEAM of lanes takes it
     numbers: tuple[int, ...] = ()  # the sizes and flags that it is given at each launch
     result: Shape | None = None  # of each item, for a step whose one output is not the op's
+    first: LaunchConfig | None = None  # a kernel that goes before it, with the same arguments
 
 
 def needs_large_copy(x: Meta, y: Meta, result: Shape) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import multiprocessing
 import os
 import statistics
@@ -9,6 +10,7 @@ import tempfile
 import time
 from functools import partial
 from typing import Annotated, Any, NamedTuple
+from unittest import mock
 
 import numpy as np
 import typer
@@ -32,8 +34,8 @@ def _leaves(tree: Any) -> list[Any]:
     return [x for each in tree for x in _leaves(each)] if isinstance(tree, tuple) else [tree]
 
 
-def _time(name: str, library: str, seconds: float) -> Timing:
-    xp = dialects.of_jax() if library == "JAX" else dialects.of_phi()
+def _time(name: str, library: str, device: str, seconds: float) -> Timing:
+    xp = dialects.of_jax(device) if library == "JAX" else dialects.of_phi(device)
     if seconds:  # so that the first call is not charged for loading the library's compiler
         xp.wait(xp.jit(xp.sin)(xp.put(np.zeros(3))))
     function, arguments = PROGRAMS[name](xp, np.random.default_rng(0))
@@ -42,34 +44,45 @@ def _time(name: str, library: str, seconds: float) -> Timing:
 
         call = with_drjit.kalman(*arguments)
     else:
+        if library != "plain":
+            function = xp.capture(function) if library == "capture" else xp.jit(function)
         placed = [tuple(map(xp.put, x)) if isinstance(x, tuple) else xp.put(x) for x in arguments]
-        call = partial(function if library == "plain" else xp.jit(function), *xp.wait(placed))
+        call = partial(function, *xp.wait(placed))
     times: list[float] = []
-    while not times or (seconds and (len(times) < 4 or sum(times[1:]) < seconds)):
+    while not times or (seconds and sum(times[1:]) < seconds * (1 if times[3:] else 2)):
         start = time.perf_counter()
         result = xp.wait(call())
         times.append(time.perf_counter() - start)
-    return Timing(
-        times[0], statistics.median(times[1:] or times), list(map(np.asarray, _leaves(result)))
-    )
+    results = [np.asarray(xp.get(x)) for x in _leaves(result)]
+    return Timing(times[0], statistics.median(times[1:] or times), results)
 
 
-def _in_new_process(name: str, library: str, seconds: float) -> Timing | None:
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
+class _Processes:
+    """A process for each library, which is replaced if it fails or runs past the time limit."""
+
+    def __init__(self, device: str) -> None:
+        self._device = device
+        self._pools: dict[str, Any] = {}
+
+    def time(self, name: str, library: str, seconds: float) -> Timing | None:
+        """With no seconds, make one call in a new process."""
+        kept = self._pools.pop(library, None) if seconds else None
+        pool, timing = kept or multiprocessing.get_context("spawn").Pool(1), None
         try:
-            return pool.apply_async(_time, (name, library, seconds)).get(_TIME_LIMIT)
+            arguments = name, library, self._device, seconds
+            timing = pool.apply_async(_time, arguments).get(_TIME_LIMIT)
         except Exception as error:
             typer.echo(f"{library} failed on {name}: {error!r}", err=True)
-            return None
+        if timing and seconds:
+            self._pools[library] = pool
+        else:
+            pool.terminate()
+        return timing
 
-
-def _with_spare_threads(name: str, seconds: float) -> Timing | None:
-    """JAX's batched LAPACK calls can hang inside a loop, if they wait on a pool of two threads."""
-    os.environ["PJRT_NPROC"] = str(4 * (os.cpu_count() or 1))
-    try:
-        return _in_new_process(name, "JAX", seconds)
-    finally:
-        del os.environ["PJRT_NPROC"]
+    def with_spare_threads(self, name: str, seconds: float) -> Timing | None:
+        """JAX's batched LAPACK calls can hang in a loop, if they wait on a pool of two threads."""
+        with mock.patch.dict(os.environ, PJRT_NPROC=str(4 * (os.cpu_count() or 1))):
+            return _Processes(self._device).time(name, "JAX", seconds)
 
 
 def _agrees(found: Timing, reference: Timing) -> bool:
@@ -82,20 +95,26 @@ def _agrees(found: Timing, reference: Timing) -> bool:
 
 
 def programs(
+    device: Annotated[str, typer.Option(help="cpu or gpu.")] = "cpu",
     only: Annotated[str, typer.Option(help="Take the programs whose names have this text.")] = "",
     seconds: Annotated[float, typer.Option(min=0.01, help="Time spent on each library.")] = 2,
 ) -> None:
-    """Time whole programs under phi.jit on the CPU, beside JAX, Dr.Jit and plain calls."""
-    columns = "jit ms", "plain ms", "JAX ms", "over JAX", "first call s", "cached s", "JAX first s"
-    print(f"| program | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    ratios, notes, has_failed = [], [], False
+    """Time whole programs under phi.jit, beside JAX, Dr.Jit, and plain calls or phi.capture."""
+    without = "capture" if device == "gpu" else "plain"
+    columns = f"jit ms | {without} ms | JAX ms | over JAX | first call s | cached s | JAX first s"
+    print(f"| program | {columns} |\n|---|{'--:|' * 7}")
+    cache = tempfile.TemporaryDirectory()
+    os.environ.update(PHI_CACHE_DIR=cache.name, CUPY_CACHE_DIR=cache.name)
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    ratios, notes, has_failed, processes = [], [], False, _Processes(device)
     for name in (name for name in PROGRAMS if only.lower() in name.lower()):
-        with tempfile.TemporaryDirectory() as os.environ["PHI_CACHE_DIR"]:
-            jit, cached = _in_new_process(name, "jit", seconds), _in_new_process(name, "jit", 0)
-        peers = ["plain", "JAX", *["Dr.Jit"] * (name == _WITH_DRJIT)]
-        found = {library: _in_new_process(name, library, seconds) for library in peers}
-        found["JAX"] = found["JAX"] or _with_spare_threads(name, seconds)
-        plain, jax, drjit = found["plain"], found["JAX"], found.get("Dr.Jit")
+        jit, cached = processes.time(name, "jit", seconds), processes.time(name, "jit", 0)
+        peers = [without, "JAX", *["Dr.Jit"] * (name == _WITH_DRJIT and device == "cpu")]
+        found = {library: processes.time(name, library, seconds) for library in peers}
+        found["JAX"] = found["JAX"] or processes.with_spare_threads(name, seconds)
+        plain, jax, drjit = found[without], found["JAX"], found.get("Dr.Jit")
+        if without == "capture":  # which cannot record a loop that ends by the values
+            plain = plain or Timing(math.nan, math.nan, [])
         if not (jit and cached and plain and jax):
             print(f"| {name} | FAILED |")
             has_failed = True
@@ -110,7 +129,7 @@ def programs(
                 f"Dr.Jit takes {1e3 * drjit.later:,.1f} ms on {name}: {ratio:.1f} times jit's."
             )
         ratios.append(jax.later / jit.later)
-        cells = [f"{1e3 * x.later:,.2f}" for x in (jit, plain, jax)] + [f"{ratios[-1]:.1f}"]
+        cells = [f"{1e3 * x.later:,.3f}" for x in (jit, plain, jax)] + [f"{ratios[-1]:.1f}"]
         cells += [f"{x.first:.2f}" for x in (jit, cached, jax)]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     if ratios:

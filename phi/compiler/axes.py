@@ -108,6 +108,11 @@ class Layout:
         free = [axis for axis in self.axes() if axis.is_loop is None]
         return _unrolled(list({*self.axes([largest]), *free})) * (1 + len(self.axes()) // 4)
 
+    @property
+    def suits_one_team(self) -> bool:
+        """Whether it is small. What may fail is a factorisation, with more steps than elements."""
+        return bool(self.lowering and self.work * (1 + 15 * self.lowering.may_fail) <= _ONE_TEAM)
+
     def axis_to_split(self) -> Axis | None:
         """Return the long axis of a reduction whose results are too few to keep the teams busy."""
         kept = self.axes(self.outputs)
@@ -317,22 +322,18 @@ class Layouts:
                 if axis.is_loop is None and _unrolled(layout.axes()) > most:
                     axis.is_loop = True
         self._promote_short_batches(layouts)
-        if target.has_teams:
-            self._suit_teams(calls)
+        for layout in calls if target.has_teams else ():
+            if split := layout.axis_to_split():
+                split.score += 8 * layout.work
         for layout in layouts:
             for axis in layout.axes([*layout.inputs, *layout.outputs, [layout.own or INDEXED]]):
                 if axis.is_loop and axis.range is None:
                     axis.range = Range(axis.size, axis.is_sequential)
                     axis.score -= 1e18 * axis.is_sequential
-
-    def _suit_teams(self, calls: list[Layout]) -> None:
-        """Give a small program to one team, and a long reduction with few results to all."""
-        if all(x.lowering and not x.lowering.may_fail and x.work <= _ONE_TEAM for x in self.top):
+        if target.has_teams:  # small equations share one team, unless they can join large ones
+            lanes = {layout.lane() for layout in self.top if not layout.suits_one_team}
             for layout in self.top:
-                layout.is_one_item = True
-        for layout in calls:
-            if axis := layout.axis_to_split():
-                axis.score += 8 * layout.work
+                layout.is_one_item = layout.lane() not in lanes
 
     def _promote_short_batches(self, layouts: list[Layout]) -> None:
         """Where a loop or a factorisation has no long batch axis, let a short one be its items."""

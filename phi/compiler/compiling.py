@@ -106,7 +106,7 @@ class _Traces:
         self._latest: dict[str, Any] = {}
 
     def find(self, args: Any, kwargs: Any) -> tuple[_Entry | None, list[Any]]:
-        """Return the entry for a call, or None if it must be a plain one, and its traced arguments."""
+        """Return a call's entry, or None if it must be a plain call, and its traced arguments."""
         if self._parameters.has_statics:
             args, kwargs = self._parameters.marked(args, kwargs)
         parts, values, is_plain = signature(args, kwargs)

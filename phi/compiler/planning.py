@@ -92,9 +92,13 @@ class Fused:
         self._inputs: list[Var] = self.kernel.inputs
         self.escaping: set[Var] = set()
 
+    def run_kernel(self, env: Env) -> Any:
+        """Return the kernel's results, or None if it gave up."""
+        return self.kernel([env.get(var, var.value) for var in self._inputs])
+
     def __call__(self, env: Env) -> None:
         """Run it, and add its results to the arrays at hand."""
-        results = self.kernel([env.get(var, var.value) for var in self._inputs])
+        results = self.run_kernel(env)
         if results is None:
             own = env.copy()
             for equation in self.equations:

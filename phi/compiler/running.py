@@ -78,7 +78,7 @@ class Executable:
 
 
 def _order(x: Any) -> Order:
-    """Order the axes of a transposed or broadcast array so that it is dense, if that can be done."""
+    """Find an order of a transposed or broadcast array's axes in which it is dense."""
     long = [axis for axis, size in enumerate(x.shape) if size > 1]
     order = sorted((axis for axis in long if x.strides[axis]), key=lambda axis: -x.strides[axis])
     dense = [stride * x.itemsize for stride in c_strides([x.shape[axis] for axis in order])]

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     import phi.backends.gpu.large.kernels
     import phi.backends.gpu.large.matmul
     import phi.backends.gpu.medium.kernels
+    import phi.backends.gpu.rows.kernels
     import phi.backends.gpu.small.kernels
     from phi.ops import signatures
 
@@ -1632,6 +1633,7 @@ def _cumsum() -> list[
 ]:
     return [
         phi.backends.common.accumulation.cumsum,
+        phi.backends.gpu.rows.kernels.cumsum_rows,
     ]
 
 
@@ -1658,6 +1660,7 @@ def _cumprod() -> list[
 ]:
     return [
         phi.backends.common.accumulation.cumprod,
+        phi.backends.gpu.rows.kernels.cumprod_rows,
     ]
 
 
@@ -1672,6 +1675,7 @@ def _cumprod_derivative() -> list[
 ]:
     return [
         phi.backends.common.products.cumprod_derivative,
+        phi.backends.gpu.rows.kernels.cumprod_derivative_rows,
     ]
 
 
@@ -1827,6 +1831,32 @@ def _all() -> list[
     ]
 
 
+class SortKernel1(Protocol):
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
+
+
+class SortKernel2(Protocol):
+    def __call__(self, x: Any, /) -> Any:
+        ...
+
+
+class SortKernel3(Protocol):
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
+
+
+def _sort() -> list[
+    signatures.SortKernel
+    | SortKernel1
+    | SortKernel2
+    | SortKernel3
+]:
+    return [
+        phi.backends.gpu.rows.kernels.sort_rows,
+    ]
+
+
 class ArgsortKernel1(Protocol):
     def __call__(self, x: Any, /, *, axis: int | None) -> Any:
         ...
@@ -1850,6 +1880,7 @@ def _argsort() -> list[
 ]:
     return [
         phi.backends.common.reduction.argsort,
+        phi.backends.gpu.rows.kernels.argsort_rows,
     ]
 
 

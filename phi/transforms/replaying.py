@@ -133,7 +133,7 @@ class Replay:
         return wrap(value) if value.__class__ is Tensor else value
 
     def __call__(self, given: Arguments) -> Any:
-        """Replay on these arguments, and return results of the caller's own, or None if it gave up."""
+        """Replay on these arguments. Return results of the caller's own, or None if it gave up."""
         graph = self.graph
         with graph.turn():
             for own, x in zip(self._arrays, given.arrays, strict=True):

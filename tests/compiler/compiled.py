@@ -6,21 +6,21 @@ from unittest import mock
 import numpy as np
 
 import phi
-from phi.backends.cpu.fused.launch import CompiledKernel
+from phi.compiler.planning import Fused
 from phi.transforms import containers
 
 
 @contextmanager
 def kernel_runs():
     """Yield a list that gets, for each run of a fused kernel, whether it finished."""
-    finished, run = [], CompiledKernel.__call__
+    finished, run = [], Fused.run_kernel
 
-    def noting(self, inputs):
-        outputs = run(self, inputs)
+    def noting(self, env):
+        outputs = run(self, env)
         finished.append(outputs is not None)
         return outputs
 
-    with mock.patch.object(CompiledKernel, "__call__", noting):
+    with mock.patch.object(Fused, "run_kernel", noting):
         yield finished
 
 

@@ -6,6 +6,8 @@ from compiled import assert_fused, assert_same, kernel_runs, normal
 
 import phi
 
+pytestmark = pytest.mark.usefixtures("each_target")
+
 
 def assert_right(function, *args):
     """Some of the ops may stay out of the kernels."""

@@ -100,7 +100,7 @@ def test_ops_that_are_too_large_are_soon_given_up(monkeypatch):
 
 
 def _noting(graphs, start=ir.Graph.__init__):
-    return lambda graph: graphs.append(graph) or start(graph)
+    return lambda graph, target: graphs.append(graph) or start(graph, target)
 
 
 def test_branches_nested_too_deeply_to_compile():

@@ -11,8 +11,10 @@ from tests.compiler.compiled import assert_fused
 
 
 @pytest.fixture(params=[32, 64], autouse=True)
-def vector_bytes(request, monkeypatch):
+def vector_bytes(request, monkeypatch, each_target):
     """LLVM splits vectors that are wider than the CPU's."""
+    if each_target.name == "gpu" and request.param == 64:
+        pytest.skip("a GPU has no vectors")
     monkeypatch.setattr(machine_code, "vector_bytes", lambda: request.param)
 
 

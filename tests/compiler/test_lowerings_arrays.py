@@ -8,6 +8,8 @@ from test_lowerings_elementwise import assert_each_agrees, special
 
 import phi
 
+pytestmark = pytest.mark.usefixtures("each_target")
+
 DTYPES = ["float64", "float32", "complex128", "complex64", "int64", "int8", "uint32", "bool"]
 ROWS, COLUMNS = np.arange(70) * 11 % 70 // 2, np.array([2, 0, 2])
 

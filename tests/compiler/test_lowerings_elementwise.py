@@ -10,7 +10,10 @@ from support import each, usually
 import phi
 from phi.core.dispatch.registry import get_op
 
-pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # NumPy's, in the plain call
+pytestmark = [
+    pytest.mark.usefixtures("each_target"),
+    pytest.mark.filterwarnings("ignore::RuntimeWarning"),  # NumPy's, in the plain call
+]
 
 INEXACT = ["float64", "float32", "complex128", "complex64"]
 EXACT = ["bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]

@@ -8,7 +8,10 @@ from support import adjoint, each, inner, rand, usually
 import phi
 from phi.transforms import containers
 
-pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # NumPy's, in the plain call
+pytestmark = [
+    pytest.mark.usefixtures("each_target"),
+    pytest.mark.filterwarnings("ignore::RuntimeWarning"),  # NumPy's, in the plain call
+]
 
 DTYPES = ["float64", "float32", "complex128", "complex64"]
 MODES = ["raise", "nan", "defer"]

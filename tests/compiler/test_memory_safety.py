@@ -14,7 +14,10 @@ from support import each
 
 import phi
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs mprotect")
+pytestmark = [
+    pytest.mark.usefixtures("each_target"),
+    pytest.mark.skipif(os.name != "posix", reason="needs mprotect"),
+]
 PLACES, ITEMS = 70, 67
 
 

@@ -7,11 +7,14 @@ import os
 import re
 
 import numpy as np
+import pytest
 from compiled import kernel_runs
 from program_writer import PLAIN, SIZES, STAGED, Writer, arguments_of, bent, function_of
 from support import each
 
 import phi
+
+pytestmark = pytest.mark.usefixtures("each_target")
 
 USUAL = 16
 SEEDS = range(*map(int, os.environ.get("PHI_TEST_SEEDS", f"0:{USUAL}").split(":")))

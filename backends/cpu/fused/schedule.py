@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from phi.compiler.emitting import trips
-from phi.compiler.ir import Node
+from phi.compiler.ir import Node, Range
 from phi.compiler.loops import Buffer, Kernel, live_parts
 
 _SCATTERED_ACCESS = 1  # the cost of each lane of a gather or a scatter, in instructions

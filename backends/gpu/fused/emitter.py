@@ -36,7 +36,7 @@ class Emitter(Writer):
         self._siblings = emitting.siblings(plan.nodes)
 
     def module(self) -> str:
-        """Return the text. Its kernel `fused`, and those of `sums.later`, take the same arguments."""
+        """Return the text. The kernel `fused` and those of `sums.later` take the same arguments."""
         team, lines = self.plan.team, self._body()
         outputs = [(type_of(real_of(y.var.meta.dtype)), "y") for y in self.kernel.outputs]
         inputs = [(f"const {type_of(x.dtype)}", "x") for x in self.inputs]
@@ -61,7 +61,7 @@ class Emitter(Writer):
         return "\n".join(text)
 
     def _body(self) -> list[str]:
-        """Threads past the end repeat the last item and store nothing, so that all stay together."""
+        """Threads past the end repeat the last item and store nothing, so all stay together."""
         top, lane, plan = self.top, self.kernel.lane, self.plan
         teams, slots = self.parameter("teams", plan.teams), self.parameter("slots", plan.slots)
         top.lines += [
@@ -75,7 +75,7 @@ class Emitter(Writer):
             index = self.add(top, "index_t", "rest" if r is plan.grid[-1] else f"rest % {size}")
             top.lines += [f"rest /= {size};"] * (r is not plan.grid[-1])
             slot, top.known[r] = index if r is lane else slot, index
-        top.lines += [f"const index_t slot = {slot};", "bool is_sound = true;"]
+        top.lines += [f"const index_t slot = {slot};", "[[maybe_unused]] bool is_sound = true;"]
         top.lines += ["Watch<false> own_watch;", "Watch<true> team_watch;"] * plan.is_long
         item, items = Scope(top, [lane]), self.size(lane) if lane else "1"
         item.known[lane] = self.add(item, "index_t", f"min(first + slot, {items} - 1)")

@@ -105,6 +105,11 @@ def _grid(kernel: Kernel, nodes: dict[Node, None], effects: list[Store]) -> list
     return grid
 
 
+def is_stack(terms: Terms) -> bool:
+    """Tell whether an address follows the steps of a scan."""
+    return any(x.op == "index" and x.arg.is_sequential for x, _ in terms)
+
+
 def _stride(terms: Terms, r: Range) -> float:
     """Return how far an address moves along a range. A computed index may move it anywhere."""
     return sum(abs(s) if x.op == "index" else math.inf for x, s in terms if r in x.varies)
@@ -124,6 +129,7 @@ class _Costs:
         self.grid = tuple(sorted(grid, key=self._lines_along))
         self._teams = math.prod(r.size for r in grid)
         self._latency = 16 if len(nodes) < _LIGHT else 4  # steps that pass while a thread waits
+        self._resident = _RESIDENT / min(max(len(nodes) / 64, 1), 8)  # as registers allow
         # The loops that the members share, with the loops that each is in.
         self._nests = Counter(
             (ranges_in(x), x.free.difference(grid), x.op == "reduce")
@@ -148,7 +154,8 @@ class _Costs:
     def _share(self, team: Team, free: frozenset[Any]) -> tuple[float, dict[Range, int]]:
         """Return how often a member does something, and how many members go along each range."""
         best: tuple[float, dict[Range, int]] = trips(free), {}
-        for ranges in {ranges for ranges, _, _ in self._nests if not free.isdisjoint(ranges)}:
+        apart = free.difference(getattr(x, "range", None) for x in free)  # from an open scan's
+        for ranges in {ranges for ranges, _, _ in self._nests if not apart.isdisjoint(ranges)}:
             along = {r: n for r, n in zip(ranges, team.spread(ranges), strict=True) if r in free}
             runs = trips(free) * math.prod(-(-r.size // n) / r.size for r, n in along.items())
             best = min(best, (runs, along), key=lambda pair: pair[0])
@@ -157,6 +164,8 @@ class _Costs:
     def _access(self, team: Team, buffer: Buffer, terms: Terms, along: dict[Range, int]) -> float:
         """Memory serves a warp one line at a time."""
         if buffer.var is None:
+            if is_stack(terms):
+                return 4 if team.size == 1 else 8
             return 2 if team.size > 1 else 8 * (buffer.size > 32)
         members = min(team.size, WARP // team.columns)
         axes = [(r, min(n, members)) for r, n in along.items() if n > 1][-1:]
@@ -176,7 +185,7 @@ class _Costs:
         for (_, free, is_reduced), count in self._nests.items():
             exchange = 3 * math.log2(team.size) * is_reduced + 30 * team.spans_warps
             steps += count * trips(free) * (exchange + 2)
-        threads, resident = self._teams * team.size, float(_RESIDENT)
+        threads, resident = self._teams * team.size, self._resident
         if team.size > 1 and self._shared_bytes:
             resident = min(resident, _SHARED_BYTES / self._shared_bytes * team.size)
         return steps * max(self._latency * max(threads / resident, 1), threads / _CORES)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from phi.backends.gpu.fused.expressions import literal, type_of
-from phi.backends.gpu.fused.schedule import Schedule
+from phi.backends.gpu.fused.schedule import Schedule, is_stack
 from phi.compiler import emitting
 from phi.compiler.ir import INDEX, Node, Range
 from phi.compiler.loops import Buffer, Kernel, Store, Terms
@@ -104,14 +104,14 @@ class Writer:
         lines, threads = [], self.plan.blocks * self.plan.block
         for buffer, store in {store.buffer: store for store in stores}.items():
             kind, size = type_of(buffer.dtype), buffer.size * buffer.dtype.itemsize
-            is_stack = any(x.op == "index" and x.arg.is_sequential for x, _ in store.terms)
-            name = scope.known[buffer] = self.name("m" if scope.is_private or is_stack else "s")
+            is_long = is_stack(store.terms)
+            name = scope.known[buffer] = self.name("m" if scope.is_private or is_long else "s")
             if name.startswith("s"):
                 self._shared[name] = buffer
                 lines.append(name)  # `place_shared` writes the line
             elif not scope.is_private:
                 lines.append(f"{kind}* const {name} = {self._in_workspace(buffer)};")
-            elif size <= _LOCAL_BYTES and not is_stack:
+            elif size <= _LOCAL_BYTES and not is_long:
                 lines.append(f"{kind} {name}[{buffer.size}];")
             else:
                 first = f"{self.reserve(kind, size * threads)} + own_thread()"
@@ -124,7 +124,7 @@ class Writer:
         return f"{first} + own_team() * {self.parameter((buffer, 'size'), buffer.size, INDEX)}"
 
     def place_shared(self, lines: list[str]) -> None:
-        """Put the teams' scratch in shared memory while it fits. A place is free after its last use."""
+        """Put teams' scratch in shared memory while it fits. A place is free after its last use."""
         depths = [len(line) - len(line.lstrip()) for line in lines]
         uses = defaultdict(list)
         for number, line in enumerate(lines if self._shared else ()):

@@ -5,6 +5,7 @@ The registry imports this module on any machine, so what needs CuPy is imported 
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,7 @@ def lu_unpack_tiled(
     kernel = compiler.kernel("large/pivots.cu", "place_ones", x.dtype)
     launch = (-(-count * rows // 64),), (64,)
     arguments = (pivots, pmat if unpack_pivots else None, count, rows, swaps)
-    has_failed = failure_flag.launch(ctx, kernel, *launch, arguments)
+    has_failed = failure_flag.launch(ctx, partial(kernel, *launch), arguments)
     results = pmat, lower.reshape(l_meta.shape), upper.reshape(u_meta.shape)
     if has_failed():
         check_pivots(ctx, y, rows)

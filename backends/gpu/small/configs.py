@@ -34,6 +34,7 @@ _MAX_SOLVED_NUMBERS = 48 * 96  # of a matrix and its right-hand sides together
 # How much of an LU is unrolled. The shorter code runs slower, and is for the kernels that would
 # otherwise take over 3 s to compile.
 _SHORT_CODE, _LONG_CODE = 700, 1100
+_LEAST_FOR_QL, _WORDS_FOR_QL, _ROWS_FOR_QL = 10, 128, 4
 
 
 def small_cholesky(x: Meta, upper: bool) -> LaunchConfig | None:
@@ -163,8 +164,17 @@ def small_matmul(x: Meta, y: Meta) -> LaunchConfig | None:
 def small_eigh(x: Meta, UPLO: str) -> LaunchConfig | None:
     n = x.shape[-1]
     grid = _pairs(x.dtype, (n, n), 2 * n, (n, n))
-    constants = {"N": n, "UPPER": UPLO == "U", "VECTORS": True}
-    return _config(grid, "eigh", constants, (0, 1), reason=checks.failed_iteration)
+    first = small_eigh_by_ql(x, UPLO) if n >= _LEAST_FOR_QL else None
+    constants = {"N": n, "UPPER": UPLO == "U", "VECTORS": True, "IS_SECOND": bool(first)}
+    return _config(grid, "eigh", constants, (0, 1), reason=checks.failed_iteration, first=first)
+
+
+def small_eigh_by_ql(x: Meta, UPLO: str) -> LaunchConfig | None:
+    n = x.shape[-1]
+    least = power_of_two(n / _ROWS_FOR_QL)
+    team = with_room(max(team_for(x.dtype, n * n, _WORDS_FOR_QL), least), x.dtype, (n, n))
+    grid = {"TEAM": team, "DOWN": team} if team else None
+    return _config(grid, "eigh_by_ql", {"N": n, "UPPER": UPLO == "U", "VECTORS": True})
 
 
 def small_eigvalsh(x: Meta, UPLO: str) -> LaunchConfig | None:
@@ -198,7 +208,10 @@ def _config(
 def _variant(
     config: LaunchConfig | None, outputs: tuple[int | None, ...], **constants: int
 ) -> LaunchConfig | None:
-    return config and config._replace(constants=config.constants | constants, outputs=outputs)
+    if config is None:
+        return None
+    first = _variant(config.first, outputs, **constants)
+    return config._replace(constants=config.constants | constants, outputs=outputs, first=first)
 
 
 def _grid(

@@ -1,4 +1,5 @@
 // The eigenvalues, and if VECTORS the vectors, of a Hermitian matrix's UPPER or lower triangle.
+// If it IS_SECOND, it takes only the matrices that eigh_by_ql.cu has left.
 
 #include "algorithms/jacobi.cuh"
 
@@ -9,14 +10,13 @@ constexpr int ROOM = most(Input::ROOM, Output::ROOM);
 KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, int* flag,
                   int* status) {
   if (batch.is_past_end()) return;
+  const bool is_wanted = !IS_SECOND || isnan(values[batch.item() * N]);
+  const unsigned wanted_lanes = __ballot_sync(WHOLE_WARP, is_wanted);
+  if (!wanted_lanes) return batch.report(0, flag, status);
   const auto input = loaded<Input, ROOM, UPPER ? UPPER_PART : LOWER_PART>(x, batch);
 
   using J = Jacobi<N, N, true, true>;
-  J jacobi([&](int i, int j) {
-    const bool is_given = UPPER ? i < j : i > j;
-    const scalar entry = input(is_given ? i : j, is_given ? j : i);
-    return i == j ? scalar(re(entry)) : is_given ? entry : conj(entry);
-  });
+  J jacobi([&](int i, int j) { return hermitian_entry<UPPER>(input, i, j); });
   // The rounding errors of V^H W are relative to scales s with |a_ij|^2 <= s_i s_j, which for a
   // positive definite matrix are its diagonal. A size is nearly a logarithm, so this takes the
   // largest |a_ij| min(1, |a_ij / a_ii|) of each column.
@@ -38,7 +38,7 @@ KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, i
     const real first_size = fmax(fabs(first), jacobi.scales[0]);
     return Corner::of(first, second, off, first_size, fmax(fabs(second), jacobi.scales[1]));
   });
-  batch.report(jacobi.failure, flag, status);
+  batch.report(is_wanted ? jacobi.failure : 0, flag, status);
 
   real found[2];
   UNROLLED for (int c = 0; c < 2; ++c) {
@@ -49,11 +49,11 @@ KERNEL(ROOM) eigh(const scalar* x, real* values, scalar* vectors, Batch batch, i
   __syncwarp();
   UNROLLED for (int c = 0; c < 2; ++c) {
     const int j = jacobi.rank(found, c);
-    if (j < N && J::W::row(0) == 0 && batch.has_item()) {
+    if (j < N && J::W::row(0) == 0 && batch.has_item() && is_wanted) {
       values[batch.item() * N + j] = jacobi.value(found[c]);
     }
     if (VECTORS) jacobi.write_vector(c, j < N, [&](int i, scalar x) { output(i, j) = x; });
   }
   __syncwarp();
-  if (VECTORS) output.store(vectors, batch);
+  if (VECTORS) output.store(vectors, batch, wanted_lanes);
 }

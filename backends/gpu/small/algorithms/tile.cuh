@@ -86,13 +86,14 @@ struct Tile {
     });
   }
 
-  // Outputs are dense.
-  INLINE void store(scalar* target, const Batch& batch) const {
+  // Outputs are dense. Only the teams of some `lanes` store theirs.
+  INLINE void store(scalar* target, const Batch& batch, unsigned lanes = WHOLE_WARP) const {
     const int items = batch.items_of_warp();
     target += batch.first_of_warp() * (M * N);
     each_pack<PACK, 8>([&](int team, int line, int place, Pack<PACK>* pack) {
       scalar* to = target + ((team * LINES + line) * LENGTH + place);
-      if (team < items) *reinterpret_cast<Pack<PACK>*>(to) = *pack;
+      const bool is_wanted = lanes == WHOLE_WARP || lanes >> team * TEAM & 1;
+      if (team < items && is_wanted) *reinterpret_cast<Pack<PACK>*>(to) = *pack;
     });
   }
 
@@ -110,6 +111,14 @@ struct Tile {
     }
   }
 };
+
+// An element of the Hermitian matrix of which a tile has the upper or the lower triangle.
+template <bool IS_UPPER, typename Input>
+INLINE scalar hermitian_entry(const Input& input, int i, int j) {
+  const bool is_given = IS_UPPER ? i < j : i > j;
+  const scalar entry = input(is_given ? i : j, is_given ? j : i);
+  return i == j ? scalar(re(entry)) : is_given ? entry : conj(entry);
+}
 
 // Loads a kernel's only input into the start of the warp's ROOM, and waits for it.
 template <typename Input, int ROOM, Part PART = WHOLE>

@@ -1,0 +1,1 @@
+"""Kernels along rows that are too long for the compiler to unroll."""

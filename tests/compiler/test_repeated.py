@@ -1,0 +1,98 @@
+"""Plain ops, which are compiled once they have been called often enough."""
+
+import numpy as np
+import pytest
+from compiled import kernel_runs
+from support import assert_close, each, host, rand
+
+import phi
+from phi.backends.cpu import CpuBackend
+from phi.compiler import repeated
+
+SHAPE = (37, 5, 23)  # which no other test has left a plan for
+OPS = {
+    "softmax": lambda x: phi.softmax(x, 1),
+    "logsumexp": lambda x: phi.logsumexp(x, -1),
+    "var": lambda x: phi.var(x, 0, ddof=1),
+    "vector_norm": lambda x: phi.vector_norm(x, (1, 2)),
+}
+ON_GPU = {
+    "sigmoid": phi.sigmoid,
+    "std": phi.std,
+    "sum": lambda x: phi.sum(x, 0),
+    "mean": lambda x: phi.mean(x, (0, 2), keepdim=True),
+    "max": lambda x: phi.max(x, 1),
+    "hypot": lambda x: phi.hypot(x, x[0]),
+    "scaled": lambda x: 0.1 * x,
+    "sort": lambda x: phi.sort(x, 1),
+    "cumsum": lambda x: phi.cumsum(x, 1),
+    "einsum": lambda x: phi.einsum("bij,bij->j", x, x),
+    "matrix_norm": phi.matrix_norm,
+}
+
+
+@pytest.fixture(autouse=True)
+def _soon(monkeypatch):
+    monkeypatch.setattr(repeated, "CALLS_BEFORE_COMPILING", 2)
+    monkeypatch.setattr(CpuBackend, "compiles_from", np.prod(SHAPE))
+
+
+def settled(function, *args):
+    """Return the result once the calls have come to use fused kernels."""
+    for _ in range(6):
+        with kernel_runs() as finished:
+            result = function(*args)
+    assert finished
+    return result
+
+
+def assert_as_at_first(backend, op, dtype):
+    for scale in 1, np.finfo(dtype).max ** 0.4, np.finfo(dtype).tiny ** 0.4:
+        x = rand(*SHAPE, dtype=dtype) * np.array(scale, dtype)
+        cotangent = rand(*op(x[:]).shape, dtype=dtype, seed=1)
+
+        def both(x, cotangent):
+            y, pull = phi.vjp(op, x)
+            return y, *pull(cotangent)
+
+        with phi.profile(show=False):  # under which each op runs its own kernel
+            wanted = both(x, cotangent)
+        found = settled(both, backend.array(x), backend.array(cotangent))
+        for got, want in zip(found, wanted, strict=True):
+            assert_close(got, want)
+
+
+@each("name", OPS)
+def test_values_and_gradients_stay_the_same(backend, name):
+    assert_as_at_first(backend, OPS[name], "float32")
+
+
+@each("name", ON_GPU)
+@each("dtype", ["float32", "float64"])
+def test_on_a_gpu_even_one_pass_is_compiled(gpu, name, dtype):
+    assert_as_at_first(gpu, ON_GPU[name], dtype)
+
+
+@each("scale", [1e-42, 1e-25, 1e25, 1e37])
+def test_norms_keep_their_range(backend, scale):
+    x = (rand(*SHAPE) * scale).astype("float32")
+    got = settled(phi.vector_norm, backend.array(x), -1)
+    np.testing.assert_allclose(host(got), np.linalg.norm(x.astype(float), axis=-1), 1e-6, 1e-44)
+
+
+def test_higher_derivatives_and_other_layouts(backend):
+    x, v = (backend.array(rand(*SHAPE[::-1], seed=seed)).T for seed in (0, 1))
+
+    def curvature(x):
+        return phi.jvp(phi.grad(lambda x: (phi.var(x, 0) * phi.softmax(x, 2)).sum()), (x,), (v,))[1]
+
+    first = host(curvature(x))
+    assert_close(settled(curvature, x), first)
+
+
+def test_a_new_kernel_takes_over(backend):
+    x = backend.array(rand(*SHAPE))
+    settled(phi.softmax, x)
+    with phi.register_kernel("softmax", lambda x, axis: x * 2, backend=backend.name):
+        for _ in range(4):
+            assert_close(phi.softmax(x), 2 * host(x))
