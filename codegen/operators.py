@@ -44,7 +44,12 @@ PROPERTIES = {
     "real": "real",
     "imag": "imag",
 }
-# NumPy's methods of these names work in place, so a call of ours would silently do nothing.
+# NumPy's methods of these names work in place, and so do the Tensor's own.
 NOT_METHODS = ("sort",)
+# These methods hand NumPy's other keywords, such as `dtype`, to its function of the same name.
+NUMPY_METHODS = (
+    *("all", "any", "argsort", "clip", "cumprod", "cumsum", "dot", "max", "mean", "min", "prod"),
+    *("reshape", "round", "std", "sum", "trace", "var"),
+)
 # A formula skips this op for a real value, where it would only make a copy.
 CONJUGATE = "conj"

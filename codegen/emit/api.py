@@ -198,8 +198,8 @@ class Api:
             result = "_result"
         yield layout.prefixed("return ", result)
 
-    def method(self) -> tuple[Group, Group] | None:
-        """Return the `def` line and the statement of a method, if the first input is one array."""
+    def method(self) -> tuple[Group, Group, Group | None] | None:
+        """Return a method's `def` line, statement and any call of NumPy, if the op has one."""
         op, inputs, attributes = self.op, self.op.signature.inputs, self.op.signature.attributes
         is_taken = op.name in operators.PROPERTIES or op.name in operators.NOT_METHODS
         if is_taken or not op.is_public or not inputs or inputs[0].is_list:
@@ -216,7 +216,12 @@ class Api:
             arguments[arguments.index("keepdim=keepdim")] += " or keepdims"
         result = "results." * bool(self.result_class) + self.result("Self")
         call = layout.call(f"return _call.{op.name}", *arguments)
-        return layout.definition(op.name, parameters, result), call
+        numpys = None
+        if op.name in operators.NUMPY_METHODS:
+            parameters.append("**options: Any")
+            spelt = (x.replace("keepdim=", "keepdims=") for x in arguments)
+            numpys = layout.call(f"return _numpy.{op.name}", *spelt, "**options")
+        return layout.definition(op.name, parameters, result), call, numpys
 
     @property
     def kernel_protocol(self) -> str:

@@ -1,4 +1,4 @@
-"""The Python Array API standard, version 2024.12, on Tensors. See docs/array-api.md.
+"""The Python Array API standard, version 2025.12, on Tensors. See docs/array-api.md.
 
 The standard documents each function. A docstring here says only what it leaves open.
 """

@@ -14,7 +14,7 @@ from phi.core.devices import memory
 from phi.core.devices.backend import device_of, host, parse_device
 from phi.core.dtypes import as_dtype, is_bool, is_complex
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.tensor import Tensor, adopted, tensor, wrap
+from phi.core.tensor import Tensor, adopted, as_strong, holds_tensors, stacked, tensor, wrap
 
 __all__ = [
     "arange",
@@ -52,6 +52,7 @@ def asarray(
                 raise InvalidArgument(f"asarray: a {type(obj).__name__} needs a copy")
             return _from_python(obj, dtype, device)
         obj, copy = adopted(_from_memory(obj, copy)), None if copy else copy
+    obj = as_strong(obj)
     if copy is False and not _is_already(obj, dtype, device):
         raise InvalidArgument("asarray: another dtype or device needs a copy")
     if dtype is None and device is None and not copy:
@@ -60,22 +61,14 @@ def asarray(
 
 
 def _from_python(data: Any, dtype: Any, device: str | None) -> Tensor:
-    first = _first_tensor(data)
-    if first is None:
-        return tensor(data, dtype, device)
-    return ops.stack([asarray(item, dtype=dtype, device=device or first.device) for item in data])
-
-
-def _first_tensor(data: Any) -> Tensor | None:
-    if not isinstance(data, list | tuple):
-        return data if data.__class__ is Tensor else None
-    if not any(issubclass(cls, list | tuple | Tensor) for cls in set(map(type, data))):
-        return None
-    return next((x for x in map(_first_tensor, data) if x is not None), None)
+    if holds_tensors(data):
+        return asarray(stacked(data, device), dtype=dtype)
+    return tensor(data, dtype, device)
 
 
 def _from_memory(obj: Any, copy: bool | None) -> Tensor:
-    if isinstance(obj, np.ndarray) and device_of(obj) in (None, host()):
+    is_on_host = isinstance(obj, np.ndarray) and device_of(obj) in (None, host())
+    if is_on_host or arrays.is_table(obj.__class__):
         obj = arrays.to_numpy(obj, "asarray: obj")
     elif device_of(obj) is None:
         if hasattr(obj, "__dlpack__"):
@@ -187,17 +180,17 @@ def full_like(
     return full(x.shape, fill_value, **_like(x, dtype, device))
 
 
-def meshgrid(*arrays: Tensor, indexing: str = "xy") -> list[Tensor]:
+def meshgrid(*arrays: Tensor, indexing: str = "xy") -> tuple[Tensor, ...]:
     if indexing not in ("xy", "ij"):
         raise InvalidArgument(f"meshgrid: indexing must be 'xy' or 'ij', got {indexing!r}")
     axes = list(range(len(arrays)))
     if indexing == "xy":
         axes[:2] = axes[:2][::-1]
     shape = [arrays[axis].size for axis in axes]
-    return [
+    return tuple(
         ops.expand(ops.reshape(x, [x.size, *[1] * (len(axes) - 1 - axis)]), shape)
         for x, axis in zip(arrays, axes, strict=True)
-    ]
+    )
 
 
 def tril(x: Tensor, /, *, k: int = 0) -> Tensor:

@@ -26,6 +26,7 @@ from numpy import (
 from phi.core.dispatch.operands import WEAK
 from phi.core.dtypes import DType, as_dtype, limits_of
 from phi.core.errors import InvalidType
+from phi.core.tensor import Tensor
 
 __all__ = [
     "bool",
@@ -82,4 +83,10 @@ def result_type(*arrays_and_dtypes: Any) -> DType:
     """Promote as NumPy 2 does, also where the standard does not say how."""
     if not arrays_and_dtypes:
         raise InvalidType("result_type: it needs at least one array or dtype")
-    return np.result_type(*(x if type(x) in WEAK else _dtype_of(x) for x in arrays_and_dtypes))
+    return np.result_type(*map(_for_promotion, arrays_and_dtypes))
+
+
+def _for_promotion(value: Any) -> Any:
+    if value.__class__ is Tensor and value._meta.is_weak:  # a Python number under `jit`
+        return value.dtype.type(0).item()
+    return value if type(value) in WEAK else _dtype_of(value)

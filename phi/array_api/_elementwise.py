@@ -1,6 +1,9 @@
-"""The elementwise functions that are the ops themselves."""
+"""The elementwise functions. All but `tanh` are the ops themselves."""
 
 # ruff: noqa: F403, F405
+from phi import ops as _ops
+from phi.core.dtypes import is_complex as _is_complex
+from phi.core.tensor import Tensor as _Tensor
 from phi.ops import *
 from phi.ops import bitwise_not as bitwise_invert
 from phi.ops import greater_than as greater
@@ -74,3 +77,12 @@ __all__ = [
     "tanh",
     "trunc",
 ]
+
+
+def tanh(x: _Tensor, /) -> _Tensor:  # type: ignore[no-redef]
+    """At an infinite real part the standard and NumPy give the zero imaginary part other signs."""
+    result: _Tensor = _ops.tanh(x)
+    if not _is_complex(result.dtype):
+        return result
+    is_turned = isinf(real(x)) & isfinite(imag(x)) & (signbit(result.imag) != signbit(imag(x)))
+    return where(is_turned, conj(result), result)

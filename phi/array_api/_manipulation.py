@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
+from numpy import broadcast_shapes
 
 from phi import ops
 from phi.core.errors import InvalidArgument
-from phi.core.tensor import Tensor, wrap
+from phi.core.tensor import Tensor, plain, wrap
 from phi.ops import concat, flip, moveaxis, roll, stack, take_along_axis, tile
 from phi.ops import expand as broadcast_to
 from phi.ops import transpose as permute_dims
 
 __all__ = [
     "broadcast_arrays",
+    "broadcast_shapes",
     "broadcast_to",
     "concat",
     "expand_dims",
@@ -34,9 +35,9 @@ __all__ = [
 ]
 
 
-def broadcast_arrays(*arrays: Tensor) -> list[Tensor]:
-    shape = np.broadcast_shapes(*(x.shape for x in arrays))
-    return [ops.expand(x, shape) for x in arrays]
+def broadcast_arrays(*arrays: Tensor) -> tuple[Tensor, ...]:
+    shape = broadcast_shapes(*(x.shape for x in arrays))
+    return tuple(ops.expand(x, shape) for x in arrays)
 
 
 def expand_dims(x: Tensor, /, axis: int | Sequence[int] = 0) -> Tensor:
@@ -54,6 +55,7 @@ def reshape(x: Tensor, /, shape: Sequence[int], *, copy: bool | None = None) -> 
 
 def repeat(x: Tensor, repeats: Any, /, *, axis: int | None = None) -> Tensor:
     # As a list the counts are compared by value, so calls that have the same ones share a plan.
+    repeats = plain(repeats)
     return ops.repeat(x, repeats.tolist() if hasattr(repeats, "tolist") else repeats, axis)
 
 

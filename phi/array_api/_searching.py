@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from phi import ops
+from phi.core.dtypes import is_complex
 from phi.core.tensor import Tensor
 from phi.ops import unique_all, where
 
@@ -13,6 +14,7 @@ __all__ = [
     "argmin",
     "argsort",
     "count_nonzero",
+    "isin",
     "nonzero",
     "searchsorted",
     "sort",
@@ -22,6 +24,8 @@ __all__ = [
     "unique_values",
     "where",
 ]
+
+_FEW = 16  # up to this many, comparing with each is quicker than searching
 
 
 class UniqueCountsResult(NamedTuple):
@@ -48,13 +52,31 @@ def count_nonzero(
     return ops.sum(ops.cast(x, bool), axis, keepdim=keepdims)
 
 
+def isin(x1: Any, x2: Any, /, *, invert: bool = False) -> Tensor:
+    if not hasattr(x2, "shape"):
+        found: Tensor = ops.equal(x1, x2)
+    elif not hasattr(x1, "shape"):
+        found = ops.any(ops.equal(x1, x2))
+    elif x2.size <= _FEW or not _can_search(x1.dtype, x2.dtype):
+        found = ops.any(ops.equal(x1[..., None], x2.ravel()), -1)
+    else:
+        members = ops.sort(x2, None)
+        found = members[ops.searchsorted(members[:-1], x1)] == x1
+    return ~found if invert else found
+
+
+def _can_search(first: Any, second: Any) -> bool:
+    """Complex numbers have no order, and uint64 would meet signed integers as rounded floats."""
+    return not (is_complex(first) or is_complex(second)) and {first.kind, second.kind} != {"i", "u"}
+
+
 def nonzero(x: Tensor, /) -> tuple[Tensor, ...]:
     return tuple(ops.nonzero(x))
 
 
 def searchsorted(
     x1: Tensor,
-    x2: Tensor,
+    x2: Tensor | float,
     /,
     *,
     side: Literal["left", "right"] = "left",

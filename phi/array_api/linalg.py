@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from phi import ops
+from phi.array_api._creation import asarray
 from phi.array_api._statistics import in_dtype
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
@@ -31,7 +32,9 @@ __all__ = [
     "cross",
     "det",
     "diagonal",
+    "eig",
     "eigh",
+    "eigvals",
     "eigvalsh",
     "inv",
     "matmul",
@@ -53,6 +56,11 @@ __all__ = [
 ]
 
 
+class EigResult(NamedTuple):
+    eigenvalues: Tensor
+    eigenvectors: Tensor
+
+
 class EighResult(NamedTuple):
     eigenvalues: Tensor
     eigenvectors: Tensor
@@ -67,6 +75,14 @@ class SVDResult(NamedTuple):
     U: Tensor
     S: Tensor
     Vh: Tensor
+
+
+def eig(x: Tensor, /) -> EigResult:
+    return EigResult(*ops.eig(x))
+
+
+def eigvals(x: Tensor, /) -> Tensor:
+    return ops.eig(x).w
 
 
 def eigh(x: Tensor, /) -> EighResult:
@@ -127,7 +143,6 @@ def pinv(x: Tensor, /, *, rtol: Any = None) -> Tensor:
     x = ops.expand(x, batch + x.shape[-2:])
     if x.size == 0:
         return ops.pinv(x)
-    pairs = zip(
-        x.reshape(-1, *x.shape[-2:]), ops.expand(rtol, batch).reshape(-1).tolist(), strict=True
-    )
+    limits = asarray(ops.expand(rtol, batch))._constant("a tolerance").ravel().tolist()
+    pairs = zip(x.reshape(-1, *x.shape[-2:]), limits, strict=True)
     return ops.stack([ops.pinv(*pair) for pair in pairs]).reshape(x.mT.shape)

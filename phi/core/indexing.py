@@ -14,7 +14,7 @@ from phi.core.dispatch import operands
 from phi.core.dtypes import is_bool, is_complex, is_exact
 from phi.core.errors import InvalidType, OutOfRange
 from phi.core.records.attributes import ARRAY
-from phi.core.tensor import Tensor, from_python, layers, storage
+from phi.core.tensor import Tensor, from_python, holds_tensors, layers, stacked, storage
 
 _SMALL_PART = 16  # a slice is small if the Tensor has this many times its elements
 
@@ -38,7 +38,9 @@ def get_item(x: Any, key: Any) -> Any:
 
 def set_item(x: Tensor, key: Any, value: Any) -> None:
     """Point `x` at its values after `x[key] = value`: a copy, unless nothing else can see them."""
-    if not operands.is_operand(value):
+    if holds_tensors(value):
+        value = stacked(value)
+    elif not operands.is_operand(value):
         value = x._meta.device.from_host(from_python(value, x.dtype, "the assigned value"))
     dtype = operands.describe(value).dtype
     if is_complex(dtype) and not is_complex(x.dtype):
@@ -114,8 +116,11 @@ def _as_item(item: Any) -> Any:
         return item
     if isinstance(item, np.integer):
         return int(item)
-    if not hasattr(item, "dtype") or not operands.is_operand(item):
-        if not isinstance(item, list | tuple | range | bool | np.ndarray):
+    if holds_tensors(item):
+        item = stacked(item)
+    elif not hasattr(item, "dtype") or not operands.is_operand(item):
+        is_array = isinstance(item, np.ndarray) or arrays.is_table(item.__class__)
+        if not (is_array or isinstance(item, list | tuple | range | bool)):
             raise OutOfRange(
                 f"an index must be an int, a slice, None, ... or an array, got {item!r}"
             )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import importlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 from weakref import ref
 
@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from phi.core import arrays, hooks
 from phi.core.devices.backend import Device, device_of, host, parse_device
 from phi.core.dtypes import DType, as_dtype, is_complex, is_inexact, is_integer
-from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet, warn
-from phi.core.meta import Meta, placed
+from phi.core.errors import InvalidArgument, InvalidType, PhiError, PreconditionNotMet, warn
+from phi.core.meta import Meta, placed, with_shape
 from phi.core.trace import Edge, Leaf, Trace
 
 if TYPE_CHECKING:
@@ -24,9 +24,15 @@ if TYPE_CHECKING:
 else:
     TensorMethods = object  # phi.ops installs the methods
 
-ARRAY_API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12")
+ARRAY_API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 # Other libraries' protocols are written in ops, so they are imported by name at their first use.
 _module = functools.cache(importlib.import_module)
+_numpy: Any = np  # its functions take Tensors, though their types do not say so
+
+
+def _method_for(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return the method that ndarray has for one of NumPy's functions."""
+    return lambda self, *args, **kwargs: function(self, *args, **kwargs)
 
 
 class Tensor(TensorMethods):
@@ -47,6 +53,8 @@ class Tensor(TensorMethods):
         "_value",
     )
     __hash__ = None  # type: ignore[assignment]
+
+    __pandas_priority__ = 5000  # above a DataFrame's, whose operators then leave the work to ours
 
     # Level 0, on which `.backward()` works. The tape sets it.
     _base_trace: Any
@@ -81,6 +89,21 @@ class Tensor(TensorMethods):
     def size(self) -> int:
         """The number of elements."""
         return math.prod(self._meta.shape)
+
+    @property
+    def itemsize(self) -> int:
+        """The number of bytes in an element."""
+        return self.dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        """The number of bytes in all the elements."""
+        return self.size * self.itemsize
+
+    @property
+    def flat(self) -> _Flat:
+        """The elements in C order, to iterate over, index or assign to."""
+        return _Flat(self)
 
     @property
     def device(self) -> str:
@@ -127,8 +150,10 @@ class Tensor(TensorMethods):
         return plain(self).item()
 
     def tolist(self) -> Any:
-        """Return the values of a constant as nested lists."""
-        return self._constant("a list").tolist()
+        """Return nested lists of numbers or, if a transform follows this, of 0-d Tensors."""
+        if has_values(self):
+            return plain(self).tolist()
+        return [row.tolist() for row in self] if self.ndim else wrap(self)
 
     def to(self, device: Any = None, dtype: Any = None) -> Tensor:
         """Return the values on another device, in another dtype, or both. Gradients follow."""
@@ -151,18 +176,43 @@ class Tensor(TensorMethods):
             self if not copy and as_dtype(dtype) == self.dtype else self.to(dtype=as_dtype(dtype))
         )
 
-    def copy(self) -> Tensor:
+    def copy(self, order: str = "C") -> Tensor:
         """Return the values in memory of their own. Gradients follow."""
         return self.to(dtype=self.dtype)
 
-    def ravel(self) -> Tensor:
-        """Return the elements in one dim, in C order."""
-        result: Tensor = hooks.ops.reshape(self, (self.size,))
+    def ravel(self, order: str = "C") -> Tensor:
+        """Return the elements in one dim, by rows or, with `order="F"`, by columns."""
+        if order not in ("C", "F"):
+            raise InvalidArgument(f"a Tensor has no layout, so order is 'C' or 'F', got {order!r}")
+        result: Tensor = hooks.ops.reshape(self if order == "C" else self.T, (self.size,))
         return result
 
-    def flatten(self) -> Tensor:
+    def flatten(self, order: str = "C") -> Tensor:
         """Return the same as `ravel`. As in NumPy, it does not count as a view."""
-        return wrap(self.ravel())
+        return wrap(self.ravel(order))
+
+    def conjugate(self) -> Tensor:
+        """Return the same as `conj`."""
+        return self.conj()
+
+    def fill(self, value: Any) -> None:
+        """Assign one value to every element."""
+        self[...] = value
+
+    def sort(self, axis: int = -1, kind: str | None = None, *, stable: bool | None = None) -> None:
+        """Sort in place, as NumPy's method does. `phi.sort` returns a new Tensor."""
+        self._rebind(hooks.ops.sort(self, axis))
+
+    def partition(self, kth: Any, axis: int = -1) -> None:
+        """Partition in place, as NumPy's method does."""
+        self._rebind(_numpy.partition(self, kth, axis))
+
+    argpartition = _method_for(np.argpartition)
+    choose = _method_for(np.choose)
+    compress = _method_for(lambda a, condition, axis=None: np.compress(condition, a, axis))
+    put = _method_for(np.put)
+    swapaxes = _method_for(np.swapaxes)
+    take = _method_for(np.take)
 
     @property
     def _is_leaf(self) -> bool:
@@ -226,7 +276,8 @@ class Tensor(TensorMethods):
         if api_version not in (None, *ARRAY_API_VERSIONS):
             known = ", ".join(ARRAY_API_VERSIONS)
             raise InvalidArgument(f"api_version must be one of {known}, got {api_version!r}")
-        return _module("phi.array_api")
+        is_latest = api_version in (None, ARRAY_API_VERSIONS[-1])
+        return _module("phi.array_api" if is_latest else "phi.array_api.v2024")
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         return _module("phi.interop.numpy_ufuncs").apply(ufunc, method, inputs, options)
@@ -267,6 +318,12 @@ class Tensor(TensorMethods):
     def __bool__(self) -> bool:
         return bool(plain(self))
 
+    def __divmod__(self, other: Any) -> tuple[Tensor, Tensor]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> tuple[Tensor, Tensor]:
+        return other // self, other % self
+
     def __len__(self) -> int:
         if not self.shape:
             raise InvalidType("a 0-d Tensor has no length")
@@ -297,6 +354,27 @@ class Tensor(TensorMethods):
         is_leaf = self._is_leaf
         array = self._value if is_leaf else self._constant("a pickle or a deep copy")
         return _unpickle, (array, is_leaf, self._leaf.grad if is_leaf else None)
+
+
+class _Flat:
+    """What `Tensor.flat` gives."""
+
+    def __init__(self, base: Tensor) -> None:
+        self._base = base
+
+    def __len__(self) -> int:
+        return self._base.size
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return iter(self._base.flatten())
+
+    def __getitem__(self, key: Any) -> Tensor:
+        return wrap(self._base.flatten()[key])
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        elements = self._base.flatten()
+        elements[key] = value
+        self._base._rebind(elements.reshape(self._base.shape))
 
 
 def _unpickle(array: Any, requires_grad: bool, grad: Any) -> Tensor:
@@ -333,6 +411,32 @@ def tensor(
         result._leaf = Leaf()
         result._edge = (result._leaf, 0)
     return adopted(result)
+
+
+def first_tensor(data: Any) -> Tensor | None:
+    """Return one of the Tensors in a nest of lists and tuples, or None."""
+    found = (level for level, classes in arrays.levels_of(data) if Tensor in classes)
+    return next((x for level in found for x in level if x.__class__ is Tensor), None)
+
+
+def holds_tensors(data: Any) -> bool:
+    """Tell whether a value is a list or tuple with a Tensor in it, at any depth."""
+    return isinstance(data, list | tuple) and first_tensor(data) is not None
+
+
+def stacked(data: Any, device: str | None = None) -> Tensor:
+    """Join a nest of lists that holds Tensors, as `numpy.array` would, and keep their gradients."""
+    if data.__class__ is Tensor:
+        return as_strong(data if device in (None, data.device) else data.to(device))
+    if (first := first_tensor(data)) is None:
+        return tensor(data, device=device)
+    result: Tensor = hooks.ops.stack([stacked(x, device or first.device) for x in data])
+    return result
+
+
+def as_strong(x: Tensor) -> Tensor:
+    """Return a traced Python number as a 0-d array, whose dtype counts in promotion."""
+    return Tensor(x._value, with_shape(x._meta, ()), x._trace, x._edge) if x._meta.is_weak else x
 
 
 def adopted(new: Tensor) -> Tensor:
@@ -398,6 +502,15 @@ def storage(value: Any) -> Any:
 def is_constant(value: Any) -> bool:
     """Tell whether a plain array could stand for a value, as it could not under grad or vmap."""
     return unwrap_constant(value).__class__ is not Tensor
+
+
+def has_values(x: Tensor) -> bool:
+    """Tell whether a Tensor can be read now without loss, as a constant under `jit` can too."""
+    try:
+        x._constant("an array")
+    except PhiError:
+        return False
+    return True
 
 
 def unwrap_constant(value: Any) -> Any:

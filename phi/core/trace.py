@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, Self, TypeAlias
 
+from phi.core.devices.backend import HOST
+from phi.core.meta import Meta
 from phi.core.records.call import Call
 
 # One clock orders traces and nodes: whatever is made later has the larger number.
@@ -24,6 +26,7 @@ class Trace:
     # False if a Tensor of this trace stands for many values, as under vmap.
     holds_one_value = True
     adjective = "traced"  # what such a Tensor prints in place of its values
+    device: Any = None  # that of the transform's arguments, if they are not on the host
 
     def __init__(self, level: int | None = None) -> None:
         self.level = next(clock) if level is None else level
@@ -44,6 +47,12 @@ class Trace:
         yield self
         if self._enclosing:
             yield from self._enclosing.with_enclosing()
+
+    def place_beside(self, metas: Iterable[Meta]) -> None:
+        """Note the device of some arguments, where `phi.numpy` then makes its arrays."""
+        for meta in metas:
+            if meta.device and meta.device.backend.name != HOST:
+                self.device = meta.device
 
     def operate(self, op: Callable[..., Any], *operands: Any) -> Any:
         """Apply one of Python's operators, for a Tensor of this trace that stands for a number."""

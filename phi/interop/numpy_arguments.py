@@ -1,4 +1,4 @@
-"""The arguments that NumPy's ufuncs and functions share: `out`, `where`, `initial` and `dtype`."""
+"""What the adapters share: converting and checking arguments, and `out`, `where` and `initial`."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from phi import ops
-from phi.array_api import asarray
+from phi.array_api import asarray, result_type
 from phi.array_api._statistics import in_dtype
 from phi.core.devices.backend import device_of
-from phi.core.dispatch.operands import WEAK
-from phi.core.dtypes import is_bool, is_integer
+from phi.core.dtypes import is_bool, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.tensor import Tensor, is_constant, meta_of, plain
+from phi.core.tensor import Tensor, first_tensor, has_values, is_constant, meta_of, plain
+from phi.transforms.staging import is_number
+
+Adapter = Callable[..., Any]
 
 
 def no_op(name: str, argument: str | None = None) -> InvalidType:
@@ -28,13 +30,48 @@ def no_op(name: str, argument: str | None = None) -> InvalidType:
 
 def beside(values: Sequence[Any], others: Iterable[Any] = (), keep_weak: bool = False) -> list[Any]:
     """Make Tensors of some values. Lists and numbers go to the device of a Tensor beside them."""
-    if all(x.__class__ is Tensor for x in values):
+    if all(x.__class__ is Tensor and not x._meta.is_weak for x in values):
         return list(values)
-    device = next((x.device for x in (*values, *others) if x.__class__ is Tensor), None)
+    first = first_tensor([*values, *others])
+    device = None if first is None else first.device
     return [
-        x if keep_weak and type(x) in WEAK else asarray(x, device=None if _is_placed(x) else device)
+        x if keep_weak and is_number(x) else asarray(x, device=None if _is_placed(x) else device)
         for x in values
     ]
+
+
+def promoted(*values: Any) -> list[Tensor]:
+    """Make Tensors of one dtype, for which Python's numbers count as weak."""
+    dtype = result_type(*beside(values, keep_weak=True))
+    first = first_tensor(values)
+    device = None if first is None else first.device
+    return [asarray(x, dtype=dtype, device=None if _is_placed(x) else device) for x in values]
+
+
+def as_inexact(x: Tensor) -> Tensor:
+    """Turn integers and bools into float64."""
+    return x if is_inexact(x.dtype) else x.cast(float)
+
+
+def refuse_if(is_wrong: Tensor, message: str) -> None:
+    """Check some values. If they are being traced or mapped, a bad index fails in their place."""
+    is_wrong = is_wrong.any()
+    if not has_values(is_wrong):
+        ops.gather([0], is_wrong.cast(int))
+    elif is_wrong:
+        raise InvalidArgument(message)
+
+
+def rearranged(function: Callable[..., Any], *arrays: Tensor) -> Tensor:
+    """Apply a NumPy function that only moves elements, by giving it their positions."""
+    ends = np.cumsum([x.size for x in arrays])
+    places = (np.arange(n - x.size, n).reshape(x.shape) for x, n in zip(arrays, ends, strict=True))
+    return ops.gather(ops.concat(list(arrays), None), function(*places))
+
+
+def on_host(value: Any) -> Any:
+    """Return an argument that decides a shape, with its values read if it is a Tensor."""
+    return value if first_tensor(value) is None else asarray(value).numpy()
 
 
 def _is_placed(x: Any) -> bool:
@@ -72,7 +109,7 @@ def store(
     if not is_constant(result):
         raise InvalidType(
             f"{name}: a plain array cannot hold a result that is being differentiated or mapped; "
-            "write `a = a + t` for `a += t`, or make `a` a Tensor, as np.zeros(n, like=t) does"
+            "write `a = a + t` for `a += t`, or make `a` a Tensor, as phi.numpy does"
         )
     out[...] = plain(result)
     return out

@@ -1,4 +1,8 @@
-"""NumPy's functions on Tensors: the body of `Tensor.__array_function__`."""
+"""NumPy's functions on Tensors: the body of `Tensor.__array_function__`.
+
+Each function has an adapter, with NumPy's parameters, in NumPy's order, as far as ops can honour
+them. A call with any other is refused, except for `out`, which is handled here.
+"""
 
 from __future__ import annotations
 
@@ -12,19 +16,42 @@ import numpy as np
 from phi.core.devices.backend import backend_of
 from phi.core.errors import InvalidType
 from phi.core.tensor import Tensor
-from phi.interop import numpy_general, numpy_linalg
+from phi.interop import (
+    numpy_creation,
+    numpy_general,
+    numpy_linalg,
+    numpy_polynomials,
+    numpy_sampled,
+    numpy_searching,
+    numpy_shapes,
+    numpy_statistics,
+)
 from phi.interop.numpy_arguments import beside, no_op, store
 
 __all__ = ["apply", "names"]
 
-_ADAPTERS = numpy_general.ADAPTERS | numpy_linalg.ADAPTERS
+_ADAPTERS = {
+    **numpy_creation.ADAPTERS,
+    **numpy_creation.CREATORS,
+    **numpy_general.ADAPTERS,
+    **numpy_linalg.ADAPTERS,
+    **numpy_polynomials.ADAPTERS,
+    **numpy_sampled.ADAPTERS,
+    **numpy_searching.ADAPTERS,
+    **numpy_searching.WRITERS,
+    **numpy_shapes.ADAPTERS,
+    **numpy_statistics.ADAPTERS,
+}
+# What is passed for these arrives as a Tensor. Others may be Python numbers, which stay weak.
+_ARRAY_PARAMETERS = frozenset("a b A m v x x1 x2 z ar arr ary array prototype val".split())
+_WITH_WEAK_NUMBERS = (np.isclose, np.allclose)  # here they stay weak for every parameter
 _NOT_GIVEN = getattr(np, "_NoValue", object())
 _signature = functools.cache(inspect.signature)
 
 
 def names() -> list[str]:
     """List the functions of NumPy, other than ufuncs, that take Tensors."""
-    return sorted(map(_name, [*_ADAPTERS, *numpy_general.CREATORS]))
+    return sorted(map(_name, _ADAPTERS))
 
 
 def apply(
@@ -37,20 +64,19 @@ def apply(
     """Run the ops that stand for a function."""
     if not all(cls is Tensor or issubclass(cls, np.ndarray) or backend_of(cls) for cls in types):
         return NotImplemented  # that library may know what to do with a Tensor
-    if function in numpy_general.CREATORS:  # the Tensor was given as `like`
-        adapter = numpy_general.CREATORS[function]
+    if function not in _ADAPTERS:
+        raise no_op(_name(function))
+    if function in numpy_creation.CREATORS:
         # Those that NumPy writes in Python pass on their own default, `device=None`.
         kwargs = kwargs | {"device": kwargs.get("device") or tensor.device}
-    elif function in _ADAPTERS:
-        adapter = _ADAPTERS[function]
-    else:
-        raise no_op(_name(function))
+    adapter = _ADAPTERS[function]
     signature = _signature(adapter)
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
     taken, out = {}, None
     for keyword, value in kwargs.items():
         if value is _NOT_GIVEN:
             continue
-        if keyword in signature.parameters:
+        if takes_any or keyword in signature.parameters:
             taken[keyword] = value
         elif keyword == "out":
             out = value
@@ -63,11 +89,20 @@ def apply(
             f"{_name(function)} on a Tensor takes {signature}: {error}; pass others by keyword"
         ) from None
     # The Tensor that brought the call here may be any argument, and the others plain data.
-    arrays = [name for name in bound.arguments if name in numpy_general.ARRAY_PARAMETERS]
-    keep_weak = function in numpy_general.WITH_WEAK_NUMBERS
+    arrays = [name for name in bound.arguments if _is_array(signature.parameters[name])]
+    keep_weak = function in _WITH_WEAK_NUMBERS
+    target = bound.args[0] if function in numpy_searching.WRITERS else None
     values = beside([bound.arguments[name] for name in arrays], [tensor], keep_weak)
     bound.arguments.update(zip(arrays, values, strict=True))
-    return store(_name(function), out, adapter(*bound.args, **bound.kwargs))
+    result = adapter(*bound.args, **bound.kwargs)
+    if target is None:
+        return store(_name(function), out, result)
+    store(_name(function), target, result.reshape(np.shape(target)))
+    return None
+
+
+def _is_array(parameter: inspect.Parameter) -> bool:
+    return parameter.name in _ARRAY_PARAMETERS and parameter.default is parameter.empty
 
 
 def _name(function: Callable[..., Any]) -> str:

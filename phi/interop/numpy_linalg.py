@@ -1,8 +1,9 @@
-"""`numpy.linalg` and `numpy.fft`, in ops. See `numpy_general` for what an adapter is."""
+"""`numpy.linalg` and `numpy.fft`, in ops."""
 
 from __future__ import annotations
 
 import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,7 @@ from phi.array_api import fft, linalg
 from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
-from phi.interop.numpy_arguments import beside
-from phi.interop.numpy_general import Adapter
+from phi.interop.numpy_arguments import Adapter, beside
 
 _NOT_GIVEN: Any = object()
 
@@ -67,6 +67,18 @@ def _cond(x: Tensor, p: Any = None) -> Tensor:
     return ops.where(below == 0, np.inf, above / ops.where(below == 0, 1, below))
 
 
+def _tensorinv(a: Tensor, ind: int = 2) -> Tensor:
+    if ind < 1:
+        raise InvalidArgument(f"numpy.linalg.tensorinv: ind must be positive, got {ind}")
+    return a.reshape(math.prod(a.shape[ind:]), -1).inverse().reshape(a.shape[ind:] + a.shape[:ind])
+
+
+def _tensorsolve(a: Tensor, b: Tensor, axes: Any = None) -> Tensor:
+    if axes is not None:
+        a = a.moveaxis(axes, tuple(range(-len(axes), 0)))
+    return ops.solve(a.reshape(b.size, -1), b.ravel()).reshape(a.shape[b.ndim :])
+
+
 def _along_one(function: Adapter) -> Adapter:
     return lambda a, n=None, axis=-1, norm=None: function(
         a, n=n, axis=axis, norm=norm or "backward"
@@ -95,6 +107,10 @@ ADAPTERS: dict[Any, Adapter] = {
     ),
     np.linalg.eigh: lambda a, UPLO="L": linalg.EighResult._make(ops.eigh(a, UPLO.upper())),
     np.linalg.eigvalsh: lambda a, UPLO="L": ops.eigvalsh(a, UPLO.upper()),
+    np.linalg.eig: lambda a: linalg.eig(a),
+    np.linalg.eigvals: lambda a: linalg.eigvals(a),
+    np.linalg.tensorinv: _tensorinv,
+    np.linalg.tensorsolve: _tensorsolve,
     np.linalg.svd: _svd,
     np.linalg.pinv: _pinv,
     np.linalg.lstsq: _lstsq,

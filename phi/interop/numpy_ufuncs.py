@@ -15,8 +15,8 @@ from phi.array_api._statistics import in_dtype
 from phi.core.dispatch.operands import WEAK, is_array_like
 from phi.core.dtypes import is_complex, is_exact, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType
-from phi.core.tensor import Tensor, wrap
-from phi.interop.numpy_arguments import beside, no_op, reduce, store
+from phi.core.tensor import Tensor, holds_tensors, wrap
+from phi.interop.numpy_arguments import beside, no_op, promoted, reduce, store
 
 
 def _inexact(x: Any) -> Any:
@@ -39,17 +39,73 @@ def _reciprocal(x: Tensor) -> Tensor:
     return ops.reciprocal(x)
 
 
+def _ignoring_nan(op: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def function(x: Any, y: Any) -> Any:
+        x, y = promoted(x, y)
+        return op(ops.where(x.isnan(), y, x), ops.where(y.isnan(), x, y))
+
+    return function
+
+
+def _fmod(x: Any, y: Any) -> Any:
+    x, y = promoted(x, y)
+    if is_exact(x.dtype):
+        rest = x % y
+        return ops.where((rest != 0) & ((x < 0) != (y < 0)), rest - y, rest)
+    sign = ops.copysign(x.ones_like(), x.detach())
+    return sign * ((sign * x) % abs(y))
+
+
+def _modf(x: Any) -> tuple[Any, Any]:
+    return _fmod(ops.where(x.isinf(), ops.copysign(0, x), x), 1), x.trunc()
+
+
+def _heaviside(x: Any, at_zero: Any) -> Any:
+    x, at_zero = map(_inexact, promoted(x, at_zero))
+    return ops.where(x == 0, at_zero, x.detach().sign().maximum(0))
+
+
+def _logaddexp2(x: Any, y: Any) -> Any:
+    x, y = map(_inexact, promoted(x, y))
+    return ops.logaddexp(x * math.log(2), y * math.log(2)) / math.log(2)
+
+
+def _running(op: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    """Return the scan of an associative op, in steps that double."""
+
+    def scan(x: Tensor, axis: int | None) -> Tensor:
+        x, step = x.moveaxis(axis or 0, 0), 1
+        while step < len(x):
+            x, step = ops.concat([x[:step], op(x[:-step], x[step:])]), 2 * step
+        return wrap(x.moveaxis(0, axis or 0))
+
+    return scan
+
+
 _STANDARD = {getattr(np, name): getattr(_elementwise, name) for name in _elementwise.__all__}
 _OPS: dict[Any, Callable[..., Any]] = {
     **{key: op for key, op in _STANDARD.items() if isinstance(key, np.ufunc)},
-    **{getattr(np, name): getattr(ops, name) for name in ("cbrt", "exp2", "matmul", "vecdot")},
+    **{
+        getattr(np, name): getattr(ops, name)
+        for name in ("cbrt", "exp2", "matmul", "tanh", "vecdot")
+    },
     np.reciprocal: _reciprocal,
     np.fabs: _real(abs),
+    np.fmax: _ignoring_nan(ops.maximum),
+    np.fmin: _ignoring_nan(ops.minimum),
+    np.fmod: _fmod,
+    np.modf: _real(_modf),
+    np.heaviside: _heaviside,
+    np.logaddexp2: _logaddexp2,
+    np.float_power: lambda x, y: ops.pow(*promoted(x, y, np.float64(0))[:2]),
     np.rint: lambda x: ops.round(_inexact(x)),
     np.divmod: lambda x, y: (ops.floor_divide(x, y), ops.remainder(x, y)),
     **dict.fromkeys([np.deg2rad, np.radians], _real(lambda x: x * (math.pi / 180))),
     **dict.fromkeys([np.rad2deg, np.degrees], _real(lambda x: x * (180 / math.pi))),
 }
+if hasattr(np, "matvec"):  # since NumPy 2.2
+    _OPS[np.matvec] = lambda a, v: ops.matmul(a, ops.unsqueeze(v, -1)).squeeze(-1)
+    _OPS[np.vecmat] = lambda v, a: ops.matmul(ops.unsqueeze(ops.conj(v), -2), a).squeeze(-2)
 _SCIPY_OPS: dict[str, Callable[..., Any]] = {
     "erf": ops.erf,
     "erfc": ops.erfc,
@@ -66,7 +122,13 @@ _REDUCTIONS: dict[Any, Callable[..., Any]] = {
     np.logical_or: ops.any,
     np.logaddexp: lambda x, *args, **kwargs: ops.logsumexp(_inexact(x), *args, **kwargs),
 }
-_SCANS: dict[Any, Callable[..., Any]] = {np.add: ops.cumsum, np.multiply: ops.cumprod}
+_SCANS: dict[Any, Callable[..., Any]] = {
+    np.add: ops.cumsum,
+    np.multiply: ops.cumprod,
+    np.maximum: _running(ops.maximum),
+    np.minimum: _running(ops.minimum),
+    np.logaddexp: lambda x, axis: _running(ops.logaddexp)(_inexact(x), axis),
+}
 _COMMON = frozenset({Tensor, np.ndarray, *WEAK})
 
 
@@ -75,6 +137,8 @@ def apply(ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: dict[str
     for x in inputs:
         if x.__class__ not in _COMMON and hasattr(x, "__array_ufunc__") and not is_array_like(x):
             return NotImplemented  # that library may know what to do with a Tensor
+    if method != "at" and any(map(holds_tensors, inputs)):
+        inputs = beside(inputs, keep_weak=True)
     if method == "__call__":  # in a comparison, NumPy makes a 0-d array of its scalar
         inputs = [x[()] if x.__class__ is np.ndarray and not x.ndim else x for x in inputs]
     if method == "__call__" and not options and ufunc in _OPS:  # as in `array + tensor`
@@ -151,7 +215,7 @@ def _reduce(
 ) -> Any:
     (x,) = beside([x], [*out, options.get("where")])
     axis = None if x.ndim == 0 and axis == 0 else axis
-    if out[0] is not None and options.get("dtype") is None and ufunc in _SCANS:
+    if out[0] is not None and options.get("dtype") is None and ufunc in (np.add, np.multiply):
         options["dtype"] = out[0].dtype
     result = reduce(ufunc, _REDUCTIONS[ufunc], x, axis, **options)
     return store(name, out[0], result, casting="unsafe")

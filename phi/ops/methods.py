@@ -16,6 +16,7 @@ from phi.ops import results
 # Tensor and Meta take their types from this module, so it imports nothing that leads to them.
 # mypy: disable-error-code="no-any-return"
 _call, _rt = hooks.ops, hooks.runtime
+_numpy: Any = np
 
 Ints: TypeAlias = int | Sequence[int]
 Scalar: TypeAlias = complex | np.generic
@@ -467,6 +468,10 @@ class ArrayMethods:
         """See `phi.eigvalsh`."""
         return _call.eigvalsh(self, UPLO)
 
+    def eig(self) -> results.EigResult[Self]:
+        """See `phi.eig`."""
+        return _call.eig(self)
+
     def svd(
         self,
         full_matrices: bool = False,
@@ -532,12 +537,16 @@ class ArrayMethods:
         """See `phi.matrix_norm`."""
         return _call.matrix_norm(self, keepdim=keepdim or keepdims, ord=ord)
 
-    def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Self:
+    def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1, **options: Any) -> Self:
         """See `phi.trace`."""
+        if options:
+            return _numpy.trace(self, offset, axis1, axis2, **options)
         return _call.trace(self, offset, axis1, axis2)
 
-    def dot(self, y: Operand) -> Self:
+    def dot(self, y: Operand, **options: Any) -> Self:
         """See `phi.dot`."""
+        if options:
+            return _numpy.dot(self, y, **options)
         return _call.dot(self, y)
 
     def vecdot(self, y: Operand, *, axis: int = -1) -> Self:
@@ -756,8 +765,10 @@ class ArrayMethods:
         """See `phi.trunc`."""
         return _call.trunc(self)
 
-    def round(self, decimals: int = 0) -> Self:
+    def round(self, decimals: int = 0, **options: Any) -> Self:
         """See `phi.round`."""
+        if options:
+            return _numpy.round(self, decimals, **options)
         return _call.round(self, decimals)
 
     def floor_divide(self, y: Operand) -> Self:
@@ -776,8 +787,10 @@ class ArrayMethods:
         """See `phi.minimum`."""
         return _call.minimum(self, y)
 
-    def clip(self, min: Operand | None = None, max: Operand | None = None) -> Self:
+    def clip(self, min: Operand | None = None, max: Operand | None = None, **options: Any) -> Self:
         """See `phi.clip`."""
+        if options:
+            return _numpy.clip(self, min, max, **options)
         return _call.clip(self, min, max)
 
     def complex(self, imag: Operand) -> Self:
@@ -882,8 +895,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.sum`."""
+        if options:
+            return _numpy.sum(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.sum(self, axis, keepdim=keepdim or keepdims)
 
     def mean(
@@ -892,8 +908,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.mean`."""
+        if options:
+            return _numpy.mean(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.mean(self, axis, keepdim=keepdim or keepdims)
 
     def prod(
@@ -902,8 +921,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.prod`."""
+        if options:
+            return _numpy.prod(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.prod(self, axis, keepdim=keepdim or keepdims)
 
     def max(
@@ -912,8 +934,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.max`."""
+        if options:
+            return _numpy.max(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.max(self, axis, keepdim=keepdim or keepdims)
 
     def min(
@@ -922,8 +947,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.min`."""
+        if options:
+            return _numpy.min(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.min(self, axis, keepdim=keepdim or keepdims)
 
     def var(
@@ -933,8 +961,11 @@ class ArrayMethods:
         ddof: float = 0.0,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.var`."""
+        if options:
+            return _numpy.var(self, axis, ddof=ddof, keepdims=keepdim or keepdims, **options)
         return _call.var(self, axis, ddof=ddof, keepdim=keepdim or keepdims)
 
     def std(
@@ -944,8 +975,11 @@ class ArrayMethods:
         ddof: float = 0.0,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.std`."""
+        if options:
+            return _numpy.std(self, axis, ddof=ddof, keepdims=keepdim or keepdims, **options)
         return _call.std(self, axis, ddof=ddof, keepdim=keepdim or keepdims)
 
     def logsumexp(
@@ -966,12 +1000,16 @@ class ArrayMethods:
         """See `phi.log_softmax`."""
         return _call.log_softmax(self, _joined(axis, more))
 
-    def cumsum(self, axis: int | None = None) -> Self:
+    def cumsum(self, axis: int | None = None, **options: Any) -> Self:
         """See `phi.cumsum`."""
+        if options:
+            return _numpy.cumsum(self, axis, **options)
         return _call.cumsum(self, axis)
 
-    def cumprod(self, axis: int | None = None) -> Self:
+    def cumprod(self, axis: int | None = None, **options: Any) -> Self:
         """See `phi.cumprod`."""
+        if options:
+            return _numpy.cumprod(self, axis, **options)
         return _call.cumprod(self, axis)
 
     def diff(self, n: int = 1, axis: int = -1) -> Self:
@@ -1004,8 +1042,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.any`."""
+        if options:
+            return _numpy.any(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.any(self, axis, keepdim=keepdim or keepdims)
 
     def all(
@@ -1014,16 +1055,23 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.all`."""
+        if options:
+            return _numpy.all(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.all(self, axis, keepdim=keepdim or keepdims)
 
-    def argsort(self, axis: int | None = -1) -> Self:
+    def argsort(self, axis: int | None = -1, **options: Any) -> Self:
         """See `phi.argsort`."""
+        if options:
+            return _numpy.argsort(self, axis, **options)
         return _call.argsort(self, axis)
 
-    def reshape(self, shape: Ints, *more: int) -> Self:
+    def reshape(self, shape: Ints, *more: int, **options: Any) -> Self:
         """See `phi.reshape`."""
+        if options:
+            return _numpy.reshape(self, _joined(shape, more), **options)
         return _call.reshape(self, _joined(shape, more))
 
     def squeeze(self, axis: Ints | None = None, *more: int) -> Self:
@@ -1192,6 +1240,10 @@ class TensorMethods(ArrayMethods):
 
     def __setitem__(self: Any, key: Any, value: Operand) -> None:
         _rt.set_item(self, key, value)
+
+    def nonzero(self) -> tuple[Self, ...]:  # type: ignore[override]
+        """See `phi.nonzero`. As in NumPy, this is a tuple, so that it can be an index."""
+        return tuple(_call.nonzero(self))
 
     def __eq__(self, other: object) -> Self:  # type: ignore[override]
         if not _rt.is_array_like(other):

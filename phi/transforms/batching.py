@@ -171,6 +171,7 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
                 f"vmap: the mapped axes must have one size, got {sizes or 'none'}"
             )
         with Batch(sizes[0]) as batch:
+            batch.place_beside(map(meta_of, mapped))
             items = (
                 x if axis is None else batch.attach(x) for x, axis in zip(values, axes, strict=True)
             )

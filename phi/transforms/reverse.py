@@ -33,7 +33,9 @@ class TapedRun:
         self.input_metas: list[Meta] = []
         self.inputs = containers.map_leaves(lambda _: 0, tuple(primals))
         with Tape() as self._tape:
-            result = function(*containers.map_leaves(self._watch, tuple(primals)))
+            arguments = containers.map_leaves(self._watch, tuple(primals))
+            self._tape.place_beside(self.input_metas)
+            result = function(*arguments)
         self.aux = None
         if has_aux:
             if not isinstance(result, tuple | list) or len(result) != 2:

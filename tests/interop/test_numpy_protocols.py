@@ -7,85 +7,12 @@ import re
 import numpy as np
 import pytest
 import scipy.special
-from support import assert_close, check_gradients, each, host, positive_definite, rand
+from numpy_calls import ARRAYS, CALLS, METHODS, WRITES
+from support import assert_close, check_gradients, each, host, rand
 
 import phi
 from phi.errors import InvalidArgument, InvalidType, PhiError
 from phi.interop import numpy_functions, numpy_ufuncs
-
-ARRAYS = {
-    "v": rand(3),
-    "w": rand(3, seed=1),
-    "m": rand(4, 3),
-    "t": rand(2, 3, 4),
-    "p": positive_definite(3, 3),
-    "z": rand(2, 3, dtype="complex128"),
-    "f": rand(2, 3, dtype="float32"),
-    "k": np.array([[3, 0, 3], [100, 100, -1]], "int8"),
-    "i": np.array([2, 0, 2]),
-    "mask": np.array([True, False, True]),
-}
-# Calls, separated by semicolons and lines, in which `np.` is left out of the first name.
-CALLS = """
-shape(m); ndim(m); size(t); size(t, -1); iscomplexobj(z); isrealobj(z); result_type(f, 1.0, k)
-can_cast(f, "float64"); copy(m); astype(m, "float32"); empty_like(m, shape=(0, 2)); zeros_like(k)
-ones_like(f, "int8", shape=2); full_like(k, 2.5); full_like(m, v); meshgrid(v, [1.0, 2.0], w)
-meshgrid(v, i, indexing="ij"); real(z); imag(z); angle(z, deg=True); round(m, 1); around(m)
-clip(m, -0.5, v); clip(f, min=0); clip(k, -1000, 5); where(k, f, 0); where(k)
-where([1, 0, 1], v, w); isclose(f * 0 + 0.1, 0.1, 0, 0); linalg.pinv(f[[0, 0]])
-isclose(v, v + [0, 1e-9, 1]); isclose(k, 3); allclose(v, w); array_equal(v, v); array_equal(v, m)
-sum(t, axis=0); sum(k); sum(k, 0, "int8"); sum(m, (0, 1), keepdims=True); sum(f, dtype=float)
-sum(m, 1, where=mask, initial=2); sum(k, where=mask); prod(m, 1, where=mask); prod(a=k, axis=1)
-max(t, 1); amax(k, initial=101); min(m, 1, where=mask, initial=0.0); amin(m[:0], 0, initial=1)
-all(k, 0); any(k > 5, 1, where=mask); all(k, where=mask); ptp(m, 0); mean(k); mean(f, 1, where=mask)
-mean(f, dtype=float); average(m); average(m, 1, abs(v)); average(k, weights=k); var(m, 0, ddof=1)
-std(z, correction=1, keepdims=True); var(f, dtype=float); count_nonzero(k, 1); cumsum(m)
-cumprod(k, 1, "int8"); cumulative_sum(m, axis=1, include_initial=True); cumulative_prod(v)
-diff(m, 2, 0); diff(m, prepend=0, append=m); diff(k > 0); argmax(m, 0); argmin(m, keepdims=True)
-sort(m, 0); argsort(k, kind="stable"); searchsorted(v, m, "right", np.argsort(v)); nonzero(k)
-searchsorted([0, 1], v); flatnonzero(k); unique(k); unique(k, True, True, True); unique_all(k)
-unique_counts(k); unique_inverse(k); unique_values(v[:1]); take(m, i); take(m, [0, -1], 1)
-take_along_axis(v, i, 0); reshape(m, (2, -1), order="C"); ravel(m.T); squeeze(m[:1])
-expand_dims(v, 0); unique(v * [np.nan, 1, 1])
-atleast_1d(v[0]); atleast_2d(v, 1.0); broadcast_to(v, (2, 3)); broadcast_arrays(v, m, 1)
-transpose(t, (1, 2, 0)); matrix_transpose(t); moveaxis(t, 0, -1); swapaxes(t, 0, -1)
-concatenate([m, [[1, 2, 3]]]); concatenate((f, k), axis=None, dtype=float); concatenate(t)
-stack([v, w], -1); hstack([v, 1]); hstack([m, m]); vstack([v, m]); column_stack([v, p])
-block([[p, v[:, None]], [w, 1]]); append(v, 1); unstack(m, axis=1); split(m, [1, 3]); flip(t, 1)
-flipud(m); fliplr(m); roll(m, 1, 0); tile(v, (2, 2)); repeat(m, i, 1); repeat(m, 2)
-pad(m, 1, constant_values=2); pad(v, (1, 2), "reflect"); tril(v); triu(m, k=1); diag(v, 1)
-diagonal(t, 1, 1, 2); trace(t); dot(m, v); dot(2, v); vdot(z, z); inner(m, p); outer(v, m)
-kron(v, m); tensordot(t, m, ([1, 2], [1, 0])); cross(m, v); cross(m.T, v, axis=0)
-einsum("ij,j->i", m, v, optimize=True); einsum(m, [0, 1], [1, 0])
-array([v[0], 2.0], like=v); asarray([1, 2], like=v); empty(0, like=v); zeros((1, 2), like=f)
-ones(2, int, like=v); full(2, v[0], like=v); eye(2, k=1, like=v); identity(2, like=v)
-arange(1, 4, like=v)
-linalg.cholesky(p); linalg.cholesky(p, upper=True); linalg.solve(p, v); linalg.solve(a=p, b=m.T)
-linalg.inv(p); linalg.det(p); linalg.slogdet(p); linalg.qr(m); linalg.qr(m, "r")
-linalg.eigh(p, "U").eigenvalues; linalg.eigvalsh(p); linalg.svd(m).U.shape; linalg.svd(m, False).S
-linalg.svd(m, compute_uv=False); linalg.svdvals(m); linalg.pinv(m); linalg.pinv(t, [0.9, 0.01])
-linalg.lstsq(m, m[:, 0] ** 2); linalg.lstsq(m[:, [0, 0]], m, rcond=None); linalg.matrix_rank(m)
-linalg.matrix_rank(t, rtol=v[:2] ** 2); linalg.matrix_rank(m, 1.0); linalg.matrix_power(p, -2)
-linalg.multi_dot([m, p, v]); linalg.norm(t); linalg.norm(m, 2); linalg.norm(v, np.inf)
-linalg.norm(k); linalg.norm(z, "nuc"); linalg.cond(p * 0); linalg.cond(f, -2)
-linalg.norm(t, 1, (2, 0), True); linalg.norm(m, axis=1); linalg.cond(p); linalg.cond(p, "fro")
-linalg.cross(m, v); linalg.diagonal(t, offset=1); linalg.matmul(m, v); linalg.matrix_norm(t, ord=1)
-linalg.matrix_transpose(t); linalg.outer(v, w); linalg.tensordot(m, p, axes=1); linalg.trace(t)
-linalg.vecdot(z, v); linalg.vector_norm(t, axis=(0, 2), ord=1)
-fft.fft(v); fft.ifft(z, 4, 0, "ortho"); fft.rfft(f); fft.irfft(z); fft.hfft(z, 5); fft.ihfft(v)
-fft.fftn(t); fft.ifftn(t, (2, 5), (2, 0)); fft.rfftn(t, norm="forward"); fft.irfftn(t); fft.fft2(t)
-fft.ifft2(z); fft.rfft2(t, (3, 3)); fft.irfft2(z); fft.fftshift(m); fft.ifftshift(m, 1)
-add(f, 1, dtype=float); less(f, 0.5, dtype=bool); add(k, 1.5, dtype=int, casting="unsafe")
-vecdot(m, m, axis=0); divmod(m, 0.3); multiply.outer(v, k); subtract.outer([1, 2], v)
-add.reduce(m); add.reduce(k, None, "int8", keepdims=True); multiply.reduce(m, 1, initial=2)
-maximum.reduce(k, 1); minimum.reduce(m, where=mask, initial=9); logical_and.reduce(k)
-logical_or.reduce(k, (0, 1)); logaddexp.reduce(m, 1); add.accumulate(m); multiply.accumulate(k, 1)
-exp(v, out=np.zeros_like(m)); divide(m, i, out=np.ones_like(m), where=i != 0)
-add(m, 1, np.zeros_like(m, "float32")); sum(m, 0, out=np.zeros_like(v)); dot(m, v, out=m[:, 0] * 1)
-add.reduce(k, out=np.zeros_like(v)); add.accumulate(k, out=np.zeros_like(f))
-sum(m.sum(1, keepdims=True) * m.astype("float32").ravel().copy().flatten())
-"""
-CALLS = [f"np.{call.strip()}" for call in re.split("[;\n]", CALLS) if call.strip()]
 
 
 def assert_same(got, want):
@@ -101,7 +28,9 @@ def assert_same(got, want):
         assert got == want
 
 
-@each("call", CALLS)
+@each("call", CALLS + METHODS)
+@np.errstate(invalid="ignore")
+@pytest.mark.filterwarnings("ignore:(All-NaN|Mean of empty|Degrees of freedom)")  # NumPy's own
 def test_a_call_gives_what_numpy_does(backend, call):
     tensors = {name: backend.tensor(x) for name, x in ARRAYS.items()}
     assert_same(eval(call, {"np": np}, tensors), eval(call, {"np": np}, ARRAYS))
@@ -109,8 +38,17 @@ def test_a_call_gives_what_numpy_does(backend, call):
         assert_close(x, ARRAYS[name], ulps=0)
 
 
+@each("call", WRITES)
+def test_a_write_changes_what_numpy_s_does(backend, call):
+    tensors = {name: backend.tensor(x) for name, x in ARRAYS.items()}
+    arrays = {name: x.copy() for name, x in ARRAYS.items()}
+    assert eval(call, {"np": np}, tensors) is eval(call, {"np": np}, arrays) is None
+    for name, x in tensors.items():
+        assert_close(x, arrays[name], ulps=0)
+
+
 def test_every_function_is_tried():
-    tried = {call.partition("(")[0].replace("np.", "numpy.") for call in CALLS}
+    tried = {call.partition("(")[0].replace("np.", "numpy.") for call in CALLS + WRITES}
     assert set(numpy_functions.names()) <= tried
 
 
@@ -119,6 +57,8 @@ def test_every_function_is_tried():
 def test_a_ufunc_gives_what_numpy_does_or_raises(ufunc):
     for dtype in ("bool", "int8", "float32", "complex128"):
         inputs = [np.array([1, 0, 3], dtype), np.array([2, 1, 1], dtype)][: ufunc.nin]
+        if ufunc.__name__ in ("matvec", "vecmat"):
+            inputs = [np.outer(*inputs), inputs[0]][:: 1 if ufunc.__name__ == "matvec" else -1]
         try:
             got = ufunc(*inputs[:-1], phi.tensor(inputs[-1]))
         except PhiError:
@@ -166,8 +106,10 @@ def test_an_array_on_the_left_of_every_operator(backend):
 def test_what_numpy_code_expects_of_methods_holds_or_raises():
     x = phi.tensor([[2.0, 1.0]])
     assert (1 in x, 3 in x) == (True, False)
-    with pytest.raises(AttributeError, match="sort"):
-        x.sort()
+    assert x.tolist() == [[2.0, 1.0]]
+    assert phi.grad(lambda x: x.tolist()[0][1] ** 2)(x.numpy()).tolist() == [[0, 2]]
+    with pytest.raises(InvalidArgument, match="no layout"):
+        x.ravel("K")
 
 
 def test_a_plain_array_takes_a_constant_in_place_but_no_gradient():
@@ -211,17 +153,17 @@ def test_add_at_accumulates(backend):
 @each(
     "call,named",
     [
-        ("np.median(v)", "numpy.median has no op"),
-        ("np.linalg.eig(p)", "numpy.linalg.eig has no op"),
-        ("np.fmod(v, 2)", "numpy.fmod has no op"),
+        ("np.i0(v)", "numpy.i0 has no op"),
+        ("np.quantile(v, 0.5, method='hazen')", "`method`"),
+        ("np.gcd(i, 2)", "numpy.gcd has no op"),
         ("scipy.special.j0(v)", "j0 has no op"),
         ("np.add.reduceat(v, [0])", "numpy.add.reduceat has no op"),
         ("np.subtract.reduce(v)", "numpy.subtract.reduce has no op"),
         ("np.reciprocal(i)", "numpy.reciprocal rounds integers"),
-        ("np.reshape(m, -1, order='F')", "numpy.reshape has no op in Phi for this `order`"),
-        ("np.reshape(m, -1, 'F')", "numpy.reshape on a Tensor takes"),
-        ("np.take(v, i, mode='wrap')", "`mode`"),
-        ("np.std(v, where=mask)", "`where`"),
+        ("np.sort(m, order='x')", "numpy.sort has no op in Phi for this `order`"),
+        ("np.sort(m, 0, None, 'x')", "numpy.sort on a Tensor takes"),
+        ("np.fill_diagonal(m, 0, wrap=True)", "`wrap`"),
+        ("np.nan_to_num(v, copy=False)", "`copy`"),
         ("np.matmul(p, p, axes=[(1, 0)] * 3)", "numpy.matmul has no op in Phi for this `axes`"),
         ("np.linalg.pinv(p, hermitian=True)", "`hermitian`"),
         ("np.unique(v * np.nan)", "`equal_nan`"),

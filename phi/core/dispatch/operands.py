@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.arrays import LOOSE
+from phi.core.arrays import LOOSE, is_table
 from phi.core.devices.backend import backend_of
 from phi.core.dtypes import as_dtype
 from phi.core.errors import InvalidType
@@ -26,7 +26,7 @@ def is_operand(value: Any) -> bool:
 
 def is_array_like(value: Any) -> bool:
     """Tell whether ops take values of this type."""
-    return is_operand(value) or isinstance(value, LOOSE)
+    return is_operand(value) or isinstance(value, LOOSE) or is_table(value.__class__)
 
 
 def describe(value: Any) -> Meta:

@@ -18,7 +18,7 @@ from phi.core.errors import InvalidArgument, InvalidType, PhiError, Unimplemente
 from phi.core.meta import Meta
 from phi.core.records.call import BoundOp, Call, bind, in_op
 from phi.core.records.op import CONSTANT, Input, Op
-from phi.core.tensor import Tensor, meta_of
+from phi.core.tensor import Tensor, holds_tensors, meta_of, stacked
 from phi.core.trace import innermost
 
 MAX_PLANS = 512  # per op
@@ -93,15 +93,16 @@ def _meta_runner(call: Call) -> Runner:
 
 def normalise(bound: BoundOp, inputs: Sequence[Any]) -> list[Any]:
     """Turn lists and array subclasses into arrays on the device of the other inputs."""
-    pairs, result = list(zip(bound.declarations(), inputs, strict=True)), list(inputs)
     try:
+        result = [stacked(x) if holds_tensors(x) else x for x in inputs]
+        pairs = list(zip(bound.declarations(), result, strict=True))
         known = ((declared, x) for declared, x in pairs if operands.is_operand(x))
         device = common_device((declared, operands.describe(x).device) for declared, x in known)
         for position, (declared, x) in enumerate(pairs):
             if x is None or operands.is_operand(x):
                 continue
             result[position] = array = arrays.to_numpy(x, declared.name)
-            if not hasattr(x, "dtype") and (is_exact(array.dtype) or is_inexact(array.dtype)):
+            if not hasattr(x, "shape") and (is_exact(array.dtype) or is_inexact(array.dtype)):
                 result[position] = device.from_host(_as_declared(declared, array))
     except PhiError as error:
         raise in_op(bound.op, error) from None
