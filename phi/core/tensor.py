@@ -27,6 +27,7 @@ else:
 ARRAY_API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 # Other libraries' protocols are written in ops, so they are imported by name at their first use.
 _module = functools.cache(importlib.import_module)
+_NOT_NESTS = frozenset({np.ndarray, np.float64, float, int, bool, str, type, type(None)})
 _numpy: Any = np  # its functions take Tensors, though their types do not say so
 
 
@@ -415,6 +416,8 @@ def tensor(
 
 def first_tensor(data: Any) -> Tensor | None:
     """Return one of the Tensors in a nest of lists and tuples, or None."""
+    if data.__class__ is tuple and _NOT_NESTS.issuperset(map(type, data)):  # most calls' arguments
+        return None
     found = (level for level, classes in arrays.levels_of(data) if Tensor in classes)
     return next((x for level in found for x in level if x.__class__ is Tensor), None)
 

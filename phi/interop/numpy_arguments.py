@@ -10,6 +10,7 @@ import numpy as np
 from phi import ops
 from phi.array_api import asarray, result_type
 from phi.array_api._statistics import in_dtype
+from phi.core.devices import failures
 from phi.core.devices.backend import device_of
 from phi.core.dtypes import is_bool, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType
@@ -57,7 +58,7 @@ def refuse_if(is_wrong: Tensor, message: str) -> None:
     """Check some values. If they are being traced or mapped, a bad index fails in their place."""
     is_wrong = is_wrong.any()
     if not has_values(is_wrong):
-        ops.gather([0], is_wrong.cast(int))
+        failures.on_behalf_of((message,), ops.gather, [0], is_wrong.cast(int))
     elif is_wrong:
         raise InvalidArgument(message)
 

@@ -76,11 +76,13 @@ def _spread(name: str, skips_nan: bool = False) -> Adapter:
         mask, a = beside([where], [a])[0].expand(a.shape), a.cast(dtype or as_inexact(a).dtype)
         errors = ops.where(mask, a - _mean(a, axis, keepdims=True, where=mask), 0)
         freedom = (mask.sum(axis, keepdim=keepdims) - ddof).clip(0).cast(a.real.dtype)
-        if skips_nan:
-            freedom = ops.where(freedom > 0, freedom, math.nan)
+        is_missing = (freedom == 0) & skips_nan
+        freedom = ops.where(is_missing, 1, freedom)
         if name == "std":  # the norm's gradient is finite where all elements are equal
-            return ops.vector_norm(errors, axis, keepdim=keepdims) / freedom.sqrt()
-        return (errors * errors.conj()).real.sum(axis, keepdim=keepdims) / freedom
+            result = ops.vector_norm(errors, axis, keepdim=keepdims) / freedom.sqrt()
+        else:
+            result = (errors * errors.conj()).real.sum(axis, keepdim=keepdims) / freedom
+        return ops.where(is_missing, math.nan, result)
 
     return adapter
 
