@@ -721,38 +721,6 @@
   infer_meta: *like_x
   rule: phi.rules.spectral:eigvalsh_grad
 
-- op: eig
-  doc: |
-    Find the eigenvalues `w` and unit eigenvectors `v` of any square matrix.
-
-    Both are complex, and in no set order. The largest element of each vector is real. Non-finite
-    input raises `LinAlgError`, and so does the gradient where an eigenvalue repeats. For a
-    Hermitian matrix, `eigh` is faster and more accurate.
-  example: |
-    >>> phi.eig([[2.0, 1.0], [0.0, 3.0]]).w
-    array([2.+0.j, 3.+0.j])
-  args: (Tensor x)
-  output: Tensor(w), Tensor(v)
-  infer_meta:
-    shape: (..., n, n) -> (..., n), (..., n, n)
-    dtype: {w: complex, v: complex}
-  kernel:
-    dtypes: *inexact
-    impls: [{backend: [cpu, gpu], call: "phi.backends.common.linalg.spectral:eig"}]
-  backward: eig_grad
-  samples: {x: "phi.rules.samples:separated"}
-  invariant: phi.rules.invariants:eig
-
-- backward_op: eig_grad
-  doc: |
-    $\bar A = V^{-H}(\mathrm{diag}(\bar w) + V^H G / \bar E)V^H$, where $E_{ij} = w_j - w_i$, and
-    $G$ is $\bar V$ without the parts that the scaling of the vectors undoes.
-  args: (Tensor x, Tensor w, Tensor v, Tensor w_grad, Tensor v_grad)
-  optional: w_grad, v_grad
-  output: Tensor(x_grad)
-  infer_meta: {func: "phi.infermeta.gradients:like", param: [x]}
-  rule: phi.rules.spectral:eig_grad
-
 - op: svd
   doc: |
     Factor a matrix as $A = U \mathrm{diag}(s) V^H$, with the singular values `s` descending.

@@ -53,19 +53,18 @@ except Exception as _error:
 
 if _typing.TYPE_CHECKING:
     from phi import array_api as array_api
-    from phi import numpy as numpy
     from phi import testing as testing
     from phi.array_api._dlpack import from_dlpack as from_dlpack
 else:
 
     def __dir__() -> list[str]:
-        return [*__all__, "array_api", "from_dlpack", "numpy", "testing"]
+        return [*__all__, "array_api", "from_dlpack", "testing"]
 
     def __getattr__(name: str) -> _typing.Any:
         if _broken and not (name.startswith("_") or name in ("cli", "codegen", "infermeta")):
             raise ImportError("phi's generated ops are broken; run `phi generate`") from _broken
         # These are imported on first use, since most programs never need them.
-        if name in ("array_api", "numpy", "testing"):
+        if name in ("array_api", "testing"):
             return _importlib.import_module(f"phi.{name}")
         if name == "from_dlpack":
             return _importlib.import_module("phi.array_api._dlpack").from_dlpack

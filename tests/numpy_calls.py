@@ -129,8 +129,8 @@ correlate(v, y, "full"); vander(v); vander(i, 2, True); vander(f[0], 0); polyval
 polyval([1, 2], f); polyval(v, 2); polyfit(s, y, 2); polyfit(m[:, 0], m, 1, w=y[:4], cov=True)
 polyfit(s, y, 1, full=True)[:4]; polyfit(i, v, 0, cov="unscaled"); polyadd(v, y); polysub(2, v)
 polymul(v, y); polyder(y, 2); polyint(v, 2, [1, 2]); polyint(i); trim_zeros(i - 2, "f")
-trim_zeros(k[0] - 3); roots(np.append(0, abs(v) + [1, 0, 1]))
-linalg.eig(z.T @ m[:2] + p); linalg.eigvals(p + 1j * m[1:]); linalg.tensorinv(p[:, None], 2)
+trim_zeros(k[0] - 3)
+linalg.tensorinv(p[:, None], 2)
 linalg.tensorsolve(p[..., None], v, (1,)); maximum.accumulate(m); minimum.accumulate(k, 1)
 logaddexp.accumulate(y)
 """

@@ -1,5 +1,6 @@
-"""The Python Array API standard, version 2025.12, on Tensors. See docs/array-api.md.
+"""The Python Array API standard, version 2024.12, on Tensors. See docs/array-api.md.
 
+It has the functions that 2025.12 adds too; `v2025` also has the results that 2025.12 changes.
 The standard documents each function. A docstring here says only what it leaves open.
 """
 
@@ -23,9 +24,8 @@ from phi.array_api._manipulation import *  # noqa: F403
 from phi.array_api._searching import *  # noqa: F403
 from phi.array_api._statistics import *  # noqa: F403
 from phi.array_api.linalg import matmul, matrix_transpose, tensordot, vecdot
-from phi.core.tensor import ARRAY_API_VERSIONS as _VERSIONS
 
-__array_api_version__ = _VERSIONS[-1]
+__array_api_version__ = "2024.12"
 newaxis = None
 
 __all__ = [

@@ -180,17 +180,17 @@ def full_like(
     return full(x.shape, fill_value, **_like(x, dtype, device))
 
 
-def meshgrid(*arrays: Tensor, indexing: str = "xy") -> tuple[Tensor, ...]:
+def meshgrid(*arrays: Tensor, indexing: str = "xy") -> list[Tensor]:
     if indexing not in ("xy", "ij"):
         raise InvalidArgument(f"meshgrid: indexing must be 'xy' or 'ij', got {indexing!r}")
     axes = list(range(len(arrays)))
     if indexing == "xy":
         axes[:2] = axes[:2][::-1]
     shape = [arrays[axis].size for axis in axes]
-    return tuple(
+    return [
         ops.expand(ops.reshape(x, [x.size, *[1] * (len(axes) - 1 - axis)]), shape)
         for x, axis in zip(arrays, axes, strict=True)
-    )
+    ]
 
 
 def tril(x: Tensor, /, *, k: int = 0) -> Tensor:

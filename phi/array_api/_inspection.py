@@ -38,7 +38,7 @@ class Info:
         standard = {name: as_dtype(name) for name in dtypes.NAMES if name != "float16"}
         return {name: x for name, x in standard.items() if kind is None or np.isdtype(x, kind)}
 
-    def devices(self) -> tuple[str, ...]:
+    def devices(self) -> list[str]:
         """List the devices that work on this machine."""
         plugins.load()
         found = []
@@ -46,4 +46,4 @@ class Info:
             with suppress(Unavailable):  # raised for the first number past the last device
                 for number in count():
                     found.append(str(Device(backend, backend.resolve_index(number))))
-        return tuple(found)
+        return found

@@ -35,9 +35,9 @@ __all__ = [
 ]
 
 
-def broadcast_arrays(*arrays: Tensor) -> tuple[Tensor, ...]:
+def broadcast_arrays(*arrays: Tensor) -> list[Tensor]:
     shape = broadcast_shapes(*(x.shape for x in arrays))
-    return tuple(ops.expand(x, shape) for x in arrays)
+    return [ops.expand(x, shape) for x in arrays]
 
 
 def expand_dims(x: Tensor, /, axis: int | Sequence[int] = 0) -> Tensor:

@@ -32,9 +32,7 @@ __all__ = [
     "cross",
     "det",
     "diagonal",
-    "eig",
     "eigh",
-    "eigvals",
     "eigvalsh",
     "inv",
     "matmul",
@@ -56,11 +54,6 @@ __all__ = [
 ]
 
 
-class EigResult(NamedTuple):
-    eigenvalues: Tensor
-    eigenvectors: Tensor
-
-
 class EighResult(NamedTuple):
     eigenvalues: Tensor
     eigenvectors: Tensor
@@ -75,14 +68,6 @@ class SVDResult(NamedTuple):
     U: Tensor
     S: Tensor
     Vh: Tensor
-
-
-def eig(x: Tensor, /) -> EigResult:
-    return EigResult(*ops.eig(x))
-
-
-def eigvals(x: Tensor, /) -> Tensor:
-    return ops.eig(x).w
 
 
 def eigh(x: Tensor, /) -> EighResult:

@@ -277,8 +277,7 @@ class Tensor(TensorMethods):
         if api_version not in (None, *ARRAY_API_VERSIONS):
             known = ", ".join(ARRAY_API_VERSIONS)
             raise InvalidArgument(f"api_version must be one of {known}, got {api_version!r}")
-        is_latest = api_version in (None, ARRAY_API_VERSIONS[-1])
-        return _module("phi.array_api" if is_latest else "phi.array_api.v2024")
+        return _module("phi.array_api.v2025" if api_version == "2025.12" else "phi.array_api")
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         return _module("phi.interop.numpy_ufuncs").apply(ufunc, method, inputs, options)

@@ -16,31 +16,31 @@ import numpy as np
 from phi.core.devices.backend import backend_of
 from phi.core.errors import InvalidType
 from phi.core.tensor import Tensor
-from phi.interop import (
-    numpy_creation,
-    numpy_general,
-    numpy_linalg,
-    numpy_polynomials,
-    numpy_sampled,
-    numpy_searching,
-    numpy_shapes,
-    numpy_statistics,
+from phi.interop.numpy_adapters import (
+    creation,
+    general,
+    linalg,
+    polynomials,
+    sampled,
+    searching,
+    shapes,
+    statistics,
 )
-from phi.interop.numpy_arguments import beside, no_op, store
+from phi.interop.numpy_adapters.arguments import beside, no_op, store
 
 __all__ = ["apply", "names"]
 
 _ADAPTERS = {
-    **numpy_creation.ADAPTERS,
-    **numpy_creation.CREATORS,
-    **numpy_general.ADAPTERS,
-    **numpy_linalg.ADAPTERS,
-    **numpy_polynomials.ADAPTERS,
-    **numpy_sampled.ADAPTERS,
-    **numpy_searching.ADAPTERS,
-    **numpy_searching.WRITERS,
-    **numpy_shapes.ADAPTERS,
-    **numpy_statistics.ADAPTERS,
+    **creation.ADAPTERS,
+    **creation.CREATORS,
+    **general.ADAPTERS,
+    **linalg.ADAPTERS,
+    **polynomials.ADAPTERS,
+    **sampled.ADAPTERS,
+    **searching.ADAPTERS,
+    **searching.WRITERS,
+    **shapes.ADAPTERS,
+    **statistics.ADAPTERS,
 }
 # What is passed for these arrives as a Tensor. Others may be Python numbers, which stay weak.
 _ARRAY_PARAMETERS = frozenset("a b A m v x x1 x2 z ar arr ary array prototype val".split())
@@ -66,7 +66,7 @@ def apply(
         return NotImplemented  # that library may know what to do with a Tensor
     if function not in _ADAPTERS:
         raise no_op(_name(function))
-    if function in numpy_creation.CREATORS:
+    if function in creation.CREATORS:
         # Those that NumPy writes in Python pass on their own default, `device=None`.
         kwargs = kwargs | {"device": kwargs.get("device") or tensor.device}
     adapter = _ADAPTERS[function]
@@ -91,7 +91,7 @@ def apply(
     # The Tensor that brought the call here may be any argument, and the others plain data.
     arrays = [name for name in bound.arguments if _is_array(signature.parameters[name])]
     keep_weak = function in _WITH_WEAK_NUMBERS
-    target = bound.args[0] if function in numpy_searching.WRITERS else None
+    target = bound.args[0] if function in searching.WRITERS else None
     values = beside([bound.arguments[name] for name in arrays], [tensor], keep_weak)
     bound.arguments.update(zip(arrays, values, strict=True))
     result = adapter(*bound.args, **bound.kwargs)

@@ -16,7 +16,7 @@ from phi.core.dispatch.operands import WEAK, is_array_like
 from phi.core.dtypes import is_complex, is_exact, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, holds_tensors, wrap
-from phi.interop.numpy_arguments import beside, no_op, promoted, reduce, store
+from phi.interop.numpy_adapters.arguments import beside, no_op, promoted, reduce, store
 
 
 def _inexact(x: Any) -> Any:

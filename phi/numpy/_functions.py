@@ -15,7 +15,7 @@ from phi.core.errors import InvalidType, PhiError
 from phi.core.tensor import Tensor, first_tensor
 from phi.core.trace import innermost
 from phi.interop import numpy_functions, numpy_ufuncs
-from phi.interop.numpy_creation import CREATORS
+from phi.interop.numpy_adapters.creation import CREATORS
 
 # They make arrays, but need no adapter, and NumPy does not dispatch them.
 _OTHER_CREATORS = frozenset(

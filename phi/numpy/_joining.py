@@ -10,7 +10,7 @@ from phi import ops
 from phi.array_api import asarray
 from phi.core.errors import InvalidType
 from phi.core.tensor import first_tensor
-from phi.interop.numpy_arguments import promoted, rearranged
+from phi.interop.numpy_adapters.arguments import promoted, rearranged
 from phi.numpy._functions import for_transform
 
 

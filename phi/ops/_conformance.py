@@ -542,20 +542,6 @@ def _eigvalsh() -> list[
     ]
 
 
-class EigKernel1(Protocol):
-    def __call__(self, x: Any, /) -> tuple[Any, Any]:
-        ...
-
-
-def _eig() -> list[
-    signatures.EigKernel
-    | EigKernel1
-]:
-    return [
-        phi.backends.common.linalg.spectral.eig,
-    ]
-
-
 class SvdKernel1(Protocol):
     def __call__(self, x: Any, /, *, full_matrices: bool, mix_ties: bool) -> tuple[Any, Any, Any]:
         ...

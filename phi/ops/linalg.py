@@ -10,7 +10,6 @@ import phi.infermeta as _infermeta
 from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, Meta, Operand, Wrapper
 from phi.ops.results import EighResult as EighResult
-from phi.ops.results import EigResult as EigResult
 from phi.ops.results import LstsqGradResult as LstsqGradResult
 from phi.ops.results import LstsqResult as LstsqResult
 from phi.ops.results import LuResult as LuResult
@@ -1683,125 +1682,6 @@ _op_eigvalsh_grad = _rt.Op(
 
 
 @overload
-def eig(x: Data) -> EigResult[Array]: ...
-@overload
-def eig(x: Wrapper) -> EigResult[Wrapper]: ...
-def eig(x: Operand) -> Any:
-    """Find the eigenvalues `w` and unit eigenvectors `v` of any square matrix.
-
-    Both are complex, and in no set order. The largest element of each vector is real. Non-finite
-    input raises `LinAlgError`, and so does the gradient where an eigenvalue repeats. For a
-    Hermitian matrix, `eigh` is faster and more accurate.
-
-    Shapes: (..., n, n) -> (..., n), (..., n, n)
-    Dtypes: float32, float64, complex64, complex128
-
-    >>> phi.eig([[2.0, 1.0], [0.0, 3.0]]).w
-    array([2.+0.j, 3.+0.j])
-    """
-    try:
-        _key = _keys[x.__class__](x)
-        _run = _op_eig.plans.get(_key) or _rt.plan(_op_eig, _key, (x,), ())
-    except _rt.Traced:
-        _run = _rt.bridged(_op_eig, (x,), ())
-    return EigResult(*_run(x))
-
-
-def _infer_eig(x: Meta) -> tuple[Meta, Meta]:
-    _dims = _infermeta.match(_shapes_eig, x)
-    return (
-        Meta(_dims.shape_of("w"), _rt.dtypes.complex_of(x.dtype)),
-        Meta(_dims.shape_of("v"), _rt.dtypes.complex_of(x.dtype)),
-    )
-
-
-def _backward_eig(
-    _needs: Sequence[bool],
-    _used: Sequence[bool],
-    x: Any,
-    w: Any,
-    v: Any,
-    w_grad: Any,
-    v_grad: Any,
-) -> tuple[Any, ...]:
-    _grads = _ops.eig_grad(x, w, v, w_grad, v_grad)
-    return (_grads,)
-
-
-_shapes_eig = _rt.ShapeSignature(
-    (_rt.Pattern("x", ..., "n", "n"),),
-    (_rt.Pattern("w", ..., "n"), _rt.Pattern("v", ..., "n", "n")),
-)
-_op_eig = _rt.Op(
-    "eig",
-    eig,
-    inputs=(_rt.Input("x"),),
-    outputs=(_rt.Output("w"), _rt.Output("v")),
-    dtypes=_rt.dtypes.expand(("floating", "complex")),
-    infer=_infer_eig,
-    shapes=_shapes_eig,
-    backward=_rt.Backward(_backward_eig, saves={"x": (0, 1, 2)}, optional=(0, 1)),
-    testing=_rt.Testing(
-        {"x": _rt.Sample(_rt.Reference("phi.rules.samples:separated", _PLACE))},
-        {},
-        invariant=_rt.Reference("phi.rules.invariants:eig", _PLACE),
-    ),
-)
-
-
-def eig_grad(x: Any, w: Any, v: Any, w_grad: Any = None, v_grad: Any = None) -> Any:
-    """$\\bar A = V^{-H}(\\mathrm{diag}(\\bar w) + V^H G / \\bar E)V^H$, where $E_{ij} = w_j - w_i$, and
-    $G$ is $\\bar V$ without the parts that the scaling of the vectors undoes.
-    """
-    try:
-        _key = (
-            _keys[x.__class__](x),
-            _keys[w.__class__](w),
-            _keys[v.__class__](v),
-            _keys[w_grad.__class__](w_grad),
-            _keys[v_grad.__class__](v_grad),
-        )
-        _run = _op_eig_grad.plans.get(_key) or _rt.plan(
-            _op_eig_grad,
-            _key,
-            (x, w, v, w_grad, v_grad),
-            (),
-        )
-    except _rt.Traced:
-        _run = _rt.bridged(_op_eig_grad, (x, w, v, w_grad, v_grad), ())
-    return _run(x, w, v, w_grad, v_grad)
-
-
-def _infer_eig_grad(x: Meta, w: Meta, v: Meta, w_grad: Meta | None, v_grad: Meta | None) -> Any:
-    _function = _rt.Reference("phi.infermeta.gradients:like", _PLACE)
-    return _function.call_checked(x)
-
-
-def _compose_eig_grad(x: Any, w: Any, v: Any, w_grad: Any, v_grad: Any) -> Any:
-    return _rt.run_rule(_op_eig_grad, _rule_eig_grad, x, w, v, w_grad, v_grad)
-
-
-_rule_eig_grad = _rt.Reference("phi.rules.spectral:eig_grad", _PLACE)
-_op_eig_grad = _rt.Op(
-    "eig_grad",
-    eig_grad,
-    inputs=(
-        _rt.Input("x"),
-        _rt.Input("w"),
-        _rt.Input("v"),
-        _rt.Input("w_grad", optional=True),
-        _rt.Input("v_grad", optional=True),
-    ),
-    outputs=(_rt.Output("x_grad"),),
-    infer=_infer_eig_grad,
-    composite=_compose_eig_grad,
-    core_ranks=(2, 1, 2, 1, 2),
-    is_gradient=True,
-    is_public=False,
-)
-
-
-@overload
 def svd(x: Data, full_matrices: bool = False, *, mix_ties: bool = False) -> SvdResult[Array]: ...
 @overload
 def svd(
@@ -2961,8 +2841,6 @@ _rt.install(
         _op_eigh_grad,
         _op_eigvalsh,
         _op_eigvalsh_grad,
-        _op_eig,
-        _op_eig_grad,
         _op_svd,
         _op_svd_grad,
         _op_svdvals,
@@ -3625,18 +3503,6 @@ _rt.install(
             _rt.Reference("phi.backends.gpu.small.kernels:eigvalsh_small", _PLACE),
             priority=5,
             when=_rt.Reference("phi.backends.gpu.small.configs:small_eigvalsh", _PLACE),
-        ),
-        _rt.declared_kernel(
-            "eig",
-            "cpu",
-            _rt.Reference("phi.backends.common.linalg.spectral:eig", _PLACE),
-            priority=0,
-        ),
-        _rt.declared_kernel(
-            "eig",
-            "gpu",
-            _rt.Reference("phi.backends.common.linalg.spectral:eig", _PLACE),
-            priority=0,
         ),
         _rt.declared_kernel(
             "svd",

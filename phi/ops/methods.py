@@ -468,10 +468,6 @@ class ArrayMethods:
         """See `phi.eigvalsh`."""
         return _call.eigvalsh(self, UPLO)
 
-    def eig(self) -> results.EigResult[Self]:
-        """See `phi.eig`."""
-        return _call.eig(self)
-
     def svd(
         self,
         full_matrices: bool = False,

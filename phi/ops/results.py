@@ -45,13 +45,6 @@ class EighResult(NamedTuple, Generic[_T]):
     v: _T
 
 
-class EigResult(NamedTuple, Generic[_T]):
-    """The results of `eig`."""
-
-    w: _T
-    v: _T
-
-
 class SvdResult(NamedTuple, Generic[_T]):
     """The results of `svd`."""
 

@@ -240,20 +240,6 @@ class EigvalshGradKernel(Protocol):
         """Compute the outputs."""
 
 
-class EigKernel(Protocol):
-    """A kernel for `eig`."""
-
-    def __call__(self, ctx: Any, x: Any, /) -> tuple[Any, Any]:
-        """Compute the outputs."""
-
-
-class EigGradKernel(Protocol):
-    """A kernel for `eig_grad`."""
-
-    def __call__(self, ctx: Any, x: Any, w: Any, v: Any, w_grad: Any, v_grad: Any, /) -> Any:
-        """Compute the outputs."""
-
-
 class SvdKernel(Protocol):
     """A kernel for `svd`."""
 

@@ -18,12 +18,6 @@ def eigh(w: Any, v: Any) -> tuple[Any, ...]:
     return w, _weighted_projectors(v, v)
 
 
-def eig(w: Any, v: Any) -> tuple[Any, ...]:
-    """Functions that see neither the order of the values nor the phases of the vectors."""
-    weighted = ops.multiply(v, ops.unsqueeze(w, -2))
-    return ops.sum(ops.square(w), -1), ops.matmul(weighted, ops.adjoint(v))
-
-
 def svd(u: Any, s: Any, vh: Any) -> tuple[Any, ...]:
     """The values, a function of the pairs of vectors, and the spaces that the extra ones span."""
     k, v = s.shape[-1], ops.adjoint(vh)

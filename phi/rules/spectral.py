@@ -1,4 +1,4 @@
-"""The gradients of `eigh`, `eig` and `svd`.
+"""The gradients of `eigh` and `svd`.
 
 Where values repeat, their vectors are not functions of the matrix. The formulas leave out the terms
 between such vectors. A loss that may need those, and any higher order, is reported as a failed
@@ -13,8 +13,7 @@ from typing import Any
 
 from phi import ops
 from phi.core.autograd.backward import notes
-from phi.core.devices import failures
-from phi.core.dtypes import epsilon, is_complex
+from phi.core.dtypes import epsilon
 from phi.core.tensor import Tensor
 from phi.infermeta.gradients import tie_precision
 
@@ -23,9 +22,6 @@ _UNKNOWN = (
     "so its gradient, if it has one, cannot be found through the factors"
 )
 _HIGHER_ORDER = "has {}, where no rule can know a derivative of higher order"
-_REPEATED = (
-    "has repeated eigenvalues, where eig has no gradient; eigh has one for a Hermitian matrix"
-)
 _BASIS = "has extra singular vectors, and the loss depends on their arbitrary basis"
 
 
@@ -128,33 +124,6 @@ def eigh_grad(w: Tensor, v: Tensor, w_grad: Tensor | None, v_grad: Tensor | None
 def eigvalsh_grad(x: Tensor, out_grad: Tensor, UPLO: Any) -> Tensor | None:
     """The forward pass kept no vectors."""
     return eigh_grad(*ops.eigh(x, UPLO), out_grad, None)
-
-
-def eig_grad(
-    x: Tensor, w: Tensor, v: Tensor, w_grad: Tensor | None, v_grad: Tensor | None
-) -> Tensor | None:
-    """Each vector keeps its unit length, and its largest element stays real."""
-    if not x.size:
-        return None
-    rows = ops.arange(x.shape[-1], device=x.device)[:, None]
-    is_diagonal, gaps = rows == rows.mT, w[..., None, :] - w[..., None]
-    with failures.errstate(linalg="nan"):  # dependent vectors are reported below
-        left = ops.inverse(v)
-    # Rounding moves a value by the matrix's error times the length of its left vector.
-    noise = ops.vector_norm(left.detach(), -1) * ops.matrix_norm(x.detach())[..., None]
-    is_apart = abs(gaps.detach()) > tie_precision(w) * (noise[..., None] + noise[..., None, :])
-    core = ops.zeros_like(v) if w_grad is None else ops.diag_embed(w_grad)
-    if v_grad is not None:
-        along = ops.vecdot(v, v_grad, axis=-2)[..., None, :]
-        is_largest = rows == ops.argmax(abs(v.real), -2, keepdim=True)
-        turn = _divided_unless(~is_largest, 1j * along.imag, v)
-        core = core + _divided_unless(
-            ~is_apart, v.mH @ (v_grad - v * along.real - turn), ops.conj(gaps)
-        )
-    result = left.mH @ core @ v.mH
-    has_ties = ~(is_apart | is_diagonal).all((-2, -1)) & ops.isfinite(x).all((-2, -1))
-    checked: Tensor = ops.refuse_where(result, has_ties, _REPEATED)
-    return checked if is_complex(x.dtype) else checked.real
 
 
 def svd_grad(

@@ -44,18 +44,6 @@ def eigvalsh(ctx: SolverContext, x: Any, UPLO: str) -> Any:
     return _eigh(ctx, x, UPLO, vectors=False)[0]
 
 
-def eig(ctx: Context, x: Any) -> tuple[Any, Any]:
-    xp, w, v = ctx.xp, ctx.empty(0), ctx.empty(1)
-    if x.size:
-        is_finite = xp.isfinite(x).all(axis=(-2, -1))
-        w[...], v[...] = xp.linalg.eig(xp.where(is_finite[..., None, None], x, 0))
-        if xp is not np:  # the gradient counts on LAPACK's scaling, which CuPy does not promise
-            largest = xp.take_along_axis(v, abs(v).argmax(-2)[..., None, :], -2)
-            v *= abs(largest) / largest / xp.linalg.norm(v, axis=-2, keepdims=True)
-        ctx.report(is_finite.astype(np.int32) - 1, failed_iteration, w, v)
-    return w, v
-
-
 def svd(ctx: SolverContext, x: Any, full_matrices: bool) -> tuple[Any, Any, Any]:
     if x.size == 0:
         u, vh = (identities(ctx, ctx.outputs[position]) for position in (0, 2))

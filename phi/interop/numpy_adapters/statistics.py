@@ -12,15 +12,10 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from phi import array_api as xp
 from phi import ops
 from phi.array_api._statistics import in_dtype
-from phi.core.dtypes import (
-    is_complex,
-    is_exact,
-    is_floating,
-    is_inexact,
-)
+from phi.core.dtypes import is_complex, is_exact, is_floating, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, wrap
-from phi.interop.numpy_arguments import (
+from phi.interop.numpy_adapters.arguments import (
     Adapter,
     as_inexact,
     beside,

@@ -10,19 +10,10 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from phi import array_api as xp
 from phi import ops
-from phi.core.dtypes import (
-    is_complex,
-    is_exact,
-)
+from phi.core.dtypes import is_complex, is_exact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, wrap
-from phi.interop.numpy_arguments import (
-    Adapter,
-    as_inexact,
-    beside,
-    no_op,
-    refuse_if,
-)
+from phi.interop.numpy_adapters.arguments import Adapter, as_inexact, beside, no_op, refuse_if
 
 _PRODUCTS_AT_ONCE = 2**22  # bounds the memory of a long convolution
 

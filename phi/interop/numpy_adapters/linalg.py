@@ -13,7 +13,7 @@ from phi.array_api import fft, linalg
 from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
-from phi.interop.numpy_arguments import Adapter, beside
+from phi.interop.numpy_adapters.arguments import Adapter, beside
 
 _NOT_GIVEN: Any = object()
 
@@ -107,8 +107,6 @@ ADAPTERS: dict[Any, Adapter] = {
     ),
     np.linalg.eigh: lambda a, UPLO="L": linalg.EighResult._make(ops.eigh(a, UPLO.upper())),
     np.linalg.eigvalsh: lambda a, UPLO="L": ops.eigvalsh(a, UPLO.upper()),
-    np.linalg.eig: lambda a: linalg.eig(a),
-    np.linalg.eigvals: lambda a: linalg.eigvals(a),
     np.linalg.tensorinv: _tensorinv,
     np.linalg.tensorsolve: _tensorsolve,
     np.linalg.svd: _svd,

@@ -10,13 +10,10 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from phi import array_api as xp
 from phi import ops
-from phi.core.dtypes import (
-    is_bool,
-    is_integer,
-)
+from phi.core.dtypes import is_bool, is_integer
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, wrap
-from phi.interop.numpy_arguments import (
+from phi.interop.numpy_adapters.arguments import (
     Adapter,
     beside,
     no_op,

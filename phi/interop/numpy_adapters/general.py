@@ -11,19 +11,10 @@ import numpy as np
 from phi import array_api as xp
 from phi import ops
 from phi.array_api._statistics import in_dtype
-from phi.core.dtypes import (
-    is_complex,
-    is_exact,
-    limits_of,
-)
+from phi.core.dtypes import is_complex, is_exact, limits_of
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
-from phi.interop.numpy_arguments import (
-    Adapter,
-    beside,
-    no_op,
-    promoted,
-)
+from phi.interop.numpy_adapters.arguments import Adapter, beside, no_op, promoted
 
 
 def _clip(

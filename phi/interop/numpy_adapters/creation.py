@@ -8,17 +8,10 @@ from typing import Any
 import numpy as np
 
 from phi import array_api as xp
-from phi.core.dtypes import (
-    is_integer,
-)
+from phi.core.dtypes import is_integer
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor, adopted, wrap
-from phi.interop.numpy_arguments import (
-    Adapter,
-    beside,
-    promoted,
-    refuse_if,
-)
+from phi.interop.numpy_adapters.arguments import Adapter, beside, promoted, refuse_if
 
 
 def _array(

@@ -8,19 +8,11 @@ import numpy as np
 
 from phi import array_api as xp
 from phi import ops
-from phi.core.dtypes import (
-    epsilon,
-)
+from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument
-from phi.core.tensor import Tensor, has_values, wrap
-from phi.interop.numpy_arguments import (
-    Adapter,
-    as_inexact,
-    beside,
-    no_op,
-    on_host,
-)
-from phi.interop.numpy_sampled import convolve
+from phi.core.tensor import Tensor, wrap
+from phi.interop.numpy_adapters.arguments import Adapter, as_inexact, beside, no_op, on_host
+from phi.interop.numpy_adapters.sampled import convolve
 
 
 def _vander(x: Tensor, N: int | None = None, increasing: bool = False) -> Tensor:
@@ -116,17 +108,6 @@ def _trim_zeros(filt: Any, trim: Any = "fb") -> Any:
     return x[start : start + len(kept)]
 
 
-def _roots(p: Any) -> Any:
-    """They are the eigenvalues of the companion matrix."""
-    p = as_inexact(beside([p])[0])
-    if has_values(p.detach()):
-        p = _trim_zeros(p, "f")
-    if len(p) < 2:
-        return p[:0] * 1j
-    below = xp.eye(len(p) - 2, len(p) - 1, dtype=p.dtype, device=p.device)
-    return ops.eig(ops.concat([-p[None, 1:] / p[0], below])).w
-
-
 ADAPTERS: dict[Any, Adapter] = {
     np.vander: _vander,
     np.polyval: _polyval,
@@ -137,5 +118,4 @@ ADAPTERS: dict[Any, Adapter] = {
     np.polyder: _polyder,
     np.polyint: _polyint,
     np.trim_zeros: _trim_zeros,
-    np.roots: _roots,
 }

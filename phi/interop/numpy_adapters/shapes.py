@@ -12,18 +12,10 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from phi import array_api as xp
 from phi import ops
-from phi.core.dtypes import (
-    is_exact,
-)
+from phi.core.dtypes import is_exact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor
-from phi.interop.numpy_arguments import (
-    Adapter,
-    beside,
-    no_op,
-    on_host,
-    rearranged,
-)
+from phi.interop.numpy_adapters.arguments import Adapter, beside, no_op, on_host, rearranged
 
 
 def _with_rank(rank: int, x: Tensor) -> Tensor:
@@ -161,7 +153,7 @@ ADAPTERS: dict[Any, Adapter] = {
     np.atleast_2d: partial(_at_least, partial(_with_rank, 2)),
     np.atleast_3d: partial(_at_least, _with_depth),
     np.broadcast_to: lambda array, shape: ops.expand(array, shape),
-    np.broadcast_arrays: lambda *args: xp.broadcast_arrays(*beside(args)),
+    np.broadcast_arrays: lambda *args: tuple(xp.broadcast_arrays(*beside(args))),
     np.transpose: lambda a, axes=None: ops.transpose(a, axes),
     np.matrix_transpose: ops.matrix_transpose,
     np.moveaxis: lambda a, source, destination: ops.moveaxis(a, source, destination),
