@@ -132,7 +132,7 @@ polymul(v, y); polyder(y, 2); polyint(v, 2, [1, 2]); polyint(i); trim_zeros(i - 
 trim_zeros(k[0] - 3)
 linalg.tensorinv(p[:, None], 2)
 linalg.tensorsolve(p[..., None], v, (1,)); maximum.accumulate(m); minimum.accumulate(k, 1)
-logaddexp.accumulate(y)
+logaddexp.accumulate(y); lib.stride_tricks.sliding_window_view(m, 2, 0)
 """
 CALLS = [f"np.{call}" for call in _split(CALLS)]
 # These write to `m`.

@@ -220,7 +220,7 @@ class Api:
         if op.name in operators.NUMPY_METHODS:
             parameters.append("**options: Any")
             spelt = (x.replace("keepdim=", "keepdims=") for x in arguments)
-            numpys = layout.call(f"return _numpy.{op.name}", *spelt, "**options")
+            numpys = layout.call(f"return _numpy(self).{op.name}", *spelt, "**options")
         return layout.definition(op.name, parameters, result), call, numpys
 
     @property

@@ -79,7 +79,7 @@ __all__ = [
 ]
 
 
-def tanh(x: _Tensor, /) -> _Tensor:  # type: ignore[no-redef]
+def tanh(x: _Tensor) -> _Tensor:  # type: ignore[no-redef]
     """At an infinite real part the standard and NumPy give the zero imaginary part other signs."""
     result: _Tensor = _ops.tanh(x)
     if not _is_complex(result.dtype):

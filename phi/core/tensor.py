@@ -318,6 +318,9 @@ class Tensor(TensorMethods):
     def __bool__(self) -> bool:
         return bool(plain(self))
 
+    def __round__(self, ndigits: int | None = None) -> Any:
+        return int(self.round()) if ndigits is None else self.round(ndigits)
+
     def __divmod__(self, other: Any) -> tuple[Tensor, Tensor]:
         return self // other, self % other
 

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from typing import Any, Self, TypeAlias
 
 from phi.core.devices.backend import HOST
+from phi.core.errors import PhiError
 from phi.core.meta import Meta
 from phi.core.records.call import Call
 
@@ -38,7 +39,10 @@ class Trace:
         innermost.set(self)
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if kind is ValueError and error and isinstance(error.__cause__, PhiError):
+            # NumPy's `a[i] = t` hides our error behind one about sequences.
+            error.add_note("A NumPy array cannot hold this Tensor; make the array with phi.numpy.")
         innermost.set(self._enclosing)
         self.is_active, self._enclosing = False, None
 

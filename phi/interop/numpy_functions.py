@@ -27,6 +27,7 @@ from phi.interop.numpy_adapters import (
     statistics,
 )
 from phi.interop.numpy_adapters.arguments import beside, no_op, store
+from phi.interop.numpy_constants import left_to_numpy
 
 __all__ = ["apply", "names"]
 
@@ -64,6 +65,15 @@ def apply(
     """Run the ops that stand for a function."""
     if not all(cls is Tensor or issubclass(cls, np.ndarray) or backend_of(cls) for cls in types):
         return NotImplemented  # that library may know what to do with a Tensor
+    try:
+        return _adapt(tensor, function, args, kwargs)
+    except InvalidType as refusal:
+        return left_to_numpy(refusal, function, args, kwargs)
+
+
+def _adapt(
+    tensor: Tensor, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
     if function not in _ADAPTERS:
         raise no_op(_name(function))
     if function in creation.CREATORS:

@@ -17,6 +17,7 @@ from phi.core.dtypes import is_complex, is_exact, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, holds_tensors, wrap
 from phi.interop.numpy_adapters.arguments import beside, no_op, promoted, reduce, store
+from phi.interop.numpy_constants import left_to_numpy
 
 
 def _inexact(x: Any) -> Any:
@@ -137,6 +138,15 @@ def apply(ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: dict[str
     for x in inputs:
         if x.__class__ not in _COMMON and hasattr(x, "__array_ufunc__") and not is_array_like(x):
             return NotImplemented  # that library may know what to do with a Tensor
+    try:
+        return _adapt(ufunc, method, inputs, options)
+    except InvalidType as refusal:
+        if method == "at":  # NumPy's would write even to a read-only array
+            raise
+        return left_to_numpy(refusal, getattr(ufunc, method), inputs, options)
+
+
+def _adapt(ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: dict[str, Any]) -> Any:
     if method != "at" and any(map(holds_tensors, inputs)):
         inputs = beside(inputs, keep_weak=True)
     if method == "__call__":  # in a comparison, NumPy makes a 0-d array of its scalar

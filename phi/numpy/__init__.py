@@ -11,6 +11,7 @@ from phi.numpy import linalg as linalg
 if _typing.TYPE_CHECKING:
     from numpy import *  # type: ignore[no-redef]  # noqa: F403
 else:
+    isscalar = _functions.isscalar
     r_, c_ = _joining.Joiner(_numpy.r_), _joining.Joiner(_numpy.c_)
     mgrid, ogrid = _joining.Grid(_numpy.mgrid), _joining.Grid(_numpy.ogrid)
     _functions.mirror(_numpy, globals())

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from phi.array_api import asarray
-from phi.core import dtypes
-from phi.core.devices.backend import HOST, device_of
-from phi.core.errors import InvalidType, PhiError
 from phi.core.tensor import Tensor, first_tensor
-from phi.core.trace import innermost
 from phi.interop import numpy_functions, numpy_ufuncs
 from phi.interop.numpy_adapters.creation import CREATORS
+from phi.interop.numpy_constants import for_transform
 
 # They make arrays, but need no adapter, and NumPy does not dispatch them.
 _OTHER_CREATORS = frozenset(
@@ -38,12 +34,14 @@ def mirror(module: ModuleType, namespace: dict[str, Any]) -> None:
                 member, Function(member, namespace["__name__"], name)
             )
 
-    def own(name: str) -> Any:
-        if name in module.__all__ or hasattr(module, name):
-            return getattr(module, name)
-        raise AttributeError(f"module {namespace['__name__']!r} has no attribute {name!r}")
+    namespace.update(
+        __all__=list(module.__all__), __getattr__=partial(getattr, module), __dir__=module.__dir__
+    )
 
-    namespace.update(__all__=list(module.__all__), __getattr__=own, __dir__=lambda: dir(module))
+
+def isscalar(element: Any) -> bool:
+    """Count a 0-d Tensor as a scalar, since it is what stands for one of NumPy's."""
+    return not element.ndim if element.__class__ is Tensor else np.isscalar(element)
 
 
 class Function:
@@ -74,16 +72,7 @@ class Function:
             result = function(*args, **kwargs)
             return result if kwargs.get("out") is not None else for_transform(result)
         kwargs.pop("like", None)
-        try:
-            result = _adapted(tensor, function, args, dict(kwargs))
-        except InvalidType as refusal:
-            # Inside a transform, arrays that were NumPy's are Tensors, and must go on working.
-            try:
-                args, options = _as_arrays(args), _as_arrays(list(kwargs.values()))
-            except PhiError:
-                raise refusal from None
-            result = function(*args, **dict(zip(kwargs, options, strict=True)))
-            return _as_tensors(result, tensor.device)
+        result = _adapted(tensor, function, args, dict(kwargs))
         return function(*args, **kwargs) if result is NotImplemented else result
 
 
@@ -103,34 +92,3 @@ def _adapted(tensor: Tensor, function: Any, args: tuple[Any, ...], kwargs: dict[
     if (out := kwargs.pop("out", None)) is not None:
         kwargs["out"] = out if isinstance(out, tuple) else (out,)
     return numpy_ufuncs.apply(ufunc, method, args, kwargs)
-
-
-def for_transform(result: Any) -> Any:
-    """Return NumPy's result or, inside a transform, the same with Tensors for its arrays."""
-    trace = innermost.get()
-    if trace is None:
-        return result
-    devices = (str(each.device) for each in trace.with_enclosing() if each.device)
-    return _as_tensors(result, next(devices, HOST))
-
-
-def _mapped(function: Callable[[Any], Any], nest: Any) -> Any:
-    if not isinstance(nest, list | tuple):
-        return function(nest)
-    return getattr(nest, "_make", nest.__class__)(_mapped(function, x) for x in nest)
-
-
-def _as_tensors(nest: Any, device: str) -> Any:
-    """Scalars stay as they are, and so do arrays that no Tensor can stand for."""
-
-    def convert(x: Any) -> Any:
-        if device_of(x) is None or isinstance(x, np.generic) or x.dtype.name not in dtypes.NAMES:
-            return x
-        return asarray(x, device=device if isinstance(x, np.ndarray) else None)
-
-    return _mapped(convert, nest)
-
-
-def _as_arrays(nest: Any) -> Any:
-    """The arrays are read-only, since a write to one would not reach its Tensor."""
-    return _mapped(lambda x: np.asarray(x.to(HOST)) if x.__class__ is Tensor else x, nest)

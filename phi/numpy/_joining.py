@@ -11,7 +11,7 @@ from phi.array_api import asarray
 from phi.core.errors import InvalidType
 from phi.core.tensor import first_tensor
 from phi.interop.numpy_adapters.arguments import promoted, rearranged
-from phi.numpy._functions import for_transform
+from phi.interop.numpy_constants import for_transform
 
 
 class Grid:

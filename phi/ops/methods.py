@@ -16,7 +16,6 @@ from phi.ops import results
 # Tensor and Meta take their types from this module, so it imports nothing that leads to them.
 # mypy: disable-error-code="no-any-return"
 _call, _rt = hooks.ops, hooks.runtime
-_numpy: Any = np
 
 Ints: TypeAlias = int | Sequence[int]
 Scalar: TypeAlias = complex | np.generic
@@ -26,6 +25,13 @@ Operand: TypeAlias = "Data | ArrayMethods"
 
 def _joined(first: Any, more: tuple[int, ...]) -> Any:
     return (first, *more) if more else first
+
+
+def _numpy(x: Any) -> Any:
+    """Return NumPy, for a keyword that only its function takes. It would hand a Meta back to us."""
+    if not hasattr(x, "__array_function__"):
+        raise TypeError("a method of a Meta takes only the arguments of its op")
+    return np
 
 
 class ArrayMethods:
@@ -536,13 +542,13 @@ class ArrayMethods:
     def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1, **options: Any) -> Self:
         """See `phi.trace`."""
         if options:
-            return _numpy.trace(self, offset, axis1, axis2, **options)
+            return _numpy(self).trace(self, offset, axis1, axis2, **options)
         return _call.trace(self, offset, axis1, axis2)
 
     def dot(self, y: Operand, **options: Any) -> Self:
         """See `phi.dot`."""
         if options:
-            return _numpy.dot(self, y, **options)
+            return _numpy(self).dot(self, y, **options)
         return _call.dot(self, y)
 
     def vecdot(self, y: Operand, *, axis: int = -1) -> Self:
@@ -764,7 +770,7 @@ class ArrayMethods:
     def round(self, decimals: int = 0, **options: Any) -> Self:
         """See `phi.round`."""
         if options:
-            return _numpy.round(self, decimals, **options)
+            return _numpy(self).round(self, decimals, **options)
         return _call.round(self, decimals)
 
     def floor_divide(self, y: Operand) -> Self:
@@ -786,7 +792,7 @@ class ArrayMethods:
     def clip(self, min: Operand | None = None, max: Operand | None = None, **options: Any) -> Self:
         """See `phi.clip`."""
         if options:
-            return _numpy.clip(self, min, max, **options)
+            return _numpy(self).clip(self, min, max, **options)
         return _call.clip(self, min, max)
 
     def complex(self, imag: Operand) -> Self:
@@ -895,7 +901,7 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.sum`."""
         if options:
-            return _numpy.sum(self, axis, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).sum(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.sum(self, axis, keepdim=keepdim or keepdims)
 
     def mean(
@@ -908,7 +914,7 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.mean`."""
         if options:
-            return _numpy.mean(self, axis, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).mean(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.mean(self, axis, keepdim=keepdim or keepdims)
 
     def prod(
@@ -921,7 +927,7 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.prod`."""
         if options:
-            return _numpy.prod(self, axis, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).prod(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.prod(self, axis, keepdim=keepdim or keepdims)
 
     def max(
@@ -934,7 +940,7 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.max`."""
         if options:
-            return _numpy.max(self, axis, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).max(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.max(self, axis, keepdim=keepdim or keepdims)
 
     def min(
@@ -947,7 +953,7 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.min`."""
         if options:
-            return _numpy.min(self, axis, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).min(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.min(self, axis, keepdim=keepdim or keepdims)
 
     def var(
@@ -961,7 +967,7 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.var`."""
         if options:
-            return _numpy.var(self, axis, ddof=ddof, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).var(self, axis, ddof=ddof, keepdims=keepdim or keepdims, **options)
         return _call.var(self, axis, ddof=ddof, keepdim=keepdim or keepdims)
 
     def std(
@@ -975,7 +981,7 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.std`."""
         if options:
-            return _numpy.std(self, axis, ddof=ddof, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).std(self, axis, ddof=ddof, keepdims=keepdim or keepdims, **options)
         return _call.std(self, axis, ddof=ddof, keepdim=keepdim or keepdims)
 
     def logsumexp(
@@ -999,13 +1005,13 @@ class ArrayMethods:
     def cumsum(self, axis: int | None = None, **options: Any) -> Self:
         """See `phi.cumsum`."""
         if options:
-            return _numpy.cumsum(self, axis, **options)
+            return _numpy(self).cumsum(self, axis, **options)
         return _call.cumsum(self, axis)
 
     def cumprod(self, axis: int | None = None, **options: Any) -> Self:
         """See `phi.cumprod`."""
         if options:
-            return _numpy.cumprod(self, axis, **options)
+            return _numpy(self).cumprod(self, axis, **options)
         return _call.cumprod(self, axis)
 
     def diff(self, n: int = 1, axis: int = -1) -> Self:
@@ -1042,7 +1048,7 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.any`."""
         if options:
-            return _numpy.any(self, axis, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).any(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.any(self, axis, keepdim=keepdim or keepdims)
 
     def all(
@@ -1055,19 +1061,19 @@ class ArrayMethods:
     ) -> Self:
         """See `phi.all`."""
         if options:
-            return _numpy.all(self, axis, keepdims=keepdim or keepdims, **options)
+            return _numpy(self).all(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.all(self, axis, keepdim=keepdim or keepdims)
 
     def argsort(self, axis: int | None = -1, **options: Any) -> Self:
         """See `phi.argsort`."""
         if options:
-            return _numpy.argsort(self, axis, **options)
+            return _numpy(self).argsort(self, axis, **options)
         return _call.argsort(self, axis)
 
     def reshape(self, shape: Ints, *more: int, **options: Any) -> Self:
         """See `phi.reshape`."""
         if options:
-            return _numpy.reshape(self, _joined(shape, more), **options)
+            return _numpy(self).reshape(self, _joined(shape, more), **options)
         return _call.reshape(self, _joined(shape, more))
 
     def squeeze(self, axis: Ints | None = None, *more: int) -> Self:

@@ -30,7 +30,7 @@ class Var:
 
     meta: Meta
     value: Any = None
-    base: Var | None = None  # the array of which NumPy would have made it a view
+    base: Any = None  # the array of which NumPy would have made it a view
 
 
 class Setting(NamedTuple):

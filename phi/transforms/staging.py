@@ -135,14 +135,15 @@ class Staging(Trace):
             # A failure is left for the run, which may never take this branch.
             with suppress(PhiError), unstaged(), failures.errstate(linalg="raise"):
                 result = call.run(*[var and var.value for var in variables])
-                return call.op.map_result(lambda y: self.attach(_constant(y)), result)
+                base = storage(inputs[0]) if _gives_views(call) else None
+                return call.op.map_result(lambda y: self.attach(_constant(y, base)), result)
         return self.write_down(call, inputs)
 
     def write_down(self, call: Call, inputs: Sequence[Any]) -> Any:
         """Add a call whose inputs are Tensors to the program."""
         result = call.result if call.has_known_outputs else _outputs_of(call)
         outputs = self.record(call, inputs, call.op.flatten_result(result))
-        if call.op.returns_views and len(inputs) == 1:
+        if _gives_views(call):
             for y in outputs:
                 y._value.base = self.lift(inputs[0])
         present = (y for y in outputs if y is not None)
@@ -192,6 +193,10 @@ def has_kernel(call: Call) -> bool:
     return selection.choose(call, call.device.backend.name) is not None
 
 
+def _gives_views(call: Call) -> bool:
+    return call.op.returns_views and len(call.given) == 1
+
+
 def is_number(value: Any) -> bool:
     """Tell whether a value is a Python number, traced or not."""
     return value.__class__ in WEAK or (value.__class__ is Tensor and value._meta.is_weak)
@@ -228,7 +233,7 @@ def _is_constant(value: Any) -> bool:
     return is_staged and value._value.value is not None
 
 
-def _constant(array: Any) -> Var:
+def _constant(array: Any, base: Any = None) -> Var:
     """Keep one slice along each axis where all are alike, so that the compiler sees that."""
     if array.__class__ is np.ndarray:
         kept = array
@@ -239,7 +244,7 @@ def _constant(array: Any) -> Var:
         kept = np.array(kept, kept.dtype.newbyteorder("="), order="C")
         kept.flags.writeable = False
         array = np.broadcast_to(kept, array.shape)
-    return Var(meta_of(array), array)
+    return Var(meta_of(array), array, base)
 
 
 def zeros_var(meta: Meta) -> Var:
@@ -313,6 +318,7 @@ def stage(
     """
     inputs = [Var(with_shape(meta, meta.shape)) for meta in metas]
     with trace_type(is_differentiated) as trace:
+        trace.place_beside(metas)
         token = hooks.staging.set(trace)
         try:
             arguments = [trace.attach(var, is_differentiated) for var in inputs]
@@ -324,7 +330,7 @@ def stage(
                 raise
             raise ValueNeeded(
                 "a NumPy array cannot hold a value that is being traced; make the array with "
-                "phi.zeros or np.zeros_like(t), or join the values with phi.stack"
+                "phi.numpy, phi.zeros or np.zeros_like(t), or join the values with phi.stack"
             ).with_traceback(error.__traceback__) from None
         finally:
             hooks.staging.reset(token)

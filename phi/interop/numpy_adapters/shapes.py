@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.stride_tricks import sliding_window_view
 
 from phi import array_api as xp
 from phi import ops
@@ -192,5 +193,8 @@ ADAPTERS: dict[Any, Adapter] = {
         lambda places: np.delete(places, on_host(obj), axis), arr
     ),
     np.resize: _resize,
+    sliding_window_view: lambda x, window_shape, axis=None: rearranged(
+        lambda places: sliding_window_view(places, window_shape, axis), x
+    ),
     np.apply_along_axis: _apply_along_axis,
 }
