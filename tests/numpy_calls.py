@@ -106,9 +106,9 @@ nanquantile(n, 0.7, 1); nanpercentile(n, 40, method="higher"); cov(m); cov(s, y,
 cov(z); cov(f, rowvar=False); cov(m, ddof=0, fweights=i + 1, aweights=abs(w)); corrcoef(s, y)
 corrcoef(m, rowvar=False); corrcoef(z); bincount(i); bincount(i, v, 5); histogram(k, 4)
 histogram(s, [-1, 0, 0.5, 1], weights=y); histogram(m, 3, (-0.5, 1), density=True)
-partition(s, 2); argpartition(s, [1, -1]); lexsort((y[:3], i)); digitize(m, s)
+partition(y, 2)[2]; argpartition(y, range(5)); lexsort((y[:3], i)); digitize(m, s)
 digitize(i, [2, 1, 0], True); argwhere(k); argwhere(k[0, 0]); isin(k, [3, -1], invert=True)
-isin(k, np.arange(-9, 20)); union1d(i, k); intersect1d(k, i); setdiff1d(k, [3]); choose(i, [v, 1, w])
+isin(k, range(-9, 20)); union1d(i, k); intersect1d(k, i); setdiff1d(k, [3]); choose(i, [v, 1, w])
 choose(k, [f, 0.5], mode="clip"); compress([0, 1], m, 1); extract(m > 0, m); take(v, k, mode="wrap")
 unravel_index(i + 3, (2, 3)); ix_(i, mask); diag_indices_from(p)[0].tolist()
 tril_indices_from(m, -1)[0].tolist(); triu_indices_from(m)[1].tolist(); reshape(t, (4, -1), "F")
@@ -145,9 +145,10 @@ m.partition(range(3)); m.flat.__setitem__(slice(0, None, 4), v); m.__setitem__(0
 WRITES = _split(WRITES)
 METHODS = """
 t.swapaxes(0, 2); m.take(i, 1); z.conjugate(); m.compress(mask, axis=1); i.choose([v, 0, w])
-s.argpartition(1); (f.itemsize, f.nbytes, len(f.flat)); m.flat[1::2]; list(z.flat); m.flatten("F")
-m.copy("F"); m.reshape(2, 6, order="F"); k.sum(0, dtype="int8"); m.mean(1, where=mask, keepdims=True)
+y.argpartition(1)[1]; (f.itemsize, f.nbytes, len(f.flat)); m.flat[1::2]; list(z.flat)
+m.reshape(2, 6, order="F"); k.sum(0, dtype="int8"); m.mean(1, where=mask, keepdims=True)
 m.max(initial=5); f.cumsum(dtype=float); f.std(ddof=1, dtype=float); s.argsort(kind="stable")
 m[(m > 0).nonzero()]; divmod(m, 0.3); divmod(2, v); m @ [v[0], 1, w[2]]; v[[i[0], 1]]
+round(v[0], 1); round(9 * v[0]); m.flatten("F"); m.copy("F")
 """
 METHODS = _split(METHODS)

@@ -1,4 +1,4 @@
-"""The elementwise functions. All but `tanh` are the ops themselves."""
+"""The elementwise functions. All but `expm1` and `tanh` are the ops themselves."""
 
 # ruff: noqa: F403, F405
 from phi import ops as _ops
@@ -77,6 +77,12 @@ __all__ = [
     "tanh",
     "trunc",
 ]
+
+
+def expm1(x: _Tensor) -> _Tensor:  # type: ignore[no-redef]
+    """At a complex zero the standard's real part is +0, where NumPy's may be -0."""
+    result: _Tensor = _ops.expm1(x)
+    return result + 0j.conjugate() if _is_complex(result.dtype) else result
 
 
 def tanh(x: _Tensor) -> _Tensor:  # type: ignore[no-redef]

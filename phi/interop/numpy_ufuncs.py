@@ -88,7 +88,7 @@ _OPS: dict[Any, Callable[..., Any]] = {
     **{key: op for key, op in _STANDARD.items() if isinstance(key, np.ufunc)},
     **{
         getattr(np, name): getattr(ops, name)
-        for name in ("cbrt", "exp2", "matmul", "tanh", "vecdot")
+        for name in ("cbrt", "exp2", "expm1", "matmul", "tanh", "vecdot")
     },
     np.reciprocal: _reciprocal,
     np.fabs: _real(abs),

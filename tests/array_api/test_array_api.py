@@ -21,6 +21,34 @@ def test_the_namespace_is_found_and_complete():
         assert len(set(ours.__all__)) == count
 
 
+def test_only_2025_gives_tuples():
+    x = phi.tensor([1, 2])
+    latest = x.__array_namespace__(api_version="2025.12")
+    assert (latest.__array_api_version__, latest.__all__) == ("2025.12", xp.__all__)
+    for module, cls in [(xp, list), (latest, tuple)]:
+        devices = module.__array_namespace_info__().devices()
+        assert {*map(type, [module.meshgrid(x), module.broadcast_arrays(x, x), devices])} == {cls}
+    assert latest.broadcast_shapes((2, 1), (3,)) == (2, 3)
+
+
+@each("count", [0, 3, 40])
+def test_isin(backend, count):
+    members = np.append(np.arange(count) * 2.0, [np.nan] * bool(count))[::-1]
+    x = np.array([[0, 1, 4], [78, 79, np.nan]])
+    tensors = backend.tensor(x), backend.tensor(members)
+    assert_close(xp.isin(*tensors), np.isin(x, members))
+    assert_close(xp.isin(4, tensors[1], invert=True), np.isin(4, members, invert=True))
+    large = backend.tensor(np.full(count, 2**62, "uint64"))
+    assert xp.isin(backend.tensor([2**62, 2**62 + 1]), large).tolist() == [bool(count), False]
+
+
+def test_complex_zeros_have_the_standard_s_signs(backend):
+    y = xp.expm1(backend.tensor([complex(-0.0, 0.0), complex(0.0, -0.0)])).numpy()
+    assert np.signbit(y.view(float)).tolist() == [False, False, False, True]
+    y = xp.tanh(backend.tensor([complex(np.inf, b) for b in (1, 2, -1, -2)])).numpy()
+    assert (y.tolist(), np.signbit(y.imag).tolist()) == ([1] * 4, [False, False, True, True])
+
+
 def test_it_is_imported_at_its_first_use():
     program = """
         import sys, phi

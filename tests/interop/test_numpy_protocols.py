@@ -13,6 +13,7 @@ from support import assert_close, check_gradients, each, host, rand
 import phi
 from phi.errors import InvalidArgument, InvalidType, PhiError
 from phi.interop import numpy_functions, numpy_ufuncs
+from phi.interop.numpy_adapters import sampled
 
 
 def assert_same(got, want):
@@ -110,6 +111,50 @@ def test_what_numpy_code_expects_of_methods_holds_or_raises():
     assert phi.grad(lambda x: x.tolist()[0][1] ** 2)(x.numpy()).tolist() == [[0, 2]]
     with pytest.raises(InvalidArgument, match="no layout"):
         x.ravel("K")
+    with pytest.raises(TypeError, match="only the arguments of its op"):
+        phi.Meta((2,), "float32").sum(dtype=float)
+
+
+@each("name", "sum prod cumsum cumprod mean var std max min median".split())
+def test_a_nan_that_is_skipped_has_a_zero_gradient(backend, name):
+    x, is_kept = np.array([0.5, np.nan, -1.0, 2.0]), [0, 2, 3]
+    want = np.zeros(4)
+    want[is_kept] = phi.grad(lambda x: getattr(np, name)(x).ravel()[-1])(x[is_kept])
+    skipping = phi.grad(lambda x: getattr(np, f"nan{name}")(x).ravel()[-1])
+    assert_close(backend.call(skipping, x), want)
+
+
+def test_sinc_is_smooth_at_zero():
+    assert_close(phi.hessian(np.sinc)(0.0), -(np.pi**2) / 3)
+
+
+def test_a_long_convolution_is_summed_in_blocks(monkeypatch):
+    monkeypatch.setattr(sampled, "_PRODUCTS_AT_ONCE", 20)
+    a, v = rand(9), rand(5)
+    assert_close(np.convolve(phi.tensor(a), v), np.convolve(a, v))
+
+
+@each(
+    "call",
+    [
+        *("quantile(v, 1.5)", "average(v, weights=v * 0)", "average(m, weights=v)", "cov(t)"),
+        *("cov(m, aweights=-abs(v))", "nanargmax(n, 1)", "interp(v, s, w)", "convolve(m, v)"),
+        *("convolve(v, v, 'half')", "polyfit(s, v, 1)", "gradient(v[:1])", "partition(v, 3)"),
+        *("lexsort((v[:1], i))", "digitize(v, [0, 2, 1])", "bincount(-i)", "select([], [v])"),
+        *("histogram(v, [1, 0])", "unravel_index(i, (2,))", "geomspace(v * 0, 1)"),
+    ],
+)
+def test_what_numpy_refuses_is_refused_by_name(call):
+    with pytest.raises((ValueError, TypeError, ZeroDivisionError)):
+        eval(f"np.{call}", {"np": np}, ARRAYS)
+    with pytest.raises(InvalidArgument, match=call.partition("(")[0]):
+        eval(f"np.{call}", {"np": np}, {name: phi.tensor(x) for name, x in ARRAYS.items()})
+
+
+@each("transform", [phi.jit, phi.vmap])
+def test_values_are_checked_when_they_are_traced_too(transform):
+    with pytest.raises(PhiError, match="q must be between 0 and 1"):
+        transform(lambda q: np.quantile([1.0, 2.0], q))(np.array([0.5, -0.5]))
 
 
 def test_a_plain_array_takes_a_constant_in_place_but_no_gradient():

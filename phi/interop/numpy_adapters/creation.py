@@ -111,14 +111,15 @@ def _geomspace(
 
 
 def _meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy") -> Any:
-    grids = xp.meshgrid(*beside(xi), indexing=indexing)
-    if not sparse:
-        return tuple(map(wrap, grids))
-    axes = [1, 0, *range(2, len(xi))] if indexing == "xy" and len(xi) > 1 else range(len(xi))
-    return tuple(
-        wrap(grid[tuple(slice(None if i == axis else 1) for i in range(len(xi)))])
-        for grid, axis in zip(grids, axes, strict=True)
-    )
+    vectors = [x.flatten() for x in beside(xi)]
+    grids = xp.meshgrid(*vectors, indexing=indexing)
+    if sparse:
+        axes = [1, 0, *range(2, len(xi))] if indexing == "xy" and len(xi) > 1 else range(len(xi))
+        grids = [
+            x.unsqueeze([i for i in range(len(xi)) if i != axis])
+            for x, axis in zip(vectors, axes, strict=True)
+        ]
+    return tuple(map(wrap, grids))
 
 
 # A Tensor has no layout that a program could see, so every `order` here means the same.

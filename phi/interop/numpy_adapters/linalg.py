@@ -12,7 +12,7 @@ from phi import ops
 from phi.array_api import fft, linalg
 from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument
-from phi.core.tensor import Tensor
+from phi.core.tensor import Tensor, has_values
 from phi.interop.numpy_adapters.arguments import Adapter, beside
 
 _NOT_GIVEN: Any = object()
@@ -55,7 +55,8 @@ def _lstsq(a: Tensor, b: Tensor, rcond: float | None = None) -> tuple[Tensor, ..
     if rcond is not None and not 0 < rcond < 1:  # LAPACK then uses its own epsilon
         rcond = _epsilon(a) / 2
     solution, residuals, rank, values = ops.lstsq(a, b, rcond)
-    return solution, residuals if rank == a.shape[1] else residuals[:0], rank, values
+    is_deficient = has_values(rank) and rank < a.shape[1]  # a traced rank cannot decide a shape
+    return solution, residuals[:0] if is_deficient else residuals, rank, values
 
 
 def _cond(x: Tensor, p: Any = None) -> Tensor:

@@ -136,13 +136,13 @@ def convolve(a: Tensor, v: Tensor, mode: str = "full") -> Tensor:
     """Sum the products directly, as NumPy does, so that integers are exact and NaN stays local."""
     if max(a.ndim, v.ndim) > 1 or not (a.size and v.size):
         raise InvalidArgument(
-            f"it takes two vectors, not empty; got shapes {a.shape} and {v.shape}"
+            f"numpy.convolve: it takes two vectors, not empty; got shapes {a.shape} and {v.shape}"
         )
     v, a = sorted((a.ravel(), v.ravel()), key=len)
     n, m = len(a), len(v)
     kept = {"full": (0, n + m - 1), "same": ((m - 1) // 2, n), "valid": (m - 1, n - m + 1)}
     if mode not in kept:
-        raise InvalidArgument(f"mode must be 'full', 'same' or 'valid', got {mode!r}")
+        raise InvalidArgument(f"numpy.convolve: mode is 'full', 'same' or 'valid', got {mode!r}")
     total: Any = 0
     for first in range(0, m, block := max(_PRODUCTS_AT_ONCE // n, 1)):
         products = v[first : first + block, None] * a

@@ -65,6 +65,8 @@ def _partitioning(op: Adapter) -> Adapter:
 
 def _lexsort(keys: Any, axis: int = -1) -> Tensor:
     first, *others = beside(list(keys))
+    if any(key.shape != first.shape for key in others):
+        raise InvalidArgument("numpy.lexsort: all keys must have one shape")
     order: Tensor = first.argsort(axis)
     for key in others:
         order = order.take_along_axis(key.take_along_axis(order, axis).argsort(axis), axis)

@@ -47,7 +47,8 @@ def _mean(
     mask: Tensor = beside([where], [a])[0]
     a = a.cast(dtype or np.result_type(a.dtype, 1.0))
     count = mask.expand(a.shape).sum(axis, keepdim=keepdims).cast(a.real.dtype)
-    return (ops.where(mask, a, 0).sum(axis, keepdim=keepdims) / count).cast(a.dtype)
+    mean = ops.where(mask, a, 0).sum(axis, keepdim=keepdims) / count.maximum(1)
+    return ops.where(count == 0, math.nan, mean).cast(a.dtype)  # 0 / 0 would spoil the gradient
 
 
 def _spread(name: str, skips_nan: bool = False) -> Adapter:
@@ -105,6 +106,7 @@ def _average(
         weights = weights.moveaxis(tuple(range(len(axes))), axes)
     weights = weights.cast(np.result_type(as_inexact(a).dtype, weights.dtype))
     total = weights.sum(axis, keepdim=keepdims)
+    refuse_if(total == 0, "numpy.average: the weights sum to zero")
     result = (a * weights).sum(axis, keepdim=keepdims) / total
     return (result, total.expand(result.shape).copy()) if returned else result
 
