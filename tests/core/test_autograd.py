@@ -61,7 +61,7 @@ def test_misuse_is_explained(call, error, message):
 
 
 @each(
-    "convert", [np.asarray, float, complex, np.from_dlpack, phi.tensor, lambda t: phi.sum([t, t])]
+    "convert", [np.asarray, float, complex, np.from_dlpack, phi.tensor, lambda t: np.array([t, t])]
 )
 def test_implicit_conversions_raise_rather_than_lose_the_gradient(convert):
     convert(phi.tensor(1.0))

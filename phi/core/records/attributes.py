@@ -18,9 +18,9 @@ ARRAY = "array"  # in an Index attribute, the place of the next index array
 def _plain(value: Any) -> Any:
     """Read NumPy scalars, arrays and constant Tensors as Python values."""
     try:
-        if getattr(
-            value, "requires_grad", False
-        ):  # as a torch tensor, whose tolist() never objects
+        if hasattr(value, "_constant"):  # a Tensor, whose tolist() may hold Tensors
+            value = value._constant("a constant")
+        elif getattr(value, "requires_grad", False):  # torch's tolist() never objects
             raise InvalidType
         return value.tolist() if hasattr(value, "tolist") else value
     except PhiError as error:

@@ -242,7 +242,7 @@ def _cov(
     return ((errors * weights) @ errors.mH / freedom.clip(0)).squeeze()
 
 
-def _corrcoef(x: Tensor, y: Any = None, rowvar: bool = True, *, dtype: Any = None) -> Tensor:
+def _corrcoef(x: Tensor, y: Any = None, rowvar: bool = True, *, dtype: Any = None) -> Any:
     c = _cov(x, y, rowvar, dtype=dtype)
     if not c.ndim:
         return c / c
@@ -250,9 +250,9 @@ def _corrcoef(x: Tensor, y: Any = None, rowvar: bool = True, *, dtype: Any = Non
     r = c / deviations[:, None] / deviations
     fixed = r.detach()  # the clipping only undoes rounding, so it must not cut the gradient
     clipped = fixed.real.clip(-1, 1)
-    return r + (
-        (clipped.complex(fixed.imag.clip(-1, 1)) if is_complex(r.dtype) else clipped) - fixed
-    )
+    if is_complex(r.dtype):
+        clipped = clipped.complex(fixed.imag.clip(-1, 1))
+    return r + (clipped - fixed)
 
 
 def _counted(positions: Tensor, weights: Tensor | None, size: int) -> Tensor:
