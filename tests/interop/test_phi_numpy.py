@@ -165,7 +165,7 @@ def test_the_manual_lists_exactly_what_is_left_out():
     table = page.partition("| Left out |")[2].partition("\n\n")[0]
     listed = set(re.findall(r"`([\w.]+)`", table))
     # NumPy does not dispatch these, so nothing marks them as taking arrays.
-    undispatched = "asarray_chkfinite asmatrix bmat fromiter frompyfunc require vectorize".split()
+    undispatched = "asarray_chkfinite asmatrix bmat fromiter frompyfunc isfortran require vectorize"
     taken = {*numpy_functions._ADAPTERS, *numpy_ufuncs._OPS}
     left_out = {
         prefix + name
@@ -173,4 +173,4 @@ def test_the_manual_lists_exactly_what_is_left_out():
         for name, member in vars(module).items()
         if isinstance(member, numpy.ufunc | type(numpy.sum)) and member not in taken
     }
-    assert listed == {*left_out, *undispatched}
+    assert listed == {*left_out, *undispatched.split()}
