@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from phi import ops
+from phi.array_api._creation import asarray
 from phi.array_api._statistics import in_dtype
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
@@ -127,7 +128,6 @@ def pinv(x: Tensor, /, *, rtol: Any = None) -> Tensor:
     x = ops.expand(x, batch + x.shape[-2:])
     if x.size == 0:
         return ops.pinv(x)
-    pairs = zip(
-        x.reshape(-1, *x.shape[-2:]), ops.expand(rtol, batch).reshape(-1).tolist(), strict=True
-    )
+    limits = asarray(ops.expand(rtol, batch))._constant("a tolerance").ravel().tolist()
+    pairs = zip(x.reshape(-1, *x.shape[-2:]), limits, strict=True)
     return ops.stack([ops.pinv(*pair) for pair in pairs]).reshape(x.mT.shape)
