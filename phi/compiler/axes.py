@@ -21,6 +21,7 @@ from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
 
 _ONE_TEAM = 1 << 14  # steps of work that a team does sooner than a second kernel starts
+_MANY_ITEMS = 1024
 _FEW_ROWS, _FEW_COLUMNS = 64, 1024  # results of a reduction, which leave most teams idle
 
 
@@ -107,6 +108,12 @@ class Layout:
         largest = max(self.inputs + self.outputs, key=lambda axes: _unrolled(self.axes([axes])))
         free = [axis for axis in self.axes() if axis.is_loop is None]
         return _unrolled(list({*self.axes([largest]), *free})) * (1 + len(self.axes()) // 4)
+
+    @property
+    def steps_of_a_thread(self) -> int:
+        """The same for a GPU, where no product of unrolled matrices becomes a loop."""
+        inner = sum(layout.steps_of_a_thread for layout in self.inner)
+        return _unrolled(self.axes()) if self.lowering else inner
 
     @property
     def suits_one_team(self) -> bool:
@@ -357,6 +364,14 @@ def lay_out(program: Program, views: Views, device: Device) -> Layouts:
     """Unroll as long axes as the target's budget of nodes for one loop allows."""
     for longest in (16, 8, 4):
         layouts = Layouts(program, views, device, longest)
-        if all(layout.unrolled_work <= layouts.target.unrolled_per_loop for layout in layouts.top):
+        if all(_fits(layout, layouts.target) for layout in layouts.top):
             break
     return layouts
+
+
+def _fits(layout: Layout, target: Target) -> bool:
+    """Where items are too few to keep a GPU busy, teams should share them sooner."""
+    if not target.has_teams:
+        return layout.unrolled_work <= target.unrolled_per_loop
+    is_few = not layout.lowering and ((lane := layout.lane()) is None or lane.size < _MANY_ITEMS)
+    return layout.steps_of_a_thread * (8 if is_few else 1) <= target.unrolled_per_loop

@@ -19,7 +19,6 @@ from phi.compiler.storage import Memory, Value
 from phi.core.dtypes import is_inexact, wider
 from phi.transforms.programs import Equation, Var
 
-MAX_NODES = 40_000  # in one kernel, which then takes some seconds to compile
 _MAX_LEVEL = 50
 
 
@@ -53,7 +52,9 @@ class Fusion:
             raise Barrier("it has other items")
         lane = lane if needs_lane else self.graph.lane
         checks: list[Node] = []
-        most = MAX_NODES if needs_lane else MAX_NODES // 5  # code that runs once repays less
+        most = self.graph.target.most_nodes // (
+            1 if needs_lane else 5
+        )  # what runs once repays less
         with np.errstate(all="ignore"), self.graph.under(lane=lane, checks=checks, most_nodes=most):
             self.lower(equation)
         self.graph.lane = lane
@@ -67,7 +68,7 @@ class Fusion:
         layout, setting = self.layouts[equation], equation.setting
         if isinstance(layout, str):
             raise Unfusable(f"{equation.name} stays out: {layout}")
-        if layout.lowering and layout.unrolled_work > 2 * MAX_NODES:
+        if layout.lowering and layout.unrolled_work > 2 * self.graph.target.most_nodes:
             raise Unfusable("it is too large")
         with self.graph.under(is_relaxed=setting.is_gradient, fills_with_nan=setting.mode == "nan"):
             if layout.lowering:

@@ -11,20 +11,20 @@ from textwrap import fill, indent
 from typing import Any
 
 from phi.compiler.axes import Layout, lay_out
-from phi.compiler.fusing import MAX_NODES, Fusion
+from phi.compiler.fusing import Fusion
 from phi.compiler.ir import Barrier, Unfusable
-from phi.compiler.lowering import Lowering
-from phi.compiler.simplifying import Views, simplify
+from phi.compiler.lowering import Lowering, per_item
+from phi.compiler.simplifying import LARGEST_FOR_A_THREAD, Views, simplify
 from phi.core.devices.backend import Device, host
 from phi.core.dispatch import selection
 from phi.core.errors import PhiError
 from phi.core.records.call import Call
-from phi.transforms.programs import Equation, Program, Var
+from phi.transforms.programs import Equation, FlatFunction, Program, Var
 from phi.transforms.scanning import Scan
 from phi.transforms.values import for_caller
 
 _NODES_PER_KERNEL = 6_000  # past which no more is added; LLVM's time grows faster than a kernel
-_NODES_PER_PROGRAM = 3 * MAX_NODES  # past which the rest is not fused
+_NODES_PER_PROGRAM = 120_000  # past which the rest is not fused
 _MAX_WAITING = 200  # equations that one kernel turns away, before it is closed
 _SMALL_STEP = 1 << 20  # a loop with no independent items is fused if a step has less work
 
@@ -87,26 +87,26 @@ class Fused:
     """A compiled kernel. If it gives up, its equations run one by one."""
 
     def __init__(self, fusion: Fusion, outputs: list[Var], views: Views) -> None:
-        self.equations, self._outputs, self._views = fusion.equations, outputs, views
+        self.equations, self.outputs, self._views = fusion.equations, outputs, views
         self.kernel = fusion.layouts.target.compile(fusion.close(outputs))
         self._inputs: list[Var] = self.kernel.inputs
         self.escaping: set[Var] = set()
 
-    def run_kernel(self, env: Env) -> Any:
+    def run_kernel(self, inputs: list[Any]) -> Any:
         """Return the kernel's results, or None if it gave up."""
-        return self.kernel([env.get(var, var.value) for var in self._inputs])
+        return self.kernel(inputs)
 
     def __call__(self, env: Env) -> None:
         """Run it, and add its results to the arrays at hand."""
-        results = self.run_kernel(env)
+        results = self.run_kernel([env.get(var, var.value) for var in self._inputs])
         if results is None:
             own = env.copy()
             for equation in self.equations:
                 step = Unfused(equation, self._views, "")
                 step.escaping = self.escaping
                 step(own)
-            results = [own[var] for var in self._outputs]
-        env.update(zip(self._outputs, results))  # noqa: B905 (strict is slow)
+            results = [own[var] for var in self.outputs]
+        env.update(zip(self.outputs, results))  # noqa: B905 (strict is slow)
 
     def launches(self, device: Device) -> float:
         """As for a plan."""
@@ -125,6 +125,15 @@ def _names(equations: Sequence[Equation], views: Views) -> Iterator[str]:
             yield equation.name
         for program in getattr(equation.step, "programs", ()):
             yield from _names(program.equations, views)
+
+
+def _has_a_kernel_for_teams(equation: Equation, layout: Layout) -> bool:
+    call = equation.step
+    if not isinstance(layout.lowering, per_item) or len(call.op.shapes.inputs[0].dims) < 2:
+        return False
+    largest = max(min(x.shape[-2:]) ** 2 for x in call.inputs if x and x.ndim > 1)
+    kernel = selection.choose(call, call.device.backend.name)
+    return largest > LARGEST_FOR_A_THREAD and bool(kernel and kernel.when)
 
 
 def device_for(program: Program) -> Device | None:
@@ -158,7 +167,7 @@ class Plan:
             _reader(var, self._views) if var.value is None else lambda _, x=var.value: x.copy()
             for var in simplified.outputs
         ]
-        self.target = self._layouts.target
+        self._outputs, self.target = simplified.outputs, self._layouts.target
         del self._layouts
 
     def all_steps(self) -> Iterator[Fused | Unfused]:
@@ -237,6 +246,8 @@ class Plan:
             raise Barrier("the kernel is full")
         lane = layout.lane()
         if layout.lowering:
+            if self._layouts.target.has_teams and _has_a_kernel_for_teams(equation, layout):
+                raise Unfusable("its kernel shares each matrix among several threads")
             return fusion.add(equation, lane)
         is_small = layout.work <= _SMALL_STEP
         if equation.name == "cond" and not layout.own and not is_small:
@@ -277,6 +288,21 @@ class Plan:
         if len(self._steps) > 1 and self._source.is_pure:
             self._source(*values)  # an op that was moved later may be the first to fail
         raise failure
+
+    def shortened(self) -> FlatFunction:
+        """Return the plan as a function. One kernel that gives the results needs no bookkeeping."""
+        step = self._steps[0] if len(self._steps) == 1 else None
+        if not isinstance(step, Fused) or step.outputs != self._outputs:
+            return self
+        constants = [var for var in step.kernel.inputs if var.value is not None]
+        places = list(map([*self._inputs, *constants].index, step.kernel.inputs))
+        known = tuple(var.value for var in constants)
+
+        def run(*values: Any) -> list[Any]:
+            arrays = values + known
+            return step.run_kernel([arrays[place] for place in places]) or self(*values)
+
+        return run
 
     def describe(self) -> str:
         """List the steps, for `explain`."""

@@ -45,7 +45,7 @@ class Executable:
 
     def describe(self) -> str:
         """List the steps for arguments in C order, for `explain`."""
-        is_replayed = self._in_c_order is not self.plan
+        is_replayed = isinstance(self._in_c_order, _Replaying)
         note = "\nThe steps are replayed as one graph, if they can be recorded." * is_replayed
         return str(self.plan.describe() + note)
 
@@ -117,7 +117,7 @@ class _Replaying:
         is_fit = plan.target.has_teams and program.is_pure and largest <= _MAX_RECORDED_BYTES
         is_fit = is_fit and all(var.meta.device == device for var in arrays)
         pays = is_fit and len(arrays) + 3 < plan.launches <= _MAX_RECORDED_LAUNCHES
-        return _Replaying(plan, device) if pays else plan
+        return _Replaying(plan, device) if pays else plan.shortened()
 
     def __call__(self, *values: Any) -> Sequence[Any]:
         graph_type = self._device.backend.graph_type()

@@ -22,7 +22,9 @@ from phi.transforms.bounding import Bounded
 from phi.transforms.branching import Predicated
 from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
-from phi.transforms.staging import Staging, bring_to_host, has_kernel, stage
+from phi.transforms.staging import Staging, bring_to_host, stage
+
+LARGEST_FOR_A_THREAD = 64  # elements of a matrix. Outside loops, a GPU's kernels take larger ones.
 
 
 class View(NamedTuple):
@@ -85,7 +87,13 @@ class _Simplifying(Staging):
         return var
 
     def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
-        return has_kernel(call) or not call.op.is_pure
+        """A built-in kernel gives way to the op's definition, if that is small enough to fuse."""
+        kernel = selection.choose(call, call.device.backend.name)
+        if not call.op.is_pure or kernel is None:
+            return not call.op.is_pure
+        largest = max((math.prod(x.shape[-2:]) for x in call.inputs if x), default=0)
+        most = LARGEST_FOR_A_THREAD * (1 if self._is_outermost else 4)
+        return not kernel.is_builtin or bool(lowering_of(call)) or largest > most
 
     def write_down(self, call: Call, inputs: Sequence[Any]) -> Any:
         lowering = usable_lowering(call)

@@ -52,8 +52,13 @@ class Trace:
         if self._enclosing:
             yield from self._enclosing.with_enclosing()
 
+    @property
+    def nearest_device(self) -> Any:
+        """Its `device`, or else that of the innermost trace around it that has one."""
+        return next(filter(None, (trace.device for trace in self.with_enclosing())), None)
+
     def place_beside(self, metas: Iterable[Meta]) -> None:
-        """Note the device of some arguments, where `phi.numpy` then makes its arrays."""
+        """Note the device of some arguments, where loops and `phi.numpy` then make arrays."""
         for meta in metas:
             if meta.device and meta.device.backend.name != HOST:
                 self.device = meta.device

@@ -20,7 +20,7 @@ def for_transform(result: Any) -> Any:
     trace = innermost.get()
     if trace is None:
         return result
-    device = next((str(each.device) for each in trace.with_enclosing() if each.device), HOST)
+    device = str(trace.nearest_device or HOST)
 
     def as_tensor(x: Any) -> Any:
         if isinstance(x, np.generic) or device_of(x) is None or x.dtype.name not in dtypes.NAMES:

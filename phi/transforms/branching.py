@@ -353,7 +353,7 @@ def stage_call(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Pr
     result: list[Any] = []
 
     def call() -> list[Any]:
-        trace, device = hooks.staging.get(), carries.device_among(given)
+        trace, device = hooks.staging.get(), carries.device_of_body(given)
         arrays = (trace.as_tensor(x) if is_array(x) else x for x in given)
         positional, named = containers.with_leaves((args, kwargs), arrays)
         found = function(*positional, **named)

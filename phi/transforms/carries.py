@@ -13,6 +13,7 @@ from phi.core.dispatch.operands import WEAK
 from phi.core.errors import InvalidArgument, WrongDtype
 from phi.core.meta import Meta, placed, weakened
 from phi.core.tensor import Tensor, meta_of
+from phi.core.trace import innermost
 from phi.transforms import containers
 from phi.transforms.programs import Program
 from phi.transforms.staging import is_number, may_be_differentiated, stage
@@ -23,6 +24,13 @@ def device_among(values: Sequence[Any]) -> Device:
     """Return the device on which the numbers among these values belong."""
     devices = (meta_of(x).device for x in values if hasattr(x, "shape"))
     return next((d for d in devices if d and d.backend.name != HOST), host())
+
+
+def device_of_body(values: Sequence[Any]) -> Device:
+    """Likewise for a loop or a branch. Given only numbers, it follows the transforms around it."""
+    trace = innermost.get()
+    has_arrays = any(hasattr(x, "shape") and not is_number(x) for x in values)
+    return (trace and not has_arrays and trace.nearest_device) or device_among(values)
 
 
 def described(value: Any, device: Device, name: str) -> Meta:
@@ -87,7 +95,7 @@ def stage_body(
 
     Return its program, the widened start, and what it captured. `used` are the loop's arrays.
     """
-    start, device = containers.leaves(init), device_among(used)
+    start, device = containers.leaves(init), device_of_body(used)
     names = [f"{loop}: {name}" for name in containers.leaf_names(init, "carry")]
     metas = [described(x, device, name) for x, name in zip(start, names, strict=True)]
     wanted: list[Meta] = []

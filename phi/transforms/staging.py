@@ -159,6 +159,8 @@ class Staging(Trace):
                 strong[i] = as_value(x, "a number")
                 if given.dtype != (dtype := call.inputs[i].dtype):
                     strong[i] = ops.cast_number(strong[i], dtype)
+                if given.device != call.device:
+                    strong[i] = ops.transfer(strong[i], str(call.device))
         return invoke(call, [None if x is None else self.as_tensor(x) for x in strong])
 
     def operate(self, op: Callable[..., Any], *operands: Any) -> Any:

@@ -15,8 +15,8 @@ def kernel_runs():
     """Yield a list that gets, for each run of a fused kernel, whether it finished."""
     finished, run = [], Fused.run_kernel
 
-    def noting(self, env):
-        outputs = run(self, env)
+    def noting(self, inputs):
+        outputs = run(self, inputs)
         finished.append(outputs is not None)
         return outputs
 

@@ -9,6 +9,7 @@ from compiled import assert_fused, assert_same, normal
 from support import each
 
 import phi
+from phi.backends.cpu import CpuBackend
 from phi.backends.cpu.fused import machine_code
 from phi.compiler import ir, planning
 
@@ -89,7 +90,8 @@ def test_ops_that_are_too_large_are_soon_given_up(monkeypatch):
             x = phi.sin(x)
         return x
 
-    monkeypatch.setattr("phi.compiler.fusing.MAX_NODES", 5 * 400)
+    target = CpuBackend().compiler()._replace(most_nodes=5 * 400)
+    monkeypatch.setattr(CpuBackend, "compiler", lambda _: target)
     monkeypatch.setattr(planning, "_NODES_PER_PROGRAM", 400)
     x, made = normal(4, 4, 4), []
     with mock.patch.object(ir.Graph, "__init__", _noting(made)):

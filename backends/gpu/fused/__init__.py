@@ -22,7 +22,8 @@ TARGET = Target(
     _compile,
     _view,
     has_teams=True,
-    unrolled_per_loop=2_000,  # past which a thread runs out of registers
+    most_nodes=16_000,
+    unrolled_per_loop=5_000,  # past which a thread runs out of registers
     unrolled_work=256,
     unrolled_elements=4,
     library=frozenset("atan2 cos cosh exp exp2 expm1 log log1p log2 pow sin sinh tanh".split()),

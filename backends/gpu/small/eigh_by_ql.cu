@@ -35,10 +35,12 @@ KERNEL(ROOM) eigh_by_ql(const scalar* x, real* values, scalar* vectors, Batch ba
   Tridiagonal<Output> form(a, output);
   if (VECTORS) form.multiply_out(a);
   const bool has_converged = form.diagonalise(a);
+  if (!has_converged && batch.leads()) own_values[0] = not_a_number();
   const PerRow<int> ranks = form.ranks();
   UNROLLED for (int r = 0; r < Rows::ROWS; ++r) {
-    const real value = has_converged ? form.d.at[r] * power_of_two(exponent) : not_a_number();
-    if (Rows::row(r) < N && batch.has_item() && !is_left) own_values[ranks.at[r]] = value;
+    if (Rows::row(r) < N && batch.has_item() && has_converged && !is_left) {
+      own_values[ranks.at[r]] = form.d.at[r] * power_of_two(exponent);
+    }
   }
   if (!VECTORS) return;
   __syncwarp();

@@ -34,7 +34,10 @@ def _analyse(bound: BoundOp, values: Sequence[Any]) -> Call:
     places = [(Input("the result"), device) for device in asked]
     # Where the caller has to name a device, that asks for the inputs to be copied to it.
     if not (asked and all(item.default is REQUIRED for item in named)):
-        places[:0] = [(item, x and x.device) for item, x in zip(declared, given, strict=True)]
+        pairs = [(item, x) for item, x in zip(declared, given, strict=True) if x and x.device]
+        # A traced number follows the arrays, as a Python number does.
+        arrays = [(item, x.device) for item, x in pairs if not x.is_weak]
+        places[:0] = arrays or [(item, x.device) for item, x in pairs if x.device != host()][:1]
     device = common_device(places)
     is_unplaced = NO_DEVICE in named.values() or any(
         x.__class__ is Meta and not x.device for x in values

@@ -32,6 +32,7 @@ struct Tridiagonal {
   const Room room;
   PerRow<real> d, e;  // the diagonal, and what lies below it
   PerRow<scalar> taus;
+  bool has_underflowed = false;
 
   INLINE Tridiagonal(Rows& a, Room room) : room(room) {
     in_stages<N, TEAM>([&](auto first, int k) { reflect<decltype(first)::value>(a, k); });
@@ -128,47 +129,58 @@ struct Tridiagonal {
   // Leaves the eigenvalues in d, and if VECTORS rotates q's columns. Tells whether it converged.
   INLINE bool diagonalise(Rows& q) {
     for (int sweep = 0;; ++sweep) {
-      const unsigned all = links();
-      if (!__any_sync(WHOLE_WARP, all) || sweep == 8 * N) return !all;
+      const unsigned found = links(), all = has_underflowed ? 0 : found;
+      if (!__any_sync(WHOLE_WARP, all) || sweep == 8 * N) return !all && !has_underflowed;
       step(q, all & ~(all + (all & -all)));  // the first run of links
     }
   }
 
   // One QL step with Wilkinson's shift on the rows from `top` to `bottom`, as in EISPACK's imtql2.
+  // Each rotation waits for the one before, so a few share a stretch of code without branches, in
+  // which the other work overlaps that wait. Outside its run, a team computes numbers that it drops.
   INLINE void step(Rows& q, unsigned run) {
     const int top = max(__ffs(run) - 1, 0), bottom = top + __popc(run);
     const real corner = d[top], link = e[top], gap = (d[top + 1] - corner) / 2;
-    const real shift = corner - link * link / (gap + copysign(sqrt(gap * gap + link * link), gap));
-    real below = d[bottom], g = below - shift, sine = 1, cosine = 1, p = 0;
-    UNROLLED for (int i = N - 2; i >= 0; --i) {
-      const bool is_due = run >> i & 1;
-      if (!__any_sync(WHOLE_WARP, is_due)) continue;
-      const real own = d[i], off = e[i];
-      if (!is_due) continue;
-      const real f = sine * off, b = cosine * off;
-      constexpr real TINY = EPSILON * EPSILON / 16;  // so that the length is never 0
-      g = fabs(g) < TINY ? TINY : g;
-      const real length2 = f * f + g * g, inverse = inverse_root(length2);
-      sine = f * inverse, cosine = g * inverse;
-      g = below - p;
-      const real r = (own - g) * sine + 2 * cosine * b;
-      p = sine * r;
-      if (own_lane() == (i + 1) % TEAM) {
-        e.at[(i + 1) / TEAM] = length2 * inverse, d.at[(i + 1) / TEAM] = g + p;
-      }
-      g = cosine * r - b, below = own;
-      UNROLLED for (int row = 0; row < (VECTORS ? ROWS : 0); ++row) {
-        const scalar left = q.at[row][i], right = q.at[row][i + 1];
-        q.at[row][i] = left * cosine - right * sine, q.at[row][i + 1] = left * sine + right * cosine;
+    const real radius2 = gap * gap + link * link;
+    const real side = fabs(gap) + radius2 * inverse_root(radius2), over_side = inverse_root(side * side);
+    const real start = d[bottom] - corner + copysign(link * link * over_side, gap);
+    real g = 0, sine = 0, cosine = 0, p = 0;
+    constexpr int STRETCH = 4;
+    UNROLLED for (int last = N - 2; last >= 0; last -= STRETCH) {
+      const int first = most(last + 1 - STRETCH, 0);
+      if (!__any_sync(WHOLE_WARP, run >> first & (2 << last - first) - 1)) continue;
+      real below = d[last + 1];
+      UNROLLED for (int i = last; i >= first; --i) {
+        const real own = d[i], off = e[i];
+        const bool is_due = run >> i & 1;
+        if (i + 1 == bottom) g = start, sine = cosine = 1, p = 0;
+        const real f = sine * off, b = cosine * off, rest = below - p;
+        const real length2 = g * g + f * f, inverse = inverse_root(length2);
+        has_underflowed |= is_due && size_of(length2) < 30 << EXPONENT_SHIFT;
+        const real r = ((own - rest) * f + 2 * b * g) * inverse;
+        sine = f * inverse, cosine = g * inverse;
+        p = sine * r, g = cosine * r - b, below = own;
+        if (is_due && own_lane() == (i + 1) % TEAM) {
+          e.at[(i + 1) / TEAM] = length2 * inverse, d.at[(i + 1) / TEAM] = rest + p;
+        }
+        if (i == top && is_due && own_lane() == i % TEAM) e.at[i / TEAM] = g, d.at[i / TEAM] = own - p;
+        const real c = is_due ? cosine : 1, s = is_due ? sine : 0;
+        UNROLLED for (int row = 0; row < (VECTORS ? ROWS : 0); ++row) {
+          const scalar left = q.at[row][i], right = q.at[row][i + 1];
+          q.at[row][i] = left * c - right * s, q.at[row][i + 1] = left * s + right * c;
+        }
       }
     }
-    if (run) d.set(top, below - p), e.set(top, g), e.set(bottom, 0);
+    if (run) e.set(bottom, 0);
   }
 
-  // In single precision, the hardware's would cost the vectors their orthogonality.
+  // Of a normal number: the hardware's estimate, and a step of third order. It has no branches.
   static INLINE real inverse_root(real x) {
-    const real y = rsqrt(x);
-    return IS_SINGLE ? fma(y / 2, fma(-x * y, y, real(1)), y) : y;
+    real y;
+    if constexpr (IS_SINGLE) asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"((float&)y) : "f"(float(x)));
+    else asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"((double&)y) : "d"(double(x)));
+    const real error = fma(-x * y, y, real(1));
+    return fma(y * error, IS_SINGLE ? real(0.5) : fma(error, real(0.375), real(0.5)), y);
   }
 
   // Where each eigenvalue stands in ascending order.
