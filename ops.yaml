@@ -2492,7 +2492,7 @@
       - {backend: any, call: "phi.backends.common.products:cumprod_derivative"}
       - backend: gpu
         call: phi.backends.gpu.rows.kernels:cumprod_derivative_rows
-        when: phi.backends.gpu.rows.kernels:has_long_rows
+        when: phi.backends.gpu.rows.kernels:suits_warps
         dtypes: [floating]
         priority: 3
   backward:

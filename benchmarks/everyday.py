@@ -19,13 +19,20 @@ from phi.core.devices.backend import get_backend
 
 SHAPES = (16, 4, 4), (30_000, 8, 8), (2, 2048, 2048)
 _UNARY = """negative square sqrt exp log reciprocal rsqrt exp2 expm1 log2 log10 log1p sin cos tan
-    asin acos atan sinh cosh tanh asinh atanh sigmoid erf erfc lgamma digamma abs angle sign floor
-    ceil trunc round isnan isinf isfinite signbit logical_not"""
+    asin acos atan sinh cosh tanh asinh acosh atanh sigmoid erf erfc lgamma digamma abs angle sign
+    floor ceil trunc round isnan isinf isfinite signbit logical_not"""
 _BINARY = """add subtract multiply divide pow logaddexp hypot copysign nextafter atan2 floor_divide
     remainder maximum minimum not_equal less_equal greater_equal logical_and logical_or
     logical_xor"""
 _ALONG_ROWS = """sum mean prod logsumexp softmax log_softmax cumsum cumprod argmax argmin any all"""
 _REPEATS = 10
+_FITTED = {  # what brings an array of numbers from 0.1 to 0.9 into an op's domain
+    "acosh": lambda x: x + 1,
+    "cross": lambda x: x[..., :3].copy(),
+    "matrix_exp": lambda x: x / x.shape[-1],
+    "prod": lambda x: 1 + (x - 0.5) / 10,
+    "cumprod": lambda x: 1 + (x - 0.5) / 10,
+}
 
 Form = Callable[..., Any]  # it takes as many of the arrays x and y as it has parameters
 
@@ -44,9 +51,8 @@ def forms(xp: Any) -> dict[str, Form]:
     largest, least = (phi.max, phi.min) if is_phi else (torch.amax, torch.amin)
     ddof = {} if is_phi else {"correction": 0}
     return own | {
-        "acosh": lambda x: xp.acosh(x + 1),
         "clip": lambda x: xp.clip(x, 0.3, 0.7),
-        "where": lambda x, y: xp.where(x < y, x, y),
+        "less, then where": lambda x, y: xp.where(x < y, x, y),
         "sum of all": lambda x: xp.sum(x),
         "sum over axis 0": lambda x: xp.sum(x, 0),
         "mean over axis 1": lambda x: xp.mean(x, 1),
@@ -61,11 +67,11 @@ def forms(xp: Any) -> dict[str, Form]:
         "diff": lambda x: xp.diff(x),
         "trace": lambda x: phi.trace(x, 0, 1, 2) if is_phi else x.diagonal(0, 1, 2).sum(-1),
         "vecdot": lambda x, y: linalg.vecdot(x, y),
-        "cross": lambda x, y: linalg.cross(x[..., :3], y[..., :3]),
+        "cross": lambda x, y: linalg.cross(x, y),
         "einsum, a product": lambda x, y: xp.einsum("bij,bjk->bik", x, y),
         "einsum, a sum": lambda x, y: xp.einsum("bij,bij->b", x, y),
         "matrix_power": lambda x: linalg.matrix_power(x, 3),
-        "matrix_exp": lambda x: linalg.matrix_exp(x * (1 / x.shape[-1])),
+        "matrix_exp": lambda x: linalg.matrix_exp(x),
     }
 
 
@@ -114,7 +120,7 @@ def _has_gradient(name: str) -> bool:
 
 def times(name: str, arrays: list[Any], device: str, seconds: float) -> Iterator[list[float]]:
     """Yield the two libraries' seconds for the op, and then for the op with its gradient."""
-    libraries = _libraries(device)
+    libraries, arrays = _libraries(device), list(map(_FITTED.get(name, np.asarray), arrays))
     wait = torch.cuda.synchronize if device == "gpu" else lambda: None
     pairs = zip(*(_calls(library, name, arrays) for library in libraries), strict=True)
     for _, pair in zip(range(1 + _has_gradient(name)), pairs, strict=False):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
+from threading import get_ident
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from phi.backends.common.linalg.solvers import SolverContext, Solvers
@@ -138,3 +140,14 @@ class GpuBackend(Backend):
     def from_scalar(self, value: Any, dtype: DType) -> Any:
         # A fill takes its value as a launch argument, so it needs no copy from the host.
         return self.xp.full((), dtype.type(value), dtype)
+
+    def constant(self, value: Any, dtype: DType) -> Any:
+        if self.is_recording():  # a graph's memory is its own
+            return self.from_scalar(value, dtype)
+        place = self.xp.cuda.runtime.getDevice(), self.xp.cuda.get_current_stream().ptr
+        return self._constant(dtype.type(value).tobytes(), dtype, place, get_ident())
+
+    @lru_cache(maxsize=256)  # noqa: B019 (a backend lives as long as the process)
+    def _constant(self, bits: bytes, dtype: DType, *place: Any) -> Any:
+        """Each stream has its own, since nothing else orders its use after its fill."""
+        return self.from_scalar(np.frombuffer(bits, dtype)[0], dtype)

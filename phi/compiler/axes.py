@@ -112,8 +112,10 @@ class Layout:
     @property
     def steps_of_a_thread(self) -> int:
         """The same for a GPU, where no product of unrolled matrices becomes a loop."""
-        inner = sum(layout.steps_of_a_thread for layout in self.inner)
-        return _unrolled(self.axes()) if self.lowering else inner
+        if not self.lowering:
+            return sum(layout.steps_of_a_thread for layout in self.inner)
+        largest = max(_unrolled(self.axes([axes])) for axes in (*self.inputs, *self.outputs))
+        return min(_unrolled(self.axes()), math.isqrt(largest**3))
 
     @property
     def suits_one_team(self) -> bool:

@@ -19,8 +19,6 @@ from phi.compiler.storage import Memory, Value
 from phi.core.dtypes import is_inexact, wider
 from phi.transforms.programs import Equation, Var
 
-_MAX_LEVEL = 50
-
 
 class _Site:
     def __init__(self, equation: Equation, layout: Layout, operands: list[Any]) -> None:
@@ -79,7 +77,7 @@ class Fusion:
         for var, axes, y in zip(equation.outputs, layout.outputs, results, strict=True):
             if y.__class__ is not Scatter:
                 y = Value(y, var.meta.shape, ranges_of(axes), self.loop_depth)
-                if storage.level_of(y.block) > _MAX_LEVEL:
+                if storage.level_of(y.block) > self.graph.target.most_loops:
                     raise Barrier("it has too many loops")
                 if len(storage.combines_of(y.block)) > 1:
                     raise Unfusable(ir.NEEDS_TOTAL)

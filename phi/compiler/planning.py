@@ -14,7 +14,7 @@ from phi.compiler.axes import Layout, lay_out
 from phi.compiler.fusing import Fusion
 from phi.compiler.ir import Barrier, Unfusable
 from phi.compiler.lowering import Lowering, per_item
-from phi.compiler.simplifying import LARGEST_FOR_A_THREAD, Views, simplify
+from phi.compiler.simplifying import LARGEST_FOR_A_THREAD, Views, has_team_kernel, simplify
 from phi.core.devices.backend import Device, host
 from phi.core.dispatch import selection
 from phi.core.errors import PhiError
@@ -127,13 +127,11 @@ def _names(equations: Sequence[Equation], views: Views) -> Iterator[str]:
             yield from _names(program.equations, views)
 
 
-def _has_a_kernel_for_teams(equation: Equation, layout: Layout) -> bool:
-    call = equation.step
+def _is_too_large_for_a_thread(call: Any, layout: Layout) -> bool:
     if not isinstance(layout.lowering, per_item) or len(call.op.shapes.inputs[0].dims) < 2:
         return False
     largest = max(min(x.shape[-2:]) ** 2 for x in call.inputs if x and x.ndim > 1)
-    kernel = selection.choose(call, call.device.backend.name)
-    return largest > LARGEST_FOR_A_THREAD and bool(kernel and kernel.when)
+    return largest > LARGEST_FOR_A_THREAD and has_team_kernel(call)
 
 
 def device_for(program: Program) -> Device | None:
@@ -246,7 +244,7 @@ class Plan:
             raise Barrier("the kernel is full")
         lane = layout.lane()
         if layout.lowering:
-            if self._layouts.target.has_teams and _has_a_kernel_for_teams(equation, layout):
+            if _is_too_large_for_a_thread(equation.step, layout):
                 raise Unfusable("its kernel shares each matrix among several threads")
             return fusion.add(equation, lane)
         is_small = layout.work <= _SMALL_STEP
@@ -264,7 +262,8 @@ class Plan:
     def _close(self, fusion: Fusion) -> None:
         (first, *others), views = fusion.equations, self._views
         layout: Any = self._layouts[first]
-        if not (others or (layout.lowering or Lowering).pays_alone or layout.work < _SMALL_STEP):
+        pays = (layout.lowering or Lowering).pays_alone or layout.work < _SMALL_STEP
+        if not (others or pays or (self._layouts.target.has_teams and not layout.mixes_axes)):
             self._steps.append(Unfused(first, views, "there is nothing to fuse it with"))
             return
         inside = Counter(root for equation in fusion.equations for root in self._roots(equation))

@@ -18,6 +18,7 @@ from phi.core.autograd.tape import Tape
 from phi.core.devices import failures
 from phi.core.dispatch import composites, launch, registry, selection
 from phi.core.dispatch.plans import invoke
+from phi.core.dtypes import is_inexact
 from phi.core.errors import PhiError
 from phi.core.meta import Meta, with_shape
 from phi.core.records.call import Call
@@ -75,32 +76,41 @@ class _Repeated:
         # Only an op that waits for the device anyway, to report a failure, may wait for a check.
         if self._waits and not any(map(must_run, made)):
             return None
-        pays = fused if has_teams else any(step.equations[1:] for step in fused)
+        # On a GPU, the time of Python and of CuPy's own launches counts even for one kernel.
+        pays = has_teams or any(step.equations[1:] for step in fused)
         return executable.run if pays else None
 
 
-def _is_everyday(call: Call) -> bool:
-    """Tell whether a call is to a built-in op for which nobody has written a special kernel."""
+def _is_everyday(call: Call, allows_special: bool = False) -> bool:
+    """Tell whether a call is to a built-in op, and not to a kernel written for just such calls."""
     op, kernel = call.op, selection.choose(call, call.device.backend.name)
-    if op.returns_views or op.is_gradient or not (op.is_pure and call.has_known_outputs):
+    if op.returns_views or op.is_gradient or not op.is_pure:
         return False
     if kernel is None:
         return op.composite is not None and "." not in op.name and None not in call.given
     lowering = lowering_of(call)
-    is_generic = kernel.is_builtin and kernel.when is None and None not in call.given
+    is_generic = (
+        kernel.is_builtin and (allows_special or not kernel.when) and None not in call.given
+    )
     return bool(is_generic and lowering and lowering.pays_alone and not lowering.may_fail)
+
+
+def _is_on_matrices(call: Call) -> bool:
+    return bool(call.op.shapes and any(x.dims[1:] for x in call.op.shapes.inputs))
 
 
 def forward(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
     """Return what takes the place of a call's runner."""
     if not (_is_everyday(call) and call.op.returns_one_array):
         return run
-    triples = zip(call.given, call.inputs, call.converters, strict=True)
-    metas, converters = zip(
-        *((x, None) if x.device == call.device else (y, convert) for x, y, convert in triples),
-        strict=True,
-    )
-    steps = [(i, partial(call.device.run, f)) for i, f in enumerate(converters) if f]
+    metas, steps = list(call.given), []
+    for i, (given, wanted) in enumerate(zip(call.given, call.inputs, strict=True)):
+        if given.device != call.device:  # a number, or indices from the host
+            convert: Any = call.converters[i]
+            if given.device is None and is_inexact(wanted.dtype):
+                convert = partial(call.device.backend.constant, dtype=wanted.dtype)
+            metas[i] = wanted
+            steps.append((i, call.device.backend.bind(convert, call.device.number)))
     compiled = _Repeated(lambda *x: [invoke(call, x)], metas, False).compiled
 
     def either(*inputs: Any) -> Any:
@@ -119,13 +129,15 @@ def forward(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
 def expansion(call: Call) -> Callable[..., Any] | None:
     """Return what takes the place of `composites.expand`. It takes the highest trace first."""
     is_placed = all(x and x.device == call.device for x in call.given)
-    is_fit = is_placed and _is_everyday(call) and call.op.returns_one_array
+    is_fit = (
+        is_placed and call.has_known_outputs and call.op.returns_one_array and _is_everyday(call)
+    )
     return partial(_expand, call, {}) if is_fit else None
 
 
 def backward(plan: BackwardPlan) -> Callable[[list[Any], Any], Sequence[Any] | None] | None:
     """Return what gives a node's gradients from its values and its output's, or None till then."""
-    if not (plan.is_direct and _is_everyday(plan.call)):
+    if not (plan.is_direct and _is_everyday(plan.call, not _is_on_matrices(plan.call))):
         return None
     saved, wanted = sorted(i for i, _ in plan.keepers), [i for i, _ in plan.wanted]
     flags = [i in wanted for i in range(len(plan.call.inputs))]

@@ -230,7 +230,7 @@ def converters(values: Sequence[Any], metas: Sequence[Meta]) -> list[tuple[int, 
 
 
 def _from_number(meta: Meta, number: Any) -> Any:
-    return meta.device.run(meta.device.backend.from_scalar, number, meta.dtype)
+    return meta.device.run(meta.device.backend.constant, number, meta.dtype)
 
 
 def result_arrays(result: Any) -> list[Any]:

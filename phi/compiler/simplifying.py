@@ -49,6 +49,7 @@ class Views(dict[Var, View]):
     def __missing__(self, var: Var) -> View:
         if var.value is None:
             return View(var, var.meta.shape, c_strides(var.meta.shape))
+        bring_to_host(var)
         step = var.on_host.itemsize
         return View(var, var.meta.shape, tuple(stride // step for stride in var.on_host.strides))
 
@@ -74,6 +75,13 @@ def usable_lowering(call: Call) -> Lowering | str:
     return lowering
 
 
+def has_team_kernel(call: Call) -> bool:
+    """Tell whether a GPU has a kernel that was written for just such calls."""
+    backend = call.device.backend
+    kernel = selection.choose(call, backend.name)
+    return bool(kernel and kernel.when and getattr(backend.compiler(), "has_teams", False))
+
+
 class _Simplifying(Staging):
     def __init__(self, views: Views, is_outermost: bool, is_differentiated: bool) -> None:
         super().__init__(is_differentiated)
@@ -82,7 +90,7 @@ class _Simplifying(Staging):
 
     def lift(self, value: Any) -> Var:
         var = super().lift(value)
-        if var.value is not None and var.on_host is None:
+        if var.value is not None:
             bring_to_host(var)
         return var
 
@@ -104,7 +112,7 @@ class _Simplifying(Staging):
             return invoke(call, moved)
         if call.has_absent_dims:
             return conversion.with_absent_dims(call, lambda *x: invoke(call, x))(*inputs)
-        if call.op not in self._rewriting:
+        if call.op not in self._rewriting and not (self._is_outermost and has_team_kernel(call)):
             self._rewriting.add(call.op)
             promoted = [conversion.by_ops(call, i, x) for i, x in enumerate(inputs)]
             result = lowering.rewritten(call, promoted)

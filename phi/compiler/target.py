@@ -17,6 +17,7 @@ class Target(NamedTuple):
     # Whether it takes thousands of items to keep a device busy, and a team can share an item.
     has_teams: bool = False
     most_nodes: int = 40_000  # in one kernel, which then takes some seconds to compile
+    most_loops: int = 50  # one after another, in one kernel
     unrolled_per_loop: int = 30_000  # nodes
     unrolled_work: int = 4096  # for one product or factorisation
     unrolled_elements: int = 32  # where each is used once, so that registers gain little

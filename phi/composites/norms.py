@@ -25,6 +25,8 @@ def _norm(x: Tensor, axis: Axes, order: float, divisor: float = 1) -> Tensor:
         return ops.sum(x != 0, axis, keepdim=True).cast(real_of(x.dtype))
     if order == 1 or (x.size == 0 and order > 0):
         return ops.sum(abs(x), axis, keepdim=True)
+    if order == 2 and x.dtype == np.float32 and not x.requires_grad:  # no such square leaves range
+        return ops.sqrt(ops.sum(ops.square(x.cast(np.float64)), axis, keepdim=True) / divisor)
     if x.requires_grad:  # below order 2 each zero element is a kink, and otherwise a zero vector
         x = ops.mark_kink(x, x == 0 if order < 2 else ~ops.any(x, axis, keepdim=True))
     extreme = (ops.max if order > 0 else ops.min)(_size(x), axis, keepdim=True)

@@ -1294,7 +1294,7 @@ _rt.install(
             _rt.Reference("phi.backends.gpu.rows.kernels:cumprod_derivative_rows", _PLACE),
             dtypes=_rt.dtypes.expand(("floating",)),
             priority=3,
-            when=_rt.Reference("phi.backends.gpu.rows.kernels:has_long_rows", _PLACE),
+            when=_rt.Reference("phi.backends.gpu.rows.kernels:suits_warps", _PLACE),
         ),
         _rt.declared_kernel(
             "argmax",

@@ -244,6 +244,8 @@ def _constant(array: Any, base: Any = None) -> Var:
 
 def bring_to_host(constant: Var) -> None:
     """Give a device's constant its `on_host`. That waits for the device, as tracing must not."""
+    if constant.on_host is not None:
+        return
     device, shape = constant.meta.device, constant.meta.shape
     kept = _distinct(device.backend.to_host(constant.value))
     constant.value = device.backend.xp.broadcast_to(device.from_host(kept), shape)

@@ -146,6 +146,20 @@ def test_special_values_that_may_be_left_to_the_kernel(name, dtype):
     assert_each_agrees(lambda x, y: call(name, x, y), 16, x, y)
 
 
+@each("order", [0, 1])
+def test_polygamma_of_negative_numbers(order):
+    x = np.append(special("float64"), -np.linspace(0, 30, 77))
+    (got,) = run_fused(lambda x: [phi.polygamma(x, order)], x)
+    np.testing.assert_allclose(got, phi.polygamma(x, order), 1e-12)
+
+
+@each("dtype", ["float32", "float64"])
+def test_any_power_of_two_scales_exactly(dtype):
+    x, k = special(dtype)[:, None], np.append(np.arange(-2200, 2200, 3), [-(2**40), 2**40])
+    (got,) = run_fused(lambda x, k: [phi.ops.times_power_of_two(x, k)], x, k)
+    assert_agree("scaling", got, np.ldexp(x, k.clip(-9999, 9999)), 1)
+
+
 @each("dtype", usually(["float32"], INEXACT))
 def test_constant_powers(dtype):
     for power in usually([-1, 0, 0.5, 3], [-3, -2, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4, 7, 8, 9]):

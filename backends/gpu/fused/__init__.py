@@ -23,6 +23,7 @@ TARGET = Target(
     _view,
     has_teams=True,
     most_nodes=16_000,
+    most_loops=100,
     unrolled_per_loop=5_000,  # past which a thread runs out of registers
     unrolled_work=256,
     unrolled_elements=4,

@@ -147,10 +147,11 @@ class Emitter(Writer):
             r, count = ranges[depth], counts[depth]
             inner, size = Scope(scope, [r], is_private=count > 1), self.size(r)
             i = inner.known[r] = self.name("i")
-            lines = loops(inner, depth + 1, members // count)
             start = f"member / {members // count} % {count}" if count > 1 else "0"
             head = f"for (index_t {i} = {start}; {i} < {size}; {i} += {count})"
             steps = -(-r.size // count) if size.isdigit() else None
+            inner.heads = [*scope.heads, head] if steps == 1 and scope.heads is not None else None
+            lines = loops(inner, depth + 1, members // count)
             return _unrolled(head, [*inner.lines, *lines], steps)
 
         return loops(scope, 0, 1 if scope.is_private else self.plan.team.size)

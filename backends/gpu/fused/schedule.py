@@ -22,6 +22,8 @@ SMALL_BLOCK = 128
 _CORES, _RESIDENT = 1 << 14, 1 << 18  # threads that issue at once, and that a large GPU holds
 _SHARED_BYTES = 24 << 20  # of all its multiprocessors
 _LINE = 128  # bytes
+_SLOW_STEPS = {"call": 30, "div": 10, "sqrt": 10}
+_MOST_SHARES = 1 << 20  # numbers, which a later kernel must read
 _LIGHT, _HEAVY = 200, 1000  # nodes
 _WORKSPACE_BYTES = 1 << 30  # past which fewer items run at once
 _LONG_RUN = 1e8  # steps of one thread, which a user may want to interrupt
@@ -122,7 +124,11 @@ class _Costs:
         self, nodes: dict[Node, None], buffers: set[Buffer], effects: list[Store], grid: list[Range]
     ) -> None:
         stores = [*effects, *(s for x in nodes for s in _inner_stores(x) if s.buffer in buffers)]
-        self._steps = Counter(x.free.difference(grid) for x in nodes)
+        self._steps = Counter[frozenset[Any]]()
+        scans = [x for x in nodes if x.op == "loop" and x.arg.range]
+        for x in nodes:  # what is computed before a scan has ended is most likely in it
+            around = [y.arg for y in scans if y.arg.range in x.free and x.level < y.level]
+            self._steps[x.free.difference(grid).union(around)] += _SLOW_STEPS.get(x.op, 1)
         accesses = [(x.free, *x.arg[:2]) for x in nodes if x.op == "load"]
         accesses += [(s.value.free.union(s.ranges), s.buffer, s.terms) for s in stores]
         self._accesses = Counter((free.difference(grid), *rest) for free, *rest in accesses)
@@ -166,7 +172,7 @@ class _Costs:
         if buffer.var is None:
             if is_stack(terms):
                 return 4 if team.size == 1 else 8
-            return 2 if team.size > 1 else 8 * (buffer.size > 32)
+            return 2 if team.size > 1 else 12 * (buffer.size > 32)
         members = min(team.size, WARP // team.columns)
         axes = [(r, min(n, members)) for r, n in along.items() if n > 1][-1:]
         axes += [(r, WARP // members) for r in self.grid[:1]]
@@ -228,10 +234,9 @@ def _slots(kernel: Kernel, nodes: dict[Node, None], threads: int, scratch_bytes:
     is_light = len(nodes) < _LIGHT and not any(x.op in ("reduce", "fill", "loop") for x in nodes)
     if is_light:  # a thread that takes several items has more loads under way
         most = max(items // 4, _RESIDENT // 2 // threads)
-    if any(y.combine and not y.is_scattered for y in kernel.outputs):  # each slot has its own sums
-        most = min(
-            max(items // 16, 2 * _CORES // threads) if is_light else most, _RESIDENT // threads
-        )
+    if sums := sum(y.size for y in kernel.outputs if y.combine and not y.is_scattered):
+        few = items // 16 if is_light else _MOST_SHARES // sums  # since each slot has its own sums
+        most = min(max(few, 2 * _CORES // threads), _RESIDENT // threads, items)
     most = max(min(most, _WORKSPACE_BYTES // max(scratch_bytes, 1)), 1)
     return -(-items // -(-items // most))
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from phi.backends.gpu.fused.expressions import combiner, literal, type_of
-from phi.backends.gpu.fused.writer import Scope, Writer, where
+from phi.backends.gpu.fused.writer import Scope, Writer, block, where
 from phi.backends.gpu.launch_config import WARP
 from phi.compiler.ir import INDEX, Range
 from phi.compiler.loops import Buffer, Store, identity
@@ -42,7 +42,7 @@ class Sums:
         writer, buffer, team = self._writer, stores[0].buffer, self._plan.team
         kind, combine = type_of(buffer.dtype), combiner(buffer.combine or "", buffer.dtype)
         start = literal(identity(buffer.combine or "", buffer.dtype), buffer.dtype)
-        is_in_registers = set(stores[0].ranges) <= set(self._plan.grid)
+        is_in_registers = scope.heads is not None
         is_by_warps = is_in_registers and len(self._plan.grid) == 1 and not team.spans_warps
         together = WARP // team.size if is_by_warps else 1  # slots that leave one share
         rows, size = -(-self._plan.slots // together), self._number(buffer.size)
@@ -59,8 +59,13 @@ class Sums:
             lines.append(f"{total} = {combine}({total}, {term});")
             if is_by_warps:
                 self.end.append(f"{total} = across_lanes<TEAM, WARP>({total}, {combine});")
-            leads = "threadIdx.x % WARP == 0" if is_by_warps else "member == 0"
-            self.end += where(["has_item", leads, *is_owner], [f"{place} = {total};"])
+            leads = ["threadIdx.x % WARP < TEAM"] * is_by_warps + ["member == 0"] * (
+                not scope.is_private
+            )
+            last = where(["has_item", *leads, *is_owner], [f"{place} = {total};"])
+            for head in (scope.heads or [])[::-1]:
+                last = block(head, last)
+            self.end += last
         # Each thread adds a few shares, of as many results as fill a sector of memory or more.
         height = min(1 << (rows // 4).bit_length(), FINISHING_BLOCK // min(buffer.size, 4))
         width = FINISHING_BLOCK >> (height.bit_length() - 1)

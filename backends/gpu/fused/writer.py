@@ -27,10 +27,14 @@ _SHARED_NAME = re.compile(r"\bs\d+\b")
 
 
 class Scope(emitting.Scope):
-    """It `is_private` if a thread runs it without the rest of its team."""
+    """It `is_private` if a thread runs it without the rest of its team.
+
+    `heads` are those of the nest that it is in, if each thread takes at most one step of that.
+    """
 
     def __init__(self, parent: Scope | None, binds: Any = (), is_private: bool = False) -> None:
         super().__init__(parent, binds)
+        self.heads: list[str] | None = []
         self.is_private: bool = is_private or bool(parent and parent.is_private)
 
     def find(self, key: Hashable) -> Any:

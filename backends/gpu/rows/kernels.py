@@ -27,14 +27,14 @@ def sorts_in_a_block(x: Meta, axis: int | None) -> bool:
 
 def scans_by_warps(x: Meta, axis: int | None) -> bool:
     """A last axis of more than 16 numbers, in enough rows for its length."""
-    return axis in (-1, x.ndim - 1) and has_long_rows(x)
+    return axis in (-1, x.ndim - 1) and x.ndim > 0 and x.shape[-1] > _UNROLLED and suits_warps(x)
 
 
-def has_long_rows(x: Meta, *others: Meta) -> bool:
-    """From 17 to 65,536 numbers in a row, and at most 64 times as many as there are rows."""
+def suits_warps(x: Meta, *others: Meta) -> bool:
+    """Rows of up to 4,096 numbers, or of up to 65,536 if there are a 64th as many rows."""
     n = x.shape[-1]
     longest = min(max(x.size // max(n, 1), _FEW_ROWS) * _FEW_ROWS, _LONGEST_SCAN)
-    return _UNROLLED < n <= longest and all(y.size for y in (x, *others)) and compiler.runs_cuda()
+    return n <= longest and all(y.size for y in (x, *others)) and compiler.runs_cuda()
 
 
 def sort_rows(ctx: GpuContext, x: Any, axis: int | None) -> Any:

@@ -34,7 +34,7 @@ _MAX_SOLVED_NUMBERS = 48 * 96  # of a matrix and its right-hand sides together
 # How much of an LU is unrolled. The shorter code runs slower, and is for the kernels that would
 # otherwise take over 3 s to compile.
 _SHORT_CODE, _LONG_CODE = 700, 1100
-_LEAST_FOR_QL, _WORDS_FOR_QL, _ROWS_FOR_QL = 10, 128, 4
+_LEAST_FOR_QL, _WORDS_FOR_QL, _ROWS_FOR_QL = 6, 128, 4
 
 
 def small_cholesky(x: Meta, upper: bool) -> LaunchConfig | None:

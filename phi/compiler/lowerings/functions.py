@@ -179,11 +179,28 @@ def _complex_pow(z: Complex, y: Complex) -> Any:
 
 
 def _polygamma(x: Node, n: int) -> Any:
-    """For x > 0: step up by the recurrence, to where the asymptotic series is exact."""
+    """The first two orders take a negative x by the reflection formula."""
     if n > _MAX_POLYGAMMA:
         raise ir.Unfusable(f"its order is over {_MAX_POLYGAMMA}")
-    wide, factorial = ir.convert(x, ir.DOUBLE), math.factorial
-    steps = [_multiplied(1 / (wide + k), n + 1) for k in range(_POLYGAMMA_STEPS + 1)]
+    wide = ir.convert(x, ir.DOUBLE)
+    if n > 1:
+        return ir.assuming(~(x <= 0), ir.convert(_polygamma_of_positive(wide, n), x.dtype))
+    direct, part = (
+        _polygamma_of_positive(select(x < 0, 1 - wide, wide), n),
+        wide - ir.apply("rint", wide),
+    )
+    sine, cosine = elementary.sin_cos(select(abs(part) < 1, part, 0) * math.pi)
+    if n:
+        reflected = (math.pi / sine) * (math.pi / sine) - direct
+    else:
+        reflected = select(sine.eq(0), math.nan, direct - math.pi * cosine / sine)
+    return ir.convert(select(x < 0, reflected, direct), x.dtype)
+
+
+def _polygamma_of_positive(wide: Node, n: int) -> Any:
+    """Step up by the recurrence, to where the asymptotic series is exact."""
+    factorial = math.factorial
+    steps = [_multiplied(1 / (wide + k if k else wide), n + 1) for k in range(_POLYGAMMA_STEPS + 1)]
     inverse, series = 1 / (wide + _POLYGAMMA_STEPS), wide.like(0)
     for k, bernoulli in reversed(list(enumerate(_BERNOULLI, 1))):
         coefficient = bernoulli * factorial(2 * k + n - 1) / factorial(2 * k)
@@ -193,7 +210,7 @@ def _polygamma(x: Node, n: int) -> Any:
     else:
         rest = series + elementary.log(inverse)
     total = rest + sum(steps[-2::-1], steps[-1] / 2) * factorial(n)
-    return ir.assuming(~(x <= 0), ir.convert(total if n % 2 else -total, x.dtype))
+    return total if n % 2 else -total
 
 
 def _lgamma(x: Node) -> Any:

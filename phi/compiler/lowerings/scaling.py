@@ -22,9 +22,16 @@ _LONGEST = 32
 def _times_power_of_two(x: Scalar, exponent: ir.Node) -> Scalar:
     real = x.real.dtype
     reach, exponent = 2 * (np.finfo(real).maxexp - 2), ir.convert(exponent, INDEX)
-    exponent = ir.assuming((exponent >= -reach) & (exponent <= reach), exponent)
-    k = ir.convert(exponent, np.dtype(f"i{real.itemsize}"))
-    return numbers.from_parts(elementary.scaled(part, k) for part in x.parts)
+
+    def clipped(k: ir.Node) -> Any:
+        return select(k < -reach, k.like(-reach), select(k > reach, k.like(reach), k))
+
+    last = clipped(exponent)  # so that only the last step can round
+    first, last = (
+        ir.convert(k, np.dtype(f"i{real.itemsize}")) for k in (clipped(exponent - last), last)
+    )
+    scaled = elementary.scaled
+    return numbers.from_parts(scaled(scaled(part, first), last) for part in x.parts)
 
 
 def _balancing_exponents(x: Block) -> list[Any]:

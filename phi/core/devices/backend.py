@@ -80,6 +80,10 @@ class Backend:
         """Make a 0-d array on the current device."""
         return self.from_host(np.asarray(value, dtype))
 
+    def constant(self, value: Any, dtype: DType) -> Any:
+        """Likewise, for compiled code that only reads it. So it may be one that was made before."""
+        return self.from_scalar(value, dtype)
+
     def graph_type(self) -> type[Graph] | None:
         """Return what records work on the current device. With None, `phi.capture` only calls."""
         return None
