@@ -12,7 +12,7 @@ import numpy as np
 from phi.compiler import signatures
 from phi.compiler.signatures import Arguments, Parameters, signature
 from phi.compiler.watching import Watch
-from phi.core import hooks, loading
+from phi.core import foreign, hooks, loading
 from phi.core.devices import failures
 from phi.core.devices.backend import backend_of
 from phi.core.dispatch import launch, registry
@@ -30,7 +30,7 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R", covariant=True)
 _MAX_SIGNATURES = 128
 _TRACES_BEFORE_WARNING = 16
-_staging, _policy, _innermost = hooks.staging.get, failures.policy.get, innermost.get
+_policy, _innermost = failures.policy.get, innermost.get
 
 
 class Compiled(Protocol[_P, _R]):
@@ -70,7 +70,7 @@ def compile_program(program: Program) -> FlatFunction:
 def _runner(call: Subprogram, values: list[Any], captured: list[Tensor]) -> FlatFunction:
     """Return what runs a program on values like these, once they are converted."""
     tensors = [x for x in values if x.__class__ is Tensor]
-    if captured or not all(map(signatures.is_plain_tensor, tensors)):
+    if captured or Meta in map(type, values) or not all(map(signatures.is_plain_tensor, tensors)):
         return lambda *values: call.bind([*values, *captured])
     run = getattr(call.run, "run", call.run)  # which saves a call
     return (lambda *values: list(map(wrap, run(*values)))) if tensors else run
@@ -105,17 +105,26 @@ class _Traces:
         self._count = 0
         self._latest: dict[str, Any] = {}
 
-    def find(self, args: Any, kwargs: Any) -> tuple[_Entry | None, list[Any]]:
-        """Return a call's entry, or None if it must be a plain call, and its traced arguments."""
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Traces, (self._function, self._parameters)  # machine code stays in its process
+
+    def find(self, args: Any, kwargs: Any, is_bridged: bool = False) -> tuple[Any, list[Any]]:
+        """Return a call's entry, or None if it is not to be run here, and its traced arguments.
+
+        A bridge gives Metas for its arrays. Its framework may ask for any gradient later.
+        """
         if self._parameters.has_statics:
             args, kwargs = self._parameters.marked(args, kwargs)
         parts, values, is_plain = signature(args, kwargs)
-        if not is_plain and Meta in map(type, values):
-            return None, values
-        is_differentiated = bool(not is_plain or _innermost()) and may_be_differentiated(values)
+        if not (is_plain or is_bridged):
+            if Meta in map(type, values) or foreign.bridge_among(values):
+                return None, values
+        is_differentiated = bool(not is_plain or _innermost()) and (
+            is_bridged or may_be_differentiated(values)
+        )
         key = *parts, is_differentiated, (policy := _policy()).mode
         entry = self._entries.get(key)
-        if policy.recorder and (entry is None or entry.watch.reads_a_device):
+        if policy.recorder and not is_bridged and (entry is None or entry.watch.reads_a_device):
             return None, values  # `capture` cannot wait for a constant, or for a comparison
         cause = entry.watch.changed() if entry else None
         if entry is None or cause or entry.kernels != registry.version():
@@ -126,13 +135,16 @@ class _Traces:
 
     def _trace(self, arguments: Arguments, values: list[Any], is_differentiated: bool) -> _Entry:
         version, device = registry.version(), carries.device_among(values)
-        metas = [carries.described(x, device, "jit: an argument") for x in values]
+        metas = [
+            x if x.__class__ is Meta else carries.described(x, device, "jit: an argument")
+            for x in values
+        ]
         watch = Watch(self._function, signatures.static_values(arguments))
         results: list[Any] = []
 
         def flat(*inputs: Any) -> list[Any]:
             for x, given in zip(inputs, values, strict=True):
-                if not (given.__class__ is Tensor and given.requires_grad):
+                if not getattr(given, "requires_grad", given.__class__ is Meta):
                     x._edge = None
                 if not isinstance(given, np.generic):
                     adopted(x)
@@ -155,7 +167,7 @@ class _Traces:
             _runner(call, values, captured),
             captured,
             signatures.converters(values, metas),
-            signatures.rebuilder(results[0]),
+            signatures.rebuilder(results[0], has_numbers=Meta not in map(type, values)),
             watch,
             version,
         )
@@ -212,19 +224,26 @@ def jit(f: Any = None, static_argnums: Any = (), static_argnames: Any = ()) -> A
 
     @functools.wraps(f, updated=())
     def compiled(*args: Any, **kwargs: Any) -> Any:
-        if trace := _staging():
+        if trace := hooks.staging.get():
             return _inlined(trace, f, parameters.marked(args, kwargs))
         if launch.instrument:  # a profile has to see each kernel
             return f(*args, **kwargs)
         entry, values = traces.find(args, kwargs)
         if entry is None:
-            return f(*args, **kwargs)
+            if Meta in map(type, values) or not (bridge := foreign.bridge_among(values)):
+                return f(*args, **kwargs)
+            return bridge.jit(
+                foreign.JitCall(f, traces.find, parameters.marked(args, kwargs), values)
+            )
         for position, convert in entry.converters:
             values[position] = convert(values[position])
         return entry.rebuild(entry.run(*values))
 
     def explain(*args: Any, **kwargs: Any) -> str:
-        entry = traces.find(args, kwargs)[0]
+        entry, values = traces.find(args, kwargs)
+        if entry is None and (bridge := foreign.bridge_among(values)):
+            marked, metas = parameters.marked(args, kwargs), bridge.described(values)
+            entry = traces.find(*signatures.with_traced(marked, metas), is_bridged=True)[0]
         if entry is None:
             raise InvalidType("jit: explain needs arrays, not Metas")
         describe = getattr(entry.call.run, "describe", None)

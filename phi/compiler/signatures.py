@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import partial
 from itertools import count
@@ -144,10 +145,8 @@ def _leaf_key(traced: list[Any], value: Any) -> Hashable:
         if isinstance(value, np.ndarray):
             return cls, value.dtype, value.shape
         return cls, keys[cls](value), cls is Tensor and value.requires_grad, is_plain_tensor(value)
-    try:
+    with suppress(InvalidType):
         return constant_key(value)
-    except InvalidType:
-        foreign.refuse(cls, "jit: an argument is", "convert it first")
     if callable(value):
         return _static_key(value)
     raise InvalidType(
@@ -188,7 +187,8 @@ def _is_traced(value: Any) -> bool:
     """An int that no array can hold is static."""
     if value.__class__ is int:
         return value in _INT64
-    return value.__class__ in WEAK or value.__class__ is Meta or _is_array(value)
+    cls = value.__class__
+    return cls in WEAK or cls is Meta or _is_array(value) or foreign.bridge_of(cls) is not None
 
 
 def static_values(arguments: Arguments) -> list[Any]:
@@ -238,11 +238,11 @@ def result_arrays(result: Any) -> list[Any]:
     return list(filter(_is_array, containers.leaves(result)))
 
 
-def rebuilder(result: Any) -> Callable[[Sequence[Any]], Any]:
+def rebuilder(result: Any, has_numbers: bool) -> Callable[[Sequence[Any]], Any]:
     """Return what puts a program's outputs in the places of a traced result's arrays."""
     leaves = containers.leaves(result)
     is_output = list(map(_is_array, leaves))
-    numbers = [i for i, x in enumerate(leaves) if is_output[i] and is_number(x)]
+    numbers = [i for i, x in enumerate(leaves) if has_numbers and is_output[i] and is_number(x)]
     others = [None if flag else x for x, flag in zip(leaves, is_output, strict=True)]
     for x in others:
         if not (x is None or isinstance(x, (*WEAK, str, bytes, np.dtype, type, Enum))):

@@ -2,11 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
 
 from phi.core.errors import InvalidType
 from phi.core.records.call import BoundOp
+
+
+class JitCall(NamedTuple):
+    """A call of a compiled function. `values` are the traced leaves of its `arguments`."""
+
+    function: Callable[..., Any]
+    find: Callable[..., Any]  # its traces, by their arguments
+    arguments: tuple[Sequence[Any], dict[str, Any]]
+    values: list[Any]
+
+
+class VmapCall(NamedTuple):
+    """A call of a mapped function. `axes` has one for each leaf of its `arguments`."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Sequence[Any], dict[str, Any]]
+    axes: list[int | None]
+    wholes: dict[int, Any]  # by position, those that are not mapped; `arguments` has None there
+    out_axes: Any
 
 
 class Bridge(Protocol):
@@ -17,6 +38,15 @@ class Bridge(Protocol):
 
     def plan(self, bound: BoundOp, inputs: Sequence[Any], /) -> Callable[..., Any]:
         """Return the function of the flat inputs that serves every call with this key."""
+
+    def described(self, values: Sequence[Any], /) -> list[Any]:
+        """Return the traced values of a compiled function, with Metas for the arrays."""
+
+    def jit(self, call: JitCall, /) -> Any:
+        """Make a call of a compiled function."""
+
+    def vmap(self, call: VmapCall, /) -> Any:
+        """Make a call of a mapped function."""
 
 
 class Traced(Exception):
@@ -37,16 +67,23 @@ def bridge_of(cls: type) -> Bridge | None:
     return None
 
 
+def bridge_among(values: Iterable[Any]) -> Bridge | None:
+    """Return the bridge of the first foreign array, if there is one."""
+    for x in values:
+        if x.__class__ is not np.ndarray and (bridge := bridge_of(x.__class__)) is not None:
+            return bridge
+    return None
+
+
 def plan(bound: BoundOp, inputs: Sequence[Any]) -> Any:
     """Return the plan that the bridge of the first foreign input makes, or None with no such."""
-    for x in inputs:
-        if (bridge := bridge_of(x.__class__)) is not None:
-            return bridge.plan(bound, inputs)
-    return None
+    bridge = bridge_among(inputs)
+    return None if bridge is None else bridge.plan(bound, inputs)
 
 
 def refuse(cls: type, subject: str, remedy: str) -> None:
     """Raise for a foreign array where only an op's inputs can be one."""
     if bridge_of(cls) is not None:
-        name = f"{cls.__module__.partition('.')[0]} {cls.__name__}"
+        package = cls.__module__.partition(".")[0]
+        name = "JAX array" if package.startswith("jax") else f"{package} {cls.__name__}"
         raise InvalidType(f"{subject} a {name}; {remedy}")

@@ -11,6 +11,12 @@ def _pytorch() -> foreign.Bridge:
     return pytorch
 
 
+def _jax() -> foreign.Bridge:
+    from phi.interop import jax
+
+    return jax
+
+
 def _dask() -> foreign.Bridge:
     from phi.interop import dask
 
@@ -18,3 +24,4 @@ def _dask() -> foreign.Bridge:
 
 
 foreign.bridges += [("torch", "Tensor", _pytorch), ("dask", "Array", _dask)]
+foreign.bridges += [("jaxlib", "ArrayImpl", _jax), ("jax", "Tracer", _jax)]

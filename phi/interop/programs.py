@@ -40,10 +40,18 @@ class Program:
     gradient. Unless a subclass knows better, the gradient comes from running it again on a tape.
     """
 
+    def __str__(self) -> str:
+        return f"{type(self).__name__}({vars(self)['program']})"
+
     @property
     def is_constant(self) -> bool:
         """Whether no gradient flows through it."""
         return False
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether it may be dropped or repeated."""
+        return True
 
     def run(self, *arguments: Any) -> list[Any]:
         """Compute the outputs."""
@@ -84,9 +92,16 @@ class OpCall(Program):
     _plans: dict[Any, BackwardPlan] = field(default_factory=dict, init=False, repr=False)
     _reads: dict[Any, Collection[int]] = field(default_factory=dict, init=False, repr=False)
 
+    def __str__(self) -> str:
+        return self.op.name
+
     @property
     def is_constant(self) -> bool:
         return self.op.backward is CONSTANT
+
+    @property
+    def is_pure(self) -> bool:
+        return self.op.is_pure
 
     @cached_property
     def bound(self) -> BoundOp:
@@ -106,6 +121,12 @@ class OpCall(Program):
         return self.op.flatten_result(self.result(*arguments))
 
     infer = run
+
+    def nested(self, outputs: Sequence[Any], arguments: Iterable[Any]) -> Any:
+        """Return flat outputs as a plan does."""
+        if self.op.has_list_output:
+            outputs = regroup(self.output_lengths(len(outputs), arguments), outputs)
+        return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     def output_lengths(self, count: int, arguments: Iterable[Any]) -> Lengths:
         """Say how `count` outputs nest. With several lists, the arguments' shapes must tell."""
@@ -218,6 +239,16 @@ class Pushforward(Program):
     def underived(self, arguments: int, outputs: int) -> dict[int, PhiError]:
         return self.program.underived(self.count, outputs)
 
+    def reads(self, needs: Flags, count: int) -> Collection[int]:
+        return range(len(needs) - (0 if any(needs[: -self.count]) else self.count))
+
+    def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
+        """It is linear in the tangents, so for them alone this is the program's own pullback."""
+        if any(needs[: -self.count]):
+            return super().pull(needs, values, grads)
+        own = values[: len(needs) - self.count]
+        return [*[None] * len(own), *self.program.pull(needs[-self.count :], own, grads)]
+
 
 @dataclass(frozen=True)
 class Batched(Program):
@@ -229,6 +260,10 @@ class Batched(Program):
     @property
     def is_constant(self) -> bool:
         return self.program.is_constant
+
+    @property
+    def is_pure(self) -> bool:
+        return self.program.is_pure
 
     def run(self, *arguments: Any) -> list[Any]:
         pairs = list(zip(arguments, self.mapped, strict=True))

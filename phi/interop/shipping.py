@@ -14,6 +14,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -23,6 +24,7 @@ import cloudpickle
 from phi import library
 from phi.core import loading
 from phi.core.devices import plugins
+from phi.core.dispatch import registry
 from phi.library import Library
 
 
@@ -42,12 +44,15 @@ _parcels: WeakKeyDictionary[Library, _Parcel] = WeakKeyDictionary()
 class _Shipment:
     """A function that, once unpickled, installs the sender's libraries before its first call."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], is_frozen: bool) -> None:
         self.__name__ = getattr(function, "__name__", type(function).__name__)
-        self._function: Callable[..., Any] | None = function
         self._parcels = list(map(_pack, library.loaded().values()))
         # Kept as bytes, since a scheduler unpickles graphs too, and must not need the libraries.
         self._pickled = cloudpickle.dumps(function)
+        self._function: Callable[..., Any] | None = self._unpickled() if is_frozen else function
+
+    def _unpickled(self) -> Any:
+        return _unpickle(self._pickled, registry.version())
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self._function is None:
@@ -55,7 +60,7 @@ class _Shipment:
             with loading.lock:
                 for parcel in self._parcels:
                     _unpack(parcel)
-                self._function = pickle.loads(self._pickled)
+                self._function = self._unpickled()
         return self._function(*args, **kwargs)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -67,7 +72,18 @@ class _Shipment:
 
 def with_libraries(function: Callable[..., Any]) -> Callable[..., Any]:
     """Return a function that takes along, when it is pickled, all that `phi.load` has loaded."""
-    return _Shipment(function)
+    return _Shipment(function, is_frozen=False)
+
+
+def frozen(function: Callable[..., Any]) -> Callable[..., Any]:
+    """As `with_libraries`, and in this process too it keeps what it reads from outside as it is."""
+    return _Shipment(function, is_frozen=True)
+
+
+@lru_cache(maxsize=16)
+def _unpickle(pickled: bytes, kernels: int) -> Any:
+    """Each task brings its own copy. They must share one, or each would be compiled again."""
+    return pickle.loads(pickled)
 
 
 def _pack(loaded: Library) -> _Parcel:

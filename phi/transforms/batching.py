@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from phi import ops
+from phi.core import foreign
 from phi.core.devices.backend import EVERY_BACKEND
 from phi.core.dispatch import conversion
 from phi.core.dispatch.plans import invoke
@@ -161,9 +162,11 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
         places = enumerate(in_axes[: len(args)] if isinstance(in_axes, tuple | list) else ())
         wholes = {i: args[i] for i, axis in places if axis is None}
         given = (tuple(None if i in wholes else x for i, x in enumerate(args)), kwargs)
-        axes = _axes(in_axes, given[0], "in_axes") + _axes(0, kwargs, "in_axes")
-        pairs = zip(containers.leaves(given), axes, strict=True)
-        values = [x if axis is None else _batch_first(x, axis) for x, axis in pairs]
+        axes = axes_of_leaves(in_axes, given[0], "in_axes") + axes_of_leaves(0, kwargs, "in_axes")
+        pairs = list(zip(containers.leaves(given), axes, strict=True))
+        if bridge := foreign.bridge_among(x for x, axis in pairs if axis is not None):
+            return bridge.vmap(foreign.VmapCall(function, given, axes, wholes, out_axes))
+        values = [x if axis is None else batch_first(x, axis) for x, axis in pairs]
         mapped = [x for x, axis in zip(values, axes, strict=True) if axis is not None]
         sizes = sorted({x.shape[0] for x in mapped})
         if len(sizes) != 1:
@@ -191,13 +194,15 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
             place = axis_of(axis, whole.ndim, "vmap: out_axes")
             return for_caller(ops.moveaxis(whole, 0, place) if place else whole, taken)
 
-        outputs = map(collect, containers.leaves(result), _axes(out_axes, result, "out_axes"))
+        outputs = map(
+            collect, containers.leaves(result), axes_of_leaves(out_axes, result, "out_axes")
+        )
         return containers.with_leaves(result, outputs)
 
     return transformed
 
 
-def _axes(axes: Any, tree: Any, name: str) -> list[Any]:
+def axes_of_leaves(axes: Any, tree: Any, name: str) -> list[Any]:
     """Return the axis of each leaf."""
     found = containers.spread(axes, tree, lambda axis: axis is None or isinstance(axis, Integral))
     if found is None:
@@ -207,7 +212,8 @@ def _axes(axes: Any, tree: Any, name: str) -> list[Any]:
     return [None if axis is None else int(axis) for axis in found]
 
 
-def _batch_first(leaf: Any, axis: int) -> Any:
+def batch_first(leaf: Any, axis: int) -> Any:
+    """Return a mapped argument as an array whose first axis is the batch."""
     value = as_value(leaf, "vmap: a mapped argument")
     if not value.ndim:
         raise OutOfRange(

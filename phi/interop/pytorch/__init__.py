@@ -14,8 +14,8 @@ from typing import Any
 import torch
 
 from phi.core.dispatch.keys import keys
-from phi.core.errors import Unavailable
-from phi.core.foreign import Traced
+from phi.core.errors import InvalidType, Unavailable
+from phi.core.foreign import JitCall, Traced, VmapCall
 from phi.core.records.call import BoundOp
 
 if torch.__version__ < "2.8.0.dev0":  # torch compares this as a version
@@ -26,7 +26,9 @@ if torch.__version__ < "2.8.0.dev0":  # torch compares this as a version
 
 from phi.interop.pytorch import calls
 
-__all__ = ["key", "plan"]
+__all__ = ["described", "jit", "key", "plan", "vmap"]
+
+described = calls.described
 
 
 def key(array: Any, /) -> Hashable:
@@ -45,3 +47,15 @@ def plan(bound: BoundOp, inputs: Sequence[Any], /) -> Callable[..., Any]:
     # Not on import, which may be in a trace: a trace that starts over must take the same path.
     keys.update(dict.fromkeys((torch.Tensor, torch.nn.Parameter), key))
     return calls.plan(bound, inputs)
+
+
+def jit(call: JitCall, /) -> Any:
+    """Make a call of a compiled function, as one node of torch's graph."""
+    return calls.jit(call)
+
+
+def vmap(call: VmapCall, /) -> Any:
+    """Refuse, since no Tensor of Phi's can hold one of torch's."""
+    raise InvalidType(
+        "vmap: a mapped argument is a torch Tensor; use torch.vmap, or phi.jit(phi.vmap(f))"
+    )

@@ -8,25 +8,74 @@ from typing import Any
 import numpy as np
 import torch
 
-from phi.core import foreign
-from phi.core.devices.backend import device_of
 from phi.core.dispatch import plans
 from phi.core.dispatch.operands import WEAK
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, UnsupportedDtype
-from phi.core.meta import Meta
+from phi.core.foreign import JitCall
+from phi.core.meta import Meta, with_shape
 from phi.core.records.call import BoundOp, in_op
-from phi.core.records.op import regroup
-from phi.core.tensor import Tensor
+from phi.interop import compiled
+from phi.interop.mixing import refuse_beside
 from phi.interop.programs import OpCall, Program
-from phi.interop.pytorch import autograd, shapes
+from phi.interop.pytorch import autograd, memory, shapes
 from phi.interop.pytorch.memory import NUMPY_DTYPES
+from phi.transforms.values import as_value
 
 Apply = Callable[[Program, Sequence[Any]], Sequence[Any]]
 _NUMBERS = {torch.SymInt: int, torch.SymFloat: float, torch.SymBool: bool}
+_NARROW = (torch.bfloat16, torch.float16)
 
 
 def plan(bound: BoundOp, flat: Sequence[Any], apply: Apply = autograd.apply) -> Callable[..., Any]:
-    """Check all that is the same for each call with these types, dtypes and devices."""
+    """Return the function that serves each call with these types, dtypes and devices."""
+    op = bound.op
+    # Torch's factorisations run in float32 under autocast, and so does what Phi has no kernel for.
+    narrow = _NARROW[:1] if "float16" in op.dtypes or not op.dtypes else _NARROW
+    if any(isinstance(x, torch.Tensor) and x.dtype in narrow for x in flat):
+
+        def run(*given: Any) -> Any:  # autocast is no part of a plan's key, so each call asks
+            widened = [_autocast(x, narrow) for x in given]
+            return _plan(bound, widened, apply)(*widened)
+
+        return run
+    return _plan(bound, flat, apply)
+
+
+def jit(call: JitCall) -> Any:
+    """Make a call of a compiled function."""
+    values = _for_jit(call.values)
+    program, rebuild = compiled.trace(call, list(map(_fixed, values)))
+    return rebuild(autograd.apply(program, values))
+
+
+def described(values: Sequence[Any]) -> list[Any]:
+    """Return the traced values of a compiled function, with Metas for the arrays."""
+    return list(map(_fixed, _for_jit(values)))
+
+
+def _fixed(x: Any) -> Any:
+    """A compiled function is traced for one shape, so no size can stay a symbol."""
+    x = memory.described(x)
+    return with_shape(x, tuple(map(int, x.shape))) if isinstance(x, Meta) else x
+
+
+def _for_jit(values: Sequence[Any]) -> list[Any]:
+    widened = [_autocast(x, _NARROW) for x in values]
+    for x in widened:
+        _check(compiled.ARGUMENT, x)
+    return [
+        _copied(as_value(x, compiled.ARGUMENT)) if isinstance(x, np.ndarray | np.generic) else x
+        for x in widened
+    ]
+
+
+def _autocast(x: Any, narrow: Sequence[Any]) -> Any:
+    is_narrow = isinstance(x, torch.Tensor) and x.dtype in narrow and (x.is_cpu or x.is_cuda)
+    return x.float() if is_narrow and torch.is_autocast_enabled(x.device.type) else x
+
+
+def _plan(bound: BoundOp, flat: Sequence[Any], apply: Apply) -> Callable[..., Any]:
+    """Check all that is the same for each such call."""
     op = bound.op
     try:
         for declared, x in zip(bound.declarations(), flat, strict=True):
@@ -43,11 +92,8 @@ def plan(bound: BoundOp, flat: Sequence[Any], apply: Apply = autograd.apply) -> 
 
     def run(*given: Any) -> Any:
         arguments = given if is_ready else _as_tensors(program, given)
-        outputs = apply(program, arguments)
-        if op.has_list_output:
-            metas = map(shapes.as_meta, arguments)  # lazily, since that fixes symbolic sizes
-            outputs = regroup(program.output_lengths(len(outputs), metas), outputs)
-        return outputs[0] if len(outputs) == 1 else tuple(outputs)
+        metas = map(shapes.as_meta, arguments)  # lazily, since that fixes symbolic sizes
+        return program.nested(apply(program, arguments), metas)
 
     return run
 
@@ -62,15 +108,8 @@ def _check(name: str, x: Any) -> None:
             raise InvalidType(f"{name} must be a dense tensor, got a sparse or nested one")
         if x.device.type not in ("cpu", "cuda", "meta"):
             raise InvalidArgument(f"{name} is on {x.device}; move it to the CPU or a CUDA device")
-    elif isinstance(x, Tensor):
-        raise InvalidType(
-            f"{name} is a phi.Tensor, beside a torch tensor; neither's gradient could pass "
-            "through the other, so use one kind, and torch.func for transforms"
-        )
-    elif device_of(x) and not isinstance(x, np.ndarray):
-        raise InvalidType(f"{name} is a {device_of(x)} array; convert it with torch.from_dlpack")
     else:
-        foreign.refuse(x.__class__, f"{name}, beside a torch tensor, is", "convert one of them")
+        refuse_beside("a torch tensor", name, x, "torch.func", "torch.from_dlpack")
 
 
 def _as_attribute(name: str, value: Any) -> Any:
@@ -99,11 +138,13 @@ def _as_tensors(program: OpCall, given: Sequence[Any]) -> list[Any]:
     def as_tensor(original: Any, x: Any) -> Any:
         if not isinstance(x, np.ndarray | np.generic):
             return original if x is None else x
-        dtype = Meta((), x.dtype).dtype
-        tensor = torch.from_numpy(np.array(x, dtype, order="C"))
-        return tensor if isinstance(original, np.ndarray) else tensor.to(device)
+        return _copied(x) if isinstance(original, np.ndarray) else _copied(x).to(device)
 
     try:
         return list(map(as_tensor, given, converted))
     except PhiError as error:
         raise in_op(op, error) from None
+
+
+def _copied(x: Any) -> Any:
+    return torch.from_numpy(np.array(x, Meta((), x.dtype).dtype, order="C"))

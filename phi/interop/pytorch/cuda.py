@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from types import SimpleNamespace
 from typing import Any
 
 import torch
 
 from phi.core.devices.backend import get_backend
 from phi.interop.pytorch import memory
+from phi.interop.streams import on_stream
 
 _cupy = get_backend("gpu").xp
 _cuda = _cupy.cuda
@@ -28,23 +28,10 @@ class _Allocation(_cuda.UnownedMemory):  # type: ignore[misc, name-defined]
 
 def run(function: Callable[..., list[Any]], arguments: Sequence[Any], index: int) -> list[Any]:
     """As `memory.run`, where an argument is on the GPU `index`."""
-    stream = _stream(torch._C._cuda_getCurrentRawStream(index))
-    with _cuda.Device(index):
-        before = _cuda.get_current_stream(index)
-        try:
-            with stream, _cuda.using_allocator(_allocator(index)):
-                arrays = function(*map(_to_array, arguments))
-                return [y if y is None else _to_tensor(y) for y in arrays]
-        finally:
-            before.use()  # leaving a `with` forgets a stream that was chosen by `use`
-
-
-@lru_cache(maxsize=256)
-def _stream(handle: int) -> Any:
-    """Wrap the handle, since torch's streams have no `__cuda_stream__` before 2.10."""
-    if handle == 0:
-        return _cuda.Stream.null
-    return _cuda.Stream.from_external(SimpleNamespace(__cuda_stream__=lambda: (0, handle)))
+    stream = torch._C._cuda_getCurrentRawStream(index)
+    with on_stream(stream, index), _cuda.using_allocator(_allocator(index)):
+        arrays = function(*map(_to_array, arguments))
+        return [y if y is None else _to_tensor(y) for y in arrays]
 
 
 @lru_cache(maxsize=256)

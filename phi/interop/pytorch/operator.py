@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import uuid
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -15,9 +16,10 @@ import numpy as np
 import torch
 
 from phi.core.dispatch import registry
-from phi.core.errors import Unimplemented
+from phi.core.errors import NotFound, Unimplemented
 from phi.core.meta import Meta
 from phi.core.records.op import Op
+from phi.interop.compiled import CompiledCall
 from phi.interop.programs import Batched, OpCall, Program, Pullback, Pushforward
 from phi.interop.pytorch import memory, shapes
 
@@ -25,10 +27,25 @@ _PLAIN = (torch.Tensor, torch.nn.Parameter)
 # In the text, where the op's tensors go. Exported programs store these words.
 _TENSOR, _META = "tensor", "outline"
 _ALIGNMENT = 16  # bytes, which compiled code assumes of a result
+# The compiled functions that some graph holds, by names that mean nothing to another process.
+_compiled: dict[str, CompiledCall] = {}
+_names: dict[CompiledCall, str] = {}
+
+
+def _compiled_call(name: str) -> CompiledCall:
+    if name not in _compiled:
+        raise NotFound(
+            "this graph holds a function under phi.jit, which runs only in the process that "
+            "traced it; export the model again, here"
+        )
+    return _compiled[name]
+
+
 _MAKERS: dict[str, Any] = {
     **{cls.__name__: cls for cls in (OpCall, Pullback, Pushforward, Batched, complex, slice)},
     "ellipsis": lambda: ...,
     "op": registry.get_op,
+    "jit": _compiled_call,
 }
 
 library = torch.library.Library("phi", "DEF")
@@ -67,10 +84,10 @@ def decode(text: str, tensors: Sequence[Any]) -> tuple[Program, list[Any]]:
     """Turn the arguments of the custom op back into a program and its arguments."""
     program, template = _parse(text)
     inner: Any = program
-    while not isinstance(inner, OpCall):
+    while not isinstance(inner, OpCall | CompiledCall):
         inner = inner.program
-    if inner.op is not registry.get_op(inner.op.name):  # its library has been loaded again
-        _parse.cache_clear()
+    if isinstance(inner, OpCall) and inner.op is not registry.get_op(inner.op.name):
+        _parse.cache_clear()  # its library has been loaded again
         program, template = _parse(text)
     arguments = list(template)
     places = (position for position, x in enumerate(template) if x in (_TENSOR, _META))
@@ -98,6 +115,10 @@ def _encode(value: Any) -> Any:
         return value.name
     if isinstance(value, Op):
         return {"op": [value.name]}
+    if isinstance(value, CompiledCall):
+        name = _names.setdefault(value, uuid.uuid4().hex)
+        _compiled[name] = value
+        return {"jit": [name]}
     if isinstance(value, complex):
         return {"complex": [value.real, value.imag]}
     if isinstance(value, slice):

@@ -172,7 +172,13 @@ def test_an_output_for_the_whole_batch_needs_the_batch_in_one_chunk(library_with
     [
         (lambda x: phi.cholesky(x), InvalidArgument, "cholesky: x must be square"),
         (lambda x: phi.sum(x), Unimplemented, "sum: only an op with a shape signature"),
-        (lambda x: phi.exp(x[x > 0]), InvalidArgument, "exp: x has .* compute_chunk_sizes"),
+        (lambda x: phi.det(x[x[:, 0] > 0]), InvalidArgument, "det: x has .* compute_chunk_sizes"),
+        (lambda x: phi.add(x[x[:, 0] > 0], x), InvalidArgument, "add: .* cannot be lined up"),
+        (lambda x: phi.vmap(phi.add)(x, x.T), InvalidArgument, r"one size, got \[3, 4\]"),
+        (lambda x: phi.vmap(phi.cholesky)(x), InvalidArgument, "cholesky: x must have shape"),
+        (lambda x: phi.vmap(phi.exp, 2)(x), InvalidArgument, "vmap: in_axes"),
+        (lambda x: phi.vmap(phi.exp, 0, None)(x), InvalidArgument, "depends on the item"),
+        (lambda x: phi.vmap(lambda y: y + x)(x), InvalidType, "beside a Dask array"),
         (lambda x: phi.add(x, phi.tensor(1.0)), InvalidType, "add: y is a phi.Tensor"),
         (lambda x: phi.exp([x, x]), InvalidType, "exp: x holds a dask Array"),
         (lambda x: phi.grad(phi.sum)(x), InvalidType, "an argument is a dask Array"),
@@ -182,6 +188,65 @@ def test_an_output_for_the_whole_batch_needs_the_batch_in_one_chunk(library_with
 def test_bad_input_is_refused_before_anything_runs(call, error, message):
     with pytest.raises(error, match=message):
         call(da.ones((4, 3), chunks=2))
+
+
+def test_a_batch_with_chunks_of_unknown_size():
+    scale = np.arange(1.0, 10.0)
+    a, is_kept = scale[:, None, None] * np.eye(2), da.from_array(scale, 3) > 4
+    x, kept = da.from_array(a, (3, 1, 2))[is_kept], a[4:]  # its first chunk is empty
+    assert_close(phi.cholesky(x).compute(), phi.cholesky(kept))
+    assert_close(phi.solve(x, phi.exp(x)).compute(), phi.solve(kept, np.exp(kept)))
+    assert_close(phi.solve(x, a[:1]).compute(), phi.solve(kept, a[:1]))
+    assert_close(phi.exp(x[:, 0, 0]).compute(), np.exp(scale[4:]))
+    assert_close(phi.jit(phi.vmap(phi.trace))(x).compute(), 2 * scale[4:])
+    with pytest.raises(LinAlgError, match="within one chunk") as caught:
+        phi.cholesky(8.5 * np.eye(2) - x).compute()
+    assert caught.value.indices == [(2,)]
+
+
+def fit(item, prior, scale, *, shift):
+    def cost(w):
+        return scale * phi.sum(phi.solve(item["a"] + prior, w + shift) ** 2)
+
+    return {"gradient": phi.grad(cost)(item["w"]), "prior": phi.trace(prior)}
+
+
+@each("way", ["plain", "jit outside", "jit inside"])
+def test_vmap_is_lazy_and_agrees_with_numpy_arrays(way):
+    axes = ({"a": 0, "w": 1}, None, None), {"gradient": -1, "prior": None}
+    f = phi.vmap(phi.jit(fit) if way == "jit inside" else fit, *axes)
+    f = phi.jit(f) if way == "jit outside" else f
+    a, w, prior, shift = dominant(6, 2, 2), rand(2, 6), np.eye(2), rand(6)
+    item = {"a": da.from_array(a, (3, 1, 2)), "w": da.from_array(w, (1, 3))}
+    lazy = f(item, da.from_array(prior, 1), 0.5, shift=shift)
+    assert (lazy["gradient"].chunks, lazy["prior"].shape) == (((2,), (3, 3)), ())
+    wanted = phi.vmap(fit, *axes)({"a": a, "w": w}, prior, 0.5, shift=shift)
+    for name, got in dask.compute(lazy)[0].items():
+        assert_close(got, wanted[name])
+
+
+def test_a_graph_keeps_the_outside_values_of_its_own_call(library_with):
+    x, weights, lazy = da.ones(4, chunks=2), np.ones(()), []
+    f = phi.jit(phi.vmap(lambda y: y * weights * scale))
+    for scale in (2, 3):
+        weights += scale
+        lazy.append(f(x).sum())
+    assert dask.compute(*lazy) == (24, 72)
+    library = library_with(2, KERNELS.replace("return FACTOR * x", "raise KeyError('it ran')"))
+    assert phi.vmap(lambda y: library.scaled(y[None]))(x).shape == (4, 1)
+
+
+def test_a_failure_under_vmap_has_indices_into_the_whole_batch():
+    a = positive_definite(6, 2, 2, 2)
+    a[4, 1] = -np.eye(2)
+    x = da.from_array(a, (3, 2, 2, 2))
+    for f, index in [(lambda y, _: phi.cholesky(y), (4, 1)), (lambda _, y: phi.cholesky(y), (1,))]:
+        with pytest.raises(LinAlgError) as caught:
+            phi.jit(phi.vmap(f, (0, None)))(x, a[4]).blocks[1].compute()
+        assert caught.value.indices == [index]
+    with phi.errstate(linalg="nan"):
+        lazy = phi.vmap(phi.cholesky)(x)
+    assert np.argwhere(np.isnan(lazy.compute()).any((2, 3))).tolist() == [[4, 1]]
 
 
 def test_dask_is_imported_by_the_user():
@@ -230,6 +295,23 @@ def test_a_value_and_its_gradient_are_summed_over_chunks(client, library_with, t
         assert_close(sum(got), want)
 
 
+@each("is_jit_outside", [True, False])
+def test_each_worker_compiles_a_mapped_function_once(client, tmp_path, is_jit_outside):
+    log = tmp_path / "traces"
+
+    def f(a, scale):
+        with log.open("a") as file:
+            print(os.getpid(), file=file)
+        return scale * phi.cholesky(a)[0, 0]
+
+    mapped = phi.jit(phi.vmap(f, (0, None))) if is_jit_outside else phi.vmap(phi.jit(f), (0, None))
+    for scale in np.asarray(2.0), np.asarray(3.0):
+        y = mapped(scaled_identities(400, 2, chunk=20), scale)
+        assert_close(y.compute(), scale * np.sqrt(np.arange(1.0, 401)))
+    traced_in = [int(pid) for pid in log.read_text().split() if int(pid) != os.getpid()]
+    assert sorted(traced_in) == sorted(client.run(os.getpid).values())
+
+
 def scaled_identities(count, size, chunk):
     """Matrix i is (i + 1) I, so that every chunk has a part of its own in a sum."""
     return (da.arange(count, chunks=chunk) + 1.0)[:, None, None] * np.eye(size)
@@ -245,7 +327,8 @@ def test_a_batch_larger_than_the_workers_memory(client):
     assert client.run(os.getpid) == before  # no worker was restarted for using too much
 
 
-def test_a_batch_during_which_a_worker_is_killed(client, library_with, tmp_path):
+@each("is_compiled", [False, True])
+def test_a_batch_during_which_a_worker_is_killed(client, library_with, tmp_path, is_compiled):
     """The first worker to get far into the batch waits there, with results that only it holds."""
     stalled, count = tmp_path / "stalled", 400
     stalling = f"""
@@ -261,7 +344,12 @@ def scaled(x):
     return FACTOR * x
 """
     library, workers = library_with(3, KERNELS + stalling), client.run(os.getpid).values()
-    y = client.persist(library.scaled(phi.cholesky(scaled_identities(count, 4, chunk=10))))
+
+    def f(a):
+        return library.scaled(phi.cholesky(a))
+
+    a = scaled_identities(count, 4, chunk=10)
+    y = client.persist(phi.jit(phi.vmap(f))(a) if is_compiled else f(a))
     deadline = time.monotonic() + 120
     while not stalled.is_symlink():
         assert time.monotonic() < deadline

@@ -563,6 +563,110 @@ def test_the_first_call_of_an_op_that_adapts_its_arguments_may_be_compiled():
     assert float(output_of(program)) == pytest.approx(12)
 
 
+@each("dtype", [torch.bfloat16, torch.float16], ids=str)
+def test_under_autocast_what_has_no_kernel_runs_in_float32(put, compiled, dtype):
+    a = put(np.float32([[2, 0], [1, 3]]), grad=True)
+
+    def through(cholesky):
+        def f(a):
+            with torch.autocast(a.device.type, dtype):
+                gram = a @ a.T
+                factor = cholesky(gram)
+            assert (gram.dtype, factor.dtype) == (dtype, torch.float32)
+            return factor.diagonal().log().sum()
+
+        return f
+
+    wanted = value_and_gradient(through(lambda x: torch.linalg.cholesky(x.float())), a)
+    for f in through(phi.cholesky), through(phi.jit(phi.cholesky)), compiled(through(phi.cholesky)):
+        same(value_and_gradient(f, a), wanted)
+    with torch.autocast(a.device.type, dtype):
+        assert phi.exp(a.half()).dtype == torch.float16
+    with pytest.raises(InvalidType, match="float16"):
+        phi.cholesky(a.to(dtype))
+
+
+def recursion(xp, scan):
+    def f(a, weights):
+        return scan(lambda p, w: (w * xp.sin(p @ a) + a * a.mT, None), a, weights)[0].real.sum()
+
+    return f
+
+
+def python_scan(step, carry, xs):
+    for x in xs:
+        carry, _ = step(carry, x)
+    return carry, None
+
+
+jitted, unrolled = phi.jit(recursion(phi, phi.scan)), recursion(torch, python_scan)
+
+
+def test_a_compiled_function_is_one_node(put):
+    inputs = put(rand(5, 2, 2), grad=True), put(rand(3), grad=True)
+    y, wanted = jitted(*inputs), unrolled(*inputs)
+    assert [node.variable for node, _ in y.grad_fn.next_functions if node] == list(inputs)
+    same((y, *torch.autograd.grad(y, inputs)), (wanted, *torch.autograd.grad(wanted, inputs)))
+    assert "scan" in jitted.explain(*inputs)
+
+
+@each("name", ["jvp", "vmap of grad", "jacrev of jacrev"])
+def test_transforms_of_a_compiled_function(name):
+    x, weights = torch.tensor(rand(2, 2, 2)), torch.tensor(rand(3))
+    same(*(TRANSFORMS[name](lambda a, f=f: f(a, weights))(x) for f in (jitted, unrolled)))
+
+
+def test_a_compiled_function_takes_containers_numbers_and_outside_values():
+    shift, traces = 1.0, []
+
+    @phi.jit(static_argnames="power")
+    def f(pair, scale, power):
+        traces.append(power)
+        return {"y": (scale * pair[0] + shift) ** power * pair[1], "top": pair[0].real.argmax()}
+
+    x, c = torch.tensor(rand(3, dtype="complex64"), requires_grad=True), np.float32([1, 2, 3])
+    for scale, shift in [(0.5, 1.0), (2.0, 1.0), (2.0, 3.0)]:
+        found, wanted = f((x, c), scale, 2), (scale * x + shift) ** 2 * torch.tensor(c)
+        same(found, {"y": wanted, "top": x.real.argmax()})
+    shift = c[:] = 0  # too late for the gradient
+    same(*(torch.autograd.grad(y, x, x) for y in (found["y"], wanted)))
+    assert len(traces) == 2
+
+
+def test_a_compiled_function_keeps_its_rules_and_errors():
+    @phi.custom_vjp
+    def clipped(x):
+        return x
+
+    clipped.defvjp(lambda x: (x, None), lambda _, grad: (phi.clip(grad, -1, 1),))
+    x = torch.eye(2, requires_grad=True)
+    (5 * phi.jit(clipped)(x)).sum().backward()
+    same(x.grad, torch.ones(2, 2))
+    with pytest.raises(LinAlgError) as caught:
+        phi.jit(phi.cholesky)(torch.stack([x, -x]))
+    assert caught.value.indices == [(1,)]
+    with pytest.raises(InvalidType, match="pass that array as an argument"):
+        phi.jit(lambda y: y * x)(x)
+    outside = phi.tensor(1.0, requires_grad=True)
+    with pytest.raises(InvalidType, match="reads a phi.Tensor that is being differentiated"):
+        phi.jit(lambda y: y * outside)(x)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_a_compiled_function_in_a_model_that_torch_compiles_or_exports(compiled):
+    class Model(torch.nn.Module):
+        def forward(self, x):
+            return jitted(x.cos(), weights).exp()
+
+    x, weights = torch.tensor(rand(5, 2, 2), requires_grad=True), torch.tensor(rand(3))
+    wanted = value_and_gradient(lambda x: unrolled(x.cos(), weights).exp(), x)
+    fast = compiled(Model(), fullgraph=False)
+    same(value_and_gradient(fast, x), wanted)
+    with torch.compiler.set_stance("fail_on_recompile"):
+        same(value_and_gradient(fast, x), wanted)
+    same(value_and_gradient(torch.export.export(Model(), (x,)).module(), x), wanted)
+
+
 def test_work_is_queued_on_torch_s_current_stream(gpu):
     x, stream = torch.zeros(1 << 20, device="cuda", requires_grad=True), torch.cuda.Stream()
     for shift in (1.0, 2.0):  # the first round loads the kernels, which may wait for the device

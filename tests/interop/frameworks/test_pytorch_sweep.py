@@ -4,61 +4,18 @@ from functools import partial
 
 import numpy as np
 import pytest
-from support import assert_close, each, rand
+from bridge_cases import OPS, Subject, cases_of, each_op, noise
+from support import assert_close, each
 
 import phi
-from phi.core.dispatch import registry
-from phi.core.dispatch.plans import invoke
-from phi.testing import cases
-from phi.testing.layouts import Layouts
 
 torch = pytest.importorskip("torch")
 make_fx = pytest.importorskip("torch.fx.experimental.proxy_tensor").make_fx
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:torch")
 
-OPS = [op for op in map(registry.get_op, phi.ops.__all__) if op.inputs and op.name != "empty_like"]
-each_op = each("op", OPS, ids=lambda op: op.name)
-
-
-def cases_of(op):
-    """Yield the first of the checker's calls in a real dtype and the last in a complex one."""
-    served = [name for name in ("float64", "complex128") if name in op.dtypes or not op.dtypes]
-    for position, name in zip((0, -1), served or op.dtypes[-1:], strict=False):
-        dtype = np.dtype(name)
-        calls = [cases.analyse(op, layout, dtype) for layout in Layouts(op, dtype).ordinary]
-        if calls:  # with no InferMeta to refuse them, only the defaults are sure to be valid
-            yield cases.draw(calls[position if op.infer else 0], seed=0)
-
-
-class Subject:
-    """A call as a function of its floating inputs, which returns its floating outputs."""
-
-    def __init__(self, case):
-        self.case = case
-        self.free = [i for i, x in enumerate(case.arrays) if is_inexact(x)]
-        self.arrays = [case.arrays[i] for i in self.free]
-
-    def outputs(self, *inputs):
-        call = self.case.call
-        result = invoke(call, inputs)
-        return [y for y in call.op.flatten_result(result) if y is not None]
-
-    def __call__(self, *free):
-        given = dict(zip(self.free, free, strict=True))
-        inputs = [given.get(i, x) for i, x in enumerate(self.case.arrays)]
-        return tuple(filter(is_inexact, self.outputs(*inputs)))
-
-
-def is_inexact(x):
-    return x is not None and ("float" in str(x.dtype) or "complex" in str(x.dtype))
-
 
 def tensors(arrays, **options):
     return tuple(x if x is None else torch.tensor(x, **options) for x in arrays)
-
-
-def noise(arrays):
-    return tuple(rand(*x.shape, dtype=x.dtype, seed=1 + i) for i, x in enumerate(arrays))
 
 
 def assert_same(found, wanted):

@@ -1,0 +1,50 @@
+"""Calls of every built-in op, for the bridges that take them all."""
+
+import numpy as np
+from support import each, rand
+
+import phi
+from phi.core.dispatch import registry
+from phi.core.dispatch.plans import invoke
+from phi.testing import cases
+from phi.testing.layouts import Layouts
+
+OPS = [op for op in map(registry.get_op, phi.ops.__all__) if op.inputs and op.name != "empty_like"]
+each_op = each("op", OPS, ids=lambda op: op.name)
+
+
+def cases_of(op):
+    """Yield the first of the checker's calls in a real dtype and the last in a complex one."""
+    served = [name for name in ("float64", "complex128") if name in op.dtypes or not op.dtypes]
+    for position, name in zip((0, -1), served or op.dtypes[-1:], strict=False):
+        dtype = np.dtype(name)
+        calls = [cases.analyse(op, layout, dtype) for layout in Layouts(op, dtype).ordinary]
+        if calls:  # with no InferMeta to refuse them, only the defaults are sure to be valid
+            yield cases.draw(calls[position if op.infer else 0], seed=0)
+
+
+class Subject:
+    """A call as a function of its floating inputs, which returns its floating outputs."""
+
+    def __init__(self, case):
+        self.case = case
+        self.free = [i for i, x in enumerate(case.arrays) if is_inexact(x)]
+        self.arrays = [case.arrays[i] for i in self.free]
+
+    def outputs(self, *inputs):
+        call = self.case.call
+        result = invoke(call, inputs)
+        return [y for y in call.op.flatten_result(result) if y is not None]
+
+    def __call__(self, *free):
+        given = dict(zip(self.free, free, strict=True))
+        inputs = [given.get(i, x) for i, x in enumerate(self.case.arrays)]
+        return tuple(filter(is_inexact, self.outputs(*inputs)))
+
+
+def is_inexact(x):
+    return x is not None and ("float" in str(x.dtype) or "complex" in str(x.dtype))
+
+
+def noise(arrays):
+    return tuple(rand(*x.shape, dtype=x.dtype, seed=1 + i) for i, x in enumerate(arrays))
