@@ -224,6 +224,8 @@ def jit(f: Any = None, static_argnums: Any = (), static_argnames: Any = ()) -> A
 
     @functools.wraps(f, updated=())
     def compiled(*args: Any, **kwargs: Any) -> Any:
+        if foreign.is_traced():
+            return foreign.call_untraced(compiled, args, kwargs)
         if trace := hooks.staging.get():
             return _inlined(trace, f, parameters.marked(args, kwargs))
         if launch.instrument:  # a profile has to see each kernel

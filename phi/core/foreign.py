@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -55,6 +56,13 @@ class Traced(Exception):
 
 # The package and the name of each array class, and a function that imports its bridge.
 bridges: list[tuple[str, str, Callable[[], Bridge]]] = []
+# Calls a compiled function with torch.compile turned off. `interop/bridges.py` sets it.
+call_untraced: Callable[[Any, Any, Any], Any]
+
+
+def is_traced() -> bool:
+    """Tell whether torch.compile is following this call, as it follows every call in Python."""
+    return "torch._dynamo" in sys.modules and sys.modules["torch"].compiler.is_dynamo_compiling()
 
 
 def bridge_of(cls: type) -> Bridge | None:

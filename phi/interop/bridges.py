@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from phi.core import foreign
 
 
@@ -23,5 +25,12 @@ def _dask() -> foreign.Bridge:
     return dask
 
 
+def _call_untraced(function: Any, args: Any, kwargs: Any) -> Any:
+    from phi.interop.pytorch import dynamo
+
+    return dynamo.call_untraced(function, args, kwargs)
+
+
+foreign.call_untraced = _call_untraced
 foreign.bridges += [("torch", "Tensor", _pytorch), ("dask", "Array", _dask)]
 foreign.bridges += [("jaxlib", "ArrayImpl", _jax), ("jax", "Tracer", _jax)]

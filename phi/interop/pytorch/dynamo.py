@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch._dynamo.types import FrameAction, FrameExecStrategy
 
 from phi.core.devices.backend import HOST, get_backend
 from phi.core.dispatch import registry
@@ -30,3 +31,12 @@ def call_op(name: str, lengths: Any, attributes: Any, *flat: Any) -> Any:
         keys[get_backend(backend).xp.ndarray]
     bound = OpCall(registry.get_op(name), lengths, attributes).bound
     return calls.plan(bound, flat, autograd.record)(*flat)
+
+
+@torch.compiler.disable(reason="phi.jit checks at each call what its function reads")  # type: ignore[untyped-decorator]
+def call_untraced(function: Any, args: Any, kwargs: Any) -> Any:
+    """Call a function under `phi.jit` between two of torch's graphs."""
+    # All such functions share one code object, which torch would compile again for each of them.
+    skip = FrameExecStrategy(FrameAction.SKIP, FrameAction.SKIP)
+    torch._C._dynamo.eval_frame.set_code_exec_strategy(function.__code__, skip)
+    return function(*args, **kwargs)
