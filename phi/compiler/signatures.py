@@ -30,6 +30,7 @@ _SCALARS = frozenset({float, complex, bool, np.float32, np.float64, np.int32, np
 _SEQUENCES = (tuple, list)
 _INT64 = range(-(2**63), 2**63)
 _device_arrays: set[type] = set()  # the types seen so far
+_foreign_arrays: set[type] = set()  # likewise
 
 
 class _Static:
@@ -112,6 +113,10 @@ def _describe(members: Iterable[Any], key: list[Any], values: list[Any]) -> bool
         elif is_plain_tensor(x):
             key.append((cls, x._meta._key))
             values.append(x)
+        elif cls is Meta or cls in _foreign_arrays:  # a bridge asks again, with Metas
+            key.append(cls is Meta and keys[cls](x))
+            values.append(x)
+            is_plain = False
         elif cls is str or x is None:
             key.append((cls, x))
         elif cls is _Static:
@@ -188,7 +193,11 @@ def _is_traced(value: Any) -> bool:
     if value.__class__ is int:
         return value in _INT64
     cls = value.__class__
-    return cls in WEAK or cls is Meta or _is_array(value) or foreign.bridge_of(cls) is not None
+    if cls in WEAK or cls is Meta or cls in _foreign_arrays or _is_array(value):
+        return True
+    if is_foreign := foreign.bridge_of(cls) is not None:
+        _foreign_arrays.add(cls)
+    return is_foreign
 
 
 def static_values(arguments: Arguments) -> list[Any]:
@@ -245,6 +254,7 @@ def rebuilder(result: Any, has_numbers: bool) -> Callable[[Sequence[Any]], Any]:
     numbers = [i for i, x in enumerate(leaves) if has_numbers and is_output[i] and is_number(x)]
     others = [None if flag else x for x, flag in zip(leaves, is_output, strict=True)]
     for x in others:
+        foreign.refuse(x.__class__, "jit: a result is", "pass what it comes from as an argument")
         if not (x is None or isinstance(x, (*WEAK, str, bytes, np.dtype, type, Enum))):
             raise InvalidType(
                 f"jit: a result is a {type(x).__name__}; return arrays, numbers and strings, in "

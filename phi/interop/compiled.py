@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 from weakref import WeakSet
 
@@ -70,18 +69,19 @@ def trace(call: JitCall, metas: list[Any]) -> tuple[CompiledCall, Callable[[Sequ
     # The program outlives the call, and must not keep its arrays.
     find, arguments = call.find, signatures.with_traced(call.arguments, metas)
     entry, first = _entry(find, arguments), carries.device_among(metas)
+    traces = {first: entry.call}
 
-    @cache
     def on_device(device: Device) -> Any:
-        if device == first:
-            return entry.call
+        if device in traces:
+            return traces[device]
         if name := entry.watch.changed():
             raise PreconditionNotMet(
                 f"jit: {name} changed before the function was traced for {device}; "
                 "pass it as an argument"
             )
         moved = [_moved(x, device) if x.__class__ is Meta else x for x in metas]
-        return _entry(find, signatures.with_traced(arguments, moved)).call
+        there = _entry(find, signatures.with_traced(arguments, moved))
+        return traces.setdefault(device, there.call)
 
     return CompiledCall(entry.call, on_device), entry.rebuild
 
