@@ -5,6 +5,7 @@ import typer
 from benchmarks.batched import batched
 from benchmarks.everyday import everyday
 from benchmarks.kalman import kalman
+from benchmarks.kalman_layer import layer
 from benchmarks.large import large
 from benchmarks.overhead import overhead
 from benchmarks.programs.running import programs
@@ -12,6 +13,6 @@ from benchmarks.report import report
 from benchmarks.small import small
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False)
-for command in (programs, everyday, batched, report, large, kalman, overhead, small):
+for command in (programs, everyday, batched, report, large, kalman, layer, overhead, small):
     app.command()(command)
 app()
