@@ -15,6 +15,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # CuPy's kernels then share their parsed headers, which are most of each compile.
 os.environ.setdefault("CUPY_NVRTC_USE_PCH", "1")
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # or each worker's JAX takes most of the GPU
 
 BACKENDS = ("cpu", "gpu")
 # What reaches a GPU without the `backend` or `gpu` fixture, such as by `check_op`.

@@ -90,7 +90,7 @@ def run_on_buffers(step: Step, context: Any, outputs: Sequence[Any], *inputs: An
                     raise PreconditionNotMet(
                         f"{step}: it returned shape {y.shape}, but InferMeta gives {output.shape}"
                     )
-                view(output)[...] = y
+                view(output)[...] = view(y)
     finally:
         _libc.fesetenv(theirs)
 

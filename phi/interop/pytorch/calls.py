@@ -23,6 +23,7 @@ from phi.transforms.values import as_value
 
 Apply = Callable[[Program, Sequence[Any]], Sequence[Any]]
 _NUMBERS = {torch.SymInt: int, torch.SymFloat: float, torch.SymBool: bool}
+_NUMPY = (np.ndarray, np.generic)
 _NARROW = (torch.bfloat16, torch.float16)
 
 
@@ -64,7 +65,7 @@ def _for_jit(values: Sequence[Any]) -> list[Any]:
     for x in widened:
         _check(compiled.ARGUMENT, x)
     return [
-        _copied(as_value(x, compiled.ARGUMENT)) if isinstance(x, np.ndarray | np.generic) else x
+        _as_tensor(x, as_value(x, compiled.ARGUMENT), values) if isinstance(x, _NUMPY) else x
         for x in widened
     ]
 
@@ -128,23 +129,18 @@ def _as_number(value: Any) -> Any:
 
 
 def _as_tensors(program: OpCall, given: Sequence[Any]) -> list[Any]:
-    """Copy NumPy arrays and lists into tensors, so that later writes cannot reach a gradient."""
-    op = program.op
-    tensors = [x for x in given if isinstance(x, torch.Tensor)]
-    device = next((x.device for x in tensors if not x.is_cpu), tensors[0].device)
     others = [None if isinstance(x, torch.Tensor) else _as_number(x) for x in given]
-    converted = plans.normalise(program.bound, others)
-
-    def as_tensor(original: Any, x: Any) -> Any:
-        if not isinstance(x, np.ndarray | np.generic):
-            return original if x is None else x
-        return _copied(x) if isinstance(original, np.ndarray) else _copied(x).to(device)
-
+    pairs = zip(given, plans.normalise(program.bound, others), strict=True)
     try:
-        return list(map(as_tensor, given, converted))
+        return [old if x is None else _as_tensor(old, x, given) for old, x in pairs]
     except PhiError as error:
-        raise in_op(op, error) from None
+        raise in_op(program.op, error) from None
 
 
-def _copied(x: Any) -> Any:
-    return torch.from_numpy(np.array(x, Meta((), x.dtype).dtype, order="C"))
+def _as_tensor(original: Any, x: Any, beside: Sequence[Any]) -> Any:
+    """Copy what has become a NumPy array, so that later writes cannot reach a gradient."""
+    if not isinstance(x, _NUMPY):
+        return x
+    copy = torch.from_numpy(np.array(x, Meta((), x.dtype).dtype, order="C"))
+    devices = (y.device for y in beside if isinstance(y, torch.Tensor) and not y.is_cpu)
+    return copy if isinstance(original, np.ndarray) else copy.to(next(devices, "cpu"))

@@ -64,6 +64,8 @@ def _to_array(x: Any) -> Any:
 
 
 def _to_tensor(array: Any) -> Any:
+    if not isinstance(array, _cupy.ndarray):  # a compiled function may have results on the host too
+        return torch.from_numpy(array.copy())
     dtype, index = memory.TORCH_DTYPES[array.dtype], array.data.device_id
     if array.size == 0:
         return torch.empty(array.shape, dtype=dtype, device=torch.device("cuda", index))

@@ -1,4 +1,4 @@
-"""Calls of every built-in op, for the bridges that take them all."""
+"""Calls of every built-in op, and a function to compile, for the bridges that take them all."""
 
 import numpy as np
 from support import each, rand
@@ -48,3 +48,21 @@ def is_inexact(x):
 
 def noise(arrays):
     return tuple(rand(*x.shape, dtype=x.dtype, seed=1 + i) for i, x in enumerate(arrays))
+
+
+def layer(x, weights):
+    """A loop of factorisations, and then so many passes over the batch that a GPU replays them."""
+
+    def step(p, weight):
+        return phi.cholesky(p @ p.mT + weight**2 * phi.eye(2, like=p)), None
+
+    y = phi.scan(step, x, weights)[0][:, 1, 0]
+    for _ in range(8):
+        y = phi.sin(y - 0.5 * y.mean())
+    return (y * y).sum()
+
+
+def layer_cases():
+    """Return inputs, each with the value and the gradients that plain NumPy arrays give."""
+    inputs = [(rand(300, 2, 2, seed=seed), 2 + rand(3, seed=seed) ** 2) for seed in range(4)]
+    return [(pair, phi.value_and_grad(layer, (0, 1))(*pair)) for pair in inputs]

@@ -1,15 +1,13 @@
 """The JAX bridge, against JAX's own ops, on the CPU and, where there is one, on a GPU."""
 
-import os
-
 import numpy as np
 import pytest
+from bridge_cases import layer, layer_cases
 from support import assert_close, dominant, each, each_double, output_of, positive_definite, rand
 
 import phi
 from phi.errors import InvalidArgument, InvalidType, LinAlgError, Unimplemented
 
-os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # the tests share one GPU
 jax = pytest.importorskip("jax")
 jnp = jax.numpy
 check_grads = pytest.importorskip("jax.test_util").check_grads
@@ -73,14 +71,17 @@ def _doubles_on_the_cpu():
         yield
 
 
-@pytest.fixture
-def device(backend, _doubles_on_the_cpu):
+def device_of(backend):
     try:
-        found = jax.devices(backend.name)[0]
+        return jax.devices(backend.name)[0]
     except RuntimeError:
         pytest.skip("needs JAX's CUDA plug-in")
-    with jax.default_device(found):
-        yield found
+
+
+@pytest.fixture
+def device(backend, _doubles_on_the_cpu):
+    with jax.default_device(device_of(backend)):
+        yield device_of(backend)
 
 
 @pytest.fixture
@@ -266,8 +267,11 @@ def test_a_failed_matrix_keeps_its_message(device):
     with pytest.raises(LinAlgError, match=message) as caught:
         phi.cholesky(x)
     assert caught.value.indices == [(1,)]
-    with pytest.raises(jax.errors.JaxRuntimeError, match=message):
-        jax.jit(jax.vmap(phi.cholesky))(x).block_until_ready()
+    for f in jax.jit(jax.vmap(phi.cholesky)), jax.jit(phi.jit(phi.cholesky)):
+        for _ in range(2):  # JAX raises another class once a call has succeeded
+            with pytest.raises((jax.errors.JaxRuntimeError, ValueError), match=message):
+                f(x).block_until_ready()
+            same(f(x.at[1].multiply(-1))[0], np.linalg.cholesky(a[0]))
 
     def lenient(x):
         with phi.errstate(linalg="nan"):
@@ -301,6 +305,7 @@ def test_subnormal_numbers_are_not_flushed():
         (lambda x: phi.full_like(x, x.sum()), InvalidType, "fill_value must be"),
         (lambda x: phi.qr(x[0]), InvalidArgument, "qr: x must have shape"),
         (lambda x: phi.jit(lambda y: y * x)(x), InvalidType, "pass that array as an argument"),
+        (lambda x: phi.jit(lambda _: x)(x), InvalidType, "jit: a result is a JAX array"),
     ],
 )
 def test_bad_input_is_refused(call, error, message):
@@ -327,7 +332,7 @@ def test_a_compiled_function_agrees_with_the_same_in_jax(name):
     same(*(jax.jit(TRANSFORMS[name](lambda a, f=f: f(a, steps)))(x) for f in pair))
 
 
-def test_a_compiled_function_is_one_equation_and_is_traced_once(device):
+def test_a_compiled_function_is_one_equation_and_is_traced_once(backend, device):
     traces = []
 
     @phi.jit(static_argnames="power")
@@ -344,7 +349,18 @@ def test_a_compiled_function_is_one_equation_and_is_traced_once(device):
     same(jax.jit(jax.grad(lambda x: f(x, 2.0, 2)["y"].sum()))(x), 4 * (2 * x + 1))
     assert len(traces) == 2  # once by position, and once by keyword
     assert jax.grad(lambda scale: f(x, scale, 2)["twice"])(1.0) == 2
-    assert f.explain(x, 0.5, 2) == f.explain(np.asarray(x), 0.5, 2) or device.platform == "gpu"
+    assert f.explain(x, 0.5, 2) == f.explain(backend.array(x), 0.5, 2)
+
+
+@each("wrap", [lambda f: f, jax.jit], ids=["eager", "jit"])
+def test_a_compiled_layer_gives_each_call_its_own_results(device, wrap):
+    f, cases = wrap(jax.value_and_grad(phi.jit(layer), (0, 1))), layer_cases()
+    same([f(*map(jnp.asarray, inputs)) for inputs, _ in cases], [wanted for _, wanted in cases])
+
+
+def test_a_compiled_function_takes_and_returns_numpy_s_values(device):
+    f, x = phi.jit(lambda x, scale: (x * scale, np.ones(2))), jnp.arange(100.0)
+    same(jax.jit(lambda x: f(x, np.float32(2)))(x), (2 * x, np.ones(2)))
 
 
 def test_a_gradient_uses_the_outside_values_of_its_own_call():
@@ -357,7 +373,7 @@ def test_a_gradient_uses_the_outside_values_of_its_own_call():
 
 def test_a_compiled_function_follows_arrays_that_are_not_on_the_default_device(gpu):
     f, x = jax.jit(phi.jit(lambda x: 2 * x + phi.ones_like(x))), np.arange(100.0)
-    there = jax.device_put(x, jax.devices()[0])
+    there = jax.device_put(x, device_of(gpu))
     same(f(there), 2 * x + 1)
     assert f(there).devices() == there.devices()
 
@@ -379,8 +395,9 @@ def test_sharded_arrays_and_other_versions():
         jax.__version__ = actual
         for kind in (jax.sharding.AxisType.Auto, jax.sharding.AxisType.Explicit):
             with jax.set_mesh(jax.make_mesh((2,), ("i",), (kind,))):
-                x = jax.device_put(np.float32([1, 2, 3, 4]), jax.P("i"))
-                parts = jax.shard_map(phi.multiply, in_specs=(jax.P("i"), jax.P()), out_specs=jax.P("i"))
+                split = jax.P("i")
+                x = jax.device_put(np.float32([1, 2, 3, 4]), split)
+                parts = jax.shard_map(phi.multiply, in_specs=(split, jax.P()), out_specs=split)
                 for f in (phi.multiply, parts):
                     g = jax.grad(lambda x, s: f(x, s).sum(), (0, 1))
                     for dx, ds in (g(x, x.max()), jax.jit(g)(x, x.max())):

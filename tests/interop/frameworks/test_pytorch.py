@@ -6,6 +6,7 @@ import weakref
 
 import numpy as np
 import pytest
+from bridge_cases import layer, layer_cases
 from support import assert_close, dominant, each, each_double, output_of, positive_definite, rand
 
 import phi
@@ -610,6 +611,21 @@ def test_a_compiled_function_is_one_node(put):
     assert "scan" in jitted.explain(*inputs)
 
 
+def test_a_compiled_layer_gives_each_call_its_own_results(put):
+    f, cases = phi.jit(layer), layer_cases()
+    inputs = [[put(x, grad=True) for x in pair] for pair, _ in cases]
+    values = [f(*pair) for pair in inputs]
+    sum(values).backward()
+    for y, pair, (_, (value, gradients)) in zip(values, inputs, cases, strict=True):
+        same([y, *(x.grad for x in pair)], list(map(put, (value, *gradients))))
+
+
+def test_a_compiled_function_takes_and_returns_numpy_s_values(put):
+    x = put(rand(100))
+    found = phi.jit(lambda x, scale: (x * scale, np.ones(2)))(x, np.float32(2))
+    same(found, (2 * x, torch.ones(2).double()))
+
+
 @each("name", ["jvp", "vmap of grad", "jacrev of jacrev"])
 def test_transforms_of_a_compiled_function(name):
     x, weights = torch.tensor(rand(2, 2, 2)), torch.tensor(rand(3))
@@ -648,23 +664,37 @@ def test_a_compiled_function_keeps_its_rules_and_errors():
     with pytest.raises(InvalidType, match="pass that array as an argument"):
         phi.jit(lambda y: y * x)(x)
     outside = phi.tensor(1.0, requires_grad=True)
-    with pytest.raises(InvalidType, match="reads a phi.Tensor that is being differentiated"):
+    with pytest.raises(InvalidType, match="Tensor that is being differentiated"):
         phi.jit(lambda y: y * outside)(x)
 
 
-@pytest.mark.filterwarnings("ignore::FutureWarning")
-def test_a_compiled_function_in_a_model_that_torch_compiles_or_exports(compiled):
+# At any graph break, torch reads the `.grad` of the tensors that cross it.
+@pytest.mark.filterwarnings("ignore::FutureWarning", "ignore:The .grad attribute")
+def test_a_compiled_function_in_a_model_that_torch_compiles_or_exports(put, compiled):
     class Model(torch.nn.Module):
         def forward(self, x):
             return jitted(x.cos(), weights).exp()
 
-    x, weights = torch.tensor(rand(5, 2, 2), requires_grad=True), torch.tensor(rand(3))
+    x, weights = put(rand(5, 2, 2), grad=True), put(rand(3))
     wanted = value_and_gradient(lambda x: unrolled(x.cos(), weights).exp(), x)
     fast = compiled(Model(), fullgraph=False)
     same(value_and_gradient(fast, x), wanted)
     with torch.compiler.set_stance("fail_on_recompile"):
         same(value_and_gradient(fast, x), wanted)
     same(value_and_gradient(torch.export.export(Model(), (x,)).module(), x), wanted)
+
+
+def test_torch_compile_leaves_compiled_functions_alone(compiled):
+    scale = 1.0
+    functions = [phi.jit(lambda x, i=i: i * scale * x) for i in range(3)]
+    with torch._dynamo.config.patch(recompile_limit=1, fail_on_recompile_limit_hit=True):
+        for rank, f in enumerate(functions):
+            assert compiled(f, fullgraph=False)(torch.ones([1] * rank)).item() == rank
+    model = compiled(lambda x: functions[2](x + 1) + 1, fullgraph=False)
+    for scale in 2.0, 3.0:
+        assert model(torch.ones(())) == 4 * scale + 1
+    with pytest.raises(Exception, match=r"phi\.jit checks at each call"):
+        compiled(lambda x: functions[2](x))(torch.ones(()))
 
 
 def test_work_is_queued_on_torch_s_current_stream(gpu):
