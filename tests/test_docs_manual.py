@@ -19,7 +19,7 @@ import pytest
 from support import ROOT, each, run_python
 
 WALKTHROUGH = ROOT / "docs" / "walkthrough.md"
-BRIDGES = [ROOT / "docs" / "pytorch.md", ROOT / "docs" / "dask.md"]  # tests/interop runs these
+BRIDGES = [ROOT / "docs" / f"{name}.md" for name in ("pytorch", "jax", "dask")]  # see tests/interop
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 

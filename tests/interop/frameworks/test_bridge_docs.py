@@ -6,7 +6,7 @@ import pytest
 from support import each
 from test_docs_manual import BRIDGES, check_examples
 
-NEEDS = {"pytorch": "torch", "dask": "distributed"}
+NEEDS = {"pytorch": "torch", "jax": "jax", "dask": "distributed"}
 
 
 @each("page", BRIDGES, ids=lambda page: page.name)
