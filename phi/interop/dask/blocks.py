@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
@@ -105,7 +106,8 @@ def for_each_chunk(name: str, task: Callable[..., Any], rank: int, operands: lis
     """Return an array with the batch's chunks, each of which is the result of a task."""
     batch = batch_axes(rank)
     for axis in batch:
-        _check_unknown_chunks(name, axis, operands)
+        if len(places := _unknown_chunks(name, axis, operands)) > 1:
+            task = partial(_if_sizes_agree, name, {rank + i: dim for i, dim in places}, task)
     chunks, arrays = da.unify_chunks(*chain.from_iterable(operands))
     # Each task gets the position of its chunk, from arrays with one item for each chunk.
     starts = [
@@ -124,15 +126,31 @@ def for_each_chunk(name: str, task: Callable[..., Any], rank: int, operands: lis
     )
 
 
-def _check_unknown_chunks(name: str, axis: str, operands: list[Operand]) -> None:
-    """Chunks of unknown size cannot be cut anew, so they can only be paired as they come."""
-    cuts = [x.value.chunks[x.axes.index(axis)] for x in operands if x.axes and axis in x.axes]
-    kinds = {(math.isnan(sum(sizes)), len(sizes)) for sizes in cuts if sum(sizes) != 1}
+def _unknown_chunks(name: str, axis: str, operands: list[Operand]) -> list[tuple[int, int]]:
+    """Find each operand, and its dim, that has several chunks of unknown size along an axis.
+
+    Those cannot be cut anew, so they can only be paired as they come.
+    """
+    places = [(i, x.axes.index(axis)) for i, x in enumerate(operands) if x.axes and axis in x.axes]
+    cuts = {(i, dim): operands[i].value.chunks[dim] for i, dim in places}
+    kinds = {(math.isnan(sum(sizes)), len(sizes)) for sizes in cuts.values() if sum(sizes) != 1}
     if len(kinds) > 1 and any(is_unknown for is_unknown, _ in kinds):
-        raise InvalidArgument(
-            f"{name}: a batch with chunks of unknown size cannot be lined up with one that is cut "
-            "in another way; call its compute_chunk_sizes()"
-        )
+        raise _cannot_line_up(name)
+    return [place for place, sizes in cuts.items() if len(sizes) > 1 and math.isnan(sum(sizes))]
+
+
+def _if_sizes_agree(name: str, dims: dict[int, int], task: Any, *arguments: Any) -> Any:
+    """Run a task, unless a chunk that happens to have one item would broadcast."""
+    if len({_only_chunk(arguments[i]).shape[dim] for i, dim in dims.items()}) > 1:
+        raise _cannot_line_up(name)
+    return task(*arguments)
+
+
+def _cannot_line_up(name: str) -> InvalidArgument:
+    return InvalidArgument(
+        f"{name}: a batch with chunks of unknown size cannot be lined up with one that is cut "
+        "in another way; call its compute_chunk_sizes()"
+    )
 
 
 def output(results: Any, position: int, meta: Meta, rank: int, like: Any) -> Any:

@@ -204,6 +204,13 @@ def test_a_batch_with_chunks_of_unknown_size():
     assert caught.value.indices == [(2,)]
 
 
+@each("f", [phi.add, phi.vmap(phi.add)], ids=["op", "vmap"])
+def test_batches_that_were_filtered_in_different_ways_are_refused(f):
+    x = da.arange(6.0, chunks=3)
+    with pytest.raises(InvalidArgument, match="cannot be lined up"):
+        f(x[x % 3 > 0], x[x % 3 == 0]).compute()  # in each chunk, two items and one
+
+
 def fit(item, prior, scale, *, shift):
     def cost(w):
         return scale * phi.sum(phi.solve(item["a"] + prior, w + shift) ** 2)
