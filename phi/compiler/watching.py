@@ -234,7 +234,7 @@ class _Search:
             return
         self._holders.append((name, value, set()))
         yield name, cls
-        members = vars(value) if cls.__dictoffset__ else {}
+        members = getattr(value, "__dict__", {}) if cls.__dictoffset__ else {}
         # A new attribute may hide one of the class.
         self._bind(name, value, "how many attributes", members.__len__)
         if dataclasses.is_dataclass(value):
