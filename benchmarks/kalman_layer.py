@@ -37,8 +37,9 @@ def layer(
     ways = {
         "phi.jit": xp.jit(loss),
         "PyTorch": with_linalg,
-        "torch.compile": compiled(with_linalg),
         "torch.compile, written elementwise": compiled(partial(_loss, _product, _whiten_by_hand)),
+        # Last, so that the others are measured even if CUDA cannot record its library calls.
+        "torch.compile": compiled(with_linalg),
     }
     wanted, singles = _both_passes(with_linalg, doubles), [x.float() for x in doubles]
     print("| way | ms | over phi.jit | first call s |\n|---|--:|--:|--:|")
