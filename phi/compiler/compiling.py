@@ -226,7 +226,7 @@ def jit(f: Any = None, static_argnums: Any = (), static_argnames: Any = ()) -> A
     def compiled(*args: Any, **kwargs: Any) -> Any:
         if foreign.is_traced():
             return foreign.call_untraced(compiled, args, kwargs)
-        if trace := hooks.staging.get():
+        if trace := hooks.staging.get():  # by its module, since a ContextVar cannot be pickled
             return _inlined(trace, f, parameters.marked(args, kwargs))
         if launch.instrument:  # a profile has to see each kernel
             return f(*args, **kwargs)
