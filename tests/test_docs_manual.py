@@ -19,7 +19,8 @@ import pytest
 from support import ROOT, each, run_python
 
 WALKTHROUGH = ROOT / "docs" / "walkthrough.md"
-BRIDGES = [ROOT / "docs" / f"{name}.md" for name in ("pytorch", "jax", "dask")]  # see tests/interop
+# `make test-interop` runs the examples of these.
+BRIDGES = [ROOT / "docs" / f"{name}.md" for name in ("pytorch", "interop/jax", "dask")]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -86,7 +87,7 @@ def test_the_examples_of_a_page(page, tmp_path):
 
 
 def test_the_manual_s_links_lead_to_files():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("docs/interop/*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"))
         for target in re.findall(r"\]\(([\w./-]+)[#)]", prose):
             assert (page.parent / target).exists(), (page.name, target)

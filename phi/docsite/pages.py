@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from phi import builtin_spec, codegen, library
@@ -18,7 +19,7 @@ from phi.core.records.reference import Recipe, Reference
 
 HOME = "index"
 _OVERVIEW = "op-reference"
-_LISTED_PAGE = re.compile(r"^- \[[^\]]*\]\(([\w-]+)\.md\)", re.MULTILINE)
+_LISTED_PAGE = re.compile(r"^- \[[^\]]*\]\(((?!reference/)[\w/-]+)\.md\)", re.MULTILINE)
 _RELATIVE_LINK = re.compile(r"(?<![!\w\]])\[((?:[^\[\]`]|`[^`]*`)+)\]\(([\w./-]+)(#[\w-]*)?\)")
 
 
@@ -36,9 +37,9 @@ def builtin_site() -> Site:
     """Return the manual, with the reference of the built-in ops."""
     folder = builtin_spec.root() / "docs"
     site = Site("Phi")
-    for file in sorted(folder.glob("*.md")):
-        text = file.read_text(encoding="utf-8")
-        site.pages[file.stem] = _RELATIVE_LINK.sub(lambda link: _in_site(link, folder), text)
+    for file in sorted([*folder.glob("*.md"), *folder.glob("interop/*.md")]):
+        name, text = file.relative_to(folder).with_suffix(""), file.read_text(encoding="utf-8")
+        site.pages[name.as_posix()] = _RELATIVE_LINK.sub(partial(_in_site, folder, file), text)
     for pattern in ("*.png", "*.svg"):
         site.images |= {file.relative_to(folder).as_posix(): file for file in folder.rglob(pattern)}
     # The home page lists the manual in reading order. Any other pages follow.
@@ -48,12 +49,13 @@ def builtin_site() -> Site:
     return site
 
 
-def _in_site(link: re.Match[str], manual: Path) -> str:
+def _in_site(manual: Path, page: Path, link: re.Match[str]) -> str:
     """Rewrite a link of the manual. One to another file of the repository keeps only its words."""
     words, target, anchor = link.groups("")
     if target in ("reference/", "reference/README.md"):
         return f"[{words}]({_OVERVIEW}.md{anchor})"
-    is_page = target.endswith(".md") and ".." not in target and (manual / target).is_file()
+    file = (page.parent / target).resolve()
+    is_page = file.suffix == ".md" and file.is_relative_to(manual.resolve()) and file.is_file()
     return link[0] if is_page or target.startswith("reference/") else words
 
 

@@ -197,7 +197,10 @@ def test_a_wheel_from_an_sdist_builds_the_whole_site(tmp_path):
 
     manual = [f"{page.stem}.html" for page in ROOT.glob("docs/*.md") if page.stem != "index"]
     ops = [f"reference/{name}.html" for name in phi.ops.__all__]
-    assert {*manual, "op-reference.html"} <= set(Page(site / "index.html").links)
+    assert {*manual, "interop/jax.html", "op-reference.html"} <= set(
+        Page(site / "index.html").links
+    )
+    assert "../jit.html#values-from-outside" in Page(site / "interop/jax.html").links
     assert set(ops) <= set(Page(site / "op-reference.html").links)
     assert "cholesky.html" in Page(site / "reference/qr.html").links
     for path in [*site.glob("*.html"), site / "reference/qr.html", site / "families/linalg.html"]:
