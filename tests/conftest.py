@@ -66,6 +66,8 @@ def pytest_configure(config):
         if reason := why_unavailable(name):
             raise pytest.UsageError(f"--backend {name}: {reason}")
     config.backends = asked or [name for name in BACKENDS if not why_unavailable(name)]
+    if "gpu" not in config.backends:  # JAX's tests spend their time compiling XLA's own ops
+        os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")
     has_workers = getattr(config.option, "numprocesses", None)
     for name, value in WORKER_ENVIRONMENT.items() if has_workers else ():  # they start later
         os.environ.setdefault(name, value)
