@@ -15,7 +15,7 @@ from phi.core.devices.backend import Device
 from phi.core.errors import PhiError
 from phi.core.meta import with_shape
 from phi.core.recording import Recorder
-from phi.transforms.programs import FlatFunction, Program
+from phi.transforms.programs import FlatFunction, Program, Var
 from phi.transforms.replaying import Replay
 from phi.transforms.staging import stage
 
@@ -34,7 +34,7 @@ class Executable:
         self._program, self._device, self._owns_outputs = program, device, owns_outputs
         self.plan = device.run(Plan, program, device, owns_outputs)
         self._in_c_order = _Replaying.if_it_pays(self.plan, program, device)
-        self._large = [i for i, x in enumerate(program.inputs) if x.meta.size >= _WORTH_A_PLAN]
+        self._large = [i for i, x in enumerate(program.inputs) if _size(x) >= _WORTH_A_PLAN]
         self._by_strides: dict[tuple[Any, ...], FlatFunction] = {}
         run = self._by_layout if self._large else self._in_c_order
         self.run: FlatFunction = device.backend.bind(run, device.number)
@@ -77,6 +77,10 @@ class Executable:
         return lambda *values: run(*[_dense(x, orders.get(i)) for i, x in enumerate(values)])
 
 
+def _size(var: Var) -> int:
+    return var.meta.size or 0
+
+
 def _order(x: Any) -> Order:
     """Find an order of a transposed or broadcast array's axes in which it is dense."""
     long = [axis for axis, size in enumerate(x.shape) if size > 1]
@@ -113,7 +117,7 @@ class _Replaying:
         """A replay copies each argument and result, which takes as long as a launch."""
         arrays = [*program.inputs, *program.outputs]
         made = (var for equation in program.equations for var in equation.outputs if var)
-        largest = max((x.meta.size * x.meta.dtype.itemsize for x in (*arrays, *made)), default=0)
+        largest = max((_size(x) * x.meta.dtype.itemsize for x in (*arrays, *made)), default=0)
         is_fit = plan.target.has_teams and program.is_pure and largest <= _MAX_RECORDED_BYTES
         is_fit = is_fit and all(var.meta.device == device for var in arrays)
         pays = is_fit and len(arrays) + 3 < plan.launches <= _MAX_RECORDED_LAUNCHES

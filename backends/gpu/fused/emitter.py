@@ -181,7 +181,7 @@ class Emitter(Writer):
             after.append(f"{total} = across_team({total}, {start}, {combiner(x.arg[0], x.dtype)});")
         scope.lines += declarations + (self._between_syncs(scope, lines) if stores else lines)
         scope.lines += [] if scope.is_private else after
-        scope.known.update(dict.fromkeys(group, "") | totals)
+        scope.known.update({x: totals.get(x, "") for x in group})
         return scope.known[first]
 
     def _store_all(self, scope: Scope, stores: Iterable[Store]) -> None:

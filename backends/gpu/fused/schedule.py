@@ -131,7 +131,7 @@ class _Costs:
             self._steps[x.free.difference(grid).union(around)] += _SLOW_STEPS.get(x.op, 1)
         accesses = [(x.free, *x.arg[:2]) for x in nodes if x.op == "load"]
         accesses += [(s.value.free.union(s.ranges), s.buffer, s.terms) for s in stores]
-        self._accesses = Counter((free.difference(grid), *rest) for free, *rest in accesses)
+        self._accesses = Counter((free.difference(grid), x, terms) for free, x, terms in accesses)
         self.grid = tuple(sorted(grid, key=self._lines_along))
         self._teams = math.prod(r.size for r in grid)
         self._latency = 16 if len(nodes) < _LIGHT else 4  # steps that pass while a thread waits

@@ -19,9 +19,9 @@ _THREADS, _PER_THREAD = 128, 8  # as in the two files
 
 def sorts_in_a_block(x: Meta, axis: int | None) -> bool:
     """Rows of more than 16 numbers, and at most 16 KiB."""
-    n = x.size if axis is None else x.shape[axis]
+    n = math.prod(x.shape) if axis is None else x.shape[axis]
     return (
-        x.size > 0 and _UNROLLED < n <= _SORTED_BYTES // x.dtype.itemsize and compiler.runs_cuda()
+        0 not in x.shape and _UNROLLED < n <= _SORTED_BYTES // x.dtype.itemsize and compiler.runs_cuda()
     )
 
 
@@ -33,7 +33,7 @@ def scans_by_warps(x: Meta, axis: int | None) -> bool:
 def suits_warps(x: Meta, *others: Meta) -> bool:
     """Rows of up to 4,096 numbers, or of up to 65,536 if there are a 64th as many rows."""
     n = x.shape[-1]
-    longest = min(max(x.size // max(n, 1), _FEW_ROWS) * _FEW_ROWS, _LONGEST_SCAN)
+    longest = min(max(math.prod(x.shape[:-1]), _FEW_ROWS) * _FEW_ROWS, _LONGEST_SCAN)
     return n <= longest and all(y.size for y in (x, *others)) and compiler.runs_cuda()
 
 
