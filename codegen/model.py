@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 
 from phi.core.errors import SpecError
 
+WHOLE_RESULT = "_result"  # the name of the only line of an `invoke` that is one formula
+
 
 class Location(NamedTuple):
     """A line of a spec file."""
@@ -133,6 +135,12 @@ class Pattern:
 
     batched: bool
     dims: tuple[str | int, ...]
+    lead: int = 0  # how many dims stand before `...`
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        """The dims, with `...` in its place."""
+        return (*self.dims[: self.lead], *[...] * self.batched, *self.dims[self.lead :])
 
     @property
     def names(self) -> list[str]:
@@ -140,7 +148,7 @@ class Pattern:
         return [dim.removesuffix("?") for dim in self.dims if isinstance(dim, str)]
 
     def __str__(self) -> str:
-        return f"({', '.join(['...'] * self.batched + [str(dim) for dim in self.dims])})"
+        return f"({', '.join('...' if dim is ... else str(dim) for dim in self.parts)})"
 
 
 @dataclass(frozen=True)
@@ -202,6 +210,13 @@ class InputSample:
     shapes: tuple[tuple[int, ...], ...] = ()
 
 
+class Requirement(NamedTuple):
+    """A condition on dims and attributes, named by its message, and the Python for each of them."""
+
+    condition: Expression
+    values: dict[str, ast.expr]
+
+
 @dataclass(frozen=True)
 class InferMeta:
     """Either a shape signature with what refines it, or a function with its arguments."""
@@ -212,10 +227,11 @@ class InferMeta:
     function: Reference | None = None
     parameters: tuple[str, ...] | None = None
     unavailable: str = ""  # why there is neither
+    requirements: tuple[Requirement, ...] = ()
 
 
-class CudaParameter(NamedTuple):
-    """A parameter of a `__global__` function."""
+class CParameter(NamedTuple):
+    """A parameter of a C, C++ or CUDA function."""
 
     name: str
     c_type: str
@@ -224,15 +240,21 @@ class CudaParameter(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cuda:
-    """CUDA C and the names that it uses: elementwise statements or, with a `function`, a file."""
+class CSource:
+    """Code and the names that it uses: elementwise statements or, with a `function`, a file."""
 
-    source: str
+    language: str  # "CUDA C", "C" or "C++"
+    text: str
     names: tuple[str, ...]
     function: str = ""
     is_template: bool = False
-    parameters: tuple[CudaParameter, ...] = ()
+    parameters: tuple[CParameter, ...] = ()
     launch: tuple[Expression, ...] = ()
+    # For the CPU: what the function returns, and how it is built and run.
+    can_fail: bool = False
+    flags: tuple[str, ...] = ()
+    link: tuple[str, ...] = ()
+    threads: bool = True
 
 
 @dataclass(frozen=True)
@@ -245,7 +267,16 @@ class Impl:
     batched: bool = True
     priority: int | None = None
     when: Reference | None = None
-    cuda: Cuda | None = None  # then `call` only names it for readers
+    source: CSource | None = None  # then `call` only names it for readers
+    jit: bool = False  # it is written in ops, for one item
+    # How the function is called, if the spec says, and the op's arguments that this reads.
+    arguments: Expression | None = None
+    argument_names: tuple[str, ...] = ()
+
+    @property
+    def runs_invoke(self) -> bool:
+        """Whether it is the op's own `invoke`, compiled."""
+        return self.jit and not self.call.module
 
 
 @dataclass(frozen=True)
@@ -288,6 +319,9 @@ class Op:
     family: str = ""
     doc: str = ""
     example: str = ""
+    arg_docs: tuple[tuple[str, str], ...] = ()
+    aliases: tuple[str, ...] = ()
+    deprecation: str | None = None
     infer_meta: InferMeta | None = None
     dtypes: tuple[str, ...] = ()
     returns_views: bool = False
@@ -303,7 +337,7 @@ class Op:
     core_ranks: tuple[int, ...] = ()
     forward: tuple[str, Signature] | None = None
     rule: Reference | None = None
-    invoke: Expression | None = None
+    invoke: tuple[Expression, ...] = ()
     batching: Reference | None = None
     lowering: Reference | None = None
     is_pure: bool = True
@@ -317,8 +351,7 @@ class Op:
     invariant: Reference | None = None
     # A name that leads nowhere is a warning, and raises only when it is used.
     allows_unresolved: bool = False
-    # An input for which the backward_op has no output has a gradient of zero, not an unknown one.
-    omits_zero_gradients: bool = False
+    is_pasted: bool = False  # it is one of Paddle's entries
     unavailable: str = ""  # why its `invoke` cannot run
     recursion_error: str = ""  # if its `invoke` can lead back to it, what to say when it never ends
 
@@ -326,6 +359,16 @@ class Op:
     def shapes(self) -> Shapes | None:
         """Its shape signature."""
         return self.infer_meta.shapes if self.infer_meta else None
+
+    @property
+    def omits_zero_gradients(self) -> bool:
+        """Whether an input that its backward_op leaves out has a gradient of zero."""
+        return self.is_pasted and self.is_gradient  # as in the second derivative of Paddle's relu
+
+    @property
+    def is_written_in_ops(self) -> bool:
+        """Whether it has a definition that transforms can follow."""
+        return bool(self.rule or self.invoke) or any(impl.jit for impl in self.impls)
 
     @property
     def is_public(self) -> bool:
@@ -353,6 +396,7 @@ class Family:
 
     name: str
     doc: str
+    arg_docs: tuple[tuple[str, str], ...] = ()  # for those of its ops that give no text
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from phi.infermeta.algebra import broadcast as broadcast
 from phi.infermeta.algebra import first_given as first_given
 from phi.infermeta.algebra import largest as largest
 from phi.infermeta.algebra import match as match
+from phi.infermeta.algebra import require as require
 from phi.infermeta.algebra import smallest as smallest
 from phi.infermeta.creation import arange as arange
 from phi.infermeta.creation import create as create

@@ -24,6 +24,9 @@ class _Unknown:
     def __init__(self, dim: str | None) -> None:
         self.dim = dim
 
+    def __repr__(self) -> str:
+        return self.dim or "unknown"
+
     def _refuse(self, *_: object) -> NoReturn:
         raise _NeedsUnknownDimError
 
@@ -85,6 +88,10 @@ class Dims:
         self._origins: dict[str, tuple[Pattern, Meta]] = {}
         given = [(p, meta) for p, meta in zip(signature.inputs, metas, strict=True) if meta]
         batches = {pattern.name: self._bind(pattern, meta) for pattern, meta in given}
+        ranks = {p.name: len(batches[p.name]) for p, _ in given if p.batched}
+        if len(set(ranks.values())) > 1 and not signature.is_batch_first:
+            counts = " and ".join(f"{rank} in {name}" for name, rank in ranks.items())
+            raise InvalidArgument(f"`...` must stand for as many dims in each input, got {counts}")
         self._batch = broadcast(
             **{name: tuple(map(self._equal.resolve, batch)) for name, batch in batches.items()}
         )
@@ -98,7 +105,8 @@ class Dims:
             left_out = sorted(pattern.optional & self._absent)
             reason = f"; another input leaves out {left_out[0]}" if left_out and extra > 0 else ""
             raise InvalidArgument(mismatch + reason)
-        for dim, size in zip(dims, meta.shape[extra:], strict=True):
+        start, stop = pattern.lead, pattern.lead + extra
+        for dim, size in zip(dims, meta.shape[:start] + meta.shape[stop:], strict=True):
             known = dim if isinstance(dim, int) else self._sizes.get(dim)
             try:
                 unified = self._equal.unify(known, size)
@@ -107,7 +115,7 @@ class Dims:
             if isinstance(dim, str):
                 self._sizes[dim] = unified
                 self._origins.setdefault(dim, (pattern, meta))
-        return meta.shape[:extra]
+        return meta.shape[start:stop]
 
     def _conflict(self, pattern: Pattern, dim: str | int, meta: Meta) -> str | None:
         if not isinstance(dim, str) or dim not in self._origins:
@@ -119,7 +127,7 @@ class Dims:
                 f"{self._equal.resolve(self._sizes[dim])}, to match {origin.name} of shape "
                 f"{other.shape}, got {meta.shape}"
             )
-        if pattern.dims[-2:] == (dim, dim):
+        if pattern.dims[pattern.lead :][-2:] == (dim, dim):
             return f"{pattern.name} must be square in its last two axes, got shape {meta.shape}"
         return None
 
@@ -157,12 +165,25 @@ class Dims:
             for dim in pattern.dims
             if dim not in self._absent
         ]
-        return tuple(map(self._equal.resolve, [*self._batch * pattern.batched, *core]))
+        return tuple(map(self._equal.resolve, pattern.joined(self._batch, core)))
 
 
 def match(signature: ShapeSignature, *metas: Meta | None) -> Dims:
     """Match inputs against a shape signature."""
     return Dims(signature, metas)
+
+
+def require(holds: Callable[[], Any], text: str, message: str, values: dict[str, Any]) -> None:
+    """Check a condition of `infer_meta.require`, unless it needs a dim that is unknown."""
+    try:
+        if holds():
+            return
+    except _NeedsUnknownDimError:
+        return
+    except (ArithmeticError, IndexError, TypeError):
+        pass  # `n % groups == 0` does not hold where groups is 0
+    got = ", ".join(f"{name} = {value!r}" for name, value in values.items())
+    raise InvalidArgument(f"{message.removesuffix('.')} (needs {text}, got {got})".lstrip())
 
 
 def first_given(*metas: Meta | None) -> Meta:

@@ -18,6 +18,7 @@ class CpuContext(SolverContext):
     """The `ctx` of a CPU kernel."""
 
     calls = 0  # of its plan, where the kernel counts them
+    seconds = 0.01  # that the last of them took, where the kernel times them; at first a guess
 
     @property
     def solvers(self) -> Solvers:

@@ -113,7 +113,7 @@ class Api:
         return layout.definition(self.op.name, parameters, result)
 
     def overloads(self) -> Iterator[Code]:
-        """Tell a type checker that a Tensor or a Meta among the inputs decides the result."""
+        """Tell a type checker that a Tensor, even torch's, or a Meta decides the result."""
         inputs = self.op.signature.inputs
         if not self.op.is_public or not inputs:
             return
@@ -133,9 +133,18 @@ class Api:
 
     @property
     def docstring(self) -> str:
-        """The op's doc, followed by its shapes, dtypes and example."""
-        op = self.op
+        """The op's doc, followed by its arguments, shapes, dtypes and example."""
+        op, texts = self.op, dict(self.op.arg_docs if self.op.is_public else ())
         sections = [layout.fill(op.doc, 4) or f"Run the op `{op.name}`."]
+        if op.deprecation is not None:
+            sections.append(layout.fill(f"Deprecated. {op.deprecation}".strip(), 4))
+        results = [output.name for output in op.signature.returned]
+        for title, names in (
+            ("Args", [x.name for x in op.signature.parameters]),
+            ("Returns", results),
+        ):
+            lines = [layout.item(x, texts[x]) for x in names if x in texts]
+            sections += ["\n".join([f"{title}:", *lines])] * bool(lines)
         facts = []
         if op.infer_meta and op.shapes:
             derived = "".join(f", {line.name} = {line.text}" for line in op.infer_meta.derived)
@@ -149,6 +158,8 @@ class Api:
         """Yield the statements that find the plan and run it."""
         op, signature = self.op, self.op.signature
         record, name = f"_op_{op.variant_of or op.name}", literal(registered_name)
+        if op.deprecation is not None:
+            yield layout.call("_rt.warn_deprecated", name, literal(op.deprecation))
         if op.adapt:
             names = signature.argument_names
             yield layout.call(f"{', '.join(names)} = _adapt_{op.name}", *names)

@@ -21,9 +21,10 @@ def backward(op: Op, target: Target) -> Backward:
         return _from_formulas(op, op.derivation)
     if op.binding:
         return _from_backward_op(op, op.binding, target)
-    if op.backward_name and (op.invoke or op.rule):
+    if op.backward_name and op.is_written_in_ops:
         # With no binding, the gradient of the `invoke` would silently stand in for the lost one.
-        problem = f"unknown backward_op {op.backward_name.target!r}"
+        name = op.backward_name.target
+        problem = f"{name} does not fit" if name in target.ops else f"unknown backward_op {name!r}"
         body = [target.raising(problem, op.backward_name.location, op)]
         saves = dict.fromkeys(op.signature.input_names, ())
         return _binding(op, body, ["None"] * len(saves), saves, range(len(op.signature.outputs)))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from phi.codegen.emit import api, layout
 from phi.codegen.emit.markdown import block, cell, code, plain, prose
 from phi.codegen.emit.target import BUILTIN_PRIORITY, Target
-from phi.codegen.model import Op
+from phi.codegen.model import WHOLE_RESULT, Expression, Op
 from phi.core.dtypes import describe
 from phi.core.errors import PhiError
 
@@ -52,17 +52,22 @@ def arguments(op: Op) -> Iterator[tuple[str, str, str]]:
 def gradient(op: Op, target: Target) -> str:
     """Describe the op's gradient."""
     if op.formulas:
-        lines = (f"{line.name} = {' '.join(line.text.split())}" for line in op.formulas)
-        return block("\n".join(lines), "python")
+        return _lines(op.formulas)
     if op.binding:
         entry = target.ops[op.binding.gradient]
         source = f"the rule {code(entry.rule.target)}" if entry.rule else code(entry.name)
         return "\n\n".join(filter(None, [prose(entry.doc), f"Computed by {source}."]))
+    if op.invoke and op.invoke[0].name == WHOLE_RESULT:
+        return f"It follows from the op's definition, {code(op.invoke[0].text)}."
     if op.invoke:
-        return f"It follows from the op's definition, {code(op.invoke.text)}."
-    if op.rule:
+        return f"It follows from the op's definition.\n\n{_lines(op.invoke)}"
+    if op.is_written_in_ops:
         return "It follows from the ops that this one is written in."
     return "This op has no gradient rule."
+
+
+def _lines(lines: Iterable[Expression]) -> str:
+    return block("\n".join(f"{x.name} = {' '.join(x.text.split())}" for x in lines), "python")
 
 
 def errors(op: Op) -> Iterator[tuple[str, str]]:
@@ -77,6 +82,8 @@ def errors(op: Op) -> Iterator[tuple[str, str]]:
             yield "`InvalidArgument`", "The shapes do not broadcast."
     elif op.infer_meta and not op.shapes:
         yield "`InvalidArgument`", "The shapes and attributes do not fit together."
+    for condition, _ in op.infer_meta.requirements if op.infer_meta else ():
+        yield "`InvalidArgument`", f"{code(condition.text)} is false: {cell(condition.name)}"
     if len(signature.inputs) > 1 or any(item.is_list for item in signature.inputs):
         yield "`InvalidArgument`", "The arrays are on different devices."
     for attribute in signature.attributes:
@@ -86,7 +93,7 @@ def errors(op: Op) -> Iterator[tuple[str, str]]:
     yield "`InvalidType`", "An argument is not of the type above."
     if not (op.rule or op.invoke):
         yield "`NotFound`", "No kernel below serves the backend and dtype."
-        if signature.inputs and not (op.formulas or op.binding):
+        if signature.inputs and not (op.formulas or op.binding or op.is_written_in_ops):
             yield "`Unimplemented`", "A gradient is asked for."
     for sentence in re.split(r"(?<=\.)\s+|\n\n", op.doc):
         for name in dict.fromkeys(_ERROR.findall(sentence)):

@@ -121,6 +121,12 @@ def docstring(text: str, indent: int = 0) -> str:
     return f'"""{textwrap.indent(escaped, margin).lstrip()}\n{margin}"""'
 
 
+def item(name: str, text: str) -> str:
+    """Write one argument of a function's docstring."""
+    indents = {"initial_indent": " " * 4, "subsequent_indent": " " * 8}
+    return "\n".join(textwrap.wrap(f"{name}: {text}", WIDTH - 4, **indents))
+
+
 def fill(text: str, indent: int) -> str:
     """Reflow the paragraphs of plain prose that are too wide for a docstring at this indent."""
     width = WIDTH - indent - 3

@@ -9,7 +9,7 @@ from phi.codegen.emit import forward, layout
 from phi.codegen.emit.backward import backward
 from phi.codegen.emit.layout import Block, Code, literal
 from phi.codegen.emit.target import BUILTIN_PRIORITY, Target
-from phi.codegen.model import Attribute, Cuda, Impl, Input, Op, Output, Pattern
+from phi.codegen.model import Attribute, CSource, Impl, Input, Op, Output, Pattern
 from phi.core import dtypes
 
 
@@ -25,6 +25,7 @@ def definitions(op: Op, target: Target) -> tuple[list[Block], list[Code]]:
                 code = layout.suffixed(code, ".function")
             constants.append(layout.prefixed(f"_{role}_{op.name} = ", code))
     constants.append(_record(op, target, binding))
+    constants += [f"{alias} = {op.name}" for alias in op.aliases]
     return list(filter(None, functions)), list(filter(None, constants))
 
 
@@ -34,7 +35,7 @@ def _shapes(op: Op) -> Code | None:
 
     def side(items: Iterable[Input | Output], patterns: Iterable[Pattern]) -> Code:
         return layout.tuple_of(
-            layout.call("_rt.Pattern", literal(x.name), *["..."] * p.batched, *map(literal, p.dims))
+            layout.call("_rt.Pattern", literal(x.name), *map(literal, p.parts))
             for x, p in zip(items, patterns, strict=True)
         )
 
@@ -48,6 +49,9 @@ def _shapes(op: Op) -> Code | None:
 def _record(op: Op, target: Target, binding: Code | None) -> Code:
     signature = op.signature
     attributes = layout.tuple_of(map(_attribute, signature.attributes))
+    # Compiled, an `invoke` is written for one item, so it must never see a whole batch.
+    is_for_items = op.shapes and any(impl.runs_invoke for impl in op.impls)
+    aliases = tuple(f"{target.name}.{alias}" if target.name else alias for alias in op.aliases)
     return layout.call(
         f"_op_{op.name} = _rt.Op",
         literal(target.registered_name(op.name)),
@@ -59,7 +63,7 @@ def _record(op: Op, target: Target, binding: Code | None) -> Code:
         infer=f"_infer_{op.name}" if op.infer_meta else None,
         shapes=f"_shapes_{op.name}" if op.shapes else None,
         backward=binding,
-        composite=f"_compose_{op.name}" if op.rule or op.invoke else None,
+        composite=f"_compose_{op.name}" if (op.rule or op.invoke) and not is_for_items else None,
         batching=target.reference(op.batching, op) if op.batching else None,
         **_changed(op, "kernel_parameters", "returns_views", "core_ranks"),
         lowering=target.reference(op.lowering, op) if op.lowering else None,
@@ -68,6 +72,7 @@ def _record(op: Op, target: Target, binding: Code | None) -> Code:
         inplace=_inplace(op) if op.writes_in_place else None,
         variant_of=f"_op_{op.variant_of}" if op.variant_of else None,
         testing=_testing(op, target),
+        aliases=literal(aliases) if aliases else None,
     )
 
 
@@ -103,43 +108,64 @@ def kernels(op: str, impls: Iterable[Impl], target: Target) -> Iterator[Code]:
         priority = impl.priority
         if priority is None and target.name is None:
             priority = BUILTIN_PRIORITY
-        call = _cuda(op, impl, impl.cuda, target) if impl.cuda else target.reference(impl.call, op)
         for backend in impl.backends:
             yield layout.call(
                 "_rt.declared_kernel",
                 literal(target.registered_name(op)),
                 literal(backend),
-                call,
+                _function(op, impl, target),
                 dtypes=_dtypes(impl.dtypes),
                 priority=None if priority is None else str(priority),
                 when=target.reference(impl.when, op) if impl.when else None,
-                **_changed(impl, "batched"),
+                **_changed(impl, "batched", "jit"),
             )
 
 
-def _cuda(op: str, impl: Impl, source: Cuda, target: Target) -> Code:
-    """Write a kernel that is given as CUDA C. The text goes in, so that no file is needed later."""
+def _function(op: str, impl: Impl, target: Target) -> Code:
+    place = target.place(impl.call.location, op)
+    if impl.source:
+        return _from_source(op, impl, impl.source, target)
+    if impl.runs_invoke:
+        return layout.call("_rt.Inline", literal(":invoke"), place, body=f"_compose_{op}")
+    if impl.arguments is None:
+        return target.reference(impl.call, op)
+    head = f"lambda {', '.join(['_function', *impl.argument_names])}: "
+    return target.reference(
+        impl.call,
+        op,
+        "Rewritten",
+        op=f"_op_{op}" if op in target.ops else literal(op),
+        rewrite=layout.prefixed(head, layout.from_tree(impl.arguments.tree)),
+    )
+
+
+def _from_source(op: str, impl: Impl, source: CSource, target: Target) -> Code:
+    """Write a kernel that is given as source. The text goes in, so no file is needed later."""
+    maker, lines = "gpu.declared:Elementwise", map(literal, source.text.split("\n"))
     options: dict[str, Code] = {
         "op": f"_op_{op}" if op in target.ops else literal(op),
-        "source": layout.call(
-            '"\\n".join', layout.list_of(map(literal, source.source.split("\n")))
-        ),
+        "source": layout.call('"\\n".join', layout.list_of(lines)),
         "names": layout.tuple_of(map(literal, source.names)),
     }
     if source.function:
-        sizes = {
-            size.name: layout.prefixed("lambda _dims: ", layout.from_tree(size.tree))
-            for size in source.launch
-        }
         options |= {
             "function": literal(source.function),
             "is_template": literal(source.is_template),
             "parameters": layout.tuple_of(map(literal, source.parameters)),
-            "launch": layout.dict_of(sizes),
         }
+    if source.launch:
+        sizes = {
+            size.name: layout.prefixed("lambda _dims: ", layout.from_tree(size.tree))
+            for size in source.launch
+        }
+        maker, options["launch"] = "gpu.declared:Raw", layout.dict_of(sizes)
+    elif source.function:
+        maker, options["folder"] = "cpu.native:Native", target.folder(impl.call)
+        options["language"] = literal(source.language)
+        options |= _changed(source, "can_fail", "flags", "link", "threads")
     return layout.call(
         "_rt.Recipe",
-        literal(f"phi.backends.gpu.declared:{'Raw' if source.function else 'Elementwise'}"),
+        literal(f"phi.backends.{maker}"),
         target.place(impl.call.location, op),
         label=literal(source.function or "elementwise"),
         options=layout.dict_of(options),

@@ -65,10 +65,10 @@ def render_builtins(library: Library) -> dict[str, str]:
         for family, ops in families.items()
     }
     exports = {
-        family.name: [name for op in ops for name in (op.name, Api(op).result_class) if name]
+        family.name: [x for op in ops for x in (op.name, *op.aliases, Api(op).result_class) if x]
         for family, ops in families.items()
     }
-    names = sorted((op.name for op in public), key=_natural_order)
+    names = sorted(target.exported, key=_natural_order)
     package = _python("package.py.j2", target, exports=exports, public=names)
     files[f"{OPS_FOLDER}/__init__.py"] = package
     apis = [Api(op) for op in library.ops]

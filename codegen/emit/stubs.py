@@ -50,8 +50,9 @@ def kernel(op: Op, reference: Reference, batched: bool = True) -> Stub:
 
 def _for_impls(op: Op, impls: Iterable[Impl]) -> Iterator[Stub]:
     for impl in impls:
-        if not impl.cuda:
-            yield kernel(op, impl.call, impl.batched)
+        if not (impl.source or impl.arguments or impl.runs_invoke):
+            stub = kernel(op, impl.call, impl.batched and not impl.jit)
+            yield stub._replace(parameters=stub.parameters[1:]) if impl.jit else stub  # no ctx
         if impl.when:
             parameters = tuple(api.normalised_parameters(op, "Meta", op.kernel_parameters or None))
             yield Stub(impl.when, parameters, "bool", "Tell whether the kernel should take a call.")

@@ -35,6 +35,11 @@ class Target:
         self.name = name
         self.ops = {op.name: op for op in library.ops}
 
+    @property
+    def exported(self) -> list[str]:
+        """The names of the public ops, and their aliases."""
+        return [name for op in self.library.ops if op.is_public for name in (op.name, *op.aliases)]
+
     def registered_name(self, op: str) -> str:
         """Return the name by which the registry knows an op."""
         return f"{self.name}.{op}" if self.name and op in self.ops else op
@@ -47,14 +52,19 @@ class Target:
         file = f"{self._source(location.file)}.file" if self.storage else literal(location.file)
         return layout.call("_rt.Place", file, str(location.line), literal(name))
 
-    def reference(self, reference: Reference, op: Op | str) -> Code:
+    def reference(
+        self, reference: Reference, owner: Op | str, cls: str = "Reference", **more: Code
+    ) -> Code:
         """Write a function that is imported at its first use."""
-        arguments = [literal(reference.target), self.place(reference.location, op)]
+        arguments = [literal(reference.target), self.place(reference.location, owner)]
+        folder = [] if self.name is None else [self.folder(reference)]
+        return layout.call(f"_rt.{cls}", *arguments, *folder, **more)
+
+    def folder(self, reference: Reference) -> str:
+        """Write the folder in which the files that a spec names are found."""
         if self.storage:
-            arguments.append(f"{self._source(reference.location.file)}.folder")
-        elif self.name is not None:
-            arguments.append(literal(str(reference.folder)))
-        return layout.call("_rt.Reference", *arguments)
+            return f"{self._source(reference.location.file)}.folder"
+        return literal(str(reference.folder))
 
     def raising(self, problem: str, location: Location, op: Op) -> Code:
         """Write the statement that raises a SpecError."""

@@ -8,11 +8,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from phi.codegen.model import Environment, Expression, Op, Reference, Signature, python_name
-from phi.codegen.parse import arguments, keys, paddle
+from phi.codegen.model import (
+    WHOLE_RESULT,
+    Environment,
+    Expression,
+    Op,
+    Reference,
+    Signature,
+    python_name,
+)
+from phi.codegen.parse import arguments, keys, paddle, schema
 from phi.codegen.parse.defaults import parse_default
 from phi.codegen.parse.expressions import UNREADABLE, parse_tree
-from phi.codegen.parse.kernels import read_kernel
+from phi.codegen.parse.kernels import read_jit, read_kernel
 from phi.codegen.parse.keys import Fields, Reader, read_names, read_reference, with_members
 from phi.codegen.parse.problems import Mistake, Problems
 from phi.codegen.parse.samples import read_sample
@@ -25,6 +33,9 @@ def read_op(fields: Fields, kind: str, problems: Problems, environment: Environm
     readers: dict[str, Reader] = {
         "doc": lambda op, node: replace(op, doc=node.text("doc").strip()),
         "example": lambda op, node: replace(op, example=node.text("example").strip()),
+        "arg_docs": _arg_docs,
+        "aliases": _aliases,
+        "deprecated": _deprecated,
         "internal": lambda op, node: replace(op, is_internal=node.flag("internal")),
         "view": _view,
         "opt_in": _opt_in,
@@ -37,7 +48,8 @@ def read_op(fields: Fields, kind: str, problems: Problems, environment: Environm
         "input_dtypes": _for_each_name("input_dtypes", _input_dtypes, problems),
         "kernel": partial(read_kernel, problems=problems, environment=environment),
         "infer_meta": partial(read_infer_meta, problems=problems, environment=environment),
-        "invoke": _invoke,
+        "invoke": partial(_invoke, problems=problems),
+        "jit": read_jit,
         "backward": partial(_backward, problems=problems),
         "vmap": lambda op, node: replace(op, batching=read_reference(node, "vmap")),
         "lower": lambda op, node: replace(op, lowering=read_reference(node, "lower")),
@@ -50,8 +62,7 @@ def read_op(fields: Fields, kind: str, problems: Problems, environment: Environm
     if kind == "backward_op":
         readers["forward"] = _forward
         readers["rule"] = lambda op, node: replace(op, rule=read_reference(node, "rule"))
-    known = [kind, "args", "output", *readers, *paddle.ENTRY_KEYS]
-    head = fields[kind]
+    head, known = fields[kind], schema.ENTRIES[kind]
     # A key that is missing may be one that was misspelt.
     is_spelt_right = keys.check_keys(fields, known, f"an entry of kind {kind}", problems)
     name = arguments.check_name(head.text(kind), "the op name")
@@ -63,11 +74,12 @@ def read_op(fields: Fields, kind: str, problems: Problems, environment: Environm
     if signature is None:  # the mistakes in its kernels can still be found
         keys.read_keys(op, fields, {"kernel": readers["kernel"]}, problems)
         return None
-    op = keys.read_keys(op, fields, readers, problems)
-    if is_spelt_right and kind == "op" and not {"infer_meta", "invoke"} & set(fields):
+    op = paddle.with_implied_rules(keys.read_keys(op, fields, readers, problems), fields)
+    has_shapes = op.is_gradient or op.is_pasted or {"infer_meta", "invoke"} & set(fields)
+    if is_spelt_right and not has_shapes:
         problem = "missing key 'infer_meta'; give the shapes, as in `shape: (...) -> (...)`"
         problems.add(head.error(problem))
-    return paddle.with_implied_rules(op, fields)
+    return op
 
 
 def _signature(fields: Fields, problems: Problems) -> Signature | None:
@@ -75,7 +87,8 @@ def _signature(fields: Fields, problems: Problems) -> Signature | None:
     for key, parse in (("args", arguments.parse_args), ("output", arguments.parse_outputs)):
         if key in fields:
             with problems.at(fields[key].location):
-                parts[key] = parse(fields[key].text(key))
+                text, is_pasted = fields[key].text(key), paddle.is_pasted(fields)
+                parts[key] = parse(paddle.with_int_defaults(text) if is_pasted else text)
     if len(parts) < 2:
         return None
     signature = Signature(parts["args"][0], parts["args"][1], parts["output"])
@@ -96,6 +109,24 @@ def _for_each_name(key: str, read: Callable[[Op, str, Node], Op], problems: Prob
         return op
 
     return reader
+
+
+def _arg_docs(op: Op, node: Node) -> Op:
+    texts = keys.read_texts(node, "arg_docs")
+    known = op.signature.argument_names + op.signature.output_names
+    keys.all_of(list(texts), known + ["like"] * op.signature.creates, "argument or output")
+    return replace(op, arg_docs=tuple(texts.items()))
+
+
+def _aliases(op: Op, node: Node) -> Op:
+    names = (arguments.check_name(name, "the alias") for name in node.words("aliases"))
+    return replace(op, aliases=tuple(names))
+
+
+def _deprecated(op: Op, node: Node) -> Op:
+    text = " ".join(node.text("deprecated").split())
+    flags = {"true": "", "yes": "", "false": None, "no": None}
+    return replace(op, deprecation=flags.get(text.lower(), text))
 
 
 def _choices(op: Op, name: str, node: Node) -> Op:
@@ -159,8 +190,9 @@ def _inplace(op: Op, node: Node) -> Op:
     inputs = {item.name: item for item in op.signature.inputs}
     outputs = {item.name: item for item in op.signature.outputs}
     pairs = []
-    for part in arguments.split_commas(node.text("inplace")):
-        match = re.fullmatch(r"\(\s*(\w+)\s*->\s*(\w+)\s*\)", part)
+    groups = arguments.split_commas(node.text("inplace"))
+    for part in (x for text in groups for x in arguments.split_parenthesised(text, "(x -> out)")):
+        match = re.fullmatch(r"(\w+)\s*->\s*(\w+)", part)
         if not match:
             raise Mistake(f"cannot read {part!r}; write (input -> output)")
         source = keys.one_of(python_name(match[1]), inputs, "input")
@@ -171,12 +203,16 @@ def _inplace(op: Op, node: Node) -> Op:
     return replace(op, inplace=tuple(pairs))
 
 
-def _invoke(op: Op, node: Node) -> Op:
+def _invoke(op: Op, node: Node, problems: Problems) -> Op:
+    if not node.is_text:
+        if not node.mapping("invoke"):
+            raise Mistake("invoke needs a line for each output")
+        return replace(op, invoke=_lines(node, "invoke", problems))
     text = node.text("invoke").strip()
     if keys.FUNCTION.fullmatch(text):
         return replace(op, rule=Reference(text, node.location))
     tree = parse_tree(paddle.to_python(text))
-    return replace(op, invoke=Expression("invoke", text, tree, node.location))
+    return replace(op, invoke=(Expression(WHOLE_RESULT, text, tree, node.location),))
 
 
 def _forward(op: Op, node: Node) -> Op:
@@ -187,13 +223,18 @@ def _backward(op: Op, node: Node, problems: Problems) -> Op:
     if node.is_text:
         name = arguments.check_name(node.text("backward"), "the backward_op name")
         return replace(op, backward_name=Reference(name, node.location))
+    return replace(op, formulas=_lines(node, "backward", problems))
 
-    def read_line(op: Op, name: str, value: Node) -> Op:
-        text, tree = value.text(arguments.check_name(name, "the name")).strip(), UNREADABLE
+
+def _lines(node: Node, key: str, problems: Problems) -> tuple[Expression, ...]:
+    """Read formulas, each under the name of what it computes."""
+    lines, given = [], node.mapping(key)
+    for name, value in given.items():
         with problems.at(value.location):
-            tree = parse_tree(text)
-        return replace(op, formulas=(*op.formulas, Expression(name, text, tree, value.location)))
-
-    complete = _for_each_name("backward", read_line, problems)(op, node)
+            name = arguments.check_name(python_name(name), "the name")
+            text, tree = value.text(name).strip(), UNREADABLE
+            with problems.at(value.location):
+                tree = parse_tree(text)
+            lines.append(Expression(name, text, tree, value.location))
     # With a line missing, checking the others would only report mistakes that are none.
-    return complete if len(complete.formulas) == len(node.mapping("backward")) else op
+    return tuple(lines) if len(lines) == len(given) else ()

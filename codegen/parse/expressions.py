@@ -43,6 +43,14 @@ def parse_tree(text: str) -> ast.expr:
     raise too_deep
 
 
+def names_in(tree: ast.expr) -> list[str]:
+    """List the variables that an expression reads."""
+    nodes = list(ast.walk(tree))
+    called = [node.func for node in nodes if isinstance(node, ast.Call)]
+    names = [node.id for node in nodes if isinstance(node, ast.Name) and node not in called]
+    return [name for name in dict.fromkeys(names) if name not in LITERALS]
+
+
 def not_allowed(node: ast.AST, where: str) -> Mistake:
     """Return the mistake of using syntax that is outside the short list."""
     spelt = ast.unparse(node) or type(node).__name__

@@ -67,6 +67,14 @@ def translate(tree: ast.expr, scope: Scope) -> Translation:
     return result
 
 
+def gives_several(node: ast.expr, scope: Scope) -> bool:
+    """Tell whether a formula is a call of an op that returns a tuple or a list."""
+    match node:
+        case ast.Call(func=ast.Name(id=name)) if name in scope.ops:
+            return scope.ops[name].signature.return_annotation is tuple
+    return False
+
+
 def any_used(outputs: Collection[int]) -> ast.expr:
     """Write the test that one of these outputs has a gradient."""
     flags: list[ast.expr] = [ast.Name(f"_used[{position}]") for position in sorted(outputs)]
@@ -201,16 +209,10 @@ class _Translator:
     def _subscript(self, owner: ast.expr, key: ast.expr) -> tuple[ast.expr, bool]:
         (value, is_array), (index, _) = self.visit(owner), self.visit(key)
         is_member = isinstance(owner, ast.Name) and owner.id in self.scope.lists
-        if not is_array or is_member or self._returns_several(owner):
+        if not is_array or is_member or gives_several(owner, self.scope):
             return ast.Subscript(value, index), is_array
         key_tree = ast.Subscript(ast.Name("_rt.key"), index)
         return ast.Call(ast.Name("_rt.get_item"), [value, key_tree], []), True
-
-    def _returns_several(self, node: ast.expr) -> bool:
-        match node:
-            case ast.Call(func=ast.Name(id=name)) if name in self.scope.ops:
-                return self.scope.ops[name].signature.return_annotation is tuple
-        return False
 
     def _call(
         self, name: str, args: list[ast.expr], keywords: list[ast.keyword]

@@ -148,7 +148,9 @@ def bind(op: Op, gradient: Op) -> Binding:
 def core_ranks(op: Op) -> tuple[int, ...]:
     """Count the dims after `...` in each array that an op gives to its backward_op."""
     shapes = op.shapes
-    if not (op.binding and shapes and all(p.batched for p in shapes.inputs + shapes.outputs)):
+    if not (op.binding and shapes):
+        return ()
+    if not all(p.batched and not p.lead for p in shapes.inputs + shapes.outputs):
         return ()
     patterns = {"input": shapes.inputs, "output": shapes.outputs, "grad": shapes.outputs}
     arrays = (source for source in op.binding.arguments if source and source[0] in patterns)

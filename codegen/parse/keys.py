@@ -66,9 +66,10 @@ def read_names(node: Node, key: str, known: Collection[str], what: str) -> tuple
     return all_of(list(map(python_name, node.words(key))), known, what)
 
 
-def read_parameters(op: Op, node: Node) -> tuple[str, ...]:
-    """Read `param`, the arguments that a function gets."""
-    return read_names(node, "param", op.signature.argument_names, "argument")
+def read_texts(node: Node, key: str) -> dict[str, str]:
+    """Read a mapping from the names of arguments and outputs to text."""
+    texts = node.mapping(key).items()
+    return {python_name(name): " ".join(value.text(name).split()) for name, value in texts}
 
 
 def read_dtypes(node: Node) -> tuple[str, ...]:

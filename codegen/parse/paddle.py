@@ -7,14 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from phi.codegen.model import Environment, InferMeta, Op, Reference, python_name
+from phi.codegen.parse import schema
 from phi.codegen.parse.keys import Fields, all_of, with_members
 from phi.codegen.parse.tree import Node
 from phi.core.errors import SpecError
-
-# The keys that are accepted and not read, in an entry, its `infer_meta` and its `kernel`.
-ENTRY_KEYS = ("interfaces", "traits", "data_transform", "composite")
-INFER_META_KEYS = ("spmd_rule", "local_shape", "global_shape")
-KERNEL_KEYS = ("func", "backend", "layout")
 
 # C++'s types, each with our name for it.
 TYPES = {
@@ -37,7 +33,8 @@ _CPP_TOKEN = re.compile(
     | (?P<brace>[{}])""",
     re.VERBOSE,
 )
-_SHAPE_FUNCTION = re.compile(r"[A-Z]\w*(Meta|InferShape)\w*", re.ASCII)
+_SHAPE_FUNCTION = re.compile(r"(\w+::)*[A-Z]\w*(Meta|InferShape)\w*", re.ASCII)
+_BOOL_FOR_INT = re.compile(r"(\bint\s+\w+\s*=\s*)(true|false)\b")
 _PROMOTING = ("ElementwiseInferMeta", "CompareInferMeta", "LogicalBinaryInferMeta")
 
 
@@ -51,6 +48,38 @@ def to_python(text: str) -> str:
         return {"{": "[", "}": "]"}.get(token, token)
 
     return _CPP_TOKEN.sub(respell, text)
+
+
+def is_pasted(fields: Fields) -> bool:
+    """Tell whether an entry has `kernel.func`, the mark of Paddle's."""
+    with suppress(SpecError):  # a `kernel` that is no mapping is reported where it is read
+        return "kernel" in fields and "func" in fields["kernel"].mapping("kernel")
+    return False
+
+
+def why_left_out(fields: Fields, is_among_pasted: bool) -> str | None:
+    """Name what has no meaning here, in an entry of Paddle's that cannot be an op."""
+    if "args" not in fields or "output" not in fields:
+        return None
+    if is_pasted(fields) and not fields["output"].value:
+        return "it has no output"
+    if is_pasted(fields) and "@StringTensor" in str(fields["output"].value):
+        return "it works on arrays of strings, which Phi lacks"
+    if is_among_pasted and set(fields) <= {"op", "args", "output", *schema.IGNORED}:
+        return "it has no kernel and no infer_meta, like a node of Paddle's static graphs"
+    return None
+
+
+def has_only_sparse_kernels(fields: Fields) -> bool:
+    """Tell whether each kernel in `kernel.func` takes or returns a sparse tensor."""
+    text = str(fields["kernel"].mapping("kernel")["func"].value) if is_pasted(fields) else ""
+    kinds = re.findall(r"\{[^{}]*\}", text)
+    return bool(kinds) and all(re.search(r"sparse_c|selected_rows", each) for each in kinds)
+
+
+def with_int_defaults(args: str) -> str:
+    """Respell `int seed = true`, which C++ allows."""
+    return _BOOL_FOR_INT.sub(lambda match: match[1] + str(int(match[2] == "true")), args)
 
 
 def shape_function(node: Node, environment: Environment) -> InferMeta | None:
@@ -70,21 +99,23 @@ def read_data_type(op: Op, node: Node) -> Op:
     """Take the key from the inputs that are named. With none, it is the first output's dtype."""
     text = node.text("data_type")
     named = [python_name(word) for word in re.split(r"\s*[,>]\s*", text.strip())]
-    if not re.fullmatch(r"DataType::\w+|complex\(\w+\)", text):
+    if not re.fullmatch(r"DataType::\w+|complex\(\w+\)|[A-Z]\w*KernelKey", text):
         all_of(named, op.signature.argument_names, "argument")
     return _keyed_by(op, [] if ">" in text else named)
 
 
 def with_implied_rules(op: Op, fields: Fields) -> Op:
-    """Spell out what Paddle's entries leave unsaid. `kernel.func` is the mark of such an entry."""
-    with suppress(SpecError):  # a `kernel` that is no mapping is already reported
-        kernel = fields["kernel"].mapping("kernel") if "kernel" in fields else {}
-        if "func" in kernel:
-            # Its higher orders leave out the terms that vanish, as relu's does.
-            op = replace(op, allows_unresolved=True, omits_zero_gradients=op.is_gradient)
-            return op if "data_type" in kernel else _with_default_key(op, fields)
+    """Spell out what Paddle's entries leave unsaid."""
+    if is_pasted(fields):
+        op = replace(op, allows_unresolved=True, is_pasted=True)
+        is_keyed = "data_type" in fields["kernel"].mapping("kernel")
+        op = op if is_keyed else _with_default_key(op, fields)
+        if not (op.is_gradient or {"infer_meta", "invoke"} & set(fields)):
+            op = replace(op, infer_meta=InferMeta(unavailable="it has no infer_meta; give it one"))
+        return op
     # These have no mark, yet they too may name what lives in Paddle's other files or its C++.
-    is_unmarked = op.invoke or (op.forward and not op.rule and not op.impls)
+    is_formula = bool(op.invoke) and fields["invoke"].is_text
+    is_unmarked = is_formula or (op.forward and not op.rule and not op.impls)
     return replace(op, allows_unresolved=True) if is_unmarked else op
 
 

@@ -15,12 +15,13 @@ from phi.codegen.model import (
     Op,
     Pattern,
     Reference,
+    Requirement,
     Shapes,
     python_name,
 )
-from phi.codegen.parse import keys, paddle
+from phi.codegen.parse import keys, paddle, schema
 from phi.codegen.parse.arguments import split_commas, split_parenthesised
-from phi.codegen.parse.expressions import LITERALS, not_allowed, parse_tree, rebuild
+from phi.codegen.parse.expressions import LITERALS, names_in, not_allowed, parse_tree, rebuild
 from phi.codegen.parse.keys import Fields
 from phi.codegen.parse.problems import Mistake, Problems, located, raise_any
 from phi.codegen.parse.tree import Node
@@ -28,6 +29,8 @@ from phi.core import dtypes
 from phi.core.errors import suggest
 
 _PARTNERS = {"where": "shape", "dtype": "shape", "param": "func"}
+_DOTS = ("...", "\N{HORIZONTAL ELLIPSIS}")
+_CONSTANT = re.compile(r"True|False|0|-?[1-9][0-9]{0,17}")
 _DIM_FUNCTIONS = {"min": "smallest", "max": "largest", "abs": None, "len": None}
 _DIM_NODES = (
     *(ast.Constant, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript),
@@ -39,8 +42,7 @@ _DIM_NODES = (
 def read_infer_meta(op: Op, node: Node, problems: Problems, environment: Environment) -> Op:
     """Read `infer_meta`."""
     fields = node.mapping("infer_meta")
-    known = ("shape", "func", *_PARTNERS, *paddle.INFER_META_KEYS)
-    if not keys.check_keys(fields, known, "infer_meta", problems):
+    if not keys.check_keys(fields, schema.INFER_META, "infer_meta", problems):
         if "shape" in fields:
             with problems.at(fields["shape"].location):
                 _shapes(op, fields["shape"])
@@ -49,22 +51,43 @@ def read_infer_meta(op: Op, node: Node, problems: Problems, environment: Environ
         raise Mistake("infer_meta needs either `shape` or `func`")
     keys.check_partners(fields, _PARTNERS)
     if "func" in fields:
-        parameters = keys.read_parameters(op, fields["param"]) if "param" in fields else None
-        rule = _function(fields["func"], environment)
-        return replace(op, infer_meta=replace(rule, parameters=parameters))
+        parameters = _parameters(op, fields["param"]) if "param" in fields else None
+        rule = replace(_function(fields["func"], environment), parameters=parameters)
+        return _with_requirements(op, rule, fields, problems)
     with problems.at(fields["shape"].location):
         shapes = _shapes(op, fields["shape"])
         derived = _derived_dims(op, shapes, fields, problems)
-        return replace(op, infer_meta=InferMeta(shapes, derived, _dtypes(op, fields.get("dtype"))))
+        rule = InferMeta(shapes, derived, _dtypes(op, fields.get("dtype")))
+        return _with_requirements(op, rule, fields, problems)
     return op
+
+
+def _with_requirements(op: Op, rule: InferMeta, fields: Fields, problems: Problems) -> Op:
+    dims = [*(rule.shapes.names if rule.shapes else ()), *(line.name for line in rule.derived)]
+    attributes, found = op.signature.attribute_names, []
+    for text, node in (fields["require"].mapping("require") if "require" in fields else {}).items():
+        with problems.at(node.location):
+            tree, message = parse_tree(text), " ".join(node.text("a message").split())
+            test = Expression(message, text, translate_dim(tree, dims, attributes), node.location)
+            values = {x: translate_dim(ast.Name(x), dims, attributes) for x in names_in(tree)}
+            found.append(Requirement(test, values))
+    return replace(op, infer_meta=replace(rule, requirements=tuple(found)))
+
+
+def _parameters(op: Op, node: Node) -> tuple[str, ...]:
+    """Read `param`, as Python: the op's arguments, integers, `true` and `false`."""
+    words = [str(LITERALS.get(word, python_name(word))) for word in node.words("param")]
+    names = [word for word in words if not _CONSTANT.fullmatch(word)]
+    keys.all_of(names, op.signature.argument_names, "argument")
+    return tuple(words)
 
 
 def _function(node: Node, environment: Environment) -> InferMeta:
     name = node.text("func")
-    if ":" in name:
-        return InferMeta(function=keys.read_reference(node, "func"))
     if translated := paddle.shape_function(node, environment):
         return translated
+    if ":" in name:
+        return InferMeta(function=keys.read_reference(node, "func"))
     known = [*environment.shape_functions, *environment.paddle_functions]
     if name not in known:
         raise node.error(f"unknown shape function {name!r}{suggest(name, known)}")
@@ -143,30 +166,36 @@ def parse_shapes(text: str) -> Shapes:
             raise Mistake(f"the dim {dim} must be optional in an input too")
     if any(p.batched for p in outputs) and not any(p.batched for p in inputs):
         raise Mistake("an output has '...', but no input has")
+    if marked and any(p.lead for p in inputs + outputs):
+        raise Mistake("a signature with an optional dim needs each '...' to come first")
     return Shapes(inputs, outputs)
 
 
 def _parse_pattern(text: str) -> Pattern:
     words = split_parenthesised(text, "(..., m, n)")
-    batched = words[:1] in (["..."], ["\N{HORIZONTAL ELLIPSIS}"])
+    places = [i for i, word in enumerate(words) if word in _DOTS]
+    if len(places) > 1:
+        raise Mistake(f"{text} has more than one '...'")
     dims: list[str | int] = []
-    for word in words[batched:]:
+    for word in (word for word in words if word not in _DOTS):
         if re.fullmatch(r"[0-9]{1,18}", word):
             dims.append(int(word))
         elif re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*\??", word):
             dims.append(word)
         else:
             raise Mistake(
-                f"cannot read the dim {word!r} in {text}: '...' comes first, then names or sizes; "
+                f"cannot read the dim {word!r} in {text}: write '...', a name or a size; "
                 "a computed dim is named here and defined under `where`"
             )
     if sum(str(dim).endswith("?") for dim in dims) > 2:
         raise Mistake(f"{text} has more than two optional dims")
-    return Pattern(batched, tuple(dims))
+    return Pattern(bool(places), tuple(dims), *places)
 
 
-def translate_dim(tree: ast.expr, dims: Collection[str], attributes: Collection[str]) -> ast.expr:
-    """Check a dim expression, and rewrite it to read dims from `_dims`."""
+def translate_dim(
+    tree: ast.expr, dims: Collection[str], attributes: Collection[str], *more: type[ast.AST]
+) -> ast.expr:
+    """Check a dim expression, which may hold `more` syntax, and make it read dims from `_dims`."""
     unknown = []
 
     def visit(node: ast.AST) -> Any:
@@ -186,7 +215,7 @@ def translate_dim(tree: ast.expr, dims: Collection[str], attributes: Collection[
                 own = _DIM_FUNCTIONS[name]
                 function = ast.Name(f"_infermeta.{own}" if own else f"_builtins.{name}")
                 return ast.Call(function, [visit(arg) for arg in args], [])
-            case _ if isinstance(node, _DIM_NODES):
+            case _ if isinstance(node, (*_DIM_NODES, *more)):
                 return rebuild(node, visit)
         raise not_allowed(node, "a dim expression")
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from phi.codegen.model import Environment, Family, KernelFor, Library, Location, Op
-from phi.codegen.parse import arguments, keys
+from phi.codegen.parse import arguments, keys, paddle, schema
 from phi.codegen.parse.entries import read_op
 from phi.codegen.parse.kernels import read_impls
 from phi.codegen.parse.linking import link, with_variants
@@ -17,7 +17,7 @@ from phi.codegen.parse.problems import Mistake, Problems
 from phi.codegen.parse.tree import Node, read_tree
 from phi.core.errors import SpecError, limited_suggestions, suggest
 
-_KINDS = ("op", "backward_op", "kernel_for", "family")
+_KINDS = tuple(schema.ENTRIES)
 
 
 class Report(NamedTuple):
@@ -77,10 +77,11 @@ class _Reader:
         self.unreadable: set[str] = set()
         self._environment = environment
         self._declared: dict[str, Location] = {}
-        self._family = ""
+        self._family = Family("", "")
+        self._is_among_pasted = False
 
     def read_file(self, path: str) -> None:
-        self._family, self.problems.op = "", None
+        self._family, self._is_among_pasted, self.problems.op = Family("", ""), False, None
         with self.problems.at(Location(path, 1)):
             for entry in read_tree(path).items("a spec"):
                 self.problems.op = _name_of(entry)
@@ -92,7 +93,7 @@ class _Reader:
         is_new = name not in self.ops
         if is_new:
             self.unreadable.add(name)
-        fields = entry.mapping("an entry")
+        fields = entry.mapping("an entry", schema.IGNORED)
         kinds = [kind for kind in _KINDS if kind in fields]
         if len(kinds) != 1:
             hint = suggest(next(iter(fields), ""), _KINDS) if not kinds else "; is a '- ' missing?"
@@ -101,6 +102,8 @@ class _Reader:
             self._read_family(fields)
         elif kinds == ["kernel_for"]:
             self._read_kernel_for(fields)
+        elif reason := paddle.why_left_out(fields, self._is_among_pasted):
+            self.problems.add(entry.error(f"left out, since {reason}"), is_warning=True)
         else:
             location = fields[kinds[0]].location
             if (first := self._declared.get(name)) is not None:
@@ -111,22 +114,31 @@ class _Reader:
                 return
             if op.name in self.ops:
                 raise location.error(f"duplicate op; another is also spelt {op.name} in Python")
-            self.ops[op.name] = replace(op, family=self._family)
+            if paddle.has_only_sparse_kernels(fields):
+                problem = "its kernels are for sparse tensors, which Phi lacks; here it is dense"
+                self.problems.add(location.error(problem), is_warning=True)
+            self._is_among_pasted |= op.is_pasted
+            texts = dict((*self._family.arg_docs, *op.arg_docs))
+            self.ops[op.name] = replace(op, family=self._family.name, arg_docs=tuple(texts.items()))
         if is_new:
             self.unreadable.discard(name)
 
     def _read_family(self, fields: keys.Fields) -> None:
-        keys.check_keys(fields, ("family", "doc"), "a family", self.problems)
-        self._family = arguments.check_name(fields["family"].text("family"), "the family name")
+        keys.check_keys(fields, schema.ENTRIES["family"], "a family", self.problems)
+        name = arguments.check_name(fields["family"].text("family"), "the family name")
         doc = fields["doc"].text("doc").strip() if "doc" in fields else ""
-        self.families.setdefault(self._family, Family(self._family, doc))
+        texts = keys.read_texts(fields["arg_docs"], "arg_docs") if "arg_docs" in fields else {}
+        self._family = Family(name, doc, tuple(texts.items()))
+        self.families.setdefault(name, self._family)
 
     def _read_kernel_for(self, fields: keys.Fields) -> None:
-        keys.check_keys(fields, ("kernel_for", "impls"), "a kernel_for entry", self.problems)
+        keys.check_keys(fields, schema.ENTRIES["kernel_for"], "a kernel_for entry", self.problems)
         if "impls" not in fields:
             raise Mistake("a kernel_for entry needs the key 'impls'")
         head = fields["kernel_for"]
         impls = read_impls(fields["impls"], self.problems, self._environment)
+        if impl := next((impl for impl in impls if impl.runs_invoke), None):
+            raise impl.call.location.error("`jit: true` belongs in the entry that has the `invoke`")
         self.kernels_for.append(KernelFor(head.text("kernel_for"), head.location, impls))
 
 

@@ -5,7 +5,7 @@ Leaves stay text so that a dim called `n` or a choice spelt `no` is not read as 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,7 +66,7 @@ class Node:
             return [word.strip() for word in self.value.split(",") if word.strip()]
         return [item.text(f"each item of {what}") for item in self.items(what)]
 
-    def mapping(self, what: str) -> dict[str, Node]:
+    def mapping(self, what: str, may_repeat: Collection[str] = ()) -> dict[str, Node]:
         """Return a mapping's values by key, each placed at its key's line."""
         if not isinstance(self.value, tuple):
             raise self.error(f"{what} must be a mapping of `key: value` lines")
@@ -80,7 +80,7 @@ class Node:
                 )
             if name == _MERGE_KEY:
                 merged |= value.mapping(_MERGE_KEY)
-            elif name in own:
+            elif name in own and name not in may_repeat:
                 raise key.error(
                     f"duplicate key {name!r}; it is also on line {own[name].location.line}"
                 )

@@ -9,7 +9,20 @@ from typing import Annotated
 import typer
 
 import phi
-from phi.cli import check, common, demo, docs, doctor, explain, generate, lint, new, ops, warmup
+from phi.cli import (
+    check,
+    common,
+    demo,
+    docs,
+    doctor,
+    explain,
+    generate,
+    lint,
+    new,
+    ops,
+    schema,
+    warmup,
+)
 from phi.core.errors import PhiError
 
 __all__ = ["main"]
@@ -19,6 +32,7 @@ app.command()(new.new)
 app.command()(lint.lint)
 app.command()(check.check)
 app.command()(generate.generate)
+app.command()(schema.schema)
 app.command()(docs.docs)
 app.command()(ops.ops)
 # An argument may be a negative number, which looks like an option.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shlex
 import sys
 from pathlib import Path
@@ -39,6 +40,7 @@ def new(
     """Start an op library: a package that installs, passes its checks and builds its docs."""
     import jinja2
 
+    from phi import codegen, library
     from phi.cli.user_library import generate_library, is_module_name
 
     name = folder.resolve().name.replace("-", "_")
@@ -59,6 +61,8 @@ def new(
     for path, template in _FILES.items():
         text = templates.get_template(template).render(name=name, version=phi.__version__)
         files.create(folder / path.format(name=name), text)
+    schema = codegen.json_schema(library.environment().backends)
+    files.create(folder / "phi.schema.json", json.dumps(schema, indent=2) + "\n")
     spec = Path("src", name, f"{name}.yaml")
     generate_library([folder / spec], name, folder / spec.parent)
     steps = [f"cd {shlex.quote(str(folder))}", f"phi check {spec}", f"phi docs {spec} -o site"]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import traceback
+import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -16,6 +17,7 @@ from phi.core.dispatch.keys import freeze, keys, list_key
 from phi.core.dispatch.operands import as_list, defers_to, is_array_like, refuse_matrix
 from phi.core.dispatch.plans import bridged, placement, plan
 from phi.core.dispatch.registry import install
+from phi.core.dispatch.rewriting import Rewritten
 from phi.core.dtypes import DType, is_complex
 from phi.core.errors import PhiError, PreconditionNotMet, Unimplemented
 from phi.core.foreign import Traced
@@ -25,7 +27,7 @@ from phi.core.meta import Meta
 from phi.core.records.attributes import Attribute
 from phi.core.records.kernel import Kernel, read_parameters
 from phi.core.records.op import CONSTANT, Backward, Input, Op, Output, Sample, Testing
-from phi.core.records.reference import Place, Recipe, Reference
+from phi.core.records.reference import Inline, Place, Recipe, Reference
 from phi.core.records.shapes import Pattern, ShapeSignature
 from phi.core.tensor import Tensor
 
@@ -38,6 +40,7 @@ __all__ = [
     "DType",
     "DTypeLike",
     "Data",
+    "Inline",
     "Input",
     "Ints",
     "Meta",
@@ -48,6 +51,7 @@ __all__ = [
     "Place",
     "Recipe",
     "Reference",
+    "Rewritten",
     "Sample",
     "Scalar",
     "ShapeSignature",
@@ -82,16 +86,25 @@ __all__ = [
     "set_item",
     "tape",
     "total",
+    "warn_deprecated",
     "write_back",
 ]
+
+
+class TorchTensor(Protocol):
+    """What tells a `torch.Tensor` from other arrays, so that a type checker need not read torch."""
+
+    def resolve_conj(self) -> Any:
+        """No other array has this."""
+
 
 # CuPy has no type annotations, so its arrays match every one of these.
 Array: TypeAlias = NDArray[Any]
 Scalar: TypeAlias = complex | np.generic
 Data: TypeAlias = Array | Scalar | Sequence[Any]
-Operand: TypeAlias = Data | Tensor | Meta
+Operand: TypeAlias = Data | Tensor | Meta | TorchTensor
 Ints: TypeAlias = int | Sequence[int]
-Wrapper = TypeVar("Wrapper", Tensor, Meta)
+Wrapper = TypeVar("Wrapper", bound=Tensor | Meta | TorchTensor)
 
 
 key = np.s_  # key[..., 0] is the index itself
@@ -111,6 +124,11 @@ def declared_kernel(
 ) -> Kernel:
     """Describe a kernel that a spec registers. With no dtypes, `install` gives it the op's."""
     return Kernel(op, backend, dtypes, call, call.place, **options)
+
+
+def warn_deprecated(op: str, advice: str) -> None:
+    """Warn at the line that called an op."""
+    warnings.warn(f"{op} is deprecated. {advice}".strip(), DeprecationWarning, stacklevel=3)
 
 
 def if_complex(function: Callable[[Any], Any], x: Any) -> Any:

@@ -100,8 +100,8 @@ def _page_of(op: Op) -> str:
 def _function_of(kernel: Kernel) -> str:
     target = kernel.implementation
     if isinstance(target, Recipe):
-        return f"{kernel.name} (CUDA C)"
-    return target.target if isinstance(target, Reference) else kernel.name
+        return f"{kernel.name} ({target.options.get('language', 'CUDA C')})"
+    return target.target.removeprefix(":") if isinstance(target, Reference) else kernel.name
 
 
 def _kernels(op: str) -> list[KernelRow]:

@@ -162,7 +162,7 @@ class OpCall(Program):
 
     @property
     def _is_composed(self) -> bool:
-        return self.op.backward is None and self.op.composite is not None
+        return self.op.backward is None and self.op.is_written_in_ops
 
 
 @dataclass(frozen=True)

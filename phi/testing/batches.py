@@ -22,7 +22,7 @@ VMAP_ITEMS = 3
 def batch_of(case: Case) -> tuple[int, ...]:
     """Return the batch shape of a case, or () if it cannot be split into items."""
     signature = case.op.shapes
-    if signature is None or not all(pattern.batched for pattern in signature.outputs):
+    if not (signature and signature.is_batch_first and all(p.batched for p in signature.outputs)):
         return ()
     pairs = zip(signature.inputs, case.call.kernel_inputs, strict=True)
     return np.broadcast_shapes(*(pattern.batch_of(x.shape) for pattern, x in pairs if x))

@@ -145,7 +145,7 @@ class Derivatives:
             name = item.name.partition("[")[0]
             if x is None or not is_inexact(x.dtype):
                 continue
-            has_rule = name in op.backward.saves if op.backward else op.composite
+            has_rule = name in op.backward.saves if op.backward else op.is_written_in_ops
             if has_rule or op.backward is CONSTANT:
                 yield position
             elif not op.is_gradient:

@@ -159,7 +159,7 @@ class Layouts:
         for pattern, batch in zip(self._patterns, itertools.cycle(batches)):
             core = [d if isinstance(d, int) else sizes[d] for d in pattern.dims if d not in absent]
             is_batched = pattern.batched and len(core) == len(pattern.dims)
-            shapes.append((*batch * is_batched, *core))
+            shapes.append(pattern.joined(batch * is_batched, core))
         return tuple(shapes)
 
     def _from_signature(self) -> Iterator[list[Shapes]]:

@@ -84,7 +84,7 @@ class Batch(Trace):
 
     def _fits_signature(self, call: Call, inputs: Sequence[Any]) -> bool:
         shapes = call.op.shapes
-        if shapes is None or not all(pattern.batched for pattern in shapes.outputs):
+        if not (shapes and shapes.is_batch_first and all(p.batched for p in shapes.outputs)):
             return False
         return all(p.batched for p, x in zip(shapes.inputs, inputs, strict=True) if self.owns(x))
 

@@ -188,8 +188,9 @@ class Staging(Trace):
 
 
 def has_kernel(call: Call) -> bool:
-    """Tell whether a kernel takes the call on its own device."""
-    return selection.choose(call, call.device.backend.name) is not None
+    """Tell whether a kernel takes the call on its own device, and hides what it computes."""
+    kernel = selection.choose(call, call.device.backend.name)
+    return kernel is not None and not kernel.jit
 
 
 def is_number(value: Any) -> bool:
@@ -270,7 +271,7 @@ def _outputs_of(call: Call) -> Any:
     """Return the Metas of a call whose InferMeta leaves something open."""
     if call.outputs and all(y is None or y.is_known for y in call.outputs):
         return call.result
-    if call.op.composite is not None and not call.op.is_gradient:
+    if call.composite is not None and not call.op.is_gradient:
         return _outputs_of_parts(call)
     if not (call.op.is_gradient and call.op.is_pure):
         raise ValueNeeded(

@@ -56,7 +56,7 @@ KERNELS = "def scale(x, factor): return x * factor"
         ("Tensor(y)", "Tensor y", 5, "cannot read the output"),
         ("-> (..., k)", "-> (..., kk)", 7, "'kk'.*did you mean 'k'"),
         ("-> (..., k)", "-> (..., k), (k)", 7, "2 output shapes"),
-        ("(..., n) ->", "(n, ...) ->", 7, "comes first"),
+        ("(..., n) ->", "(..., n, ...) ->", 7, "more than one"),
         ("{k: n}", "{k: nn + 1}", 8, "unknown dim 'nn'; did you mean 'n'"),
         ("{k: n}", "{k: min(n, 2)}", 8, "a comma inside .*quote the value"),
         ("{k: n}", "{k: n.real}", 8, "not allowed"),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import itertools
-import os
 import tempfile
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -14,6 +13,7 @@ from typing import Any
 
 from llvmlite import binding as llvm
 
+from phi.backends.cpu.caches import cache_folder
 from phi.backends.cpu.fused.frame import PYTHON_FUNCTIONS
 
 # It is called with the GIL, so that ctypes raises what a signal handler has raised within it.
@@ -44,12 +44,6 @@ def _machine() -> Any:
 @cache
 def _linker() -> Any:
     return llvm.create_lljit_compiler(_machine(), use_jit_link=True)
-
-
-def cache_folder() -> Path:
-    """Return `PHI_CACHE_DIR`, or `phi` in the user's folder for caches."""
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    return Path(os.environ.get("PHI_CACHE_DIR") or Path(caches, "phi"))
 
 
 def _object_code(text: str) -> bytes:

@@ -97,7 +97,7 @@ class Tape(Trace):
         """Return the plan of a call that has a Tensor among its inputs."""
         op = call.op
         is_plain = op.returns_one_array and call.has_known_outputs and not op.outputs[0].optional
-        if is_plain and len(call.inputs) <= 2 and (op.backward or not op.composite):
+        if is_plain and len(call.inputs) <= 2 and (op.backward or not call.composite):
             return _unrolled(call, self)
         return partial(run_traced, call)
 

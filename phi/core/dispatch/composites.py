@@ -2,19 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from phi.core.devices import failures
-from phi.core.dispatch import conversion
+from phi.core.dispatch import conversion, registry, selection
 from phi.core.dispatch.outputs import all_apart
 from phi.core.records.call import Call
+from phi.core.records.reference import Place, Reference
 from phi.core.tensor import Tensor, wrap
+
+# Each takes a call and a `jit` kernel, and returns a compiled function.
+jit_for_arrays = Reference("phi.composites.per_item:for_arrays", Place(__file__))
+_jit_for_tensors = Reference("phi.composites.per_item:for_tensors", Place(__file__))
+
+
+def definition(call: Call) -> Callable[..., Any] | None:
+    """Return what transforms follow, for a call of an op that has a `jit` kernel."""
+    backend = call.device.backend.name
+    kernel = selection.choose(call, backend)
+    if not (kernel and kernel.jit) and call.op.composite is None:
+        others = (k for k in registry.kernels(call.op) if k.jit)
+        kernel = next((k for k in others if not selection.objection(k, call, backend)), None)
+    return _jit_for_tensors(call, kernel) if kernel and kernel.jit else call.op.composite
 
 
 def expand(call: Call, *inputs: Any) -> Any:
     """Run an op's parts, on Tensors of their own that have the promoted dtypes, or on Metas."""
-    op, composite = call.op, call.op.composite
+    op, composite = call.op, call.composite
     assert composite is not None
     lent = [position for position, cls in enumerate(call.types) if cls is not Tensor]
     must_own = lent if Tensor in call.types else not (op.returns_views or op.is_gradient)

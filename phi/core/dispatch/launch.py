@@ -80,7 +80,10 @@ def _kernel_runner(call: Call, kernel: Kernel, device: Device) -> Runner:
     ctx = make_context(tuple(call.kernel_outputs))
     if call.has_known_outputs and all(meta.size == 0 for meta in ctx.outputs):
         return partial(_nothing_to_compute, call, ctx)
-    if kernel.batched:
+    run: Runner
+    if kernel.jit:
+        run = composites.jit_for_arrays(call, kernel)
+    elif kernel.batched:
         run = _bound(call, kernel, ctx)
     else:
         item = _bound(call, kernel, make_context(looping.item_outputs(call)))

@@ -20,7 +20,18 @@ def item_outputs(call: Call) -> tuple[Meta, ...]:
     """Return the Metas of one item's outputs."""
     assert call.op.shapes is not None
     pairs = zip(call.op.shapes.outputs, call.kernel_outputs, strict=True)
-    return tuple(Meta(m.shape[m.ndim - len(pattern.dims) :], m.dtype) for pattern, m in pairs)
+    return tuple(Meta(pattern.core_of(m.shape), m.dtype) for pattern, m in pairs)
+
+
+def batch_of(call: Call) -> tuple[int, ...]:
+    """Return the shape of the batch, over which a kernel for one item is run."""
+    op = call.op
+    assert op.shapes is not None
+    pairs = zip(op.shapes.inputs, call.kernel_inputs, strict=True)
+    batch = np.broadcast_shapes(*(p.batch_of(meta.shape) for p, meta in pairs if meta))
+    if batch and not all(pattern.batched for pattern in op.shapes.outputs):
+        raise Unimplemented(f"{op.name}: a kernel for one item needs `...` in every output's shape")
+    return batch
 
 
 def over_batch(
@@ -29,22 +40,20 @@ def over_batch(
     """Broadcast the inputs by the shape signature, and call `item` for each batch index."""
     op, xp, backend = call.op, ctx.xp, ctx.device.backend
     assert op.shapes is not None
-    pairs = list(zip(op.shapes.inputs, call.kernel_inputs, strict=True))
-    batch = np.broadcast_shapes(*(p.batch_of(meta.shape) for p, meta in pairs if meta))
-    if batch and not all(pattern.batched for pattern in op.shapes.outputs):
-        raise Unimplemented(f"{op.name}: batched=False needs `...` in every output's shape")
+    (patterns, output_patterns), batch = op.shapes, batch_of(call)
     shapes = [
-        (*batch, *meta.shape[meta.ndim - len(p.dims) :]) if meta and p.batched else None
-        for p, meta in pairs
+        (*batch, *p.core_of(meta.shape)) if meta and p.batched else None
+        for p, meta in zip(patterns, call.kernel_inputs, strict=True)
     ]
     expected = item_outputs(call)
 
     def run(*inputs: Any) -> Any:
         spread = [
-            (x, False) if shape is None else (xp.broadcast_to(x, shape), True)
-            for x, shape in zip(inputs, shapes, strict=True)
+            (x, False) if shape is None else (xp.broadcast_to(p.batch_first(x), shape), True)
+            for x, p, shape in zip(inputs, patterns, shapes, strict=True)
         ]
-        outputs = [xp.zeros(meta.shape, dtype=meta.dtype) for meta in ctx.outputs]
+        results = [xp.zeros(meta.shape, dtype=meta.dtype) for meta in ctx.outputs]
+        outputs = [p.batch_first(y) for p, y in zip(output_patterns, results, strict=True)]
         status = np.zeros(batch, np.int64)
         reasons: list[str] = []
         # So that each failure arrives here, with its index, and none is left for after a replay.
@@ -67,7 +76,7 @@ def over_batch(
                     output[at] = array
         if reasons:
             ctx.report(backend.from_host(status), lambda code: reasons[code - 1], *outputs)
-        return outputs[0] if len(outputs) == 1 else tuple(outputs)
+        return results[0] if len(results) == 1 else tuple(results)
 
     return run
 

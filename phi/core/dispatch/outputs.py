@@ -51,7 +51,7 @@ def _mismatch(backend: Backend, array: Any, meta: Meta) -> str | None:
     if type(array) in (bool, int, float, complex):
         fits = meta.ndim == 0 and np.result_type(meta.dtype, array) == meta.dtype
         return None if fits else f"the number {array!r}"
-    if not backend.owns(type(array)) and not isinstance(array, np.generic):
+    if not backend.owns(type(array)) and not isinstance(array, np.generic | Tensor):
         return f"a {type(array).__module__}.{type(array).__name__}, not a {backend.name} array,"
     fits = len(array.shape) == meta.ndim and all(
         dim == size for dim, size in zip(meta.shape, array.shape, strict=True) if type(dim) is int

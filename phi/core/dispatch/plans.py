@@ -60,6 +60,8 @@ def _plan(bound: BoundOp, inputs: Sequence[Any], key: Hashable) -> Runner:
     if op.inputs and op.is_pure and Tensor not in call.types:
         return partial(_first_run, call, partial(plans.__setitem__, key))
     call.run = partial(_first_run, call, partial(setattr, call, "run"))
+    if any(kernel.jit for kernel in op.kernels):
+        call.composite = composites.definition(call)
     if op.composite and call.is_worth_compiling:
         call.expand = hooks.repeated.expansion(call)
     if not op.is_pure:  # `jit` must see each call, even one on plain arrays

@@ -52,7 +52,12 @@ def has_op(name: str) -> bool:
     """Tell whether an op is registered, or installed as a plug-in."""
     if name not in _ops:
         plugins.load_library(name.rpartition(".")[0])
-    return name in _ops
+    return _real_name(name) in _ops
+
+
+def _real_name(name: str) -> str:
+    """Return the name of the op for which `name` is an alias, or else `name`."""
+    return name if name in _ops else next((x for x, op in _ops.items() if name in op.aliases), name)
 
 
 def has_library(name: str) -> bool:
@@ -75,7 +80,7 @@ def get_op(op: _OpLike) -> Op:
         return op
     if isinstance(op, str):
         if has_op(op):
-            return _ops[op]
+            return _ops[_real_name(op)]
         qualified = [name for name in _ops if name.endswith(f".{op}")]
         hint = f"; did you mean {qualified[0]!r}?" if qualified else suggest(op, _ops)
         raise NotFound(f"unknown op {op!r}{hint}")
@@ -87,7 +92,7 @@ def get_op(op: _OpLike) -> Op:
 def _get_op_near(name: str, caller: str) -> Op:
     """Return the op that `name` means inside the op `caller`: its own library's, if it has one."""
     library, dot, _ = caller.rpartition(".")
-    own = library + dot + name
+    own = _real_name(library + dot + name)
     return (_ops.get(own) if own != caller else None) or get_op(name)
 
 
@@ -256,6 +261,9 @@ def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) ->
         _require_backend(kernel)
         if kernel.op not in own:
             has_op(kernel.op)
+    new_kernels = [
+        k if k.op in own else dataclasses.replace(k, op=_real_name(k.op)) for k in new_kernels
+    ]
     name = _library_of(new_ops)
     if plugins.loaded.get(name, owner) != owner and plugins.provides(name):
         for op in new_ops:  # its functions work, but the names stay with the author's copy

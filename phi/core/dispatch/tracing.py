@@ -25,6 +25,6 @@ def run_traced(call: Call, *inputs: Any) -> Any:
     top = highest_trace(inputs)
     if top is None:
         return call.run(*inputs)
-    if call.op.composite is None or top.has_rule(call, inputs):
+    if call.composite is None or top.has_rule(call, inputs):
         return top.apply(call, inputs)
     return call.expand(top, *inputs) if call.expand else expand(call, *inputs)

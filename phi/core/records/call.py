@@ -64,6 +64,8 @@ class Call(BoundOp):
     outputs: list[Any]
     # Takes the flat inputs as plain arrays and numbers. Dispatch sets it.
     run: Callable[..., Any] = field(init=False)
+    # The op written in other ops: its `invoke` or rule, or a `jit` kernel that takes this call.
+    composite: Callable[..., Any] | None = field(init=False)
     # If set, it runs a composite on Tensors, and takes their highest trace first.
     expand: Callable[..., Any] | None = None
     # For each input, what brings it to the call's device and dtype, or None if it is there.
@@ -73,6 +75,7 @@ class Call(BoundOp):
 
     def __post_init__(self) -> None:
         op, outputs = self.op, self.outputs
+        self.composite = op.composite
         # False if only the values can tell the shapes.
         self.has_known_outputs = bool(outputs) and all(y and y.is_known for y in outputs)
         self.has_differentiable_output = op.backward is not CONSTANT and (

@@ -33,6 +33,8 @@ class Kernel:
     _taken: WeakKeyDictionary[Op, dict[str, Parameters]] = field(
         default_factory=WeakKeyDictionary, init=False, compare=False
     )
+    # If so, the function is written in ops for one item, and Phi batches and compiles it.
+    jit: bool = False
 
     @property
     def name(self) -> str:
@@ -73,6 +75,8 @@ class Kernel:
     def parameters(self, op: Op) -> Parameters:
         """Check the function against the op, and return what it takes."""
         taken = self._check(op, self.function, f"kernel {self.name}")
+        if taken.context and self.jit:
+            raise self._error(op, f"kernel {self.name} is written in ops, so it cannot take ctx")
         for attribute in op.attributes:
             needed = attribute.default is REQUIRED and attribute.kind != "device"
             if needed and op.goes_to_kernel(attribute.name):

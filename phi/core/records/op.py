@@ -111,6 +111,8 @@ class Op:
     is_pure: bool = True
     # How `jit` fuses it with other ops: a `phi.compiler.lowering.Lowering`, by name.
     lowering: Any = None
+    # Other names by which the registry finds it.
+    aliases: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # The registry's last ranking: of which kernels, for which backends, and its result.
@@ -121,6 +123,11 @@ class Op:
 
     def __repr__(self) -> str:
         return f"<op {self.name}>"
+
+    @property
+    def is_written_in_ops(self) -> bool:
+        """Whether it has a definition that transforms can follow."""
+        return self.composite is not None or any(kernel.jit for kernel in self.kernels)
 
     def goes_to_kernel(self, name: str) -> bool:
         """Tell whether kernels take the argument of this name."""

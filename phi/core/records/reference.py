@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from phi.core.errors import SpecError, suggest
 from phi.core.loading import lazy_property
@@ -122,6 +122,18 @@ class Recipe(Reference):
         """The function itself."""
         made: Callable[..., Any] = Reference(self.target, self.place)(self.place, **self.options)
         return made
+
+
+@dataclass(frozen=True)
+class Inline(Reference):
+    """A function of the generated module itself."""
+
+    body: Any = None
+
+    @lazy_property
+    def function(self) -> Callable[..., Any]:
+        """The function itself."""
+        return cast(Callable[..., Any], self.body)
 
 
 def forget_modules_in(folder: str) -> None:
