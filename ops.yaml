@@ -6,12 +6,28 @@
     `solve` for a square system, and `cholesky` with `cholesky_solve`, at half the work, for a
     positive definite one. Either is faster and more accurate than multiplying by `inverse`. For
     least squares use `qr` and `triangular_solve` at full rank, and `lstsq` at any rank.
+  arg_docs:
+    x: A matrix, or a batch of them.
+    out: The result for each matrix of the batch.
+    upper: Whether the triangle is the upper one, and not the lower.
+    UPLO: The triangle of `x` that is read, "L" for the lower or "U" for the upper.
+    rcond: Singular values up to this fraction of the largest count as zero.
+    hermitian: A hint that `x` is Hermitian. It changes no result.
+    mix_ties: Whether the vectors of a repeated value get a basis with no pattern.
+  related:
+    - [solve, cholesky_solve, triangular_solve, lu_solve, lstsq, inverse]
+    - [cholesky, lu, qr, eigh, svd]
+    - [lstsq, pinv, matrix_rank, svdvals]
+    - [det, slogdet, trace]
+    - [eigvalsh, svdvals]
+    - [matrix_power, matrix_exp, matmul]
 
 - op: matmul
   doc: |
     Multiply matrices, as `x @ y` does.
 
     A 1-D operand is one vector: a row on the left, a column on the right.
+  arg_docs: {x: The left factor., y: The right factor., out: The product.}
   example: |
     >>> phi.matmul([[1, 2], [3, 4]], [1, 1])
     array([3, 7])
@@ -60,6 +76,7 @@
     Only the triangle that `upper` names is read, and the factor's other triangle is zero. A matrix
     that is not positive definite, or not finite, raises `LinAlgError`. The gradient is
     symmetrised, so it holds for Hermitian perturbations.
+  arg_docs: {out: The triangular factor. Its diagonal is positive.}
   example: |
     >>> phi.cholesky([[4.0, 2.0], [2.0, 5.0]])
     array([[2., 0.],
@@ -125,6 +142,10 @@
 
     The right-hand side comes first, and is one vector if it is 1-D. Only the triangle of `y` that
     `upper` names is read. A zero on its diagonal raises `LinAlgError`.
+  arg_docs:
+    x: The right-hand side, which is a matrix or one vector.
+    y: The factor from `cholesky`.
+    out: The solution.
   example: |
     >>> factor = phi.cholesky([[4.0, 2.0], [2.0, 5.0]])
     >>> phi.cholesky_solve([8.0, 12.0], factor)
@@ -173,6 +194,12 @@
     Only the triangle that `upper` names is read, before any transposing, and `transpose` does not
     conjugate. With `unitriangular` the diagonal is taken to be ones; otherwise a zero on it raises
     `LinAlgError`. A 1-D `y` is one vector.
+  arg_docs:
+    x: The triangular matrix.
+    y: The right-hand side, which is a matrix or one vector.
+    transpose: Whether to solve with the transpose of `x`.
+    unitriangular: Whether to take the diagonal of `x` as ones.
+    out: The solution.
   example: |
     >>> phi.triangular_solve([[2.0, 1.0], [0.0, 4.0]], [4.0, 8.0])
     array([1., 2.])
@@ -221,6 +248,10 @@
     has size 0. The signs are those of LAPACK's Householder QR. The gradient needs the first
     `min(m, n)` columns of `x` to be independent, and raises `LinAlgError` at a zero on the
     diagonal of `r`.
+  arg_docs:
+    mode: Which columns of `q` are computed.
+    q: The orthonormal columns.
+    r: The upper triangular factor.
   example: |
     >>> q, r = phi.qr([[3.0, 1.0], [4.0, 3.0]])
     >>> r
@@ -305,6 +336,11 @@
     them. Row `i` was swapped with row `pivots[i] - 1`, in order: these are SciPy's pivots plus 1.
     A singular matrix does not raise. `infos` gives the position of its first zero pivot, from 1,
     and is 0 for the others.
+  arg_docs:
+    pivot: Whether rows are swapped.
+    out: Both factors, packed into one matrix.
+    pivots: The row with which each was swapped, counted from 1.
+    infos: The position of the first zero pivot, or 0.
   example: |
     >>> out, pivots, infos = phi.lu([[1.0, 2.0], [4.0, 4.0]])
     >>> out
@@ -355,6 +391,14 @@
     Turn the result `x` and pivots `y` of `lu` into matrices with `A = pmat @ l @ u`.
 
     The pivots must be int32 and lie between 1 and `m`. An output that is switched off has size 0.
+  arg_docs:
+    x: The packed factors from `lu`.
+    y: The pivots from `lu`.
+    unpack_ludata: Whether to compute `l` and `u`.
+    unpack_pivots: Whether to compute `pmat`.
+    pmat: The permutation matrix.
+    l: The unit lower triangular factor.
+    u: The upper triangular factor.
   example: |
     >>> out, pivots, _ = phi.lu([[1.0, 2.0], [4.0, 4.0]])
     >>> pmat, l, u = phi.lu_unpack(out, pivots)
@@ -422,6 +466,12 @@
 
     With `trans` "T" the matrix is $A^T$, and with "C" it is $A^H$. A 1-D `b` is one vector. A
     zero pivot raises `LinAlgError`.
+  arg_docs:
+    b: The right-hand side, which is a matrix or one vector.
+    lu: The packed factors from `phi.lu`.
+    pivots: The pivots from `phi.lu`.
+    trans: Whether to use the matrix, its transpose or its adjoint.
+    out: The solution.
   example: |
     >>> lu, pivots, _ = phi.lu([[1.0, 2.0], [4.0, 4.0]])
     >>> phi.lu_solve([5.0, 12.0], lu, pivots)
@@ -441,6 +491,9 @@
     Solve `x @ out = y` for a square `x`, by LU with partial pivoting.
 
     A 1-D `y` is one vector; anything else is a matrix. A singular `x` raises `LinAlgError`.
+  arg_docs:
+    y: The right-hand side, which is a matrix or one vector.
+    out: The solution.
   example: |
     >>> phi.solve([[1.0, 2.0], [4.0, 4.0]], [5.0, 12.0])
     array([1., 2.])
@@ -481,6 +534,7 @@
 
 - op: inverse
   doc: Invert a square matrix. A singular one raises `LinAlgError`.
+  arg_docs: {out: The inverse.}
   example: |
     >>> phi.inverse([[2.0, 1.0], [2.0, 2.0]])
     array([[ 1. , -0.5],
@@ -524,6 +578,7 @@
     Take the determinant, which overflows only if the result does.
 
     Gradients of every order are right at singular matrices too.
+  arg_docs: {out: The determinant.}
   example: |
     >>> phi.det([[1.0, 2.0], [4.0, 4.0]])
     array(-4.)
@@ -580,6 +635,9 @@
     Take the sign, or phase, of the determinant and the logarithm of its size.
 
     A singular matrix gives `(0, -inf)`, where the gradient raises `LinAlgError`.
+  arg_docs:
+    sign: The determinant divided by its size, or 0.
+    logabsdet: The natural logarithm of that size.
   example: |
     >>> phi.slogdet([[0.0, 1.0], [1.0, 0.0]])
     SlogdetResult(sign=array(-1.), logabsdet=array(0.))
@@ -633,6 +691,9 @@
     symmetrised. At repeated eigenvalues it is right or raises `LinAlgError`, and higher orders
     raise. For that it needs `mix_ties`, which gives the vectors of a repeated value a basis with
     no pattern, and is switched on for you when `x` is being differentiated.
+  arg_docs:
+    w: The eigenvalues, ascending.
+    v: The eigenvectors, as columns in the same order.
   example: |
     >>> phi.eigh([[2.0, 1.0], [1.0, 2.0]]).w
     array([1., 3.])
@@ -684,6 +745,7 @@
 
 - op: eigvalsh
   doc: Find the eigenvalues of a Hermitian matrix, ascending. See `eigh`.
+  arg_docs: {out: The eigenvalues in ascending order.}
   example: |
     >>> phi.eigvalsh([[2.0, 1.0], [1.0, 2.0]])
     array([1., 3.])
@@ -729,6 +791,11 @@
     or phase of each pair of vectors is unspecified, so a loss must not depend on it. At repeated
     or zero singular values the gradient is right or raises `LinAlgError`, and higher orders raise.
     `mix_ties` is as for `eigh`.
+  arg_docs:
+    full_matrices: Whether `u` and `vh` are completed to square matrices.
+    u: The left singular vectors, as columns.
+    s: The singular values, descending.
+    vh: The right singular vectors, conjugated, as rows.
   example: |
     >>> phi.svd([[0.0, 2.0], [3.0, 0.0], [0.0, 0.0]]).s
     array([3., 2.])
@@ -780,6 +847,7 @@
 
 - op: svdvals
   doc: Find the singular values of a matrix, descending. See `svd`.
+  arg_docs: {out: The singular values in descending order.}
   example: |
     >>> phi.svdvals([[0.0, 2.0], [3.0, 0.0]])
     array([3., 2.])
@@ -873,6 +941,7 @@
     `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that changes no result. Non-finite
     input raises `LinAlgError`. The gradient holds for perturbations that keep the rank, at
     repeated singular values too.
+  arg_docs: {out: The pseudo-inverse.}
   example: |
     >>> phi.pinv([[2.0, 0.0], [0.0, 0.0]])
     array([[0.5, 0. ],
@@ -907,6 +976,13 @@
     error if `m > n`, and otherwise has size 0. Every `driver` uses the SVD, so none returns
     garbage at low rank: "gels" and "gelsy" only switch `singular_values` off, and "gelsy"
     `residuals` too. Non-finite `x` raises `LinAlgError`.
+  arg_docs:
+    y: The right-hand side, which is a matrix or one vector.
+    driver: The name of a LAPACK routine. It only switches results off.
+    solution: The least-squares solution of least norm.
+    residuals: The squared error of each column.
+    rank: The number of singular values that count.
+    singular_values: Those of `x`, descending.
   example: |
     >>> phi.lstsq([[1.0, 1.0], [1.0, 1.0]], [2.0, 2.0]).solution
     array([1., 1.])
@@ -948,6 +1024,10 @@
 
     By default `rtol` is `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that changes
     no result. A vector is a matrix of one row.
+  arg_docs:
+    tol: Singular values up to this count as zero.
+    rtol: The same, as a fraction of the largest.
+    out: The rank.
   example: |
     >>> phi.matrix_rank([[1.0, 2.0], [2.0, 4.0]])
     array(1)
@@ -960,6 +1040,7 @@
 
 - op: matrix_power
   doc: Raise a square matrix to an integer power. A negative one raises `LinAlgError` if it is singular.
+  arg_docs: {n: The exponent., out: The power.}
   example: |
     >>> phi.matrix_power([[1, 1], [1, 0]], 10)
     array([[89, 55],
@@ -974,6 +1055,7 @@
 
 - op: matrix_exp
   doc: Take the matrix exponential $e^A$, by scaling and squaring a Padé approximant.
+  arg_docs: {out: The exponential.}
   example: |
     >>> phi.matrix_exp([[0.0, 3.0], [0.0, 0.0]])
     array([[1., 3.],
@@ -1021,6 +1103,15 @@
 
 - family: products
   doc: Norms and products of arrays. They are written in other ops, and get their gradients from those.
+  arg_docs:
+    x: The first factor.
+    y: The second factor.
+    out: The product.
+    keepdim: Whether the axes that are reduced stay, with size 1.
+  related:
+    - [vector_norm, matrix_norm]
+    - [matmul, dot, vecdot, tensordot, einsum]
+    - [outer, kron, cross]
 
 - op: vector_norm
   doc: |
@@ -1028,6 +1119,11 @@
 
     `ord` may be any number: 0 counts the non-zeros, and `inf` gives the largest size. The gradient
     is zero at a zero vector, and at a zero element.
+  arg_docs:
+    x: The array.
+    axis: The axes that make up a vector. None means all.
+    ord: The order of the norm.
+    out: The norm of each vector.
   example: |
     >>> phi.vector_norm([3e200, 4e200]) / 1e200
     np.float64(5.0)
@@ -1044,6 +1140,10 @@
 
     `ord` is "fro" or "nuc"; 2 or -2 for the largest or smallest singular value; 1 or -1 for the
     largest or smallest column sum of sizes; and `inf` or `-inf` for the same of rows.
+  arg_docs:
+    x: A matrix, or a batch of them.
+    ord: Which norm to take.
+    out: The norm of each matrix.
   example: |
     >>> phi.matrix_norm([[1.0, -2.0], [3.0, 4.0]], ord=1)
     array(6.)
@@ -1056,6 +1156,12 @@
 
 - op: trace
   doc: Sum a diagonal. As in NumPy the axes default to the first two.
+  arg_docs:
+    x: The array.
+    offset: 0 is the main diagonal, and a positive number is above it.
+    axis1: The axis of the rows.
+    axis2: The axis of the columns.
+    out: The sum, without those two axes.
   example: |
     >>> phi.trace([[1, 2], [3, 4]])
     array(5)
@@ -1080,6 +1186,7 @@
 
 - op: vecdot
   doc: Sum `conj(x) * y` along an axis, which each array counts among its own. The other dims broadcast.
+  arg_docs: {axis: The axis that holds the vectors.}
   example: |
     >>> phi.vecdot([[1, 2], [3, 4]], [1, 10])
     array([21, 43])
@@ -1092,6 +1199,8 @@
 
 - op: tensordot
   doc: Sum products over the last and first `axes` axes, or over the two lists of axes in `axes`.
+  arg_docs:
+    axes: How many axes to sum over, or a list of them for each factor.
   example: |
     >>> phi.tensordot(np.ones((2, 3, 4)), np.ones((4, 3)), ([1, 2], [1, 0]))
     array([12., 12.])
@@ -1118,6 +1227,7 @@
 
 - op: cross
   doc: Take the cross product of vectors of length 3 along `axis`. The other dims broadcast.
+  arg_docs: {axis: The axis that holds the vectors.}
   example: |
     >>> phi.cross([1, 0, 0], [0, 1, 0])
     array([0, 0, 1])
@@ -1147,6 +1257,9 @@
 
     It takes NumPy's equations, or its lists of labels after each operand, and multiplies two
     operands at a time in a cheap order.
+  arg_docs:
+    equation: The labels of each operand's axes and, after `->`, of the result's.
+    operands: The factors.
   example: |
     >>> phi.einsum("ii,i->", [[1, 2], [3, 4]], [10, 1])
     array(14)
@@ -1164,6 +1277,22 @@
   doc: |
     These broadcast their inputs and promote them as NumPy 2 does. Python's operators on a Tensor
     call them.
+  arg_docs:
+    x: The operand, or the first of several.
+    y: The second operand, which broadcasts with `x`.
+    out: The result for each element.
+  related:
+    - [add, subtract, multiply, divide, negative, positive, reciprocal]
+    - [pow, square, sqrt, rsqrt, cbrt, hypot]
+    - [exp, exp2, expm1, sigmoid]
+    - [exp, log, log2, log10, log1p]
+    - [logaddexp, logsumexp]
+    - [sin, cos, tan, asin, acos, atan, atan2]
+    - [sinh, cosh, tanh, asinh, acosh, atanh]
+    - [real, imag, conj, angle, abs, complex]
+    - [sign, signbit, copysign, nextafter]
+    - [floor, ceil, trunc, round, cast]
+    - [maximum, minimum, clip, where]
 
 - op: add
   doc: Add, as `x + y` does.
@@ -1254,6 +1383,7 @@
     Raise `x` to the power `y`, as `x ** y` does.
 
     Where `y` is 0 the gradient for `x` is 0, and where `x` is 0 so is the gradient for `y`.
+  arg_docs: {x: The base., y: The exponent.}
   example: |
     >>> phi.pow([2.0, 3.0], 2)
     array([4., 9.])
@@ -1568,6 +1698,7 @@
 
 - op: atan2
   doc: Take the angle of the point `(y, x)`, as `arctan(x / y)` in the right quadrant.
+  arg_docs: {x: The vertical coordinate., y: The horizontal coordinate., out: The angle in radians.}
   example: |
     >>> phi.atan2([0.0], 1.0)
     array([0.])
@@ -1722,6 +1853,7 @@
 
 - op: polygamma
   doc: Take the derivative of order `n` of `digamma`.
+  arg_docs: {n: The order of the derivative.}
   example: |
     >>> phi.polygamma([1.0], 1).round(4)
     array([1.6449])
@@ -1929,6 +2061,7 @@
 
 - op: round
   doc: Round to some decimals. A half goes to the even neighbour.
+  arg_docs: {decimals: The digits to keep after the point. It may be negative.}
   example: |
     >>> phi.round([0.5, 1.5, 2.567], 0)
     array([0., 2., 3.])
@@ -1997,6 +2130,7 @@
 
 - op: clip
   doc: Limit `x` to lie between `min` and `max`, either of which may be None. A tie shares the gradient.
+  arg_docs: {min: The lower bound., max: The upper bound.}
   example: |
     >>> phi.clip([1, 5, 9], 2, 6)
     array([2, 5, 6])
@@ -2009,6 +2143,7 @@
 
 - op: complex
   doc: Make complex numbers from their real and imaginary parts.
+  arg_docs: {real: The real parts., imag: The imaginary parts.}
   example: |
     >>> phi.complex([1.0, 2.0], 3.0)
     array([1.+3.j, 2.+3.j])
@@ -2025,6 +2160,7 @@
 
 - op: cast
   doc: Convert to another dtype. A complex number that becomes real keeps its real part.
+  arg_docs: {dtype: The dtype of the result.}
   example: |
     >>> phi.cast([1.5, 2.5], "float32")
     array([1.5, 2.5], dtype=float32)
@@ -2076,6 +2212,7 @@
 
 - op: where
   doc: Take `x` where `condition` is true, and `y` elsewhere.
+  arg_docs: {condition: Where to take `x`., x: The values where it is true., y: The other values.}
   example: |
     >>> phi.where([True, False], [1, 2], 0)
     array([1, 0])
@@ -2091,6 +2228,15 @@
 
 - family: logic
   doc: Comparisons, and operations on bools and bits. No gradient flows through them.
+  arg_docs:
+    x: The operand, or the first of two.
+    y: The second operand, which broadcasts with `x`.
+    out: The result for each element.
+  related:
+    - [equal, not_equal, less_than, less_equal, greater_than, greater_equal]
+    - [bitwise_and, bitwise_or, bitwise_xor, bitwise_not, bitwise_left_shift, bitwise_right_shift]
+    - [logical_and, logical_or, logical_xor, logical_not, any, all]
+    - [isnan, isinf, isfinite]
 
 - op: equal
   doc: Compare, as `x == y` does.
@@ -2290,6 +2436,18 @@
 
 - family: reduction
   doc: "`axis` is one axis, several, or None for all. With `keepdim` the reduced axes stay, with size 1."
+  arg_docs:
+    x: The array.
+    axis: The axis or axes to work along. None means all.
+    keepdim: Whether the axes that are reduced stay, with size 1.
+    ddof: What to take from the number of elements, such as 1 for a sample's variance.
+    out: The result, without the axes that are reduced.
+  related:
+    - [sum, mean, var, std, prod]
+    - [sum, prod, cumsum, cumprod, diff]
+    - [max, min, argmax, argmin, maximum, minimum]
+    - [logsumexp, softmax, log_softmax]
+    - [sort, argsort, searchsorted, unique_all]
 
 - op: sum
   doc: Add up the elements along some axes. Bools and small integers are summed in 64 bits.
@@ -2404,6 +2562,7 @@
 
 - op: softmax
   doc: Take `exp(x)`, scaled to sum to 1 along some axes. Tied infinities share equally.
+  arg_docs: {axis: The axes along which the results sum to 1., out: The probabilities.}
   example: |
     >>> phi.softmax([1000.0, 1000.0, -np.inf])
     array([0.5, 0.5, 0. ])
@@ -2422,6 +2581,7 @@
 
 - op: log_softmax
   doc: Take the logarithm of `softmax`, without underflow.
+  arg_docs: {axis: The axes along which the probabilities sum to 1., out: Their logarithms.}
   example: |
     >>> phi.log_softmax([0.0, -1000.0])
     array([    0., -1000.])
@@ -2436,6 +2596,7 @@
 
 - op: cumsum
   doc: Take running sums along an axis, or of the flattened array if that is None.
+  arg_docs: {axis: The axis to run along. None flattens `x`., out: The running sums.}
   example: |
     >>> phi.cumsum([1, 2, 3])
     array([1, 3, 6])
@@ -2452,6 +2613,7 @@
 
 - op: cumprod
   doc: Take running products, as `cumsum` does sums. Gradients of every order are right at zeros.
+  arg_docs: {axis: The axis to run along. None flattens `x`., out: The running products.}
   example: |
     >>> phi.cumprod([1, 2, 3])
     array([1, 2, 6])
@@ -2492,6 +2654,10 @@
 
 - op: diff
   doc: Subtract each element from the next along an axis, `n` times over. For bools, tell if they differ.
+  arg_docs:
+    n: How many times to take differences.
+    axis: The axis to run along.
+    out: The differences, of which there are `n` fewer.
   example: |
     >>> phi.diff([1, 4, 9])
     array([3, 5])
@@ -2505,6 +2671,7 @@
 
 - op: argmax
   doc: Find the first largest element, or first NaN, along an axis or in the flattened array.
+  arg_docs: {axis: The axis to search. None flattens `x`., out: The position of the largest.}
   example: |
     >>> phi.argmax([1, 5, 5])
     array(1)
@@ -2519,6 +2686,7 @@
 
 - op: argmin
   doc: Find the first smallest element, or first NaN, along an axis or in the flattened array.
+  arg_docs: {axis: The axis to search. None flattens `x`., out: The position of the smallest.}
   example: |
     >>> phi.argmin([3, 1, 1])
     array(1)
@@ -2552,6 +2720,7 @@
 
     Each element's gradient follows it. Tied elements keep their order, so that a smooth loss of
     the sorted values has the right gradients of every order.
+  arg_docs: {axis: The axis to sort. None flattens `x`., out: The elements in ascending order.}
   example: |
     >>> phi.sort([3, 1, 2])
     array([1, 2, 3])
@@ -2569,6 +2738,7 @@
 
 - op: argsort
   doc: Find the order that sorts an array. Tied elements keep their order.
+  arg_docs: {axis: The axis to sort. None flattens `x`., out: The positions in sorted order.}
   example: |
     >>> phi.argsort([3, 1, 1])
     array([1, 2, 0])
@@ -2579,9 +2749,23 @@
 
 - family: shape
   doc: These rearrange elements. Given a plain array, those that can return a view of it.
+  arg_docs:
+    x: The array.
+    out: Its elements in their new places.
+    diagonal: 0 is the main diagonal, and a positive number is above it.
+    offset: 0 is the main diagonal, and a positive number is above it.
+    axis1: The axis of the rows.
+    axis2: The axis of the columns.
+  related:
+    - [reshape, squeeze, unsqueeze, expand]
+    - [transpose, moveaxis, matrix_transpose, adjoint]
+    - [tril, triu, diagonal, diag, diag_embed]
+    - [concat, stack, split, unstack]
+    - [flip, roll, tile, repeat, pad]
 
 - op: reshape
   doc: Give the same elements, in C order, another shape. One size may be -1, for whatever is left.
+  arg_docs: {shape: The new shape.}
   example: |
     >>> phi.reshape([1, 2, 3, 4], (2, -1))
     array([[1, 2],
@@ -2601,6 +2785,7 @@
 
 - op: squeeze
   doc: Drop some axes of size 1, or all of them.
+  arg_docs: {axis: The axes to drop. None means all of size 1.}
   example: |
     >>> phi.squeeze([[1, 2]])
     array([1, 2])
@@ -2616,6 +2801,7 @@
 
 - op: unsqueeze
   doc: Insert axes of size 1, at these positions of the result.
+  arg_docs: {axis: The positions of the new axes.}
   example: |
     >>> phi.unsqueeze([1, 2], 0)
     array([[1, 2]])
@@ -2631,6 +2817,7 @@
 
 - op: expand
   doc: Broadcast to a shape, without copying.
+  arg_docs: {shape: The shape of the result., out: A view in which elements repeat.}
   example: |
     >>> phi.expand([1, 2], (2, 2))
     array([[1, 2],
@@ -2648,6 +2835,7 @@
 
 - op: transpose
   doc: Put the axes in the given order, or reverse them as `x.T` does.
+  arg_docs: {axes: The axes of `x` in their new order.}
   example: |
     >>> phi.transpose(np.zeros((2, 3, 4)), (2, 0, 1)).shape
     (4, 2, 3)
@@ -2665,6 +2853,7 @@
 
 - op: moveaxis
   doc: Move some axes to new positions, and keep the others in order.
+  arg_docs: {source: The axes to move., destination: Their new positions.}
   example: |
     >>> phi.moveaxis(np.zeros((2, 3, 4)), 0, -1).shape
     (3, 4, 2)
@@ -2681,6 +2870,9 @@
 
 - op: matrix_transpose
   doc: Transpose each matrix of a batch, as `x.mT` does.
+  arg_docs:
+    x: A matrix, or a batch of them.
+    out: The transpose.
   example: |
     >>> phi.matrix_transpose([[1], [2]])
     array([[1, 2]])
@@ -2695,6 +2887,9 @@
 
 - op: adjoint
   doc: Take the conjugate transpose of each matrix of a batch, as `x.mH` does.
+  arg_docs:
+    x: A matrix, or a batch of them.
+    out: The conjugate transpose.
   example: |
     >>> phi.adjoint([[1 + 1j], [2 + 3j]])
     array([[1.-1.j, 2.-3.j]])
@@ -2707,6 +2902,7 @@
 
 - op: tril
   doc: Keep each matrix on and below a diagonal, and zero the rest, even where it is NaN.
+  arg_docs: {out: The lower triangle.}
   example: |
     >>> phi.tril([[1, 2], [3, 4]])
     array([[1, 0],
@@ -2736,6 +2932,7 @@
 
 - op: triu
   doc: Keep each matrix on and above a diagonal, and zero the rest, even where it is NaN.
+  arg_docs: {out: The upper triangle.}
   example: |
     >>> phi.triu([[1, 2], [3, 4]], 1)
     array([[0, 2],
@@ -2765,6 +2962,7 @@
     Take a diagonal of two axes, which becomes the last axis.
 
     As in NumPy the axes default to the first two, so pass `axis1=-2, axis2=-1` for a batch.
+  arg_docs: {out: The diagonal as the last axis.}
   example: |
     >>> phi.diagonal([[1, 2], [3, 4]])
     array([1, 4])
@@ -2788,6 +2986,7 @@
 
 - op: diag_embed
   doc: Turn each vector in the last axis into a diagonal of a square matrix of zeros.
+  arg_docs: {x: A vector or a batch of them., out: The matrices.}
   example: |
     >>> phi.diag_embed([1, 2])
     array([[1, 0],
@@ -2804,6 +3003,10 @@
 
 - op: concat
   doc: Join arrays along an axis that they have, or flattened if `axis` is None.
+  arg_docs:
+    x: The arrays, which may differ in size only along `axis`.
+    axis: The axis to join along.
+    out: The joined array.
   example: |
     >>> phi.concat([[1, 2], [3]])
     array([1, 2, 3])
@@ -2834,6 +3037,7 @@
 
 - op: stack
   doc: Join arrays of one shape along a new axis.
+  arg_docs: {x: The arrays., axis: The position of the new axis., out: The joined array.}
   example: |
     >>> phi.stack([[1, 2], [3, 4]], axis=1)
     array([[1, 3],
@@ -2850,6 +3054,7 @@
 
 - op: unstack
   doc: Take an array apart along an axis, into a list.
+  arg_docs: {axis: The axis to take away., out: An array for each position along it.}
   example: |
     >>> phi.unstack([[1, 2], [3, 4]], axis=1)
     [array([1, 3]), array([2, 4])]
@@ -2866,6 +3071,10 @@
 
 - op: split
   doc: Cut an array along an axis into so many equal parts, or at a rising sequence of positions.
+  arg_docs:
+    indices_or_sections: The number of parts, or the positions of the cuts.
+    axis: The axis to cut.
+    out: The parts.
   example: |
     >>> phi.split([1, 2, 3, 4], [1, 3])
     [array([1]), array([2, 3]), array([4])]
@@ -2882,6 +3091,7 @@
 
 - op: flip
   doc: Reverse the order along some axes, or all.
+  arg_docs: {axis: The axes to reverse. None means all.}
   example: |
     >>> phi.flip([1, 2, 3])
     array([3, 2, 1])
@@ -2898,6 +3108,7 @@
 
 - op: roll
   doc: Shift elements round along some axes, or as if the array were flat.
+  arg_docs: {shift: How far the elements move along each axis., axis: The axes to move them along.}
   example: |
     >>> phi.roll([1, 2, 3], 1)
     array([3, 1, 2])
@@ -2913,6 +3124,7 @@
 
 - op: tile
   doc: Repeat the whole array so many times along each of the last axes.
+  arg_docs: {reps: The number of copies along each axis., out: The copies side by side.}
   example: |
     >>> phi.tile([1, 2], 2)
     array([1, 2, 1, 2])
@@ -2929,6 +3141,10 @@
     Repeat each element along an axis, or of the flattened array if that is None.
 
     `repeats` is one count for all the elements, or a count for each.
+  arg_docs:
+    repeats: How often each element appears.
+    axis: The axis to repeat along.
+    out: The repeated elements.
   example: |
     >>> phi.repeat([1, 2], [1, 3])
     array([1, 2, 2, 2])
@@ -2946,6 +3162,11 @@
 
     `pad_width` and `constant_values` are each one number, one `(before, after)` pair, or a pair
     for each axis.
+  arg_docs:
+    pad_width: How many elements to add.
+    mode: How their values are chosen.
+    constant_values: Their values, in the mode "constant".
+    out: The padded array.
   example: |
     >>> phi.pad([1, 2, 3], (2, 1), "reflect")
     array([3, 2, 1, 2, 3, 2])
@@ -2959,6 +3180,10 @@
 
 - op: diag
   doc: Put a vector on the diagonal `k` of a square matrix, or take that diagonal of a matrix.
+  arg_docs:
+    x: A vector or a matrix.
+    k: 0 is the main diagonal, and a positive number is above it.
+    out: A matrix for a vector, and a vector for a matrix.
   example: |
     >>> phi.diag([[1, 2], [3, 4]], 1)
     array([2])
@@ -2975,9 +3200,16 @@
     A Tensor takes all of NumPy's index forms, in `x[key]` and in `x[key] = value`, with gradients.
     Repeated indices accumulate their gradients, and an index that is out of range raises on
     every backend.
+  arg_docs:
+    x: The array.
+    indices: The positions. A negative one counts from the end.
+    axis: The axis along which the positions count.
+  related:
+    - [gather, take_along_axis, index_add, nonzero]
 
 - op: gather
   doc: Take elements by their positions along an axis, or in the flattened array, as `numpy.take` does.
+  arg_docs: {out: The elements. The axes of `indices` take the place of `axis`.}
   example: |
     >>> phi.gather([[1, 2], [3, 4]], [1, 1], axis=0)
     array([[3, 4],
@@ -2992,6 +3224,7 @@
 
 - op: take_along_axis
   doc: Take elements along an axis, with other positions for each row. The other dims broadcast.
+  arg_docs: {out: An element for each of `indices`.}
   example: |
     >>> phi.take_along_axis([[1, 2], [3, 4]], [[1], [0]], axis=1)
     array([[2],
@@ -3006,6 +3239,7 @@
 
 - op: index_add
   doc: Return `x` with `value` added at some positions along an axis. Repeated positions accumulate.
+  arg_docs: {index: The positions., value: What to add at each., out: A new array like `x`.}
   example: |
     >>> phi.index_add([0, 0, 0], [2, 0, 2], [1, 10, 100])
     array([ 10,   0, 101])
@@ -3090,9 +3324,11 @@
   doc: |
     These find positions. Where the values decide a size, a Meta gets `None` for it, the call waits
     for a GPU, and `vmap` raises.
+  arg_docs: {x: The array to search.}
 
 - op: nonzero
   doc: Find the positions of the non-zero elements, in C order, as one array for each axis.
+  arg_docs: {out: The positions along each axis.}
   example: |
     >>> phi.nonzero([[0, 5], [7, 0]])
     [array([0, 1]), array([1, 0])]
@@ -3108,6 +3344,11 @@
 
     `indices` are positions in the flattened array, and `values[inverse_indices]` is `x`. Every NaN
     is distinct. A value's gradient goes to its first position.
+  arg_docs:
+    values: The distinct values.
+    indices: Where each first stands.
+    inverse_indices: For each element, the position of its value in `values`.
+    counts: How often each appears.
   example: |
     >>> found = phi.unique_all([5, 2, 5])
     >>> found.values, found.counts
@@ -3126,6 +3367,10 @@
 
     Among equal elements, `side` picks the first place or the one after the last. Any other dims of
     `x` broadcast with those of `values`.
+  arg_docs:
+    values: The values to place.
+    side: Whether a value goes before or after those that equal it.
+    out: The position for each value.
   example: |
     >>> phi.searchsorted([1, 3, 3, 5], [3, 6])
     array([1, 4])
@@ -3143,6 +3388,14 @@
     Discrete Fourier transforms along one axis, in the precision of their input. `norm` says which
     direction is divided by the number of points; "ortho" divides both by its square root.
     `phi.array_api.fft` applies them along several axes.
+  arg_docs:
+    x: The signal or, for an inverse, its transform.
+    n: The number of points. None takes it from `x`.
+    axis: The axis to transform.
+    norm: The direction that is divided by `n`. With "ortho", both are divided by its root.
+    out: The transform, along the same axis.
+  related:
+    - [fft, ifft, rfft, irfft]
 
 - op: fft
   doc: Take the Fourier transform of `x`, cut or padded with zeros to `n` points.
@@ -3220,6 +3473,18 @@
   doc: |
     These return plain arrays on `device`, which is `"cpu"` unless given. `like=x` takes the dtype
     and device of `x` for whichever of the two is left out.
+  arg_docs:
+    x: The array to imitate. Its values are not read.
+    shape: The size of each axis.
+    fill_value: The value of every element.
+    dtype: The dtype of the result.
+    device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+    like: An array whose dtype and device are used, unless those are given.
+    out: The new array.
+  related:
+    - [zeros, ones, empty, full, eye]
+    - [zeros_like, ones_like, empty_like, full_like]
+    - [arange, linspace]
 
 - op: zeros
   doc: Make an array of zeros, float64 by default.
@@ -3265,6 +3530,10 @@
 
 - op: eye
   doc: Make an `n` by `m` matrix with ones on the diagonal `k`, square and float64 by default.
+  arg_docs:
+    n: The number of rows.
+    m: The number of columns.
+    k: 0 is the main diagonal, and a positive number is above it.
   example: |
     >>> phi.eye(2)
     array([[1., 0.],
@@ -3277,6 +3546,10 @@
 
 - op: arange
   doc: Count from `start` up to but not including `stop`. With one bound, count from 0 to it.
+  arg_docs:
+    start: The first number or, without `stop`, the end.
+    stop: The end, which is left out.
+    step: The distance between numbers.
   example: |
     >>> phi.arange(1, 7, 2)
     array([1, 3, 5])
@@ -3290,6 +3563,11 @@
 
 - op: linspace
   doc: Make `num` evenly spaced numbers from `start` to `stop`, which `endpoint` includes.
+  arg_docs:
+    start: The first number.
+    stop: The end.
+    num: How many numbers to make.
+    endpoint: Whether the last is `stop`.
   example: |
     >>> phi.linspace(0, 1, 3)
     array([0. , 0.5, 1. ])

@@ -397,6 +397,7 @@ class Family:
     name: str
     doc: str
     arg_docs: tuple[tuple[str, str], ...] = ()  # for those of its ops that give no text
+    related: tuple[tuple[Location, tuple[str, ...]], ...] = ()  # groups of ops whose pages link
 
 
 @dataclass(frozen=True)

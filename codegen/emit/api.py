@@ -139,10 +139,8 @@ class Api:
         if op.deprecation is not None:
             sections.append(layout.fill(f"Deprecated. {op.deprecation}".strip(), 4))
         results = [output.name for output in op.signature.returned]
-        for title, names in (
-            ("Args", [x.name for x in op.signature.parameters]),
-            ("Returns", results),
-        ):
+        arguments = [parameter.name for parameter in op.signature.parameters]
+        for title, names in ("Args", arguments), ("Returns", results):
             lines = [layout.item(x, texts[x]) for x in names if x in texts]
             sections += ["\n".join([f"{title}:", *lines])] * bool(lines)
         facts = []
@@ -158,8 +156,6 @@ class Api:
         """Yield the statements that find the plan and run it."""
         op, signature = self.op, self.op.signature
         record, name = f"_op_{op.variant_of or op.name}", literal(registered_name)
-        if op.deprecation is not None:
-            yield layout.call("_rt.warn_deprecated", name, literal(op.deprecation))
         if op.adapt:
             names = signature.argument_names
             yield layout.call(f"{', '.join(names)} = _adapt_{op.name}", *names)
@@ -182,7 +178,9 @@ class Api:
         if op.writes_in_place:
             yield layout.call("_rt.check_writable", f"_op_{op.name}", inputs)
         miss = layout.call("_rt.plan", record, "_key", inputs, attributes)
-        lookup = (key, layout.prefixed(f"_run = {record}.plans.get(_key) or ", miss))
+        lookup = [key, layout.prefixed(f"_run = {record}.plans.get(_key) or ", miss)]
+        if op.deprecation is not None:  # after the key, since torch.compile cannot trace a warning
+            lookup.insert(1, layout.call("_rt.warn_deprecated", name, literal(op.deprecation)))
         if signature.inputs:  # a `try` is free until something is raised
             bridged = layout.call("_run = _rt.bridged", record, inputs, attributes)
             yield layout.Block("try:", lookup)

@@ -86,13 +86,17 @@ def render_builtins(library: Library) -> dict[str, str]:
     files[f"{DOCS_FOLDER}/README.md"] = render_overview("Op reference", target, families, {}, "")
     for op in public:
         kernels = list(docs.declared_kernels(op))
-        files[f"{DOCS_FOLDER}/{op.name}.md"] = render_page(op, target, kernels)
+        links, family = docs.links_in_repository(op, target), f"README.md#{op.family}"
+        files[f"{DOCS_FOLDER}/{op.name}.md"] = render_page(op, target, kernels, links, family)
     return files
 
 
-def render_page(op: Op, target: Target, kernels: Sequence[docs.KernelRow]) -> str:
-    """Return an op's reference page."""
-    return _fill("page.md.j2", target, op=op, api=Api(op), kernels=kernels)
+def render_page(
+    op: Op, target: Target, kernels: Sequence[docs.KernelRow], links: Mapping[str, str], family: str
+) -> str:
+    """Return an op's page, which `links` to its functions' source and to its `family`'s page."""
+    values = {"op": op, "kernels": kernels, "links": links, "family": family}
+    return _fill("page.md.j2", target, api=Api(op), **values)
 
 
 def render_overview(
@@ -104,7 +108,7 @@ def render_overview(
 ) -> str:
     """Return a page that links to ops' pages in `folder`, and lists the `extended` ops' kernels."""
     values = {"title": title, "families": families, "extended": extended, "folder": folder}
-    return _fill("overview.md.j2", target, **values)
+    return _fill("overview.md.j2", target, links={}, **values)
 
 
 def render_stubs(stubs: Sequence[Stub], target: Target) -> str:

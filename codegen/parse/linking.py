@@ -55,6 +55,11 @@ def link(library: Library, unreadable: Collection[str], problems: Problems) -> L
         if not any(invoking.may_end(linked[name]) or name in served for name in cycle):
             problems.op = op.name
             problems.add(op.invoke[0].location.error(problem), is_warning=True)
+    for family in library.families:
+        problems.op = family.name
+        for location, group in family.related:
+            with problems.at(location):
+                all_of(list(group), [*linked, *unreadable], "op")
     if (registered := environment.registered) is not None:
         for entry in kernels_for:
             problems.op = entry.op

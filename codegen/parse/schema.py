@@ -135,6 +135,7 @@ ENTRIES = {
         family=(_TEXT, "A heading for the ops that follow."),
         doc=(_TEXT, "What the family's page says."),
         arg_docs=_ARG_DOCS,
+        related=({"type": "array", "items": _list()}, "Groups of ops whose pages link up."),
     ),
 }
 _REQUIRED = {"op": ("args", "output"), "backward_op": ("args", "output"), "kernel_for": ("impls",)}

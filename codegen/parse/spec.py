@@ -128,7 +128,9 @@ class _Reader:
         name = arguments.check_name(fields["family"].text("family"), "the family name")
         doc = fields["doc"].text("doc").strip() if "doc" in fields else ""
         texts = keys.read_texts(fields["arg_docs"], "arg_docs") if "arg_docs" in fields else {}
-        self._family = Family(name, doc, tuple(texts.items()))
+        groups = fields["related"].items("related") if "related" in fields else []
+        related = tuple((group.location, tuple(group.words("related"))) for group in groups)
+        self._family = Family(name, doc, tuple(texts.items()), related)
         self.families.setdefault(name, self._family)
 
     def _read_kernel_for(self, fields: keys.Fields) -> None:

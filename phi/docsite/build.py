@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from phi.core.errors import AlreadyExists, Unavailable
+from phi.docsite import sources
 from phi.docsite.pages import Site
 
 # Lists the files of a site, which are the only ones that the next build may delete.
@@ -54,8 +55,14 @@ def _write_sources(site: Site, folder: Path) -> None:
 def _settings(site: Site) -> dict[str, Any]:
     return {
         "project": html.escape(site.title),
-        "extensions": ["myst_parser", "phi.docsite.extension"],
+        "extensions": ["myst_parser", "sphinx.ext.autodoc", "phi.docsite.extension"],
         "phi_children": site.children,
+        "phi_objects": site.objects,
+        "phi_sources": {name: str(file) for name, file in site.sources.files.items()},
+        "default_role": "code",
+        "autodoc_member_order": "bysource",
+        "autodoc_typehints": "none",
+        "toc_object_entries_show_parents": "hide",
         "highlight_language": "text",
         "smartquotes": False,
         "suppress_warnings": ["misc.highlighting_failure", "myst.header"],
@@ -65,6 +72,10 @@ def _settings(site: Site) -> dict[str, Any]:
             *("myst_line_comment", "myst_block_break"),
         ],
         "myst_enable_extensions": ["dollarmath"],
+        "myst_url_schemes": {
+            **dict.fromkeys(["http", "https", "mailto", "ftp"]),
+            sources.SCHEME: "../source/{{path}}.html#{{fragment}}",
+        },
         "myst_dmath_allow_digits": False,
         "myst_dmath_allow_labels": False,
         "myst_heading_anchors": 4,

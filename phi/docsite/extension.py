@@ -1,26 +1,53 @@
-"""A Sphinx extension: a sidebar that is quick to build, and maths with no scripts."""
+"""A Sphinx extension: a quick sidebar, maths with no scripts, source pages and an index of ops."""
 
 from __future__ import annotations
 
+import codecs
+from collections.abc import Iterator
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from docutils.utils.math import MathError
 from docutils.utils.math.latex2mathml import tex2mathml
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
 # A longer list of ops is left to the page that gives its overview.
 _MOST_SIDEBAR_ENTRIES = 100
+_LEXERS = {".py": "python", ".yaml": "yaml", ".yml": "yaml", ".cu": "cuda"}
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     """Add the extension to a build."""
-    app.add_config_value("phi_children", {}, "env")
+    for name in ("phi_children", "phi_objects", "phi_sources"):
+        app.add_config_value(name, {}, "env")
+    app.connect("doctree-read", _index_ops)
+    app.connect("html-collect-pages", _source_pages)
     app.connect("html-page-context", _replace_sidebar, priority=100)  # before the theme reads it
     app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
     return {"parallel_read_safe": True}
+
+
+def _index_ops(app: Sphinx, document: nodes.document) -> None:
+    """Put the op of a page in objects.inv and in the search, as a Python function."""
+    for name in app.config.phi_objects.get(app.env.docname, ()):
+        anchor = next(document.findall(nodes.section))["ids"][0]
+        app.env.domains.python_domain.note_object(name, "function", anchor)
+
+
+def _source_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, str], str]]:
+    for name, file in app.config.phi_sources.items():
+        lexer = get_lexer_by_name(_LEXERS.get(Path(file).suffix, "cpp"), stripnl=False)
+        data = Path(file).read_bytes()
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
+        body = f"<h1>{escape(name)}</h1>{highlight(text, lexer, HtmlFormatter(linespans='line'))}"
+        yield f"source/{name}", {"title": escape(name), "body": body}, "page.html"
 
 
 def _replace_sidebar(app: Sphinx, page: str, _: str, context: dict[str, Any], __: object) -> None:

@@ -8,13 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from phi import builtin_spec, codegen, library
-from phi.codegen.emit.docs import KernelRow
+from phi.codegen.emit.docs import KernelRow, kernel_note
 from phi.codegen.emit.render import render_overview, render_page
 from phi.codegen.emit.target import Target
 from phi.codegen.model import Family, Op
 from phi.core.dispatch import registry
 from phi.core.records.kernel import Kernel
 from phi.core.records.reference import Recipe, Reference
+from phi.docsite import api
+from phi.docsite.sources import Sources
 
 HOME = "index"
 _OVERVIEW = "op-reference"
@@ -30,6 +32,9 @@ class Site:
     pages: dict[str, str] = field(default_factory=dict)
     children: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     images: dict[str, Path] = field(default_factory=dict)
+    sources: Sources = field(default_factory=Sources)
+    # For an op's page, the names under which other sites find it in objects.inv.
+    objects: dict[str, list[str]] = field(default_factory=dict)
 
 
 def builtin_site() -> Site:
@@ -45,6 +50,8 @@ def builtin_site() -> Site:
     order = dict.fromkeys([*_LISTED_PAGE.findall(site.pages[HOME]), *site.pages])
     site.children[HOME] = {"Manual": [name for name in order if name not in (HOME, _OVERVIEW)]}
     _add_reference(site, Target(builtin_spec.read(), None), _OVERVIEW, "All ops")
+    site.pages |= (others := api.pages())
+    site.children[HOME]["Classes and functions"] = list(others)
     return site
 
 
@@ -72,21 +79,28 @@ def _add_reference(site: Site, target: Target, overview: str, title: str) -> Non
     for op in spec.ops:
         if op.is_public:
             members.setdefault(op.family, []).append(op)
-            kernels = _kernels(target.registered_name(op.name))
-            site.pages[_page_of(op)] = _without_banner(render_page(op, target, kernels))
     declared = {family.name: family for family in spec.families} | {"": Family("other", "")}
     families = {family: members[key] for key, family in declared.items() if key in members}
     extended = {e.op: _kernels(e.op) for e in spec.kernels_for if e.op not in target.ops}
     site.pages[overview] = _without_banner(render_overview(title, target, families, extended))
     entries = site.children[HOME]["Ops"] = [overview] * (overview != HOME)
     for family, ops in families.items():
+        page = f"families/{family.name}"
+        for op in ops:
+            _add_op(site, target, op, f"/{page}.md" if op.family and len(families) > 1 else "")
         if len(families) == 1:
             entries += map(_page_of, ops)
         else:
-            page, heading = f"families/{family.name}", family.name.replace("_", " ").capitalize()
+            heading = family.name.replace("_", " ").capitalize()
             site.pages[page] = _without_banner(render_overview(heading, target, {family: ops}, {}))
             site.children.setdefault(page, {"": []})[""] += map(_page_of, ops)
             entries.append(page)
+
+
+def _add_op(site: Site, target: Target, op: Op, family: str) -> None:
+    kernels, links = _kernels(target.registered_name(op.name)), site.sources.links(op, target)
+    site.pages[_page_of(op)] = _without_banner(render_page(op, target, kernels, links, family))
+    site.objects[_page_of(op)] = [f"{target.name or 'phi'}.{x}" for x in (op.name, *op.aliases)]
 
 
 def _without_banner(page: str) -> str:
@@ -115,7 +129,7 @@ def _kernels(op: str) -> list[KernelRow]:
             function=_function_of(kernel),
             priority=kernel.priority,
             when=when.name if isinstance(when, Reference) else getattr(when, "__name__", None),
-            batched=kernel.batched,
+            note=kernel_note(kernel.batched, kernel.jit),
         )
         backends.setdefault(row, []).append(kernel.backend)
     return [row._replace(backends=tuple(sorted(names))) for row, names in backends.items()]

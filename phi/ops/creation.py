@@ -24,6 +24,15 @@ def zeros(
 ) -> Array:
     """Make an array of zeros, float64 by default.
 
+    Args:
+        shape: The size of each axis.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.zeros(2, dtype="float32")
@@ -65,6 +74,15 @@ def ones(
 ) -> Array:
     """Make an array of ones, float64 by default.
 
+    Args:
+        shape: The size of each axis.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.ones(2)
@@ -105,6 +123,15 @@ def empty(
     like: Operand | None = None,
 ) -> Array:
     """Make an array whose values are whatever its memory held, float64 by default.
+
+    Args:
+        shape: The size of each axis.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -151,6 +178,16 @@ def full(
     like: Operand | None = None,
 ) -> Array:
     """Make an array that holds one number throughout, in that number's dtype by default.
+
+    Args:
+        shape: The size of each axis.
+        fill_value: The value of every element.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -206,6 +243,17 @@ def eye(
 ) -> Array:
     """Make an `n` by `m` matrix with ones on the diagonal `k`, square and float64 by default.
 
+    Args:
+        n: The number of rows.
+        m: The number of columns.
+        k: 0 is the main diagonal, and a positive number is above it.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.eye(2)
@@ -251,6 +299,17 @@ def arange(
     like: Operand | None = None,
 ) -> Array:
     """Count from `start` up to but not including `stop`. With one bound, count from 0 to it.
+
+    Args:
+        start: The first number or, without `stop`, the end.
+        stop: The end, which is left out.
+        step: The distance between numbers.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
 
     Dtypes: integer, float16, float32, float64
 
@@ -308,6 +367,18 @@ def linspace(
     like: Operand | None = None,
 ) -> Array:
     """Make `num` evenly spaced numbers from `start` to `stop`, which `endpoint` includes.
+
+    Args:
+        start: The first number.
+        stop: The end.
+        num: How many numbers to make.
+        endpoint: Whether the last is `stop`.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
 
     Dtypes: integer, float16, float32, float64, complex64, complex128
 
@@ -370,6 +441,13 @@ def zeros_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
 def zeros_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     """Make zeros with the shape, device and, by default, dtype of `x`.
 
+    Args:
+        x: The array to imitate. Its values are not read.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The new array.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -410,6 +488,13 @@ def ones_like(x: Data, dtype: DTypeLike | None = None) -> Array: ...
 def ones_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
 def ones_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     """Make ones with the shape, device and, by default, dtype of `x`.
+
+    Args:
+        x: The array to imitate. Its values are not read.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The new array.
 
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -452,6 +537,13 @@ def empty_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
 def empty_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     """Make an array with the shape, device and, by default, dtype of `x`, and any values.
 
+    Args:
+        x: The array to imitate. Its values are not read.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The new array.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -493,6 +585,14 @@ def full_like(x: Data, fill_value: Scalar, dtype: DTypeLike | None = None) -> Ar
 def full_like(x: Wrapper, fill_value: Scalar, dtype: DTypeLike | None = None) -> Wrapper: ...
 def full_like(x: Operand, fill_value: Scalar, dtype: DTypeLike | None = None) -> Any:
     """Make an array of one number, with the shape, device and, by default, dtype of `x`.
+
+    Args:
+        x: The array to imitate. Its values are not read.
+        fill_value: The value of every element.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The new array.
 
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128

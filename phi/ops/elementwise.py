@@ -25,6 +25,13 @@ def add(x: Data, y: Wrapper) -> Wrapper: ...
 def add(x: Operand, y: Operand) -> Any:
     """Add, as `x + y` does.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -86,6 +93,13 @@ def subtract(x: Wrapper, y: Operand) -> Wrapper: ...
 def subtract(x: Data, y: Wrapper) -> Wrapper: ...
 def subtract(x: Operand, y: Operand) -> Any:
     """Subtract, as `x - y` does.
+
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: integer, float16, float32, float64, complex64, complex128
@@ -149,6 +163,13 @@ def multiply(x: Data, y: Wrapper) -> Wrapper: ...
 def multiply(x: Operand, y: Operand) -> Any:
     """Multiply, as `x * y` does.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -210,6 +231,13 @@ def divide(x: Wrapper, y: Operand) -> Wrapper: ...
 def divide(x: Data, y: Wrapper) -> Wrapper: ...
 def divide(x: Operand, y: Operand) -> Any:
     """Divide, as `x / y` does.
+
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -275,6 +303,13 @@ def pow(x: Operand, y: Operand) -> Any:
     """Raise `x` to the power `y`, as `x ** y` does.
 
     Where `y` is 0 the gradient for `x` is 0, and where `x` is 0 so is the gradient for `y`.
+
+    Args:
+        x: The base.
+        y: The exponent.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: integer, float16, float32, float64, complex64, complex128
@@ -350,6 +385,12 @@ def negative(x: Wrapper) -> Wrapper: ...
 def negative(x: Operand) -> Any:
     """Negate, as `-x` does.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: integer, float16, float32, float64, complex64, complex128
 
@@ -400,6 +441,12 @@ def positive(x: Data) -> Array: ...
 def positive(x: Wrapper) -> Wrapper: ...
 def positive(x: Operand) -> Any:
     """Copy, as `+x` does.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: integer, float16, float32, float64, complex64, complex128
@@ -452,6 +499,12 @@ def square(x: Wrapper) -> Wrapper: ...
 def square(x: Operand) -> Any:
     """Multiply each element by itself.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: integer, float16, float32, float64, complex64, complex128
 
@@ -502,6 +555,12 @@ def sqrt(x: Data) -> Array: ...
 def sqrt(x: Wrapper) -> Wrapper: ...
 def sqrt(x: Operand) -> Any:
     """Take the square root.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -556,6 +615,12 @@ def exp(x: Wrapper) -> Wrapper: ...
 def exp(x: Operand) -> Any:
     """Raise e to each element.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -607,6 +672,12 @@ def log(x: Data) -> Array: ...
 def log(x: Wrapper) -> Wrapper: ...
 def log(x: Operand) -> Any:
     """Take the natural logarithm.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -660,6 +731,12 @@ def reciprocal(x: Data) -> Array: ...
 def reciprocal(x: Wrapper) -> Wrapper: ...
 def reciprocal(x: Operand) -> Any:
     """Divide 1 by each element.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -715,6 +792,12 @@ def rsqrt(x: Data) -> Array: ...
 def rsqrt(x: Wrapper) -> Wrapper: ...
 def rsqrt(x: Operand) -> Any:
     """Divide 1 by the square root.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -772,6 +855,12 @@ def cbrt(x: Wrapper) -> Wrapper: ...
 def cbrt(x: Operand) -> Any:
     """Take the real cube root.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64
 
@@ -824,6 +913,12 @@ def exp2(x: Data) -> Array: ...
 def exp2(x: Wrapper) -> Wrapper: ...
 def exp2(x: Operand) -> Any:
     """Raise 2 to each element.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -880,6 +975,12 @@ def expm1(x: Wrapper) -> Wrapper: ...
 def expm1(x: Operand) -> Any:
     """Take `exp(x) - 1`, accurately near 0.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -931,6 +1032,12 @@ def log2(x: Data) -> Array: ...
 def log2(x: Wrapper) -> Wrapper: ...
 def log2(x: Operand) -> Any:
     """Take the logarithm to base 2.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -988,6 +1095,12 @@ def log10(x: Wrapper) -> Wrapper: ...
 def log10(x: Operand) -> Any:
     """Take the logarithm to base 10.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -1044,6 +1157,12 @@ def log1p(x: Wrapper) -> Wrapper: ...
 def log1p(x: Operand) -> Any:
     """Take `log(1 + x)`, accurately near 0.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -1098,6 +1217,13 @@ def logaddexp(x: Wrapper, y: Operand) -> Wrapper: ...
 def logaddexp(x: Data, y: Wrapper) -> Wrapper: ...
 def logaddexp(x: Operand, y: Operand) -> Any:
     """Take `log(exp(x) + exp(y))` without overflow.
+
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: float16, float32, float64
@@ -1166,6 +1292,13 @@ def hypot(x: Wrapper, y: Operand) -> Wrapper: ...
 def hypot(x: Data, y: Wrapper) -> Wrapper: ...
 def hypot(x: Operand, y: Operand) -> Any:
     """Take `sqrt(x**2 + y**2)` without overflow. The gradient at the origin is 0.
+
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: float16, float32, float64
@@ -1236,6 +1369,13 @@ def copysign(x: Data, y: Wrapper) -> Wrapper: ...
 def copysign(x: Operand, y: Operand) -> Any:
     """Give `x` the sign bit of `y`. The gradient is 0 for `y`, and for `x` at 0.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: float16, float32, float64
 
@@ -1302,6 +1442,13 @@ def nextafter(x: Data, y: Wrapper) -> Wrapper: ...
 def nextafter(x: Operand, y: Operand) -> Any:
     """Take the nearest other number of the dtype from `x` towards `y`. The gradient is that of `x`.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: float16, float32, float64
 
@@ -1360,6 +1507,12 @@ def sin(x: Wrapper) -> Wrapper: ...
 def sin(x: Operand) -> Any:
     """Take the sine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -1411,6 +1564,12 @@ def cos(x: Data) -> Array: ...
 def cos(x: Wrapper) -> Wrapper: ...
 def cos(x: Operand) -> Any:
     """Take the cosine.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -1464,6 +1623,12 @@ def tan(x: Wrapper) -> Wrapper: ...
 def tan(x: Operand) -> Any:
     """Take the tangent.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -1516,6 +1681,12 @@ def asin(x: Data) -> Array: ...
 def asin(x: Wrapper) -> Wrapper: ...
 def asin(x: Operand) -> Any:
     """Take the inverse sine.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -1576,6 +1747,12 @@ def acos(x: Wrapper) -> Wrapper: ...
 def acos(x: Operand) -> Any:
     """Take the inverse cosine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -1634,6 +1811,12 @@ def atan(x: Data) -> Array: ...
 def atan(x: Wrapper) -> Wrapper: ...
 def atan(x: Operand) -> Any:
     """Take the inverse tangent.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -1697,6 +1880,13 @@ def atan2(x: Wrapper, y: Operand) -> Wrapper: ...
 def atan2(x: Data, y: Wrapper) -> Wrapper: ...
 def atan2(x: Operand, y: Operand) -> Any:
     """Take the angle of the point `(y, x)`, as `arctan(x / y)` in the right quadrant.
+
+    Args:
+        x: The vertical coordinate.
+        y: The horizontal coordinate.
+
+    Returns:
+        out: The angle in radians.
 
     Shapes: (...), (...) -> (...)
     Dtypes: float16, float32, float64
@@ -1777,6 +1967,12 @@ def sinh(x: Wrapper) -> Wrapper: ...
 def sinh(x: Operand) -> Any:
     """Take the hyperbolic sine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -1829,6 +2025,12 @@ def cosh(x: Wrapper) -> Wrapper: ...
 def cosh(x: Operand) -> Any:
     """Take the hyperbolic cosine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -1880,6 +2082,12 @@ def tanh(x: Data) -> Array: ...
 def tanh(x: Wrapper) -> Wrapper: ...
 def tanh(x: Operand) -> Any:
     """Take the hyperbolic tangent.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -1941,6 +2149,12 @@ def asinh(x: Wrapper) -> Wrapper: ...
 def asinh(x: Operand) -> Any:
     """Take the inverse hyperbolic sine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -1996,6 +2210,12 @@ def acosh(x: Data) -> Array: ...
 def acosh(x: Wrapper) -> Wrapper: ...
 def acosh(x: Operand) -> Any:
     """Take the inverse hyperbolic cosine.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -2056,6 +2276,12 @@ def atanh(x: Wrapper) -> Wrapper: ...
 def atanh(x: Operand) -> Any:
     """Take the inverse hyperbolic tangent.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -2112,6 +2338,12 @@ def sigmoid(x: Wrapper) -> Wrapper: ...
 def sigmoid(x: Operand) -> Any:
     """Take `1 / (1 + exp(-x))` without overflow.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64
 
@@ -2164,6 +2396,12 @@ def erf(x: Data) -> Array: ...
 def erf(x: Wrapper) -> Wrapper: ...
 def erf(x: Operand) -> Any:
     """Take the error function.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64
@@ -2220,6 +2458,12 @@ def erfc(x: Wrapper) -> Wrapper: ...
 def erfc(x: Operand) -> Any:
     """Take `1 - erf(x)`, accurately for large `x`.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64
 
@@ -2275,6 +2519,12 @@ def lgamma(x: Wrapper) -> Wrapper: ...
 def lgamma(x: Operand) -> Any:
     """Take the logarithm of the size of the gamma function.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64
 
@@ -2327,6 +2577,12 @@ def digamma(x: Wrapper) -> Wrapper: ...
 def digamma(x: Operand) -> Any:
     """Take the derivative of `lgamma`.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64
 
@@ -2370,6 +2626,13 @@ def polygamma(x: Data, n: int) -> Array: ...
 def polygamma(x: Wrapper, n: int) -> Wrapper: ...
 def polygamma(x: Operand, n: int) -> Any:
     """Take the derivative of order `n` of `digamma`.
+
+    Args:
+        x: The operand, or the first of several.
+        n: The order of the derivative.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64
@@ -2427,6 +2690,12 @@ def abs(x: Operand) -> Any:
 
     At 0 the gradient is 0. Higher derivatives there are NaN, unless the loss is linear in the
     result.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -2778,6 +3047,12 @@ def real(x: Wrapper) -> Wrapper: ...
 def real(x: Operand) -> Any:
     """Take the real part. A real array is its own.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -2829,6 +3104,12 @@ def imag(x: Data) -> Array: ...
 def imag(x: Wrapper) -> Wrapper: ...
 def imag(x: Operand) -> Any:
     """Take the imaginary part, which is zero for a real array.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -2882,6 +3163,12 @@ def conj(x: Wrapper) -> Wrapper: ...
 def conj(x: Operand) -> Any:
     """Take the complex conjugate.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -2932,6 +3219,12 @@ def angle(x: Data) -> Array: ...
 def angle(x: Wrapper) -> Wrapper: ...
 def angle(x: Operand) -> Any:
     """Take the angle of a complex number. The gradient at 0 is 0.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64, complex64, complex128
@@ -2995,6 +3288,12 @@ def sign(x: Wrapper) -> Wrapper: ...
 def sign(x: Operand) -> Any:
     """Take `x / abs(x)`, which for a real number is -1 or 1, and 0 at 0.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -3055,6 +3354,12 @@ def floor(x: Wrapper) -> Wrapper: ...
 def floor(x: Operand) -> Any:
     """Round down.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
 
@@ -3095,6 +3400,12 @@ def ceil(x: Data) -> Array: ...
 def ceil(x: Wrapper) -> Wrapper: ...
 def ceil(x: Operand) -> Any:
     """Round up.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
@@ -3137,6 +3448,12 @@ def trunc(x: Wrapper) -> Wrapper: ...
 def trunc(x: Operand) -> Any:
     """Round towards zero.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
 
@@ -3177,6 +3494,13 @@ def round(x: Data, decimals: int = 0) -> Array: ...
 def round(x: Wrapper, decimals: int = 0) -> Wrapper: ...
 def round(x: Operand, decimals: int = 0) -> Any:
     """Round to some decimals. A half goes to the even neighbour.
+
+    Args:
+        x: The operand, or the first of several.
+        decimals: The digits to keep after the point. It may be negative.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: integer, float16, float32, float64, complex64, complex128
@@ -3221,6 +3545,13 @@ def floor_divide(x: Wrapper, y: Operand) -> Wrapper: ...
 def floor_divide(x: Data, y: Wrapper) -> Wrapper: ...
 def floor_divide(x: Operand, y: Operand) -> Any:
     """Divide and round down, as `x // y` does.
+
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: integer, float16, float32, float64
@@ -3273,6 +3604,13 @@ def remainder(x: Wrapper, y: Operand) -> Wrapper: ...
 def remainder(x: Data, y: Wrapper) -> Wrapper: ...
 def remainder(x: Operand, y: Operand) -> Any:
     """Take what `floor_divide` leaves, as `x % y` does. It has the sign of `y`.
+
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: integer, float16, float32, float64
@@ -3343,6 +3681,13 @@ def maximum(x: Data, y: Wrapper) -> Wrapper: ...
 def maximum(x: Operand, y: Operand) -> Any:
     """Take the larger of two, or NaN if either is. A tie shares the gradient.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
 
@@ -3407,6 +3752,13 @@ def minimum(x: Wrapper, y: Operand) -> Wrapper: ...
 def minimum(x: Data, y: Wrapper) -> Wrapper: ...
 def minimum(x: Operand, y: Operand) -> Any:
     """Take the smaller of two, or NaN if either is. A tie shares the gradient.
+
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
@@ -3474,6 +3826,14 @@ def clip(x: Operand, min: Operand | None = None, max: Operand | None = None) -> 
     """Limit `x` to lie between `min` and `max`, either of which may be None. A tie shares the
     gradient.
 
+    Args:
+        x: The operand, or the first of several.
+        min: The lower bound.
+        max: The upper bound.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
 
@@ -3524,6 +3884,13 @@ def complex(real: Wrapper, imag: Operand) -> Wrapper: ...
 def complex(real: Data, imag: Wrapper) -> Wrapper: ...
 def complex(real: Operand, imag: Operand) -> Any:
     """Make complex numbers from their real and imaginary parts.
+
+    Args:
+        real: The real parts.
+        imag: The imaginary parts.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: float16, float32, float64
@@ -3584,6 +3951,13 @@ def cast(x: Data, dtype: DTypeLike) -> Array: ...
 def cast(x: Wrapper, dtype: DTypeLike) -> Wrapper: ...
 def cast(x: Operand, dtype: DTypeLike) -> Any:
     """Convert to another dtype. A complex number that becomes real keeps its real part.
+
+    Args:
+        x: The operand, or the first of several.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -3687,6 +4061,12 @@ def stop_gradient(x: Wrapper) -> Wrapper: ...
 def stop_gradient(x: Operand) -> Any:
     """Return `x` as a constant, through which no gradient flows.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -3779,6 +4159,14 @@ def where(condition: Data, x: Wrapper, y: Operand) -> Wrapper: ...
 def where(condition: Data, x: Data, y: Wrapper) -> Wrapper: ...
 def where(condition: Operand, x: Operand, y: Operand) -> Any:
     """Take `x` where `condition` is true, and `y` elsewhere.
+
+    Args:
+        condition: Where to take `x`.
+        x: The values where it is true.
+        y: The other values.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128

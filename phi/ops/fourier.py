@@ -38,6 +38,15 @@ def fft(
 ) -> Any:
     """Take the Fourier transform of `x`, cut or padded with zeros to `n` points.
 
+    Args:
+        x: The signal or, for an inverse, its transform.
+        n: The number of points. None takes it from `x`.
+        axis: The axis to transform.
+        norm: The direction that is divided by `n`. With "ortho", both are divided by its root.
+
+    Returns:
+        out: The transform, along the same axis.
+
     Dtypes: complex64, complex128
 
     >>> phi.fft([1, 2])
@@ -160,6 +169,15 @@ def ifft(
 ) -> Any:
     """Take the inverse of `fft`, of `x` cut or padded with zeros to `n` points.
 
+    Args:
+        x: The signal or, for an inverse, its transform.
+        n: The number of points. None takes it from `x`.
+        axis: The axis to transform.
+        norm: The direction that is divided by `n`. With "ortho", both are divided by its root.
+
+    Returns:
+        out: The transform, along the same axis.
+
     Dtypes: complex64, complex128
 
     >>> phi.ifft([3, -1])
@@ -281,6 +299,15 @@ def rfft(
     norm: Literal["backward", "ortho", "forward"] = "backward",
 ) -> Any:
     """Take the first `n // 2 + 1` terms of the `fft` of a real array, which decide the others.
+
+    Args:
+        x: The signal or, for an inverse, its transform.
+        n: The number of points. None takes it from `x`.
+        axis: The axis to transform.
+        norm: The direction that is divided by `n`. With "ortho", both are divided by its root.
+
+    Returns:
+        out: The transform, along the same axis.
 
     Dtypes: float32, float64
 
@@ -410,6 +437,15 @@ def irfft(
     """Take the inverse of `rfft`, as `n` real points; from `m` terms, by default `2 * (m - 1)`.
 
     The imaginary parts of term 0 and, for an even `n`, of term `n // 2` are not read.
+
+    Args:
+        x: The signal or, for an inverse, its transform.
+        n: The number of points. None takes it from `x`.
+        axis: The axis to transform.
+        norm: The direction that is divided by `n`. With "ortho", both are divided by its root.
+
+    Returns:
+        out: The transform, along the same axis.
 
     Dtypes: complex64, complex128
 

@@ -28,6 +28,14 @@ def gather(x: Operand, indices: Operand, axis: int | None = None) -> Any:
     """Take elements by their positions along an axis, or in the flattened array, as `numpy.take`
     does.
 
+    Args:
+        x: The array.
+        indices: The positions. A negative one counts from the end.
+        axis: The axis along which the positions count.
+
+    Returns:
+        out: The elements. The axes of `indices` take the place of `axis`.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.gather([[1, 2], [3, 4]], [1, 1], axis=0)
@@ -81,6 +89,14 @@ def take_along_axis(x: Wrapper, indices: Operand, axis: int | None = -1) -> Wrap
 def take_along_axis(x: Data, indices: Wrapper, axis: int | None = -1) -> Wrapper: ...
 def take_along_axis(x: Operand, indices: Operand, axis: int | None = -1) -> Any:
     """Take elements along an axis, with other positions for each row. The other dims broadcast.
+
+    Args:
+        x: The array.
+        indices: The positions. A negative one counts from the end.
+        axis: The axis along which the positions count.
+
+    Returns:
+        out: An element for each of `indices`.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -142,6 +158,15 @@ def index_add(x: Data, index: Wrapper, value: Operand, axis: int = 0) -> Wrapper
 def index_add(x: Data, index: Data, value: Wrapper, axis: int = 0) -> Wrapper: ...
 def index_add(x: Operand, index: Operand, value: Operand, axis: int = 0) -> Any:
     """Return `x` with `value` added at some positions along an axis. Repeated positions accumulate.
+
+    Args:
+        x: The array.
+        index: The positions.
+        value: What to add at each.
+        axis: The axis along which the positions count.
+
+    Returns:
+        out: A new array like `x`.
 
     Dtypes: integer, float16, float32, float64, complex64, complex128
 

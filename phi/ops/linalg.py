@@ -35,6 +35,13 @@ def matmul(x: Operand, y: Operand) -> Any:
 
     A 1-D operand is one vector: a row on the left, a column on the right.
 
+    Args:
+        x: The left factor.
+        y: The right factor.
+
+    Returns:
+        out: The product.
+
     Shapes: (..., m?, k), (..., k, n?) -> (..., m?, n?)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -98,6 +105,13 @@ def cholesky(x: Operand, upper: bool = False) -> Any:
     Only the triangle that `upper` names is read, and the factor's other triangle is zero. A
     matrix that is not positive definite, or not finite, raises `LinAlgError`. The gradient is
     symmetrised, so it holds for Hermitian perturbations.
+
+    Args:
+        x: A matrix, or a batch of them.
+        upper: Whether the triangle is the upper one, and not the lower.
+
+    Returns:
+        out: The triangular factor. Its diagonal is positive.
 
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -209,6 +223,14 @@ def cholesky_solve(x: Operand, y: Operand, upper: bool = False) -> Any:
     The right-hand side comes first, and is one vector if it is 1-D. Only the triangle of `y`
     that `upper` names is read. A zero on its diagonal raises `LinAlgError`.
 
+    Args:
+        x: The right-hand side, which is a matrix or one vector.
+        y: The factor from `cholesky`.
+        upper: Whether the triangle is the upper one, and not the lower.
+
+    Returns:
+        out: The solution.
+
     Shapes: (..., n, k?), (..., n, n) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -319,6 +341,16 @@ def triangular_solve(
     not conjugate. With `unitriangular` the diagonal is taken to be ones; otherwise a zero on it
     raises `LinAlgError`. A 1-D `y` is one vector.
 
+    Args:
+        x: The triangular matrix.
+        y: The right-hand side, which is a matrix or one vector.
+        upper: Whether the triangle is the upper one, and not the lower.
+        transpose: Whether to solve with the transpose of `x`.
+        unitriangular: Whether to take the diagonal of `x` as ones.
+
+    Returns:
+        out: The solution.
+
     Shapes: (..., n, n), (..., n, k?) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -421,6 +453,14 @@ def qr(x: Operand, mode: Literal["reduced", "complete", "r"] = "reduced") -> Any
     then has size 0. The signs are those of LAPACK's Householder QR. The gradient needs the first
     `min(m, n)` columns of `x` to be independent, and raises `LinAlgError` at a zero on the
     diagonal of `r`.
+
+    Args:
+        x: A matrix, or a batch of them.
+        mode: Which columns of `q` are computed.
+
+    Returns:
+        q: The orthonormal columns.
+        r: The upper triangular factor.
 
     Shapes: (..., m, n) -> (..., m, j), (..., k, n), where k = m if mode == "complete" else
     min(m, n), j = 0 if mode == "r" else k
@@ -602,6 +642,15 @@ def lu(x: Operand, pivot: bool = True) -> Any:
     1. A singular matrix does not raise. `infos` gives the position of its first zero pivot, from
     1, and is 0 for the others.
 
+    Args:
+        x: A matrix, or a batch of them.
+        pivot: Whether rows are swapped.
+
+    Returns:
+        out: Both factors, packed into one matrix.
+        pivots: The row with which each was swapped, counted from 1.
+        infos: The position of the first zero pivot, or 0.
+
     Shapes: (..., m, n) -> (..., m, n), (..., k), (...), where k = min(m, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -738,6 +787,17 @@ def lu_unpack(
 
     The pivots must be int32 and lie between 1 and `m`. An output that is switched off has size
     0.
+
+    Args:
+        x: The packed factors from `lu`.
+        y: The pivots from `lu`.
+        unpack_ludata: Whether to compute `l` and `u`.
+        unpack_pivots: Whether to compute `pmat`.
+
+    Returns:
+        pmat: The permutation matrix.
+        l: The unit lower triangular factor.
+        u: The upper triangular factor.
 
     Shapes: (..., m, n), (..., k) -> (..., p, p), (..., m, j), (..., j, n), where k = min(m, n),
     p = m if unpack_pivots else 0, j = k if unpack_ludata else 0
@@ -975,6 +1035,15 @@ def lu_solve(b: Operand, lu: Operand, pivots: Operand, trans: Literal["N", "T", 
     With `trans` "T" the matrix is $A^T$, and with "C" it is $A^H$. A 1-D `b` is one vector. A
     zero pivot raises `LinAlgError`.
 
+    Args:
+        b: The right-hand side, which is a matrix or one vector.
+        lu: The packed factors from `phi.lu`.
+        pivots: The pivots from `phi.lu`.
+        trans: Whether to use the matrix, its transpose or its adjoint.
+
+    Returns:
+        out: The solution.
+
     Shapes: (..., n, k?), (..., n, n), (..., n) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1050,6 +1119,13 @@ def solve(x: Operand, y: Operand) -> Any:
 
     A 1-D `y` is one vector; anything else is a matrix. A singular `x` raises `LinAlgError`.
 
+    Args:
+        x: A matrix, or a batch of them.
+        y: The right-hand side, which is a matrix or one vector.
+
+    Returns:
+        out: The solution.
+
     Shapes: (..., n, n), (..., n, k?) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1115,6 +1191,12 @@ def inverse(x: Wrapper) -> Wrapper: ...
 def inverse(x: Operand) -> Any:
     """Invert a square matrix. A singular one raises `LinAlgError`.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The inverse.
+
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1179,6 +1261,12 @@ def det(x: Operand) -> Any:
     """Take the determinant, which overflows only if the result does.
 
     Gradients of every order are right at singular matrices too.
+
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The determinant.
 
     Shapes: (..., n, n) -> (...)
     Dtypes: float32, float64, complex64, complex128
@@ -1329,6 +1417,13 @@ def slogdet(x: Operand) -> Any:
 
     A singular matrix gives `(0, -inf)`, where the gradient raises `LinAlgError`.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        sign: The determinant divided by its size, or 0.
+        logabsdet: The natural logarithm of that size.
+
     Shapes: (..., n, n) -> (...), (...)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1465,6 +1560,15 @@ def eigh(x: Operand, UPLO: Literal["L", "U"] = "L", *, mix_ties: bool = False) -
     raise. For that it needs `mix_ties`, which gives the vectors of a repeated value a basis with
     no pattern, and is switched on for you when `x` is being differentiated.
 
+    Args:
+        x: A matrix, or a batch of them.
+        UPLO: The triangle of `x` that is read, "L" for the lower or "U" for the upper.
+        mix_ties: Whether the vectors of a repeated value get a basis with no pattern.
+
+    Returns:
+        w: The eigenvalues, ascending.
+        v: The eigenvectors, as columns in the same order.
+
     Shapes: (..., n, n) -> (..., n), (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1588,6 +1692,13 @@ def eigvalsh(x: Wrapper, UPLO: Literal["L", "U"] = "L") -> Wrapper: ...
 def eigvalsh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
     """Find the eigenvalues of a Hermitian matrix, ascending. See `eigh`.
 
+    Args:
+        x: A matrix, or a batch of them.
+        UPLO: The triangle of `x` that is read, "L" for the lower or "U" for the upper.
+
+    Returns:
+        out: The eigenvalues in ascending order.
+
     Shapes: (..., n, n) -> (..., n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1697,6 +1808,16 @@ def svd(x: Operand, full_matrices: bool = False, *, mix_ties: bool = False) -> A
     sign or phase of each pair of vectors is unspecified, so a loss must not depend on it. At
     repeated or zero singular values the gradient is right or raises `LinAlgError`, and higher
     orders raise. `mix_ties` is as for `eigh`.
+
+    Args:
+        x: A matrix, or a batch of them.
+        full_matrices: Whether `u` and `vh` are completed to square matrices.
+        mix_ties: Whether the vectors of a repeated value get a basis with no pattern.
+
+    Returns:
+        u: The left singular vectors, as columns.
+        s: The singular values, descending.
+        vh: The right singular vectors, conjugated, as rows.
 
     Shapes: (..., m, n) -> (..., m, i), (..., k), (..., j, n), where k = min(m, n), i = m if
     full_matrices else k, j = n if full_matrices else k
@@ -1844,6 +1965,12 @@ def svdvals(x: Data) -> Array: ...
 def svdvals(x: Wrapper) -> Wrapper: ...
 def svdvals(x: Operand) -> Any:
     """Find the singular values of a matrix, descending. See `svd`.
+
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The singular values in descending order.
 
     Shapes: (..., m, n) -> (..., k), where k = min(m, n)
     Dtypes: float32, float64, complex64, complex128
@@ -2151,6 +2278,14 @@ def pinv(x: Operand, rcond: float | None = None, hermitian: bool = False) -> Any
     raises `LinAlgError`. The gradient holds for perturbations that keep the rank, at repeated
     singular values too.
 
+    Args:
+        x: A matrix, or a batch of them.
+        rcond: Singular values up to this fraction of the largest count as zero.
+        hermitian: A hint that `x` is Hermitian. It changes no result.
+
+    Returns:
+        out: The pseudo-inverse.
+
     Shapes: (..., m, n) -> (..., n, m)
     Dtypes: float32, float64, complex64, complex128
 
@@ -2283,6 +2418,18 @@ def lstsq(
     holds each column's squared error if `m > n`, and otherwise has size 0. Every `driver` uses
     the SVD, so none returns garbage at low rank: "gels" and "gelsy" only switch
     `singular_values` off, and "gelsy" `residuals` too. Non-finite `x` raises `LinAlgError`.
+
+    Args:
+        x: A matrix, or a batch of them.
+        y: The right-hand side, which is a matrix or one vector.
+        rcond: Singular values up to this fraction of the largest count as zero.
+        driver: The name of a LAPACK routine. It only switches results off.
+
+    Returns:
+        solution: The least-squares solution of least norm.
+        residuals: The squared error of each column.
+        rank: The number of singular values that count.
+        singular_values: Those of `x`, descending.
 
     Shapes: (..., m, n), (..., m, k?) -> (..., n, k?), (..., r), (...), (..., j), where r = k if
     driver != "gelsy" and m > n else 0, j = 0 if driver in ("gels", "gelsy") else min(m, n)
@@ -2511,6 +2658,15 @@ def matrix_rank(
     By default `rtol` is `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that
     changes no result. A vector is a matrix of one row.
 
+    Args:
+        x: A matrix, or a batch of them.
+        tol: Singular values up to this count as zero.
+        hermitian: A hint that `x` is Hermitian. It changes no result.
+        rtol: The same, as a fraction of the largest.
+
+    Returns:
+        out: The rank.
+
     Shapes: (..., m?, n) -> (...)
     Dtypes: float32, float64, complex64, complex128
 
@@ -2580,6 +2736,13 @@ def matrix_power(x: Operand, n: int) -> Any:
     """Raise a square matrix to an integer power. A negative one raises `LinAlgError` if it is
     singular.
 
+    Args:
+        x: A matrix, or a batch of them.
+        n: The exponent.
+
+    Returns:
+        out: The power.
+
     Dtypes: integer, float32, float64, complex64, complex128
 
     >>> phi.matrix_power([[1, 1], [1, 0]], 10)
@@ -2626,6 +2789,12 @@ def matrix_exp(x: Data) -> Array: ...
 def matrix_exp(x: Wrapper) -> Wrapper: ...
 def matrix_exp(x: Operand) -> Any:
     """Take the matrix exponential $e^A$, by scaling and squaring a Padé approximant.
+
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The exponential.
 
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128

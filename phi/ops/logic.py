@@ -24,6 +24,13 @@ def equal(x: Data, y: Wrapper) -> Wrapper: ...
 def equal(x: Operand, y: Operand) -> Any:
     """Compare, as `x == y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -68,6 +75,13 @@ def not_equal(x: Wrapper, y: Operand) -> Wrapper: ...
 def not_equal(x: Data, y: Wrapper) -> Wrapper: ...
 def not_equal(x: Operand, y: Operand) -> Any:
     """Compare, as `x != y` does.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -114,6 +128,13 @@ def less_than(x: Data, y: Wrapper) -> Wrapper: ...
 def less_than(x: Operand, y: Operand) -> Any:
     """Compare, as `x < y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
 
@@ -158,6 +179,13 @@ def less_equal(x: Wrapper, y: Operand) -> Wrapper: ...
 def less_equal(x: Data, y: Wrapper) -> Wrapper: ...
 def less_equal(x: Operand, y: Operand) -> Any:
     """Compare, as `x <= y` does.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
@@ -204,6 +232,13 @@ def greater_than(x: Data, y: Wrapper) -> Wrapper: ...
 def greater_than(x: Operand, y: Operand) -> Any:
     """Compare, as `x > y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
 
@@ -248,6 +283,13 @@ def greater_equal(x: Wrapper, y: Operand) -> Wrapper: ...
 def greater_equal(x: Data, y: Wrapper) -> Wrapper: ...
 def greater_equal(x: Operand, y: Operand) -> Any:
     """Compare, as `x >= y` does.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64
@@ -294,6 +336,13 @@ def bitwise_and(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_and(x: Operand, y: Operand) -> Any:
     """Combine bits or bools, as `x & y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer
 
@@ -338,6 +387,13 @@ def bitwise_or(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_or(x: Operand, y: Operand) -> Any:
     """Combine bits or bools, as `x | y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer
 
@@ -380,6 +436,12 @@ def bitwise_not(x: Wrapper) -> Wrapper: ...
 def bitwise_not(x: Operand) -> Any:
     """Invert bits or bools, as `~x` does.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer
 
@@ -420,6 +482,13 @@ def bitwise_xor(x: Wrapper, y: Operand) -> Wrapper: ...
 def bitwise_xor(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_xor(x: Operand, y: Operand) -> Any:
     """Combine bits or bools, as `x ^ y` does.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer
@@ -464,6 +533,13 @@ def bitwise_left_shift(x: Wrapper, y: Operand) -> Wrapper: ...
 def bitwise_left_shift(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_left_shift(x: Operand, y: Operand) -> Any:
     """Shift bits, as `x << y` does.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: integer
@@ -514,6 +590,13 @@ def bitwise_right_shift(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_right_shift(x: Operand, y: Operand) -> Any:
     """Shift bits, as `x >> y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: integer
 
@@ -563,6 +646,13 @@ def logical_and(x: Data, y: Wrapper) -> Wrapper: ...
 def logical_and(x: Operand, y: Operand) -> Any:
     """Tell where both are non-zero.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -606,6 +696,13 @@ def logical_or(x: Wrapper, y: Operand) -> Wrapper: ...
 def logical_or(x: Data, y: Wrapper) -> Wrapper: ...
 def logical_or(x: Operand, y: Operand) -> Any:
     """Tell where either is non-zero.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -651,6 +748,13 @@ def logical_xor(x: Data, y: Wrapper) -> Wrapper: ...
 def logical_xor(x: Operand, y: Operand) -> Any:
     """Tell where exactly one is non-zero.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -693,6 +797,12 @@ def logical_not(x: Wrapper) -> Wrapper: ...
 def logical_not(x: Operand) -> Any:
     """Tell where an element is zero.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -731,6 +841,12 @@ def isnan(x: Data) -> Array: ...
 def isnan(x: Wrapper) -> Wrapper: ...
 def isnan(x: Operand) -> Any:
     """Tell where an element is NaN.
+
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -771,6 +887,12 @@ def isinf(x: Wrapper) -> Wrapper: ...
 def isinf(x: Operand) -> Any:
     """Tell where an element is infinite.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -810,6 +932,12 @@ def isfinite(x: Wrapper) -> Wrapper: ...
 def isfinite(x: Operand) -> Any:
     """Tell where an element is neither infinite nor NaN.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -848,6 +976,12 @@ def signbit(x: Data) -> Array: ...
 def signbit(x: Wrapper) -> Wrapper: ...
 def signbit(x: Operand) -> Any:
     """Tell where the sign bit is set, as it is for negative numbers and -0.0.
+
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...) -> (...)
     Dtypes: float16, float32, float64

@@ -44,6 +44,15 @@ def vector_norm(
     `ord` may be any number: 0 counts the non-zeros, and `inf` gives the largest size. The
     gradient is zero at a zero vector, and at a zero element.
 
+    Args:
+        x: The array.
+        axis: The axes that make up a vector. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+        ord: The order of the norm.
+
+    Returns:
+        out: The norm of each vector.
+
     Dtypes: float16, float32, float64, complex64, complex128
 
     >>> phi.vector_norm([3e200, 4e200]) / 1e200
@@ -101,6 +110,14 @@ def matrix_norm(x: Operand, *, keepdim: bool = False, ord: float | str = "fro") 
     `ord` is "fro" or "nuc"; 2 or -2 for the largest or smallest singular value; 1 or -1 for the
     largest or smallest column sum of sizes; and `inf` or `-inf` for the same of rows.
 
+    Args:
+        x: A matrix, or a batch of them.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+        ord: Which norm to take.
+
+    Returns:
+        out: The norm of each matrix.
+
     Dtypes: float32, float64, complex64, complex128
 
     >>> phi.matrix_norm([[1.0, -2.0], [3.0, 4.0]], ord=1)
@@ -154,6 +171,15 @@ def trace(x: Wrapper, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Wrappe
 def trace(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     """Sum a diagonal. As in NumPy the axes default to the first two.
 
+    Args:
+        x: The array.
+        offset: 0 is the main diagonal, and a positive number is above it.
+        axis1: The axis of the rows.
+        axis2: The axis of the columns.
+
+    Returns:
+        out: The sum, without those two axes.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.trace([[1, 2], [3, 4]])
@@ -199,6 +225,13 @@ def dot(x: Data, y: Wrapper) -> Wrapper: ...
 def dot(x: Operand, y: Operand) -> Any:
     """Sum products over the last axis of `x` and the second last, or only, axis of `y`, as NumPy
     does.
+
+    Args:
+        x: The first factor.
+        y: The second factor.
+
+    Returns:
+        out: The product.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -248,6 +281,14 @@ def vecdot(x: Operand, y: Operand, *, axis: int = -1) -> Any:
     """Sum `conj(x) * y` along an axis, which each array counts among its own. The other dims
     broadcast.
 
+    Args:
+        x: The first factor.
+        y: The second factor.
+        axis: The axis that holds the vectors.
+
+    Returns:
+        out: The product.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.vecdot([[1, 2], [3, 4]], [1, 10])
@@ -294,6 +335,14 @@ def tensordot(x: Wrapper, y: Operand, axes: Any = 2) -> Wrapper: ...
 def tensordot(x: Data, y: Wrapper, axes: Any = 2) -> Wrapper: ...
 def tensordot(x: Operand, y: Operand, axes: Any = 2) -> Any:
     """Sum products over the last and first `axes` axes, or over the two lists of axes in `axes`.
+
+    Args:
+        x: The first factor.
+        y: The second factor.
+        axes: How many axes to sum over, or a list of them for each factor.
+
+    Returns:
+        out: The product.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -342,6 +391,13 @@ def outer(x: Data, y: Wrapper) -> Wrapper: ...
 def outer(x: Operand, y: Operand) -> Any:
     """Multiply each element of `x` by each of `y`. Both are flattened first.
 
+    Args:
+        x: The first factor.
+        y: The second factor.
+
+    Returns:
+        out: The product.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.outer([1, 2], [3, 4])
@@ -389,6 +445,14 @@ def cross(x: Data, y: Wrapper, axis: int = -1) -> Wrapper: ...
 def cross(x: Operand, y: Operand, axis: int = -1) -> Any:
     """Take the cross product of vectors of length 3 along `axis`. The other dims broadcast.
 
+    Args:
+        x: The first factor.
+        y: The second factor.
+        axis: The axis that holds the vectors.
+
+    Returns:
+        out: The product.
+
     Dtypes: integer, float16, float32, float64, complex64, complex128
 
     >>> phi.cross([1, 0, 0], [0, 1, 0])
@@ -435,6 +499,13 @@ def kron(x: Wrapper, y: Operand) -> Wrapper: ...
 def kron(x: Data, y: Wrapper) -> Wrapper: ...
 def kron(x: Operand, y: Operand) -> Any:
     """Take the Kronecker product, over all axes as NumPy does. Use `vmap` for a batch.
+
+    Args:
+        x: The first factor.
+        y: The second factor.
+
+    Returns:
+        out: The product.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -485,6 +556,13 @@ def einsum(equation: str, *operands: Operand) -> Any:
 
     It takes NumPy's equations, or its lists of labels after each operand, and multiplies two
     operands at a time in a cheap order.
+
+    Args:
+        equation: The labels of each operand's axes and, after `->`, of the result's.
+        operands: The factors.
+
+    Returns:
+        out: The product.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 

@@ -24,6 +24,14 @@ def sum(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapp
 def sum(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Add up the elements along some axes. Bools and small integers are summed in 64 bits.
 
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.sum([[1, 2], [3, 4]], axis=0)
@@ -79,6 +87,14 @@ def mean(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: 
 def mean(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
 def mean(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Average the elements along some axes. The mean of none is NaN.
+
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
 
     Dtypes: float16, float32, float64, complex64, complex128
 
@@ -136,6 +152,14 @@ def prod(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: 
 def prod(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
 def prod(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Multiply the elements along some axes. Gradients of every order are right at zeros.
+
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -230,6 +254,14 @@ def max(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapp
 def max(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Take the largest element along some axes, or NaN if there is one. Ties share the gradient.
 
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
     Dtypes: bool, integer, float16, float32, float64
 
     >>> phi.max([[1, 5], [3, 4]], axis=1)
@@ -292,6 +324,14 @@ def min(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: .
 def min(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
 def min(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Take the smallest element along some axes, or NaN if there is one. Ties share the gradient.
+
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
 
     Dtypes: bool, integer, float16, float32, float64
 
@@ -368,6 +408,15 @@ def var(
 def var(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Any:
     """Average the squared distances from the mean, dividing by their number less `ddof`.
 
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        ddof: What to take from the number of elements, such as 1 for a sample's variance.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
     Dtypes: float16, float32, float64, complex64, complex128
 
     >>> phi.var([1.0, 3.0], ddof=1)
@@ -429,6 +478,15 @@ def std(
 def std(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Any:
     """Take the square root of `var`, without overflow. The gradient at equal elements is zero.
 
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        ddof: What to take from the number of elements, such as 1 for a sample's variance.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
     Dtypes: float16, float32, float64, complex64, complex128
 
     >>> phi.std([1.0, 3.0])
@@ -477,6 +535,14 @@ def logsumexp(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Ar
 def logsumexp(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
 def logsumexp(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Take `log(sum(exp(x)))` along some axes, without overflow.
+
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
 
     Dtypes: float16, float32, float64
 
@@ -534,6 +600,13 @@ def softmax(x: Wrapper, axis: Ints | None = (-1,)) -> Wrapper: ...
 def softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
     """Take `exp(x)`, scaled to sum to 1 along some axes. Tied infinities share equally.
 
+    Args:
+        x: The array.
+        axis: The axes along which the results sum to 1.
+
+    Returns:
+        out: The probabilities.
+
     Dtypes: float16, float32, float64
 
     >>> phi.softmax([1000.0, 1000.0, -np.inf])
@@ -587,6 +660,13 @@ def log_softmax(x: Data, axis: Ints | None = (-1,)) -> Array: ...
 def log_softmax(x: Wrapper, axis: Ints | None = (-1,)) -> Wrapper: ...
 def log_softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
     """Take the logarithm of `softmax`, without underflow.
+
+    Args:
+        x: The array.
+        axis: The axes along which the probabilities sum to 1.
+
+    Returns:
+        out: Their logarithms.
 
     Dtypes: float16, float32, float64
 
@@ -646,6 +726,13 @@ def cumsum(x: Wrapper, axis: int | None = None) -> Wrapper: ...
 def cumsum(x: Operand, axis: int | None = None) -> Any:
     """Take running sums along an axis, or of the flattened array if that is None.
 
+    Args:
+        x: The array.
+        axis: The axis to run along. None flattens `x`.
+
+    Returns:
+        out: The running sums.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.cumsum([1, 2, 3])
@@ -699,6 +786,13 @@ def cumprod(x: Data, axis: int | None = None) -> Array: ...
 def cumprod(x: Wrapper, axis: int | None = None) -> Wrapper: ...
 def cumprod(x: Operand, axis: int | None = None) -> Any:
     """Take running products, as `cumsum` does sums. Gradients of every order are right at zeros.
+
+    Args:
+        x: The array.
+        axis: The axis to run along. None flattens `x`.
+
+    Returns:
+        out: The running products.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -884,6 +978,14 @@ def diff(x: Operand, n: int = 1, axis: int = -1) -> Any:
     """Subtract each element from the next along an axis, `n` times over. For bools, tell if they
     differ.
 
+    Args:
+        x: The array.
+        n: How many times to take differences.
+        axis: The axis to run along.
+
+    Returns:
+        out: The differences, of which there are `n` fewer.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.diff([1, 4, 9])
@@ -930,6 +1032,14 @@ def argmax(x: Wrapper, axis: int | None = None, *, keepdim: bool = False) -> Wra
 def argmax(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any:
     """Find the first largest element, or first NaN, along an axis or in the flattened array.
 
+    Args:
+        x: The array.
+        axis: The axis to search. None flattens `x`.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The position of the largest.
+
     Dtypes: bool, integer, float16, float32, float64
 
     >>> phi.argmax([1, 5, 5])
@@ -970,6 +1080,14 @@ def argmin(x: Data, axis: int | None = None, *, keepdim: bool = False) -> Array:
 def argmin(x: Wrapper, axis: int | None = None, *, keepdim: bool = False) -> Wrapper: ...
 def argmin(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any:
     """Find the first smallest element, or first NaN, along an axis or in the flattened array.
+
+    Args:
+        x: The array.
+        axis: The axis to search. None flattens `x`.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The position of the smallest.
 
     Dtypes: bool, integer, float16, float32, float64
 
@@ -1012,6 +1130,14 @@ def any(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapp
 def any(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Tell whether any element along some axes is non-zero.
 
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.any([[0, 1], [0, 0]], axis=1)
@@ -1052,6 +1178,14 @@ def all(x: Data, axis: Ints | None = None, *, keepdim: bool = False) -> Array: .
 def all(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapper: ...
 def all(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Tell whether every element along some axes is non-zero.
+
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -1096,6 +1230,13 @@ def sort(x: Operand, axis: int | None = -1) -> Any:
 
     Each element's gradient follows it. Tied elements keep their order, so that a smooth loss of
     the sorted values has the right gradients of every order.
+
+    Args:
+        x: The array.
+        axis: The axis to sort. None flattens `x`.
+
+    Returns:
+        out: The elements in ascending order.
 
     Dtypes: bool, integer, float16, float32, float64
 
@@ -1148,6 +1289,13 @@ def argsort(x: Data, axis: int | None = -1) -> Array: ...
 def argsort(x: Wrapper, axis: int | None = -1) -> Wrapper: ...
 def argsort(x: Operand, axis: int | None = -1) -> Any:
     """Find the order that sorts an array. Tied elements keep their order.
+
+    Args:
+        x: The array.
+        axis: The axis to sort. None flattens `x`.
+
+    Returns:
+        out: The positions in sorted order.
 
     Dtypes: bool, integer, float16, float32, float64
 

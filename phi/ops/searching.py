@@ -23,6 +23,12 @@ def nonzero(x: Wrapper) -> list[Wrapper]: ...
 def nonzero(x: Operand) -> Any:
     """Find the positions of the non-zero elements, in C order, as one array for each axis.
 
+    Args:
+        x: The array to search.
+
+    Returns:
+        out: The positions along each axis.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.nonzero([[0, 5], [7, 0]])
@@ -60,6 +66,15 @@ def unique_all(x: Operand) -> Any:
 
     `indices` are positions in the flattened array, and `values[inverse_indices]` is `x`. Every
     NaN is distinct. A value's gradient goes to its first position.
+
+    Args:
+        x: The array to search.
+
+    Returns:
+        values: The distinct values.
+        indices: Where each first stands.
+        inverse_indices: For each element, the position of its value in `values`.
+        counts: How often each appears.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -117,6 +132,14 @@ def searchsorted(x: Operand, values: Operand, side: Literal["left", "right"] = "
 
     Among equal elements, `side` picks the first place or the one after the last. Any other dims
     of `x` broadcast with those of `values`.
+
+    Args:
+        x: The array to search.
+        values: The values to place.
+        side: Whether a value goes before or after those that equal it.
+
+    Returns:
+        out: The position for each value.
 
     Shapes: (..., n), (...) -> (...)
     Dtypes: bool, integer, float16, float32, float64

@@ -24,6 +24,13 @@ def reshape(x: Wrapper, shape: Ints) -> Wrapper: ...
 def reshape(x: Operand, shape: Ints) -> Any:
     """Give the same elements, in C order, another shape. One size may be -1, for whatever is left.
 
+    Args:
+        x: The array.
+        shape: The new shape.
+
+    Returns:
+        out: Its elements in their new places.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.reshape([1, 2, 3, 4], (2, -1))
@@ -77,6 +84,13 @@ def squeeze(x: Wrapper, axis: Ints | None = None) -> Wrapper: ...
 def squeeze(x: Operand, axis: Ints | None = None) -> Any:
     """Drop some axes of size 1, or all of them.
 
+    Args:
+        x: The array.
+        axis: The axes to drop. None means all of size 1.
+
+    Returns:
+        out: Its elements in their new places.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.squeeze([[1, 2]])
@@ -129,6 +143,13 @@ def unsqueeze(x: Wrapper, axis: Ints) -> Wrapper: ...
 def unsqueeze(x: Operand, axis: Ints) -> Any:
     """Insert axes of size 1, at these positions of the result.
 
+    Args:
+        x: The array.
+        axis: The positions of the new axes.
+
+    Returns:
+        out: Its elements in their new places.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.unsqueeze([1, 2], 0)
@@ -180,6 +201,13 @@ def expand(x: Data, shape: Ints) -> Array: ...
 def expand(x: Wrapper, shape: Ints) -> Wrapper: ...
 def expand(x: Operand, shape: Ints) -> Any:
     """Broadcast to a shape, without copying.
+
+    Args:
+        x: The array.
+        shape: The shape of the result.
+
+    Returns:
+        out: A view in which elements repeat.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -234,6 +262,13 @@ def transpose(x: Wrapper, axes: Ints | None = None) -> Wrapper: ...
 def transpose(x: Operand, axes: Ints | None = None) -> Any:
     """Put the axes in the given order, or reverse them as `x.T` does.
 
+    Args:
+        x: The array.
+        axes: The axes of `x` in their new order.
+
+    Returns:
+        out: Its elements in their new places.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.transpose(np.zeros((2, 3, 4)), (2, 0, 1)).shape
@@ -286,6 +321,14 @@ def moveaxis(x: Data, source: Ints, destination: Ints) -> Array: ...
 def moveaxis(x: Wrapper, source: Ints, destination: Ints) -> Wrapper: ...
 def moveaxis(x: Operand, source: Ints, destination: Ints) -> Any:
     """Move some axes to new positions, and keep the others in order.
+
+    Args:
+        x: The array.
+        source: The axes to move.
+        destination: Their new positions.
+
+    Returns:
+        out: Its elements in their new places.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -348,6 +391,12 @@ def matrix_transpose(x: Wrapper) -> Wrapper: ...
 def matrix_transpose(x: Operand) -> Any:
     """Transpose each matrix of a batch, as `x.mT` does.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The transpose.
+
     Shapes: (..., m, n) -> (..., n, m)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -408,6 +457,12 @@ def adjoint(x: Wrapper) -> Wrapper: ...
 def adjoint(x: Operand) -> Any:
     """Take the conjugate transpose of each matrix of a batch, as `x.mH` does.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The conjugate transpose.
+
     Shapes: (..., m, n) -> (..., n, m)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -462,6 +517,13 @@ def tril(x: Data, diagonal: int = 0) -> Array: ...
 def tril(x: Wrapper, diagonal: int = 0) -> Wrapper: ...
 def tril(x: Operand, diagonal: int = 0) -> Any:
     """Keep each matrix on and below a diagonal, and zero the rest, even where it is NaN.
+
+    Args:
+        x: The array.
+        diagonal: 0 is the main diagonal, and a positive number is above it.
+
+    Returns:
+        out: The lower triangle.
 
     Shapes: (..., m, n) -> (..., m, n)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -520,6 +582,13 @@ def triu(x: Data, diagonal: int = 0) -> Array: ...
 def triu(x: Wrapper, diagonal: int = 0) -> Wrapper: ...
 def triu(x: Operand, diagonal: int = 0) -> Any:
     """Keep each matrix on and above a diagonal, and zero the rest, even where it is NaN.
+
+    Args:
+        x: The array.
+        diagonal: 0 is the main diagonal, and a positive number is above it.
+
+    Returns:
+        out: The upper triangle.
 
     Shapes: (..., m, n) -> (..., m, n)
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
@@ -580,6 +649,15 @@ def diagonal(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any
     """Take a diagonal of two axes, which becomes the last axis.
 
     As in NumPy the axes default to the first two, so pass `axis1=-2, axis2=-1` for a batch.
+
+    Args:
+        x: The array.
+        offset: 0 is the main diagonal, and a positive number is above it.
+        axis1: The axis of the rows.
+        axis2: The axis of the columns.
+
+    Returns:
+        out: The diagonal as the last axis.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -709,6 +787,15 @@ def diag_embed(x: Wrapper, offset: int = 0, axis1: int = -2, axis2: int = -1) ->
 def diag_embed(x: Operand, offset: int = 0, axis1: int = -2, axis2: int = -1) -> Any:
     """Turn each vector in the last axis into a diagonal of a square matrix of zeros.
 
+    Args:
+        x: A vector or a batch of them.
+        offset: 0 is the main diagonal, and a positive number is above it.
+        axis1: The axis of the rows.
+        axis2: The axis of the columns.
+
+    Returns:
+        out: The matrices.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.diag_embed([1, 2])
@@ -776,6 +863,13 @@ def concat(x: Sequence[Wrapper], axis: int | None = 0) -> Wrapper: ...
 def concat(x: Sequence[Operand], axis: int | None = 0) -> Any: ...
 def concat(x: Sequence[Operand], axis: int | None = 0) -> Any:
     """Join arrays along an axis that they have, or flattened if `axis` is None.
+
+    Args:
+        x: The arrays, which may differ in size only along `axis`.
+        axis: The axis to join along.
+
+    Returns:
+        out: The joined array.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -870,6 +964,13 @@ def stack(x: Sequence[Operand], axis: int = 0) -> Any: ...
 def stack(x: Sequence[Operand], axis: int = 0) -> Any:
     """Join arrays of one shape along a new axis.
 
+    Args:
+        x: The arrays.
+        axis: The position of the new axis.
+
+    Returns:
+        out: The joined array.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.stack([[1, 2], [3, 4]], axis=1)
@@ -923,6 +1024,13 @@ def unstack(x: Wrapper, axis: int = 0) -> list[Wrapper]: ...
 def unstack(x: Operand, axis: int = 0) -> Any:
     """Take an array apart along an axis, into a list.
 
+    Args:
+        x: The array.
+        axis: The axis to take away.
+
+    Returns:
+        out: An array for each position along it.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.unstack([[1, 2], [3, 4]], axis=1)
@@ -974,6 +1082,14 @@ def split(x: Data, indices_or_sections: Ints, axis: int = 0) -> list[Array]: ...
 def split(x: Wrapper, indices_or_sections: Ints, axis: int = 0) -> list[Wrapper]: ...
 def split(x: Operand, indices_or_sections: Ints, axis: int = 0) -> Any:
     """Cut an array along an axis into so many equal parts, or at a rising sequence of positions.
+
+    Args:
+        x: The array.
+        indices_or_sections: The number of parts, or the positions of the cuts.
+        axis: The axis to cut.
+
+    Returns:
+        out: The parts.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -1039,6 +1155,13 @@ def flip(x: Wrapper, axis: Ints | None = None) -> Wrapper: ...
 def flip(x: Operand, axis: Ints | None = None) -> Any:
     """Reverse the order along some axes, or all.
 
+    Args:
+        x: The array.
+        axis: The axes to reverse. None means all.
+
+    Returns:
+        out: Its elements in their new places.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.flip([1, 2, 3])
@@ -1090,6 +1213,14 @@ def roll(x: Data, shift: Ints, axis: Ints | None = None) -> Array: ...
 def roll(x: Wrapper, shift: Ints, axis: Ints | None = None) -> Wrapper: ...
 def roll(x: Operand, shift: Ints, axis: Ints | None = None) -> Any:
     """Shift elements round along some axes, or as if the array were flat.
+
+    Args:
+        x: The array.
+        shift: How far the elements move along each axis.
+        axis: The axes to move them along.
+
+    Returns:
+        out: Its elements in their new places.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -1149,6 +1280,13 @@ def tile(x: Wrapper, reps: Ints) -> Wrapper: ...
 def tile(x: Operand, reps: Ints) -> Any:
     """Repeat the whole array so many times along each of the last axes.
 
+    Args:
+        x: The array.
+        reps: The number of copies along each axis.
+
+    Returns:
+        out: The copies side by side.
+
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
     >>> phi.tile([1, 2], 2)
@@ -1196,6 +1334,14 @@ def repeat(x: Operand, repeats: Ints, axis: int | None = None) -> Any:
     """Repeat each element along an axis, or of the flattened array if that is None.
 
     `repeats` is one count for all the elements, or a count for each.
+
+    Args:
+        x: The array.
+        repeats: How often each element appears.
+        axis: The axis to repeat along.
+
+    Returns:
+        out: The repeated elements.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -1266,6 +1412,15 @@ def pad(
 
     `pad_width` and `constant_values` are each one number, one `(before, after)` pair, or a pair
     for each axis.
+
+    Args:
+        x: The array.
+        pad_width: How many elements to add.
+        mode: How their values are chosen.
+        constant_values: Their values, in the mode "constant".
+
+    Returns:
+        out: The padded array.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 
@@ -1342,6 +1497,13 @@ def diag(x: Data, k: int = 0) -> Array: ...
 def diag(x: Wrapper, k: int = 0) -> Wrapper: ...
 def diag(x: Operand, k: int = 0) -> Any:
     """Put a vector on the diagonal `k` of a square matrix, or take that diagonal of a matrix.
+
+    Args:
+        x: A vector or a matrix.
+        k: 0 is the main diagonal, and a positive number is above it.
+
+    Returns:
+        out: A matrix for a vector, and a vector for a matrix.
 
     Dtypes: bool, integer, float16, float32, float64, complex64, complex128
 

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from itertools import count
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from phi.core.trace import Trace
 from phi.infermeta.algebra import axis_of
 from phi.transforms import containers
 from phi.transforms.values import ESCAPED_FROM_VMAP, as_value, for_caller, without_later_traces
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class Batch(Trace):
@@ -147,7 +149,7 @@ def _reshaped(x: Any, shape: tuple[int, ...]) -> Any:
     return x if x.shape == shape else ops.reshape(x, shape)
 
 
-def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> Callable[..., Any]:
+def vmap(function: _Function, in_axes: Any = 0, out_axes: Any = 0) -> _Function:
     """Make a function that applies `function` to each item of a batch, without a loop.
 
     `in_axes` is the axis of the batch in every argument, or a tuple with an axis for each, nested
@@ -193,7 +195,7 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
         outputs = map(collect, containers.leaves(result), _axes(out_axes, result, "out_axes"))
         return containers.with_leaves(result, outputs)
 
-    return transformed
+    return cast(_Function, transformed)
 
 
 def _axes(axes: Any, tree: Any, name: str) -> list[Any]:

@@ -6,7 +6,7 @@ import functools
 import inspect
 from collections.abc import Callable, Hashable, Sequence
 from contextvars import ContextVar
-from typing import Any, TypeAlias
+from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 from phi import ops
 from phi.core.autograd.backward import as_seed
@@ -27,6 +27,9 @@ from phi.transforms.values import as_private_value, as_value
 
 # From the inputs to the outputs, the residuals, and the function of those and the gradients.
 Forward: TypeAlias = Callable[..., tuple[Sequence[Any], Sequence[Any], FlatFunction]]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 _is_trying_rules = ContextVar("is_trying_rules", default=False)
 
 
@@ -76,7 +79,7 @@ class Subprogram(Primitive):
         return scattered(self._call_derived(key, pull, [*values, *picked(grads, used)]), wanted)
 
 
-def checkpoint(f: Callable[..., Any]) -> Callable[..., Any]:
+def checkpoint(f: _Function) -> _Function:
     """Make a function whose gradient keeps only its arguments, and computes the rest again.
 
     That trades time for memory. Values from outside that the function uses get their gradients too.
@@ -90,7 +93,7 @@ def checkpoint(f: Callable[..., Any]) -> Callable[..., Any]:
         results = Subprogram(program).bind(inputs)
         return containers.with_leaves(slots, primitives.returned(results, inputs))
 
-    return transformed
+    return cast(_Function, transformed)
 
 
 class CustomRule(Primitive):
@@ -148,7 +151,7 @@ class CustomRule(Primitive):
         return CustomRule(whole, forward, self._outside).bind(values), outputs
 
 
-class custom_vjp:
+class custom_vjp(Generic[_P, _R]):
     """Give a function a backward rule of its own, with `.defvjp(fwd, bwd)`.
 
     `fwd(*args)` returns the function's result and the residuals, which are what `bwd` needs.
@@ -156,17 +159,20 @@ class custom_vjp:
     Forward mode and higher orders follow from `bwd`, so it must be linear in the gradient.
     """
 
-    def __init__(self, f: Callable[..., Any]) -> None:
+    def __init__(self, f: Callable[_P, _R]) -> None:
         functools.update_wrapper(self, f, updated=())
-        self._function = f
+        self._function: Callable[..., Any] = f
         self._rules: tuple[Callable[..., Any], Callable[..., Any]] | None = None
 
     def defvjp(self, fwd: Callable[..., Any], bwd: Callable[..., Any]) -> None:
         """Set the rule."""
         self._rules = fwd, bwd
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
         """Call the function."""
+        return cast(_R, self._call(*args, **kwargs))
+
+    def _call(self, /, *args: Any, **kwargs: Any) -> Any:
         if not may_be_differentiated(containers.leaves((args, kwargs))):
             return self._function(*args, **kwargs)
         if self._rules is None:

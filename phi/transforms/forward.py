@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal, ParamSpec, TypeVar, overload
 
 from phi import ops
 from phi.core.dtypes import complex_of, is_complex, is_floating, is_inexact
@@ -15,7 +15,21 @@ from phi.transforms.batching import vmap
 from phi.transforms.reverse import Function, TapedRun, is_one, select_arguments
 from phi.transforms.values import for_caller
 
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
+
+@overload
+def jvp(
+    function: Callable[..., _R],
+    primals: Sequence[Any],
+    tangents: Sequence[Any],
+    has_aux: Literal[False] = False,
+) -> tuple[_R, _R]: ...
+@overload
+def jvp(
+    function: Function, primals: Sequence[Any], tangents: Sequence[Any], has_aux: bool
+) -> tuple[Any, ...]: ...
 def jvp(
     function: Function, primals: Sequence[Any], tangents: Sequence[Any], has_aux: bool = False
 ) -> tuple[Any, ...]:
@@ -63,8 +77,8 @@ def generic_like(y: Any) -> Any:
 
 
 def jacobian(
-    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Function:
+    function: Callable[_P, Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Callable[_P, Any]:
     """Make a function that returns all the first derivatives, then `aux` with `has_aux`.
 
     The result is nested as the output is, and within that as the argument is. Each block has the
@@ -148,8 +162,8 @@ def _basis(like: Any) -> Any:
 
 
 def hessian(
-    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Function:
+    function: Callable[_P, Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Callable[_P, Any]:
     """Make a function that returns all the second derivatives, then `aux` with `has_aux`.
 
     For a scalar function of one real array, the result has the shape `x.shape + x.shape`.

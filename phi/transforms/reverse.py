@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal, ParamSpec, TypeVar, overload
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from phi.transforms import containers
 from phi.transforms.values import as_private_value, as_value, for_caller, without_later_traces
 
 Function = Callable[..., Any]
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
 class TapedRun:
@@ -85,6 +87,12 @@ class TapedRun:
         return result
 
 
+@overload
+def vjp(
+    function: Callable[..., _R], *primals: Any, has_aux: Literal[False] = False
+) -> tuple[_R, Callable[[Any], tuple[Any, ...]]]: ...
+@overload
+def vjp(function: Function, *primals: Any, has_aux: bool) -> tuple[Any, ...]: ...
 def vjp(function: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
     """Return `function(*primals)` and its pullback, and then `aux` with `has_aux`.
 
@@ -101,8 +109,8 @@ def vjp(function: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, 
 
 
 def value_and_grad(
-    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Function:
+    function: Callable[_P, _R], argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Callable[_P, tuple[_R, Any]]:
     """Make a function that returns `(value, gradient)` for one that returns a real scalar.
 
     The gradient is for the positional argument `argnums`, or is a tuple if that is a sequence.
@@ -132,12 +140,14 @@ def value_and_grad(
     return transformed
 
 
-def grad(function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False) -> Function:
+def grad(
+    function: Callable[_P, Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Callable[_P, Any]:
     """Make a function that returns the gradient of one that returns a real scalar.
 
     See `value_and_grad`. With `has_aux`, the result is `(gradient, aux)`.
     """
-    both = value_and_grad(function, argnums, has_aux)
+    both: Function = value_and_grad(function, argnums, has_aux)
 
     @functools.wraps(function, updated=())
     def transformed(*args: Any, **kwargs: Any) -> Any:
