@@ -1287,6 +1287,7 @@
     - [exp, exp2, expm1, sigmoid]
     - [exp, log, log2, log10, log1p]
     - [logaddexp, logsumexp]
+    - [erf, erfc]
     - [sin, cos, tan, asin, acos, atan, atan2]
     - [sinh, cosh, tanh, asinh, acosh, atanh]
     - [real, imag, conj, angle, abs, complex]

@@ -30,7 +30,7 @@ class Block(NamedTuple):
 
     def write_if_named(self):
         if match := re.match(
-            r"(?:#|//) ([\w/]+\.(?:yaml|py|cu))(?::.*|(, continued))?\n", self.text
+            r"(?:#|//) ([\w/]+\.(?:yaml|py|cu|c))(?::.*|(, continued))?\n", self.text
         ):
             path = Path(match[1])
             path.parent.mkdir(parents=True, exist_ok=True)

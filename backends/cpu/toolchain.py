@@ -42,9 +42,7 @@ class Build(NamedTuple):
         variable, default, language, option = _LANGUAGES[self.language]
         compiler = shlex.split(os.environ.get(variable, "")) or [default]
         if not shutil.which(compiler[0]):
-            raise Failure(
-                f"there is no compiler {compiler[0]!r}; install one, or set {variable}"
-            )
+            raise Failure(f"there is no compiler {compiler[0]!r}; install one, or set {variable}")
         common, (linked, files) = [*compiler, *_FLAGS, option, "-I.", *self.flags], self._linked()
         # Preprocessed, the source holds every header, and in its macros the compiler and the CPU.
         key = hashlib.sha256(self._run([*common, "-E", "-dD", "-x", language, "-"], source))

@@ -123,8 +123,7 @@ def docstring(text: str, indent: int = 0) -> str:
 
 def item(name: str, text: str) -> str:
     """Write one argument of a function's docstring."""
-    indents = {"initial_indent": " " * 4, "subsequent_indent": " " * 8}
-    return "\n".join(textwrap.wrap(f"{name}: {text}", WIDTH - 4, **indents))
+    return textwrap.fill(f"    {name}: {text}", WIDTH - 4, subsequent_indent=" " * 8)
 
 
 def fill(text: str, indent: int) -> str:

@@ -44,8 +44,8 @@ def parse_tree(text: str) -> ast.expr:
 
 
 def names_in(tree: ast.expr) -> list[str]:
-    """List the variables that an expression reads."""
-    nodes = list(ast.walk(tree))
+    """List the variables that an expression reads, from left to right."""
+    nodes = sorted(ast.walk(tree), key=lambda node: getattr(node, "col_offset", 0))
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     names = [node.id for node in nodes if isinstance(node, ast.Name) and node not in called]
     return [name for name in dict.fromkeys(names) if name not in LITERALS]

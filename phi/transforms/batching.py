@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from itertools import count
 from numbers import Integral
-from typing import Any, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -24,7 +24,8 @@ from phi.infermeta.algebra import axis_of
 from phi.transforms import containers
 from phi.transforms.values import ESCAPED_FROM_VMAP, as_value, for_caller, without_later_traces
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
 class Batch(Trace):
@@ -149,7 +150,7 @@ def _reshaped(x: Any, shape: tuple[int, ...]) -> Any:
     return x if x.shape == shape else ops.reshape(x, shape)
 
 
-def vmap(function: _Function, in_axes: Any = 0, out_axes: Any = 0) -> _Function:
+def vmap(function: Callable[_P, _R], in_axes: Any = 0, out_axes: Any = 0) -> Callable[_P, _R]:
     """Make a function that applies `function` to each item of a batch, without a loop.
 
     `in_axes` is the axis of the batch in every argument, or a tuple with an axis for each, nested
@@ -195,7 +196,7 @@ def vmap(function: _Function, in_axes: Any = 0, out_axes: Any = 0) -> _Function:
         outputs = map(collect, containers.leaves(result), _axes(out_axes, result, "out_axes"))
         return containers.with_leaves(result, outputs)
 
-    return cast(_Function, transformed)
+    return transformed
 
 
 def _axes(axes: Any, tree: Any, name: str) -> list[Any]:

@@ -27,7 +27,6 @@ from phi.transforms.values import as_private_value, as_value
 
 # From the inputs to the outputs, the residuals, and the function of those and the gradients.
 Forward: TypeAlias = Callable[..., tuple[Sequence[Any], Sequence[Any], FlatFunction]]
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _is_trying_rules = ContextVar("is_trying_rules", default=False)
@@ -79,7 +78,7 @@ class Subprogram(Primitive):
         return scattered(self._call_derived(key, pull, [*values, *picked(grads, used)]), wanted)
 
 
-def checkpoint(f: _Function) -> _Function:
+def checkpoint(f: Callable[_P, _R]) -> Callable[_P, _R]:
     """Make a function whose gradient keeps only its arguments, and computes the rest again.
 
     That trades time for memory. Values from outside that the function uses get their gradients too.
@@ -93,7 +92,7 @@ def checkpoint(f: _Function) -> _Function:
         results = Subprogram(program).bind(inputs)
         return containers.with_leaves(slots, primitives.returned(results, inputs))
 
-    return cast(_Function, transformed)
+    return transformed
 
 
 class CustomRule(Primitive):

@@ -5,14 +5,14 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Literal, ParamSpec, TypeVar, overload
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, overload
 
 from phi import ops
 from phi.core.dtypes import complex_of, is_complex, is_floating, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType, Unimplemented
 from phi.transforms import containers
 from phi.transforms.batching import vmap
-from phi.transforms.reverse import Function, TapedRun, is_one, select_arguments
+from phi.transforms.reverse import Function, OfTensor, TapedRun, is_one, select_arguments
 from phi.transforms.values import for_caller
 
 _P = ParamSpec("_P")
@@ -76,9 +76,17 @@ def generic_like(y: Any) -> Any:
     return ops.cast(waves, y.dtype)
 
 
+@overload
+def jacobian(
+    function: OfTensor[_P], argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Callable[Concatenate[Any, _P], Any]: ...
+@overload
 def jacobian(
     function: Callable[_P, Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[_P, Any]:
+) -> Callable[_P, Any]: ...
+def jacobian(
+    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Function:
     """Make a function that returns all the first derivatives, then `aux` with `has_aux`.
 
     The result is nested as the output is, and within that as the argument is. Each block has the
@@ -161,9 +169,17 @@ def _basis(like: Any) -> Any:
     return ops.eye(like.size, like=like).reshape(like.size, *like.shape)
 
 
+@overload
+def hessian(
+    function: OfTensor[_P], argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Callable[Concatenate[Any, _P], Any]: ...
+@overload
 def hessian(
     function: Callable[_P, Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[_P, Any]:
+) -> Callable[_P, Any]: ...
+def hessian(
+    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Function:
     """Make a function that returns all the second derivatives, then `aux` with `has_aux`.
 
     For a scalar function of one real array, the result has the shape `x.shape + x.shape`.

@@ -113,6 +113,43 @@ def test_a_format_from_a_later_release_is_refused_before_anything_else(cli, spec
     assert "format 999" in run_python("import lib", cwd=spec.parent).stderr.splitlines()[-1]
 
 
+# An `ignore` that is not needed is an error too.
+TYPED_USE = """
+from typing import Any, assert_type
+
+import lib
+import numpy as np
+import phi
+
+
+class LikeTorch:
+    def resolve_conj(self) -> Any: ...
+
+
+def loss(x: phi.Tensor, power: int = 2) -> phi.Tensor:
+    return (x**power).sum()
+
+
+def plain(x: float) -> float:
+    return x * x
+
+
+lib.scale([1.0], k="two")  # type: ignore[call-overload]
+assert_type(lib.scale(LikeTorch()), LikeTorch)
+assert_type(phi.add(1.0, LikeTorch()), LikeTorch)
+assert_type(phi.qr(phi.tensor(1.0)).r, phi.Tensor)
+phi.exp(object())  # type: ignore[call-overload]
+phi.jit(phi.grad(loss))(np.ones(2), power=3)
+phi.grad(loss)(np.ones(2), power="3")  # type: ignore[arg-type]
+phi.hessian(plain)("one")  # type: ignore[arg-type]
+phi.grad(lambda tree: tree["a"].sum())({"a": np.ones(2)})
+assert_type(phi.value_and_grad(plain)(1.0), tuple[float, Any])
+assert_type(phi.jvp(plain, (1.0,), (1.0,)), tuple[float, float])
+assert_type(phi.vjp(plain, 1.0)[0], float)
+assert_type(phi.vmap(phi.checkpoint(phi.custom_vjp(loss)))(phi.tensor([1.0])), phi.Tensor)
+"""
+
+
 def test_generated_code_passes_ruff_and_strict_mypy(cli, spec, write, tmp_path):
     pytest.importorskip("ruff")
     pytest.importorskip("mypy")
@@ -122,7 +159,7 @@ def test_generated_code_passes_ruff_and_strict_mypy(cli, spec, write, tmp_path):
     folders = ["out", "fresh", "made/src"]
     for options in (["--isolated"], ["--config", ROOT / "pyproject.toml"]):
         output_of("-m", "ruff", "check", *options, *folders, cwd=tmp_path)
-    write("use.py", "import lib\nlib.scale([1.0], k='two')  # type: ignore[call-overload]")
+    write("use.py", TYPED_USE)
     options = ["--strict", "--follow-imports=silent", "--cache-dir", ROOT / ".mypy_cache" / "users"]
     output_of("-m", "mypy", *options, *folders, "use.py", cwd=tmp_path, MYPYPATH=str(ROOT))
 

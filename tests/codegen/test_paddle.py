@@ -246,6 +246,78 @@ def test_interpolate_refuses_bad_sizes(options):
         paddle.interpolate(*resized(**options))
 
 
+# Made-up ops again, with what only Paddle's fused, sparse, static and strings files have.
+OTHER_FILES = """
+- op : fuse
+  args : (Tensor x, Tensor y, int seed = true)
+  output : Tensor(x_out), Tensor(y_out)
+  infer_meta : {func : GeneralBinaryGradInferMeta, param : [x, y]}
+  kernel : {func : fuse, data_type : FuseKernelKey, force_backend : seed}
+  inplace : (x -> x_out, y -> y_out)
+  support_dygraph_mode : true
+  interfaces : one
+  interfaces : two
+  backward : fuse_grad
+- backward_op : fuse_grad
+  forward : fsue (Tensor x, Tensor y) -> Tensor(x_out), Tensor(y_out)
+  args : (Tensor x_out_grad)
+  output : Tensor(x_grad)
+  kernel : {func : fuse_grad}
+- op : total
+  args : (Tensor x, IntArray axis)
+  output : Tensor
+  infer_meta : {func : ReduceInferMeta, param : [x, axis, true]}
+  kernel : {func : total}
+- op : thin
+  args : (Tensor x)
+  output : Tensor(out)
+  infer_meta : {func : "sparse::ThinInferMeta"}
+  kernel :
+    func : thin_coo{sparse_coo -> sparse_coo}, thin_csr{sparse_csr -> dense}
+- op : shout
+  args : (Tensor x)
+  output : Tensor(out@StringTensor)
+  kernel : {func : strings_shout}
+- op : post
+  args : (Tensor in)
+  output :
+  kernel : {func : post}
+- op : wait
+  args : (Tensor x)
+  output : Tensor(out)
+  kernel : {func : wait}
+- op : slot
+  args : (str name)
+  output : Tensor(out)
+  traits : pir::ImmutableLayoutTrait
+"""
+
+
+def test_what_has_a_meaning_in_the_other_files_is_read_and_the_rest_is_named(load, tmp_path):
+    library = load(OTHER_FILES)
+    assert dir(library) == ["fuse", "fuse_", "thin", "total", "wait"]
+    warnings = check_spec([str(tmp_path / "spec.yaml")], environment()).warnings
+    reasons = {
+        "fuse_grad": "forward names 'fsue'",
+        "thin": "sparse tensors",
+        "shout": "arrays of strings",
+        "post": "no output",
+        "slot": "static graphs",
+    }
+    assert [warning.op for warning in warnings] == list(reasons)
+    assert all(reasons[warning.op] in warning.message for warning in warnings)
+    assert library.total(f32(2, 3), [0]) == f32(1, 3)
+    phi.register_kernel(library.fuse, lambda x, y, seed: (x + seed, x + y), backend="cpu")
+    x, y = np.ones(1), np.full(1, 5.0)
+    library.fuse_(x, y)
+    assert (x, y) == (2, 6)
+    with pytest.raises(Unimplemented, match="no backward rule"):
+        phi.grad(lambda x: library.fuse(x, x)[0])(1.0)
+    for op, message in (library.thin, "sparse::ThinInferMeta"), (library.wait, "no infer_meta"):
+        with pytest.raises(Unimplemented, match=message):
+            op(x)
+
+
 @pytest.fixture(scope="module")
 def files():
     if not (folder := os.environ.get("PHI_PADDLE_YAML")):

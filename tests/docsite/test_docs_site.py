@@ -1,11 +1,13 @@
 """`phi docs`."""
 
 import importlib.util
+import inspect
 import json
 import shutil
 import sys
 import tarfile
 import zipfile
+import zlib
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
@@ -31,6 +33,7 @@ TEXTS = [
 SPEC = r"""
 - op: index
   doc: %s
+  arg_docs: {x: "A <b>square</b> | one, as for `double`."}
   example: |
     >>> print("```</pre><script>")
   args: (Tensor x, str tag = "<script>|`{{ x }}")
@@ -90,9 +93,15 @@ class Page(HTMLParser):
         (self.scripts if self.cdata_elem else self._parts).append(data)
 
 
+def inventory(site):
+    """The address of each Python object in objects.inv."""
+    lines = zlib.decompress((site / "objects.inv").read_bytes().split(b"\n", 4)[4]).decode()
+    return {x[0]: x[3].replace("$", x[0]) for x in map(str.split, lines.splitlines())}
+
+
 @pytest.fixture
 def spec(write, tmp_path):
-    write("kernels.py", "raise SystemExit('this was imported')")
+    write("kernels.py", "raise SystemExit('this was imported')\ndef general(x): '<script>'")
     doc = "\n\n".join([" ".join(TEXTS), MARKUP])
     path = write(f"{tmp_path.name}.yaml", SPEC % json.dumps(doc))
     yield path
@@ -123,6 +132,13 @@ def test_a_page_has_every_part_and_text_stays_text(cli, spec, tmp_path):
     assert "alert" not in "".join(page.scripts + home.scripts + page.links)
     assert "elementwise (CUDA C)" in Page(tmp_path / "site/reference/double.html").text
     assert "kernels of double," in Page(tmp_path / "site/reference/double_.html").text
+    assert "x array (..., n, n) A <b>square</b> | one, as for double." in page.text
+    assert {"double.html", f"../source/{spec.name}.html#line-1"} <= set(page.links)
+    assert "../source/kernels.py.html#line-2" in page.links
+    source = Page(tmp_path / "site/source/kernels.py.html")
+    assert "def general(x): '<script>'" in source.text
+    assert source.tags.count("script") == home.tags.count("script")
+    assert inventory(tmp_path / "site")[f"{spec.stem}.index"] == "reference/index.html#index"
     assert "Kernels for cholesky" in home.text
     assert "kernels:factor" in home.text
 
@@ -174,7 +190,7 @@ def test_the_kernel_table_is_the_registry_s():
     assert "| cpu | float32 | `my_own_factor` | 10 | always |" in page
 
 
-def test_a_wheel_from_an_sdist_builds_the_whole_site(tmp_path):
+def test_a_wheel_from_an_sdist_builds_the_whole_site(tmp_path, write):
     if not importlib.util.find_spec("setuptools"):  # importing it here would clash with pip
         pytest.skip("needs setuptools")
     source, site = tmp_path / "source", tmp_path / "site"
@@ -193,14 +209,29 @@ def test_a_wheel_from_an_sdist_builds_the_whole_site(tmp_path):
     hide_the_checkout(tmp_path / "installed")
     installed = {"cwd": tmp_path / "installed", "root": tmp_path / "installed"}
     output_of("-m", "phi", "new", tmp_path / "fresh", **installed)
+    for name in ("rows.c", "lib/libsolver.so.1"):
+        write(f"fresh/src/fresh/{name}", "")
+    output_of(build % "wheel", cwd=tmp_path / "fresh", root=tmp_path)
+    with zipfile.ZipFile(next(tmp_path.glob("fresh-*.whl"))) as wheel:
+        assert {"fresh/rows.c", "fresh/lib/libsolver.so.1"} <= set(wheel.namelist())
     output_of("-m", "phi", "docs", "-o", site, **installed)
 
     manual = [f"{page.stem}.html" for page in ROOT.glob("docs/*.md") if page.stem != "index"]
     ops = [f"reference/{name}.html" for name in phi.ops.__all__]
     assert {*manual, "op-reference.html"} <= set(Page(site / "index.html").links)
     assert set(ops) <= set(Page(site / "op-reference.html").links)
+    objects = inventory(site)
+    public = {name for name in phi.__all__ if not inspect.ismodule(getattr(phi, name))}
+    public |= {"Tensor.backward", "Context.report", "errors.SpecError", "registry.select"}
+    assert {f"phi.{name}" for name in public} <= set(objects)
+    assert any("source/phi/rules/qr.py.html#" in x for x in Page(site / "reference/qr.html").links)
     assert "cholesky.html" in Page(site / "reference/qr.html").links
-    for path in [*site.glob("*.html"), site / "reference/qr.html", site / "families/linalg.html"]:
+    for path in [
+        *site.glob("*.html"),
+        *site.glob("api/*"),
+        site / "reference/qr.html",
+        site / "families/linalg.html",
+    ]:
         page = Page(path)
         assert not [url for url in page.loads if urlsplit(url).netloc], "it must work offline"
         assert not [url for url in page.links if ".md" in url and url.startswith("#")], path
