@@ -38,7 +38,7 @@ _ENTRY = """
 extern "C"
 #endif
 __attribute__((visibility("default")))
-int phi_entry(char **phi_at, const int64_t *phi_step, int32_t *phi_status,
+int phi_entry(char **phi_at, const ptrdiff_t *phi_step, int32_t *phi_status,
               int64_t phi_item, int64_t phi_stop, int64_t phi_count) {{
   int phi_failed = 0;
   for (; phi_item < phi_stop; phi_item += phi_count) {{
@@ -84,7 +84,7 @@ class Native(Function):
         given = [x if x is None else np.asarray(x) for x in given]
         addresses = [0 if x is None else x.ctypes.data for x in given]
         steps = [stacks[x.name][:1].nbytes if x.name in stacks else 0 for x in self.parameters]
-        tables = [(ctypes.c_int64 * len(given))(*column) for column in (addresses, steps)]
+        tables = [(ctypes.c_ssize_t * len(given))(*column) for column in (addresses, steps)]
         status, entry = np.zeros(count, np.int32), self._entry(dtype)
 
         def run(start: int, stop: int, at_once: bool = True) -> int:
@@ -94,39 +94,39 @@ class Native(Function):
             failed: int = entry(*tables, status.ctypes.data, start, stop, each)
             return failed
 
-        if self._share_out(ctx, run, count, arguments.widest):
-            self._report(ctx, run, arguments, status)
+        if failed := self._share_out(ctx, run, count, arguments.widest):
+            if self._batch and self.can_split and self.op.is_pure:  # find which items it was
+                for start, stop in failed:
+                    code, status[start:stop] = status[start], 0
+                    for name in self.outputs:
+                        stacks[name][start:stop] = 0
+                    if not run(start, stop, at_once=False):
+                        status[start:stop] = code
+            self._report(ctx, arguments, status)
         return self.result(arguments)
 
-    def _share_out(self, ctx: CpuContext, run: Callable[..., int], count: int, widest: int) -> bool:
-        """Cut the batch by what the plan's last call cost. Tell whether any item failed."""
+    def _share_out(
+        self, ctx: CpuContext, run: Callable[[int, int], int], count: int, widest: int
+    ) -> list[tuple[int, int]]:
+        """Cut the batch by what the plan's last call cost, and return the parts that failed."""
         is_parallel = self.can_split and self._is_thread_safe and self.op.is_pure
         portions = min(count, int(ctx.seconds / _WORTH_A_THREAD)) if is_parallel else 1
         pieces = min(portions, 4 * threads.thread_count()) if portions > 1 else 1
         pieces = max(pieces, int(ctx.seconds / _LONGEST_CALL))
         share = min(-(-count // pieces), _MAX_INDEX // max(widest, 1)) if self.can_split else count
-        starts = iter(range(0, count, share := max(share, 1)))
+        starts, failed = iter(range(0, count, share := max(share, 1))), []
 
-        def work() -> tuple[float, int]:
+        def work() -> float:
             began = time.perf_counter()
-            failed = sum(run(start, min(start + share, count)) for start in starts)
-            return time.perf_counter() - began, failed
+            for start in starts:
+                if run(start, stop := min(start + share, count)):
+                    failed.append((start, stop))
+            return time.perf_counter() - began
 
-        seconds, failed = zip(*threads.together(work, portions, lambda: deque(starts)), strict=True)
-        ctx.seconds = sum(seconds)
-        return any(failed)
+        ctx.seconds = sum(threads.together(work, portions, lambda: deque(starts)))
+        return failed
 
-    def _report(
-        self, ctx: CpuContext, run: Callable[..., int], arguments: Arguments, status: Any
-    ) -> None:
-        if self._batch and self.can_split and self.op.is_pure:  # find which items it was
-            suspects, codes = np.flatnonzero(status), status.copy()
-            status[:] = 0
-            for name in self.outputs:
-                arguments.stacks[name][suspects] = 0
-            if not sum(run(item, item + 1) for item in suspects.tolist()):
-                status = codes
-
+    def _report(self, ctx: CpuContext, arguments: Arguments, status: Any) -> None:
         def reason(code: int) -> str:
             what = "threw an exception" if code == _THREW else f"returned {code}"
             return f"failed: {self.function} {what}"

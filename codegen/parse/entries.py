@@ -216,7 +216,8 @@ def _invoke(op: Op, node: Node, problems: Problems) -> Op:
 
 
 def _forward(op: Op, node: Node) -> Op:
-    return replace(op, forward=arguments.parse_forward(node.text("forward")))
+    text = paddle.with_int_defaults(node.text("forward"))  # its defaults are never used
+    return replace(op, forward=arguments.parse_forward(text))
 
 
 def _backward(op: Op, node: Node, problems: Problems) -> Op:

@@ -32,10 +32,11 @@ _module = functools.cache(importlib.import_module)
 class Tensor(TensorMethods):
     """An array that can be differentiated. Make one with `phi.tensor`.
 
-    `_value` is a plain array, or a Tensor of a lower trace. Item assignment and the in-place
-    operators point this one object at a new value, so no other Tensor sees them.
+    Item assignment and the in-place operators point this one object at a new value, so no other
+    Tensor sees them.
     """
 
+    # `_value` is a plain array, or a Tensor of a lower trace.
     __slots__ = (
         "__weakref__",
         "_bases",

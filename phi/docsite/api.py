@@ -12,6 +12,7 @@ from phi import errors, ops, registry, transforms
 from phi.ops.methods import ArrayMethods
 
 _OP_METHODS = [name for name in vars(ArrayMethods) if name in ops.__all__]
+_INTERNAL = ("condition_parameters", "implementation", "is_weak", "parameters", "place")
 
 
 def pages() -> dict[str, str]:
@@ -49,6 +50,4 @@ def _directive(path: str, value: Any) -> str:
         return f".. autoexception:: {path}\n   :show-inheritance:"
     is_made_by_phi = value in (phi.Tensor, phi.Context, registry.Kernel, registry.Registration)
     lines = [f".. autoclass:: {path}{'()' * is_made_by_phi}", ":members:", ":undoc-members:"]
-    if value in (phi.Tensor, phi.Meta):
-        lines.append(f":exclude-members: {', '.join(_OP_METHODS)}")
-    return "\n   ".join(lines)
+    return "\n   ".join([*lines, f":exclude-members: {', '.join([*_OP_METHODS, *_INTERNAL])}"])

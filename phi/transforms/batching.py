@@ -178,7 +178,8 @@ def vmap(function: Callable[_P, _R], in_axes: Any = 0, out_axes: Any = 0) -> Cal
                 x if axis is None else batch.attach(x) for x, axis in zip(values, axes, strict=True)
             )
             item_args, item_kwargs = containers.with_leaves(given, items)
-            result = function(*map(wholes.get, count(), item_args), **item_kwargs)
+            given_args: Any = map(wholes.get, count(), item_args)
+            result = function(*given_args, **item_kwargs)
         taken = set(map(id, mapped))
 
         def collect(output: Any, axis: Any) -> Any:

@@ -12,11 +12,12 @@ from phi.core.dtypes import complex_of, is_complex, is_floating, is_inexact
 from phi.core.errors import InvalidArgument, InvalidType, Unimplemented
 from phi.transforms import containers
 from phi.transforms.batching import vmap
-from phi.transforms.reverse import Function, OfTensor, TapedRun, is_one, select_arguments
+from phi.transforms.reverse import Function, Primal, TapedRun, is_one, select_arguments
 from phi.transforms.values import for_caller
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+_X = TypeVar("_X", bound=Any)  # with no bound, pyright would refuse the body of a lambda
 
 
 @overload
@@ -76,17 +77,11 @@ def generic_like(y: Any) -> Any:
     return ops.cast(waves, y.dtype)
 
 
-@overload
 def jacobian(
-    function: OfTensor[_P], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[Concatenate[Any, _P], Any]: ...
-@overload
-def jacobian(
-    function: Callable[_P, Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[_P, Any]: ...
-def jacobian(
-    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Function:
+    function: Callable[Concatenate[_X, _P], Any],
+    argnums: int | Sequence[int] = 0,
+    has_aux: bool = False,
+) -> Callable[Concatenate[_X | Primal, _P], Any]:
     """Make a function that returns all the first derivatives, then `aux` with `has_aux`.
 
     The result is nested as the output is, and within that as the argument is. Each block has the
@@ -169,17 +164,11 @@ def _basis(like: Any) -> Any:
     return ops.eye(like.size, like=like).reshape(like.size, *like.shape)
 
 
-@overload
 def hessian(
-    function: OfTensor[_P], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[Concatenate[Any, _P], Any]: ...
-@overload
-def hessian(
-    function: Callable[_P, Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[_P, Any]: ...
-def hessian(
-    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Function:
+    function: Callable[Concatenate[_X, _P], Any],
+    argnums: int | Sequence[int] = 0,
+    has_aux: bool = False,
+) -> Callable[Concatenate[_X | Primal, _P], Any]:
     """Make a function that returns all the second derivatives, then `aux` with `has_aux`.
 
     For a scalar function of one real array, the result has the shape `x.shape + x.shape`.

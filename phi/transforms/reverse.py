@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, Literal, ParamSpec, TypeAlias, TypeVar, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phi import ops
 from phi.core.autograd.backward import as_seed, backpropagate
@@ -22,8 +23,9 @@ from phi.transforms.values import as_private_value, as_value, for_caller, withou
 Function = Callable[..., Any]
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
-# Such a function sees a Tensor where its caller gives an array, so that parameter loses its type.
-OfTensor: TypeAlias = Callable[Concatenate[Tensor, _P], Any]
+_X = TypeVar("_X", bound=Any)  # with no bound, pyright would refuse the body of a lambda
+# A function sees a Tensor for any of these, so its own annotation does not bind its caller.
+Primal: TypeAlias = NDArray[Any] | np.generic | complex | Tensor
 
 
 class TapedRun:
@@ -110,17 +112,11 @@ def vjp(function: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, 
     return (output, pullback, run.aux) if has_aux else (output, pullback)
 
 
-@overload
 def value_and_grad(
-    function: OfTensor[_P], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[Concatenate[Any, _P], tuple[Any, Any]]: ...
-@overload
-def value_and_grad(
-    function: Callable[_P, _R], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[_P, tuple[_R, Any]]: ...
-def value_and_grad(
-    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Function:
+    function: Callable[Concatenate[_X, _P], _R],
+    argnums: int | Sequence[int] = 0,
+    has_aux: bool = False,
+) -> Callable[Concatenate[_X | Primal, _P], tuple[_R, Any]]:
     """Make a function that returns `(value, gradient)` for one that returns a real scalar.
 
     The gradient is for the positional argument `argnums`, or is a tuple if that is a sequence.
@@ -150,20 +146,16 @@ def value_and_grad(
     return transformed
 
 
-@overload
 def grad(
-    function: OfTensor[_P], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[Concatenate[Any, _P], Any]: ...
-@overload
-def grad(
-    function: Callable[_P, Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Callable[_P, Any]: ...
-def grad(function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False) -> Function:
+    function: Callable[Concatenate[_X, _P], Any],
+    argnums: int | Sequence[int] = 0,
+    has_aux: bool = False,
+) -> Callable[Concatenate[_X | Primal, _P], Any]:
     """Make a function that returns the gradient of one that returns a real scalar.
 
     See `value_and_grad`. With `has_aux`, the result is `(gradient, aux)`.
     """
-    both = value_and_grad(function, argnums, has_aux)
+    both: Function = value_and_grad(function, argnums, has_aux)
 
     @functools.wraps(function, updated=())
     def transformed(*args: Any, **kwargs: Any) -> Any:

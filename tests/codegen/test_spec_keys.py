@@ -49,7 +49,7 @@ SPEC = """\
   infer_meta: {shape: "(c, ...), (c, ...) -> (c, ...)"}
   kernel: {impls: [{backend: any, call: "kernels:centre"}]}
   backward:
-    x_grad: centre(out_grad * scale, ones_like(scale))
+    x_grad: centre(out_grad * scale.conj(), ones_like(scale))
     scale_grad: out_grad * centre(x, ones_like(scale)).conj()
 - op: substitute
   args: (Tensor b, Tensor a, bool upper = false, float unused = 0)
@@ -108,7 +108,9 @@ def test_dots_that_are_not_first_are_no_batch_for_vmap(library, backend):
 
 def test_a_kernel_for_one_item_is_looped_over_later_dots(load, backend):
     spec = SPEC.replace('"kernels:centre"', '"xp:subtract(scale, x)", batched: false')
-    op = load(spec.replace("(c, ...), (c, ...) -> (c, ...)", "(c, ...), (..., c) -> (c, ...)")).centre
+    op = load(
+        spec.replace("(c, ...), (c, ...) -> (c, ...)", "(c, ...), (..., c) -> (c, ...)")
+    ).centre
     x, y = rand(2, 3, 4), rand(1, 4, 2)
     assert_close(backend.call(op, x, y), np.moveaxis(y, -1, 0) - x)
 

@@ -76,8 +76,18 @@ def test_invoke_is_then_written_for_one_item(load, backend, key):
     assert_close(host(phi.grad(lambda x: op(x).level.sum())(backend.array(x))), 0 * x + 1 / 3)
 
 
+def test_without_a_shape_signature_it_gets_the_whole_arrays(load, backend):
+    spec = "- {op: f, args: '(Tensor[] x)', output: Tensor, invoke: 'x[0] - mean(x[1])', jit: true}"
+    op, x = load(spec).f, [backend.array(rand(3)), backend.array(rand(2, 2))]
+    assert_close(op(x), rand(3) - rand(2, 2).mean())
+    assert phi.explain(op, x).kernel.name == "invoke"
+    assert_close(phi.grad(lambda x: op(x).sum())(x)[1], np.full((2, 2), -0.75))
+
+
 def test_failures_keep_their_indices(load, backend):
-    spec = SPEC.replace("horner", "trace_of_factor").replace("(..., n), (...), (...)", "(..., n, n)")
+    spec = SPEC.replace("horner", "trace_of_factor").replace(
+        "(..., n), (...), (...)", "(..., n, n)"
+    )
     spec = spec.replace("Tensor c, Tensor x, Tensor shift = None, bool negate = false", "Tensor x")
     x = positive_definite(2, 3, 2, 2)
     x[1, 2] *= -1
@@ -94,7 +104,9 @@ def test_it_can_serve_a_built_in_op(load):
 
 
 def test_only_a_kernel_that_takes_the_call_gives_its_gradient(load):
-    impls = '"kernels:horner", dtypes: [float32]}, {backend: cpu, call: "kernels:plain", priority: 20'
+    impls = (
+        '"kernels:horner", dtypes: [float32]}, {backend: cpu, call: "kernels:plain", priority: 20'
+    )
     kernels = f"{KERNELS}\nplain = lambda c, x, shift: 0 * x"
     op = load(SPEC.replace('"kernels:horner"', impls), kernels).horner
     assert op(np.float32([3, 1]), np.float32(2)) == 0

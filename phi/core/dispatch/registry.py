@@ -27,6 +27,7 @@ _STATE = ("__closure__", "__defaults__", "__kwdefaults__", "__self__")
 
 _lock = threading.RLock()
 _ops: dict[str, Op] = {}
+_aliases: dict[str, str] = {}
 _installed: dict[str, tuple[Sequence[Op], Sequence[Kernel]]] = {}
 _version = 0
 
@@ -57,7 +58,7 @@ def has_op(name: str) -> bool:
 
 def _real_name(name: str) -> str:
     """Return the name of the op for which `name` is an alias, or else `name`."""
-    return name if name in _ops else next((x for x, op in _ops.items() if name in op.aliases), name)
+    return _aliases.get(name, name)
 
 
 def has_library(name: str) -> bool:
@@ -255,7 +256,7 @@ def _install_backend(name: str, load: Callable[[], Any]) -> None:
 
 def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) -> None:
     """Replace all that `owner`, a generated module, has registered. A failure changes nothing."""
-    global _ops
+    global _ops, _aliases
     own = {op.name for op in new_ops}
     for kernel in new_kernels:  # before the lock is taken, since this may load plug-ins
         _require_backend(kernel)
@@ -294,7 +295,7 @@ def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) ->
             changed[op] = _carried_over(kernel, old_ops.get(op.name), op, changed.get(op, []))
         for op, members in changed.items():
             _set_kernels(op, members)
-        _ops = table
+        _ops, _aliases = table, {alias: op.name for op in table.values() for alias in op.aliases}
         for old in replaced:
             _installed.pop(old, None)
         _installed[owner] = (new_ops, added)
