@@ -28,7 +28,7 @@ def pages() -> dict[str, str]:
     methods = ", ".join(f"[{name}](../reference/{name}.md)" for name in sorted(_OP_METHODS))
     return {
         "api/tensor": f"# Tensor and Meta\n\n{_described(phi, own['tensor'])}"
-        f"## Ops as methods\n\nBoth classes have the operators, indexing, and these ops: {methods}.",
+        f"## Ops as methods\n\nBoth have the operators, indexing, and these ops: {methods}.",
         "api/transforms": f"# Transforms\n\n{_described(phi, own['transforms'])}",
         "api/registry": f"# Registry\n\n{_described(phi, rest)}"
         + _described(registry, registry.__all__),

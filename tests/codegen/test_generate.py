@@ -65,5 +65,5 @@ def test_one_entry_makes_a_whole_op_and_a_bad_one_changes_nothing(checkout):
     (checkout / "ops.yaml").write_text(spec + NEW_OP)
     generate(checkout)
     program = "import phi; print(phi.grad(lambda x: x.twice())(1.0), phi.twice.__doc__)"
-    assert output_of(program, cwd=checkout, root=checkout) == "2.0 Double."
+    assert output_of(program, cwd=checkout, root=checkout).startswith("2.0 Double.\n\n    Args:")
     assert "phi.twice(x) -> out" in (checkout / "docs/reference/twice.md").read_text()

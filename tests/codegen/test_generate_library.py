@@ -135,7 +135,7 @@ def plain(x: float) -> float:
 
 
 lib.scale([1.0], k="two")  # type: ignore[call-overload]
-assert_type(lib.scale(LikeTorch()), LikeTorch)
+assert_type(lib.scale(LikeTorch())[0], LikeTorch)
 assert_type(phi.add(1.0, LikeTorch()), LikeTorch)
 assert_type(phi.qr(phi.tensor(1.0)).r, phi.Tensor)
 phi.exp(object())  # type: ignore[call-overload]
