@@ -115,6 +115,12 @@ def test_only_a_kernel_that_takes_the_call_gives_its_gradient(load):
         phi.grad(op, 1)([3.0, 1.0], 2.0)
 
 
+def test_any_other_kernel_must_still_return_arrays():
+    with phi.register_kernel("exp", lambda x: phi.tensor(x), backend="cpu"):
+        with pytest.raises(PreconditionNotMet, match="Tensor, not a cpu array"):
+            phi.exp(rand(2))
+
+
 @each(
     "old,new,error,message",
     [

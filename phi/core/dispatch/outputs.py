@@ -42,16 +42,17 @@ def check_outputs(
     for name, array, meta in zip(names, arrays, expected, strict=True):
         if meta is None or (array is None and name in optional):
             continue
-        if problem := _mismatch(backend, array, meta):
+        if problem := _mismatch(backend, array, meta, kernel.jit):
             raise fault(f"returned {problem} for {name}, but InferMeta gives {meta}")
     return arrays
 
 
-def _mismatch(backend: Backend, array: Any, meta: Meta) -> str | None:
+def _mismatch(backend: Backend, array: Any, meta: Meta, is_traced: bool) -> str | None:
     if type(array) in (bool, int, float, complex):
         fits = meta.ndim == 0 and np.result_type(meta.dtype, array) == meta.dtype
         return None if fits else f"the number {array!r}"
-    if not backend.owns(type(array)) and not isinstance(array, np.generic | Tensor):
+    is_array = backend.owns(type(array)) or isinstance(array, np.generic)
+    if not is_array and not (is_traced and isinstance(array, Tensor)):
         return f"a {type(array).__module__}.{type(array).__name__}, not a {backend.name} array,"
     fits = len(array.shape) == meta.ndim and all(
         dim == size for dim, size in zip(meta.shape, array.shape, strict=True) if type(dim) is int
