@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 
 from phi import ops
@@ -16,7 +15,7 @@ from phi.core.errors import PhiError
 from phi.core.meta import with_shape
 from phi.core.recording import Recorder
 from phi.transforms.programs import FlatFunction, Program, Var
-from phi.transforms.replaying import Replay
+from phi.transforms.replaying import Inputs, Replay
 from phi.transforms.staging import stage
 
 _WORTH_A_PLAN = 1 << 16  # elements, of an argument that would otherwise be copied into C order
@@ -127,7 +126,7 @@ class _Replaying:
         graph_type = self._device.backend.graph_type()
         if graph_type and self._replay:
             with suppress(PhiError):  # the plan finds which op would be the first to fail
-                results: Any = self._replay(SimpleNamespace(arrays=values, tensors=()))
+                results: Any = self._replay(Inputs(values))
                 if results is not None:
                     return results  # type: ignore[no-any-return]
         elif graph_type:
@@ -139,8 +138,7 @@ class _Replaying:
     def _run_and_record(self, graph: Any, values: Sequence[Any]) -> Sequence[Any]:
         with graph.preparing():
             results, apart = self._plan(*values), [x.copy() for x in values]
-            given = SimpleNamespace(arrays=apart, tensors=())
             recorder = Recorder(self._device, graph, may_run_again=True)
             with suppress(PhiError, MemoryError):  # cuBLAS and cuSOLVER cannot be recorded
-                self._replay = Replay(self._plan, (apart, {}), given, recorder)
+                self._replay = Replay(self._plan, (apart, {}), Inputs(apart), recorder)
         return results

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from itertools import count
 from numbers import Integral
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,9 @@ from phi.core.trace import Trace
 from phi.infermeta.algebra import axis_of
 from phi.transforms import containers
 from phi.transforms.values import ESCAPED_FROM_VMAP, as_value, for_caller, without_later_traces
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
 class Batch(Trace):
@@ -85,7 +88,7 @@ class Batch(Trace):
 
     def _fits_signature(self, call: Call, inputs: Sequence[Any]) -> bool:
         shapes = call.op.shapes
-        if shapes is None or not all(pattern.batched for pattern in shapes.outputs):
+        if not (shapes and shapes.is_batch_first and all(p.batched for p in shapes.outputs)):
             return False
         return all(p.batched for p, x in zip(shapes.inputs, inputs, strict=True) if self.owns(x))
 
@@ -148,7 +151,7 @@ def _reshaped(x: Any, shape: tuple[int, ...]) -> Any:
     return x if x.shape == shape else ops.reshape(x, shape)
 
 
-def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> Callable[..., Any]:
+def vmap(function: Callable[_P, _R], in_axes: Any = 0, out_axes: Any = 0) -> Callable[_P, _R]:
     """Make a function that applies `function` to each item of a batch, without a loop.
 
     `in_axes` is the axis of the batch in every argument, or a tuple with an axis for each, nested
@@ -179,7 +182,8 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
                 x if axis is None else batch.attach(x) for x, axis in zip(values, axes, strict=True)
             )
             item_args, item_kwargs = containers.with_leaves(given, items)
-            result = function(*map(wholes.get, count(), item_args), **item_kwargs)
+            given_args: Any = map(wholes.get, count(), item_args)
+            result = function(*given_args, **item_kwargs)
         taken = set(map(id, mapped))
 
         def collect(output: Any, axis: Any) -> Any:

@@ -27,6 +27,7 @@ _STATE = ("__closure__", "__defaults__", "__kwdefaults__", "__self__")
 
 _lock = threading.RLock()
 _ops: dict[str, Op] = {}
+_aliases: dict[str, str] = {}
 _installed: dict[str, tuple[Sequence[Op], Sequence[Kernel]]] = {}
 _version = 0
 
@@ -52,7 +53,12 @@ def has_op(name: str) -> bool:
     """Tell whether an op is registered, or installed as a plug-in."""
     if name not in _ops:
         plugins.load_library(name.rpartition(".")[0])
-    return name in _ops
+    return _real_name(name) in _ops
+
+
+def _real_name(name: str) -> str:
+    """Return the name of the op for which `name` is an alias, or else `name`."""
+    return _aliases.get(name, name)
 
 
 def has_library(name: str) -> bool:
@@ -75,7 +81,7 @@ def get_op(op: _OpLike) -> Op:
         return op
     if isinstance(op, str):
         if has_op(op):
-            return _ops[op]
+            return _ops[_real_name(op)]
         qualified = [name for name in _ops if name.endswith(f".{op}")]
         hint = f"; did you mean {qualified[0]!r}?" if qualified else suggest(op, _ops)
         raise NotFound(f"unknown op {op!r}{hint}")
@@ -87,7 +93,7 @@ def get_op(op: _OpLike) -> Op:
 def _get_op_near(name: str, caller: str) -> Op:
     """Return the op that `name` means inside the op `caller`: its own library's, if it has one."""
     library, dot, _ = caller.rpartition(".")
-    own = library + dot + name
+    own = _real_name(library + dot + name)
     return (_ops.get(own) if own != caller else None) or get_op(name)
 
 
@@ -250,12 +256,15 @@ def _install_backend(name: str, load: Callable[[], Any]) -> None:
 
 def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) -> None:
     """Replace all that `owner`, a generated module, has registered. A failure changes nothing."""
-    global _ops
+    global _ops, _aliases
     own = {op.name for op in new_ops}
     for kernel in new_kernels:  # before the lock is taken, since this may load plug-ins
         _require_backend(kernel)
         if kernel.op not in own:
             has_op(kernel.op)
+    new_kernels = [
+        k if k.op in own else dataclasses.replace(k, op=_real_name(k.op)) for k in new_kernels
+    ]
     name = _library_of(new_ops)
     if plugins.loaded.get(name, owner) != owner and plugins.provides(name):
         for op in new_ops:  # its functions work, but the names stay with the author's copy
@@ -286,7 +295,7 @@ def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) ->
             changed[op] = _carried_over(kernel, old_ops.get(op.name), op, changed.get(op, []))
         for op, members in changed.items():
             _set_kernels(op, members)
-        _ops = table
+        _ops, _aliases = table, {alias: op.name for op in table.values() for alias in op.aliases}
         for old in replaced:
             _installed.pop(old, None)
         _installed[owner] = (new_ops, added)
