@@ -113,7 +113,7 @@ def _calls(library: Any, name: str, arrays: list[Any]) -> Iterator[Callable[[], 
 
 def _has_gradient(name: str) -> bool:
     form = forms(torch)[name]
-    leaves = [torch.rand(1, 4, 4, requires_grad=True)] * form.__code__.co_argcount
+    leaves = [torch.rand(1, 3, 3, requires_grad=True)] * form.__code__.co_argcount
     is_a_step = name in ("angle", "sign", "floor", "ceil", "trunc", "round", "floor_divide")
     return form(*leaves).requires_grad and not is_a_step and name != "nextafter"
 

@@ -29,10 +29,9 @@ def kalman(
     arrays = (log_noise, observations, kalman_bank.MOTION, np.eye(4))
     inputs = [torch.tensor(array, device="cuda" if is_gpu else "cpu") for array in arrays]
     makers = {"Phi": _phi, "PyTorch": _torch, "JAX": _jax}
+    makers["Phi, compiled"] = partial(_phi, speed_up=phi.jit)
     if is_gpu:  # last, so that the others are measured whatever a failed capture leaves behind
         makers["Phi, captured"] = partial(_phi, speed_up=phi.capture)
-    else:
-        makers["Phi, compiled"] = partial(_phi, speed_up=phi.jit)
     times, answers = {}, []
     for name, make in makers.items():
         library = LOADERS[device][name.split(",")[0]](device)

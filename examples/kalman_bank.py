@@ -70,9 +70,7 @@ def main(
 ) -> None:
     """Simulate the bank, and recover the four noise levels."""
     observations = phi.tensor(simulate(filters), device=device)
-    # The CPU compiles the loop and its gradient. A GPU launches their kernels as one graph.
-    speed_up = phi.jit if device == "cpu" else phi.capture
-    evaluate = speed_up(phi.value_and_grad(negative_log_likelihood))
+    evaluate = phi.jit(phi.value_and_grad(negative_log_likelihood))
 
     def objective(guess: Any) -> tuple[float, Any]:
         value, gradient = evaluate(phi.tensor(guess, device=device), observations)

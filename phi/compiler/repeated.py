@@ -11,11 +11,14 @@ from contextvars import Context
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from phi.compiler.lowering import lowering_of
 from phi.core import hooks, loading
 from phi.core.autograd.nodes import BackwardPlan
 from phi.core.autograd.tape import Tape
 from phi.core.devices import failures
+from phi.core.devices.backend import host
 from phi.core.dispatch import composites, launch, registry, selection
 from phi.core.dispatch.plans import invoke
 from phi.core.dtypes import is_inexact
@@ -39,14 +42,17 @@ class _Repeated:
         self._function, self._is_gradient = function, is_gradient
         self._metas = [with_shape(meta, meta.shape) for meta in metas]
         self._run: FlatFunction | None = None
-        self._calls, self._kernels, self._waits = 0, -1, False
+        self._calls, self._kernels, self._may_fail = 0, -1, False
+        self._is_on_host = self._device() == host()
 
     def compiled(self) -> FlatFunction | None:
         """Count a call, and return the compiled function if that is to be used."""
         if _replayed() or launch.instrument:  # `jit` keeps its bits, and a profile sees each kernel
             return None
         if self._kernels == registry.version():
-            return None if self._waits and _policy().mode != "raise" else self._run
+            if self._may_fail and _policy().mode != "raise":  # the mode in which it was traced
+                return None
+            return None if self._is_on_host and "raise" in np.geterr().values() else self._run
         self._calls += 1
         if self._calls >= CALLS_BEFORE_COMPILING and not self._device().backend.is_recording():
             version, self._run, self._calls = registry.version(), None, 0
@@ -69,15 +75,17 @@ class _Repeated:
         executable = Executable(program, self._device(), owns_outputs=not self._is_gradient)
         steps, has_teams = list(executable.plan.all_steps()), executable.plan.target.has_teams
         fused = [step for step in steps if isinstance(step, Fused)]
-        self._waits = has_teams and any(step.kernel.may_give_up for step in fused)
         made = [equation for step in steps for equation in step.equations]
         if any(isinstance(equation.step, Bounded) for equation in made):
             return None  # it would compile again for each number of steps
         # Only an op that waits for the device anyway, to report a failure, may wait for a check.
-        if self._waits and not any(map(must_run, made)):
+        self._may_fail = any(map(must_run, made))
+        if has_teams and not self._may_fail and any(step.kernel.may_give_up for step in fused):
             return None
         # On a GPU, the time of Python and of CuPy's own launches counts even for one kernel.
-        pays = has_teams or any(step.equations[1:] for step in fused)
+        # NumPy is quick in one pass, and in finding positions.
+        is_search = not any(is_inexact(var.meta.dtype) for var in program.outputs)
+        pays = has_teams or (not is_search and any(step.equations[1:] for step in fused))
         return executable.run if pays else None
 
 

@@ -97,7 +97,7 @@ class _Simplifying(Staging):
     def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
         """A built-in kernel gives way to the op's definition, if that is small enough to fuse."""
         kernel = selection.choose(call, call.device.backend.name)
-        if not call.op.is_pure or kernel is None:
+        if not call.op.is_pure or kernel is None or kernel.jit:
             return not call.op.is_pure
         largest = max((math.prod(x.shape[-2:]) for x in call.inputs if x), default=0)
         most = LARGEST_FOR_A_THREAD * (1 if self._is_outermost else 4)

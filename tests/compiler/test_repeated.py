@@ -96,3 +96,30 @@ def test_a_new_kernel_takes_over(backend):
     with phi.register_kernel("softmax", lambda x, axis: x * 2, backend=backend.name):
         for _ in range(4):
             assert_close(phi.softmax(x), 2 * host(x))
+
+
+def test_failures_are_reported_as_before(backend):
+    a = rand(500, 3, 3) + 3 * np.eye(3)
+    settled(phi.matrix_power, backend.array(a), -2)
+    a[7] = 0
+    with pytest.raises(phi.errors.LinAlgError, match="matrix_power") as error:
+        phi.matrix_power(backend.array(a), -2)
+    assert error.value.indices == [(7,)]
+    with phi.errstate(linalg="nan"):
+        found = host(phi.matrix_power(backend.array(a), -2))
+    assert np.isnan(found).any((1, 2)).nonzero()[0].tolist() == [7]
+
+
+def test_numpy_s_errstate_still_raises(cpu_only):
+    x = rand(*SHAPE) * 1e200
+    with np.errstate(over="ignore"):
+        settled(phi.var, x, 1)
+    with np.errstate(over="raise"), pytest.raises(FloatingPointError):
+        phi.var(x, 1)
+
+
+def test_each_number_is_the_one_that_was_given(gpu):
+    x = gpu.array(rand(*SHAPE, dtype="float32"))
+    settled(phi.multiply, x, 2.0)
+    for number in 0.0, -0.0, 0.1, 0.1, *range(300), 0.1:
+        assert host(phi.multiply(x, number * 1.0)).tobytes() == (host(x) * number).tobytes()

@@ -21,7 +21,9 @@ def sorts_in_a_block(x: Meta, axis: int | None) -> bool:
     """Rows of more than 16 numbers, and at most 16 KiB."""
     n = math.prod(x.shape) if axis is None else x.shape[axis]
     return (
-        0 not in x.shape and _UNROLLED < n <= _SORTED_BYTES // x.dtype.itemsize and compiler.runs_cuda()
+        0 not in x.shape
+        and _UNROLLED < n <= _SORTED_BYTES // x.dtype.itemsize
+        and compiler.runs_cuda()
     )
 
 

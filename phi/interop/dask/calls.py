@@ -26,6 +26,8 @@ def plan(bound: BoundOp, inputs: Sequence[Any], /) -> Callable[..., Any]:
                 "only an op with a shape signature takes Dask arrays, since nothing else tells "
                 "its batch dims; use Dask's own function, or call the op in phi.vmap"
             )
+        if not op.shapes.is_batch_first:
+            raise Unimplemented("Dask arrays need each `...` of the shape signature to come first")
         for declared, x in zip(op.inputs, inputs, strict=True):
             blocks.check(declared.name, x)
         values = [item.normalise(bound.attributes[item.name]) for item in op.attributes]

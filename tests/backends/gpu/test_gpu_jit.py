@@ -257,3 +257,12 @@ def test_generated_kernels_for_the_sanitizer(gpu):
 
 def _fewer(x):
     return x[:1031] if x.ndim and len(x) in (10_000, 100_000) else x
+
+
+def test_numbers_follow_the_arrays_that_a_function_closes_over(gpu):
+    x = gpu.array([3.0, 5.5])
+    count = phi.vmap(lambda n: phi.while_loop(lambda i: i < n, lambda i: i + 1.0, 0.0))
+    for function in count, phi.jit(count):
+        assert_close(function(x), [3.0, 6.0])
+    assert_close(phi.jit(lambda scale: 2 * scale * x)(2.0), [12.0, 22.0])
+    assert_close(phi.scan(lambda total, _: (total + x, None), 0.0, length=2)[0], [6.0, 11.0])
