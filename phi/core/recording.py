@@ -61,6 +61,7 @@ class Recorder:
         self.graph: Any = graph
         self.may_run_again = may_run_again
         self.checks: list[Check] = []
+        self.kept: list[Any] = []  # compiled programs, whose constants the graph reads
         self._uploaded: dict[int, NDArray[Any]] = {}
 
     def constant(self, array: NDArray[Any]) -> Any:

@@ -88,7 +88,7 @@ class Replay:
         self, function: Callable[..., Any], call: Any, given: Inputs, recorder: Recorder
     ) -> None:
         self._device, self.graph = recorder.device, recorder.graph
-        self._may_run_again = recorder.may_run_again
+        self._may_run_again, self._kept = recorder.may_run_again, recorder.kept
         self._arrays = self.graph.inputs_like(given.arrays)
         self._tensors = [self.graph.inputs_like([plain(x)])[0] for x in given.tensors]
         wrapped = list(map(wrap, self._tensors))
