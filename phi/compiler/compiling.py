@@ -124,8 +124,10 @@ class _Traces:
         )
         key = *parts, is_differentiated, (policy := _policy()).mode
         entry = self._entries.get(key)
-        if policy.recorder and not is_bridged and (entry is None or entry.watch.reads_a_device):
-            return None, values  # `capture` cannot wait for a constant, or for a comparison
+        if policy.recorder and not is_bridged:
+            if entry is None or entry.watch.reads_a_device:
+                return None, values  # `capture` cannot wait for a constant, or for a comparison
+            policy.recorder.kept.append(entry)
         cause = entry.watch.changed() if entry else None
         if entry is None or cause or entry.kernels != registry.version():
             entry = self._trace((args, kwargs), values, is_differentiated)

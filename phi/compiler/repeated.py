@@ -50,8 +50,11 @@ class _Repeated:
         if _replayed() or launch.instrument:  # `jit` keeps its bits, and a profile sees each kernel
             return None
         if self._kernels == registry.version():
-            if self._may_fail and _policy().mode != "raise":  # the mode in which it was traced
+            policy = _policy()
+            if self._may_fail and policy.mode != "raise":  # the mode in which it was traced
                 return None
+            if policy.recorder:
+                policy.recorder.kept.append(self._run)
             return None if self._is_on_host and "raise" in np.geterr().values() else self._run
         self._calls += 1
         if self._calls >= CALLS_BEFORE_COMPILING and not self._device().backend.is_recording():
