@@ -2763,7 +2763,8 @@
         dtypes: [floating, int32, int64]
         priority: 3
   backward:
-    ranks: argsort(argsort(x, axis), axis)
+    order: argsort(x, axis)
+    ranks: argsort(cast(order, int32) if x.size < 2**31 else order, axis)  # a GPU sorts that sooner
     x_grad: reshape(take_along_axis(out_grad, ranks, axis), x.shape)
   lower: phi.compiler.lowerings.sorting:sort
 

@@ -1263,7 +1263,8 @@ def _backward_sort(
     out_grad: Any,
     axis: int | None,
 ) -> tuple[Any, ...]:
-    ranks: Any = _ops.argsort(_ops.argsort(x, axis), axis)
+    order: Any = _ops.argsort(x, axis)
+    ranks: Any = _ops.argsort(_ops.cast(order, 'int32') if x.size < 2 ** 31 else order, axis)
     x_grad: Any = _ops.reshape(_ops.take_along_axis(out_grad, ranks, axis), x.shape)
     return (x_grad,)
 

@@ -23,6 +23,7 @@ _CORES, _RESIDENT = 1 << 14, 1 << 18  # threads that issue at once, and that a l
 _SHARED_BYTES = 24 << 20  # of all its multiprocessors
 _LINE = 128  # bytes
 _SLOW_STEPS = {"call": 30, "div": 10, "sqrt": 10}
+_SHARE_IN_MEMORY = 64  # steps, to add to it
 _MOST_SHARES = 1 << 20  # numbers, which a later kernel must read
 _LIGHT, _HEAVY = 200, 1000  # nodes
 _WORKSPACE_BYTES = 1 << 30  # past which fewer items run at once
@@ -146,8 +147,10 @@ class _Costs:
         own = [*effects, *(s for x in nodes if x.op == "loop" for s in _inner_stores(x))]
         for ranges in dict.fromkeys(store.ranges for store in own):
             self._nests[tuple(r for r in ranges if r not in grid), frozenset(), False] += 1
-        sizes = [buffer.size * buffer.dtype.itemsize for buffer in buffers if buffer.var is None]
-        self.scratch_bytes = sum(sizes)
+        scratch = {x: x.size * x.dtype.itemsize for x in buffers if x.var is None}
+        stacks = {store.buffer for store in stores if is_stack(store.terms)}
+        sizes = [size for buffer, size in scratch.items() if buffer not in stacks]
+        self.scratch_bytes = sum(scratch.values())
         self._shared_bytes = min(sum(sizes), 4 * max(sizes, default=0), 32 << 10)
 
     def _lines_along(self, r: Range) -> float:
@@ -185,9 +188,10 @@ class _Costs:
         steps = sum(count * shares[free][0] for free, count in self._steps.items())
         for (free, buffer, terms), count in self._accesses.items():
             runs, along = shares.get(free) or self._share(team, free)
-            steps += (
-                count * runs * (buffer is not CHECKS and self._access(team, buffer, terms, along))
-            )
+            if buffer.combine and not buffer.is_scattered:  # one share can stay in a register
+                steps += count * runs * _SHARE_IN_MEMORY * (runs > 1)
+            elif buffer is not CHECKS:
+                steps += count * runs * self._access(team, buffer, terms, along)
         for (_, free, is_reduced), count in self._nests.items():
             exchange = 3 * math.log2(team.size) * is_reduced + 30 * team.spans_warps
             steps += count * trips(free) * (exchange + 2)

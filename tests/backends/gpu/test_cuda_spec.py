@@ -251,7 +251,7 @@ def test_the_manuals_kernels_pass_their_checks(gpu, load, write):
     page = (ROOT / "docs/spec.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```(?:yaml|cuda)\n(.*?)```", page, re.DOTALL)
     write("row_norm.cu", next(block for block in blocks if "__global__" in block))
-    spec = "".join(block for block in blocks if re.search("leaky|(op|for): .*row_norm", block))
+    spec = "".join(x for x in blocks if re.search("leaky|row_norm", x) and "impls:" in x)
     library = load(spec.replace("layers.row_norm", "row_norm"))
     assert gpu.call(library.leaky, np.array([-2.0, 3.0]), 0.5).tolist() == [-1, 3]
     assert gpu.call(library.row_norm, np.array([3.0, 4.0])) == 5
