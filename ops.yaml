@@ -1,4 +1,5 @@
 # Every built-in op. docs/spec.md explains the keys; run `phi generate` after an edit.
+# A kernel that names no dtypes computes bfloat16 in float32, unless its op returns views.
 
 - family: linalg
   doc: |
@@ -36,7 +37,7 @@
   infer_meta:
     shape: (..., m?, k), (..., k, n?) -> (..., m?, n?)
   kernel:
-    dtypes: &all [bool, integer, half, floating, complex]
+    dtypes: &all [bool, integer, half, bfloat16, floating, complex]
     impls:
       - {backend: any, call: "xp:matmul"}
       - backend: cpu
@@ -1082,7 +1083,7 @@
   output: Tensor
   infer_meta: {shape: "(..., n) -> (..., n)", dtype: {out: int64}}
   kernel:
-    dtypes: [half, floating, complex]
+    dtypes: [half, bfloat16, floating, complex]
     impls: [{backend: any, call: "phi.backends.common.scaling:balancing_exponents"}]
   lower: phi.compiler.lowerings.scaling:balancing_exponents
 
@@ -1094,7 +1095,7 @@
   output: Tensor
   infer_meta: {shape: "(...), (...) -> (...)"}
   kernel:
-    dtypes: [half, floating, complex]
+    dtypes: [half, bfloat16, floating, complex]
     impls: [{backend: any, call: "phi.backends.common.scaling:times_power_of_two"}]
   backward:
     x_grad: times_power_of_two(out_grad, exponent)
@@ -1130,7 +1131,7 @@
   args: (Tensor x, IntArray axis = None, *, bool keepdim = false, float ord = 2)
   output: Tensor
   infer_meta: {func: reduce_to_real, param: [x, axis, keepdim]}
-  kernel: {dtypes: [half, floating, complex]}
+  kernel: {dtypes: [half, bfloat16, floating, complex]}
   invoke: phi.composites.norms:vector_norm
   samples: {x: distinct, axis: [None, -1], ord: [2, 1, 3, 0, -1.5, inf, -inf]}
 
@@ -1234,7 +1235,7 @@
   args: (Tensor x, Tensor y, int axis = -1)
   output: Tensor
   infer_meta: {func: cross}
-  kernel: {dtypes: [integer, half, floating, complex]}
+  kernel: {dtypes: [integer, half, bfloat16, floating, complex]}
   invoke: phi.composites.products:cross
   samples: {x: "(3, 1, 3)", y: "(3, 2, 3)", axis: [-1, 0]}
 
@@ -1288,6 +1289,7 @@
     - [exp, log, log2, log10, log1p]
     - [logaddexp, logsumexp]
     - [erf, erfc]
+    - [relu, softplus, gelu, sigmoid]
     - [sin, cos, tan, asin, acos, atan, atan2]
     - [sinh, cosh, tanh, asinh, acosh, atanh]
     - [real, imag, conj, angle, abs, complex]
@@ -1307,7 +1309,7 @@
   kernel:
     dtypes: *all
     impls:
-      - {backend: any, call: "xp:add"}
+      - {backend: any, call: "xp:add", dtypes: *all}
       - backend: cpu
         call: phi.backends.cpu.tiny:add_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -1325,9 +1327,9 @@
     array([0, 1])
   <<: *binary
   kernel:
-    dtypes: &numbers [integer, half, floating, complex]
+    dtypes: &numbers [integer, half, bfloat16, floating, complex]
     impls:
-      - {backend: any, call: "xp:subtract"}
+      - {backend: any, call: "xp:subtract", dtypes: *numbers}
       - backend: cpu
         call: phi.backends.cpu.tiny:subtract_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -1347,7 +1349,7 @@
   kernel:
     dtypes: *all
     impls:
-      - {backend: any, call: "xp:multiply"}
+      - {backend: any, call: "xp:multiply", dtypes: *all}
       - backend: cpu
         call: phi.backends.cpu.tiny:multiply_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -1365,9 +1367,9 @@
     array([0.25, 0.5 ])
   <<: *binary
   kernel:
-    dtypes: &floats [half, floating, complex]
+    dtypes: &floats [half, bfloat16, floating, complex]
     impls:
-      - {backend: any, call: "xp:divide"}
+      - {backend: any, call: "xp:divide", dtypes: *floats}
       - backend: cpu
         call: phi.backends.cpu.tiny:divide_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -1407,7 +1409,7 @@
     args: (Tensor x)
     output: Tensor
     infer_meta: {shape: (...) -> (...)}
-  kernel: {dtypes: *numbers, impls: [{backend: any, call: "xp:negative"}]}
+  kernel: {dtypes: *numbers, impls: [{backend: any, call: "xp:negative", dtypes: *numbers}]}
   backward:
     x_grad: -out_grad
   lower: phi.compiler.lowerings.arithmetic:negative
@@ -1504,7 +1506,7 @@
     array([-2.])
   <<: *unary
   kernel:
-    <<: &real_ufunc {dtypes: [half, floating], integers_as: smallest_float}
+    <<: &real_ufunc {dtypes: [half, bfloat16, floating], integers_as: smallest_float}
     impls: [{backend: any, call: "xp:cbrt"}]
   backward:
     x_grad: out_grad / (3 * out * out)
@@ -1619,7 +1621,7 @@
   <<: *binary
   kernel:
     <<: *real_ufunc
-    impls: [{backend: any, call: "phi.backends.common.elementwise:nextafter"}]
+    impls: [{backend: any, call: "phi.backends.common.elementwise:nextafter", dtypes: [half, bfloat16, floating]}]
   backward:
     x_grad: out_grad
     y_grad: 0
@@ -1800,6 +1802,43 @@
   reference: scipy.special:expit
   lower: phi.compiler.lowerings.functions:sigmoid
 
+- op: relu
+  doc: Take `maximum(x, 0)`. The gradient at zero is 0.
+  example: |
+    >>> phi.relu([-1.0, 2.0])
+    array([0., 2.])
+  <<: *unary
+  kernel: {dtypes: [integer, half, bfloat16, floating]}
+  invoke: maximum(x, 0)
+  backward:
+    x_grad: where(x <= 0, 0, out_grad)
+  samples: {x: nonzero}
+
+- op: softplus
+  doc: Take `log(1 + exp(x))` without overflow.
+  example: |
+    >>> phi.softplus([-1000.0, 1000.0])
+    array([   0., 1000.])
+  <<: *unary
+  kernel: *real_ufunc
+  invoke: logaddexp(x, 0)
+  backward:
+    x_grad: out_grad * sigmoid(x)
+
+- op: gelu
+  doc: |
+    Multiply `x` by the probability that a standard normal number is below it.
+
+    With `approximate`, that is taken as $(1 + \tanh(\sqrt{2 / \pi} (x + 0.044715 x^3))) / 2$.
+  arg_docs: {approximate: Whether to use the formula with tanh.}
+  example: |
+    >>> phi.gelu([-1.0, 0.0, 1.0]).round(4)
+    array([-0.1587,  0.    ,  0.8413])
+  <<: *unary
+  args: (Tensor x, bool approximate = false)
+  kernel: *real_ufunc
+  invoke: phi.composites.activations:gelu
+
 - op: erf
   doc: Take the error function.
   example: |
@@ -1807,7 +1846,7 @@
     array([0.])
   <<: *unary
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:erf"}]
   backward:
     bell: &bell exp(-square(clip(x, -30, 30))) * (2 / sqrt(pi))
@@ -1821,7 +1860,7 @@
     array([1.])
   <<: *unary
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:erfc"}]
   backward:
     bell: *bell
@@ -1835,7 +1874,7 @@
     array([0., 0.])
   <<: *unary
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:lgamma"}]
   backward:
     x_grad: out_grad * digamma(x)
@@ -1848,7 +1887,7 @@
     >>> phi.digamma([1.0]).round(4)
     array([-0.5772])
   <<: *unary
-  kernel: {dtypes: [half, floating]}
+  kernel: {dtypes: [half, bfloat16, floating]}
   invoke: polygamma(x, 0)
   samples: {x: positive}
 
@@ -1861,7 +1900,7 @@
   <<: *unary
   args: (Tensor x, int n)
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:polygamma"}]
   backward:
     x_grad: out_grad * polygamma(x, n + 1)
@@ -1986,7 +2025,7 @@
     dtypes: *all
     impls:
       - {backend: any, call: "xp:conjugate", dtypes: [complex]}
-      - {backend: any, call: "xp:copy", dtypes: &reals [bool, integer, half, floating]}
+      - {backend: any, call: "xp:copy", dtypes: &reals [bool, integer, half, bfloat16, floating]}
   backward:
     x_grad: conj(out_grad)
   lower: phi.compiler.lowerings.arithmetic:conj
@@ -2026,7 +2065,7 @@
   <<: *unary
   kernel:
     impls:
-      - {backend: any, call: "xp:floor", dtypes: [half, floating]}
+      - {backend: any, call: "xp:floor", dtypes: [half, bfloat16, floating]}
       - &whole {backend: any, call: "xp:copy", dtypes: [bool, integer]}
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
@@ -2040,7 +2079,7 @@
   <<: *unary
   kernel:
     impls:
-      - {backend: any, call: "xp:ceil", dtypes: [half, floating]}
+      - {backend: any, call: "xp:ceil", dtypes: [half, bfloat16, floating]}
       - *whole
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
@@ -2054,7 +2093,7 @@
   <<: *unary
   kernel:
     impls:
-      - {backend: any, call: "xp:trunc", dtypes: [half, floating]}
+      - {backend: any, call: "xp:trunc", dtypes: [half, bfloat16, floating]}
       - *whole
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
@@ -2080,7 +2119,7 @@
     array([ 3, -4])
   <<: *binary
   kernel:
-    dtypes: [integer, half, floating]
+    dtypes: [integer, half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.elementwise:floor_divide"}]
   backward:
     x_grad: 0
@@ -2095,7 +2134,7 @@
     array([3, 1])
   <<: *binary
   kernel:
-    dtypes: [integer, half, floating]
+    dtypes: [integer, half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.elementwise:remainder"}]
   backward:
     x_grad: out_grad
@@ -2152,7 +2191,7 @@
   output: Tensor
   infer_meta: {shape: "(...), (...) -> (...)", dtype: {out: complex}}
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.elementwise:complex_from_parts"}]
   backward:
     real_grad: out_grad.real
@@ -2168,7 +2207,7 @@
   args: (Tensor x, DataType dtype)
   output: Tensor
   infer_meta: {shape: (...) -> (...), dtype: {out: dtype}}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:cast"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:cast", dtypes: *all}]}
   backward:
     x_grad: out_grad
   samples: {dtype: [float32, complex128, int32]}
@@ -2448,7 +2487,7 @@
     - [sum, prod, cumsum, cumprod, diff]
     - [max, min, argmax, argmin, maximum, minimum]
     - [logsumexp, softmax, log_softmax]
-    - [sort, argsort, searchsorted, unique_all]
+    - [sort, argsort, topk, searchsorted, unique_all]
 
 - op: sum
   doc: Add up the elements along some axes. Bools and small integers are summed in 64 bits.
@@ -2477,7 +2516,7 @@
   kernel: {dtypes: *floats, impls: [{backend: any, call: "phi.backends.common.reduction:mean_over"}]}
   backward:
     kept: *kept
-    wide: &wide cast(kept, float32) if x.dtype == float16 else kept  # a count may not fit float16
+    wide: &wide cast(kept, float32) if x.dtype == float16 or x.dtype == bfloat16 else kept  # a count may not fit
     x_grad: expand(wide * (out.size / max(x.size, 1)), x.shape)
   lower: phi.compiler.lowerings.reductions:mean
 
@@ -2554,7 +2593,7 @@
     array(1000.)
   <<: *reduction
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.reduction:logsumexp"}]
   backward:
     kept: *kept
@@ -2574,7 +2613,7 @@
     vmap: phi.rules.batching:along_axes
     samples: {axis: [-1, 0, None]}
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.reduction:softmax"}]
   backward:
     x_grad: out * (out_grad - sum(out_grad * out, axis, keepdim=True))
@@ -2588,11 +2627,12 @@
     array([    0., -1000.])
   <<: *normalising
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.reduction:log_softmax"}]
   backward:
-    wide: cast(out_grad, float32) if x.dtype == float16 else out_grad
-    x_grad: wide - exp(cast(out, float32) if x.dtype == float16 else out) * sum(wide, axis, keepdim=True)
+    is_half: x.dtype == float16 or x.dtype == bfloat16
+    wide: cast(out_grad, float32) if is_half else out_grad
+    x_grad: wide - exp(cast(out, float32) if is_half else out) * sum(wide, axis, keepdim=True)
   lower: phi.compiler.lowerings.reductions:log_softmax
 
 - op: cumsum
@@ -2785,6 +2825,36 @@
         dtypes: [floating, int32, int64]
         priority: 3
   lower: phi.compiler.lowerings.sorting:argsort
+
+- op: topk
+  doc: |
+    Take the `k` largest or smallest elements along an axis, in that order, with their positions.
+
+    NaN counts as the largest. Of tied elements the first is taken first, and gets the gradient.
+  arg_docs:
+    k: How many elements to take.
+    axis: The axis to work along.
+    largest: Whether to take the largest, and not the smallest.
+    values: The elements, with `k` along the axis.
+    indices: Their positions along the axis.
+  example: |
+    >>> phi.topk([3, 9, 1, 9], 3)
+    TopkResult(values=array([9, 9, 3]), indices=array([1, 3, 0]))
+  args: (Tensor x, int k, int axis = -1, *, bool largest = true)
+  output: Tensor(values), Tensor(indices)
+  infer_meta: {func: topk, param: [x, k, axis]}
+  kernel:
+    dtypes: *reals
+    impls:
+      - backend: cpu
+        call: phi.backends.common.searching:topk_partitioned
+        when: phi.backends.common.searching:is_few_of_many
+        priority: 5
+  invoke: phi.composites.searching:topk
+  backward:
+    x_grad: scatter_add(zeros(x.shape, like=values_grad), indices, values_grad, axis)
+  samples: {x: distinct, k: [2, 1], axis: [-1, 0]}
+  vmap: phi.rules.batching:along_axes
 
 - family: shape
   doc: These rearrange elements. Given a plain array, those that can return a view of it.
@@ -3055,7 +3125,7 @@
   kernel:
     dtypes: *all
     impls:
-      - {backend: any, call: "phi.backends.common.shape:concat"}
+      - {backend: any, call: "phi.backends.common.shape:concat", dtypes: *all}
       - backend: cpu
         call: phi.backends.cpu.tiny:concat_tiny
         when: phi.backends.cpu.conditions:joins_many_tiny
@@ -3084,7 +3154,7 @@
   args: (Tensor[] x, int axis = 0)
   output: Tensor
   infer_meta: {func: stack}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:stack"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:stack", dtypes: *all}]}
   backward:
     x_grad: unstack(out_grad, axis)
   samples: {x: "(2, 3), (2, 3)", axis: [0, -1]}
@@ -3245,6 +3315,7 @@
     axis: The axis along which the positions count.
   related:
     - [gather, take_along_axis, index_add, nonzero]
+    - [take_along_axis, put_along_axis, scatter_add, one_hot]
 
 - op: gather
   doc: Take elements by their positions along an axis, or in the flattened array, as `numpy.take` does.
@@ -3275,6 +3346,70 @@
   kernel: {dtypes: *all}
   invoke: phi.composites.indexing:take_along_axis
   samples: {x: "(3, 4)", indices: "between(-3, 2) (3, 4)", axis: [0, -1]}
+
+- op: put_along_axis
+  doc: |
+    Return `x` with `values` in the places that `take_along_axis` would read.
+
+    Of several writes to one element, the last wins.
+  arg_docs: {values: What to write. It broadcasts to the places., out: A changed copy of `x`.}
+  example: |
+    >>> phi.put_along_axis([[1, 2], [3, 4]], [[1], [0]], 0, axis=1)
+    array([[1, 0],
+           [0, 4]])
+  <<: &writing_along_axis
+    args: (Tensor x, Tensor indices, Tensor values, int? axis = -1)
+    input_dtypes: *integer_indices
+    output: Tensor
+    infer_meta: {func: put_along_axis}
+    samples: {x: "(3, 4)", indices: "between(-3, 2) (3, 4)", values: "(3, 4)", axis: [0, -1]}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.indexing:put_along_axis
+
+- op: scatter_add
+  doc: Return `x` with `values` added in the places that `take_along_axis` would read. Repeats accumulate.
+  arg_docs: {values: What to add. It broadcasts to the places., out: A changed copy of `x`.}
+  example: |
+    >>> phi.scatter_add([[0, 0], [0, 0]], [[1, 1], [0, 1]], [1, 10], axis=1)
+    array([[ 0, 11],
+           [ 1, 10]])
+  <<: *writing_along_axis
+  kernel: {dtypes: *numbers}
+  invoke: phi.composites.indexing:scatter_add
+
+- op: one_hot
+  doc: |
+    Add a last axis of `num_classes` elements, which are 1 at each index and 0 elsewhere.
+
+    The result is float32 by default. An index below 0, or not below `num_classes`, raises.
+  arg_docs:
+    indices: The class of each element.
+    num_classes: How many classes there are.
+    dtype: The dtype of the result.
+    out: A row for each index.
+  example: |
+    >>> phi.one_hot([2, 0], 3)
+    array([[0., 0., 1.],
+           [1., 0., 0.]], dtype=float32)
+  args: (Tensor indices, int num_classes, *, DataType dtype = float32)
+  input_dtypes: *integer_indices
+  output: Tensor
+  infer_meta: {shape: "(...) -> (..., num_classes)", dtype: {out: dtype}}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.indexing:one_hot
+  samples: &classes {indices: "between(0, 2)", num_classes: [3, 5]}
+
+- op: checked_classes
+  doc: Return indices as int64, or raise unless each lies from 0 to `num_classes - 1`.
+  internal: true
+  args: (Tensor indices, int num_classes)
+  output: Tensor
+  infer_meta: {shape: (...) -> (...), dtype: {out: int64}}
+  kernel:
+    dtypes: [integer]
+    impls: [{backend: any, call: "phi.backends.common.indexing:checked_classes"}]
+  samples: *classes
+  lower: phi.compiler.lowerings.indexing:checked_classes
 
 - op: index_add
   doc: Return `x` with `value` added at some positions along an axis. Repeated positions accumulate.
@@ -3534,7 +3669,7 @@
     args: (IntArray shape, DataType dtype = None, *, Place device = None)
     output: Tensor
     infer_meta: {func: create, param: [shape, dtype]}
-  kernel: &zeros {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:zeros"}]}
+  kernel: &zeros {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:zeros", dtypes: *all}]}
   samples: &some_shapes {shape: [3, "(2, 0)", "()"]}
 
 - op: ones
@@ -3552,7 +3687,7 @@
     >>> phi.empty((2, 3)).shape
     (2, 3)
   <<: *from_shape
-  kernel: &empty {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:empty"}]}
+  kernel: &empty {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:empty", dtypes: *all}]}
   samples: *some_shapes
   invariant: phi.rules.invariants:any_values
 
@@ -3596,7 +3731,7 @@
   output: Tensor
   infer_meta: {func: arange, param: [start, stop, step, dtype]}
   kernel:
-    dtypes: [integer, half, floating]
+    dtypes: [integer, half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.creation:arange"}]
   samples: {start: [3, 0.5], stop: [None, 7], step: [1, 2]}
 

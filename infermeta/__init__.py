@@ -23,6 +23,7 @@ from phi.infermeta.indexing import gather as gather
 from phi.infermeta.indexing import getitem as getitem
 from phi.infermeta.indexing import index_add as index_add
 from phi.infermeta.indexing import nonzero as nonzero
+from phi.infermeta.indexing import put_along_axis as put_along_axis
 from phi.infermeta.indexing import setitem as setitem
 from phi.infermeta.indexing import take_along_axis as take_along_axis
 from phi.infermeta.indexing import unique_all as unique_all
@@ -45,6 +46,7 @@ from phi.infermeta.reductions import reduce_to_real as reduce_to_real
 from phi.infermeta.reductions import reduce_widening as reduce_widening
 from phi.infermeta.reductions import scan as scan
 from phi.infermeta.reductions import sort as sort
+from phi.infermeta.reductions import topk as topk
 from phi.infermeta.shapes import concat as concat
 from phi.infermeta.shapes import diag as diag
 from phi.infermeta.shapes import diag_embed as diag_embed

@@ -104,6 +104,12 @@ def take_along_axis(x: Meta, indices: Meta, axis: int | None) -> Meta:
     return Meta(broadcast(x=resized(x, axis or 0, 1), indices=indices.shape), x.dtype)
 
 
+def put_along_axis(x: Meta, indices: Meta, values: Meta, axis: int | None) -> Meta:
+    """The shape of x, if the values fit what `take_along_axis` would give."""
+    check_broadcasts_to("values", values.shape, take_along_axis(x, indices, axis).shape)
+    return x
+
+
 def index_add(x: Meta, index: Meta, value: Meta, axis: int) -> Meta:
     """The shape of x, if the value fits the positions."""
     return setitem(x, value, [index], key_along(axis, x.ndim))

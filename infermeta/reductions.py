@@ -70,6 +70,14 @@ def argsort(x: Meta, axis: int | None) -> Meta:
     return Meta(sort(x, axis).shape, np.int64)
 
 
+def topk(x: Meta, k: int, axis: int) -> tuple[Meta, Meta]:
+    """Values and their positions, `k` along the axis."""
+    size = x.shape[axis_of(axis, x.ndim)]
+    if k < 0 or (isinstance(size, int) and k > size):
+        raise InvalidArgument(f"k must lie from 0 to {size}, the size of axis {axis}, got {k}")
+    return Meta(resized(x, axis, k), x.dtype), Meta(resized(x, axis, k), np.int64)
+
+
 def scan(x: Meta, axis: int | None) -> Meta:
     """As `sort`, with small integers widened."""
     return Meta(sort(x, axis).shape, _widened(x))

@@ -12,6 +12,7 @@ from phi.core.dispatch.explain import explain
 from phi.core.dispatch.fallback import cpu_fallback
 from phi.core.dispatch.plans import dispatch
 from phi.core.dispatch.registry import register_backend, register_kernel
+from phi.core.dispatch.selection import use_kernel
 from phi.core.meta import Meta
 from phi.core.tensor import Tensor, tensor
 from phi.interop import bridges as _bridges  # noqa: F401
@@ -35,6 +36,7 @@ __all__ = [
     "register_kernel",
     "registry",
     "tensor",
+    "use_kernel",
 ]
 
 _broken: Exception | None = None
@@ -58,10 +60,11 @@ if _typing.TYPE_CHECKING:
     from phi import array_api as array_api
     from phi import testing as testing
     from phi.array_api._dlpack import from_dlpack as from_dlpack
+    from phi.tuning.autotuning import autotune as autotune
 else:
 
     def __dir__() -> list[str]:
-        return [*__all__, "array_api", "from_dlpack", "testing"]
+        return [*__all__, "array_api", "autotune", "from_dlpack", "testing"]
 
     def __getattr__(name: str) -> _typing.Any:
         if _broken and not (name.startswith("_") or name in ("cli", "codegen", "infermeta")):
@@ -71,4 +74,6 @@ else:
             return _importlib.import_module(f"phi.{name}")
         if name == "from_dlpack":
             return _importlib.import_module("phi.array_api._dlpack").from_dlpack
+        if name == "autotune":
+            return _importlib.import_module("phi.tuning.autotuning").autotune
         raise AttributeError(f"module 'phi' has no attribute {name!r}")

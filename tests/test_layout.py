@@ -31,5 +31,5 @@ def test_no_folder_has_more_than_twenty_files():
 
 
 def test_dir_shows_the_public_names_and_nothing_else():
-    assert dir(phi) == sorted([*phi.__all__, "array_api", "from_dlpack", "testing"])
+    assert dir(phi) == sorted([*phi.__all__, "array_api", "autotune", "from_dlpack", "testing"])
     assert all(hasattr(phi, name) and not name.startswith("_") for name in dir(phi))

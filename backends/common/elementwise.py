@@ -13,7 +13,6 @@ from phi.core.dtypes import (
     is_bool,
     is_complex,
     is_floating,
-    is_half,
     is_integer,
     is_signed_integer,
     limits_of,
@@ -146,7 +145,7 @@ def expm1(ctx: Context, x: Any) -> Any:
 
 def nextafter(ctx: Context, x: Any, y: Any) -> Any:
     xp = ctx.xp
-    if xp is np or not is_half(x.dtype):
+    if xp is np or x.dtype != np.float16:
         return xp.nextafter(x, y)
     from_infinity = xp.where(x == y, x, xp.copysign(limits_of(x.dtype).max, x))  # CuPy gives NaN
     return xp.where(xp.isinf(x) & ~xp.isnan(y), from_infinity, xp.nextafter(x, y))

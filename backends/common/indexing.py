@@ -136,6 +136,16 @@ def _are_rare(places: Any) -> bool:
     return bool(np.bincount(places & (bins - 1)).max() <= MAX_SERIAL // 2)
 
 
+def checked_classes(ctx: Context, indices: Any, num_classes: int) -> Any:
+    def refuse(is_outside: Any, values: Any) -> None:
+        bad = values[is_outside][0]
+        raise OutOfRange(f"one_hot: index {bad} is out of range for {num_classes} classes")
+
+    wide = indices.astype("int64")
+    ctx.check((wide < 0) | (wide >= num_classes), refuse, wide)
+    return wide
+
+
 def filled_key(ctx: Context, shape: tuple[int, ...], indices: list[Any], key: Key) -> Key:
     """Put the index arrays in their places, and check them, since CuPy would wrap around."""
     if not indices:

@@ -4,12 +4,34 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from phi.core.devices.context import Context
 from phi.core.dtypes import is_bool
+from phi.core.meta import Meta
 
 
 def nonzero(x: Any) -> list[Any]:
     return list((x if is_bool(x.dtype) else x != 0).nonzero())
+
+
+def is_few_of_many(x: Meta, k: int, axis: int) -> bool:
+    """At least 128 elements along the axis, of which at most a quarter are taken."""
+    return bool(x.shape[axis] >= max(128, 4 * k))
+
+
+def topk_partitioned(x: Any, k: int, axis: int, largest: bool) -> tuple[Any, Any]:
+    """Find each row's k-th value in linear time, and sort only what does not fall short of it."""
+    moved = np.moveaxis(x, axis, -1)
+    rows, place = moved.reshape(-1, x.shape[axis]), -k if largest else k - 1
+    edge = np.partition(rows, place)[:, place, None]
+    kept = np.flatnonzero(~(rows < edge if largest else rows > edge))  # NaN too
+    row, column = np.divmod(kept, rows.shape[1])
+    order = np.lexsort((-column if largest else column, rows[row, column], row))
+    bounds = np.searchsorted(row, np.arange(len(rows) + 1))[:, None]
+    picked = order[bounds[1:] - 1 - np.arange(k) if largest else bounds[:-1] + np.arange(k)]
+    indices = np.moveaxis(column[picked].reshape(*moved.shape[:-1], k), -1, axis)
+    return np.take_along_axis(x, indices, axis), indices
 
 
 def searchsorted(ctx: Context, x: Any, values: Any, side: str) -> Any:

@@ -160,8 +160,6 @@ def _aliases(dtype: DType) -> str:
 
 def _headers(dtypes: Sequence[DType]) -> str:
     """Include only what these dtypes need, since each header slows the compiler down."""
-    has_complex = any(is_complex(dtype) for dtype in dtypes)
-    has_half = any(is_half(dtype) for dtype in dtypes)
-    return (
-        "#include <cupy/complex.cuh>\n" * has_complex + "#include <cupy/float16.cuh>\n" * has_half
-    )
+    names = ["complex"] * any(map(is_complex, dtypes))
+    names += sorted({dtype.name for dtype in dtypes if is_half(dtype)})
+    return "".join(f"#include <cupy/{name}.cuh>\n" for name in names)

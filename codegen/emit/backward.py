@@ -11,7 +11,7 @@ from phi.codegen.emit.target import Target
 from phi.codegen.model import Binding, Derivation, Op
 from phi.core import dtypes
 
-_INEXACT = frozenset(dtypes.expand(("half", "floating", "complex")))
+_INEXACT = frozenset(dtypes.expand(("half", "bfloat16", "floating", "complex")))
 Backward = tuple[Block | None, Code | None]
 
 

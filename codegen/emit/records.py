@@ -186,7 +186,7 @@ def _dtypes(names: tuple[str, ...]) -> Code | None:
     for group, members in dtypes.GROUPS.items():
         present = [name for name in members if name in names]
         words += [group] if len(present) == len(members) else present
-    return f"_rt.dtypes.expand({literal(tuple(words))})"
+    return layout.call("_rt.dtypes.expand", literal(tuple(words)))
 
 
 def _input(item: Input) -> Code:

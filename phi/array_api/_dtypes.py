@@ -24,7 +24,7 @@ from numpy import (
 )
 
 from phi.core.dispatch.operands import WEAK
-from phi.core.dtypes import DType, as_dtype, limits_of
+from phi.core.dtypes import DType, as_dtype, limits_of, promoted
 from phi.core.errors import InvalidType
 from phi.core.tensor import Tensor
 
@@ -83,7 +83,7 @@ def result_type(*arrays_and_dtypes: Any) -> DType:
     """Promote as NumPy 2 does, also where the standard does not say how."""
     if not arrays_and_dtypes:
         raise InvalidType("result_type: it needs at least one array or dtype")
-    return np.result_type(*map(_for_promotion, arrays_and_dtypes))
+    return promoted(*map(_for_promotion, arrays_and_dtypes))
 
 
 def _for_promotion(value: Any) -> Any:

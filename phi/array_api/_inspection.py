@@ -35,7 +35,7 @@ class Info:
 
     def dtypes(self, *, device: str | None = None, kind: Any = None) -> dict[str, DType]:
         parse_device(device or HOST)
-        standard = {name: as_dtype(name) for name in dtypes.NAMES if name != "float16"}
+        standard = {name: as_dtype(name) for name in dtypes.NAMES if "float16" not in name}
         return {name: x for name, x in standard.items() if kind is None or np.isdtype(x, kind)}
 
     def devices(self) -> list[str]:

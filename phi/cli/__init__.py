@@ -10,6 +10,7 @@ import typer
 
 import phi
 from phi.cli import (
+    bench,
     check,
     common,
     demo,
@@ -31,6 +32,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(new.new)
 app.command()(lint.lint)
 app.command()(check.check)
+app.command()(bench.bench)
 app.command()(generate.generate)
 app.command()(schema.schema)
 app.command()(docs.docs)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from phi.cli import common
-from phi.core.errors import NotFound, suggest
 
 
 def check(
@@ -26,25 +25,27 @@ def check(
         typer.Option("--backend", help="Check only this backend, and fail if it is missing."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The seed from which inputs are drawn.")] = 0,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Leave out the slower checks, such as large sizes.")
+    ] = False,
     name: common.Name = None,
     as_json: common.Json = False,
 ) -> None:
     """Run every kernel of each op, and check its shapes, values, batching and gradients."""
     from rich.markup import escape
 
-    from phi.testing import check_op, suite
+    from phi.testing import isolation, suite
 
     reports = []
     with redirect_stdout(sys.stderr):  # what a kernel prints is no part of the report
-        known = suite.ops_of_spec(*specs, name=name) if specs else suite.builtin_ops()
-        chosen = [_resolve(op, known) for op in ops] if ops else known
-        if not chosen:
-            raise NotFound("check: the spec has no op to check")
-        with common.progress() as bar:
+        chosen = suite.chosen_ops(specs or [], name, ops or [])
+        options = {"backend": backends or None, "seed": seed, "quick": quick}
+        found = isolation.check_apart(specs or [], name, chosen, options)
+        with common.progress() as bar, closing(found):
             task = bar.add_task("", total=len(chosen))
             for op in chosen:
                 bar.update(task, description=escape(op))
-                reports.append(check_op(op, backend=backends or None, seed=seed, raises=False))
+                reports.append(next(found))
                 bar.advance(task)
     failed = [report for report in reports if not report.ok]
     if as_json:
@@ -61,11 +62,3 @@ def check(
         typer.echo(f"{len(reports) - len(failed)} passed, {len(failed)} failed (seed {seed})")
     if failed:
         raise typer.Exit(1)
-
-
-def _resolve(op: str, known: list[str]) -> str:
-    """Find an op by its full name, or by its name within the library."""
-    names = {name.rpartition(".")[2]: name for name in known} | {name: name for name in known}
-    if op not in names:
-        raise NotFound(f"check: unknown op {op!r}{suggest(op, names)}")
-    return names[op]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
@@ -33,14 +34,7 @@ def explain(
     """Show which kernel a call would run, and why each other one would not."""
     prefix = common.load(specs)
     record = registry.get_op(prefix + op if prefix + op in registry.ops() else op)
-    args, kwargs = [], {}
-    for argument in arguments or ():
-        if argument.startswith("--"):
-            raise typer.BadParameter(f"no such option: {argument}")
-        if match := re.fullmatch(r"(\w+)=(.*)", argument, re.DOTALL):
-            kwargs[match[1]] = _value(match[2])
-        else:
-            args.append(_value(argument))
+    args, kwargs = read_arguments(arguments or ())
     if not args and not kwargs and record.inputs:
         example = " ".join("'float64[3,3]'" for item in record.inputs if not item.optional)
         raise InvalidArgument(f"explain: describe the arguments, as in: phi explain {op} {example}")
@@ -53,11 +47,25 @@ def explain(
             "key": dict(zip(("op", "backend", "dtype"), found.key, strict=True)),
             "casts": found.casts,
             "outputs": {name: _describe(meta) for name, meta in found.outputs.items()},
+            "chosen_by": found.chosen_by,
             "composite": found.is_composite,
             "chosen": _kernel(found.kernel) if found.kernel else None,
             "rejected": [_kernel(kernel) | {"reason": reason} for kernel, reason in found.rejected],
         }
     )
+
+
+def read_arguments(words: Iterable[str]) -> tuple[list[Any], dict[str, Any]]:
+    """Read the arguments of a call, with Metas for its arrays."""
+    args, kwargs = [], {}
+    for word in words:
+        if word.startswith("--"):
+            raise typer.BadParameter(f"no such option: {word}")
+        if match := re.fullmatch(r"(\w+)=(.*)", word, re.DOTALL):
+            kwargs[match[1]] = _value(match[2])
+        else:
+            args.append(_value(word))
+    return args, kwargs
 
 
 def _value(text: str) -> Any:

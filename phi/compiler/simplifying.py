@@ -64,12 +64,12 @@ def usable_lowering(call: Call) -> Lowering | str:
     kernel, lowering = selection.choose(call, call.device.backend.name), lowering_of(call)
     if not call.op.is_pure:
         return "it is not pure"
-    if kernel is not None and not kernel.is_builtin:
+    if kernel is not None and selection.must_run(kernel, call):
         return f"it runs the kernel {kernel.name}"
     if lowering is None:
         return "only its kernel can compute it"
     if any(x and is_half(x.dtype) for x in (*call.given, *call.inputs, *call.outputs)):
-        return "float16 is not fused"
+        return "float16 and bfloat16 are not fused"
     if any(x and not x.size for x in (*call.inputs, call.outputs[-1])):
         return "an array is empty"
     return lowering
@@ -101,7 +101,7 @@ class _Simplifying(Staging):
             return not call.op.is_pure
         largest = max((math.prod(x.shape[-2:]) for x in call.inputs if x), default=0)
         most = LARGEST_FOR_A_THREAD * (1 if self._is_outermost else 4)
-        return not kernel.is_builtin or bool(lowering_of(call)) or largest > most
+        return selection.must_run(kernel, call) or bool(lowering_of(call)) or largest > most
 
     def write_down(self, call: Call, inputs: Sequence[Any]) -> Any:
         lowering = usable_lowering(call)

@@ -1,10 +1,20 @@
-"""Finding the distinct elements of an array."""
+"""Finding the largest or the distinct elements of an array."""
 
 from __future__ import annotations
 
 from phi import ops
 from phi.core.dtypes import is_complex
 from phi.core.tensor import Tensor, wrap
+
+
+def topk(x: Tensor, k: int, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
+    """Reversing before and after a stable sort makes it descend, with ties still in order."""
+    if largest:
+        order = x.shape[axis] - 1 - ops.flip(ops.argsort(ops.flip(x, axis), axis), axis)
+    else:
+        order = ops.argsort(x, axis)
+    indices = ops.positive(order[*[slice(None)] * (axis % x.ndim), :k])  # a view would keep it all
+    return ops.take_along_axis(x, indices, axis), indices
 
 
 def unique_all(x: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:

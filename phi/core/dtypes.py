@@ -15,12 +15,17 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "bool": ("bool",),
     "integer": ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
     "half": ("float16",),
+    "bfloat16": ("bfloat16",),
     "floating": ("float32", "float64"),
     "complex": ("complex64", "complex128"),
 }
 NAMES = tuple(name for members in GROUPS.values() for name in members)
+BFLOAT16 = "bfloat16"  # NumPy knows this name only once ml_dtypes is imported, as `as_dtype` does
 _NATIVE = {
-    np.dtype(name).newbyteorder(order): np.dtype(name) for name in NAMES for order in ("=", "S")
+    np.dtype(name).newbyteorder(order): np.dtype(name)
+    for name in NAMES
+    for order in ("=", "S")
+    if name != BFLOAT16
 }
 
 
@@ -30,7 +35,11 @@ def as_dtype(value: Any) -> DType:
         if value is not None:  # NumPy would read None as float64
             return _NATIVE[np.dtype(value)]
     except (KeyError, TypeError, ValueError):
-        pass
+        if getattr(value, "__name__", str(value)) == BFLOAT16:
+            import ml_dtypes
+
+            dtype: DType = np.dtype(ml_dtypes.bfloat16)
+            return _NATIVE.setdefault(dtype, dtype)
     raise InvalidType(f"dtype {value} is not supported{suggest(value, NAMES)}")
 
 
@@ -74,12 +83,17 @@ def is_exact(dtype: DType) -> bool:
 
 
 def is_half(dtype: DType) -> bool:
-    return dtype.char == "e"
+    """float16 or bfloat16, although the group `half` is only the first."""
+    return dtype.char in "eE"
+
+
+def is_bfloat16(dtype: DType) -> bool:
+    return dtype.char in "E"  # its kind is "V"
 
 
 def is_floating(dtype: DType) -> bool:
     """Real floating point, half precision included."""
-    return dtype.kind == "f"
+    return dtype.kind == "f" or is_bfloat16(dtype)
 
 
 def is_complex(dtype: DType) -> bool:
@@ -88,11 +102,16 @@ def is_complex(dtype: DType) -> bool:
 
 def is_inexact(dtype: DType) -> bool:
     """Floating or complex. Values of these dtypes carry gradients."""
-    return dtype.kind in "fc"
+    return dtype.kind in "fc" or is_bfloat16(dtype)
 
 
 def limits_of(dtype: Any) -> np.finfo[Any]:
     """Return the range and the precision of an inexact dtype."""
+    if is_bfloat16(np.dtype(dtype)):
+        import ml_dtypes
+
+        limits: np.finfo[Any] = ml_dtypes.finfo(dtype)
+        return limits
     return np.finfo(dtype)
 
 
@@ -104,6 +123,22 @@ def epsilon(dtype: DType) -> float:
 def real_of(dtype: DType) -> DType:
     """Return the dtype of the real part."""
     return limits_of(dtype).dtype if is_complex(dtype) else dtype
+
+
+def promoted(*operands: Any) -> DType:
+    """Return the common dtype of dtypes and weak numbers. bfloat16 promotes as float16 does."""
+    others = [x for x in operands if not (isinstance(x, np.dtype) and is_bfloat16(x))]
+    if len(others) == len(operands):
+        return np.result_type(*operands)
+    has_float16 = any(isinstance(x, np.dtype) and is_half(x) for x in others)
+    dtype = np.result_type(np.float32 if has_float16 else np.float16, *others)
+    return as_dtype(BFLOAT16) if is_half(dtype) else dtype
+
+
+def can_store(value: DType, target: DType) -> bool:
+    """Tell whether a cast keeps the kind of number, as one in `x += value` must."""
+    value, target = (np.dtype("f") if is_bfloat16(x) else x for x in (value, target))
+    return np.can_cast(value, target, "same_kind")
 
 
 def complex_of(dtype: DType) -> DType:

@@ -16,5 +16,7 @@ find_op: Callable[[str, str], Any]
 repeated: Any = None
 # The trace that is writing calls down in place of running them, as under `jit`, if there is one.
 staging: ContextVar[Any] = ContextVar("staging", default=None)
+# Whether a bridge is running work again for its gradient, which no impure op may be part of.
+repeating: ContextVar[bool] = ContextVar("repeating", default=False)
 # The setting of the written-down call that is being made again, if there is one.
 replayed: ContextVar[Any] = ContextVar("replayed", default=None)

@@ -10,6 +10,7 @@ import numpy as np
 from phi.core import foreign
 from phi.core.autograd import tape
 from phi.core.devices.backend import device_of
+from phi.core.dtypes import can_store
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
 from phi.core.meta import Meta
 from phi.core.records.op import Op
@@ -88,7 +89,9 @@ def _check_fits(op: Op, name: str, x: Any, y: Any) -> None:
     if x.shape != y.shape:
         raise InvalidArgument(f"{op.name}: cannot store shape {y.shape} in {name} of {x.shape}")
     asks_for_dtype = any(attribute.kind == "dtype" for attribute in op.attributes)
-    if not np.can_cast(y.dtype, x.dtype, "equiv" if asks_for_dtype else "same_kind"):
+    if not (
+        np.can_cast(y.dtype, x.dtype, "equiv") if asks_for_dtype else can_store(y.dtype, x.dtype)
+    ):
         raise InvalidType(f"{op.name}: cannot store {y.dtype} in {name} of {x.dtype}")
     if isinstance(y, Tensor) and not isinstance(x, Tensor):
         if not is_constant(y):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from phi.core import arrays, hooks
 from phi.core.devices.backend import Device, device_of, host, parse_device
-from phi.core.dtypes import DType, as_dtype, is_complex, is_inexact, is_integer
+from phi.core.dtypes import DType, as_dtype, can_store, is_complex, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, PreconditionNotMet, warn
 from phi.core.meta import Meta, placed, with_shape
 from phi.core.trace import Edge, Leaf, Trace
@@ -228,7 +228,7 @@ class Tensor(TensorMethods):
         if new.shape != self.shape:
             raise InvalidArgument(f"cannot store shape {new.shape} in a Tensor of {self.shape}")
         if new.dtype != self.dtype:
-            if not np.can_cast(new.dtype, self.dtype, "same_kind"):
+            if not can_store(new.dtype, self.dtype):
                 raise InvalidType(f"cannot store {new.dtype} in a Tensor of {self.dtype}")
             new = hooks.ops.cast(new, self.dtype)
         self._check_write(self._is_leaf and new._edge is None and new._trace.level == 0)

@@ -13,6 +13,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from phi import ops
+from phi.core import hooks
 from phi.core.autograd.nodes import BackwardPlan, OpNode, positions_to_save
 from phi.core.dispatch import conversion
 from phi.core.dispatch.analysis import analyse
@@ -74,7 +75,11 @@ class Program:
         arguments = values[: len(needs)]
 
         def used_outputs(*watched: Any) -> list[Any]:
-            outputs = self.run(*_replaced(arguments, watched))
+            token = hooks.repeating.set(True)
+            try:
+                outputs = self.run(*_replaced(arguments, watched))
+            finally:
+                hooks.repeating.reset(token)
             return _only(outputs, [grad is not None for grad in grads])
 
         # As Tensors, they are not copied when they are saved.

@@ -1884,6 +1884,44 @@ def _argsort() -> list[
     ]
 
 
+class TopkKernel1(Protocol):
+    def __call__(self, x: Any, /, *, k: int, axis: int, largest: bool) -> tuple[Any, Any]:
+        ...
+
+
+class TopkKernel2(Protocol):
+    def __call__(self, x: Any, /, *, k: int) -> tuple[Any, Any]:
+        ...
+
+
+class TopkKernel3(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, k: int) -> tuple[Any, Any]:
+        ...
+
+
+class TopkKernel4(Protocol):
+    def __call__(self, x: Any, /, *, k: int, axis: int) -> tuple[Any, Any]:
+        ...
+
+
+class TopkKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, k: int, axis: int) -> tuple[Any, Any]:
+        ...
+
+
+def _topk() -> list[
+    signatures.TopkKernel
+    | TopkKernel1
+    | TopkKernel2
+    | TopkKernel3
+    | TopkKernel4
+    | TopkKernel5
+]:
+    return [
+        phi.backends.common.searching.topk_partitioned,
+    ]
+
+
 class ReshapeKernel1(Protocol):
     def __call__(self, x: Any, /, *, shape: tuple[int, ...]) -> Any:
         ...
@@ -2290,6 +2328,20 @@ def _roll() -> list[
 ]:
     return [
         phi.backends.common.shape.roll,
+    ]
+
+
+class CheckedClassesKernel1(Protocol):
+    def __call__(self, indices: Any, /, *, num_classes: int) -> Any:
+        ...
+
+
+def _checked_classes() -> list[
+    signatures.CheckedClassesKernel
+    | CheckedClassesKernel1
+]:
+    return [
+        phi.backends.common.indexing.checked_classes,
     ]
 
 

@@ -33,7 +33,7 @@ def zeros(
     Returns:
         out: The new array.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.zeros(2, dtype="float32")
     array([0., 0.], dtype=float32)
@@ -59,7 +59,7 @@ _op_zeros = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_zeros,
     testing=_rt.Testing({}, {"shape": ((3,), (2, 0), ())}),
 )
@@ -83,7 +83,7 @@ def ones(
     Returns:
         out: The new array.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.ones(2)
     array([1., 1.])
@@ -109,7 +109,7 @@ _op_ones = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_ones,
     testing=_rt.Testing({}, {"shape": ((3,), (2, 0), ())}),
 )
@@ -133,7 +133,7 @@ def empty(
     Returns:
         out: The new array.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.empty((2, 3)).shape
     (2, 3)
@@ -159,7 +159,7 @@ _op_empty = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_empty,
     testing=_rt.Testing(
         {},
@@ -189,7 +189,7 @@ def full(
     Returns:
         out: The new array.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.full(2, 7)
     array([7, 7])
@@ -226,7 +226,7 @@ _op_full = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_full,
     testing=_rt.Testing({}, {"shape": ((3,), (2, 2)), "fill_value": (1, 2.5)}),
 )
@@ -254,7 +254,7 @@ def eye(
     Returns:
         out: The new array.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.eye(2)
     array([[1., 0.],
@@ -283,7 +283,7 @@ _op_eye = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_eye,
     testing=_rt.Testing({}, {"n": (0, 3), "m": (None, 2), "k": (0, 1)}),
 )
@@ -311,7 +311,7 @@ def arange(
     Returns:
         out: The new array.
 
-    Dtypes: integer, float16, float32, float64
+    Dtypes: integer, float16, bfloat16, float32, float64
 
     >>> phi.arange(1, 7, 2)
     array([1, 3, 5])
@@ -350,7 +350,7 @@ _op_arange = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating")),
     infer=_infer_arange,
     testing=_rt.Testing({}, {"start": (3, 0.5), "stop": (None, 7), "step": (1, 2)}),
 )
@@ -380,7 +380,7 @@ def linspace(
     Returns:
         out: The new array.
 
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.linspace(0, 1, 3)
     array([0. , 0.5, 1. ])
@@ -428,7 +428,7 @@ _op_linspace = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_linspace,
     testing=_rt.Testing({}, {"start": (0, 1.5), "stop": (4,), "num": (0, 1, 5)}),
 )
@@ -449,7 +449,7 @@ def zeros_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
         out: The new array.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.zeros_like([1, 2])
     array([0, 0])
@@ -474,7 +474,7 @@ _op_zeros_like = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_zeros_like,
     shapes=_shapes_zeros_like,
     backward=_rt.CONSTANT,
@@ -497,7 +497,7 @@ def ones_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
         out: The new array.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.ones_like([1.5, 2.5])
     array([1., 1.])
@@ -522,7 +522,7 @@ _op_ones_like = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_ones_like,
     shapes=_shapes_ones_like,
     backward=_rt.CONSTANT,
@@ -545,7 +545,7 @@ def empty_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
         out: The new array.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.empty_like([1.5, 2.5]).shape
     (2,)
@@ -570,7 +570,7 @@ _op_empty_like = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_empty_like,
     shapes=_shapes_empty_like,
     backward=_rt.CONSTANT,
@@ -595,7 +595,7 @@ def full_like(x: Operand, fill_value: Scalar, dtype: DTypeLike | None = None) ->
         out: The new array.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.full_like([1.5, 2.5], 7)
     array([7., 7.])
@@ -628,7 +628,7 @@ _op_full_like = _rt.Op(
         _rt.Attribute("fill_value", "scalar"),
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_full_like,
     shapes=_shapes_full_like,
     backward=_rt.CONSTANT,
@@ -656,6 +656,9 @@ _rt.install(
             "zeros",
             "any",
             _rt.Reference("phi.backends.common.creation:zeros", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -668,6 +671,9 @@ _rt.install(
             "empty",
             "any",
             _rt.Reference("phi.backends.common.creation:empty", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -698,6 +704,9 @@ _rt.install(
             "zeros_like",
             "any",
             _rt.Reference("phi.backends.common.creation:zeros", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -710,6 +719,9 @@ _rt.install(
             "empty_like",
             "any",
             _rt.Reference("phi.backends.common.creation:empty", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(

@@ -33,7 +33,7 @@ def add(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.add([1, 2], 0.5)
     array([1.5, 2.5])
@@ -77,7 +77,7 @@ _op_add = _rt.Op(
     add,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_add,
     shapes=_shapes_add,
     backward=_rt.Backward(_backward_add, saves={"x": (), "y": ()}),
@@ -102,7 +102,7 @@ def subtract(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.subtract([1, 2], 1)
     array([0, 1])
@@ -146,7 +146,7 @@ _op_subtract = _rt.Op(
     subtract,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_subtract,
     shapes=_shapes_subtract,
     backward=_rt.Backward(_backward_subtract, saves={"x": (), "y": ()}),
@@ -171,7 +171,7 @@ def multiply(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.multiply([1, 2], 3)
     array([3, 6])
@@ -215,7 +215,7 @@ _op_multiply = _rt.Op(
     multiply,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_multiply,
     shapes=_shapes_multiply,
     backward=_rt.Backward(_backward_multiply, saves={"x": (1,), "y": (0,)}),
@@ -240,7 +240,7 @@ def divide(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.divide([1, 2], 4)
     array([0.25, 0.5 ])
@@ -284,7 +284,7 @@ _op_divide = _rt.Op(
     divide,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_divide,
     shapes=_shapes_divide,
     backward=_rt.Backward(_backward_divide, saves={"x": (1,), "y": (1, 2)}),
@@ -312,7 +312,7 @@ def pow(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.pow([2.0, 3.0], 2)
     array([4., 9.])
@@ -366,7 +366,7 @@ _op_pow = _rt.Op(
     pow,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_pow,
     shapes=_shapes_pow,
     backward=_rt.Backward(_backward_pow, saves={"x": (0, 1), "y": (0, 2)}),
@@ -392,7 +392,7 @@ def negative(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.negative([1, -2])
     array([-1,  2])
@@ -427,7 +427,7 @@ _op_negative = _rt.Op(
     negative,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_negative,
     shapes=_shapes_negative,
     backward=_rt.Backward(_backward_negative, saves={"x": ()}),
@@ -449,7 +449,7 @@ def positive(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.positive([1, -2])
     array([ 1, -2])
@@ -484,7 +484,7 @@ _op_positive = _rt.Op(
     positive,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_positive,
     shapes=_shapes_positive,
     backward=_rt.Backward(_backward_positive, saves={"x": ()}),
@@ -506,7 +506,7 @@ def square(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.square([2, -3])
     array([4, 9])
@@ -541,7 +541,7 @@ _op_square = _rt.Op(
     square,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_square,
     shapes=_shapes_square,
     backward=_rt.Backward(_backward_square, saves={"x": (0,)}),
@@ -563,7 +563,7 @@ def sqrt(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sqrt([4.0, 9.0])
     array([2., 3.])
@@ -598,7 +598,7 @@ _op_sqrt = _rt.Op(
     sqrt,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_sqrt,
     shapes=_shapes_sqrt,
     backward=_rt.Backward(_backward_sqrt, saves={"x": (1,)}),
@@ -622,7 +622,7 @@ def exp(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.exp([0.0, 1.0]).round(3)
     array([1.   , 2.718])
@@ -657,7 +657,7 @@ _op_exp = _rt.Op(
     exp,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_exp,
     shapes=_shapes_exp,
     backward=_rt.Backward(_backward_exp, saves={"x": (1,)}),
@@ -680,7 +680,7 @@ def log(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.log([1.0, np.e])
     array([0., 1.])
@@ -715,7 +715,7 @@ _op_log = _rt.Op(
     log,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_log,
     shapes=_shapes_log,
     backward=_rt.Backward(_backward_log, saves={"x": (0,)}),
@@ -739,7 +739,7 @@ def reciprocal(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.reciprocal([2, 4])
     array([0.5 , 0.25])
@@ -777,7 +777,7 @@ _op_reciprocal = _rt.Op(
     reciprocal,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_reciprocal,
     shapes=_shapes_reciprocal,
     backward=_rt.Backward(_backward_reciprocal, saves={"x": (1,)}),
@@ -800,7 +800,7 @@ def rsqrt(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.rsqrt([4.0])
     array([0.5])
@@ -838,7 +838,7 @@ _op_rsqrt = _rt.Op(
     rsqrt,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_rsqrt,
     shapes=_shapes_rsqrt,
     backward=_rt.Backward(_backward_rsqrt, saves={"x": (0, 1)}),
@@ -862,7 +862,7 @@ def cbrt(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.cbrt([-8.0])
     array([-2.])
@@ -897,7 +897,7 @@ _op_cbrt = _rt.Op(
     cbrt,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_cbrt,
     shapes=_shapes_cbrt,
     backward=_rt.Backward(_backward_cbrt, saves={"x": (1,)}),
@@ -921,7 +921,7 @@ def exp2(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.exp2([3.0])
     array([8.])
@@ -959,7 +959,7 @@ _op_exp2 = _rt.Op(
     exp2,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_exp2,
     shapes=_shapes_exp2,
     backward=_rt.Backward(_backward_exp2, saves={"x": (1,)}),
@@ -982,7 +982,7 @@ def expm1(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.expm1([1e-20])
     array([1.e-20])
@@ -1017,7 +1017,7 @@ _op_expm1 = _rt.Op(
     expm1,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_expm1,
     shapes=_shapes_expm1,
     backward=_rt.Backward(_backward_expm1, saves={"x": (0,)}),
@@ -1040,7 +1040,7 @@ def log2(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.log2([8.0])
     array([3.])
@@ -1078,7 +1078,7 @@ _op_log2 = _rt.Op(
     log2,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_log2,
     shapes=_shapes_log2,
     backward=_rt.Backward(_backward_log2, saves={"x": (0,)}),
@@ -1102,7 +1102,7 @@ def log10(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.log10([100.0])
     array([2.])
@@ -1140,7 +1140,7 @@ _op_log10 = _rt.Op(
     log10,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_log10,
     shapes=_shapes_log10,
     backward=_rt.Backward(_backward_log10, saves={"x": (0,)}),
@@ -1164,7 +1164,7 @@ def log1p(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.log1p([1e-20])
     array([1.e-20])
@@ -1199,7 +1199,7 @@ _op_log1p = _rt.Op(
     log1p,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_log1p,
     shapes=_shapes_log1p,
     backward=_rt.Backward(_backward_log1p, saves={"x": (0,)}),
@@ -1226,7 +1226,7 @@ def logaddexp(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.logaddexp([1000.0], -np.inf)
     array([1000.])
@@ -1275,7 +1275,7 @@ _op_logaddexp = _rt.Op(
     logaddexp,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_logaddexp,
     shapes=_shapes_logaddexp,
     backward=_rt.Backward(_backward_logaddexp, saves={"x": (0, 1), "y": (0, 1)}),
@@ -1301,7 +1301,7 @@ def hypot(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.hypot([3.0], 4)
     array([5.])
@@ -1350,7 +1350,7 @@ _op_hypot = _rt.Op(
     hypot,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_hypot,
     shapes=_shapes_hypot,
     backward=_rt.Backward(_backward_hypot, saves={"x": (0, 2), "y": (1, 2)}),
@@ -1377,7 +1377,7 @@ def copysign(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.copysign([1.0, -2.0], [-0.0, 3.0])
     array([-1.,  2.])
@@ -1423,7 +1423,7 @@ _op_copysign = _rt.Op(
     copysign,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_copysign,
     shapes=_shapes_copysign,
     backward=_rt.Backward(_backward_copysign, saves={"x": (0, 2), "y": ()}),
@@ -1450,7 +1450,7 @@ def nextafter(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.nextafter([1.0], 2.0) - 1
     array([2.22044605e-16])
@@ -1491,7 +1491,7 @@ _op_nextafter = _rt.Op(
     nextafter,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_nextafter,
     shapes=_shapes_nextafter,
     backward=_rt.Backward(_backward_nextafter, saves={"x": (), "y": ()}),
@@ -1514,7 +1514,7 @@ def sin(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sin([0.0])
     array([0.])
@@ -1549,7 +1549,7 @@ _op_sin = _rt.Op(
     sin,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_sin,
     shapes=_shapes_sin,
     backward=_rt.Backward(_backward_sin, saves={"x": (0,)}),
@@ -1572,7 +1572,7 @@ def cos(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cos([0.0])
     array([1.])
@@ -1607,7 +1607,7 @@ _op_cos = _rt.Op(
     cos,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_cos,
     shapes=_shapes_cos,
     backward=_rt.Backward(_backward_cos, saves={"x": (0,)}),
@@ -1630,7 +1630,7 @@ def tan(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tan([0.0])
     array([0.])
@@ -1665,7 +1665,7 @@ _op_tan = _rt.Op(
     tan,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_tan,
     shapes=_shapes_tan,
     backward=_rt.Backward(_backward_tan, saves={"x": (1,)}),
@@ -1689,7 +1689,7 @@ def asin(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.asin([0.0])
     array([0.])
@@ -1730,7 +1730,7 @@ _op_asin = _rt.Op(
     asin,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_asin,
     shapes=_shapes_asin,
     backward=_rt.Backward(_backward_asin, saves={"x": (0,)}),
@@ -1754,7 +1754,7 @@ def acos(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.acos([1.0])
     array([0.])
@@ -1795,7 +1795,7 @@ _op_acos = _rt.Op(
     acos,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_acos,
     shapes=_shapes_acos,
     backward=_rt.Backward(_backward_acos, saves={"x": (0,)}),
@@ -1819,7 +1819,7 @@ def atan(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.atan([0.0])
     array([0.])
@@ -1862,7 +1862,7 @@ _op_atan = _rt.Op(
     atan,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_atan,
     shapes=_shapes_atan,
     backward=_rt.Backward(_backward_atan, saves={"x": (0,)}),
@@ -1889,7 +1889,7 @@ def atan2(x: Operand, y: Operand) -> Any:
         out: The angle in radians.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.atan2([0.0], 1.0)
     array([0.])
@@ -1950,7 +1950,7 @@ _op_atan2 = _rt.Op(
     atan2,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_atan2,
     shapes=_shapes_atan2,
     backward=_rt.Backward(_backward_atan2, saves={"x": (0, 1), "y": (0, 1)}),
@@ -1974,7 +1974,7 @@ def sinh(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sinh([0.0])
     array([0.])
@@ -2009,7 +2009,7 @@ _op_sinh = _rt.Op(
     sinh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_sinh,
     shapes=_shapes_sinh,
     backward=_rt.Backward(_backward_sinh, saves={"x": (0,)}),
@@ -2032,7 +2032,7 @@ def cosh(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cosh([0.0])
     array([1.])
@@ -2067,7 +2067,7 @@ _op_cosh = _rt.Op(
     cosh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_cosh,
     shapes=_shapes_cosh,
     backward=_rt.Backward(_backward_cosh, saves={"x": (0,)}),
@@ -2090,7 +2090,7 @@ def tanh(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tanh([0.0])
     array([0.])
@@ -2132,7 +2132,7 @@ _op_tanh = _rt.Op(
     tanh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_tanh,
     shapes=_shapes_tanh,
     backward=_rt.Backward(_backward_tanh, saves={"x": (0, 1)}),
@@ -2156,7 +2156,7 @@ def asinh(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.asinh([0.0])
     array([0.])
@@ -2194,7 +2194,7 @@ _op_asinh = _rt.Op(
     asinh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_asinh,
     shapes=_shapes_asinh,
     backward=_rt.Backward(_backward_asinh, saves={"x": (0, 1)}),
@@ -2218,7 +2218,7 @@ def acosh(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.acosh([1.0])
     array([0.])
@@ -2259,7 +2259,7 @@ _op_acosh = _rt.Op(
     acosh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_acosh,
     shapes=_shapes_acosh,
     backward=_rt.Backward(_backward_acosh, saves={"x": (0,)}),
@@ -2283,7 +2283,7 @@ def atanh(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.atanh([0.0])
     array([0.])
@@ -2321,7 +2321,7 @@ _op_atanh = _rt.Op(
     atanh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_atanh,
     shapes=_shapes_atanh,
     backward=_rt.Backward(_backward_atanh, saves={"x": (0,)}),
@@ -2345,7 +2345,7 @@ def sigmoid(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.sigmoid([-1000.0, 0.0])
     array([0. , 0.5])
@@ -2380,13 +2380,192 @@ _op_sigmoid = _rt.Op(
     sigmoid,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_sigmoid,
     shapes=_shapes_sigmoid,
     backward=_rt.Backward(_backward_sigmoid, saves={"x": (0, 1)}),
     lowering=_rt.Reference("phi.compiler.lowerings.functions:sigmoid", _PLACE),
     smallest_float=True,
     testing=_rt.Testing({}, {}, reference=_rt.Reference("scipy.special:expit", _PLACE)),
+)
+
+
+@overload
+def relu(x: Data) -> Array: ...
+@overload
+def relu(x: Wrapper) -> Wrapper: ...
+def relu(x: Operand) -> Any:
+    """Take `maximum(x, 0)`. The gradient at zero is 0.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
+    Shapes: (...) -> (...)
+    Dtypes: integer, float16, bfloat16, float32, float64
+
+    >>> phi.relu([-1.0, 2.0])
+    array([0., 2.])
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_relu.plans.get(_key) or _rt.plan(_op_relu, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_relu, (x,), ())
+    return _run(x)
+
+
+def _infer_relu(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_relu, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_relu(x: Any) -> Any:
+    return _ops.maximum(x, 0)
+
+
+def _backward_relu(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.where(_ops.less_equal(x, 0), 0, out_grad)
+    return (x_grad,)
+
+
+_shapes_relu = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_relu = _rt.Op(
+    "relu",
+    relu,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating")),
+    infer=_infer_relu,
+    shapes=_shapes_relu,
+    backward=_rt.Backward(_backward_relu, saves={"x": (0,)}),
+    composite=_compose_relu,
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+@overload
+def softplus(x: Data) -> Array: ...
+@overload
+def softplus(x: Wrapper) -> Wrapper: ...
+def softplus(x: Operand) -> Any:
+    """Take `log(1 + exp(x))` without overflow.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, bfloat16, float32, float64
+
+    >>> phi.softplus([-1000.0, 1000.0])
+    array([   0., 1000.])
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_softplus.plans.get(_key) or _rt.plan(_op_softplus, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_softplus, (x,), ())
+    return _run(x)
+
+
+def _infer_softplus(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_softplus, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_softplus(x: Any) -> Any:
+    return _ops.logaddexp(x, 0)
+
+
+def _backward_softplus(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.multiply(out_grad, _ops.sigmoid(x))
+    return (x_grad,)
+
+
+_shapes_softplus = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_softplus = _rt.Op(
+    "softplus",
+    softplus,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
+    infer=_infer_softplus,
+    shapes=_shapes_softplus,
+    backward=_rt.Backward(_backward_softplus, saves={"x": (0,)}),
+    composite=_compose_softplus,
+    smallest_float=True,
+)
+
+
+@overload
+def gelu(x: Data, approximate: bool = False) -> Array: ...
+@overload
+def gelu(x: Wrapper, approximate: bool = False) -> Wrapper: ...
+def gelu(x: Operand, approximate: bool = False) -> Any:
+    """Multiply `x` by the probability that a standard normal number is below it.
+
+    With `approximate`, that is taken as $(1 + \\tanh(\\sqrt{2 / \\pi} (x + 0.044715 x^3))) / 2$.
+
+    Args:
+        x: The operand, or the first of several.
+        approximate: Whether to use the formula with tanh.
+
+    Returns:
+        out: The result for each element.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, bfloat16, float32, float64
+
+    >>> phi.gelu([-1.0, 0.0, 1.0]).round(4)
+    array([-0.1587,  0.    ,  0.8413])
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(approximate))
+        _run = _op_gelu.plans.get(_key) or _rt.plan(_op_gelu, _key, (x,), (approximate,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_gelu, (x,), (approximate,))
+    return _run(x)
+
+
+def _infer_gelu(x: Meta, approximate: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_gelu, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_gelu(x: Any, approximate: bool) -> Any:
+    return _rt.run_rule(_op_gelu, _rule_gelu, x, approximate=approximate)
+
+
+_shapes_gelu = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_rule_gelu = _rt.Reference("phi.composites.activations:gelu", _PLACE)
+_op_gelu = _rt.Op(
+    "gelu",
+    gelu,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("approximate", "bool", default=False),),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
+    infer=_infer_gelu,
+    shapes=_shapes_gelu,
+    composite=_compose_gelu,
+    smallest_float=True,
 )
 
 
@@ -2404,7 +2583,7 @@ def erf(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.erf([0.0])
     array([0.])
@@ -2443,7 +2622,7 @@ _op_erf = _rt.Op(
     erf,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_erf,
     shapes=_shapes_erf,
     backward=_rt.Backward(_backward_erf, saves={"x": (0,)}),
@@ -2465,7 +2644,7 @@ def erfc(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.erfc([0.0])
     array([1.])
@@ -2504,7 +2683,7 @@ _op_erfc = _rt.Op(
     erfc,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_erfc,
     shapes=_shapes_erfc,
     backward=_rt.Backward(_backward_erfc, saves={"x": (0,)}),
@@ -2526,7 +2705,7 @@ def lgamma(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.lgamma([1.0, 2.0])
     array([0., 0.])
@@ -2561,7 +2740,7 @@ _op_lgamma = _rt.Op(
     lgamma,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_lgamma,
     shapes=_shapes_lgamma,
     backward=_rt.Backward(_backward_lgamma, saves={"x": (0,)}),
@@ -2584,7 +2763,7 @@ def digamma(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.digamma([1.0]).round(4)
     array([-0.5772])
@@ -2612,7 +2791,7 @@ _op_digamma = _rt.Op(
     digamma,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_digamma,
     shapes=_shapes_digamma,
     composite=_compose_digamma,
@@ -2635,7 +2814,7 @@ def polygamma(x: Operand, n: int) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.polygamma([1.0], 1).round(4)
     array([1.6449])
@@ -2672,7 +2851,7 @@ _op_polygamma = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("n", "int"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_polygamma,
     shapes=_shapes_polygamma,
     backward=_rt.Backward(_backward_polygamma, saves={"x": (0,)}),
@@ -2698,7 +2877,7 @@ def abs(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.abs([3 + 4j, -2])
     array([5., 2.])
@@ -2733,7 +2912,7 @@ _op_abs = _rt.Op(
     abs,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_abs,
     shapes=_shapes_abs,
     backward=_rt.Backward(_backward_abs, saves={"x": (0,)}),
@@ -2746,7 +2925,7 @@ def abs_unmarked(x: Any) -> Any:
     """Take `abs` with no kink marked, for a norm, which knows where its own kinks are.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = _keys[x.__class__](x)
@@ -2778,7 +2957,7 @@ _op_abs_unmarked = _rt.Op(
     abs_unmarked,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_abs_unmarked,
     shapes=_shapes_abs_unmarked,
     backward=_rt.Backward(_backward_abs_unmarked, saves={"x": (0,)}),
@@ -2792,7 +2971,7 @@ def mark_kink(x: Any, mask: Any) -> Any:
     """Return `x`, of which what follows has a kink where `mask` is true.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _keys[mask.__class__](mask))
@@ -2828,7 +3007,7 @@ _op_mark_kink = _rt.Op(
     mark_kink,
     inputs=(_rt.Input("x"), _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",)))),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_mark_kink,
     shapes=_shapes_mark_kink,
     backward=_rt.Backward(_backward_mark_kink, saves={"x": (0, 1)}),
@@ -2843,7 +3022,7 @@ def at_kink(v: Any, out_grad: Any, x: Any, mask: Any) -> Any:
     """Return `v`, which `out_grad` gives `x`, as a `kink_gradient` unless `out_grad` is constant.
 
     Shapes: (...), (...), (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (
@@ -2892,7 +3071,7 @@ _op_at_kink = _rt.Op(
         _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",))),
     ),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_at_kink,
     shapes=_shapes_at_kink,
     composite=_compose_at_kink,
@@ -2907,7 +3086,7 @@ def kink_gradient(v: Any, x: Any, mask: Any, is_tangent: bool = False) -> Any:
     """Return `v`, a gradient or a tangent of `x`, whose own derivative is unknown at `mask`.
 
     Shapes: (...), (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (
@@ -2969,7 +3148,7 @@ _op_kink_gradient = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("is_tangent", "bool", default=False),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_kink_gradient,
     shapes=_shapes_kink_gradient,
     backward=_rt.Backward(_backward_kink_gradient, saves={"v": (1, 2), "x": (0, 1, 2)}),
@@ -2984,7 +3163,7 @@ def kink_nan(v: Any, x: Any, mask: Any) -> Any:
     """Give NaN where the tangent `v` moves an element of `mask`, else 0. So do its derivatives.
 
     Shapes: (...), (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[v.__class__](v), _keys[x.__class__](x), _keys[mask.__class__](mask))
@@ -3030,7 +3209,7 @@ _op_kink_nan = _rt.Op(
         _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",))),
     ),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_kink_nan,
     shapes=_shapes_kink_nan,
     backward=_rt.Backward(_backward_kink_nan, saves={"v": (1, 2), "x": (0, 1, 2)}),
@@ -3054,7 +3233,7 @@ def real(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.real([1 + 2j])
     array([1.])
@@ -3089,7 +3268,7 @@ _op_real = _rt.Op(
     real,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_real,
     shapes=_shapes_real,
     backward=_rt.Backward(_backward_real, saves={"x": ()}),
@@ -3112,7 +3291,7 @@ def imag(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.imag([1 + 2j])
     array([2.])
@@ -3147,7 +3326,7 @@ _op_imag = _rt.Op(
     imag,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_imag,
     shapes=_shapes_imag,
     backward=_rt.Backward(_backward_imag, saves={"x": ()}),
@@ -3170,7 +3349,7 @@ def conj(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.conj([1 + 2j])
     array([1.-2.j])
@@ -3205,7 +3384,7 @@ _op_conj = _rt.Op(
     conj,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_conj,
     shapes=_shapes_conj,
     backward=_rt.Backward(_backward_conj, saves={"x": ()}),
@@ -3227,7 +3406,7 @@ def angle(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.angle([1j, 1]) / np.pi
     array([0.5, 0. ])
@@ -3271,7 +3450,7 @@ _op_angle = _rt.Op(
     angle,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_angle,
     shapes=_shapes_angle,
     backward=_rt.Backward(_backward_angle, saves={"x": (0,)}),
@@ -3295,7 +3474,7 @@ def sign(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sign([-2.0, 0.0, 3.0])
     array([-1.,  0.,  1.])
@@ -3338,7 +3517,7 @@ _op_sign = _rt.Op(
     sign,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_sign,
     shapes=_shapes_sign,
     backward=_rt.Backward(_backward_sign, saves={"x": (0, 1)}),
@@ -3361,7 +3540,7 @@ def floor(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.floor([-1.5, 1.5])
     array([-2.,  1.])
@@ -3385,7 +3564,7 @@ _op_floor = _rt.Op(
     floor,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_floor,
     shapes=_shapes_floor,
     backward=_rt.CONSTANT,
@@ -3408,7 +3587,7 @@ def ceil(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.ceil([-1.5, 1.5])
     array([-1.,  2.])
@@ -3432,7 +3611,7 @@ _op_ceil = _rt.Op(
     ceil,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_ceil,
     shapes=_shapes_ceil,
     backward=_rt.CONSTANT,
@@ -3455,7 +3634,7 @@ def trunc(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.trunc([-1.5, 1.5])
     array([-1.,  1.])
@@ -3479,7 +3658,7 @@ _op_trunc = _rt.Op(
     trunc,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_trunc,
     shapes=_shapes_trunc,
     backward=_rt.CONSTANT,
@@ -3503,7 +3682,7 @@ def round(x: Operand, decimals: int = 0) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.round([0.5, 1.5, 2.567], 0)
     array([0., 2., 3.])
@@ -3528,7 +3707,7 @@ _op_round = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("decimals", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_round,
     shapes=_shapes_round,
     backward=_rt.CONSTANT,
@@ -3554,7 +3733,7 @@ def floor_divide(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: integer, float16, float32, float64
+    Dtypes: integer, float16, bfloat16, float32, float64
 
     >>> phi.floor_divide([7, -7], 2)
     array([ 3, -4])
@@ -3581,7 +3760,7 @@ _op_floor_divide = _rt.Op(
     floor_divide,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating")),
     infer=_infer_floor_divide,
     shapes=_shapes_floor_divide,
     backward=_rt.CONSTANT,
@@ -3613,7 +3792,7 @@ def remainder(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: integer, float16, float32, float64
+    Dtypes: integer, float16, bfloat16, float32, float64
 
     >>> phi.remainder([7, -7], 4)
     array([3, 1])
@@ -3657,7 +3836,7 @@ _op_remainder = _rt.Op(
     remainder,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating")),
     infer=_infer_remainder,
     shapes=_shapes_remainder,
     backward=_rt.Backward(_backward_remainder, saves={"x": (), "y": (0, 1)}),
@@ -3689,7 +3868,7 @@ def maximum(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.maximum([1, 3], 2)
     array([2, 3])
@@ -3736,7 +3915,7 @@ _op_maximum = _rt.Op(
     maximum,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_maximum,
     shapes=_shapes_maximum,
     backward=_rt.Backward(_backward_maximum, saves={"x": (0, 1), "y": (0, 1)}),
@@ -3761,7 +3940,7 @@ def minimum(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.minimum([1, 3], 2)
     array([1, 2])
@@ -3808,7 +3987,7 @@ _op_minimum = _rt.Op(
     minimum,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_minimum,
     shapes=_shapes_minimum,
     backward=_rt.Backward(_backward_minimum, saves={"x": (0, 1), "y": (0, 1)}),
@@ -3835,7 +4014,7 @@ def clip(x: Operand, min: Operand | None = None, max: Operand | None = None) -> 
         out: The result for each element.
 
     Shapes: (...), (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.clip([1, 5, 9], 2, 6)
     array([2, 5, 6])
@@ -3869,7 +4048,7 @@ _op_clip = _rt.Op(
     clip,
     inputs=(_rt.Input("x"), _rt.Input("min", optional=True), _rt.Input("max", optional=True)),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_clip,
     shapes=_shapes_clip,
     composite=_compose_clip,
@@ -3893,7 +4072,7 @@ def complex(real: Operand, imag: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.complex([1.0, 2.0], 3.0)
     array([1.+3.j, 2.+3.j])
@@ -3937,7 +4116,7 @@ _op_complex = _rt.Op(
     complex,
     inputs=(_rt.Input("real"), _rt.Input("imag")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_complex,
     shapes=_shapes_complex,
     backward=_rt.Backward(_backward_complex, saves={"real": (), "imag": ()}),
@@ -3960,7 +4139,7 @@ def cast(x: Operand, dtype: DTypeLike) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cast([1.5, 2.5], "float32")
     array([1.5, 2.5], dtype=float32)
@@ -3997,7 +4176,7 @@ _op_cast = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cast,
     shapes=_shapes_cast,
     backward=_rt.Backward(_backward_cast, saves={"x": ()}),
@@ -4010,7 +4189,7 @@ def cast_number(x: Any, dtype: DTypeLike) -> Any:
     """Convert a traced Python number. As in NumPy, an int must fit an integer dtype.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _freeze(dtype))
@@ -4044,7 +4223,7 @@ _op_cast_number = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cast_number,
     shapes=_shapes_cast_number,
     backward=_rt.Backward(_backward_cast_number, saves={"x": ()}),
@@ -4068,7 +4247,7 @@ def stop_gradient(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.grad(lambda x: x * phi.stop_gradient(x))(3.0)
     array(3.)
@@ -4092,7 +4271,7 @@ _op_stop_gradient = _rt.Op(
     stop_gradient,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_stop_gradient,
     shapes=_shapes_stop_gradient,
     backward=_rt.CONSTANT,
@@ -4106,7 +4285,7 @@ def transfer(x: Any, device: str) -> Any:
     """Bring `x` to a device. Dispatch does the copy, and the tape sends the gradient back.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _freeze(device))
@@ -4140,7 +4319,7 @@ _op_transfer = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("device", "device"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_transfer,
     shapes=_shapes_transfer,
     backward=_rt.Backward(_backward_transfer, saves={"x": ()}),
@@ -4169,7 +4348,7 @@ def where(condition: Operand, x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.where([True, False], [1, 2], 0)
     array([1, 0])
@@ -4218,7 +4397,7 @@ _op_where = _rt.Op(
         _rt.Input("y"),
     ),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_where,
     shapes=_shapes_where,
     backward=_rt.Backward(_backward_where, saves={"x": (0,), "y": (0,)}),
@@ -4265,6 +4444,9 @@ _rt.install(
         _op_acosh,
         _op_atanh,
         _op_sigmoid,
+        _op_relu,
+        _op_softplus,
+        _op_gelu,
         _op_erf,
         _op_erfc,
         _op_lgamma,
@@ -4298,7 +4480,15 @@ _rt.install(
         _op_where,
     ],
     [
-        _rt.declared_kernel("add", "any", _rt.Reference("xp:add", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "add",
+            "any",
+            _rt.Reference("xp:add", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "add",
             "cpu",
@@ -4307,7 +4497,13 @@ _rt.install(
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
-        _rt.declared_kernel("subtract", "any", _rt.Reference("xp:subtract", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "subtract",
+            "any",
+            _rt.Reference("xp:subtract", _PLACE),
+            dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "subtract",
             "cpu",
@@ -4316,7 +4512,15 @@ _rt.install(
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
-        _rt.declared_kernel("multiply", "any", _rt.Reference("xp:multiply", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "multiply",
+            "any",
+            _rt.Reference("xp:multiply", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "multiply",
             "cpu",
@@ -4325,7 +4529,13 @@ _rt.install(
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
-        _rt.declared_kernel("divide", "any", _rt.Reference("xp:divide", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "divide",
+            "any",
+            _rt.Reference("xp:divide", _PLACE),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "divide",
             "cpu",
@@ -4340,7 +4550,13 @@ _rt.install(
             _rt.Reference("phi.backends.common.elementwise:power", _PLACE),
             priority=0,
         ),
-        _rt.declared_kernel("negative", "any", _rt.Reference("xp:negative", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "negative",
+            "any",
+            _rt.Reference("xp:negative", _PLACE),
+            dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
+            priority=0,
+        ),
         _rt.declared_kernel("positive", "any", _rt.Reference("xp:positive", _PLACE), priority=0),
         _rt.declared_kernel("square", "any", _rt.Reference("xp:square", _PLACE), priority=0),
         _rt.declared_kernel("sqrt", "any", _rt.Reference("xp:sqrt", _PLACE), priority=0),
@@ -4376,6 +4592,7 @@ _rt.install(
             "nextafter",
             "any",
             _rt.Reference("phi.backends.common.elementwise:nextafter", _PLACE),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel("sin", "any", _rt.Reference("xp:sin", _PLACE), priority=0),
@@ -4499,7 +4716,7 @@ _rt.install(
             "conj",
             "any",
             _rt.Reference("xp:copy", _PLACE),
-            dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+            dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -4518,7 +4735,7 @@ _rt.install(
             "floor",
             "any",
             _rt.Reference("xp:floor", _PLACE),
-            dtypes=_rt.dtypes.expand(("half", "floating")),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -4532,7 +4749,7 @@ _rt.install(
             "ceil",
             "any",
             _rt.Reference("xp:ceil", _PLACE),
-            dtypes=_rt.dtypes.expand(("half", "floating")),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -4546,7 +4763,7 @@ _rt.install(
             "trunc",
             "any",
             _rt.Reference("xp:trunc", _PLACE),
-            dtypes=_rt.dtypes.expand(("half", "floating")),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -4586,6 +4803,9 @@ _rt.install(
             "cast",
             "any",
             _rt.Reference("phi.backends.common.elementwise:cast", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(

@@ -9,7 +9,7 @@ from typing import Any, overload
 
 import phi.infermeta as _infermeta
 from phi.core import runtime as _rt
-from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
+from phi.core.runtime import Array, Data, DType, DTypeLike, Ints, Meta, Operand, Wrapper
 from phi.ops.results import SetitemGradResult as SetitemGradResult
 
 _PLACE = _rt.Place("ops.yaml")
@@ -36,7 +36,7 @@ def gather(x: Operand, indices: Operand, axis: int | None = None) -> Any:
     Returns:
         out: The elements. The axes of `indices` take the place of `axis`.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.gather([[1, 2], [3, 4]], [1, 1], axis=0)
     array([[3, 4],
@@ -68,7 +68,7 @@ _op_gather = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_gather,
     composite=_compose_gather,
     testing=_rt.Testing(
@@ -98,7 +98,7 @@ def take_along_axis(x: Operand, indices: Operand, axis: int | None = -1) -> Any:
     Returns:
         out: An element for each of `indices`.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.take_along_axis([[1, 2], [3, 4]], [[1], [0]], axis=1)
     array([[2],
@@ -135,7 +135,7 @@ _op_take_along_axis = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_take_along_axis,
     composite=_compose_take_along_axis,
     testing=_rt.Testing(
@@ -144,6 +144,296 @@ _op_take_along_axis = _rt.Op(
             "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((3, 4),)),
         },
         {"axis": (0, -1)},
+    ),
+)
+
+
+@overload
+def put_along_axis(x: Data, indices: Data, values: Data, axis: int | None = -1) -> Array: ...
+@overload
+def put_along_axis(
+    x: Wrapper,
+    indices: Operand,
+    values: Operand,
+    axis: int | None = -1,
+) -> Wrapper: ...
+@overload
+def put_along_axis(
+    x: Data,
+    indices: Wrapper,
+    values: Operand,
+    axis: int | None = -1,
+) -> Wrapper: ...
+@overload
+def put_along_axis(x: Data, indices: Data, values: Wrapper, axis: int | None = -1) -> Wrapper: ...
+def put_along_axis(x: Operand, indices: Operand, values: Operand, axis: int | None = -1) -> Any:
+    """Return `x` with `values` in the places that `take_along_axis` would read.
+
+    Of several writes to one element, the last wins.
+
+    Args:
+        x: The array.
+        indices: The positions. A negative one counts from the end.
+        values: What to write. It broadcasts to the places.
+        axis: The axis along which the positions count.
+
+    Returns:
+        out: A changed copy of `x`.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
+
+    >>> phi.put_along_axis([[1, 2], [3, 4]], [[1], [0]], 0, axis=1)
+    array([[1, 0],
+           [0, 4]])
+    """
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[indices.__class__](indices),
+            _keys[values.__class__](values),
+            _freeze(axis),
+        )
+        _run = _op_put_along_axis.plans.get(_key) or _rt.plan(
+            _op_put_along_axis,
+            _key,
+            (x, indices, values),
+            (axis,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_put_along_axis, (x, indices, values), (axis,))
+    return _run(x, indices, values)
+
+
+def _infer_put_along_axis(x: Meta, indices: Meta, values: Meta, axis: int | None) -> Any:
+    return _infermeta.put_along_axis(x, indices, values, axis)
+
+
+def _compose_put_along_axis(x: Any, indices: Any, values: Any, axis: int | None) -> Any:
+    return _rt.run_rule(_op_put_along_axis, _rule_put_along_axis, x, indices, values, axis=axis)
+
+
+_rule_put_along_axis = _rt.Reference("phi.composites.indexing:put_along_axis", _PLACE)
+_op_put_along_axis = _rt.Op(
+    "put_along_axis",
+    put_along_axis,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("indices", promoted=False, dtypes=_rt.dtypes.expand(("integer",))),
+        _rt.Input("values"),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
+    infer=_infer_put_along_axis,
+    composite=_compose_put_along_axis,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3, 4),)),
+            "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((3, 4),)),
+            "values": _rt.Sample("any", shapes=((3, 4),)),
+        },
+        {"axis": (0, -1)},
+    ),
+)
+
+
+@overload
+def scatter_add(x: Data, indices: Data, values: Data, axis: int | None = -1) -> Array: ...
+@overload
+def scatter_add(
+    x: Wrapper,
+    indices: Operand,
+    values: Operand,
+    axis: int | None = -1,
+) -> Wrapper: ...
+@overload
+def scatter_add(x: Data, indices: Wrapper, values: Operand, axis: int | None = -1) -> Wrapper: ...
+@overload
+def scatter_add(x: Data, indices: Data, values: Wrapper, axis: int | None = -1) -> Wrapper: ...
+def scatter_add(x: Operand, indices: Operand, values: Operand, axis: int | None = -1) -> Any:
+    """Return `x` with `values` added in the places that `take_along_axis` would read. Repeats
+    accumulate.
+
+    Args:
+        x: The array.
+        indices: The positions. A negative one counts from the end.
+        values: What to add. It broadcasts to the places.
+        axis: The axis along which the positions count.
+
+    Returns:
+        out: A changed copy of `x`.
+
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
+
+    >>> phi.scatter_add([[0, 0], [0, 0]], [[1, 1], [0, 1]], [1, 10], axis=1)
+    array([[ 0, 11],
+           [ 1, 10]])
+    """
+    try:
+        _key = (
+            _keys[x.__class__](x),
+            _keys[indices.__class__](indices),
+            _keys[values.__class__](values),
+            _freeze(axis),
+        )
+        _run = _op_scatter_add.plans.get(_key) or _rt.plan(
+            _op_scatter_add,
+            _key,
+            (x, indices, values),
+            (axis,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_scatter_add, (x, indices, values), (axis,))
+    return _run(x, indices, values)
+
+
+def _infer_scatter_add(x: Meta, indices: Meta, values: Meta, axis: int | None) -> Any:
+    return _infermeta.put_along_axis(x, indices, values, axis)
+
+
+def _compose_scatter_add(x: Any, indices: Any, values: Any, axis: int | None) -> Any:
+    return _rt.run_rule(_op_scatter_add, _rule_scatter_add, x, indices, values, axis=axis)
+
+
+_rule_scatter_add = _rt.Reference("phi.composites.indexing:scatter_add", _PLACE)
+_op_scatter_add = _rt.Op(
+    "scatter_add",
+    scatter_add,
+    inputs=(
+        _rt.Input("x"),
+        _rt.Input("indices", promoted=False, dtypes=_rt.dtypes.expand(("integer",))),
+        _rt.Input("values"),
+    ),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
+    infer=_infer_scatter_add,
+    composite=_compose_scatter_add,
+    testing=_rt.Testing(
+        {
+            "x": _rt.Sample("any", shapes=((3, 4),)),
+            "indices": _rt.Sample("between", bounds=(-3.0, 2.0), shapes=((3, 4),)),
+            "values": _rt.Sample("any", shapes=((3, 4),)),
+        },
+        {"axis": (0, -1)},
+    ),
+)
+
+
+@overload
+def one_hot(indices: Data, num_classes: int, *, dtype: DTypeLike = "float32") -> Array: ...
+@overload
+def one_hot(indices: Wrapper, num_classes: int, *, dtype: DTypeLike = "float32") -> Wrapper: ...
+def one_hot(indices: Operand, num_classes: int, *, dtype: DTypeLike = "float32") -> Any:
+    """Add a last axis of `num_classes` elements, which are 1 at each index and 0 elsewhere.
+
+    The result is float32 by default. An index below 0, or not below `num_classes`, raises.
+
+    Args:
+        indices: The class of each element.
+        num_classes: How many classes there are.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: A row for each index.
+
+    Shapes: (...) -> (..., num_classes), where num_classes = num_classes
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
+
+    >>> phi.one_hot([2, 0], 3)
+    array([[0., 0., 1.],
+           [1., 0., 0.]], dtype=float32)
+    """
+    try:
+        _key = (_keys[indices.__class__](indices), _freeze(num_classes), _freeze(dtype))
+        _run = _op_one_hot.plans.get(_key) or _rt.plan(
+            _op_one_hot,
+            _key,
+            (indices,),
+            (num_classes, dtype),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_one_hot, (indices,), (num_classes, dtype))
+    return _run(indices)
+
+
+def _infer_one_hot(indices: Meta, num_classes: int, dtype: DType) -> Meta:
+    _dims = _infermeta.match(_shapes_one_hot, indices)
+    _dims.derive("num_classes", lambda: num_classes)
+    return Meta(_dims.shape_of("out"), dtype)
+
+
+def _compose_one_hot(indices: Any, num_classes: int, dtype: DType) -> Any:
+    return _rt.run_rule(_op_one_hot, _rule_one_hot, indices, num_classes=num_classes, dtype=dtype)
+
+
+_shapes_one_hot = _rt.ShapeSignature(
+    (_rt.Pattern("indices", ...),),
+    (_rt.Pattern("out", ..., "num_classes"),),
+)
+_rule_one_hot = _rt.Reference("phi.composites.indexing:one_hot", _PLACE)
+_op_one_hot = _rt.Op(
+    "one_hot",
+    one_hot,
+    inputs=(_rt.Input("indices", promoted=False, dtypes=_rt.dtypes.expand(("integer",))),),
+    outputs=(_rt.Output("out"),),
+    attributes=(
+        _rt.Attribute("num_classes", "int"),
+        _rt.Attribute("dtype", "dtype", default="float32"),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
+    infer=_infer_one_hot,
+    shapes=_shapes_one_hot,
+    composite=_compose_one_hot,
+    testing=_rt.Testing(
+        {"indices": _rt.Sample("between", bounds=(0.0, 2.0))},
+        {"num_classes": (3, 5)},
+    ),
+)
+
+
+def checked_classes(indices: Any, num_classes: int) -> Any:
+    """Return indices as int64, or raise unless each lies from 0 to `num_classes - 1`.
+
+    Shapes: (...) -> (...)
+    Dtypes: integer
+    """
+    try:
+        _key = (_keys[indices.__class__](indices), _freeze(num_classes))
+        _run = _op_checked_classes.plans.get(_key) or _rt.plan(
+            _op_checked_classes,
+            _key,
+            (indices,),
+            (num_classes,),
+        )
+    except _rt.Traced:
+        _run = _rt.bridged(_op_checked_classes, (indices,), (num_classes,))
+    return _run(indices)
+
+
+def _infer_checked_classes(indices: Meta, num_classes: int) -> Meta:
+    _dims = _infermeta.match(_shapes_checked_classes, indices)
+    return Meta(_dims.shape_of("out"), "int64")
+
+
+_shapes_checked_classes = _rt.ShapeSignature(
+    (_rt.Pattern("indices", ...),),
+    (_rt.Pattern("out", ...),),
+)
+_op_checked_classes = _rt.Op(
+    "checked_classes",
+    checked_classes,
+    inputs=(_rt.Input("indices"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("num_classes", "int"),),
+    dtypes=_rt.dtypes.expand(("integer",)),
+    infer=_infer_checked_classes,
+    shapes=_shapes_checked_classes,
+    lowering=_rt.Reference("phi.compiler.lowerings.indexing:checked_classes", _PLACE),
+    is_public=False,
+    testing=_rt.Testing(
+        {"indices": _rt.Sample("between", bounds=(0.0, 2.0))},
+        {"num_classes": (3, 5)},
     ),
 )
 
@@ -168,7 +458,7 @@ def index_add(x: Operand, index: Operand, value: Operand, axis: int = 0) -> Any:
     Returns:
         out: A new array like `x`.
 
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.index_add([0, 0, 0], [2, 0, 2], [1, 10, 100])
     array([ 10,   0, 101])
@@ -210,7 +500,7 @@ _op_index_add = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_index_add,
     composite=_compose_index_add,
     testing=_rt.Testing(
@@ -227,7 +517,7 @@ _op_index_add = _rt.Op(
 def getitem(x: Any, indices: Sequence[Any], key: tuple[Any, ...]) -> Any:
     """Return `x[key]`, with `indices` in the places that the key leaves for arrays.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     indices = _rt.as_list("getitem", "indices", indices)
     try:
@@ -264,7 +554,7 @@ _op_getitem = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("key", "index"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_getitem,
     backward=_rt.Backward(_backward_getitem, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:getitem", _PLACE),
@@ -284,7 +574,7 @@ _op_getitem = _rt.Op(
 def add_items(x: Any, indices: Sequence[Any], key: tuple[Any, ...], shape: Ints) -> Any:
     """Add `x` to the part `[key]` of an array of zeros, once for each time that it is indexed.
 
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     indices = _rt.as_list("add_items", "indices", indices)
     try:
@@ -332,7 +622,7 @@ _op_add_items = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("key", "index"), _rt.Attribute("shape", "int[]")),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_add_items,
     backward=_rt.Backward(_backward_add_items, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:add_items", _PLACE),
@@ -351,7 +641,7 @@ _op_add_items = _rt.Op(
 def add_at(x: Any, value: Any, indices: Sequence[Any], key: tuple[Any, ...]) -> Any:
     """Return `x` with `value` added to `x[key]`, once for each time that an element is indexed.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     indices = _rt.as_list("add_at", "indices", indices)
     try:
@@ -400,7 +690,7 @@ _op_add_at = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("key", "index"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_add_at,
     backward=_rt.Backward(_backward_add_at, saves={"x": (), "value": (2,)}),
     batching=_rt.Reference("phi.rules.batching:setitem", _PLACE),
@@ -421,7 +711,7 @@ def setitem(x: Any, value: Any, indices: Sequence[Any], key: tuple[Any, ...]) ->
     """Return a copy of `x` in which `x[key] = value`. Of several writes to an element, the last
     wins.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     indices = _rt.as_list("setitem", "indices", indices)
     try:
@@ -470,7 +760,7 @@ _op_setitem = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("key", "index"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_setitem,
     backward=_rt.Backward(_backward_setitem, saves={"x": (2,), "value": (2,)}),
     batching=_rt.Reference("phi.rules.batching:setitem", _PLACE),
@@ -533,6 +823,10 @@ _rt.install(
     [
         _op_gather,
         _op_take_along_axis,
+        _op_put_along_axis,
+        _op_scatter_add,
+        _op_one_hot,
+        _op_checked_classes,
         _op_index_add,
         _op_getitem,
         _op_add_items,
@@ -541,6 +835,12 @@ _rt.install(
         _op_setitem_grad,
     ],
     [
+        _rt.declared_kernel(
+            "checked_classes",
+            "any",
+            _rt.Reference("phi.backends.common.indexing:checked_classes", _PLACE),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "getitem",
             "any",

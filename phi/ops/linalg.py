@@ -43,7 +43,7 @@ def matmul(x: Operand, y: Operand) -> Any:
         out: The product.
 
     Shapes: (..., m?, k), (..., k, n?) -> (..., m?, n?)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.matmul([[1, 2], [3, 4]], [1, 1])
     array([3, 7])
@@ -87,7 +87,7 @@ _op_matmul = _rt.Op(
     matmul,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_matmul,
     shapes=_shapes_matmul,
     backward=_rt.Backward(_backward_matmul, saves={"x": (1,), "y": (0,)}),
@@ -2888,7 +2888,7 @@ def balancing_exponents(x: Any) -> Any:
     """Find the powers of two to divide by, for each running product to have a size of about 1.
 
     Shapes: (..., n) -> (..., n)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = _keys[x.__class__](x)
@@ -2917,7 +2917,7 @@ _op_balancing_exponents = _rt.Op(
     balancing_exponents,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_balancing_exponents,
     shapes=_shapes_balancing_exponents,
     lowering=_rt.Reference("phi.compiler.lowerings.scaling:balancing_exponents", _PLACE),
@@ -2929,7 +2929,7 @@ def times_power_of_two(x: Any, exponent: Any) -> Any:
     """Multiply by `2**exponent` exactly, even where that power itself is out of range.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _keys[exponent.__class__](exponent))
@@ -2973,7 +2973,7 @@ _op_times_power_of_two = _rt.Op(
         _rt.Input("exponent", promoted=False, dtypes=_rt.dtypes.expand(("int64",))),
     ),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_times_power_of_two,
     shapes=_shapes_times_power_of_two,
     backward=_rt.Backward(_backward_times_power_of_two, saves={"x": (1,)}),

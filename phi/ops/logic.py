@@ -32,7 +32,7 @@ def equal(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.equal([1, 2], 2)
     array([False,  True])
@@ -59,7 +59,7 @@ _op_equal = _rt.Op(
     equal,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_equal,
     shapes=_shapes_equal,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:equal", _PLACE),
@@ -84,7 +84,7 @@ def not_equal(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.not_equal([1, 2], 2)
     array([ True, False])
@@ -111,7 +111,7 @@ _op_not_equal = _rt.Op(
     not_equal,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_not_equal,
     shapes=_shapes_not_equal,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:not_equal", _PLACE),
@@ -136,7 +136,7 @@ def less_than(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.less_than([1, 2], 2)
     array([ True, False])
@@ -163,7 +163,7 @@ _op_less_than = _rt.Op(
     less_than,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_less_than,
     shapes=_shapes_less_than,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:less_than", _PLACE),
@@ -188,7 +188,7 @@ def less_equal(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.less_equal([2, 3], 2)
     array([ True, False])
@@ -215,7 +215,7 @@ _op_less_equal = _rt.Op(
     less_equal,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_less_equal,
     shapes=_shapes_less_equal,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:less_equal", _PLACE),
@@ -240,7 +240,7 @@ def greater_than(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.greater_than([2, 3], 2)
     array([False,  True])
@@ -267,7 +267,7 @@ _op_greater_than = _rt.Op(
     greater_than,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_greater_than,
     shapes=_shapes_greater_than,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:greater_than", _PLACE),
@@ -292,7 +292,7 @@ def greater_equal(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.greater_equal([1, 2], 2)
     array([False,  True])
@@ -319,7 +319,7 @@ _op_greater_equal = _rt.Op(
     greater_equal,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_greater_equal,
     shapes=_shapes_greater_equal,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:greater_equal", _PLACE),
@@ -654,7 +654,7 @@ def logical_and(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.logical_and([0, 2], True)
     array([False,  True])
@@ -681,7 +681,7 @@ _op_logical_and = _rt.Op(
     logical_and,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_logical_and,
     shapes=_shapes_logical_and,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_and", _PLACE),
@@ -705,7 +705,7 @@ def logical_or(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.logical_or([0, 2], True)
     array([ True,  True])
@@ -732,7 +732,7 @@ _op_logical_or = _rt.Op(
     logical_or,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_logical_or,
     shapes=_shapes_logical_or,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_or", _PLACE),
@@ -756,7 +756,7 @@ def logical_xor(x: Operand, y: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.logical_xor([0, 2], True)
     array([ True, False])
@@ -783,7 +783,7 @@ _op_logical_xor = _rt.Op(
     logical_xor,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_logical_xor,
     shapes=_shapes_logical_xor,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_xor", _PLACE),
@@ -804,7 +804,7 @@ def logical_not(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.logical_not([0, 2])
     array([ True, False])
@@ -828,7 +828,7 @@ _op_logical_not = _rt.Op(
     logical_not,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_logical_not,
     shapes=_shapes_logical_not,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_not", _PLACE),
@@ -849,7 +849,7 @@ def isnan(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.isnan([1.0, np.inf, np.nan])
     array([False, False,  True])
@@ -873,7 +873,7 @@ _op_isnan = _rt.Op(
     isnan,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_isnan,
     shapes=_shapes_isnan,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isnan", _PLACE),
@@ -894,7 +894,7 @@ def isinf(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.isinf([1.0, np.inf, np.nan])
     array([False,  True, False])
@@ -918,7 +918,7 @@ _op_isinf = _rt.Op(
     isinf,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_isinf,
     shapes=_shapes_isinf,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isinf", _PLACE),
@@ -939,7 +939,7 @@ def isfinite(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.isfinite([1.0, np.inf, np.nan])
     array([ True, False, False])
@@ -963,7 +963,7 @@ _op_isfinite = _rt.Op(
     isfinite,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_isfinite,
     shapes=_shapes_isfinite,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isfinite", _PLACE),
@@ -984,7 +984,7 @@ def signbit(x: Operand) -> Any:
         out: The result for each element.
 
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.signbit([-1.0, -0.0, 0.0])
     array([ True,  True, False])
@@ -1008,7 +1008,7 @@ _op_signbit = _rt.Op(
     signbit,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_signbit,
     shapes=_shapes_signbit,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:signbit", _PLACE),

@@ -719,6 +719,18 @@ class ArrayMethods:
         """See `phi.sigmoid`."""
         return _call.sigmoid(self)
 
+    def relu(self) -> Self:
+        """See `phi.relu`."""
+        return _call.relu(self)
+
+    def softplus(self) -> Self:
+        """See `phi.softplus`."""
+        return _call.softplus(self)
+
+    def gelu(self, approximate: bool = False) -> Self:
+        """See `phi.gelu`."""
+        return _call.gelu(self, approximate)
+
     def erf(self) -> Self:
         """See `phi.erf`."""
         return _call.erf(self)
@@ -1070,6 +1082,10 @@ class ArrayMethods:
             return _numpy(self).argsort(self, axis, **options)
         return _call.argsort(self, axis)
 
+    def topk(self, k: int, axis: int = -1, *, largest: bool = True) -> results.TopkResult[Self]:
+        """See `phi.topk`."""
+        return _call.topk(self, k, axis, largest=largest)
+
     def reshape(self, shape: Ints, *more: int, **options: Any) -> Self:
         """See `phi.reshape`."""
         if options:
@@ -1165,6 +1181,18 @@ class ArrayMethods:
     def take_along_axis(self, indices: Operand, axis: int | None = -1) -> Self:
         """See `phi.take_along_axis`."""
         return _call.take_along_axis(self, indices, axis)
+
+    def put_along_axis(self, indices: Operand, values: Operand, axis: int | None = -1) -> Self:
+        """See `phi.put_along_axis`."""
+        return _call.put_along_axis(self, indices, values, axis)
+
+    def scatter_add(self, indices: Operand, values: Operand, axis: int | None = -1) -> Self:
+        """See `phi.scatter_add`."""
+        return _call.scatter_add(self, indices, values, axis)
+
+    def one_hot(self, num_classes: int, *, dtype: DTypeLike = "float32") -> Self:
+        """See `phi.one_hot`."""
+        return _call.one_hot(self, num_classes, dtype=dtype)
 
     def index_add(self, index: Operand, value: Operand, axis: int = 0) -> Self:
         """See `phi.index_add`."""

@@ -53,7 +53,7 @@ def vector_norm(
     Returns:
         out: The norm of each vector.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.vector_norm([3e200, 4e200]) / 1e200
     np.float64(5.0)
@@ -90,7 +90,7 @@ _op_vector_norm = _rt.Op(
         _rt.Attribute("keepdim", "bool", default=False),
         _rt.Attribute("ord", "float", default=2.0),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_vector_norm,
     composite=_compose_vector_norm,
     testing=_rt.Testing(
@@ -180,7 +180,7 @@ def trace(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     Returns:
         out: The sum, without those two axes.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.trace([[1, 2], [3, 4]])
     array(5)
@@ -207,7 +207,7 @@ _op_trace = _rt.Op(
         _rt.Attribute("axis1", "int", default=0),
         _rt.Attribute("axis2", "int", default=1),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     composite=_compose_trace,
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((3, 4, 2, 3),))},
@@ -233,7 +233,7 @@ def dot(x: Operand, y: Operand) -> Any:
     Returns:
         out: The product.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.dot([1, 2], [3, 4])
     array(11)
@@ -260,7 +260,7 @@ _op_dot = _rt.Op(
     dot,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_dot,
     composite=_compose_dot,
     testing=_rt.Testing(
@@ -289,7 +289,7 @@ def vecdot(x: Operand, y: Operand, *, axis: int = -1) -> Any:
     Returns:
         out: The product.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.vecdot([[1, 2], [3, 4]], [1, 10])
     array([21, 43])
@@ -317,7 +317,7 @@ _op_vecdot = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_vecdot,
     composite=_compose_vecdot,
     testing=_rt.Testing(
@@ -344,7 +344,7 @@ def tensordot(x: Operand, y: Operand, axes: Any = 2) -> Any:
     Returns:
         out: The product.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tensordot(np.ones((2, 3, 4)), np.ones((4, 3)), ([1, 2], [1, 0]))
     array([12., 12.])
@@ -372,7 +372,7 @@ _op_tensordot = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axes", "pairs", default=2),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_tensordot,
     composite=_compose_tensordot,
     testing=_rt.Testing(
@@ -398,7 +398,7 @@ def outer(x: Operand, y: Operand) -> Any:
     Returns:
         out: The product.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.outer([1, 2], [3, 4])
     array([[3, 4],
@@ -425,7 +425,7 @@ _op_outer = _rt.Op(
     outer,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_outer,
     composite=_compose_outer,
     testing=_rt.Testing(
@@ -453,7 +453,7 @@ def cross(x: Operand, y: Operand, axis: int = -1) -> Any:
     Returns:
         out: The product.
 
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cross([1, 0, 0], [0, 1, 0])
     array([0, 0, 1])
@@ -481,7 +481,7 @@ _op_cross = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cross,
     composite=_compose_cross,
     testing=_rt.Testing(
@@ -507,7 +507,7 @@ def kron(x: Operand, y: Operand) -> Any:
     Returns:
         out: The product.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.kron([1, 10], [1, 2])
     array([ 1,  2, 10, 20])
@@ -534,7 +534,7 @@ _op_kron = _rt.Op(
     kron,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_kron,
     composite=_compose_kron,
     testing=_rt.Testing(
@@ -564,7 +564,7 @@ def einsum(equation: str, *operands: Operand) -> Any:
     Returns:
         out: The product.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.einsum("ii,i->", [[1, 2], [3, 4]], [10, 1])
     array(14)
@@ -594,7 +594,7 @@ _op_einsum = _rt.Op(
     inputs=(_rt.Input("operands", is_list=True),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("equation", "str"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_einsum,
     composite=_compose_einsum,
     testing=_rt.Testing(

@@ -10,6 +10,7 @@ from typing import Any, overload
 import phi.infermeta as _infermeta
 from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
+from phi.ops.results import TopkResult as TopkResult
 
 _PLACE = _rt.Place("ops.yaml")
 _ops = _rt.hooks.ops
@@ -32,7 +33,7 @@ def sum(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sum([[1, 2], [3, 4]], axis=0)
     array([4, 6])
@@ -72,7 +73,7 @@ _op_sum = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_sum,
     backward=_rt.Backward(_backward_sum, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -96,7 +97,7 @@ def mean(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.mean([[1, 2], [3, 4]], axis=1)
     array([1.5, 3.5])
@@ -123,7 +124,10 @@ def _backward_mean(
     keepdim: bool,
 ) -> tuple[Any, ...]:
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
-    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
+    wide: Any = _ops.cast(
+        kept,
+        'float32',
+    ) if x.dtype == 'float16' or x.dtype == 'bfloat16' else kept
     x_grad: Any = _ops.expand(_ops.multiply(wide, out.size / _builtins.max(x.size, 1)), x.shape)
     return (x_grad,)
 
@@ -137,7 +141,7 @@ _op_mean = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_mean,
     backward=_rt.Backward(_backward_mean, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -161,7 +165,7 @@ def prod(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.prod([[1, 2], [3, 4]], axis=0)
     array([3, 8])
@@ -200,7 +204,7 @@ _op_prod = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_prod,
     backward=_rt.Backward(_backward_prod, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -262,7 +266,7 @@ def max(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.max([[1, 5], [3, 4]], axis=1)
     array([5, 4])
@@ -291,7 +295,10 @@ def _backward_max(
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
     best: Any = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
     wins: Any = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
-    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
+    wide: Any = _ops.cast(
+        kept,
+        'float32',
+    ) if x.dtype == 'float16' or x.dtype == 'bfloat16' else kept
     x_grad: Any = _ops.where(
         wins,
         _ops.divide(wide, _ops.cast(_ops.sum(wins, axis, keepdim=True), wide.dtype)),
@@ -309,7 +316,7 @@ _op_max = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_max,
     backward=_rt.Backward(_backward_max, saves={"x": (0, 1)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -333,7 +340,7 @@ def min(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.min([[1, 5], [3, 4]], axis=1)
     array([1, 3])
@@ -362,7 +369,10 @@ def _backward_min(
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
     best: Any = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
     wins: Any = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
-    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
+    wide: Any = _ops.cast(
+        kept,
+        'float32',
+    ) if x.dtype == 'float16' or x.dtype == 'bfloat16' else kept
     x_grad: Any = _ops.where(
         wins,
         _ops.divide(wide, _ops.cast(_ops.sum(wins, axis, keepdim=True), wide.dtype)),
@@ -380,7 +390,7 @@ _op_min = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_min,
     backward=_rt.Backward(_backward_min, saves={"x": (0, 1)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -417,7 +427,7 @@ def var(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: boo
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.var([1.0, 3.0], ddof=1)
     array(2.)
@@ -449,7 +459,7 @@ _op_var = _rt.Op(
         _rt.Attribute("ddof", "float", default=0.0),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_var,
     composite=_compose_var,
     testing=_rt.Testing(
@@ -487,7 +497,7 @@ def std(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: boo
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.std([1.0, 3.0])
     array(1.)
@@ -519,7 +529,7 @@ _op_std = _rt.Op(
         _rt.Attribute("ddof", "float", default=0.0),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_std,
     composite=_compose_std,
     testing=_rt.Testing(
@@ -544,7 +554,7 @@ def logsumexp(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) ->
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.logsumexp([1000.0, -np.inf])
     array(1000.)
@@ -584,7 +594,7 @@ _op_logsumexp = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_logsumexp,
     backward=_rt.Backward(_backward_logsumexp, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -607,7 +617,7 @@ def softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
     Returns:
         out: The probabilities.
 
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.softmax([1000.0, 1000.0, -np.inf])
     array([0.5, 0.5, 0. ])
@@ -645,7 +655,7 @@ _op_softmax = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]", default=(-1,), nullable=True),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_softmax,
     backward=_rt.Backward(_backward_softmax, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -668,7 +678,7 @@ def log_softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
     Returns:
         out: Their logarithms.
 
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.log_softmax([0.0, -1000.0])
     array([    0., -1000.])
@@ -693,11 +703,12 @@ def _backward_log_softmax(
     out_grad: Any,
     axis: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
-    wide: Any = _ops.cast(out_grad, 'float32') if x.dtype == 'float16' else out_grad
+    is_half: Any = x.dtype == 'float16' or x.dtype == 'bfloat16'
+    wide: Any = _ops.cast(out_grad, 'float32') if is_half else out_grad
     x_grad: Any = _ops.subtract(
         wide,
         _ops.multiply(
-            _ops.exp(_ops.cast(out, 'float32') if x.dtype == 'float16' else out),
+            _ops.exp(_ops.cast(out, 'float32') if is_half else out),
             _ops.sum(wide, axis, keepdim=True),
         ),
     )
@@ -710,7 +721,7 @@ _op_log_softmax = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]", default=(-1,), nullable=True),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_log_softmax,
     backward=_rt.Backward(_backward_log_softmax, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -733,7 +744,7 @@ def cumsum(x: Operand, axis: int | None = None) -> Any:
     Returns:
         out: The running sums.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cumsum([1, 2, 3])
     array([1, 3, 6])
@@ -771,7 +782,7 @@ _op_cumsum = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cumsum,
     backward=_rt.Backward(_backward_cumsum, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
@@ -794,7 +805,7 @@ def cumprod(x: Operand, axis: int | None = None) -> Any:
     Returns:
         out: The running products.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cumprod([1, 2, 3])
     array([1, 2, 6])
@@ -836,7 +847,7 @@ _op_cumprod = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cumprod,
     backward=_rt.Backward(_backward_cumprod, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
@@ -849,7 +860,7 @@ def cumprod_derivative(x: Any, v: Any, transposed: bool) -> Any:
     """Multiply `v` by the Jacobian of `cumprod` at `x`, or by its transpose.
 
     Shapes: (..., n), (..., n) -> (..., n)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _keys[v.__class__](v), _freeze(transposed))
@@ -903,7 +914,7 @@ _op_cumprod_derivative = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("v")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("transposed", "bool"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_cumprod_derivative,
     shapes=_shapes_cumprod_derivative,
     backward=_rt.Backward(_backward_cumprod_derivative, saves={"x": (0, 1), "v": (0,)}),
@@ -920,7 +931,7 @@ def cumprod_curvature(x: Any, weights: Any, v: Any) -> Any:
     """Pull `v` back to `x` through `cumprod_derivative(x, weights, True)`.
 
     Shapes: (..., n), (..., n), (..., n) -> (..., n)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _keys[weights.__class__](weights), _keys[v.__class__](v))
@@ -954,7 +965,7 @@ _op_cumprod_curvature = _rt.Op(
     cumprod_curvature,
     inputs=(_rt.Input("x"), _rt.Input("weights"), _rt.Input("v")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_cumprod_curvature,
     shapes=_shapes_cumprod_curvature,
     composite=_compose_cumprod_curvature,
@@ -986,7 +997,7 @@ def diff(x: Operand, n: int = 1, axis: int = -1) -> Any:
     Returns:
         out: The differences, of which there are `n` fewer.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.diff([1, 4, 9])
     array([3, 5])
@@ -1014,7 +1025,7 @@ _op_diff = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("n", "int", default=1), _rt.Attribute("axis", "int", default=-1)),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_diff,
     composite=_compose_diff,
     testing=_rt.Testing(
@@ -1040,7 +1051,7 @@ def argmax(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any
     Returns:
         out: The position of the largest.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.argmax([1, 5, 5])
     array(1)
@@ -1066,7 +1077,7 @@ _op_argmax = _rt.Op(
         _rt.Attribute("axis", "int", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_argmax,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.reductions:argmax", _PLACE),
@@ -1089,7 +1100,7 @@ def argmin(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any
     Returns:
         out: The position of the smallest.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.argmin([3, 1, 1])
     array(1)
@@ -1115,7 +1126,7 @@ _op_argmin = _rt.Op(
         _rt.Attribute("axis", "int", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_argmin,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.reductions:argmin", _PLACE),
@@ -1138,7 +1149,7 @@ def any(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.any([[0, 1], [0, 0]], axis=1)
     array([ True, False])
@@ -1164,7 +1175,7 @@ _op_any = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_any,
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.reductions:any_", _PLACE),
@@ -1187,7 +1198,7 @@ def all(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     Returns:
         out: The result, without the axes that are reduced.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.all([[0, 1], [1, 1]], axis=1)
     array([False,  True])
@@ -1213,7 +1224,7 @@ _op_all = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_all,
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.reductions:all_", _PLACE),
@@ -1238,7 +1249,7 @@ def sort(x: Operand, axis: int | None = -1) -> Any:
     Returns:
         out: The elements in ascending order.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.sort([3, 1, 2])
     array([1, 2, 3])
@@ -1274,7 +1285,7 @@ _op_sort = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_sort,
     backward=_rt.Backward(_backward_sort, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
@@ -1297,7 +1308,7 @@ def argsort(x: Operand, axis: int | None = -1) -> Any:
     Returns:
         out: The positions in sorted order.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.argsort([3, 1, 1])
     array([1, 2, 0])
@@ -1320,11 +1331,94 @@ _op_argsort = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_argsort,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.sorting:argsort", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (-1, 0, None)}),
+)
+
+
+@overload
+def topk(x: Data, k: int, axis: int = -1, *, largest: bool = True) -> TopkResult[Array]: ...
+@overload
+def topk(x: Wrapper, k: int, axis: int = -1, *, largest: bool = True) -> TopkResult[Wrapper]: ...
+def topk(x: Operand, k: int, axis: int = -1, *, largest: bool = True) -> Any:
+    """Take the `k` largest or smallest elements along an axis, in that order, with their positions.
+
+    NaN counts as the largest. Of tied elements the first is taken first, and gets the gradient.
+
+    Args:
+        x: The array.
+        k: How many elements to take.
+        axis: The axis to work along.
+        largest: Whether to take the largest, and not the smallest.
+
+    Returns:
+        values: The elements, with `k` along the axis.
+        indices: Their positions along the axis.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
+
+    >>> phi.topk([3, 9, 1, 9], 3)
+    TopkResult(values=array([9, 9, 3]), indices=array([1, 3, 0]))
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(k), _freeze(axis), _freeze(largest))
+        _run = _op_topk.plans.get(_key) or _rt.plan(_op_topk, _key, (x,), (k, axis, largest))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_topk, (x,), (k, axis, largest))
+    return TopkResult(*_run(x))
+
+
+def _infer_topk(x: Meta, k: int, axis: int, largest: bool) -> Any:
+    return _infermeta.topk(x, k, axis)
+
+
+def _compose_topk(x: Any, k: int, axis: int, largest: bool) -> Any:
+    return _rt.run_rule(_op_topk, _rule_topk, x, k=k, axis=axis, largest=largest)
+
+
+def _backward_topk(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    values: Any,
+    indices: Any,
+    values_grad: Any,
+    indices_grad: Any,
+    k: int,
+    axis: int,
+    largest: bool,
+) -> tuple[Any, ...]:
+    if _used[1]:
+        raise _rt.no_gradient_through(_op_topk, 1)
+    x_grad: Any = _ops.scatter_add(
+        _ops.zeros(x.shape, like=values_grad),
+        indices,
+        values_grad,
+        axis,
+    ) if _used[0] else None
+    return (x_grad,)
+
+
+_rule_topk = _rt.Reference("phi.composites.searching:topk", _PLACE)
+_op_topk = _rt.Op(
+    "topk",
+    topk,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("values"), _rt.Output("indices")),
+    attributes=(
+        _rt.Attribute("k", "int"),
+        _rt.Attribute("axis", "int", default=-1),
+        _rt.Attribute("largest", "bool", default=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
+    infer=_infer_topk,
+    backward=_rt.Backward(_backward_topk, saves={"x": (2,)}, refused=(1,)),
+    composite=_compose_topk,
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"k": (2, 1), "axis": (-1, 0)}),
 )
 
 _rt.install(
@@ -1352,6 +1446,7 @@ _rt.install(
         _op_all,
         _op_sort,
         _op_argsort,
+        _op_topk,
     ],
     [
         _rt.declared_kernel(
@@ -1490,6 +1585,13 @@ _rt.install(
             dtypes=_rt.dtypes.expand(("int32", "int64", "floating")),
             priority=3,
             when=_rt.Reference("phi.backends.gpu.rows.kernels:sorts_in_a_block", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "topk",
+            "cpu",
+            _rt.Reference("phi.backends.common.searching:topk_partitioned", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.searching:is_few_of_many", _PLACE),
         ),
     ],
 )

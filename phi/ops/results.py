@@ -69,6 +69,13 @@ class LstsqGradResult(NamedTuple, Generic[_T]):
     y_grad: _T
 
 
+class TopkResult(NamedTuple, Generic[_T]):
+    """The results of `topk`."""
+
+    values: _T
+    indices: _T
+
+
 class SetitemGradResult(NamedTuple, Generic[_T]):
     """The results of `setitem_grad`."""
 

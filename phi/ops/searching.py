@@ -29,7 +29,7 @@ def nonzero(x: Operand) -> Any:
     Returns:
         out: The positions along each axis.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.nonzero([[0, 5], [7, 0]])
     [array([0, 1]), array([1, 0])]
@@ -51,7 +51,7 @@ _op_nonzero = _rt.Op(
     nonzero,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out", is_list=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_nonzero,
     batching=_rt.Reference("phi.rules.batching:sized_by_values", _PLACE),
 )
@@ -76,7 +76,7 @@ def unique_all(x: Operand) -> Any:
         inverse_indices: For each element, the position of its value in `values`.
         counts: How often each appears.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> found = phi.unique_all([5, 2, 5])
     >>> found.values, found.counts
@@ -109,7 +109,7 @@ _op_unique_all = _rt.Op(
         _rt.Output("inverse_indices"),
         _rt.Output("counts"),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_unique_all,
     composite=_compose_unique_all,
     batching=_rt.Reference("phi.rules.batching:sized_by_values", _PLACE),
@@ -142,7 +142,7 @@ def searchsorted(x: Operand, values: Operand, side: Literal["left", "right"] = "
         out: The position for each value.
 
     Shapes: (..., n), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.searchsorted([1, 3, 3, 5], [3, 6])
     array([1, 4])
@@ -175,7 +175,7 @@ _op_searchsorted = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("values")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("side", "str", default="left", choices=("left", "right")),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_searchsorted,
     shapes=_shapes_searchsorted,
     testing=_rt.Testing(

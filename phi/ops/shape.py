@@ -31,7 +31,7 @@ def reshape(x: Operand, shape: Ints) -> Any:
     Returns:
         out: Its elements in their new places.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.reshape([1, 2, 3, 4], (2, -1))
     array([[1, 2],
@@ -67,7 +67,7 @@ _op_reshape = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("shape", "int[]"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_reshape,
     backward=_rt.Backward(_backward_reshape, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
@@ -91,7 +91,7 @@ def squeeze(x: Operand, axis: Ints | None = None) -> Any:
     Returns:
         out: Its elements in their new places.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.squeeze([[1, 2]])
     array([1, 2])
@@ -126,7 +126,7 @@ _op_squeeze = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_squeeze,
     backward=_rt.Backward(_backward_squeeze, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
@@ -150,7 +150,7 @@ def unsqueeze(x: Operand, axis: Ints) -> Any:
     Returns:
         out: Its elements in their new places.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.unsqueeze([1, 2], 0)
     array([[1, 2]])
@@ -185,7 +185,7 @@ _op_unsqueeze = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_unsqueeze,
     backward=_rt.Backward(_backward_unsqueeze, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
@@ -209,7 +209,7 @@ def expand(x: Operand, shape: Ints) -> Any:
     Returns:
         out: A view in which elements repeat.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.expand([1, 2], (2, 2))
     array([[1, 2],
@@ -245,7 +245,7 @@ _op_expand = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("shape", "int[]"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_expand,
     backward=_rt.Backward(_backward_expand, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:expand", _PLACE),
@@ -269,7 +269,7 @@ def transpose(x: Operand, axes: Ints | None = None) -> Any:
     Returns:
         out: Its elements in their new places.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.transpose(np.zeros((2, 3, 4)), (2, 0, 1)).shape
     (4, 2, 3)
@@ -305,7 +305,7 @@ _op_transpose = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axes", "int[]", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_transpose,
     backward=_rt.Backward(_backward_transpose, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:transpose", _PLACE),
@@ -330,7 +330,7 @@ def moveaxis(x: Operand, source: Ints, destination: Ints) -> Any:
     Returns:
         out: Its elements in their new places.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.moveaxis(np.zeros((2, 3, 4)), 0, -1).shape
     (3, 4, 2)
@@ -371,7 +371,7 @@ _op_moveaxis = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("source", "int[]"), _rt.Attribute("destination", "int[]")),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_moveaxis,
     backward=_rt.Backward(_backward_moveaxis, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -398,7 +398,7 @@ def matrix_transpose(x: Operand) -> Any:
         out: The transpose.
 
     Shapes: (..., m, n) -> (..., n, m)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.matrix_transpose([[1], [2]])
     array([[1, 2]])
@@ -441,7 +441,7 @@ _op_matrix_transpose = _rt.Op(
     matrix_transpose,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_matrix_transpose,
     shapes=_shapes_matrix_transpose,
     backward=_rt.Backward(_backward_matrix_transpose, saves={"x": ()}),
@@ -464,7 +464,7 @@ def adjoint(x: Operand) -> Any:
         out: The conjugate transpose.
 
     Shapes: (..., m, n) -> (..., n, m)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.adjoint([[1 + 1j], [2 + 3j]])
     array([[1.-1.j, 2.-3.j]])
@@ -502,7 +502,7 @@ _op_adjoint = _rt.Op(
     adjoint,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_adjoint,
     shapes=_shapes_adjoint,
     backward=_rt.Backward(_backward_adjoint, saves={"x": ()}),
@@ -526,7 +526,7 @@ def tril(x: Operand, diagonal: int = 0) -> Any:
         out: The lower triangle.
 
     Shapes: (..., m, n) -> (..., m, n)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tril([[1, 2], [3, 4]])
     array([[1, 0],
@@ -567,7 +567,7 @@ _op_tril = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("diagonal", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_tril,
     shapes=_shapes_tril,
     backward=_rt.Backward(_backward_tril, saves={"x": ()}),
@@ -591,7 +591,7 @@ def triu(x: Operand, diagonal: int = 0) -> Any:
         out: The upper triangle.
 
     Shapes: (..., m, n) -> (..., m, n)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.triu([[1, 2], [3, 4]], 1)
     array([[0, 2],
@@ -632,7 +632,7 @@ _op_triu = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("diagonal", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_triu,
     shapes=_shapes_triu,
     backward=_rt.Backward(_backward_triu, saves={"x": ()}),
@@ -659,7 +659,7 @@ def diagonal(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any
     Returns:
         out: The diagonal as the last axis.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.diagonal([[1, 2], [3, 4]])
     array([1, 4])
@@ -711,7 +711,7 @@ _op_diagonal = _rt.Op(
         _rt.Attribute("axis1", "int", default=0),
         _rt.Attribute("axis2", "int", default=1),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_diagonal,
     backward=_rt.Backward(_backward_diagonal, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -796,7 +796,7 @@ def diag_embed(x: Operand, offset: int = 0, axis1: int = -2, axis2: int = -1) ->
     Returns:
         out: The matrices.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.diag_embed([1, 2])
     array([[1, 0],
@@ -843,7 +843,7 @@ _op_diag_embed = _rt.Op(
         _rt.Attribute("axis1", "int", default=-2),
         _rt.Attribute("axis2", "int", default=-1),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_diag_embed,
     backward=_rt.Backward(_backward_diag_embed, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -871,7 +871,7 @@ def concat(x: Sequence[Operand], axis: int | None = 0) -> Any:
     Returns:
         out: The joined array.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.concat([[1, 2], [3]])
     array([1, 2, 3])
@@ -907,7 +907,7 @@ _op_concat = _rt.Op(
     inputs=(_rt.Input("x", is_list=True),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=0, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_concat,
     backward=_rt.Backward(_backward_concat, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
@@ -971,7 +971,7 @@ def stack(x: Sequence[Operand], axis: int = 0) -> Any:
     Returns:
         out: The joined array.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.stack([[1, 2], [3, 4]], axis=1)
     array([[1, 3],
@@ -1008,7 +1008,7 @@ _op_stack = _rt.Op(
     inputs=(_rt.Input("x", is_list=True),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_stack,
     backward=_rt.Backward(_backward_stack, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -1031,7 +1031,7 @@ def unstack(x: Operand, axis: int = 0) -> Any:
     Returns:
         out: An array for each position along it.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.unstack([[1, 2], [3, 4]], axis=1)
     [array([1, 3]), array([2, 4])]
@@ -1066,7 +1066,7 @@ _op_unstack = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out", is_list=True),),
     attributes=(_rt.Attribute("axis", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_unstack,
     backward=_rt.Backward(_backward_unstack, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -1091,7 +1091,7 @@ def split(x: Operand, indices_or_sections: Ints, axis: int = 0) -> Any:
     Returns:
         out: The parts.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.split([1, 2, 3, 4], [1, 3])
     [array([1]), array([2, 3]), array([4])]
@@ -1135,7 +1135,7 @@ _op_split = _rt.Op(
         _rt.Attribute("indices_or_sections", "int|int[]"),
         _rt.Attribute("axis", "int", default=0),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_split,
     backward=_rt.Backward(_backward_split, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -1162,7 +1162,7 @@ def flip(x: Operand, axis: Ints | None = None) -> Any:
     Returns:
         out: Its elements in their new places.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.flip([1, 2, 3])
     array([3, 2, 1])
@@ -1197,7 +1197,7 @@ _op_flip = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_flip,
     backward=_rt.Backward(_backward_flip, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -1222,7 +1222,7 @@ def roll(x: Operand, shift: Ints, axis: Ints | None = None) -> Any:
     Returns:
         out: Its elements in their new places.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.roll([1, 2, 3], 1)
     array([3, 1, 2])
@@ -1261,7 +1261,7 @@ _op_roll = _rt.Op(
         _rt.Attribute("shift", "int[]"),
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_roll,
     backward=_rt.Backward(_backward_roll, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:roll", _PLACE),
@@ -1287,7 +1287,7 @@ def tile(x: Operand, reps: Ints) -> Any:
     Returns:
         out: The copies side by side.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tile([1, 2], 2)
     array([1, 2, 1, 2])
@@ -1315,7 +1315,7 @@ _op_tile = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("reps", "int[]"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_tile,
     composite=_compose_tile,
     testing=_rt.Testing(
@@ -1343,7 +1343,7 @@ def repeat(x: Operand, repeats: Ints, axis: int | None = None) -> Any:
     Returns:
         out: The repeated elements.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.repeat([1, 2], [1, 3])
     array([1, 2, 2, 2])
@@ -1374,7 +1374,7 @@ _op_repeat = _rt.Op(
         _rt.Attribute("repeats", "int[]"),
         _rt.Attribute("axis", "int", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_repeat,
     composite=_compose_repeat,
     testing=_rt.Testing(
@@ -1422,7 +1422,7 @@ def pad(
     Returns:
         out: The padded array.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.pad([1, 2, 3], (2, 1), "reflect")
     array([3, 2, 1, 2, 3, 2])
@@ -1481,7 +1481,7 @@ _op_pad = _rt.Op(
         ),
         _rt.Attribute("constant_values", "scalar pairs", default=0),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_pad,
     composite=_compose_pad,
     testing=_rt.Testing(
@@ -1505,7 +1505,7 @@ def diag(x: Operand, k: int = 0) -> Any:
     Returns:
         out: A matrix for a vector, and a vector for a matrix.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.diag([[1, 2], [3, 4]], 1)
     array([2])
@@ -1532,7 +1532,7 @@ _op_diag = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("k", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_diag,
     composite=_compose_diag,
     returns_views=True,
@@ -1661,6 +1661,9 @@ _rt.install(
             "concat",
             "any",
             _rt.Reference("phi.backends.common.shape:concat", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -1675,6 +1678,9 @@ _rt.install(
             "stack",
             "any",
             _rt.Reference("phi.backends.common.shape:stack", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(

@@ -755,6 +755,27 @@ class SigmoidKernel(Protocol):
         """Compute the outputs."""
 
 
+class ReluKernel(Protocol):
+    """A kernel for `relu`."""
+
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class SoftplusKernel(Protocol):
+    """A kernel for `softplus`."""
+
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        """Compute the outputs."""
+
+
+class GeluKernel(Protocol):
+    """A kernel for `gelu`."""
+
+    def __call__(self, ctx: Any, x: Any, /, *, approximate: bool) -> Any:
+        """Compute the outputs."""
+
+
 class ErfKernel(Protocol):
     """A kernel for `erf`."""
 
@@ -1284,6 +1305,13 @@ class ArgsortKernel(Protocol):
         """Compute the outputs."""
 
 
+class TopkKernel(Protocol):
+    """A kernel for `topk`."""
+
+    def __call__(self, ctx: Any, x: Any, /, *, k: int, axis: int, largest: bool) -> tuple[Any, Any]:
+        """Compute the outputs."""
+
+
 class ReshapeKernel(Protocol):
     """A kernel for `reshape`."""
 
@@ -1506,6 +1534,34 @@ class TakeAlongAxisKernel(Protocol):
     """A kernel for `take_along_axis`."""
 
     def __call__(self, ctx: Any, x: Any, indices: Any, /, *, axis: int | None) -> Any:
+        """Compute the outputs."""
+
+
+class PutAlongAxisKernel(Protocol):
+    """A kernel for `put_along_axis`."""
+
+    def __call__(self, ctx: Any, x: Any, indices: Any, values: Any, /, *, axis: int | None) -> Any:
+        """Compute the outputs."""
+
+
+class ScatterAddKernel(Protocol):
+    """A kernel for `scatter_add`."""
+
+    def __call__(self, ctx: Any, x: Any, indices: Any, values: Any, /, *, axis: int | None) -> Any:
+        """Compute the outputs."""
+
+
+class OneHotKernel(Protocol):
+    """A kernel for `one_hot`."""
+
+    def __call__(self, ctx: Any, indices: Any, /, *, num_classes: int, dtype: DType) -> Any:
+        """Compute the outputs."""
+
+
+class CheckedClassesKernel(Protocol):
+    """A kernel for `checked_classes`."""
+
+    def __call__(self, ctx: Any, indices: Any, /, *, num_classes: int) -> Any:
         """Compute the outputs."""
 
 

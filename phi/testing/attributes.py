@@ -1,7 +1,9 @@
-"""Telling which of an op's attributes the check could not see at work."""
+"""Telling which of an op's attributes a kernel misses, or the check could not see at work."""
 
 from __future__ import annotations
 
+import difflib
+import inspect
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
@@ -15,7 +17,7 @@ from phi.core.records.attributes import Attribute
 from phi.core.records.op import Op
 from phi.testing.cases import Case, case_of, hints
 from phi.testing.layouts import attribute_values
-from phi.testing.report import Report
+from phi.testing.report import Failure, Report
 from phi.testing.routes import Route, named_outputs
 
 MAX_COMPARISONS = 64
@@ -30,6 +32,27 @@ def note_untried(report: Report, op: Op, backends: Collection[str]) -> None:
         elif len(tried) < 2 and not (item.name in hints(op).attributes or item.choices):
             state = "is tried only at its default" if tried else "has no value to try"
             report.skip(f"the attribute {item.name} {state}; list some under `samples`")
+
+
+def check_keywords(route: Route) -> None:
+    """Fail a kernel, or its `when`, that leaves out an attribute but takes a name like it."""
+    op, kernel = route.op, route.kernel
+    if kernel is None or kernel.is_builtin:
+        return
+    offered = [item.name for item in _varied_attributes(op) if op.goes_to_kernel(item.name)]
+    known = [item.name for item in op.inputs] + offered
+    functions: dict[str, Any] = {"the kernel": kernel.function, "its `when`": kernel.when}
+    for subject, function in functions.items():
+        try:
+            own = inspect.signature(getattr(function, "function", function)).parameters
+        except (TypeError, ValueError):  # there is none, or it is compiled and does not say
+            continue
+        spare = [x.name for x in own.values() if x.default is not x.empty and x.name not in known]
+        for name in (name for name in offered if name not in own):
+            for alike in difflib.get_close_matches(name, spare, n=1):
+                message = f"{subject} never gets it; is its parameter {alike!r} misspelt?"
+                where = kernel.name, route.backend, None, name
+                route.report.add(Failure(op.name, "keywords", message, route.report.seed, *where))
 
 
 def note_without_effect(route: Route, results: Iterable[Mapping[Case, Any]]) -> None:

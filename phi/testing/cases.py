@@ -12,13 +12,15 @@ import numpy as np
 from numpy.random import Generator
 
 from phi.core.devices.backend import HOST
-from phi.core.dispatch import analysis
+from phi.core.dispatch import analysis, composites
 from phi.core.dtypes import DType, is_inexact
-from phi.core.errors import InvalidArgument, InvalidType, SpecError
+from phi.core.errors import InvalidArgument, InvalidType, SpecError, UnsupportedDtype, WrongDtype
 from phi.core.meta import Meta
 from phi.core.records.call import Call, bind
 from phi.core.records.op import Input, Op, Sample, Testing
 from phi.testing import values
+
+_INDEX = Sample("between", (0, 1))
 
 
 def hints(op: Op) -> Testing:
@@ -31,7 +33,7 @@ def sample_of(op: Op, declared: Input) -> Sample:
     if given := hints(op).inputs.get(declared.name.partition("[")[0]):
         return given
     is_index = not declared.promoted and declared.dtypes and "int" in declared.dtypes[-1]
-    return Sample("between", (0, 1)) if is_index else Sample("any")
+    return _INDEX if is_index else Sample("any")
 
 
 class Layout(NamedTuple):
@@ -47,6 +49,7 @@ class Case:
 
     call: Call
     arrays: Sequence[Any]
+    scale: float = 1  # by which the drawn values were multiplied
 
     @property
     def op(self) -> Op:
@@ -75,7 +78,8 @@ class Case:
         pairs = zip(call.declared, call.inputs, strict=True)
         inputs = [f"{item.name}: {x and x.shape}" for item, x in pairs]
         shown = [a.name for a in self.op.attributes if a.kind != "device"]
-        return ", ".join([*inputs, *(f"{name}={call.attributes[name]!r}" for name in shown)])
+        text = ", ".join([*inputs, *(f"{name}={call.attributes[name]!r}" for name in shown)])
+        return text if self.scale == 1 else f"{text}, and values times {self.scale:.2g}"
 
     def rng(self, seed: int, purpose: str) -> Generator:
         """Return random numbers that do not depend on which other cases were run."""
@@ -115,7 +119,23 @@ def analyse(op: Op, layout: Layout, dtype: DType) -> Call:
         sample = sample_of(op, declared)
         if x and not values.fits(sample, x.shape, x.dtype, _rows(call, declared)):
             raise InvalidArgument(f"{declared.name}: no {x} is of the kind {sample.kind}")
+    if op.composite and op.inputs and not op.is_gradient and not (op.infer and op.dtypes):
+        _ask_the_parts(call)
     return call
+
+
+def _ask_the_parts(call: Call) -> None:
+    """Where an entry does not say which shapes or dtypes it takes, its `invoke` decides."""
+    try:
+        composites.expand(call)
+    except Exception as error:  # any other is for the run to report, which has values to read
+        is_dtype = isinstance(error, UnsupportedDtype | WrongDtype)
+        if (
+            (not call.op.dtypes)
+            if is_dtype
+            else (isinstance(error, InvalidArgument) and not call.op.infer)
+        ):
+            raise
 
 
 def try_analyse(op: Op, layout: Layout, dtype: DType) -> Call | None:
@@ -131,8 +151,14 @@ def try_analyse(op: Op, layout: Layout, dtype: DType) -> Call | None:
 def draw(call: Call, seed: int, purpose: str = "inputs") -> Case:
     """Draw the inputs of a call."""
     rng = Case(call, ()).rng(seed, purpose)
+    has_unit_dim = any(x and 1 in x.shape for x in call.inputs)
+
+    def sample(item: Input) -> Sample:
+        found = sample_of(call.op, item)
+        return Sample("between", (0, 0)) if found is _INDEX and has_unit_dim else found
+
     arrays = [
-        x and values.draw(rng, sample_of(call.op, item), x.shape, x.dtype, _rows(call, item))
+        x and values.draw(rng, sample(item), x.shape, x.dtype, _rows(call, item))
         for item, x in zip(call.declared, call.inputs, strict=True)
     ]
     return Case(call, arrays)

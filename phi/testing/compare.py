@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from phi.core.dtypes import DType, epsilon, is_inexact, real_of
+from phi.core.dtypes import DType, epsilon, is_complex, is_inexact, real_of
 from phi.core.records.op import Sample
 from phi.testing import values
 from phi.testing.cases import Case, sample_of
@@ -18,6 +18,7 @@ from phi.testing.routes import Fault, Route, fetch, observe
 _TOLERANCES = {16: 2e-2, 32: 2e-4, 64: 1e-10}
 # How much of that a badly conditioned case may add. A jump would otherwise excuse anything.
 _MAX_SLACK = {16: 5e-2, 32: 5e-2, 64: 1e-6}
+_MAX_ROUNDING = 1 / 32  # or bfloat16 would be allowed an eighth
 
 
 def precision(arrays: Iterable[Any]) -> DType:
@@ -51,7 +52,7 @@ def assert_close(name: str, got: Any, want: Any, source: str, case: Case, slack:
     if is_inexact(got.dtype):
         dtype = precision([got, want, *case.arrays])
         # A result that is small by cancellation still carries the rounding of its terms.
-        rounding = 16 * epsilon(dtype) * largest(*case.arrays)
+        rounding = min(16 * epsilon(dtype), _MAX_ROUNDING) * largest(*case.arrays)
         allowed = (_TOLERANCES[8 * dtype.itemsize] + slack) * largest(want) + rounding
     assert_within(name, got, want, source, allowed)
 
@@ -64,7 +65,9 @@ def assert_within(name: str, got: Any, want: Any, source: str, allowed: float) -
     if agree.all():
         return
     if is_inexact(got.dtype):
-        rounded = want.astype(got.dtype) if want.dtype.kind == got.dtype.kind else want
+        rounded = (
+            want.astype(got.dtype) if is_complex(want.dtype) <= is_complex(got.dtype) else want
+        )
         agree |= (abs(widened(got) - want) <= allowed) | (got == rounded)  # both may overflow
         agree |= np.isnan(got) & np.isnan(want)
     if not agree.all():
@@ -106,7 +109,7 @@ def allowing_for_conditioning(
             if x is None or not is_inexact(x.dtype):
                 return x
             step = 2 * epsilon(dtype) * largest(x)
-            return np.asarray(x + step * values.direction(rng, sample, x))
+            return np.asarray(x + step * values.direction(rng, sample, x)).astype(x.dtype)
 
         runs = [evaluate(list(map(rounded, case.arrays, samples))) for _ in range(3)]
         changes = [

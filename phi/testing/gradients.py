@@ -73,7 +73,8 @@ class Differences:
         return list(map(fetch, self._function(*map(self._route.put, arrays))))
 
     def _moved(self, argument: int, step: float) -> list[Any]:
-        moved = self.point[argument] + step * self.directions[argument]
+        x = self.point[argument]
+        moved = (x + step * self.directions[argument]).astype(x.dtype)
         return self._evaluate(substituted(self.point, [argument], [moved]))
 
     def verify(self, name: str, got: Any, terms: Callable[[float], Any], source: str) -> None:
@@ -189,6 +190,11 @@ class Derivatives:
         for wanted in inputs if second_order_subsets else inputs[:1]:
             with checking("forward mode"):
                 self._check_forward(differences, wanted)
+
+    def check_first_order(self) -> None:
+        """Compare only the gradients, for all inputs and outputs at once."""
+        differences = Differences(self.route, self.function, self.point, self._directions)
+        self._check_first_order(differences, range(len(self.point)), [range(len(self.weights))])
 
     def check_against(self, precise: Derivatives) -> None:
         """Compare the gradients with those of the same case in double precision."""

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from phi.core.devices.memory import may_alias
-from phi.core.dtypes import is_inexact
+from phi.core.dtypes import epsilon, is_inexact
 from phi.core.errors import InvalidArgument, PreconditionNotMet, SpecError, Unimplemented
 from phi.core.meta import Meta
 from phi.testing import batches
-from phi.testing.cases import Case, hints
-from phi.testing.compare import assert_same_result, in_double, widened
+from phi.testing.cases import Case, hints, sample_of
+from phi.testing.compare import assert_same_result, in_double, precision, widened
 from phi.testing.routes import Fault, Route, fetch, keywords, named_outputs
 
+# Which checks a case gets beside those of its shapes, dtypes and memory.
+REPEAT, VALUES, STRIDES = "repeat", "values", "strides"
 
-def check_kernel(route: Route, case: Case, peers: Sequence[Route]) -> Any:
+
+def check_kernel(route: Route, case: Case, peers: Sequence[Route], parts: Collection[str]) -> Any:
     """Check one case, against the first of `peers` that can run it. Return the result, if any."""
     inputs = list(map(route.put, case.arrays))
     try:
@@ -34,16 +38,24 @@ def check_kernel(route: Route, case: Case, peers: Sequence[Route]) -> Any:
         _check_own_memory(case, inputs, found)
     with checking("empty" if case.is_empty else "infer_meta"):
         _check_metas(route, case, result)
-    if (reference := hints(case.op).reference) and _reference_applies(route, case, reference):
+    if REPEAT in parts:
+        passes = route.report.checks["pure"]
+        with checking("pure"):
+            _check_repeat(route, case, found, result)
+        if route.report.checks["pure"] == passes:
+            return None  # every comparison would fail, and none would say why
+    if VALUES not in parts:
+        return result
+    if _reference_applies(route, case):
         with checking("reference"):
-            _check_reference(route, case, result, reference)
+            assert_same_result(case, *_beside_reference(case, result), "the reference", route)
     _check_against_peer(route, case, result, peers)
     if case.is_empty:
         return result
     if batches.batch_of(case):
         with checking("batch"):
             _check_batch(route, case, result, peers)
-    for check, words, arrange in _MEMORY_LAYOUTS if case.size else ():
+    for check, words, arrange in _MEMORY_LAYOUTS if case.size and STRIDES in parts else ():
         with checking(check):
             inputs = [None if x is None else arrange(route, x) for x in case.arrays]
             found = route.apply(case, inputs)
@@ -52,6 +64,60 @@ def check_kernel(route: Route, case: Case, peers: Sequence[Route]) -> Any:
             assert_same_result(case, result, want, f"the same kernel on {words} inputs", route)
             _check_unchanged(case, inputs)
     return result
+
+
+def check_extremes(route: Route, case: Case, ordinary_result: Any) -> None:
+    """Compare with the reference on large and tiny values, wherever that has a sure answer."""
+    kinds = [sample_of(case.op, item).kind for item in case.call.declared]
+    is_free = [
+        x is not None and is_inexact(x.dtype) and kind != "between" and not callable(kind)
+        for x, kind in zip(case.arrays, kinds, strict=True)
+    ]
+    if not (any(is_free) and _reference_applies(route, case)):
+        return
+    dtype = precision(case.arrays)
+    # Squares leave the range only in double precision, where the reference has no more room.
+    for scale in (1e3, epsilon(dtype) ** 0.5, *(1e200, 1e-200) * (dtype == "float64")):
+        pairs = zip(case.arrays, is_free, strict=True)
+        arrays = [np.asarray(x * scale).astype(x.dtype) if flag else x for x, flag in pairs]
+        scaled = Case(case.call, arrays, scale)
+        if _is_reference_sure(route, scaled, ordinary_result):
+            with route.checking("extreme values", scaled), suppress(InvalidArgument):
+                got, want = _beside_reference(scaled, route.run(scaled))
+                assert_same_result(scaled, got, want, "the reference", route)
+
+
+def _is_reference_sure(route: Route, case: Case, like: Any) -> bool:
+    """It must stay in range and, in the kernel's own precision, still get the same answer."""
+    try:
+        with np.errstate(all="raise", under="raise" if case.scale < 1 else "ignore"):
+            own, wide = (_beside_reference(case, like, f)[1] for f in (np.asarray, widened))
+        assert_same_result(case, own, wide, "", route)
+    except Exception:
+        return False
+    return all(y is None or np.isfinite(y).all() for y in case.op.flatten_result(own))
+
+
+def gives_two_answers(route: Route, case: Case) -> bool:
+    """Tell whether two equal calls differ by more than rounding."""
+    try:
+        assert_same_result(case, route.run(case), route.run(case), "", route)
+    except Exception as error:  # the case's own check reports any other
+        return isinstance(error, Fault)
+    return False
+
+
+def _check_repeat(route: Route, case: Case, found: Any, result: Any) -> None:
+    again = route.apply(case, list(map(route.put, case.arrays)))
+    first = named_outputs(case.op, found)
+    for name, y in named_outputs(case.op, again).items():
+        if y is not None and y.size and may_alias(y, first[name]):
+            raise Fault(name, "is in the same memory for each call, so one overwrites another")
+    try:
+        assert_same_result(case, case.op.map_result(fetch, again), result, "an equal call", route)
+    except Fault as fault:
+        remedy = "If the op draws random numbers, declare `pure: false`"
+        raise Fault(fault.argument, f"{fault}. {remedy}") from None
 
 
 def _check_that_raised(case: Case, error: Exception) -> str:
@@ -83,7 +149,10 @@ def _check_metas(route: Route, case: Case, result: Any) -> None:
     if op.infer is None:
         if op.is_gradient or op.composite is None or not any(case.call.inputs):
             return
-        promised = route.apply(case, case.call.inputs)  # a composite infers through its parts
+        try:
+            promised = route.apply(case, case.call.inputs)  # a composite infers through its parts
+        except Exception as error:
+            raise Unimplemented(f"its `invoke` cannot take Metas: {error}") from None
     metas = named_outputs(op, promised)
     for name, y in named_outputs(op, result).items():
         meta = metas.get(name)
@@ -95,7 +164,9 @@ def _check_metas(route: Route, case: Case, result: Any) -> None:
             raise Fault(name, f"is {y.dtype} of shape {y.shape}, but InferMeta gives {meta}")
 
 
-def _reference_applies(route: Route, case: Case, reference: Callable[..., Any]) -> bool:
+def _reference_applies(route: Route, case: Case) -> bool:
+    if (reference := hints(case.op).reference) is None:
+        return False
     taken = keywords(reference, case)
     for item in case.op.attributes:
         if item.kind != "device" and item.name not in taken:
@@ -106,11 +177,15 @@ def _reference_applies(route: Route, case: Case, reference: Callable[..., Any]) 
     return True
 
 
-def _check_reference(route: Route, case: Case, result: Any, reference: Callable[..., Any]) -> None:
+def _beside_reference(
+    case: Case, result: Any, prepare: Callable[[Any], Any] = widened
+) -> tuple[Any, Any]:
+    """Return the part of a result that the reference was asked for, and what that gives."""
+    reference: Any = hints(case.op).reference
     op, attributes, batch = case.op, keywords(reference, case), batches.batch_of(case)
 
     def evaluate(arrays: Sequence[Any]) -> Any:
-        copies = [None if x is None else np.array(widened(x)) for x in arrays]
+        copies = [None if x is None else np.array(prepare(x)) for x in arrays]
         found = reference(*case.call.regroup(copies), **attributes)
         if len(op.outputs) > 1:
             found = list(found) if isinstance(found, tuple | list) else [found]
@@ -127,16 +202,16 @@ def _check_reference(route: Route, case: Case, result: Any, reference: Callable[
             want = evaluate(case.arrays)
     except Exception as error:
         if case.is_empty:  # few references expect that
-            return
+            return result, result
         if not (can_loop and is_elementwise) or isinstance(error, SpecError):
             raise
         result, want = batches.looped(case, result, evaluate)
     if want is None and case.is_empty:
-        return
+        return result, result
     if len(op.outputs) > 1:  # where the reference has no opinion
         pairs = zip(op.by_output(result), want, strict=True)
         want = tuple(own if other is None else other for own, other in pairs)
-    assert_same_result(case, result, want, "the reference", route)
+    return result, want
 
 
 def _check_against_peer(route: Route, case: Case, result: Any, peers: Sequence[Route]) -> None:

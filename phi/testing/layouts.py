@@ -5,8 +5,8 @@ from __future__ import annotations
 import itertools
 import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 from phi.core.dtypes import DType
@@ -72,8 +72,8 @@ class Layouts:
         self._op = op
         self._dtype = dtype
         self._combinations = _combinations(op)
-        self._has_given_shapes = any(sample_of(op, declared).shapes for declared in op.inputs)
-        self._follows_signature = op.shapes is not None and not self._has_given_shapes
+        self.has_given_shapes = any(sample_of(op, declared).shapes for declared in op.inputs)
+        self._follows_signature = op.shapes is not None and not self.has_given_shapes
         self._patterns = op.shapes.inputs if op.shapes else ()
         dims = (dim for pattern in self._patterns for dim in pattern.dims)
         self._dim_names = list(dict.fromkeys(dim for dim in dims if isinstance(dim, str)))
@@ -83,7 +83,7 @@ class Layouts:
         """Small calls that cover the attribute values, ranks and ways to broadcast."""
         groups = list(self._from_signature()) if self._follows_signature else []
         pool = [] if self._follows_signature else list(self._from_pool())
-        count = len(groups) or (len(pool) if self._has_given_shapes else 5)
+        count = len(groups) or (len(pool) if self.has_given_shapes else 5)
         each = max(2, math.ceil(min(count, 12) / max(len(self._combinations), 1)))
         layouts: list[Layout] = []
         for turn, attributes in enumerate(self._combinations):
@@ -134,6 +134,37 @@ class Layouts:
                 candidates.append(_resized(layout, dict.fromkeys(range(2, 6), n), batch))
         sized = [(self.elements(layout), layout) for layout in _unique(candidates)]
         return [x for size, x in sorted(sized, key=lambda pair: pair[0]) if size <= MAX_ELEMENTS]
+
+    def ladders(self) -> dict[str, Callable[[int], Iterable[Layout]]]:
+        """For the batch and each dim, map a size to calls, of which any one will do."""
+
+        def resized(size: int, n: int) -> Iterator[Layout]:
+            shapes = _resized(self.ordinary[0], {size: n}).shapes  # so that the time grows evenly
+            return (Layout(shapes, attributes) for attributes in rotated(self._combinations, n))
+
+        def batched(n: int) -> Iterator[Layout]:
+            if self._follows_signature:
+                return by_signature((), n)
+            return (_resized(layout, {}, (n,)) for layout in rotated(self.ordinary, n))
+
+        def by_signature(names: Sequence[str], n: int) -> Iterator[Layout]:
+            others = (dict(zip(self._dim_names, small, strict=False)) for small in _small_sizes())
+            for sizes, attributes in itertools.product(others, rotated(self._combinations, n)):
+                shapes = self._shapes(sizes | dict.fromkeys(names, n), (2 if names else n,))
+                yield Layout(shapes, attributes)
+
+        if self._op.shapes is None:
+            shapes = (
+                [] if self.has_given_shapes else flatten(self._op.inputs, self.ordinary[0].shapes)
+            )
+            sizes = dict.fromkeys(size for shape in shapes for size in shape or ())
+            return {f"dim {i}": partial(resized, size) for i, size in enumerate(sizes)}
+        ladders: dict[str, Callable[[int], Iterable[Layout]]] = {}
+        if self._follows_signature:
+            groups = [[name] for name in self._dim_names]
+            groups += [self._dim_names] * (len(groups) > 1)
+            ladders = {" and ".join(names): partial(by_signature, names) for names in groups}
+        return ladders | ({"the batch": batched} if any(p.batched for p in self._patterns) else {})
 
     def elements(self, layout: Layout) -> int:
         """Count the elements of the largest input."""
@@ -214,6 +245,13 @@ def _combinations(op: Op) -> list[dict[str, Any]]:
         rng = random.Random(0)
         rows += [tuple(map(rng.choice, options)) for _ in range(MAX_COMBINATIONS - len(rows))]
     return [{a.name: x for a, x in zip(op.attributes, row, strict=True)} for row in rows]
+
+
+def _small_sizes() -> Iterator[Iterator[int]]:
+    """Yield sizes for the dims: unequal ones, and then stand-ins for dims that are tied."""
+    yield itertools.cycle((3, 2))
+    yield itertools.cycle((2, 3))
+    yield from map(itertools.repeat, (4, 8))
 
 
 def _resized(layout: Layout, sizes: dict[int, int], batch: Shape = ()) -> Layout:

@@ -7,14 +7,18 @@ import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from phi.core.devices.backend import HOST, Device
-from phi.core.dispatch import selection
+from phi.core.dispatch import launch, selection
+from phi.core.dispatch.analysis import analyse
 from phi.core.dispatch.plans import invoke
-from phi.core.errors import NotFound, SpecError, Unimplemented
+from phi.core.dtypes import is_signed_integer
+from phi.core.errors import NotFound, PreconditionNotMet, SpecError, Unimplemented
 from phi.core.records.call import BoundOp, Call
 from phi.core.records.kernel import Kernel
 from phi.core.records.op import Op
@@ -71,18 +75,47 @@ class Route:
 
     def apply(self, case: Case, inputs: Sequence[Any]) -> Any:
         """Call the op on flat arrays or Tensors, with the attributes of a case."""
+        return self._invoke(self._bound(case), inputs)
+
+    def runners(self, case: Case, inputs: Sequence[Any]) -> tuple[launch.Runner, launch.Runner]:
+        """Return functions of the flat arrays that never compile. The first checks the outputs."""
+        return launch.build(analyse(self._bound(case), inputs))
+
+    def _bound(self, case: Case) -> BoundOp:
         placed = {a.name: str(self.device) for a in self.op.attributes if a.kind == "device"}
-        return invoke(BoundOp(self.op, case.call.lengths, case.call.attributes | placed), inputs)
+        return BoundOp(self.op, case.call.lengths, case.call.attributes | placed)
+
+    @cached_property
+    def _invoke(self) -> Callable[..., Any]:
+        """`invoke`, under a name that says in the traceback of a crash what was running."""
+        name = f"{self.op.name}, kernel {self.kernel.name}" if self.kernel else self.op.name
+        return FunctionType(invoke.__code__.replace(co_name=f"<{name}>"), invoke.__globals__)
 
     def run(self, case: Case, inputs: Sequence[Any] | None = None) -> Any:
         """Run a case, or other NumPy inputs with its attributes, and fetch the result."""
         arrays = list(map(self.put, case.arrays if inputs is None else inputs))
         return self.op.map_result(fetch, self.apply(case, arrays))
 
+    def within_domain(self, case: Case) -> Case:
+        """Drop negative integers where they are an error, as they are for NumPy's `power`."""
+        if case.dtype is not None and is_signed_integer(case.dtype):
+            try:
+                self.run(case)
+            except ValueError as error:
+                if "negative" in str(error):
+                    self.report.skip(f"negative integers, which raise: {error}")
+                    arrays = [x if x is None else np.asarray(abs(x)) for x in case.arrays]
+                    return Case(case.call, arrays)
+            except Exception:  # the check itself reports it
+                pass
+        return case
+
     def note(self, check: str, case: Case, error: Exception) -> None:
         """Report what went wrong in a case, as a failure or as something that is missing."""
         is_partial_backend = type(error) is NotFound and self.backend != HOST
-        if isinstance(error, Unimplemented) or is_partial_backend:
+        # An `invoke` may read a value, or call an op whose shape depends on one.
+        reads_values = check == "vmap" and type(error) is PreconditionNotMet and self.op.composite
+        if isinstance(error, Unimplemented) or is_partial_backend or reads_values:
             self.report.skip(f"{check}: {error}")
             return
         message, argument = str(error), getattr(error, "argument", None)

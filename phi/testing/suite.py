@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from phi.core.dispatch import registry
-from phi.core.errors import InvalidArgument
+from phi.core.errors import InvalidArgument, NotFound, suggest
 from phi.core.records.op import Op
 from phi.library import load
 from phi.testing.checker import check_op
@@ -32,6 +33,17 @@ def ops_of_spec(*paths: str | os.PathLike[str], name: str | None = None) -> list
     ]
 
 
+def chosen_ops(paths: Sequence[Path], name: str | None, ops: Sequence[str]) -> list[str]:
+    """Load a library, or with no paths take the built-in ops, and list some or all of its ops."""
+    known = ops_of_spec(*paths, name=name) if paths else builtin_ops()
+    names = {full.rpartition(".")[2]: full for full in known} | {full: full for full in known}
+    if unknown := [op for op in ops if op not in names]:
+        raise NotFound(f"unknown op {unknown[0]!r}{suggest(unknown[0], names)}")
+    if not known:
+        raise NotFound("the spec has no op")
+    return [names[op] for op in ops] or known
+
+
 def ops_of_module(module: ModuleType) -> list[str]:
     """List the ops of a loaded or generated library, internal ones included."""
     members = set(map(id, vars(module).values()))
@@ -41,7 +53,7 @@ def ops_of_module(module: ModuleType) -> list[str]:
 
 
 def op_tests(
-    *sources: Source, backend: str | Iterable[str] | None = None, seed: int = 0
+    *sources: Source, backend: str | Iterable[str] | None = None, seed: int = 0, quick: bool = False
 ) -> Callable[[str], None]:
     """Make a pytest test that runs `check_op` on each op: `test_ops = op_tests("ops.yaml")`.
 
@@ -65,7 +77,8 @@ def op_tests(
 
     @pytest.mark.parametrize("op", list(dict.fromkeys(names)))
     def test(op: str) -> None:
-        print(check_op(op, backend=backends, seed=seed))  # `pytest -rP` shows what was left out
+        # `pytest -rP` shows what was left out.
+        print(check_op(op, backend=backends, seed=seed, quick=quick))
 
     return test
 

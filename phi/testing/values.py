@@ -154,4 +154,4 @@ def _adjoint(x: Any) -> Any:
 
 
 def _hermitian_part(x: Any) -> Array:
-    return np.ascontiguousarray((x + _adjoint(x)) / 2)
+    return np.ascontiguousarray((x + _adjoint(x)) / 2, x.dtype)

@@ -10,6 +10,7 @@ import numpy as np
 from phi import ops
 from phi.core.devices.backend import HOST, Device, host
 from phi.core.dispatch.operands import WEAK
+from phi.core.dtypes import promoted
 from phi.core.errors import InvalidArgument, WrongDtype
 from phi.core.meta import Meta, placed, weakened
 from phi.core.tensor import Tensor, meta_of
@@ -42,7 +43,7 @@ def described(value: Any, device: Device, name: str) -> Meta:
 
 def holds(meta: Meta, number: Meta) -> bool:
     """Tell whether a Python number can take the dtype of an array without changing its kind."""
-    return number.is_weak and np.result_type(number.dtype.type().item(), meta.dtype) == meta.dtype
+    return number.is_weak and promoted(number.dtype.type().item(), meta.dtype) == meta.dtype
 
 
 def fitted(value: Any, meta: Meta) -> Any:

@@ -12,6 +12,7 @@ from phi import ops
 from phi.core.autograd.backward import as_seed
 from phi.core.autograd.tape import Tape
 from phi.core.devices import failures
+from phi.core.dtypes import is_inexact
 from phi.core.errors import InvalidArgument, InvalidType, PreconditionNotMet
 from phi.core.loading import lazy_property
 from phi.core.meta import Meta, with_shape
@@ -270,7 +271,7 @@ class _CustomCall:
             pairs = zip(picked(self._by_leaf(grads), self._is_input), metas, strict=True)
             return [
                 primitives.zeros_like(meta)
-                if grad is None or meta.dtype.kind not in "fc"
+                if grad is None or not is_inexact(meta.dtype)
                 else as_seed(as_value(grad, "a gradient"), meta, "custom_vjp: a gradient from bwd")
                 for grad, meta in pairs
             ]

@@ -16,6 +16,7 @@ asinh acosh atanh abs floor ceil trunc maximum minimum equal not_equal less_equa
 bitwise_and bitwise_or bitwise_xor bitwise_not bitwise_left_shift bitwise_right_shift logical_and
 logical_or logical_xor logical_not isnan isinf isfinite
 """.split()
+NUMPY_NAMES = [name for name in dtypes.NAMES if name != "bfloat16"]  # see test_bfloat16.py
 UFUNCS = {name: getattr(np, name) for name in SAME_NAME} | {
     "less_than": np.less,
     "greater_than": np.greater,
@@ -52,7 +53,7 @@ def assert_each_close(got, want, ulps=16):
 @np.errstate(all="ignore")
 def test_values_in_every_dtype(backend, name):
     op = registry.get_op(name)
-    for dtype in map(np.dtype, op.dtypes):
+    for dtype in (np.dtype(name) for name in op.dtypes if name in NUMPY_NAMES):
         x = np.array(VALUES[dtype.kind], dtype)
         inputs = [x, x[:, None]][: len(op.inputs)]
         if name == "pow" and dtype.kind in "iu":
@@ -72,7 +73,7 @@ def test_values_in_every_dtype(backend, name):
             assert_each_close(got, want.astype(got.dtype))
 
 
-@each("dtype", dtypes.NAMES)
+@each("dtype", NUMPY_NAMES)
 def test_small_integers_and_bools_are_promoted_as_in_numpy(backend, dtype):
     x = np.ones(2, dtype)
     for name in ("exp", "sin", "sum", "mean", "cumsum", "prod", "var", "std"):

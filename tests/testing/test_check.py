@@ -5,6 +5,7 @@ import os
 import pickle
 import re
 import textwrap
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ import phi
 from phi.core.dispatch.registry import get_op
 from phi.core.records import op as records
 from phi.errors import InvalidArgument, NotFound, SpecError
-from phi.testing import CheckError, check_op, values
+from phi.testing import CheckError, values
+
+check_op = partial(phi.testing.check_op, quick=True)  # test_planted_faults.py has the rest
 
 # out = alpha * x^2 @ y, with x^2 taken element by element.
 SPEC = """
@@ -181,9 +184,9 @@ def test_a_plug_in_backend_must_agree_too():
         import phi
         from phi_metered.backend import MeteredBackend
         phi.register_backend(MeteredBackend())
-        print(phi.testing.check_op("exp").ok)
+        print(phi.testing.check_op("exp", quick=True).ok)
         phi.register_kernel("exp", lambda x: x * x, backend="metered", dtypes=["float32"])
-        (failure,) = phi.testing.check_op("exp", raises=False).failures[:1]
+        (failure,) = phi.testing.check_op("exp", raises=False, quick=True).failures[:1]
         print(failure.check, failure.backend, failure.dtype, "(cpu, float32)" in failure.message)
     """
     path = os.pathsep.join([str(ROOT), str(ROOT / "examples/plugin")])

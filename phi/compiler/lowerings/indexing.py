@@ -21,6 +21,7 @@ from phi.compiler.lowering import (
     Ranges,
     Scatter,
     Site,
+    elementwise,
     empty_block,
     rewrite,
 )
@@ -265,5 +266,12 @@ def _candidates(
         yield tuple(i for i, _ in choice), numbers.every(hit for _, hit in choice)
 
 
+def _checked_class(index: Node, num_classes: int) -> Node:
+    wide: Node = ir.convert(index, INDEX)
+    ir.check((wide >= 0) & (wide < num_classes))
+    return wide
+
+
+checked_classes = elementwise(_checked_class, may_fail=True)
 getitem, setitem, add_items = _Getitem(), _Write(adds=False), _Write(adds=True)
 add_at = rewrite(lambda x, value, indices, key: x + ops.add_items(value, indices, key, x.shape))

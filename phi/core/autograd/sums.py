@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from phi.core import hooks
 from phi.core.devices.memory import donating
 from phi.core.dtypes import wider
 from phi.core.tensor import storage
 
 # How many terms are added in their own dtype, before that sum moves to a wider one.
-_BLOCKS = {np.dtype("float16"): 2, np.dtype("float32"): 64, np.dtype("complex64"): 64}
+_BLOCKS = {"e": 2, "E": 2, "f": 64, "F": 64}  # float16, bfloat16, float32 and complex64
 
 
 class IndexedGradient(NamedTuple):
@@ -34,7 +32,7 @@ class GradientSum:
         if first.__class__ is IndexedGradient:
             first, is_private = hooks.ops.add_items(*first), True
         self.total, self.is_private, self.dtype = first, is_private, first.dtype
-        self._room = _BLOCKS.get(first.dtype, 0) - 1  # in double precision it never reaches 0
+        self._room = _BLOCKS.get(first.dtype.char, 0) - 1  # in double it never reaches 0
         self._wide: GradientSum | None = None
 
     def add(self, term: Any) -> None:
@@ -63,7 +61,7 @@ class GradientSum:
             self._wide = GradientSum(widened)
         else:
             self._wide.add(widened)
-        self.total, self._room = None, _BLOCKS[self.dtype]
+        self.total, self._room = None, _BLOCKS[self.dtype.char]
 
     def result(self) -> Any:
         """Return the sum of all the terms."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Callable
 from typing import Any
@@ -10,9 +11,11 @@ import numpy as np
 
 from phi.core import hooks
 from phi.core.devices import memory
+from phi.core.dtypes import is_bfloat16
 from phi.core.errors import InvalidArgument
-from phi.core.meta import Meta
+from phi.core.meta import Meta, placed
 from phi.core.records.call import Call
+from phi.core.records.kernel import Kernel
 from phi.core.records.shapes import without_axes
 from phi.core.tensor import Tensor, meta_of, move
 
@@ -70,6 +73,41 @@ def keeper(call: Call, position: int) -> Callable[[Any], Any] | None:
     if convert := call.converters[position]:
         return call.device.backend.bind(convert, call.device.number)
     return lambda array: memory.protect(array, call.device)
+
+
+def as_seen_by(kernel: Kernel, call: Call) -> Call:
+    """Return the call that reaches a kernel: itself, or one with float32 for each bfloat16."""
+    if not (kernel.widens and is_bfloat16(call.dtype)):
+        return call
+
+    def widened(x: Any) -> Any:
+        if isinstance(x, Meta):
+            return placed(x.shape, widened(x.dtype), x.device)
+        return np.dtype(np.float32) if isinstance(x, np.dtype) and is_bfloat16(x) else x
+
+    return dataclasses.replace(
+        call,
+        attributes={name: widened(value) for name, value in call.attributes.items()},
+        inputs=list(map(widened, call.inputs)),
+        promoted_dtype=widened(call.promoted_dtype),
+        result=call.op.map_result(widened, call.result) if call.outputs else None,
+        outputs=list(map(widened, call.outputs)),
+    )
+
+
+def through_float32(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
+    """Widen the bfloat16 inputs, and round the outputs once."""
+    op, narrow = call.op, call.dtype
+
+    def widening(*inputs: Any) -> Any:
+        result = run(*[x if x is None or x.dtype != narrow else x.astype("f") for x in inputs])
+        if not call.outputs:  # a gradient, which the tape casts
+            return result
+        pairs = zip(op.flatten_result(result), call.outputs, strict=True)
+        rounds = (meta and meta.dtype == narrow for y, meta in pairs if y is not None)
+        return op.map_result(lambda y: y.astype(narrow) if next(rounds) else y, result)
+
+    return widening
 
 
 def with_absent_dims(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:

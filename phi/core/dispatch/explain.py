@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +28,8 @@ class Explanation:
     kernel: Kernel | None
     rejected: list[tuple[Kernel, str]]
     is_composite: bool = False
+    chosen_by: str = "priority"  # or "use_kernel", or "autotune"
+    remark: str = ""
 
     def __str__(self) -> str:
         casts = ", ".join(f"{name}: {old} -> {new}" for name, (old, new) in self.casts.items())
@@ -37,6 +40,7 @@ class Explanation:
             f"casts    {casts or 'none'}",
             f"outputs  {outputs or 'not inferred'}",
             f"chosen   {f'{_title(self.kernel)}, {self.kernel.source}' if self.kernel else chosen}",
+            *[f"because  {self.remark}"] * bool(self.remark),
             *(f"lost     {_title(kernel)}: {reason}" for kernel, reason in self.rejected),
         ]
         return "\n".join(lines)
@@ -53,16 +57,18 @@ def explain_on(
     backend: str | None, record: Op, args: Sequence[Any], kwargs: dict[str, Any]
 ) -> Explanation:
     """Explain a call as if its arrays were on a backend, which need not be available here."""
-    call = _analyse(record, args, kwargs)
+    call = analyse_arguments(record, args, kwargs)
     backend = call.device.backend.name if backend is None else get_backend(backend).name
-    chosen: Kernel | None = None
-    rejected = []
-    for kernel in registry.kernels(record):
-        reason = _objection(kernel, call, backend) or (chosen and _outranked(kernel, chosen))
-        if reason:
-            rejected.append((kernel, reason))
-        else:
-            chosen = kernel
+    reasons = [(kernel, _objection(kernel, call, backend)) for kernel in registry.kernels(record)]
+    choice = None
+    with suppress(TypeError, ValueError):  # a `when` needs unknown dims, as its reason says
+        choice = selection.imposed(call, backend)
+    chosen: Any = choice.kernel if choice else next((k for k, why in reasons if not why), None)
+    rejected = [
+        (kernel, reason or (choice.remark(kernel) if choice else _outranked(kernel, chosen)))
+        for kernel, reason in reasons
+        if kernel is not chosen
+    ]
     casts = {
         declared.name: (_dtype_name(call, i), meta.dtype.name)
         for i, (declared, meta) in enumerate(zip(call.declared, call.inputs, strict=True))
@@ -71,10 +77,12 @@ def explain_on(
     names = [output.name for output in record.outputs]
     outputs = dict(zip(names, record.by_output(call.result), strict=True)) if call.outputs else {}
     key = (record.name, backend, call.dtype.name)
-    return Explanation(key, casts, outputs, chosen, rejected, record.composite is not None)
+    why = (choice.by, choice.remark(chosen)) if choice else ()
+    return Explanation(key, casts, outputs, chosen, rejected, record.composite is not None, *why)
 
 
-def _analyse(op: Op, args: Sequence[Any], kwargs: dict[str, Any]) -> Call:
+def analyse_arguments(op: Op, args: Sequence[Any], kwargs: dict[str, Any]) -> Call:
+    """Analyse a call that is given as it would be to the op's function."""
     try:
         bound = inspect.signature(op.function).bind(*args, **kwargs)
     except TypeError as error:

@@ -41,15 +41,18 @@ def build(call: Call) -> tuple[Runner, Runner]:
         raise NotFound(_no_kernel(call))
     is_fallback = kernel.backend != device.backend.name
     kernel_device = host() if is_fallback else device
-    unchecked = _kernel_runner(call, kernel, kernel_device)
+    seen = conversion.as_seen_by(kernel, call)
+    unchecked = _kernel_runner(seen, kernel, kernel_device)
 
     def checked(*inputs: Any) -> Any:
         result = unchecked(*inputs)
-        check_outputs(op, kernel, kernel_device.backend, result, call.kernel_outputs)
+        check_outputs(op, kernel, kernel_device.backend, result, seen.kernel_outputs)
         return result
 
     def finish(run: Runner) -> Runner:
-        run = _with_scalars_as_arrays(call, kernel_device, run)
+        run = _with_scalars_as_arrays(seen, kernel_device, run)
+        if seen is not call:
+            run = conversion.through_float32(call, run)
         if is_fallback:
             run = fallback.through_host(call, run, _no_kernel(call))
         run = _with_converted_inputs(call, conversion.with_absent_dims(call, run))

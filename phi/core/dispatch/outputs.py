@@ -9,6 +9,7 @@ import numpy as np
 
 from phi.core.devices import memory
 from phi.core.devices.backend import Backend
+from phi.core.dtypes import promoted
 from phi.core.errors import PreconditionNotMet
 from phi.core.meta import Meta
 from phi.core.records.call import Call
@@ -49,7 +50,7 @@ def check_outputs(
 
 def _mismatch(backend: Backend, array: Any, meta: Meta, is_traced: bool) -> str | None:
     if type(array) in (bool, int, float, complex):
-        fits = meta.ndim == 0 and np.result_type(meta.dtype, array) == meta.dtype
+        fits = meta.ndim == 0 and promoted(meta.dtype, array) == meta.dtype
         return None if fits else f"the number {array!r}"
     is_array = backend.owns(type(array)) or isinstance(array, np.generic)
     if not is_array and not (is_traced and isinstance(array, Tensor)):

@@ -8,12 +8,12 @@ from typing import Any
 
 from phi.core import arrays, foreign, hooks, views
 from phi.core.devices.backend import HOST, device_of, parse_device
-from phi.core.dispatch import composites, launch, operands, promotion, registry
+from phi.core.dispatch import composites, launch, operands, promotion, registry, selection
 from phi.core.dispatch.analysis import NO_DEVICE, analyse, common_device
 from phi.core.dispatch.keys import call_key
 from phi.core.dispatch.launch import Runner
 from phi.core.dispatch.tracing import run_traced
-from phi.core.dtypes import is_exact, is_inexact, is_integer
+from phi.core.dtypes import as_dtype, is_exact, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, Unimplemented
 from phi.core.meta import Meta
 from phi.core.records.call import BoundOp, Call, bind, in_op
@@ -65,7 +65,7 @@ def _plan(bound: BoundOp, inputs: Sequence[Any], key: Hashable) -> Runner:
     if op.composite and call.is_worth_compiling:
         call.expand = hooks.repeated.expansion(call)
     if not op.is_pure:  # `jit` must see each call, even one on plain arrays
-        run: Runner = partial(run_traced, call)
+        run: Runner = partial(_run_once, call)
     else:
         run = Tensor._base_trace.runner(call) if op.inputs else partial(_create, call)
     if op.returns_views and op.backward is not CONSTANT:
@@ -75,10 +75,21 @@ def _plan(bound: BoundOp, inputs: Sequence[Any], key: Hashable) -> Runner:
 
 def _first_run(call: Call, keep: Callable[[Runner], None], *inputs: Any) -> Any:
     """Run with the outputs checked. Only a plan that has passed is kept, without the check."""
+    for tuner in selection.tuners[-1:]:
+        tuner.prepare(call, inputs)
     checked, unchecked = launch.build(call)
     result = checked(*inputs)
     keep(hooks.repeated.forward(call, unchecked) if call.is_worth_compiling else unchecked)
     return result
+
+
+def _run_once(call: Call, *inputs: Any) -> Any:
+    if hooks.repeating.get():
+        raise Unimplemented(
+            f"{call.op.name}: this gradient would run an op with `pure: false` again; draw the "
+            "numbers in the kernel of an op that has a `backward`"
+        )
+    return run_traced(call, *inputs)
 
 
 def _create(call: Call) -> Any:
@@ -116,7 +127,7 @@ def normalise(bound: BoundOp, inputs: Sequence[Any]) -> list[Any]:
 def _as_declared(declared: Input, array: Any) -> Any:
     """Give a list the dtype that its input fixes, if the values fit."""
     if declared.dtypes and array.size == 0:
-        return array.astype(declared.dtypes[0])
+        return array.astype(as_dtype(declared.dtypes[0]))
     converted = array.astype(promotion.literal_dtype(declared, array.dtype), copy=False)
     if is_integer(converted.dtype) and (converted != array).any():
         raise InvalidArgument(f"{declared.name} has values that do not fit {converted.dtype}")

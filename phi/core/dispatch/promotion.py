@@ -21,12 +21,12 @@ def promote(
 ) -> tuple[DType | None, list[Any]]:
     """Return the dtype that the inputs have in common, if any, and the dtype that each gets."""
     types = [
-        type(x.dtype.type().item()) if x and x.is_weak else cls
+        type(x.dtype.type(0).item()) if x and x.is_weak else cls
         for cls, x in zip(types, given, strict=True)
     ]
     inputs = list(zip(declared, types, given, strict=True))
     keyed = [cls() if cls in WEAK else x.dtype for item, cls, x in inputs if x and item.promoted]
-    common = _kernel_dtype(op, np.result_type(*keyed), backend) if keyed else None
+    common = _kernel_dtype(op, dtypes.promoted(*keyed), backend) if keyed else None
     # No one dtype holds both int64 and uint64, or uint8 and -1.
     keeps_integers = op.exact_integers and all(is_integer(x.dtype) for x in given if x)
     is_cast = not (op.is_gradient or keeps_integers)
@@ -45,7 +45,7 @@ def _kernel_dtype(op: Op, dtype: DType, backend: str) -> DType:
     names = op.dtypes or dtypes.expand(name for k in op.kernels for name in k.dtypes)
     if not names or dtype.name in (*names, *served) or op.is_gradient:
         return dtype
-    supported = [np.dtype(name) for name in names]
+    supported = [np.dtype(name) for name in names if name != dtypes.BFLOAT16]
     kinds = {candidate.kind for candidate in supported}
     if is_exact(dtype) and kinds.isdisjoint("iu") and not kinds.isdisjoint("fc"):
         inexact = [c for c in supported if c.kind == ("f" if "f" in kinds else "c")]
@@ -71,9 +71,9 @@ def literal_dtype(declared: Input, dtype: DType) -> DType:
     """Choose the dtype for a Python number or list that NumPy would read as `dtype`."""
     if not declared.dtypes or dtype.name in declared.dtypes:
         return dtype
-    for name in reversed(declared.dtypes):
-        if not is_bool(dtype) and np.result_type(name, dtype.type().item()) == name:
-            return np.dtype(name)
+    for own in map(dtypes.as_dtype, reversed(declared.dtypes)):
+        if not is_bool(dtype) and dtypes.promoted(own, dtype.type(0).item()) == own:
+            return own
     raise _wrong_dtype(declared, dtype)
 
 

@@ -33,8 +33,17 @@ _version = 0
 
 
 def version() -> int:
-    """Return a number that changes whenever any op's kernels do."""
+    """Return a number that changes whenever any op's kernels, or the choice among them, do."""
     return _version
+
+
+def invalidate(changed: Iterable[Op]) -> None:
+    """Make the next call of these ops, and of every compiled function, choose kernels anew."""
+    global _version
+    with _lock:
+        for op in changed:
+            op.plans = {}
+        _version += 1
 
 
 def ops() -> list[str]:
@@ -207,8 +216,8 @@ def register_kernel(
     place = Place(caller.f_code.co_filename, caller.f_lineno, record.name)
     if dtypes is not None and (isinstance(dtypes, str) or not isinstance(dtypes, Iterable)):
         dtypes = [dtypes]
-    names = _default_dtypes(record) if dtypes is None else dtype_names.expand(dtypes)
-    if not names:
+    names = () if dtypes is None else dtype_names.expand(dtypes)
+    if dtypes is not None and not names:
         raise InvalidArgument(f"{record.name}: a kernel needs at least one dtype")
     if not isinstance(priority, int):
         raise InvalidType(f"{record.name}: priority must be an int, got {priority!r}")
@@ -217,6 +226,7 @@ def register_kernel(
         if not callable(target) or not (when is None or callable(when)):
             raise InvalidType(f"{record.name}: a kernel and its `when` must be functions")
         kernel = Kernel(record.name, backend, names, target, place, priority, when, batched)
+        kernel = _with_dtypes(kernel, record)
         kernel.parameters(record)
         if when is not None:
             kernel.condition_parameters(record)
@@ -329,13 +339,12 @@ def _owners() -> dict[str, str]:
     return {name: owner for name, owner in named if name}
 
 
-def _default_dtypes(op: Op) -> tuple[str, ...]:
-    """Return the op's dtypes. An entry that names none, as Paddle's do, allows any."""
-    return op.dtypes or dtype_names.NAMES
-
-
 def _with_dtypes(kernel: Kernel, op: Op) -> Kernel:
-    return dataclasses.replace(kernel, dtypes=kernel.dtypes or _default_dtypes(op))
+    """Give a kernel that names no dtypes the op's. An entry that names none allows any."""
+    names = kernel.dtypes or op.dtypes or dtype_names.NAMES
+    # Few libraries compute in bfloat16, and those that do also add up in it.
+    widens = not (kernel.dtypes or op.returns_views) and "float32" in names
+    return dataclasses.replace(kernel, dtypes=names, widens=widens)
 
 
 def _require_backend(kernel: Kernel) -> None:
@@ -344,11 +353,9 @@ def _require_backend(kernel: Kernel) -> None:
 
 
 def _set_kernels(op: Op, members: Iterable[Kernel]) -> None:
-    global _version
     # In this order, a plan made from the old kernels can only land in the old cache.
     op.kernels = tuple(members)
-    op.plans = {}
-    _version += 1
+    invalidate([op])
 
 
 def _extended(op: Op, members: Sequence[Kernel], new: Kernel) -> list[Kernel]:

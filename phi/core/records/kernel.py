@@ -35,6 +35,8 @@ class Kernel:
     )
     # If so, the function is written in ops for one item, and Phi batches and compiles it.
     jit: bool = False
+    # If so, a call in bfloat16 reaches it in float32, and its results are rounded.
+    widens: bool = False
 
     @property
     def name(self) -> str:

@@ -19,6 +19,7 @@ from phi.core.meta import Meta, placed, weakened
 from phi.core.records.call import BoundOp, in_op
 from phi.core.records.op import Input
 from phi.interop import compiled
+from phi.interop.effects import Parts
 from phi.interop.jax import memory
 from phi.interop.jax.primitive import apply
 from phi.interop.jax.steps import Held, as_meta, narrowed
@@ -37,6 +38,7 @@ def plan(bound: BoundOp, flat: Sequence[Any], /) -> Callable[..., Any]:
     except PhiError as error:
         raise in_op(op, error) from None
     program = OpCall(op, bound.lengths, tuple(values))
+    parts = Parts(program.bound)
     is_meta = any(isinstance(x, Meta) for x in flat)
     is_ready = all(x is None or x.__class__ in WEAK or isinstance(x, jax.Array) for x in flat)
 
@@ -45,7 +47,14 @@ def plan(bound: BoundOp, flat: Sequence[Any], /) -> Callable[..., Any]:
         arguments = _promoted(declared, inputs)
         if is_meta:
             return program.result(*map(as_meta, arguments))
-        return program.nested(_outputs(program, arguments), map(as_meta, arguments))
+        outputs = None
+        if parts.may_be_impure:
+            device = memory.likely_device(inputs)
+            metas = [
+                placed(x.array.shape, x.dtype, device) if type(x) is Held else x for x in arguments
+            ]
+            outputs = parts.run(inputs, metas, jnp.asarray, is_traced=True)
+        return program.nested(outputs or _outputs(program, arguments), map(as_meta, arguments))
 
     return run
 
@@ -99,9 +108,9 @@ def _promoted(declared: Sequence[Input], inputs: Sequence[Any]) -> list[Any]:
 
     def held(item: Input, x: Any) -> Held:
         if item.promoted and strong and x.weak_type:
-            return Held(x, np.result_type(*strong, x.dtype.type().item()))
+            return Held(x, dtypes.promoted(*strong, x.dtype.type(0).item()))
         # Without `jax_enable_x64`, nobody could pass the int64 that an input may ask for.
-        fitting = (name for name in item.dtypes or () if narrowed(np.dtype(name)) == x.dtype)
+        fitting = (name for name in item.dtypes or () if narrowed(dtypes.as_dtype(name)) == x.dtype)
         return Held(x, np.dtype(next(fitting, x.dtype)))
 
     return [held(item, x) if isinstance(x, jax.Array) else x for item, x in pairs]
@@ -126,7 +135,7 @@ def _described(values: Sequence[Any]) -> list[Any]:
 
     def describe(x: Any) -> Meta:
         if x.weak_type and not x.ndim:
-            return weakened(placed((), np.dtype(type(x.dtype.type().item())), device))
+            return weakened(placed((), np.dtype(type(x.dtype.type(0).item())), device))
         return placed(Meta(x.shape, x.dtype).shape, x.dtype, device)
 
     return [describe(x) if isinstance(x, jax.Array) else x for x in values]

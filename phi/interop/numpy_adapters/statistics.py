@@ -12,7 +12,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from phi import array_api as xp
 from phi import ops
 from phi.array_api._statistics import in_dtype
-from phi.core.dtypes import is_complex, is_exact, is_floating, is_inexact
+from phi.core.dtypes import is_complex, is_exact, is_floating, is_inexact, promoted
 from phi.core.errors import InvalidArgument, InvalidType
 from phi.core.tensor import Tensor, wrap
 from phi.interop.numpy_adapters.arguments import (
@@ -45,7 +45,7 @@ def _mean(
     if where is True:
         return in_dtype(ops.mean, a, dtype, axis, keepdim=keepdims)
     mask: Tensor = beside([where], [a])[0]
-    a = a.cast(dtype or np.result_type(a.dtype, 1.0))
+    a = a.cast(dtype or promoted(a.dtype, 1.0))
     count = mask.expand(a.shape).sum(axis, keepdim=keepdims).cast(a.real.dtype)
     mean = ops.where(mask, a, 0).sum(axis, keepdim=keepdims) / count.maximum(1)
     return ops.where(count == 0, math.nan, mean).cast(a.dtype)  # 0 / 0 would spoil the gradient

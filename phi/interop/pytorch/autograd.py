@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import torch
@@ -122,13 +123,14 @@ def _derive(program: Program, arguments: list[Any]) -> Sequence[Any]:
     return [y if y is None else torch._add_batch_dim(y, 0, 1) for y in outputs]
 
 
-def _operator_with_gradient(text: str, tensors: list[Any]) -> Sequence[Any]:
+def _operator_with_gradient(name: str, text: str, tensors: list[Any]) -> Sequence[Any]:
     """Differentiate the custom op where a graph holds it bare, as an exported one does."""
     if _is_differentiated(tensors):
         return [y for y in record(*operator.decode(text, tensors)) if y is not None]
     with torch._C._AutoDispatchBelowAutograd():
-        outputs: Sequence[Any] = torch.ops.phi.run(text, tensors)
+        outputs: Sequence[Any] = getattr(torch.ops.phi, name)(text, tensors)
     return outputs
 
 
-operator.library.impl("run", _operator_with_gradient, "Autograd")
+for _name in operator.NAMES:
+    operator.library.impl(_name, partial(_operator_with_gradient, _name), "Autograd")

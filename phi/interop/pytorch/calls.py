@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,10 @@ from phi.core.foreign import JitCall
 from phi.core.meta import Meta, with_shape
 from phi.core.records.call import BoundOp, in_op
 from phi.interop import compiled
+from phi.interop.effects import Parts
 from phi.interop.mixing import refuse_beside
 from phi.interop.programs import OpCall, Program
-from phi.interop.pytorch import autograd, memory, shapes
+from phi.interop.pytorch import autograd, memory, operator, shapes
 from phi.interop.pytorch.memory import NUMPY_DTYPES
 from phi.transforms.values import as_value
 
@@ -31,7 +33,7 @@ def plan(bound: BoundOp, flat: Sequence[Any], apply: Apply = autograd.apply) -> 
     """Return the function that serves each call with these types, dtypes and devices."""
     op = bound.op
     # Torch's factorisations run in float32 under autocast, and so does what Phi has no kernel for.
-    narrow = _NARROW[:1] if "float16" in op.dtypes or not op.dtypes else _NARROW
+    narrow = [x for x in _NARROW if NUMPY_DTYPES[x].name not in (op.dtypes or ["float16"])]
     if any(isinstance(x, torch.Tensor) and x.dtype in narrow for x in flat):
 
         def run(*given: Any) -> Any:  # autocast is no part of a plan's key, so each call asks
@@ -91,12 +93,28 @@ def _plan(bound: BoundOp, flat: Sequence[Any], apply: Apply) -> Callable[..., An
         return lambda *arguments: program.result(*map(shapes.as_meta, arguments))
     is_ready = all(x is None or x.__class__ in WEAK or isinstance(x, torch.Tensor) for x in flat)
 
+    parts = Parts(program.bound)
+
     def run(*given: Any) -> Any:
         arguments = given if is_ready else _as_tensors(program, given)
         metas = map(shapes.as_meta, arguments)  # lazily, since that fixes symbolic sizes
-        return program.nested(apply(program, arguments), metas)
+        outputs = _by_parts(parts, arguments) if parts.may_be_impure else None
+        return program.nested(outputs or apply(program, arguments), metas)
 
     return run
+
+
+def _by_parts(parts: Parts, arguments: Sequence[Any]) -> list[Any] | None:
+    def as_now(x: Any) -> Any:
+        x = memory.described(x)
+        return with_shape(x, tuple(map(shapes.hint_of, x.shape))) if isinstance(x, Meta) else x
+
+    is_traced = operator.is_watched(arguments)
+    from_host = partial(_as_tensor, None, beside=arguments)
+    outputs = parts.run(arguments, list(map(as_now, arguments)), from_host, is_traced)
+    for x in arguments if outputs else ():
+        _fixed(x)  # the parts are those for these sizes
+    return outputs
 
 
 def _check(name: str, x: Any) -> None:
@@ -141,6 +159,6 @@ def _as_tensor(original: Any, x: Any, beside: Sequence[Any]) -> Any:
     """Copy what has become a NumPy array, so that later writes cannot reach a gradient."""
     if not isinstance(x, _NUMPY):
         return x
-    copy = torch.from_numpy(np.array(x, Meta((), x.dtype).dtype, order="C"))
+    copy = memory.from_numpy(np.array(x, Meta((), x.dtype).dtype, order="C"))
     devices = (y.device for y in beside if isinstance(y, torch.Tensor) and not y.is_cpu)
     return copy if isinstance(original, np.ndarray) else copy.to(next(devices, "cpu"))

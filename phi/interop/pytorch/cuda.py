@@ -51,7 +51,7 @@ def _to_array(x: Any) -> Any:
     if not isinstance(x, torch.Tensor):
         return x
     if not x.is_cuda:
-        return x.numpy(force=True)
+        return memory.to_numpy(x)
     if x.is_conj() or x.is_neg() or x._is_zerotensor():  # its memory does not hold its values
         x = x.detach().clone()
     itemsize, strides = x.element_size(), x.stride()
@@ -65,7 +65,7 @@ def _to_array(x: Any) -> Any:
 
 def _to_tensor(array: Any) -> Any:
     if not isinstance(array, _cupy.ndarray):  # a compiled function may have results on the host too
-        return torch.from_numpy(array.copy())
+        return memory.from_numpy(array.copy())
     dtype, index = memory.TORCH_DTYPES[array.dtype], array.data.device_id
     if array.size == 0:
         return torch.empty(array.shape, dtype=dtype, device=torch.device("cuda", index))

@@ -13,7 +13,7 @@ from phi.core import dtypes
 from phi.core.devices.backend import Device, get_backend, host
 from phi.core.meta import placed
 
-NUMPY_DTYPES = {getattr(torch, name): np.dtype(name) for name in dtypes.NAMES}
+NUMPY_DTYPES = {getattr(torch, name): dtypes.as_dtype(name) for name in dtypes.NAMES}
 TORCH_DTYPES = {ours: theirs for theirs, ours in NUMPY_DTYPES.items()}
 
 
@@ -37,13 +37,28 @@ def run(function: Callable[..., list[Any]], arguments: Sequence[Any]) -> list[An
                 from phi.interop.pytorch import cuda
 
                 return cuda.run(function, arguments, x.get_device())
-            x = x.numpy(force=True)  # this also resolves the conjugate and negative bits
+            x = to_numpy(x)
         arrays.append(x)
     taken = set(map(id, arrays))
     return [
-        y if y is None else torch.from_numpy(y if _take(y, arrays, taken) else y.copy())
+        y if y is None else from_numpy(y if _take(y, arrays, taken) else y.copy())
         for y in function(*arrays)
     ]
+
+
+def to_numpy(x: Any) -> Any:
+    """View a CPU tensor as an array. That also resolves the conjugate and negative bits."""
+    if x.dtype is torch.bfloat16:  # torch knows nothing of ml_dtypes
+        bits = x.detach().resolve_neg().view(torch.int16)
+        return bits.numpy(force=True).view(NUMPY_DTYPES[x.dtype])
+    return x.numpy(force=True)
+
+
+def from_numpy(array: Any) -> Any:
+    """View an array as a tensor."""
+    if dtypes.is_bfloat16(array.dtype):
+        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+    return torch.from_numpy(array)
 
 
 def has_plain_strides(array: Any) -> bool:

@@ -1,6 +1,7 @@
-"""`torch.ops.phi.run`: the one custom op, through which tracers and fake tensors see any program.
+"""`torch.ops.phi.run`: the custom op through which tracers and fake tensors see any program.
 
-The program is a JSON string, so a graph that holds the op can be cached and saved.
+The program is a JSON string, so a graph that holds the op can be cached and saved. Its twin
+`run_once` takes those that are not pure, and torch never merges, drops or reorders its calls.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch._higher_order_ops import effects
 
 from phi.core.dispatch import registry
 from phi.core.errors import NotFound, Unimplemented
@@ -49,20 +51,28 @@ _MAKERS: dict[str, Any] = {
 }
 
 library = torch.library.Library("phi", "DEF")
-# A kernel may wait for the device to learn of a failure, which no CUDA graph can replay.
-library.define("run(str program, Tensor[] tensors) -> Tensor[]", tags=[torch.Tag.cudagraph_unsafe])
+NAMES = ("run", "run_once")
+for _name in NAMES:
+    _schema = f"{_name}(str program, Tensor[] tensors) -> Tensor[]"
+    # A kernel may wait for the device to learn of a failure, which no CUDA graph can replay.
+    library.define(_schema, tags=[torch.Tag.cudagraph_unsafe])
+effects._register_effectful_op(torch.ops.phi.run_once.default, effects._EffectType.ORDERED)
+
+
+def is_watched(arguments: Sequence[Any]) -> bool:
+    """Tell whether something has to see a call as an op."""
+    for x in arguments:
+        if isinstance(x, torch.Tensor) and (x.__class__ not in _PLAIN or x.is_meta):
+            return True
+    return bool(torch._C._len_torch_dispatch_stack())
 
 
 def execute(program: Program, arguments: Sequence[Any]) -> list[Any]:
     """Run a program below autograd: directly, unless something has to see it as an op."""
     if torch._C._is_tracing():
         raise Unimplemented("torch.jit.trace cannot record Phi's ops; use torch.export")
-    if not torch._C._len_torch_dispatch_stack():
-        for x in arguments:
-            if isinstance(x, torch.Tensor) and (x.__class__ not in _PLAIN or x.is_meta):
-                break
-        else:
-            return memory.run(program.run, arguments)
+    if not is_watched(arguments):
+        return memory.run(program.run, arguments)
     dtypes = [y and y[1] for y in shapes.infer(program, arguments)]
     template, tensors = list(arguments), []
     for position, x in enumerate(arguments):
@@ -76,7 +86,9 @@ def execute(program: Program, arguments: Sequence[Any]) -> list[Any]:
             tensors.append(one.expand(x.shape))
     # Torch's caches key on this text. With the dtypes in it, they notice an edit to the spec.
     text = json.dumps([program, template, list(map(str, dtypes))], default=_encode)
-    outputs = iter(torch.ops.phi.run(text, tensors))
+    outputs = iter(
+        (torch.ops.phi.run if program.is_pure else torch.ops.phi.run_once)(text, tensors)
+    )
     return [dtype and next(outputs) for dtype in dtypes]
 
 
@@ -146,5 +158,6 @@ def _run_on_shapes(text: str, tensors: list[Any]) -> list[Any]:
     ]
 
 
-library.impl("run", _run, "CompositeExplicitAutograd")
-torch.library.register_fake("phi::run", _run_on_shapes, lib=library)
+for _name in NAMES:
+    library.impl(_name, _run, "CompositeExplicitAutograd")
+    torch.library.register_fake(f"phi::{_name}", _run_on_shapes, lib=library)

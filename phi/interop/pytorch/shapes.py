@@ -64,5 +64,10 @@ def as_meta(x: Any, dims: Mapping[str, Dim] | None = None) -> Any:
     return Meta(map(as_dim, x.shape), x.dtype) if isinstance(x, Meta) else x
 
 
+def hint_of(size: Any) -> Any:
+    """Return the present value of a size, if it has one, without fixing it."""
+    return size.node.hint if isinstance(size, torch.SymInt) else size
+
+
 def _is_symbol(size: Any) -> bool:
     return isinstance(size, torch.SymInt) and size.node.maybe_as_int() is None

@@ -66,3 +66,51 @@ def layer_cases():
     """Return inputs, each with the value and the gradients that plain NumPy arrays give."""
     inputs = [(rand(300, 2, 2, seed=seed), 2 + rand(3, seed=seed) ** 2) for seed in range(4)]
     return [(pair, phi.value_and_grad(layer, (0, 1))(*pair)) for pair in inputs]
+
+
+# Each composite is x * x with some elements dropped.
+DROPOUT_SPEC = """
+- op: dropout
+  args: (Tensor x)
+  output: Tensor(out), Tensor(mask)
+  pure: false
+  intermediate: mask
+  constant: mask
+  infer_meta: {shape: "(...) -> (...), (...)"}
+  kernel: {impls: [{backend: any, call: "kernels:dropout"}]}
+  backward: {x_grad: out_grad * mask}
+- op: noise
+  args: (Place device = None)
+  output: Tensor
+  pure: false
+  infer_meta: {func: "kernels:row"}
+  kernel: {impls: [{backend: any, call: "kernels:noise"}]}
+- op: draws
+  <<: &unary {args: (Tensor x), output: Tensor, infer_meta: {shape: "(...) -> (...)"}}
+  kernel: {impls: [{backend: cpu, call: "kernels:draws"}]}
+- {op: layer, <<: *unary, invoke: dropout(2 * x) * x / 2}
+- {op: marked_layer, <<: *unary, invoke: dropout(x * x), pure: false}
+- {op: by_noise, <<: *unary, invoke: noise() * x * x}
+- {op: in_python, <<: *unary, invoke: "kernels:in_python", pure: false}
+- {op: reading, <<: *unary, invoke: "kernels:reading", pure: false}
+"""
+DROPOUT_KERNELS = """
+import numpy as np
+import phi
+
+drawn = []
+
+def draw(shape):
+    drawn.append(shape)
+    return np.random.default_rng(len(drawn)).random(shape).round()
+
+def draws(x): return x + len(drawn)
+def row(device): return phi.Meta((64,), "float64")
+def noise(ctx): return ctx.xp.asarray(draw(64))
+def in_python(x): return x * x * phi.tensor(draw(x.shape), device=x.device)
+def reading(x): return in_python(x) if x.detach().sum() > 0 else x
+
+def dropout(ctx, x):
+    mask = ctx.xp.asarray(draw(x.shape))
+    return x * mask, mask
+"""

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from bridge_cases import layer, layer_cases
+from bridge_cases import DROPOUT_KERNELS, DROPOUT_SPEC, layer, layer_cases
 from support import assert_close, dominant, each, each_double, output_of, positive_definite, rand
 
 import phi
@@ -260,6 +260,24 @@ def test_an_impure_op_runs_once_for_each_call(library, seen):
         jax.grad(phi.jit(lambda x: x * library.counted(x)))(1.0)
 
 
+def test_the_gradient_of_a_random_composite_is_that_of_its_own_draw(load):
+    op, x = load(DROPOUT_SPEC, DROPOUT_KERNELS).layer, jnp.asarray(rand(64) + 2)
+    both = jax.grad(lambda x: ((y := op(x)).sum(), y), has_aux=True)
+    for grad, y in both(x), jax.jit(both)(x):
+        same(grad, 2 * y / x)
+
+
+def test_bfloat16_reaches_the_ops_that_take_it(device):
+    f, x = jax.value_and_grad(lambda x: phi.sum(phi.multiply(x, 2.0))), jnp.ones(1000, "bfloat16")
+    for total, grad in f(x), jax.jit(f)(x):
+        assert (total.dtype, grad.dtype, float(total), set(grad.tolist())) == (
+            x.dtype,
+            x.dtype,
+            2000,
+            {2},
+        )
+
+
 def test_a_failed_matrix_keeps_its_message(device):
     a = positive_definite(3, 4, 4)
     a[1] = -a[1]
@@ -295,7 +313,8 @@ def test_subnormal_numbers_are_not_flushed():
 @each(
     ("call", "error", "message"),
     [
-        (lambda x: phi.qr(x.astype("bfloat16")), InvalidType, "qr: x is bfloat16.*cast it"),
+        (lambda x: phi.qr(x.astype("float8_e5m2")), InvalidType, "qr: x is float8.*cast it"),
+        (lambda x: phi.qr(x.astype("bfloat16")), InvalidType, "qr: no kernel for bfloat16"),
         (lambda x: phi.exp(jax.random.key(0)), InvalidType, "exp: x is key"),
         (lambda x: phi.add(x, phi.tensor(1.0)), InvalidType, "add: y is a phi.Tensor"),
         (lambda x: phi.add(x, "one"), InvalidType, "add: y must be an array"),

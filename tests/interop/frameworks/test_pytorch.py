@@ -6,7 +6,7 @@ import weakref
 
 import numpy as np
 import pytest
-from bridge_cases import layer, layer_cases
+from bridge_cases import DROPOUT_KERNELS, DROPOUT_SPEC, layer, layer_cases
 from support import assert_close, dominant, each, each_double, output_of, positive_definite, rand
 
 import phi
@@ -401,7 +401,8 @@ def test_meta_tensors_and_metas_give_shapes():
 @each(
     ("call", "error", "message"),
     [
-        (lambda x: phi.qr(x.bfloat16()), InvalidType, "qr: x is torch.bfloat16.*cast it"),
+        (lambda x: phi.qr(x.to(torch.float8_e5m2)), InvalidType, "qr: x is torch.float8.*cast it"),
+        (lambda x: phi.qr(x.bfloat16()), InvalidType, "qr: no kernel for bfloat16"),
         (lambda x: phi.qr(x.half()), InvalidType, "qr: no kernel for float16"),
         (lambda x: phi.qr(x.to_sparse()), InvalidType, "qr: x must be a dense tensor"),
         (lambda x: phi.add(x, phi.tensor(1.0)), InvalidType, "add: y is a phi.Tensor"),
@@ -582,9 +583,62 @@ def test_under_autocast_what_has_no_kernel_runs_in_float32(put, compiled, dtype)
     for f in through(phi.cholesky), through(phi.jit(phi.cholesky)), compiled(through(phi.cholesky)):
         same(value_and_gradient(f, a), wanted)
     with torch.autocast(a.device.type, dtype):
-        assert phi.exp(a.half()).dtype == torch.float16
+        assert phi.exp(a.to(dtype)).dtype == dtype
     with pytest.raises(InvalidType, match="float16"):
         phi.cholesky(a.to(dtype))
+
+
+def test_bfloat16_reaches_the_ops_that_take_it(put, compiled):
+    x = put(np.float32(rand(3, 600) + 1)).bfloat16().requires_grad_()
+
+    def through(softmax, total):
+        return lambda x: total(softmax(x.T[::2], 0) * x.T[::2]) + total(x)
+
+    wanted = value_and_gradient(through(torch.softmax, torch.sum), x.float())
+    f = through(phi.softmax, phi.sum)
+    for function in f, compiled(f), phi.jit(f):
+        same(value_and_gradient(function, x), [y.bfloat16() for y in wanted])
+    assert phi.cast(x.float(), torch.bfloat16).equal(x)
+
+
+@pytest.fixture
+def dropping(load):
+    return load(DROPOUT_SPEC, DROPOUT_KERNELS)
+
+
+@each("name", ["layer", "marked_layer", "by_noise", "in_python"])
+def test_the_gradient_of_a_random_composite_is_that_of_its_own_draw(dropping, put, name):
+    op, x = getattr(dropping, name), put(rand(64) + 2, grad=True)
+    y = op(x)
+    (grad,) = torch.autograd.grad(y.sum(), x, create_graph=True)
+    (second,) = torch.autograd.grad(grad.sum(), x)
+    assert (0 < y.count_nonzero() < 64, dropping.draws(np.zeros(()))) == (True, 1)
+    same((grad, second), (2 * y / x, 2 * y / x**2))
+    y, tangent = torch.func.jvp(op, (x,), (x,))
+    same(tangent, 2 * y)
+
+
+@each("name", ["layer", "marked_layer"])
+def test_torch_compile_neither_merges_nor_drops_nor_repeats_a_draw(dropping, put, compiled, name):
+    op, x = getattr(dropping, name), put(rand(64) + 2, grad=True)
+    f = compiled(lambda x: (op(x), op(x), op(x))[:2])
+    f(x)
+    before = dropping.draws(np.zeros(()))
+    first, second = f(x)
+    same(torch.autograd.grad((first + second).sum(), x)[0], 2 * (first + second) / x)
+    assert (first.equal(second), dropping.draws(np.zeros(())) - before) == (False, 3)
+
+
+def test_a_gradient_that_would_draw_again_raises(dropping, put, compiled):
+    x = put(rand(64) + 2, grad=True)
+    with pytest.raises(Unimplemented, match="would run an op with `pure: false` again"):
+        dropping.reading(x).sum().backward()
+    f = compiled(dropping.in_python)
+    assert not f(x).equal(f(x))
+    with pytest.raises(Unimplemented, match="would run an op with `pure: false` again"):
+        f(x).sum().backward()
+    with pytest.raises(Exception, match="mark it so too"):
+        compiled(dropping.by_noise)(x)
 
 
 def recursion(xp, scan):

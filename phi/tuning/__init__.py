@@ -1,0 +1,1 @@
+"""Timing kernels: to choose among them, and for `phi bench`."""
