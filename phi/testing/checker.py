@@ -139,9 +139,7 @@ class Checker:
                 if device == devices[0]:
                     attributes.note_without_effect(whole, passed.values())
             if not (self._is_quick or self.report.failures):  # which large cases would only repeat
-                sweep = sizes.Sweep(
-                    whole, own, peers, self._parts - {kernels.STRIDES, kernels.REPEAT}
-                )
+                sweep = sizes.Sweep(whole, own, peers, self._parts & {kernels.VALUES})
                 sweep.run(self.layouts, _in_order(passed))
 
     def _tried(self, names: Sequence[str]) -> list[str]:

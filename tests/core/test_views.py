@@ -163,12 +163,12 @@ def test_an_op_that_declares_a_view_may_return_one(load):
     library, x = load(spec, "def keep(x):\n    return x[...]\n"), np.ones(2)
     for op in (library.keep, library.kept):
         assert np.shares_memory(op(x), x)
-        assert phi.testing.check_op(op).ok
+        assert phi.testing.check_op(op, quick=True).ok
 
 
 def test_the_check_finds_an_alias_that_dispatch_does_not_look_for(monkeypatch):
     monkeypatch.setattr(phi.core.dispatch.registry.get_op("flip"), "returns_views", False)
-    [failure, *_] = phi.testing.check_op("flip", raises=False).failures
+    [failure, *_] = phi.testing.check_op("flip", raises=False, quick=True).failures
     assert "shares memory with x" in str(failure)
 
 

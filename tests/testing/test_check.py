@@ -438,7 +438,7 @@ def test_pivots_count_from_one():
 def test_testing_is_imported_on_first_use():
     program = """
         import sys, phi
-        print("phi.testing" in sys.modules, phi.testing.check_op(phi.exp, backend="cpu").ok)
+        print("phi.testing" in sys.modules, phi.testing.check_op(phi.exp, backend="cpu", quick=True).ok)
     """
     assert output_of(program) == "False True"
 
@@ -454,11 +454,11 @@ GOOD_AND_BAD = (
 def test_the_command(write):
     write("kernels.py", "print('imported')\n" + CUBE)
     spec = write("mine.yaml", GOOD_AND_BAD)
-    result = run_python("-m", "phi", "check", spec, "--seed", 3, "--json")
+    result = run_python("-m", "phi", "check", spec, "--seed", 3, "--json", "--quick")
     reports = json.loads(result.stdout)["ops"]
     assert (result.returncode, [report["ok"] for report in reports]) == (1, [True, False])
     assert reports[1]["failures"][0].items() >= {"op": "mine.g", "seed": 3}.items()
-    assert "1 passed, 0 failed" in output_of("-m", "phi", "check", spec, "--op", "f")
+    assert "1 passed, 0 failed" in output_of("-m", "phi", "check", spec, "--op", "f", "--quick")
     result = run_python("-m", "phi", "check", "--op", "expp")
     assert (result.returncode, "did you mean 'exp'" in result.stderr) == (1, True)
 
@@ -473,7 +473,7 @@ def test_the_command_checks_kernels_for_other_ops(write):
 def test_the_pytest_helper(write, tmp_path):
     write("kernels.py", CUBE)
     write("mine.yaml", GOOD_AND_BAD)
-    write("test_mine.py", "import phi\ntest_ops = phi.testing.op_tests('mine.yaml')")
+    write("test_mine.py", "import phi\ntest_ops = phi.testing.op_tests('mine.yaml', quick=True)")
     result = run_python("-m", "pytest", "-q", cwd=tmp_path, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     assert "FAILED test_mine.py::test_ops[mine.g]" in result.stdout
     assert "1 failed, 1 passed" in result.stdout

@@ -1,7 +1,8 @@
 """The faults that op authors make, each planted in a right op. The whole check must name each."""
 
 import json
-import time
+import math
+from types import SimpleNamespace
 
 import pytest
 from support import each, run_python
@@ -46,7 +47,8 @@ KERNEL_FAULTS = [
 
 
 @pytest.fixture(autouse=True)
-def _without_compiling(monkeypatch):
+def _without_compiling_or_hurry(monkeypatch):
+    monkeypatch.setattr(sizes, "_SECONDS", math.inf)
     monkeypatch.setattr("phi.backends.cpu.conditions.IS_TURNED_OFF", True)
 
 
@@ -153,8 +155,8 @@ def test_a_reference_that_overflows_too_blames_no_kernel(load, monkeypatch):
 
 def test_a_slow_kernel_is_spared_the_largest_sizes(checked, monkeypatch):
     ticks = iter(range(10**6))  # each case takes a second
-    monkeypatch.setattr(sizes, "time", type(time)("clock"))
-    sizes.time.perf_counter = lambda: next(ticks)
+    monkeypatch.setattr(sizes, "time", SimpleNamespace(perf_counter=ticks.__next__))
+    monkeypatch.setattr(sizes, "_SECONDS", 4)
     report = checked(SPEC + REFERENCE + GRADIENT)
     assert report.ok
     assert report.unchecked == [
