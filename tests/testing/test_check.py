@@ -438,7 +438,8 @@ def test_pivots_count_from_one():
 def test_testing_is_imported_on_first_use():
     program = """
         import sys, phi
-        print("phi.testing" in sys.modules, phi.testing.check_op(phi.exp, backend="cpu", quick=True).ok)
+        was_imported = "phi.testing" in sys.modules
+        print(was_imported, phi.testing.check_op(phi.exp, backend="cpu", quick=True).ok)
     """
     assert output_of(program) == "False True"
 
