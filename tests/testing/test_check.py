@@ -5,6 +5,7 @@ import os
 import pickle
 import re
 import textwrap
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ import phi
 from phi.core.dispatch.registry import get_op
 from phi.core.records import op as records
 from phi.errors import InvalidArgument, NotFound, SpecError
-from phi.testing import CheckError, check_op, values
+from phi.testing import CheckError, values
+
+check_op = partial(phi.testing.check_op, quick=True)  # test_planted_faults.py has the rest
 
 # out = alpha * x^2 @ y, with x^2 taken element by element.
 SPEC = """
@@ -181,9 +184,9 @@ def test_a_plug_in_backend_must_agree_too():
         import phi
         from phi_metered.backend import MeteredBackend
         phi.register_backend(MeteredBackend())
-        print(phi.testing.check_op("exp").ok)
+        print(phi.testing.check_op("exp", quick=True).ok)
         phi.register_kernel("exp", lambda x: x * x, backend="metered", dtypes=["float32"])
-        (failure,) = phi.testing.check_op("exp", raises=False).failures[:1]
+        (failure,) = phi.testing.check_op("exp", raises=False, quick=True).failures[:1]
         print(failure.check, failure.backend, failure.dtype, "(cpu, float32)" in failure.message)
     """
     path = os.pathsep.join([str(ROOT), str(ROOT / "examples/plugin")])
@@ -435,7 +438,8 @@ def test_pivots_count_from_one():
 def test_testing_is_imported_on_first_use():
     program = """
         import sys, phi
-        print("phi.testing" in sys.modules, phi.testing.check_op(phi.exp, backend="cpu").ok)
+        was_imported = "phi.testing" in sys.modules
+        print(was_imported, phi.testing.check_op(phi.exp, backend="cpu", quick=True).ok)
     """
     assert output_of(program) == "False True"
 
@@ -451,11 +455,11 @@ GOOD_AND_BAD = (
 def test_the_command(write):
     write("kernels.py", "print('imported')\n" + CUBE)
     spec = write("mine.yaml", GOOD_AND_BAD)
-    result = run_python("-m", "phi", "check", spec, "--seed", 3, "--json")
+    result = run_python("-m", "phi", "check", spec, "--seed", 3, "--json", "--quick")
     reports = json.loads(result.stdout)["ops"]
     assert (result.returncode, [report["ok"] for report in reports]) == (1, [True, False])
     assert reports[1]["failures"][0].items() >= {"op": "mine.g", "seed": 3}.items()
-    assert "1 passed, 0 failed" in output_of("-m", "phi", "check", spec, "--op", "f")
+    assert "1 passed, 0 failed" in output_of("-m", "phi", "check", spec, "--op", "f", "--quick")
     result = run_python("-m", "phi", "check", "--op", "expp")
     assert (result.returncode, "did you mean 'exp'" in result.stderr) == (1, True)
 
@@ -470,7 +474,7 @@ def test_the_command_checks_kernels_for_other_ops(write):
 def test_the_pytest_helper(write, tmp_path):
     write("kernels.py", CUBE)
     write("mine.yaml", GOOD_AND_BAD)
-    write("test_mine.py", "import phi\ntest_ops = phi.testing.op_tests('mine.yaml')")
+    write("test_mine.py", "import phi\ntest_ops = phi.testing.op_tests('mine.yaml', quick=True)")
     result = run_python("-m", "pytest", "-q", cwd=tmp_path, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     assert "FAILED test_mine.py::test_ops[mine.g]" in result.stdout
     assert "1 failed, 1 passed" in result.stdout
