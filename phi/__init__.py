@@ -17,7 +17,7 @@ from phi.core.meta import Meta
 from phi.core.tensor import Tensor, tensor
 from phi.interop import bridges as _bridges  # noqa: F401
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Backend",
     "Context",

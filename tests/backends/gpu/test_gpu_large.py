@@ -1,6 +1,5 @@
 """Large matrices on a GPU: every route at its own sizes, and the limits of indices and memory."""
 
-import gc
 from operator import call
 
 import numpy as np
@@ -188,10 +187,10 @@ def test_a_matrix_beyond_32_bit_offsets_is_refused(gpu, op, monkeypatch):
 def test_running_out_of_memory_raises_and_harms_nothing(gpu, op, n):
     cupy, a = gpu.xp, gpu.array(positive_definite(3, n, n))
     before = op(a)
-    with pytest.raises(MemoryError):
+    pool = cupy.cuda.MemoryPool()
+    pool.set_limit(2**30)  # or a smaller output might fit, and starve the other workers
+    with cupy.cuda.using_allocator(pool.malloc), pytest.raises(MemoryError):
         op(cupy.broadcast_to(a[0], (2**37 // n**2, n, n)))  # a terabyte
-    gc.collect()  # a smaller output may have fitted, and would starve the other workers
-    cupy.get_default_memory_pool().free_all_blocks()
     assert all(map(cupy.array_equal, op(a), before))
 
 
