@@ -1,4 +1,5 @@
 # Every built-in op. docs/spec.md explains the keys; run `phi generate` after an edit.
+# A kernel that names no dtypes computes bfloat16 in float32, unless its op returns views.
 
 - family: linalg
   doc: |
@@ -6,12 +7,28 @@
     `solve` for a square system, and `cholesky` with `cholesky_solve`, at half the work, for a
     positive definite one. Either is faster and more accurate than multiplying by `inverse`. For
     least squares use `qr` and `triangular_solve` at full rank, and `lstsq` at any rank.
+  arg_docs:
+    x: A matrix, or a batch of them.
+    out: The result for each matrix of the batch.
+    upper: Whether the triangle is the upper one, and not the lower.
+    UPLO: The triangle of `x` that is read, "L" for the lower or "U" for the upper.
+    rcond: Singular values up to this fraction of the largest count as zero.
+    hermitian: A hint that `x` is Hermitian. It changes no result.
+    mix_ties: Whether the vectors of a repeated value get a basis with no pattern.
+  related:
+    - [solve, cholesky_solve, triangular_solve, lu_solve, lstsq, inverse]
+    - [cholesky, lu, qr, eigh, svd]
+    - [lstsq, pinv, matrix_rank, svdvals]
+    - [det, slogdet, trace]
+    - [eigvalsh, svdvals]
+    - [matrix_power, matrix_exp, matmul]
 
 - op: matmul
   doc: |
     Multiply matrices, as `x @ y` does.
 
     A 1-D operand is one vector: a row on the left, a column on the right.
+  arg_docs: {x: The left factor., y: The right factor., out: The product.}
   example: |
     >>> phi.matmul([[1, 2], [3, 4]], [1, 1])
     array([3, 7])
@@ -20,7 +37,7 @@
   infer_meta:
     shape: (..., m?, k), (..., k, n?) -> (..., m?, n?)
   kernel:
-    dtypes: &all [bool, integer, half, floating, complex]
+    dtypes: &all [bool, integer, half, bfloat16, floating, complex]
     impls:
       - {backend: any, call: "xp:matmul"}
       - backend: cpu
@@ -60,6 +77,7 @@
     Only the triangle that `upper` names is read, and the factor's other triangle is zero. A matrix
     that is not positive definite, or not finite, raises `LinAlgError`. The gradient is
     symmetrised, so it holds for Hermitian perturbations.
+  arg_docs: {out: The triangular factor. Its diagonal is positive.}
   example: |
     >>> phi.cholesky([[4.0, 2.0], [2.0, 5.0]])
     array([[2., 0.],
@@ -125,6 +143,10 @@
 
     The right-hand side comes first, and is one vector if it is 1-D. Only the triangle of `y` that
     `upper` names is read. A zero on its diagonal raises `LinAlgError`.
+  arg_docs:
+    x: The right-hand side, which is a matrix or one vector.
+    y: The factor from `cholesky`.
+    out: The solution.
   example: |
     >>> factor = phi.cholesky([[4.0, 2.0], [2.0, 5.0]])
     >>> phi.cholesky_solve([8.0, 12.0], factor)
@@ -173,6 +195,12 @@
     Only the triangle that `upper` names is read, before any transposing, and `transpose` does not
     conjugate. With `unitriangular` the diagonal is taken to be ones; otherwise a zero on it raises
     `LinAlgError`. A 1-D `y` is one vector.
+  arg_docs:
+    x: The triangular matrix.
+    y: The right-hand side, which is a matrix or one vector.
+    transpose: Whether to solve with the transpose of `x`.
+    unitriangular: Whether to take the diagonal of `x` as ones.
+    out: The solution.
   example: |
     >>> phi.triangular_solve([[2.0, 1.0], [0.0, 4.0]], [4.0, 8.0])
     array([1., 2.])
@@ -221,6 +249,10 @@
     has size 0. The signs are those of LAPACK's Householder QR. The gradient needs the first
     `min(m, n)` columns of `x` to be independent, and raises `LinAlgError` at a zero on the
     diagonal of `r`.
+  arg_docs:
+    mode: Which columns of `q` are computed.
+    q: The orthonormal columns.
+    r: The upper triangular factor.
   example: |
     >>> q, r = phi.qr([[3.0, 1.0], [4.0, 3.0]])
     >>> r
@@ -305,6 +337,11 @@
     them. Row `i` was swapped with row `pivots[i] - 1`, in order: these are SciPy's pivots plus 1.
     A singular matrix does not raise. `infos` gives the position of its first zero pivot, from 1,
     and is 0 for the others.
+  arg_docs:
+    pivot: Whether rows are swapped.
+    out: Both factors, packed into one matrix.
+    pivots: The row with which each was swapped, counted from 1.
+    infos: The position of the first zero pivot, or 0.
   example: |
     >>> out, pivots, infos = phi.lu([[1.0, 2.0], [4.0, 4.0]])
     >>> out
@@ -355,6 +392,14 @@
     Turn the result `x` and pivots `y` of `lu` into matrices with `A = pmat @ l @ u`.
 
     The pivots must be int32 and lie between 1 and `m`. An output that is switched off has size 0.
+  arg_docs:
+    x: The packed factors from `lu`.
+    y: The pivots from `lu`.
+    unpack_ludata: Whether to compute `l` and `u`.
+    unpack_pivots: Whether to compute `pmat`.
+    pmat: The permutation matrix.
+    l: The unit lower triangular factor.
+    u: The upper triangular factor.
   example: |
     >>> out, pivots, _ = phi.lu([[1.0, 2.0], [4.0, 4.0]])
     >>> pmat, l, u = phi.lu_unpack(out, pivots)
@@ -422,6 +467,12 @@
 
     With `trans` "T" the matrix is $A^T$, and with "C" it is $A^H$. A 1-D `b` is one vector. A
     zero pivot raises `LinAlgError`.
+  arg_docs:
+    b: The right-hand side, which is a matrix or one vector.
+    lu: The packed factors from `phi.lu`.
+    pivots: The pivots from `phi.lu`.
+    trans: Whether to use the matrix, its transpose or its adjoint.
+    out: The solution.
   example: |
     >>> lu, pivots, _ = phi.lu([[1.0, 2.0], [4.0, 4.0]])
     >>> phi.lu_solve([5.0, 12.0], lu, pivots)
@@ -441,6 +492,9 @@
     Solve `x @ out = y` for a square `x`, by LU with partial pivoting.
 
     A 1-D `y` is one vector; anything else is a matrix. A singular `x` raises `LinAlgError`.
+  arg_docs:
+    y: The right-hand side, which is a matrix or one vector.
+    out: The solution.
   example: |
     >>> phi.solve([[1.0, 2.0], [4.0, 4.0]], [5.0, 12.0])
     array([1., 2.])
@@ -481,6 +535,7 @@
 
 - op: inverse
   doc: Invert a square matrix. A singular one raises `LinAlgError`.
+  arg_docs: {out: The inverse.}
   example: |
     >>> phi.inverse([[2.0, 1.0], [2.0, 2.0]])
     array([[ 1. , -0.5],
@@ -524,6 +579,7 @@
     Take the determinant, which overflows only if the result does.
 
     Gradients of every order are right at singular matrices too.
+  arg_docs: {out: The determinant.}
   example: |
     >>> phi.det([[1.0, 2.0], [4.0, 4.0]])
     array(-4.)
@@ -580,6 +636,9 @@
     Take the sign, or phase, of the determinant and the logarithm of its size.
 
     A singular matrix gives `(0, -inf)`, where the gradient raises `LinAlgError`.
+  arg_docs:
+    sign: The determinant divided by its size, or 0.
+    logabsdet: The natural logarithm of that size.
   example: |
     >>> phi.slogdet([[0.0, 1.0], [1.0, 0.0]])
     SlogdetResult(sign=array(-1.), logabsdet=array(0.))
@@ -633,6 +692,9 @@
     symmetrised. At repeated eigenvalues it is right or raises `LinAlgError`, and higher orders
     raise. For that it needs `mix_ties`, which gives the vectors of a repeated value a basis with
     no pattern, and is switched on for you when `x` is being differentiated.
+  arg_docs:
+    w: The eigenvalues, ascending.
+    v: The eigenvectors, as columns in the same order.
   example: |
     >>> phi.eigh([[2.0, 1.0], [1.0, 2.0]]).w
     array([1., 3.])
@@ -684,6 +746,7 @@
 
 - op: eigvalsh
   doc: Find the eigenvalues of a Hermitian matrix, ascending. See `eigh`.
+  arg_docs: {out: The eigenvalues in ascending order.}
   example: |
     >>> phi.eigvalsh([[2.0, 1.0], [1.0, 2.0]])
     array([1., 3.])
@@ -729,6 +792,11 @@
     or phase of each pair of vectors is unspecified, so a loss must not depend on it. At repeated
     or zero singular values the gradient is right or raises `LinAlgError`, and higher orders raise.
     `mix_ties` is as for `eigh`.
+  arg_docs:
+    full_matrices: Whether `u` and `vh` are completed to square matrices.
+    u: The left singular vectors, as columns.
+    s: The singular values, descending.
+    vh: The right singular vectors, conjugated, as rows.
   example: |
     >>> phi.svd([[0.0, 2.0], [3.0, 0.0], [0.0, 0.0]]).s
     array([3., 2.])
@@ -780,6 +848,7 @@
 
 - op: svdvals
   doc: Find the singular values of a matrix, descending. See `svd`.
+  arg_docs: {out: The singular values in descending order.}
   example: |
     >>> phi.svdvals([[0.0, 2.0], [3.0, 0.0]])
     array([3., 2.])
@@ -873,6 +942,7 @@
     `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that changes no result. Non-finite
     input raises `LinAlgError`. The gradient holds for perturbations that keep the rank, at
     repeated singular values too.
+  arg_docs: {out: The pseudo-inverse.}
   example: |
     >>> phi.pinv([[2.0, 0.0], [0.0, 0.0]])
     array([[0.5, 0. ],
@@ -907,6 +977,13 @@
     error if `m > n`, and otherwise has size 0. Every `driver` uses the SVD, so none returns
     garbage at low rank: "gels" and "gelsy" only switch `singular_values` off, and "gelsy"
     `residuals` too. Non-finite `x` raises `LinAlgError`.
+  arg_docs:
+    y: The right-hand side, which is a matrix or one vector.
+    driver: The name of a LAPACK routine. It only switches results off.
+    solution: The least-squares solution of least norm.
+    residuals: The squared error of each column.
+    rank: The number of singular values that count.
+    singular_values: Those of `x`, descending.
   example: |
     >>> phi.lstsq([[1.0, 1.0], [1.0, 1.0]], [2.0, 2.0]).solution
     array([1., 1.])
@@ -948,6 +1025,10 @@
 
     By default `rtol` is `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that changes
     no result. A vector is a matrix of one row.
+  arg_docs:
+    tol: Singular values up to this count as zero.
+    rtol: The same, as a fraction of the largest.
+    out: The rank.
   example: |
     >>> phi.matrix_rank([[1.0, 2.0], [2.0, 4.0]])
     array(1)
@@ -960,6 +1041,7 @@
 
 - op: matrix_power
   doc: Raise a square matrix to an integer power. A negative one raises `LinAlgError` if it is singular.
+  arg_docs: {n: The exponent., out: The power.}
   example: |
     >>> phi.matrix_power([[1, 1], [1, 0]], 10)
     array([[89, 55],
@@ -978,6 +1060,11 @@
 
     The eigenvalues `w` ascend, and $V^H B V = I$. Only the lower triangles are read. A `b` that is
     not positive definite raises `LinAlgError`. Phases, gradients and ties are as for `eigh`.
+  arg_docs:
+    a: A Hermitian matrix.
+    b: A positive definite matrix.
+    w: The eigenvalues, ascending.
+    v: The eigenvectors, as columns.
   example: |
     >>> phi.eigh_generalized([[2.0, 0.0], [0.0, 12.0]], [[1.0, 0.0], [0.0, 4.0]]).w
     array([2., 3.])
@@ -1009,6 +1096,9 @@
     vector has length 1. Non-finite input raises `LinAlgError`. Repeated values share their
     gradient. There, a gradient of the vectors, one at a defective matrix and any higher order raise
     `LinAlgError`.
+  arg_docs:
+    w: The eigenvalues.
+    v: The eigenvectors, as columns.
   example: |
     >>> phi.eig([[0.0, -1.0], [1.0, 0.0]]).w.imag
     array([ 1., -1.])
@@ -1046,6 +1136,8 @@
 
 - op: eigvals
   doc: Find the eigenvalues of a square matrix, as complex numbers. See `eig`.
+  arg_docs:
+    out: The eigenvalues.
   example: |
     >>> phi.eigvals([[3.0, 1.0], [0.0, 2.0]])
     array([2.+0.j, 3.+0.j])
@@ -1076,6 +1168,10 @@
     for each pair of complex eigenvalues. The order of the eigenvalues is unspecified. Non-finite
     input raises `LinAlgError`. There is no gradient. On a GPU the real form takes at most 8 rows;
     beyond that, ask for "complex" or use `phi.cpu_fallback()`.
+  arg_docs:
+    output: Whether a real matrix has "real" factors or "complex" ones.
+    t: The Schur form.
+    z: Its unitary basis.
   example: |
     >>> phi.schur([[1.0, 2.0], [0.0, 3.0]]).t
     array([[1., 2.],
@@ -1122,6 +1218,7 @@
     Take the matrix exponential $e^A$, by scaling and squaring a Taylor polynomial.
 
     Derivatives of every order are right at repeated eigenvalues too.
+  arg_docs: {out: The exponential.}
   example: |
     >>> phi.matrix_exp([[0.0, 3.0], [0.0, 0.0]])
     array([[1., 3.],
@@ -1146,6 +1243,9 @@
     complex. So does one that is not finite, or has no root. With `hermitian`, which is quicker,
     only the lower triangle is read and the gradient is symmetrised. Derivatives of every order are
     right at repeated eigenvalues and at defective matrices. At singular ones they raise.
+  arg_docs:
+    hermitian: &is_hermitian Whether to read only the lower triangle, as that of a Hermitian matrix.
+    out: The root.
   example: |
     >>> phi.sqrtm([[4.0, 4.0], [0.0, 4.0]])
     array([[2., 1.],
@@ -1168,6 +1268,9 @@
 
     A singular matrix raises `LinAlgError`. The dtype, `hermitian`, other failures and the
     derivatives are as for `sqrtm`.
+  arg_docs:
+    hermitian: *is_hermitian
+    out: The logarithm.
   example: |
     >>> phi.logm([[1.0, 3.0], [0.0, 1.0]]).round(12)
     array([[0., 3.],
@@ -1185,6 +1288,10 @@
 
     A whole `t` is as for `matrix_power`. A singular matrix raises `LinAlgError` if `t` is negative.
     The dtype, `hermitian`, other failures and the derivatives are as for `sqrtm`.
+  arg_docs:
+    t: The exponent.
+    hermitian: *is_hermitian
+    out: The power.
   example: |
     >>> phi.fractional_matrix_power([[4.0, 0.0], [0.0, 9.0]], 1.5).round(12)
     array([[ 8.,  0.],
@@ -1262,6 +1369,10 @@
     `LinAlgError`. Derivatives of every order are right at repeated singular values, such as a
     rotation's. They need full rank, or raise; a real square matrix may have one less, and then
     they are those of the factors that keep the determinant of `u`.
+  arg_docs:
+    side: The side of `u` on which `p` stands.
+    u: The factor with orthonormal columns, or rows.
+    p: The positive semidefinite factor.
   example: |
     >>> phi.polar([[0.0, -3.0], [2.0, 0.0]]).p
     array([[2., 0.],
@@ -1323,6 +1434,11 @@
 
     If an eigenvalue of `a` cancels one of `b`, to working precision, there is no unique solution,
     and it raises `LinAlgError`. So does an `a` or `b` that is not finite.
+  arg_docs:
+    a: The matrix on the left of $X$.
+    b: The matrix on its right.
+    q: The right-hand side.
+    out: The solution $X$.
   example: |
     >>> phi.solve_sylvester([[1.0, 0.0], [0.0, 3.0]], [[1.0]], [[2.0], [8.0]])
     array([[1.],
@@ -1341,6 +1457,10 @@
 
 - op: solve_continuous_lyapunov
   doc: Solve $AX + XA^H = Q$. It fails as `solve_sylvester` does.
+  arg_docs:
+    a: The matrix $A$.
+    q: The right-hand side.
+    out: The solution $X$.
   example: |
     >>> phi.solve_continuous_lyapunov([[-1.0, 0.0], [0.0, -3.0]], [[-2.0, -8.0], [-8.0, -30.0]])
     array([[1., 2.],
@@ -1362,6 +1482,11 @@
 
     If an eigenvalue of `a` times the conjugate of one is 1, to working precision, there is no
     unique solution, and it raises `LinAlgError`. `method` is SciPy's, and changes nothing.
+  arg_docs:
+    a: The matrix $A$.
+    q: The constant term.
+    method: SciPy's option. It changes nothing.
+    out: The solution $X$.
   example: |
     >>> phi.solve_discrete_lyapunov([[0.5]], [[3.0]])
     array([[4.]])
@@ -1409,6 +1534,15 @@
     >>> phi.solve_continuous_are([[0.0]], [[1.0]], [[4.0]], [[1.0]]).round(12)
     array([[2.]])
   <<: &riccati
+    arg_docs:
+      a: The matrix $A$ of the states.
+      b: The matrix $B$ of the inputs.
+      q: The cost $Q$ of the states.
+      r: The cost $R$ of the inputs.
+      e: The descriptor matrix $E$.
+      s: The cross cost $S$.
+      balanced: SciPy's option. It changes nothing.
+      out: The stabilising solution $X$.
     args: >
       (Tensor a, Tensor b, Tensor q, Tensor r, Tensor e = None, Tensor s = None,
       bool balanced = true)
@@ -1476,6 +1610,12 @@
     Row `i` of $A$ is `dl[i], d[i], du[i]`, so `dl[0]` and `du[-1]` are not read, as in JAX. A 1-D
     `b` is one vector. A zero pivot raises `LinAlgError`. On a GPU each system has one thread for
     each column, so it pays for batches, and not for one long system.
+  arg_docs:
+    dl: The entries below the diagonal.
+    d: The diagonal.
+    du: The entries above it.
+    b: The right-hand side.
+    out: The solution $X$.
   example: |
     >>> phi.tridiagonal_solve([0.0, 1.0], [0.0, 1.0], [2.0, 0.0], [4.0, 3.0])
     array([1., 2.])
@@ -1504,6 +1644,11 @@
 
     It takes $O(n^2)$ work, and reads only the lower triangle. A factor with a zero on its diagonal,
     or a result that is not positive definite or not finite, raises `LinAlgError`.
+  arg_docs:
+    factor: The lower Cholesky factor.
+    v: The vector.
+    sign: 1 to add its outer product, and -1 to subtract it.
+    out: The new factor.
   example: |
     >>> phi.cholesky_update([[3.0, 0.0], [0.0, 1.0]], [4.0, 0.0]).round(12)
     array([[5., 0.],
@@ -1524,7 +1669,7 @@
   output: Tensor
   infer_meta: {shape: "(..., n) -> (..., n)", dtype: {out: int64}}
   kernel:
-    dtypes: [half, floating, complex]
+    dtypes: [half, bfloat16, floating, complex]
     impls: [{backend: any, call: "phi.backends.common.scaling:balancing_exponents"}]
   lower: phi.compiler.lowerings.scaling:balancing_exponents
 
@@ -1536,7 +1681,7 @@
   output: Tensor
   infer_meta: {shape: "(...), (...) -> (...)"}
   kernel:
-    dtypes: [half, floating, complex]
+    dtypes: [half, bfloat16, floating, complex]
     impls: [{backend: any, call: "phi.backends.common.scaling:times_power_of_two"}]
   backward:
     x_grad: times_power_of_two(out_grad, exponent)
@@ -1545,6 +1690,15 @@
 
 - family: products
   doc: Norms and products of arrays. They are written in other ops, and get their gradients from those.
+  arg_docs:
+    x: The first factor.
+    y: The second factor.
+    out: The product.
+    keepdim: Whether the axes that are reduced stay, with size 1.
+  related:
+    - [vector_norm, matrix_norm]
+    - [matmul, dot, vecdot, tensordot, einsum]
+    - [outer, kron, cross]
 
 - op: vector_norm
   doc: |
@@ -1552,13 +1706,18 @@
 
     `ord` may be any number: 0 counts the non-zeros, and `inf` gives the largest size. The gradient
     is zero at a zero vector, and at a zero element.
+  arg_docs:
+    x: The array.
+    axis: The axes that make up a vector. None means all.
+    ord: The order of the norm.
+    out: The norm of each vector.
   example: |
     >>> phi.vector_norm([3e200, 4e200]) / 1e200
     np.float64(5.0)
   args: (Tensor x, IntArray axis = None, *, bool keepdim = false, float ord = 2)
   output: Tensor
   infer_meta: {func: reduce_to_real, param: [x, axis, keepdim]}
-  kernel: {dtypes: [half, floating, complex]}
+  kernel: {dtypes: [half, bfloat16, floating, complex]}
   invoke: phi.composites.norms:vector_norm
   samples: {x: distinct, axis: [None, -1], ord: [2, 1, 3, 0, -1.5, inf, -inf]}
 
@@ -1568,6 +1727,10 @@
 
     `ord` is "fro" or "nuc"; 2 or -2 for the largest or smallest singular value; 1 or -1 for the
     largest or smallest column sum of sizes; and `inf` or `-inf` for the same of rows.
+  arg_docs:
+    x: A matrix, or a batch of them.
+    ord: Which norm to take.
+    out: The norm of each matrix.
   example: |
     >>> phi.matrix_norm([[1.0, -2.0], [3.0, 4.0]], ord=1)
     array(6.)
@@ -1580,6 +1743,12 @@
 
 - op: trace
   doc: Sum a diagonal. As in NumPy the axes default to the first two.
+  arg_docs:
+    x: The array.
+    offset: 0 is the main diagonal, and a positive number is above it.
+    axis1: The axis of the rows.
+    axis2: The axis of the columns.
+    out: The sum, without those two axes.
   example: |
     >>> phi.trace([[1, 2], [3, 4]])
     array(5)
@@ -1604,6 +1773,7 @@
 
 - op: vecdot
   doc: Sum `conj(x) * y` along an axis, which each array counts among its own. The other dims broadcast.
+  arg_docs: {axis: The axis that holds the vectors.}
   example: |
     >>> phi.vecdot([[1, 2], [3, 4]], [1, 10])
     array([21, 43])
@@ -1616,6 +1786,8 @@
 
 - op: tensordot
   doc: Sum products over the last and first `axes` axes, or over the two lists of axes in `axes`.
+  arg_docs:
+    axes: How many axes to sum over, or a list of them for each factor.
   example: |
     >>> phi.tensordot(np.ones((2, 3, 4)), np.ones((4, 3)), ([1, 2], [1, 0]))
     array([12., 12.])
@@ -1642,13 +1814,14 @@
 
 - op: cross
   doc: Take the cross product of vectors of length 3 along `axis`. The other dims broadcast.
+  arg_docs: {axis: The axis that holds the vectors.}
   example: |
     >>> phi.cross([1, 0, 0], [0, 1, 0])
     array([0, 0, 1])
   args: (Tensor x, Tensor y, int axis = -1)
   output: Tensor
   infer_meta: {func: cross}
-  kernel: {dtypes: [integer, half, floating, complex]}
+  kernel: {dtypes: [integer, half, bfloat16, floating, complex]}
   invoke: phi.composites.products:cross
   samples: {x: "(3, 1, 3)", y: "(3, 2, 3)", axis: [-1, 0]}
 
@@ -1671,6 +1844,9 @@
 
     It takes NumPy's equations, or its lists of labels after each operand, and multiplies two
     operands at a time in a cheap order.
+  arg_docs:
+    equation: The labels of each operand's axes and, after `->`, of the result's.
+    operands: The factors.
   example: |
     >>> phi.einsum("ii,i->", [[1, 2], [3, 4]], [10, 1])
     array(14)
@@ -1688,6 +1864,24 @@
   doc: |
     These broadcast their inputs and promote them as NumPy 2 does. Python's operators on a Tensor
     call them.
+  arg_docs:
+    x: The operand, or the first of several.
+    y: The second operand, which broadcasts with `x`.
+    out: The result for each element.
+  related:
+    - [add, subtract, multiply, divide, negative, positive, reciprocal]
+    - [pow, square, sqrt, rsqrt, cbrt, hypot]
+    - [exp, exp2, expm1, sigmoid]
+    - [exp, log, log2, log10, log1p]
+    - [logaddexp, logsumexp]
+    - [erf, erfc]
+    - [relu, softplus, gelu, sigmoid]
+    - [sin, cos, tan, asin, acos, atan, atan2]
+    - [sinh, cosh, tanh, asinh, acosh, atanh]
+    - [real, imag, conj, angle, abs, complex]
+    - [sign, signbit, copysign, nextafter]
+    - [floor, ceil, trunc, round, cast]
+    - [maximum, minimum, clip, where]
 
 - op: add
   doc: Add, as `x + y` does.
@@ -1701,7 +1895,7 @@
   kernel:
     dtypes: *all
     impls:
-      - {backend: any, call: "xp:add"}
+      - {backend: any, call: "xp:add", dtypes: *all}
       - backend: cpu
         call: phi.backends.cpu.tiny:add_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -1719,9 +1913,9 @@
     array([0, 1])
   <<: *binary
   kernel:
-    dtypes: &numbers [integer, half, floating, complex]
+    dtypes: &numbers [integer, half, bfloat16, floating, complex]
     impls:
-      - {backend: any, call: "xp:subtract"}
+      - {backend: any, call: "xp:subtract", dtypes: *numbers}
       - backend: cpu
         call: phi.backends.cpu.tiny:subtract_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -1741,7 +1935,7 @@
   kernel:
     dtypes: *all
     impls:
-      - {backend: any, call: "xp:multiply"}
+      - {backend: any, call: "xp:multiply", dtypes: *all}
       - backend: cpu
         call: phi.backends.cpu.tiny:multiply_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -1759,9 +1953,9 @@
     array([0.25, 0.5 ])
   <<: *binary
   kernel:
-    dtypes: &floats [half, floating, complex]
+    dtypes: &floats [half, bfloat16, floating, complex]
     impls:
-      - {backend: any, call: "xp:divide"}
+      - {backend: any, call: "xp:divide", dtypes: *floats}
       - backend: cpu
         call: phi.backends.cpu.tiny:divide_tiny
         when: phi.backends.cpu.conditions:is_many_tiny
@@ -1778,6 +1972,7 @@
     Raise `x` to the power `y`, as `x ** y` does.
 
     Where `y` is 0 the gradient for `x` is 0, and where `x` is 0 so is the gradient for `y`.
+  arg_docs: {x: The base., y: The exponent.}
   example: |
     >>> phi.pow([2.0, 3.0], 2)
     array([4., 9.])
@@ -1800,7 +1995,7 @@
     args: (Tensor x)
     output: Tensor
     infer_meta: {shape: (...) -> (...)}
-  kernel: {dtypes: *numbers, impls: [{backend: any, call: "xp:negative"}]}
+  kernel: {dtypes: *numbers, impls: [{backend: any, call: "xp:negative", dtypes: *numbers}]}
   backward:
     x_grad: -out_grad
   lower: phi.compiler.lowerings.arithmetic:negative
@@ -1897,7 +2092,7 @@
     array([-2.])
   <<: *unary
   kernel:
-    <<: &real_ufunc {dtypes: [half, floating], integers_as: smallest_float}
+    <<: &real_ufunc {dtypes: [half, bfloat16, floating], integers_as: smallest_float}
     impls: [{backend: any, call: "xp:cbrt"}]
   backward:
     x_grad: out_grad / (3 * out * out)
@@ -2012,7 +2207,7 @@
   <<: *binary
   kernel:
     <<: *real_ufunc
-    impls: [{backend: any, call: "phi.backends.common.elementwise:nextafter"}]
+    impls: [{backend: any, call: "phi.backends.common.elementwise:nextafter", dtypes: [half, bfloat16, floating]}]
   backward:
     x_grad: out_grad
     y_grad: 0
@@ -2092,6 +2287,7 @@
 
 - op: atan2
   doc: Take the angle of the point `(y, x)`, as `arctan(x / y)` in the right quadrant.
+  arg_docs: {x: The vertical coordinate., y: The horizontal coordinate., out: The angle in radians.}
   example: |
     >>> phi.atan2([0.0], 1.0)
     array([0.])
@@ -2192,6 +2388,43 @@
   reference: scipy.special:expit
   lower: phi.compiler.lowerings.functions:sigmoid
 
+- op: relu
+  doc: Take `maximum(x, 0)`. The gradient at zero is 0.
+  example: |
+    >>> phi.relu([-1.0, 2.0])
+    array([0., 2.])
+  <<: *unary
+  kernel: {dtypes: [integer, half, bfloat16, floating]}
+  invoke: maximum(x, 0)
+  backward:
+    x_grad: where(x <= 0, 0, out_grad)
+  samples: {x: nonzero}
+
+- op: softplus
+  doc: Take `log(1 + exp(x))` without overflow.
+  example: |
+    >>> phi.softplus([-1000.0, 1000.0])
+    array([   0., 1000.])
+  <<: *unary
+  kernel: *real_ufunc
+  invoke: logaddexp(x, 0)
+  backward:
+    x_grad: out_grad * sigmoid(x)
+
+- op: gelu
+  doc: |
+    Multiply `x` by the probability that a standard normal number is below it.
+
+    With `approximate`, that is taken as $(1 + \tanh(\sqrt{2 / \pi} (x + 0.044715 x^3))) / 2$.
+  arg_docs: {approximate: Whether to use the formula with tanh.}
+  example: |
+    >>> phi.gelu([-1.0, 0.0, 1.0]).round(4)
+    array([-0.1587,  0.    ,  0.8413])
+  <<: *unary
+  args: (Tensor x, bool approximate = false)
+  kernel: *real_ufunc
+  invoke: phi.composites.activations:gelu
+
 - op: erf
   doc: Take the error function.
   example: |
@@ -2199,7 +2432,7 @@
     array([0.])
   <<: *unary
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:erf"}]
   backward:
     bell: &bell exp(-square(clip(x, -30, 30))) * (2 / sqrt(pi))
@@ -2213,7 +2446,7 @@
     array([1.])
   <<: *unary
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:erfc"}]
   backward:
     bell: *bell
@@ -2227,7 +2460,7 @@
     array([0., 0.])
   <<: *unary
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:lgamma"}]
   backward:
     x_grad: out_grad * digamma(x)
@@ -2240,19 +2473,20 @@
     >>> phi.digamma([1.0]).round(4)
     array([-0.5772])
   <<: *unary
-  kernel: {dtypes: [half, floating]}
+  kernel: {dtypes: [half, bfloat16, floating]}
   invoke: polygamma(x, 0)
   samples: {x: positive}
 
 - op: polygamma
   doc: Take the derivative of order `n` of `digamma`.
+  arg_docs: {n: The order of the derivative.}
   example: |
     >>> phi.polygamma([1.0], 1).round(4)
     array([1.6449])
   <<: *unary
   args: (Tensor x, int n)
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: [cpu, gpu], call: "phi.backends.common.special:polygamma"}]
   backward:
     x_grad: out_grad * polygamma(x, n + 1)
@@ -2377,7 +2611,7 @@
     dtypes: *all
     impls:
       - {backend: any, call: "xp:conjugate", dtypes: [complex]}
-      - {backend: any, call: "xp:copy", dtypes: &reals [bool, integer, half, floating]}
+      - {backend: any, call: "xp:copy", dtypes: &reals [bool, integer, half, bfloat16, floating]}
   backward:
     x_grad: conj(out_grad)
   lower: phi.compiler.lowerings.arithmetic:conj
@@ -2417,7 +2651,7 @@
   <<: *unary
   kernel:
     impls:
-      - {backend: any, call: "xp:floor", dtypes: [half, floating]}
+      - {backend: any, call: "xp:floor", dtypes: [half, bfloat16, floating]}
       - &whole {backend: any, call: "xp:copy", dtypes: [bool, integer]}
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
@@ -2431,7 +2665,7 @@
   <<: *unary
   kernel:
     impls:
-      - {backend: any, call: "xp:ceil", dtypes: [half, floating]}
+      - {backend: any, call: "xp:ceil", dtypes: [half, bfloat16, floating]}
       - *whole
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
@@ -2445,7 +2679,7 @@
   <<: *unary
   kernel:
     impls:
-      - {backend: any, call: "xp:trunc", dtypes: [half, floating]}
+      - {backend: any, call: "xp:trunc", dtypes: [half, bfloat16, floating]}
       - *whole
   backward: *constant
   samples: {x: "between(0.6, 0.9)"}
@@ -2453,6 +2687,7 @@
 
 - op: round
   doc: Round to some decimals. A half goes to the even neighbour.
+  arg_docs: {decimals: The digits to keep after the point. It may be negative.}
   example: |
     >>> phi.round([0.5, 1.5, 2.567], 0)
     array([0., 2., 3.])
@@ -2470,7 +2705,7 @@
     array([ 3, -4])
   <<: *binary
   kernel:
-    dtypes: [integer, half, floating]
+    dtypes: [integer, half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.elementwise:floor_divide"}]
   backward:
     x_grad: 0
@@ -2485,7 +2720,7 @@
     array([3, 1])
   <<: *binary
   kernel:
-    dtypes: [integer, half, floating]
+    dtypes: [integer, half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.elementwise:remainder"}]
   backward:
     x_grad: out_grad
@@ -2521,6 +2756,7 @@
 
 - op: clip
   doc: Limit `x` to lie between `min` and `max`, either of which may be None. A tie shares the gradient.
+  arg_docs: {min: The lower bound., max: The upper bound.}
   example: |
     >>> phi.clip([1, 5, 9], 2, 6)
     array([2, 5, 6])
@@ -2533,6 +2769,7 @@
 
 - op: complex
   doc: Make complex numbers from their real and imaginary parts.
+  arg_docs: {real: The real parts., imag: The imaginary parts.}
   example: |
     >>> phi.complex([1.0, 2.0], 3.0)
     array([1.+3.j, 2.+3.j])
@@ -2540,7 +2777,7 @@
   output: Tensor
   infer_meta: {shape: "(...), (...) -> (...)", dtype: {out: complex}}
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.elementwise:complex_from_parts"}]
   backward:
     real_grad: out_grad.real
@@ -2549,13 +2786,14 @@
 
 - op: cast
   doc: Convert to another dtype. A complex number that becomes real keeps its real part.
+  arg_docs: {dtype: The dtype of the result.}
   example: |
     >>> phi.cast([1.5, 2.5], "float32")
     array([1.5, 2.5], dtype=float32)
   args: (Tensor x, DataType dtype)
   output: Tensor
   infer_meta: {shape: (...) -> (...), dtype: {out: dtype}}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:cast"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.elementwise:cast", dtypes: *all}]}
   backward:
     x_grad: out_grad
   samples: {dtype: [float32, complex128, int32]}
@@ -2600,6 +2838,7 @@
 
 - op: where
   doc: Take `x` where `condition` is true, and `y` elsewhere.
+  arg_docs: {condition: Where to take `x`., x: The values where it is true., y: The other values.}
   example: |
     >>> phi.where([True, False], [1, 2], 0)
     array([1, 0])
@@ -2615,6 +2854,15 @@
 
 - family: logic
   doc: Comparisons, and operations on bools and bits. No gradient flows through them.
+  arg_docs:
+    x: The operand, or the first of two.
+    y: The second operand, which broadcasts with `x`.
+    out: The result for each element.
+  related:
+    - [equal, not_equal, less_than, less_equal, greater_than, greater_equal]
+    - [bitwise_and, bitwise_or, bitwise_xor, bitwise_not, bitwise_left_shift, bitwise_right_shift]
+    - [logical_and, logical_or, logical_xor, logical_not, any, all]
+    - [isnan, isinf, isfinite]
 
 - op: equal
   doc: Compare, as `x == y` does.
@@ -2814,6 +3062,18 @@
 
 - family: reduction
   doc: "`axis` is one axis, several, or None for all. With `keepdim` the reduced axes stay, with size 1."
+  arg_docs:
+    x: The array.
+    axis: The axis or axes to work along. None means all.
+    keepdim: Whether the axes that are reduced stay, with size 1.
+    ddof: What to take from the number of elements, such as 1 for a sample's variance.
+    out: The result, without the axes that are reduced.
+  related:
+    - [sum, mean, var, std, prod]
+    - [sum, prod, cumsum, cumprod, diff]
+    - [max, min, argmax, argmin, maximum, minimum]
+    - [logsumexp, softmax, log_softmax]
+    - [sort, argsort, topk, searchsorted, unique_all]
 
 - op: sum
   doc: Add up the elements along some axes. Bools and small integers are summed in 64 bits.
@@ -2842,7 +3102,7 @@
   kernel: {dtypes: *floats, impls: [{backend: any, call: "phi.backends.common.reduction:mean_over"}]}
   backward:
     kept: *kept
-    wide: &wide cast(kept, float32) if x.dtype == float16 else kept  # a count may not fit float16
+    wide: &wide cast(kept, float32) if x.dtype == float16 or x.dtype == bfloat16 else kept  # a count may not fit
     x_grad: expand(wide * (out.size / max(x.size, 1)), x.shape)
   lower: phi.compiler.lowerings.reductions:mean
 
@@ -2919,7 +3179,7 @@
     array(1000.)
   <<: *reduction
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.reduction:logsumexp"}]
   backward:
     kept: *kept
@@ -2928,6 +3188,7 @@
 
 - op: softmax
   doc: Take `exp(x)`, scaled to sum to 1 along some axes. Tied infinities share equally.
+  arg_docs: {axis: The axes along which the results sum to 1., out: The probabilities.}
   example: |
     >>> phi.softmax([1000.0, 1000.0, -np.inf])
     array([0.5, 0.5, 0. ])
@@ -2938,7 +3199,7 @@
     vmap: phi.rules.batching:along_axes
     samples: {axis: [-1, 0, None]}
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.reduction:softmax"}]
   backward:
     x_grad: out * (out_grad - sum(out_grad * out, axis, keepdim=True))
@@ -2946,20 +3207,23 @@
 
 - op: log_softmax
   doc: Take the logarithm of `softmax`, without underflow.
+  arg_docs: {axis: The axes along which the probabilities sum to 1., out: Their logarithms.}
   example: |
     >>> phi.log_softmax([0.0, -1000.0])
     array([    0., -1000.])
   <<: *normalising
   kernel:
-    dtypes: [half, floating]
+    dtypes: [half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.reduction:log_softmax"}]
   backward:
-    wide: cast(out_grad, float32) if x.dtype == float16 else out_grad
-    x_grad: wide - exp(cast(out, float32) if x.dtype == float16 else out) * sum(wide, axis, keepdim=True)
+    is_half: x.dtype == float16 or x.dtype == bfloat16
+    wide: cast(out_grad, float32) if is_half else out_grad
+    x_grad: wide - exp(cast(out, float32) if is_half else out) * sum(wide, axis, keepdim=True)
   lower: phi.compiler.lowerings.reductions:log_softmax
 
 - op: cumsum
   doc: Take running sums along an axis, or of the flattened array if that is None.
+  arg_docs: {axis: The axis to run along. None flattens `x`., out: The running sums.}
   example: |
     >>> phi.cumsum([1, 2, 3])
     array([1, 3, 6])
@@ -2969,18 +3233,35 @@
     infer_meta: {func: scan}
     vmap: phi.rules.batching:along_axis_or_flat
     samples: {axis: [None, 0, -1]}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.accumulation:cumsum"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "phi.backends.common.accumulation:cumsum"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:cumsum_rows
+        when: phi.backends.gpu.rows.kernels:scans_by_warps
+        dtypes: [floating]
+        priority: 3
   backward:
     x_grad: reshape(flip(cumsum(flip(out_grad, axis), axis), axis), x.shape)
   lower: phi.compiler.lowerings.reductions:cumsum
 
 - op: cumprod
   doc: Take running products, as `cumsum` does sums. Gradients of every order are right at zeros.
+  arg_docs: {axis: The axis to run along. None flattens `x`., out: The running products.}
   example: |
     >>> phi.cumprod([1, 2, 3])
     array([1, 2, 6])
   <<: *running
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.accumulation:cumprod"}]}
+  kernel:
+    dtypes: *all
+    impls:
+      - {backend: any, call: "phi.backends.common.accumulation:cumprod"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:cumprod_rows
+        when: phi.backends.gpu.rows.kernels:scans_by_warps
+        dtypes: [floating]
+        priority: 3
   backward:
     along: 0 if axis is None else axis
     rows: moveaxis(reshape(x, out_grad.shape), along, -1)
@@ -2996,7 +3277,13 @@
   infer_meta: {shape: "(..., n), (..., n) -> (..., n)"}
   kernel:
     dtypes: *floats
-    impls: [{backend: any, call: "phi.backends.common.products:cumprod_derivative"}]
+    impls:
+      - {backend: any, call: "phi.backends.common.products:cumprod_derivative"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:cumprod_derivative_rows
+        when: phi.backends.gpu.rows.kernels:suits_warps
+        dtypes: [floating]
+        priority: 3
   backward:
     weights: v if transposed else conj(out_grad)
     x_grad: cumprod_curvature(x, weights, out_grad if transposed else conj(v))
@@ -3016,6 +3303,10 @@
 
 - op: diff
   doc: Subtract each element from the next along an axis, `n` times over. For bools, tell if they differ.
+  arg_docs:
+    n: How many times to take differences.
+    axis: The axis to run along.
+    out: The differences, of which there are `n` fewer.
   example: |
     >>> phi.diff([1, 4, 9])
     array([3, 5])
@@ -3029,6 +3320,7 @@
 
 - op: argmax
   doc: Find the first largest element, or first NaN, along an axis or in the flattened array.
+  arg_docs: {axis: The axis to search. None flattens `x`., out: The position of the largest.}
   example: |
     >>> phi.argmax([1, 5, 5])
     array(1)
@@ -3043,6 +3335,7 @@
 
 - op: argmin
   doc: Find the first smallest element, or first NaN, along an axis or in the flattened array.
+  arg_docs: {axis: The axis to search. None flattens `x`., out: The position of the smallest.}
   example: |
     >>> phi.argmin([3, 1, 1])
     array(1)
@@ -3076,6 +3369,7 @@
 
     Each element's gradient follows it. Tied elements keep their order, so that a smooth loss of
     the sorted values has the right gradients of every order.
+  arg_docs: {axis: The axis to sort. None flattens `x`., out: The elements in ascending order.}
   example: |
     >>> phi.sort([3, 1, 2])
     array([1, 2, 3])
@@ -3085,27 +3379,89 @@
     vmap: phi.rules.batching:along_axis_or_flat
     samples: {x: distinct, axis: [-1, 0, None]}
   infer_meta: {func: sort}
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "xp:sort"}]}
+  kernel:
+    dtypes: *reals
+    impls:
+      - {backend: any, call: "xp:sort"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:sort_rows
+        when: phi.backends.gpu.rows.kernels:sorts_in_a_block
+        dtypes: [floating, int32, int64]
+        priority: 3
   backward:
-    ranks: argsort(argsort(x, axis), axis)
+    order: argsort(x, axis)
+    ranks: argsort(cast(order, int32) if x.size < 2**31 else order, axis)  # a GPU sorts that sooner
     x_grad: reshape(take_along_axis(out_grad, ranks, axis), x.shape)
   lower: phi.compiler.lowerings.sorting:sort
 
 - op: argsort
   doc: Find the order that sorts an array. Tied elements keep their order.
+  arg_docs: {axis: The axis to sort. None flattens `x`., out: The positions in sorted order.}
   example: |
     >>> phi.argsort([3, 1, 1])
     array([1, 2, 0])
   <<: *sorting
   infer_meta: {func: argsort}
-  kernel: {dtypes: *reals, impls: [{backend: any, call: "phi.backends.common.reduction:argsort"}]}
+  kernel:
+    dtypes: *reals
+    impls:
+      - {backend: any, call: "phi.backends.common.reduction:argsort"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:argsort_rows
+        when: phi.backends.gpu.rows.kernels:sorts_in_a_block
+        dtypes: [floating, int32, int64]
+        priority: 3
   lower: phi.compiler.lowerings.sorting:argsort
+
+- op: topk
+  doc: |
+    Take the `k` largest or smallest elements along an axis, in that order, with their positions.
+
+    NaN counts as the largest. Of tied elements the first is taken first, and gets the gradient.
+  arg_docs:
+    k: How many elements to take.
+    axis: The axis to work along.
+    largest: Whether to take the largest, and not the smallest.
+    values: The elements, with `k` along the axis.
+    indices: Their positions along the axis.
+  example: |
+    >>> phi.topk([3, 9, 1, 9], 3)
+    TopkResult(values=array([9, 9, 3]), indices=array([1, 3, 0]))
+  args: (Tensor x, int k, int axis = -1, *, bool largest = true)
+  output: Tensor(values), Tensor(indices)
+  infer_meta: {func: topk, param: [x, k, axis]}
+  kernel:
+    dtypes: *reals
+    impls:
+      - backend: cpu
+        call: phi.backends.common.searching:topk_partitioned
+        when: phi.backends.common.searching:is_few_of_many
+        priority: 5
+  invoke: phi.composites.searching:topk
+  backward:
+    x_grad: scatter_add(zeros(x.shape, like=values_grad), indices, values_grad, axis)
+  samples: {x: distinct, k: [2, 1], axis: [-1, 0]}
+  vmap: phi.rules.batching:along_axes
 
 - family: shape
   doc: These rearrange elements. Given a plain array, those that can return a view of it.
+  arg_docs:
+    x: The array.
+    out: Its elements in their new places.
+    diagonal: 0 is the main diagonal, and a positive number is above it.
+    offset: 0 is the main diagonal, and a positive number is above it.
+    axis1: The axis of the rows.
+    axis2: The axis of the columns.
+  related:
+    - [reshape, squeeze, unsqueeze, expand]
+    - [transpose, moveaxis, matrix_transpose, adjoint]
+    - [tril, triu, diagonal, diag, diag_embed]
+    - [concat, stack, split, unstack]
+    - [flip, roll, tile, repeat, pad]
 
 - op: reshape
   doc: Give the same elements, in C order, another shape. One size may be -1, for whatever is left.
+  arg_docs: {shape: The new shape.}
   example: |
     >>> phi.reshape([1, 2, 3, 4], (2, -1))
     array([[1, 2],
@@ -3125,6 +3481,7 @@
 
 - op: squeeze
   doc: Drop some axes of size 1, or all of them.
+  arg_docs: {axis: The axes to drop. None means all of size 1.}
   example: |
     >>> phi.squeeze([[1, 2]])
     array([1, 2])
@@ -3140,6 +3497,7 @@
 
 - op: unsqueeze
   doc: Insert axes of size 1, at these positions of the result.
+  arg_docs: {axis: The positions of the new axes.}
   example: |
     >>> phi.unsqueeze([1, 2], 0)
     array([[1, 2]])
@@ -3155,6 +3513,7 @@
 
 - op: expand
   doc: Broadcast to a shape, without copying.
+  arg_docs: {shape: The shape of the result., out: A view in which elements repeat.}
   example: |
     >>> phi.expand([1, 2], (2, 2))
     array([[1, 2],
@@ -3172,6 +3531,7 @@
 
 - op: transpose
   doc: Put the axes in the given order, or reverse them as `x.T` does.
+  arg_docs: {axes: The axes of `x` in their new order.}
   example: |
     >>> phi.transpose(np.zeros((2, 3, 4)), (2, 0, 1)).shape
     (4, 2, 3)
@@ -3189,6 +3549,7 @@
 
 - op: moveaxis
   doc: Move some axes to new positions, and keep the others in order.
+  arg_docs: {source: The axes to move., destination: Their new positions.}
   example: |
     >>> phi.moveaxis(np.zeros((2, 3, 4)), 0, -1).shape
     (3, 4, 2)
@@ -3205,6 +3566,9 @@
 
 - op: matrix_transpose
   doc: Transpose each matrix of a batch, as `x.mT` does.
+  arg_docs:
+    x: A matrix, or a batch of them.
+    out: The transpose.
   example: |
     >>> phi.matrix_transpose([[1], [2]])
     array([[1, 2]])
@@ -3219,6 +3583,9 @@
 
 - op: adjoint
   doc: Take the conjugate transpose of each matrix of a batch, as `x.mH` does.
+  arg_docs:
+    x: A matrix, or a batch of them.
+    out: The conjugate transpose.
   example: |
     >>> phi.adjoint([[1 + 1j], [2 + 3j]])
     array([[1.-1.j, 2.-3.j]])
@@ -3231,6 +3598,7 @@
 
 - op: tril
   doc: Keep each matrix on and below a diagonal, and zero the rest, even where it is NaN.
+  arg_docs: {out: The lower triangle.}
   example: |
     >>> phi.tril([[1, 2], [3, 4]])
     array([[1, 0],
@@ -3260,6 +3628,7 @@
 
 - op: triu
   doc: Keep each matrix on and above a diagonal, and zero the rest, even where it is NaN.
+  arg_docs: {out: The upper triangle.}
   example: |
     >>> phi.triu([[1, 2], [3, 4]], 1)
     array([[0, 2],
@@ -3289,6 +3658,7 @@
     Take a diagonal of two axes, which becomes the last axis.
 
     As in NumPy the axes default to the first two, so pass `axis1=-2, axis2=-1` for a batch.
+  arg_docs: {out: The diagonal as the last axis.}
   example: |
     >>> phi.diagonal([[1, 2], [3, 4]])
     array([1, 4])
@@ -3312,6 +3682,7 @@
 
 - op: diag_embed
   doc: Turn each vector in the last axis into a diagonal of a square matrix of zeros.
+  arg_docs: {x: A vector or a batch of them., out: The matrices.}
   example: |
     >>> phi.diag_embed([1, 2])
     array([[1, 0],
@@ -3328,6 +3699,10 @@
 
 - op: concat
   doc: Join arrays along an axis that they have, or flattened if `axis` is None.
+  arg_docs:
+    x: The arrays, which may differ in size only along `axis`.
+    axis: The axis to join along.
+    out: The joined array.
   example: |
     >>> phi.concat([[1, 2], [3]])
     array([1, 2, 3])
@@ -3337,7 +3712,7 @@
   kernel:
     dtypes: *all
     impls:
-      - {backend: any, call: "phi.backends.common.shape:concat"}
+      - {backend: any, call: "phi.backends.common.shape:concat", dtypes: *all}
       - backend: cpu
         call: phi.backends.cpu.tiny:concat_tiny
         when: phi.backends.cpu.conditions:joins_many_tiny
@@ -3358,6 +3733,7 @@
 
 - op: stack
   doc: Join arrays of one shape along a new axis.
+  arg_docs: {x: The arrays., axis: The position of the new axis., out: The joined array.}
   example: |
     >>> phi.stack([[1, 2], [3, 4]], axis=1)
     array([[1, 3],
@@ -3365,7 +3741,7 @@
   args: (Tensor[] x, int axis = 0)
   output: Tensor
   infer_meta: {func: stack}
-  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:stack"}]}
+  kernel: {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.shape:stack", dtypes: *all}]}
   backward:
     x_grad: unstack(out_grad, axis)
   samples: {x: "(2, 3), (2, 3)", axis: [0, -1]}
@@ -3374,6 +3750,7 @@
 
 - op: unstack
   doc: Take an array apart along an axis, into a list.
+  arg_docs: {axis: The axis to take away., out: An array for each position along it.}
   example: |
     >>> phi.unstack([[1, 2], [3, 4]], axis=1)
     [array([1, 3]), array([2, 4])]
@@ -3390,6 +3767,10 @@
 
 - op: split
   doc: Cut an array along an axis into so many equal parts, or at a rising sequence of positions.
+  arg_docs:
+    indices_or_sections: The number of parts, or the positions of the cuts.
+    axis: The axis to cut.
+    out: The parts.
   example: |
     >>> phi.split([1, 2, 3, 4], [1, 3])
     [array([1]), array([2, 3]), array([4])]
@@ -3406,6 +3787,7 @@
 
 - op: flip
   doc: Reverse the order along some axes, or all.
+  arg_docs: {axis: The axes to reverse. None means all.}
   example: |
     >>> phi.flip([1, 2, 3])
     array([3, 2, 1])
@@ -3422,6 +3804,7 @@
 
 - op: roll
   doc: Shift elements round along some axes, or as if the array were flat.
+  arg_docs: {shift: How far the elements move along each axis., axis: The axes to move them along.}
   example: |
     >>> phi.roll([1, 2, 3], 1)
     array([3, 1, 2])
@@ -3437,6 +3820,7 @@
 
 - op: tile
   doc: Repeat the whole array so many times along each of the last axes.
+  arg_docs: {reps: The number of copies along each axis., out: The copies side by side.}
   example: |
     >>> phi.tile([1, 2], 2)
     array([1, 2, 1, 2])
@@ -3453,6 +3837,10 @@
     Repeat each element along an axis, or of the flattened array if that is None.
 
     `repeats` is one count for all the elements, or a count for each.
+  arg_docs:
+    repeats: How often each element appears.
+    axis: The axis to repeat along.
+    out: The repeated elements.
   example: |
     >>> phi.repeat([1, 2], [1, 3])
     array([1, 2, 2, 2])
@@ -3470,6 +3858,11 @@
 
     `pad_width` and `constant_values` are each one number, one `(before, after)` pair, or a pair
     for each axis.
+  arg_docs:
+    pad_width: How many elements to add.
+    mode: How their values are chosen.
+    constant_values: Their values, in the mode "constant".
+    out: The padded array.
   example: |
     >>> phi.pad([1, 2, 3], (2, 1), "reflect")
     array([3, 2, 1, 2, 3, 2])
@@ -3483,6 +3876,10 @@
 
 - op: diag
   doc: Put a vector on the diagonal `k` of a square matrix, or take that diagonal of a matrix.
+  arg_docs:
+    x: A vector or a matrix.
+    k: 0 is the main diagonal, and a positive number is above it.
+    out: A matrix for a vector, and a vector for a matrix.
   example: |
     >>> phi.diag([[1, 2], [3, 4]], 1)
     array([2])
@@ -3499,9 +3896,17 @@
     A Tensor takes all of NumPy's index forms, in `x[key]` and in `x[key] = value`, with gradients.
     Repeated indices accumulate their gradients, and an index that is out of range raises on
     every backend.
+  arg_docs:
+    x: The array.
+    indices: The positions. A negative one counts from the end.
+    axis: The axis along which the positions count.
+  related:
+    - [gather, take_along_axis, index_add, nonzero]
+    - [take_along_axis, put_along_axis, scatter_add, one_hot]
 
 - op: gather
   doc: Take elements by their positions along an axis, or in the flattened array, as `numpy.take` does.
+  arg_docs: {out: The elements. The axes of `indices` take the place of `axis`.}
   example: |
     >>> phi.gather([[1, 2], [3, 4]], [1, 1], axis=0)
     array([[3, 4],
@@ -3516,6 +3921,7 @@
 
 - op: take_along_axis
   doc: Take elements along an axis, with other positions for each row. The other dims broadcast.
+  arg_docs: {out: An element for each of `indices`.}
   example: |
     >>> phi.take_along_axis([[1, 2], [3, 4]], [[1], [0]], axis=1)
     array([[2],
@@ -3528,8 +3934,73 @@
   invoke: phi.composites.indexing:take_along_axis
   samples: {x: "(3, 4)", indices: "between(-3, 2) (3, 4)", axis: [0, -1]}
 
+- op: put_along_axis
+  doc: |
+    Return `x` with `values` in the places that `take_along_axis` would read.
+
+    Of several writes to one element, the last wins.
+  arg_docs: {values: What to write. It broadcasts to the places., out: A changed copy of `x`.}
+  example: |
+    >>> phi.put_along_axis([[1, 2], [3, 4]], [[1], [0]], 0, axis=1)
+    array([[1, 0],
+           [0, 4]])
+  <<: &writing_along_axis
+    args: (Tensor x, Tensor indices, Tensor values, int? axis = -1)
+    input_dtypes: *integer_indices
+    output: Tensor
+    infer_meta: {func: put_along_axis}
+    samples: {x: "(3, 4)", indices: "between(-3, 2) (3, 4)", values: "(3, 4)", axis: [0, -1]}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.indexing:put_along_axis
+
+- op: scatter_add
+  doc: Return `x` with `values` added in the places that `take_along_axis` would read. Repeats accumulate.
+  arg_docs: {values: What to add. It broadcasts to the places., out: A changed copy of `x`.}
+  example: |
+    >>> phi.scatter_add([[0, 0], [0, 0]], [[1, 1], [0, 1]], [1, 10], axis=1)
+    array([[ 0, 11],
+           [ 1, 10]])
+  <<: *writing_along_axis
+  kernel: {dtypes: *numbers}
+  invoke: phi.composites.indexing:scatter_add
+
+- op: one_hot
+  doc: |
+    Add a last axis of `num_classes` elements, which are 1 at each index and 0 elsewhere.
+
+    The result is float32 by default. An index below 0, or not below `num_classes`, raises.
+  arg_docs:
+    indices: The class of each element.
+    num_classes: How many classes there are.
+    dtype: The dtype of the result.
+    out: A row for each index.
+  example: |
+    >>> phi.one_hot([2, 0], 3)
+    array([[0., 0., 1.],
+           [1., 0., 0.]], dtype=float32)
+  args: (Tensor indices, int num_classes, *, DataType dtype = float32)
+  input_dtypes: *integer_indices
+  output: Tensor
+  infer_meta: {shape: "(...) -> (..., num_classes)", dtype: {out: dtype}}
+  kernel: {dtypes: *all}
+  invoke: phi.composites.indexing:one_hot
+  samples: &classes {indices: "between(0, 2)", num_classes: [3, 5]}
+
+- op: checked_classes
+  doc: Return indices as int64, or raise unless each lies from 0 to `num_classes - 1`.
+  internal: true
+  args: (Tensor indices, int num_classes)
+  output: Tensor
+  infer_meta: {shape: (...) -> (...), dtype: {out: int64}}
+  kernel:
+    dtypes: [integer]
+    impls: [{backend: any, call: "phi.backends.common.indexing:checked_classes"}]
+  samples: *classes
+  lower: phi.compiler.lowerings.indexing:checked_classes
+
 - op: index_add
   doc: Return `x` with `value` added at some positions along an axis. Repeated positions accumulate.
+  arg_docs: {index: The positions., value: What to add at each., out: A new array like `x`.}
   example: |
     >>> phi.index_add([0, 0, 0], [2, 0, 2], [1, 10, 100])
     array([ 10,   0, 101])
@@ -3614,9 +4085,11 @@
   doc: |
     These find positions. Where the values decide a size, a Meta gets `None` for it, the call waits
     for a GPU, and `vmap` raises.
+  arg_docs: {x: The array to search.}
 
 - op: nonzero
   doc: Find the positions of the non-zero elements, in C order, as one array for each axis.
+  arg_docs: {out: The positions along each axis.}
   example: |
     >>> phi.nonzero([[0, 5], [7, 0]])
     [array([0, 1]), array([1, 0])]
@@ -3632,6 +4105,11 @@
 
     `indices` are positions in the flattened array, and `values[inverse_indices]` is `x`. Every NaN
     is distinct. A value's gradient goes to its first position.
+  arg_docs:
+    values: The distinct values.
+    indices: Where each first stands.
+    inverse_indices: For each element, the position of its value in `values`.
+    counts: How often each appears.
   example: |
     >>> found = phi.unique_all([5, 2, 5])
     >>> found.values, found.counts
@@ -3650,6 +4128,10 @@
 
     Among equal elements, `side` picks the first place or the one after the last. Any other dims of
     `x` broadcast with those of `values`.
+  arg_docs:
+    values: The values to place.
+    side: Whether a value goes before or after those that equal it.
+    out: The position for each value.
   example: |
     >>> phi.searchsorted([1, 3, 3, 5], [3, 6])
     array([1, 4])
@@ -3667,6 +4149,14 @@
     Discrete Fourier transforms along one axis, in the precision of their input. `norm` says which
     direction is divided by the number of points; "ortho" divides both by its square root.
     `phi.array_api.fft` applies them along several axes.
+  arg_docs:
+    x: The signal or, for an inverse, its transform.
+    n: The number of points. None takes it from `x`.
+    axis: The axis to transform.
+    norm: The direction that is divided by `n`. With "ortho", both are divided by its root.
+    out: The transform, along the same axis.
+  related:
+    - [fft, ifft, rfft, irfft]
 
 - op: fft
   doc: Take the Fourier transform of `x`, cut or padded with zeros to `n` points.
@@ -3744,6 +4234,18 @@
   doc: |
     These return plain arrays on `device`, which is `"cpu"` unless given. `like=x` takes the dtype
     and device of `x` for whichever of the two is left out.
+  arg_docs:
+    x: The array to imitate. Its values are not read.
+    shape: The size of each axis.
+    fill_value: The value of every element.
+    dtype: The dtype of the result.
+    device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+    like: An array whose dtype and device are used, unless those are given.
+    out: The new array.
+  related:
+    - [zeros, ones, empty, full, eye]
+    - [zeros_like, ones_like, empty_like, full_like]
+    - [arange, linspace]
 
 - op: zeros
   doc: Make an array of zeros, float64 by default.
@@ -3754,7 +4256,7 @@
     args: (IntArray shape, DataType dtype = None, *, Place device = None)
     output: Tensor
     infer_meta: {func: create, param: [shape, dtype]}
-  kernel: &zeros {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:zeros"}]}
+  kernel: &zeros {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:zeros", dtypes: *all}]}
   samples: &some_shapes {shape: [3, "(2, 0)", "()"]}
 
 - op: ones
@@ -3772,7 +4274,7 @@
     >>> phi.empty((2, 3)).shape
     (2, 3)
   <<: *from_shape
-  kernel: &empty {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:empty"}]}
+  kernel: &empty {dtypes: *all, impls: [{backend: any, call: "phi.backends.common.creation:empty", dtypes: *all}]}
   samples: *some_shapes
   invariant: phi.rules.invariants:any_values
 
@@ -3789,6 +4291,10 @@
 
 - op: eye
   doc: Make an `n` by `m` matrix with ones on the diagonal `k`, square and float64 by default.
+  arg_docs:
+    n: The number of rows.
+    m: The number of columns.
+    k: 0 is the main diagonal, and a positive number is above it.
   example: |
     >>> phi.eye(2)
     array([[1., 0.],
@@ -3801,6 +4307,10 @@
 
 - op: arange
   doc: Count from `start` up to but not including `stop`. With one bound, count from 0 to it.
+  arg_docs:
+    start: The first number or, without `stop`, the end.
+    stop: The end, which is left out.
+    step: The distance between numbers.
   example: |
     >>> phi.arange(1, 7, 2)
     array([1, 3, 5])
@@ -3808,12 +4318,17 @@
   output: Tensor
   infer_meta: {func: arange, param: [start, stop, step, dtype]}
   kernel:
-    dtypes: [integer, half, floating]
+    dtypes: [integer, half, bfloat16, floating]
     impls: [{backend: any, call: "phi.backends.common.creation:arange"}]
   samples: {start: [3, 0.5], stop: [None, 7], step: [1, 2]}
 
 - op: linspace
   doc: Make `num` evenly spaced numbers from `start` to `stop`, which `endpoint` includes.
+  arg_docs:
+    start: The first number.
+    stop: The end.
+    num: How many numbers to make.
+    endpoint: Whether the last is `stop`.
   example: |
     >>> phi.linspace(0, 1, 3)
     array([0. , 0.5, 1. ])

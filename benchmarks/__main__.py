@@ -3,8 +3,10 @@
 import typer
 
 from benchmarks.batched import batched
+from benchmarks.everyday import everyday
 from benchmarks.functions.running import functions
 from benchmarks.kalman import kalman
+from benchmarks.kalman_layer import layer
 from benchmarks.large import large
 from benchmarks.overhead import overhead
 from benchmarks.programs.running import programs
@@ -12,7 +14,7 @@ from benchmarks.report import report
 from benchmarks.small import small
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False)
-for command in (programs, batched, report, large, kalman, overhead, small):
+commands = programs, everyday, batched, functions, report, large, kalman, layer, overhead, small
+for command in commands:
     app.command()(command)
-app.command()(functions)
 app()

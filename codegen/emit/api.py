@@ -113,7 +113,7 @@ class Api:
         return layout.definition(self.op.name, parameters, result)
 
     def overloads(self) -> Iterator[Code]:
-        """Tell a type checker that a Tensor or a Meta among the inputs decides the result."""
+        """Tell a type checker that a Tensor, even torch's, or a Meta decides the result."""
         inputs = self.op.signature.inputs
         if not self.op.is_public or not inputs:
             return
@@ -133,9 +133,16 @@ class Api:
 
     @property
     def docstring(self) -> str:
-        """The op's doc, followed by its shapes, dtypes and example."""
-        op = self.op
+        """The op's doc, followed by its arguments, shapes, dtypes and example."""
+        op, texts = self.op, dict(self.op.arg_docs if self.op.is_public else ())
         sections = [layout.fill(op.doc, 4) or f"Run the op `{op.name}`."]
+        if op.deprecation is not None:
+            sections.append(layout.fill(f"Deprecated. {op.deprecation}".strip(), 4))
+        results = [output.name for output in op.signature.returned]
+        arguments = [parameter.name for parameter in op.signature.parameters]
+        for title, names in ("Args", arguments), ("Returns", results):
+            lines = [layout.item(x, texts[x]) for x in names if x in texts]
+            sections += ["\n".join([f"{title}:", *lines])] * bool(lines)
         facts = []
         if op.infer_meta and op.shapes:
             derived = "".join(f", {line.name} = {line.text}" for line in op.infer_meta.derived)
@@ -171,7 +178,9 @@ class Api:
         if op.writes_in_place:
             yield layout.call("_rt.check_writable", f"_op_{op.name}", inputs)
         miss = layout.call("_rt.plan", record, "_key", inputs, attributes)
-        lookup = (key, layout.prefixed(f"_run = {record}.plans.get(_key) or ", miss))
+        lookup = [key, layout.prefixed(f"_run = {record}.plans.get(_key) or ", miss)]
+        if op.deprecation is not None:  # after the key, since torch.compile cannot trace a warning
+            lookup.insert(1, layout.call("_rt.warn_deprecated", name, literal(op.deprecation)))
         if signature.inputs:  # a `try` is free until something is raised
             bridged = layout.call("_run = _rt.bridged", record, inputs, attributes)
             yield layout.Block("try:", lookup)
@@ -198,8 +207,8 @@ class Api:
             result = "_result"
         yield layout.prefixed("return ", result)
 
-    def method(self) -> tuple[Group, Group] | None:
-        """Return the `def` line and the statement of a method, if the first input is one array."""
+    def method(self) -> tuple[Group, Group, Group | None] | None:
+        """Return a method's `def` line, statement and any call of NumPy, if the op has one."""
         op, inputs, attributes = self.op, self.op.signature.inputs, self.op.signature.attributes
         is_taken = op.name in operators.PROPERTIES or op.name in operators.NOT_METHODS
         if is_taken or not op.is_public or not inputs or inputs[0].is_list:
@@ -216,7 +225,12 @@ class Api:
             arguments[arguments.index("keepdim=keepdim")] += " or keepdims"
         result = "results." * bool(self.result_class) + self.result("Self")
         call = layout.call(f"return _call.{op.name}", *arguments)
-        return layout.definition(op.name, parameters, result), call
+        numpys = None
+        if op.name in operators.NUMPY_METHODS:
+            parameters.append("**options: Any")
+            spelt = (x.replace("keepdim=", "keepdims=") for x in arguments)
+            numpys = layout.call(f"return _numpy(self).{op.name}", *spelt, "**options")
+        return layout.definition(op.name, parameters, result), call, numpys
 
     @property
     def kernel_protocol(self) -> str:

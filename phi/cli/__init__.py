@@ -9,7 +9,21 @@ from typing import Annotated
 import typer
 
 import phi
-from phi.cli import check, common, demo, docs, doctor, explain, generate, lint, new, ops, warmup
+from phi.cli import (
+    bench,
+    check,
+    common,
+    demo,
+    docs,
+    doctor,
+    explain,
+    generate,
+    lint,
+    new,
+    ops,
+    schema,
+    warmup,
+)
 from phi.core.errors import PhiError
 
 __all__ = ["main"]
@@ -18,7 +32,9 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(new.new)
 app.command()(lint.lint)
 app.command()(check.check)
+app.command()(bench.bench)
 app.command()(generate.generate)
+app.command()(schema.schema)
 app.command()(docs.docs)
 app.command()(ops.ops)
 # An argument may be a negative number, which looks like an option.

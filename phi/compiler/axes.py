@@ -21,6 +21,7 @@ from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
 
 _ONE_TEAM = 1 << 14  # steps of work that a team does sooner than a second kernel starts
+_MANY_ITEMS = 1024
 _FEW_ROWS, _FEW_COLUMNS = 64, 1024  # results of a reduction, which leave most teams idle
 
 
@@ -107,6 +108,19 @@ class Layout:
         largest = max(self.inputs + self.outputs, key=lambda axes: _unrolled(self.axes([axes])))
         free = [axis for axis in self.axes() if axis.is_loop is None]
         return _unrolled(list({*self.axes([largest]), *free})) * (1 + len(self.axes()) // 4)
+
+    @property
+    def steps_of_a_thread(self) -> int:
+        """The same for a GPU, where no product of unrolled matrices becomes a loop."""
+        if not self.lowering:
+            return sum(layout.steps_of_a_thread for layout in self.inner)
+        largest = max(_unrolled(self.axes([axes])) for axes in (*self.inputs, *self.outputs))
+        return min(_unrolled(self.axes()), math.isqrt(largest**3))
+
+    @property
+    def suits_one_team(self) -> bool:
+        """Whether it is small. What may fail is a factorisation, with more steps than elements."""
+        return bool(self.lowering and self.work * (1 + 15 * self.lowering.may_fail) <= _ONE_TEAM)
 
     def axis_to_split(self) -> Axis | None:
         """Return the long axis of a reduction whose results are too few to keep the teams busy."""
@@ -317,22 +331,18 @@ class Layouts:
                 if axis.is_loop is None and _unrolled(layout.axes()) > most:
                     axis.is_loop = True
         self._promote_short_batches(layouts)
-        if target.has_teams:
-            self._suit_teams(calls)
+        for layout in calls if target.has_teams else ():
+            if split := layout.axis_to_split():
+                split.score += 8 * layout.work
         for layout in layouts:
             for axis in layout.axes([*layout.inputs, *layout.outputs, [layout.own or INDEXED]]):
                 if axis.is_loop and axis.range is None:
                     axis.range = Range(axis.size, axis.is_sequential)
                     axis.score -= 1e18 * axis.is_sequential
-
-    def _suit_teams(self, calls: list[Layout]) -> None:
-        """Give a small program to one team, and a long reduction with few results to all."""
-        if all(x.lowering and not x.lowering.may_fail and x.work <= _ONE_TEAM for x in self.top):
+        if target.has_teams:  # small equations share one team, unless they can join large ones
+            lanes = {layout.lane() for layout in self.top if not layout.suits_one_team}
             for layout in self.top:
-                layout.is_one_item = True
-        for layout in calls:
-            if axis := layout.axis_to_split():
-                axis.score += 8 * layout.work
+                layout.is_one_item = layout.lane() not in lanes
 
     def _promote_short_batches(self, layouts: list[Layout]) -> None:
         """Where a loop or a factorisation has no long batch axis, let a short one be its items."""
@@ -356,6 +366,14 @@ def lay_out(program: Program, views: Views, device: Device) -> Layouts:
     """Unroll as long axes as the target's budget of nodes for one loop allows."""
     for longest in (16, 8, 4):
         layouts = Layouts(program, views, device, longest)
-        if all(layout.unrolled_work <= layouts.target.unrolled_per_loop for layout in layouts.top):
+        if all(_fits(layout, layouts.target) for layout in layouts.top):
             break
     return layouts
+
+
+def _fits(layout: Layout, target: Target) -> bool:
+    """Where items are too few to keep a GPU busy, teams should share them sooner."""
+    if not target.has_teams:
+        return layout.unrolled_work <= target.unrolled_per_loop
+    is_few = not layout.lowering and ((lane := layout.lane()) is None or lane.size < _MANY_ITEMS)
+    return layout.steps_of_a_thread * (8 if is_few else 1) <= target.unrolled_per_loop

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 
 from phi import ops
@@ -15,8 +14,8 @@ from phi.core.devices.backend import Device
 from phi.core.errors import PhiError
 from phi.core.meta import with_shape
 from phi.core.recording import Recorder
-from phi.transforms.programs import FlatFunction, Program
-from phi.transforms.replaying import Replay
+from phi.transforms.programs import FlatFunction, Program, Var
+from phi.transforms.replaying import Inputs, Replay
 from phi.transforms.staging import stage
 
 _WORTH_A_PLAN = 1 << 16  # elements, of an argument that would otherwise be copied into C order
@@ -34,7 +33,7 @@ class Executable:
         self._program, self._device, self._owns_outputs = program, device, owns_outputs
         self.plan = device.run(Plan, program, device, owns_outputs)
         self._in_c_order = _Replaying.if_it_pays(self.plan, program, device)
-        self._large = [i for i, x in enumerate(program.inputs) if x.meta.size >= _WORTH_A_PLAN]
+        self._large = [i for i, x in enumerate(program.inputs) if _size(x) >= _WORTH_A_PLAN]
         self._by_strides: dict[tuple[Any, ...], FlatFunction] = {}
         run = self._by_layout if self._large else self._in_c_order
         self.run: FlatFunction = device.backend.bind(run, device.number)
@@ -45,7 +44,7 @@ class Executable:
 
     def describe(self) -> str:
         """List the steps for arguments in C order, for `explain`."""
-        is_replayed = self._in_c_order is not self.plan
+        is_replayed = isinstance(self._in_c_order, _Replaying)
         note = "\nThe steps are replayed as one graph, if they can be recorded." * is_replayed
         return str(self.plan.describe() + note)
 
@@ -77,8 +76,12 @@ class Executable:
         return lambda *values: run(*[_dense(x, orders.get(i)) for i, x in enumerate(values)])
 
 
+def _size(var: Var) -> int:
+    return var.meta.size or 0
+
+
 def _order(x: Any) -> Order:
-    """Order the axes of a transposed or broadcast array so that it is dense, if that can be done."""
+    """Find an order of a transposed or broadcast array's axes in which it is dense."""
     long = [axis for axis, size in enumerate(x.shape) if size > 1]
     order = sorted((axis for axis in long if x.strides[axis]), key=lambda axis: -x.strides[axis])
     dense = [stride * x.itemsize for stride in c_strides([x.shape[axis] for axis in order])]
@@ -113,17 +116,17 @@ class _Replaying:
         """A replay copies each argument and result, which takes as long as a launch."""
         arrays = [*program.inputs, *program.outputs]
         made = (var for equation in program.equations for var in equation.outputs if var)
-        largest = max((x.meta.size * x.meta.dtype.itemsize for x in (*arrays, *made)), default=0)
+        largest = max((_size(x) * x.meta.dtype.itemsize for x in (*arrays, *made)), default=0)
         is_fit = plan.target.has_teams and program.is_pure and largest <= _MAX_RECORDED_BYTES
         is_fit = is_fit and all(var.meta.device == device for var in arrays)
         pays = is_fit and len(arrays) + 3 < plan.launches <= _MAX_RECORDED_LAUNCHES
-        return _Replaying(plan, device) if pays else plan
+        return _Replaying(plan, device) if pays else plan.shortened()
 
     def __call__(self, *values: Any) -> Sequence[Any]:
         graph_type = self._device.backend.graph_type()
         if graph_type and self._replay:
             with suppress(PhiError):  # the plan finds which op would be the first to fail
-                results: Any = self._replay(SimpleNamespace(arrays=values, tensors=()))
+                results: Any = self._replay(Inputs(values))
                 if results is not None:
                     return results  # type: ignore[no-any-return]
         elif graph_type:
@@ -135,8 +138,7 @@ class _Replaying:
     def _run_and_record(self, graph: Any, values: Sequence[Any]) -> Sequence[Any]:
         with graph.preparing():
             results, apart = self._plan(*values), [x.copy() for x in values]
-            given = SimpleNamespace(arrays=apart, tensors=())
             recorder = Recorder(self._device, graph, may_run_again=True)
             with suppress(PhiError, MemoryError):  # cuBLAS and cuSOLVER cannot be recorded
-                self._replay = Replay(self._plan, (apart, {}), given, recorder)
+                self._replay = Replay(self._plan, (apart, {}), Inputs(apart), recorder)
         return results

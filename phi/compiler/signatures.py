@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import partial
 from itertools import count
@@ -29,6 +30,7 @@ _SCALARS = frozenset({float, complex, bool, np.float32, np.float64, np.int32, np
 _SEQUENCES = (tuple, list)
 _INT64 = range(-(2**63), 2**63)
 _device_arrays: set[type] = set()  # the types seen so far
+_foreign_arrays: set[type] = set()  # likewise
 
 
 class _Static:
@@ -111,6 +113,10 @@ def _describe(members: Iterable[Any], key: list[Any], values: list[Any]) -> bool
         elif is_plain_tensor(x):
             key.append((cls, x._meta._key))
             values.append(x)
+        elif cls is Meta or cls in _foreign_arrays:  # a bridge asks again, with Metas
+            key.append(cls is Meta and keys[cls](x))
+            values.append(x)
+            is_plain = False
         elif cls is str or x is None:
             key.append((cls, x))
         elif cls is _Static:
@@ -144,10 +150,8 @@ def _leaf_key(traced: list[Any], value: Any) -> Hashable:
         if isinstance(value, np.ndarray):
             return cls, value.dtype, value.shape
         return cls, keys[cls](value), cls is Tensor and value.requires_grad, is_plain_tensor(value)
-    try:
+    with suppress(InvalidType):
         return constant_key(value)
-    except InvalidType:
-        foreign.refuse(cls, "jit: an argument is", "convert it first")
     if callable(value):
         return _static_key(value)
     raise InvalidType(
@@ -188,7 +192,12 @@ def _is_traced(value: Any) -> bool:
     """An int that no array can hold is static."""
     if value.__class__ is int:
         return value in _INT64
-    return value.__class__ in WEAK or value.__class__ is Meta or _is_array(value)
+    cls = value.__class__
+    if cls in WEAK or cls is Meta or cls in _foreign_arrays or _is_array(value):
+        return True
+    if is_foreign := foreign.bridge_of(cls) is not None:
+        _foreign_arrays.add(cls)
+    return is_foreign
 
 
 def static_values(arguments: Arguments) -> list[Any]:
@@ -230,7 +239,7 @@ def converters(values: Sequence[Any], metas: Sequence[Meta]) -> list[tuple[int, 
 
 
 def _from_number(meta: Meta, number: Any) -> Any:
-    return meta.device.run(meta.device.backend.from_scalar, number, meta.dtype)
+    return meta.device.run(meta.device.backend.constant, number, meta.dtype)
 
 
 def result_arrays(result: Any) -> list[Any]:
@@ -238,13 +247,14 @@ def result_arrays(result: Any) -> list[Any]:
     return list(filter(_is_array, containers.leaves(result)))
 
 
-def rebuilder(result: Any) -> Callable[[Sequence[Any]], Any]:
+def rebuilder(result: Any, has_numbers: bool) -> Callable[[Sequence[Any]], Any]:
     """Return what puts a program's outputs in the places of a traced result's arrays."""
     leaves = containers.leaves(result)
     is_output = list(map(_is_array, leaves))
-    numbers = [i for i, x in enumerate(leaves) if is_output[i] and is_number(x)]
+    numbers = [i for i, x in enumerate(leaves) if has_numbers and is_output[i] and is_number(x)]
     others = [None if flag else x for x, flag in zip(leaves, is_output, strict=True)]
     for x in others:
+        foreign.refuse(x.__class__, "jit: a result is", "pass what it comes from as an argument")
         if not (x is None or isinstance(x, (*WEAK, str, bytes, np.dtype, type, Enum))):
             raise InvalidType(
                 f"jit: a result is a {type(x).__name__}; return arrays, numbers and strings, in "

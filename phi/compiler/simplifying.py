@@ -22,7 +22,9 @@ from phi.transforms.bounding import Bounded
 from phi.transforms.branching import Predicated
 from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
-from phi.transforms.staging import Staging, bring_to_host, has_kernel, stage
+from phi.transforms.staging import Staging, bring_to_host, stage
+
+LARGEST_FOR_A_THREAD = 64  # elements of a matrix. Outside loops, a GPU's kernels take larger ones.
 
 
 class View(NamedTuple):
@@ -47,6 +49,7 @@ class Views(dict[Var, View]):
     def __missing__(self, var: Var) -> View:
         if var.value is None:
             return View(var, var.meta.shape, c_strides(var.meta.shape))
+        bring_to_host(var)
         step = var.on_host.itemsize
         return View(var, var.meta.shape, tuple(stride // step for stride in var.on_host.strides))
 
@@ -61,15 +64,22 @@ def usable_lowering(call: Call) -> Lowering | str:
     kernel, lowering = selection.choose(call, call.device.backend.name), lowering_of(call)
     if not call.op.is_pure:
         return "it is not pure"
-    if kernel is not None and not kernel.is_builtin:
+    if kernel is not None and selection.must_run(kernel, call):
         return f"it runs the kernel {kernel.name}"
     if lowering is None:
         return "only its kernel can compute it"
     if any(x and is_half(x.dtype) for x in (*call.given, *call.inputs, *call.outputs)):
-        return "float16 is not fused"
+        return "float16 and bfloat16 are not fused"
     if any(x and not x.size for x in (*call.inputs, call.outputs[-1])):
         return "an array is empty"
     return lowering
+
+
+def has_team_kernel(call: Call) -> bool:
+    """Tell whether a GPU has a kernel that was written for just such calls."""
+    backend = call.device.backend
+    kernel = selection.choose(call, backend.name)
+    return bool(kernel and kernel.when and getattr(backend.compiler(), "has_teams", False))
 
 
 class _Simplifying(Staging):
@@ -80,12 +90,18 @@ class _Simplifying(Staging):
 
     def lift(self, value: Any) -> Var:
         var = super().lift(value)
-        if var.value is not None and var.on_host is None:
+        if var.value is not None:
             bring_to_host(var)
         return var
 
     def has_rule(self, call: Call, inputs: Sequence[Any]) -> bool:
-        return has_kernel(call) or not call.op.is_pure
+        """A built-in kernel gives way to the op's definition, if that is small enough to fuse."""
+        kernel = selection.choose(call, call.device.backend.name)
+        if not call.op.is_pure or kernel is None or kernel.jit:
+            return not call.op.is_pure
+        largest = max((math.prod(x.shape[-2:]) for x in call.inputs if x), default=0)
+        most = LARGEST_FOR_A_THREAD * (1 if self._is_outermost else 4)
+        return selection.must_run(kernel, call) or bool(lowering_of(call)) or largest > most
 
     def write_down(self, call: Call, inputs: Sequence[Any]) -> Any:
         lowering = usable_lowering(call)
@@ -96,7 +112,7 @@ class _Simplifying(Staging):
             return invoke(call, moved)
         if call.has_absent_dims:
             return conversion.with_absent_dims(call, lambda *x: invoke(call, x))(*inputs)
-        if call.op not in self._rewriting:
+        if call.op not in self._rewriting and not (self._is_outermost and has_team_kernel(call)):
             self._rewriting.add(call.op)
             promoted = [conversion.by_ops(call, i, x) for i, x in enumerate(inputs)]
             result = lowering.rewritten(call, promoted)

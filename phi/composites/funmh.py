@@ -35,7 +35,7 @@ def funmh(x: Any, f: Callable[[Any], Any]) -> Any:
     """
     if not callable(f):
         raise InvalidType(f"funmh: f must be a function, got {type(f).__name__}")
-    foreign.refuse(x.__class__, "funmh: x is", "only an op takes one, so convert it first")
+    foreign.refuse(x.__class__, "funmh: x is", "call it inside a function that phi.jit compiles")
     w, v = failures.on_behalf_of(("funmh",), lambda: ops.eigh(ops.stop_gradient(x)))
     values = f(w)
     if getattr(values, "shape", ())[-1:] != w.shape[-1:]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from phi.core import foreign
 
 
@@ -11,10 +13,24 @@ def _pytorch() -> foreign.Bridge:
     return pytorch
 
 
+def _jax() -> foreign.Bridge:
+    from phi.interop import jax
+
+    return jax
+
+
 def _dask() -> foreign.Bridge:
     from phi.interop import dask
 
     return dask
 
 
+def _call_untraced(function: Any, args: Any, kwargs: Any) -> Any:
+    from phi.interop.pytorch import dynamo
+
+    return dynamo.call_untraced(function, args, kwargs)
+
+
+foreign.call_untraced = _call_untraced
 foreign.bridges += [("torch", "Tensor", _pytorch), ("dask", "Array", _dask)]
+foreign.bridges += [("jaxlib", "ArrayImpl", _jax), ("jax", "Tracer", _jax)]

@@ -13,6 +13,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from phi import ops
+from phi.core import hooks
 from phi.core.autograd.nodes import BackwardPlan, OpNode, positions_to_save
 from phi.core.dispatch import conversion
 from phi.core.dispatch.analysis import analyse
@@ -40,10 +41,18 @@ class Program:
     gradient. Unless a subclass knows better, the gradient comes from running it again on a tape.
     """
 
+    def __str__(self) -> str:
+        return f"{type(self).__name__}({vars(self)['program']})"
+
     @property
     def is_constant(self) -> bool:
         """Whether no gradient flows through it."""
         return False
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether it may be dropped or repeated."""
+        return True
 
     def run(self, *arguments: Any) -> list[Any]:
         """Compute the outputs."""
@@ -66,7 +75,11 @@ class Program:
         arguments = values[: len(needs)]
 
         def used_outputs(*watched: Any) -> list[Any]:
-            outputs = self.run(*_replaced(arguments, watched))
+            token = hooks.repeating.set(True)
+            try:
+                outputs = self.run(*_replaced(arguments, watched))
+            finally:
+                hooks.repeating.reset(token)
             return _only(outputs, [grad is not None for grad in grads])
 
         # As Tensors, they are not copied when they are saved.
@@ -84,9 +97,16 @@ class OpCall(Program):
     _plans: dict[Any, BackwardPlan] = field(default_factory=dict, init=False, repr=False)
     _reads: dict[Any, Collection[int]] = field(default_factory=dict, init=False, repr=False)
 
+    def __str__(self) -> str:
+        return self.op.name
+
     @property
     def is_constant(self) -> bool:
         return self.op.backward is CONSTANT
+
+    @property
+    def is_pure(self) -> bool:
+        return self.op.is_pure
 
     @cached_property
     def bound(self) -> BoundOp:
@@ -106,6 +126,12 @@ class OpCall(Program):
         return self.op.flatten_result(self.result(*arguments))
 
     infer = run
+
+    def nested(self, outputs: Sequence[Any], arguments: Iterable[Any]) -> Any:
+        """Return flat outputs as a plan does."""
+        if self.op.has_list_output:
+            outputs = regroup(self.output_lengths(len(outputs), arguments), outputs)
+        return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     def output_lengths(self, count: int, arguments: Iterable[Any]) -> Lengths:
         """Say how `count` outputs nest. With several lists, the arguments' shapes must tell."""
@@ -162,7 +188,7 @@ class OpCall(Program):
 
     @property
     def _is_composed(self) -> bool:
-        return self.op.backward is None and self.op.composite is not None
+        return self.op.backward is None and self.op.is_written_in_ops
 
 
 @dataclass(frozen=True)
@@ -218,6 +244,16 @@ class Pushforward(Program):
     def underived(self, arguments: int, outputs: int) -> dict[int, PhiError]:
         return self.program.underived(self.count, outputs)
 
+    def reads(self, needs: Flags, count: int) -> Collection[int]:
+        return range(len(needs) - (0 if any(needs[: -self.count]) else self.count))
+
+    def pull(self, needs: Flags, values: Sequence[Any], grads: Sequence[Any]) -> Sequence[Any]:
+        """It is linear in the tangents, so for them alone this is the program's own pullback."""
+        if any(needs[: -self.count]):
+            return super().pull(needs, values, grads)
+        own = values[: len(needs) - self.count]
+        return [*[None] * len(own), *self.program.pull(needs[-self.count :], own, grads)]
+
 
 @dataclass(frozen=True)
 class Batched(Program):
@@ -229,6 +265,10 @@ class Batched(Program):
     @property
     def is_constant(self) -> bool:
         return self.program.is_constant
+
+    @property
+    def is_pure(self) -> bool:
+        return self.program.is_pure
 
     def run(self, *arguments: Any) -> list[Any]:
         pairs = list(zip(arguments, self.mapped, strict=True))

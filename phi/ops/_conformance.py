@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     import phi.backends.gpu.large.kernels
     import phi.backends.gpu.large.matmul
     import phi.backends.gpu.medium.kernels
+    import phi.backends.gpu.rows.kernels
     import phi.backends.gpu.small.kernels
     from phi.ops import signatures
 
@@ -1883,6 +1884,7 @@ def _cumsum() -> list[
 ]:
     return [
         phi.backends.common.accumulation.cumsum,
+        phi.backends.gpu.rows.kernels.cumsum_rows,
     ]
 
 
@@ -1909,6 +1911,7 @@ def _cumprod() -> list[
 ]:
     return [
         phi.backends.common.accumulation.cumprod,
+        phi.backends.gpu.rows.kernels.cumprod_rows,
     ]
 
 
@@ -1923,6 +1926,7 @@ def _cumprod_derivative() -> list[
 ]:
     return [
         phi.backends.common.products.cumprod_derivative,
+        phi.backends.gpu.rows.kernels.cumprod_derivative_rows,
     ]
 
 
@@ -2078,6 +2082,32 @@ def _all() -> list[
     ]
 
 
+class SortKernel1(Protocol):
+    def __call__(self, x: Any, /, *, axis: int | None) -> Any:
+        ...
+
+
+class SortKernel2(Protocol):
+    def __call__(self, x: Any, /) -> Any:
+        ...
+
+
+class SortKernel3(Protocol):
+    def __call__(self, ctx: Any, x: Any, /) -> Any:
+        ...
+
+
+def _sort() -> list[
+    signatures.SortKernel
+    | SortKernel1
+    | SortKernel2
+    | SortKernel3
+]:
+    return [
+        phi.backends.gpu.rows.kernels.sort_rows,
+    ]
+
+
 class ArgsortKernel1(Protocol):
     def __call__(self, x: Any, /, *, axis: int | None) -> Any:
         ...
@@ -2101,6 +2131,45 @@ def _argsort() -> list[
 ]:
     return [
         phi.backends.common.reduction.argsort,
+        phi.backends.gpu.rows.kernels.argsort_rows,
+    ]
+
+
+class TopkKernel1(Protocol):
+    def __call__(self, x: Any, /, *, k: int, axis: int, largest: bool) -> tuple[Any, Any]:
+        ...
+
+
+class TopkKernel2(Protocol):
+    def __call__(self, x: Any, /, *, k: int) -> tuple[Any, Any]:
+        ...
+
+
+class TopkKernel3(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, k: int) -> tuple[Any, Any]:
+        ...
+
+
+class TopkKernel4(Protocol):
+    def __call__(self, x: Any, /, *, k: int, axis: int) -> tuple[Any, Any]:
+        ...
+
+
+class TopkKernel5(Protocol):
+    def __call__(self, ctx: Any, x: Any, /, *, k: int, axis: int) -> tuple[Any, Any]:
+        ...
+
+
+def _topk() -> list[
+    signatures.TopkKernel
+    | TopkKernel1
+    | TopkKernel2
+    | TopkKernel3
+    | TopkKernel4
+    | TopkKernel5
+]:
+    return [
+        phi.backends.common.searching.topk_partitioned,
     ]
 
 
@@ -2510,6 +2579,20 @@ def _roll() -> list[
 ]:
     return [
         phi.backends.common.shape.roll,
+    ]
+
+
+class CheckedClassesKernel1(Protocol):
+    def __call__(self, indices: Any, /, *, num_classes: int) -> Any:
+        ...
+
+
+def _checked_classes() -> list[
+    signatures.CheckedClassesKernel
+    | CheckedClassesKernel1
+]:
+    return [
+        phi.backends.common.indexing.checked_classes,
     ]
 
 

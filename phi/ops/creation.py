@@ -24,7 +24,16 @@ def zeros(
 ) -> Array:
     """Make an array of zeros, float64 by default.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        shape: The size of each axis.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.zeros(2, dtype="float32")
     array([0., 0.], dtype=float32)
@@ -50,7 +59,7 @@ _op_zeros = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_zeros,
     testing=_rt.Testing({}, {"shape": ((3,), (2, 0), ())}),
 )
@@ -65,7 +74,16 @@ def ones(
 ) -> Array:
     """Make an array of ones, float64 by default.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        shape: The size of each axis.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.ones(2)
     array([1., 1.])
@@ -91,7 +109,7 @@ _op_ones = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_ones,
     testing=_rt.Testing({}, {"shape": ((3,), (2, 0), ())}),
 )
@@ -106,7 +124,16 @@ def empty(
 ) -> Array:
     """Make an array whose values are whatever its memory held, float64 by default.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        shape: The size of each axis.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.empty((2, 3)).shape
     (2, 3)
@@ -132,7 +159,7 @@ _op_empty = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_empty,
     testing=_rt.Testing(
         {},
@@ -152,7 +179,17 @@ def full(
 ) -> Array:
     """Make an array that holds one number throughout, in that number's dtype by default.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        shape: The size of each axis.
+        fill_value: The value of every element.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.full(2, 7)
     array([7, 7])
@@ -189,7 +226,7 @@ _op_full = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_full,
     testing=_rt.Testing({}, {"shape": ((3,), (2, 2)), "fill_value": (1, 2.5)}),
 )
@@ -206,7 +243,18 @@ def eye(
 ) -> Array:
     """Make an `n` by `m` matrix with ones on the diagonal `k`, square and float64 by default.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        n: The number of rows.
+        m: The number of columns.
+        k: 0 is the main diagonal, and a positive number is above it.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.eye(2)
     array([[1., 0.],
@@ -235,7 +283,7 @@ _op_eye = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_eye,
     testing=_rt.Testing({}, {"n": (0, 3), "m": (None, 2), "k": (0, 1)}),
 )
@@ -252,7 +300,18 @@ def arange(
 ) -> Array:
     """Count from `start` up to but not including `stop`. With one bound, count from 0 to it.
 
-    Dtypes: integer, float16, float32, float64
+    Args:
+        start: The first number or, without `stop`, the end.
+        stop: The end, which is left out.
+        step: The distance between numbers.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
+    Dtypes: integer, float16, bfloat16, float32, float64
 
     >>> phi.arange(1, 7, 2)
     array([1, 3, 5])
@@ -291,7 +350,7 @@ _op_arange = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating")),
     infer=_infer_arange,
     testing=_rt.Testing({}, {"start": (3, 0.5), "stop": (None, 7), "step": (1, 2)}),
 )
@@ -309,7 +368,19 @@ def linspace(
 ) -> Array:
     """Make `num` evenly spaced numbers from `start` to `stop`, which `endpoint` includes.
 
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Args:
+        start: The first number.
+        stop: The end.
+        num: How many numbers to make.
+        endpoint: Whether the last is `stop`.
+        dtype: The dtype of the result.
+        device: Where the result is made, such as "cpu", "gpu" or "gpu:1".
+        like: An array whose dtype and device are used, unless those are given.
+
+    Returns:
+        out: The new array.
+
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.linspace(0, 1, 3)
     array([0. , 0.5, 1. ])
@@ -357,7 +428,7 @@ _op_linspace = _rt.Op(
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
         _rt.Attribute("device", "device", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_linspace,
     testing=_rt.Testing({}, {"start": (0, 1.5), "stop": (4,), "num": (0, 1, 5)}),
 )
@@ -370,8 +441,15 @@ def zeros_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
 def zeros_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     """Make zeros with the shape, device and, by default, dtype of `x`.
 
+    Args:
+        x: The array to imitate. Its values are not read.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The new array.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.zeros_like([1, 2])
     array([0, 0])
@@ -396,7 +474,7 @@ _op_zeros_like = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_zeros_like,
     shapes=_shapes_zeros_like,
     backward=_rt.CONSTANT,
@@ -411,8 +489,15 @@ def ones_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
 def ones_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     """Make ones with the shape, device and, by default, dtype of `x`.
 
+    Args:
+        x: The array to imitate. Its values are not read.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The new array.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.ones_like([1.5, 2.5])
     array([1., 1.])
@@ -437,7 +522,7 @@ _op_ones_like = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_ones_like,
     shapes=_shapes_ones_like,
     backward=_rt.CONSTANT,
@@ -452,8 +537,15 @@ def empty_like(x: Wrapper, dtype: DTypeLike | None = None) -> Wrapper: ...
 def empty_like(x: Operand, dtype: DTypeLike | None = None) -> Any:
     """Make an array with the shape, device and, by default, dtype of `x`, and any values.
 
+    Args:
+        x: The array to imitate. Its values are not read.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The new array.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.empty_like([1.5, 2.5]).shape
     (2,)
@@ -478,7 +570,7 @@ _op_empty_like = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_empty_like,
     shapes=_shapes_empty_like,
     backward=_rt.CONSTANT,
@@ -494,8 +586,16 @@ def full_like(x: Wrapper, fill_value: Scalar, dtype: DTypeLike | None = None) ->
 def full_like(x: Operand, fill_value: Scalar, dtype: DTypeLike | None = None) -> Any:
     """Make an array of one number, with the shape, device and, by default, dtype of `x`.
 
+    Args:
+        x: The array to imitate. Its values are not read.
+        fill_value: The value of every element.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The new array.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.full_like([1.5, 2.5], 7)
     array([7., 7.])
@@ -528,7 +628,7 @@ _op_full_like = _rt.Op(
         _rt.Attribute("fill_value", "scalar"),
         _rt.Attribute("dtype", "dtype", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_full_like,
     shapes=_shapes_full_like,
     backward=_rt.CONSTANT,
@@ -556,6 +656,9 @@ _rt.install(
             "zeros",
             "any",
             _rt.Reference("phi.backends.common.creation:zeros", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -568,6 +671,9 @@ _rt.install(
             "empty",
             "any",
             _rt.Reference("phi.backends.common.creation:empty", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -598,6 +704,9 @@ _rt.install(
             "zeros_like",
             "any",
             _rt.Reference("phi.backends.common.creation:zeros", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -610,6 +719,9 @@ _rt.install(
             "empty_like",
             "any",
             _rt.Reference("phi.backends.common.creation:empty", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(

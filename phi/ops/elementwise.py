@@ -25,8 +25,15 @@ def add(x: Data, y: Wrapper) -> Wrapper: ...
 def add(x: Operand, y: Operand) -> Any:
     """Add, as `x + y` does.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.add([1, 2], 0.5)
     array([1.5, 2.5])
@@ -70,7 +77,7 @@ _op_add = _rt.Op(
     add,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_add,
     shapes=_shapes_add,
     backward=_rt.Backward(_backward_add, saves={"x": (), "y": ()}),
@@ -87,8 +94,15 @@ def subtract(x: Data, y: Wrapper) -> Wrapper: ...
 def subtract(x: Operand, y: Operand) -> Any:
     """Subtract, as `x - y` does.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.subtract([1, 2], 1)
     array([0, 1])
@@ -132,7 +146,7 @@ _op_subtract = _rt.Op(
     subtract,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_subtract,
     shapes=_shapes_subtract,
     backward=_rt.Backward(_backward_subtract, saves={"x": (), "y": ()}),
@@ -149,8 +163,15 @@ def multiply(x: Data, y: Wrapper) -> Wrapper: ...
 def multiply(x: Operand, y: Operand) -> Any:
     """Multiply, as `x * y` does.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.multiply([1, 2], 3)
     array([3, 6])
@@ -194,7 +215,7 @@ _op_multiply = _rt.Op(
     multiply,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_multiply,
     shapes=_shapes_multiply,
     backward=_rt.Backward(_backward_multiply, saves={"x": (1,), "y": (0,)}),
@@ -211,8 +232,15 @@ def divide(x: Data, y: Wrapper) -> Wrapper: ...
 def divide(x: Operand, y: Operand) -> Any:
     """Divide, as `x / y` does.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.divide([1, 2], 4)
     array([0.25, 0.5 ])
@@ -256,7 +284,7 @@ _op_divide = _rt.Op(
     divide,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_divide,
     shapes=_shapes_divide,
     backward=_rt.Backward(_backward_divide, saves={"x": (1,), "y": (1, 2)}),
@@ -276,8 +304,15 @@ def pow(x: Operand, y: Operand) -> Any:
 
     Where `y` is 0 the gradient for `x` is 0, and where `x` is 0 so is the gradient for `y`.
 
+    Args:
+        x: The base.
+        y: The exponent.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.pow([2.0, 3.0], 2)
     array([4., 9.])
@@ -331,7 +366,7 @@ _op_pow = _rt.Op(
     pow,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_pow,
     shapes=_shapes_pow,
     backward=_rt.Backward(_backward_pow, saves={"x": (0, 1), "y": (0, 2)}),
@@ -350,8 +385,14 @@ def negative(x: Wrapper) -> Wrapper: ...
 def negative(x: Operand) -> Any:
     """Negate, as `-x` does.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.negative([1, -2])
     array([-1,  2])
@@ -386,7 +427,7 @@ _op_negative = _rt.Op(
     negative,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_negative,
     shapes=_shapes_negative,
     backward=_rt.Backward(_backward_negative, saves={"x": ()}),
@@ -401,8 +442,14 @@ def positive(x: Wrapper) -> Wrapper: ...
 def positive(x: Operand) -> Any:
     """Copy, as `+x` does.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.positive([1, -2])
     array([ 1, -2])
@@ -437,7 +484,7 @@ _op_positive = _rt.Op(
     positive,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_positive,
     shapes=_shapes_positive,
     backward=_rt.Backward(_backward_positive, saves={"x": ()}),
@@ -452,8 +499,14 @@ def square(x: Wrapper) -> Wrapper: ...
 def square(x: Operand) -> Any:
     """Multiply each element by itself.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.square([2, -3])
     array([4, 9])
@@ -488,7 +541,7 @@ _op_square = _rt.Op(
     square,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_square,
     shapes=_shapes_square,
     backward=_rt.Backward(_backward_square, saves={"x": (0,)}),
@@ -503,8 +556,14 @@ def sqrt(x: Wrapper) -> Wrapper: ...
 def sqrt(x: Operand) -> Any:
     """Take the square root.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sqrt([4.0, 9.0])
     array([2., 3.])
@@ -539,7 +598,7 @@ _op_sqrt = _rt.Op(
     sqrt,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_sqrt,
     shapes=_shapes_sqrt,
     backward=_rt.Backward(_backward_sqrt, saves={"x": (1,)}),
@@ -556,8 +615,14 @@ def exp(x: Wrapper) -> Wrapper: ...
 def exp(x: Operand) -> Any:
     """Raise e to each element.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.exp([0.0, 1.0]).round(3)
     array([1.   , 2.718])
@@ -592,7 +657,7 @@ _op_exp = _rt.Op(
     exp,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_exp,
     shapes=_shapes_exp,
     backward=_rt.Backward(_backward_exp, saves={"x": (1,)}),
@@ -608,8 +673,14 @@ def log(x: Wrapper) -> Wrapper: ...
 def log(x: Operand) -> Any:
     """Take the natural logarithm.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.log([1.0, np.e])
     array([0., 1.])
@@ -644,7 +715,7 @@ _op_log = _rt.Op(
     log,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_log,
     shapes=_shapes_log,
     backward=_rt.Backward(_backward_log, saves={"x": (0,)}),
@@ -661,8 +732,14 @@ def reciprocal(x: Wrapper) -> Wrapper: ...
 def reciprocal(x: Operand) -> Any:
     """Divide 1 by each element.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.reciprocal([2, 4])
     array([0.5 , 0.25])
@@ -700,7 +777,7 @@ _op_reciprocal = _rt.Op(
     reciprocal,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_reciprocal,
     shapes=_shapes_reciprocal,
     backward=_rt.Backward(_backward_reciprocal, saves={"x": (1,)}),
@@ -716,8 +793,14 @@ def rsqrt(x: Wrapper) -> Wrapper: ...
 def rsqrt(x: Operand) -> Any:
     """Divide 1 by the square root.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.rsqrt([4.0])
     array([0.5])
@@ -755,7 +838,7 @@ _op_rsqrt = _rt.Op(
     rsqrt,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_rsqrt,
     shapes=_shapes_rsqrt,
     backward=_rt.Backward(_backward_rsqrt, saves={"x": (0, 1)}),
@@ -772,8 +855,14 @@ def cbrt(x: Wrapper) -> Wrapper: ...
 def cbrt(x: Operand) -> Any:
     """Take the real cube root.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.cbrt([-8.0])
     array([-2.])
@@ -808,7 +897,7 @@ _op_cbrt = _rt.Op(
     cbrt,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_cbrt,
     shapes=_shapes_cbrt,
     backward=_rt.Backward(_backward_cbrt, saves={"x": (1,)}),
@@ -825,8 +914,14 @@ def exp2(x: Wrapper) -> Wrapper: ...
 def exp2(x: Operand) -> Any:
     """Raise 2 to each element.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.exp2([3.0])
     array([8.])
@@ -864,7 +959,7 @@ _op_exp2 = _rt.Op(
     exp2,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_exp2,
     shapes=_shapes_exp2,
     backward=_rt.Backward(_backward_exp2, saves={"x": (1,)}),
@@ -880,8 +975,14 @@ def expm1(x: Wrapper) -> Wrapper: ...
 def expm1(x: Operand) -> Any:
     """Take `exp(x) - 1`, accurately near 0.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.expm1([1e-20])
     array([1.e-20])
@@ -916,7 +1017,7 @@ _op_expm1 = _rt.Op(
     expm1,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_expm1,
     shapes=_shapes_expm1,
     backward=_rt.Backward(_backward_expm1, saves={"x": (0,)}),
@@ -932,8 +1033,14 @@ def log2(x: Wrapper) -> Wrapper: ...
 def log2(x: Operand) -> Any:
     """Take the logarithm to base 2.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.log2([8.0])
     array([3.])
@@ -971,7 +1078,7 @@ _op_log2 = _rt.Op(
     log2,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_log2,
     shapes=_shapes_log2,
     backward=_rt.Backward(_backward_log2, saves={"x": (0,)}),
@@ -988,8 +1095,14 @@ def log10(x: Wrapper) -> Wrapper: ...
 def log10(x: Operand) -> Any:
     """Take the logarithm to base 10.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.log10([100.0])
     array([2.])
@@ -1027,7 +1140,7 @@ _op_log10 = _rt.Op(
     log10,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_log10,
     shapes=_shapes_log10,
     backward=_rt.Backward(_backward_log10, saves={"x": (0,)}),
@@ -1044,8 +1157,14 @@ def log1p(x: Wrapper) -> Wrapper: ...
 def log1p(x: Operand) -> Any:
     """Take `log(1 + x)`, accurately near 0.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.log1p([1e-20])
     array([1.e-20])
@@ -1080,7 +1199,7 @@ _op_log1p = _rt.Op(
     log1p,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_log1p,
     shapes=_shapes_log1p,
     backward=_rt.Backward(_backward_log1p, saves={"x": (0,)}),
@@ -1099,8 +1218,15 @@ def logaddexp(x: Data, y: Wrapper) -> Wrapper: ...
 def logaddexp(x: Operand, y: Operand) -> Any:
     """Take `log(exp(x) + exp(y))` without overflow.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.logaddexp([1000.0], -np.inf)
     array([1000.])
@@ -1149,7 +1275,7 @@ _op_logaddexp = _rt.Op(
     logaddexp,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_logaddexp,
     shapes=_shapes_logaddexp,
     backward=_rt.Backward(_backward_logaddexp, saves={"x": (0, 1), "y": (0, 1)}),
@@ -1167,8 +1293,15 @@ def hypot(x: Data, y: Wrapper) -> Wrapper: ...
 def hypot(x: Operand, y: Operand) -> Any:
     """Take `sqrt(x**2 + y**2)` without overflow. The gradient at the origin is 0.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.hypot([3.0], 4)
     array([5.])
@@ -1217,7 +1350,7 @@ _op_hypot = _rt.Op(
     hypot,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_hypot,
     shapes=_shapes_hypot,
     backward=_rt.Backward(_backward_hypot, saves={"x": (0, 2), "y": (1, 2)}),
@@ -1236,8 +1369,15 @@ def copysign(x: Data, y: Wrapper) -> Wrapper: ...
 def copysign(x: Operand, y: Operand) -> Any:
     """Give `x` the sign bit of `y`. The gradient is 0 for `y`, and for `x` at 0.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.copysign([1.0, -2.0], [-0.0, 3.0])
     array([-1.,  2.])
@@ -1283,7 +1423,7 @@ _op_copysign = _rt.Op(
     copysign,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_copysign,
     shapes=_shapes_copysign,
     backward=_rt.Backward(_backward_copysign, saves={"x": (0, 2), "y": ()}),
@@ -1302,8 +1442,15 @@ def nextafter(x: Data, y: Wrapper) -> Wrapper: ...
 def nextafter(x: Operand, y: Operand) -> Any:
     """Take the nearest other number of the dtype from `x` towards `y`. The gradient is that of `x`.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.nextafter([1.0], 2.0) - 1
     array([2.22044605e-16])
@@ -1344,7 +1491,7 @@ _op_nextafter = _rt.Op(
     nextafter,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_nextafter,
     shapes=_shapes_nextafter,
     backward=_rt.Backward(_backward_nextafter, saves={"x": (), "y": ()}),
@@ -1360,8 +1507,14 @@ def sin(x: Wrapper) -> Wrapper: ...
 def sin(x: Operand) -> Any:
     """Take the sine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sin([0.0])
     array([0.])
@@ -1396,7 +1549,7 @@ _op_sin = _rt.Op(
     sin,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_sin,
     shapes=_shapes_sin,
     backward=_rt.Backward(_backward_sin, saves={"x": (0,)}),
@@ -1412,8 +1565,14 @@ def cos(x: Wrapper) -> Wrapper: ...
 def cos(x: Operand) -> Any:
     """Take the cosine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cos([0.0])
     array([1.])
@@ -1448,7 +1607,7 @@ _op_cos = _rt.Op(
     cos,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_cos,
     shapes=_shapes_cos,
     backward=_rt.Backward(_backward_cos, saves={"x": (0,)}),
@@ -1464,8 +1623,14 @@ def tan(x: Wrapper) -> Wrapper: ...
 def tan(x: Operand) -> Any:
     """Take the tangent.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tan([0.0])
     array([0.])
@@ -1500,7 +1665,7 @@ _op_tan = _rt.Op(
     tan,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_tan,
     shapes=_shapes_tan,
     backward=_rt.Backward(_backward_tan, saves={"x": (1,)}),
@@ -1517,8 +1682,14 @@ def asin(x: Wrapper) -> Wrapper: ...
 def asin(x: Operand) -> Any:
     """Take the inverse sine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.asin([0.0])
     array([0.])
@@ -1559,7 +1730,7 @@ _op_asin = _rt.Op(
     asin,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_asin,
     shapes=_shapes_asin,
     backward=_rt.Backward(_backward_asin, saves={"x": (0,)}),
@@ -1576,8 +1747,14 @@ def acos(x: Wrapper) -> Wrapper: ...
 def acos(x: Operand) -> Any:
     """Take the inverse cosine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.acos([1.0])
     array([0.])
@@ -1618,7 +1795,7 @@ _op_acos = _rt.Op(
     acos,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_acos,
     shapes=_shapes_acos,
     backward=_rt.Backward(_backward_acos, saves={"x": (0,)}),
@@ -1635,8 +1812,14 @@ def atan(x: Wrapper) -> Wrapper: ...
 def atan(x: Operand) -> Any:
     """Take the inverse tangent.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.atan([0.0])
     array([0.])
@@ -1679,7 +1862,7 @@ _op_atan = _rt.Op(
     atan,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_atan,
     shapes=_shapes_atan,
     backward=_rt.Backward(_backward_atan, saves={"x": (0,)}),
@@ -1698,8 +1881,15 @@ def atan2(x: Data, y: Wrapper) -> Wrapper: ...
 def atan2(x: Operand, y: Operand) -> Any:
     """Take the angle of the point `(y, x)`, as `arctan(x / y)` in the right quadrant.
 
+    Args:
+        x: The vertical coordinate.
+        y: The horizontal coordinate.
+
+    Returns:
+        out: The angle in radians.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.atan2([0.0], 1.0)
     array([0.])
@@ -1760,7 +1950,7 @@ _op_atan2 = _rt.Op(
     atan2,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_atan2,
     shapes=_shapes_atan2,
     backward=_rt.Backward(_backward_atan2, saves={"x": (0, 1), "y": (0, 1)}),
@@ -1777,8 +1967,14 @@ def sinh(x: Wrapper) -> Wrapper: ...
 def sinh(x: Operand) -> Any:
     """Take the hyperbolic sine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sinh([0.0])
     array([0.])
@@ -1813,7 +2009,7 @@ _op_sinh = _rt.Op(
     sinh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_sinh,
     shapes=_shapes_sinh,
     backward=_rt.Backward(_backward_sinh, saves={"x": (0,)}),
@@ -1829,8 +2025,14 @@ def cosh(x: Wrapper) -> Wrapper: ...
 def cosh(x: Operand) -> Any:
     """Take the hyperbolic cosine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cosh([0.0])
     array([1.])
@@ -1865,7 +2067,7 @@ _op_cosh = _rt.Op(
     cosh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_cosh,
     shapes=_shapes_cosh,
     backward=_rt.Backward(_backward_cosh, saves={"x": (0,)}),
@@ -1881,8 +2083,14 @@ def tanh(x: Wrapper) -> Wrapper: ...
 def tanh(x: Operand) -> Any:
     """Take the hyperbolic tangent.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tanh([0.0])
     array([0.])
@@ -1924,7 +2132,7 @@ _op_tanh = _rt.Op(
     tanh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_tanh,
     shapes=_shapes_tanh,
     backward=_rt.Backward(_backward_tanh, saves={"x": (0, 1)}),
@@ -1941,8 +2149,14 @@ def asinh(x: Wrapper) -> Wrapper: ...
 def asinh(x: Operand) -> Any:
     """Take the inverse hyperbolic sine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.asinh([0.0])
     array([0.])
@@ -1980,7 +2194,7 @@ _op_asinh = _rt.Op(
     asinh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_asinh,
     shapes=_shapes_asinh,
     backward=_rt.Backward(_backward_asinh, saves={"x": (0, 1)}),
@@ -1997,8 +2211,14 @@ def acosh(x: Wrapper) -> Wrapper: ...
 def acosh(x: Operand) -> Any:
     """Take the inverse hyperbolic cosine.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.acosh([1.0])
     array([0.])
@@ -2039,7 +2259,7 @@ _op_acosh = _rt.Op(
     acosh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_acosh,
     shapes=_shapes_acosh,
     backward=_rt.Backward(_backward_acosh, saves={"x": (0,)}),
@@ -2056,8 +2276,14 @@ def atanh(x: Wrapper) -> Wrapper: ...
 def atanh(x: Operand) -> Any:
     """Take the inverse hyperbolic tangent.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.atanh([0.0])
     array([0.])
@@ -2095,7 +2321,7 @@ _op_atanh = _rt.Op(
     atanh,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_atanh,
     shapes=_shapes_atanh,
     backward=_rt.Backward(_backward_atanh, saves={"x": (0,)}),
@@ -2112,8 +2338,14 @@ def sigmoid(x: Wrapper) -> Wrapper: ...
 def sigmoid(x: Operand) -> Any:
     """Take `1 / (1 + exp(-x))` without overflow.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.sigmoid([-1000.0, 0.0])
     array([0. , 0.5])
@@ -2148,7 +2380,7 @@ _op_sigmoid = _rt.Op(
     sigmoid,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_sigmoid,
     shapes=_shapes_sigmoid,
     backward=_rt.Backward(_backward_sigmoid, saves={"x": (0, 1)}),
@@ -2159,14 +2391,199 @@ _op_sigmoid = _rt.Op(
 
 
 @overload
+def relu(x: Data) -> Array: ...
+@overload
+def relu(x: Wrapper) -> Wrapper: ...
+def relu(x: Operand) -> Any:
+    """Take `maximum(x, 0)`. The gradient at zero is 0.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
+    Shapes: (...) -> (...)
+    Dtypes: integer, float16, bfloat16, float32, float64
+
+    >>> phi.relu([-1.0, 2.0])
+    array([0., 2.])
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_relu.plans.get(_key) or _rt.plan(_op_relu, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_relu, (x,), ())
+    return _run(x)
+
+
+def _infer_relu(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_relu, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_relu(x: Any) -> Any:
+    return _ops.maximum(x, 0)
+
+
+def _backward_relu(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.where(_ops.less_equal(x, 0), 0, out_grad)
+    return (x_grad,)
+
+
+_shapes_relu = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_relu = _rt.Op(
+    "relu",
+    relu,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating")),
+    infer=_infer_relu,
+    shapes=_shapes_relu,
+    backward=_rt.Backward(_backward_relu, saves={"x": (0,)}),
+    composite=_compose_relu,
+    testing=_rt.Testing({"x": _rt.Sample("nonzero")}, {}),
+)
+
+
+@overload
+def softplus(x: Data) -> Array: ...
+@overload
+def softplus(x: Wrapper) -> Wrapper: ...
+def softplus(x: Operand) -> Any:
+    """Take `log(1 + exp(x))` without overflow.
+
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, bfloat16, float32, float64
+
+    >>> phi.softplus([-1000.0, 1000.0])
+    array([   0., 1000.])
+    """
+    try:
+        _key = _keys[x.__class__](x)
+        _run = _op_softplus.plans.get(_key) or _rt.plan(_op_softplus, _key, (x,), ())
+    except _rt.Traced:
+        _run = _rt.bridged(_op_softplus, (x,), ())
+    return _run(x)
+
+
+def _infer_softplus(x: Meta) -> Meta:
+    _dims = _infermeta.match(_shapes_softplus, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_softplus(x: Any) -> Any:
+    return _ops.logaddexp(x, 0)
+
+
+def _backward_softplus(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    out: Any,
+    out_grad: Any,
+) -> tuple[Any, ...]:
+    x_grad: Any = _ops.multiply(out_grad, _ops.sigmoid(x))
+    return (x_grad,)
+
+
+_shapes_softplus = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_op_softplus = _rt.Op(
+    "softplus",
+    softplus,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
+    infer=_infer_softplus,
+    shapes=_shapes_softplus,
+    backward=_rt.Backward(_backward_softplus, saves={"x": (0,)}),
+    composite=_compose_softplus,
+    smallest_float=True,
+)
+
+
+@overload
+def gelu(x: Data, approximate: bool = False) -> Array: ...
+@overload
+def gelu(x: Wrapper, approximate: bool = False) -> Wrapper: ...
+def gelu(x: Operand, approximate: bool = False) -> Any:
+    """Multiply `x` by the probability that a standard normal number is below it.
+
+    With `approximate`, that is taken as $(1 + \\tanh(\\sqrt{2 / \\pi} (x + 0.044715 x^3))) / 2$.
+
+    Args:
+        x: The operand, or the first of several.
+        approximate: Whether to use the formula with tanh.
+
+    Returns:
+        out: The result for each element.
+
+    Shapes: (...) -> (...)
+    Dtypes: float16, bfloat16, float32, float64
+
+    >>> phi.gelu([-1.0, 0.0, 1.0]).round(4)
+    array([-0.1587,  0.    ,  0.8413])
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(approximate))
+        _run = _op_gelu.plans.get(_key) or _rt.plan(_op_gelu, _key, (x,), (approximate,))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_gelu, (x,), (approximate,))
+    return _run(x)
+
+
+def _infer_gelu(x: Meta, approximate: bool) -> Meta:
+    _dims = _infermeta.match(_shapes_gelu, x)
+    return Meta(_dims.shape_of("out"), x.dtype)
+
+
+def _compose_gelu(x: Any, approximate: bool) -> Any:
+    return _rt.run_rule(_op_gelu, _rule_gelu, x, approximate=approximate)
+
+
+_shapes_gelu = _rt.ShapeSignature((_rt.Pattern("x", ...),), (_rt.Pattern("out", ...),))
+_rule_gelu = _rt.Reference("phi.composites.activations:gelu", _PLACE)
+_op_gelu = _rt.Op(
+    "gelu",
+    gelu,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("out"),),
+    attributes=(_rt.Attribute("approximate", "bool", default=False),),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
+    infer=_infer_gelu,
+    shapes=_shapes_gelu,
+    composite=_compose_gelu,
+    smallest_float=True,
+)
+
+
+@overload
 def erf(x: Data) -> Array: ...
 @overload
 def erf(x: Wrapper) -> Wrapper: ...
 def erf(x: Operand) -> Any:
     """Take the error function.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.erf([0.0])
     array([0.])
@@ -2205,7 +2622,7 @@ _op_erf = _rt.Op(
     erf,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_erf,
     shapes=_shapes_erf,
     backward=_rt.Backward(_backward_erf, saves={"x": (0,)}),
@@ -2220,8 +2637,14 @@ def erfc(x: Wrapper) -> Wrapper: ...
 def erfc(x: Operand) -> Any:
     """Take `1 - erf(x)`, accurately for large `x`.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.erfc([0.0])
     array([1.])
@@ -2260,7 +2683,7 @@ _op_erfc = _rt.Op(
     erfc,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_erfc,
     shapes=_shapes_erfc,
     backward=_rt.Backward(_backward_erfc, saves={"x": (0,)}),
@@ -2275,8 +2698,14 @@ def lgamma(x: Wrapper) -> Wrapper: ...
 def lgamma(x: Operand) -> Any:
     """Take the logarithm of the size of the gamma function.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.lgamma([1.0, 2.0])
     array([0., 0.])
@@ -2311,7 +2740,7 @@ _op_lgamma = _rt.Op(
     lgamma,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_lgamma,
     shapes=_shapes_lgamma,
     backward=_rt.Backward(_backward_lgamma, saves={"x": (0,)}),
@@ -2327,8 +2756,14 @@ def digamma(x: Wrapper) -> Wrapper: ...
 def digamma(x: Operand) -> Any:
     """Take the derivative of `lgamma`.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.digamma([1.0]).round(4)
     array([-0.5772])
@@ -2356,7 +2791,7 @@ _op_digamma = _rt.Op(
     digamma,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_digamma,
     shapes=_shapes_digamma,
     composite=_compose_digamma,
@@ -2371,8 +2806,15 @@ def polygamma(x: Wrapper, n: int) -> Wrapper: ...
 def polygamma(x: Operand, n: int) -> Any:
     """Take the derivative of order `n` of `digamma`.
 
+    Args:
+        x: The operand, or the first of several.
+        n: The order of the derivative.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.polygamma([1.0], 1).round(4)
     array([1.6449])
@@ -2409,7 +2851,7 @@ _op_polygamma = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("n", "int"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_polygamma,
     shapes=_shapes_polygamma,
     backward=_rt.Backward(_backward_polygamma, saves={"x": (0,)}),
@@ -2428,8 +2870,14 @@ def abs(x: Operand) -> Any:
     At 0 the gradient is 0. Higher derivatives there are NaN, unless the loss is linear in the
     result.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.abs([3 + 4j, -2])
     array([5., 2.])
@@ -2464,7 +2912,7 @@ _op_abs = _rt.Op(
     abs,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_abs,
     shapes=_shapes_abs,
     backward=_rt.Backward(_backward_abs, saves={"x": (0,)}),
@@ -2477,7 +2925,7 @@ def abs_unmarked(x: Any) -> Any:
     """Take `abs` with no kink marked, for a norm, which knows where its own kinks are.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = _keys[x.__class__](x)
@@ -2509,7 +2957,7 @@ _op_abs_unmarked = _rt.Op(
     abs_unmarked,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_abs_unmarked,
     shapes=_shapes_abs_unmarked,
     backward=_rt.Backward(_backward_abs_unmarked, saves={"x": (0,)}),
@@ -2523,7 +2971,7 @@ def mark_kink(x: Any, mask: Any) -> Any:
     """Return `x`, of which what follows has a kink where `mask` is true.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _keys[mask.__class__](mask))
@@ -2559,7 +3007,7 @@ _op_mark_kink = _rt.Op(
     mark_kink,
     inputs=(_rt.Input("x"), _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",)))),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_mark_kink,
     shapes=_shapes_mark_kink,
     backward=_rt.Backward(_backward_mark_kink, saves={"x": (0, 1)}),
@@ -2574,7 +3022,7 @@ def at_kink(v: Any, out_grad: Any, x: Any, mask: Any) -> Any:
     """Return `v`, which `out_grad` gives `x`, as a `kink_gradient` unless `out_grad` is constant.
 
     Shapes: (...), (...), (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (
@@ -2623,7 +3071,7 @@ _op_at_kink = _rt.Op(
         _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",))),
     ),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_at_kink,
     shapes=_shapes_at_kink,
     composite=_compose_at_kink,
@@ -2638,7 +3086,7 @@ def kink_gradient(v: Any, x: Any, mask: Any, is_tangent: bool = False) -> Any:
     """Return `v`, a gradient or a tangent of `x`, whose own derivative is unknown at `mask`.
 
     Shapes: (...), (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (
@@ -2700,7 +3148,7 @@ _op_kink_gradient = _rt.Op(
     ),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("is_tangent", "bool", default=False),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_kink_gradient,
     shapes=_shapes_kink_gradient,
     backward=_rt.Backward(_backward_kink_gradient, saves={"v": (1, 2), "x": (0, 1, 2)}),
@@ -2715,7 +3163,7 @@ def kink_nan(v: Any, x: Any, mask: Any) -> Any:
     """Give NaN where the tangent `v` moves an element of `mask`, else 0. So do its derivatives.
 
     Shapes: (...), (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[v.__class__](v), _keys[x.__class__](x), _keys[mask.__class__](mask))
@@ -2761,7 +3209,7 @@ _op_kink_nan = _rt.Op(
         _rt.Input("mask", promoted=False, dtypes=_rt.dtypes.expand(("bool",))),
     ),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_kink_nan,
     shapes=_shapes_kink_nan,
     backward=_rt.Backward(_backward_kink_nan, saves={"v": (1, 2), "x": (0, 1, 2)}),
@@ -2778,8 +3226,14 @@ def real(x: Wrapper) -> Wrapper: ...
 def real(x: Operand) -> Any:
     """Take the real part. A real array is its own.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.real([1 + 2j])
     array([1.])
@@ -2814,7 +3268,7 @@ _op_real = _rt.Op(
     real,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_real,
     shapes=_shapes_real,
     backward=_rt.Backward(_backward_real, saves={"x": ()}),
@@ -2830,8 +3284,14 @@ def imag(x: Wrapper) -> Wrapper: ...
 def imag(x: Operand) -> Any:
     """Take the imaginary part, which is zero for a real array.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.imag([1 + 2j])
     array([2.])
@@ -2866,7 +3326,7 @@ _op_imag = _rt.Op(
     imag,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_imag,
     shapes=_shapes_imag,
     backward=_rt.Backward(_backward_imag, saves={"x": ()}),
@@ -2882,8 +3342,14 @@ def conj(x: Wrapper) -> Wrapper: ...
 def conj(x: Operand) -> Any:
     """Take the complex conjugate.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.conj([1 + 2j])
     array([1.-2.j])
@@ -2918,7 +3384,7 @@ _op_conj = _rt.Op(
     conj,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_conj,
     shapes=_shapes_conj,
     backward=_rt.Backward(_backward_conj, saves={"x": ()}),
@@ -2933,8 +3399,14 @@ def angle(x: Wrapper) -> Wrapper: ...
 def angle(x: Operand) -> Any:
     """Take the angle of a complex number. The gradient at 0 is 0.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.angle([1j, 1]) / np.pi
     array([0.5, 0. ])
@@ -2978,7 +3450,7 @@ _op_angle = _rt.Op(
     angle,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_angle,
     shapes=_shapes_angle,
     backward=_rt.Backward(_backward_angle, saves={"x": (0,)}),
@@ -2995,8 +3467,14 @@ def sign(x: Wrapper) -> Wrapper: ...
 def sign(x: Operand) -> Any:
     """Take `x / abs(x)`, which for a real number is -1 or 1, and 0 at 0.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sign([-2.0, 0.0, 3.0])
     array([-1.,  0.,  1.])
@@ -3039,7 +3517,7 @@ _op_sign = _rt.Op(
     sign,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_sign,
     shapes=_shapes_sign,
     backward=_rt.Backward(_backward_sign, saves={"x": (0, 1)}),
@@ -3055,8 +3533,14 @@ def floor(x: Wrapper) -> Wrapper: ...
 def floor(x: Operand) -> Any:
     """Round down.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.floor([-1.5, 1.5])
     array([-2.,  1.])
@@ -3080,7 +3564,7 @@ _op_floor = _rt.Op(
     floor,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_floor,
     shapes=_shapes_floor,
     backward=_rt.CONSTANT,
@@ -3096,8 +3580,14 @@ def ceil(x: Wrapper) -> Wrapper: ...
 def ceil(x: Operand) -> Any:
     """Round up.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.ceil([-1.5, 1.5])
     array([-1.,  2.])
@@ -3121,7 +3611,7 @@ _op_ceil = _rt.Op(
     ceil,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_ceil,
     shapes=_shapes_ceil,
     backward=_rt.CONSTANT,
@@ -3137,8 +3627,14 @@ def trunc(x: Wrapper) -> Wrapper: ...
 def trunc(x: Operand) -> Any:
     """Round towards zero.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.trunc([-1.5, 1.5])
     array([-1.,  1.])
@@ -3162,7 +3658,7 @@ _op_trunc = _rt.Op(
     trunc,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_trunc,
     shapes=_shapes_trunc,
     backward=_rt.CONSTANT,
@@ -3178,8 +3674,15 @@ def round(x: Wrapper, decimals: int = 0) -> Wrapper: ...
 def round(x: Operand, decimals: int = 0) -> Any:
     """Round to some decimals. A half goes to the even neighbour.
 
+    Args:
+        x: The operand, or the first of several.
+        decimals: The digits to keep after the point. It may be negative.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.round([0.5, 1.5, 2.567], 0)
     array([0., 2., 3.])
@@ -3204,7 +3707,7 @@ _op_round = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("decimals", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_round,
     shapes=_shapes_round,
     backward=_rt.CONSTANT,
@@ -3222,8 +3725,15 @@ def floor_divide(x: Data, y: Wrapper) -> Wrapper: ...
 def floor_divide(x: Operand, y: Operand) -> Any:
     """Divide and round down, as `x // y` does.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: integer, float16, float32, float64
+    Dtypes: integer, float16, bfloat16, float32, float64
 
     >>> phi.floor_divide([7, -7], 2)
     array([ 3, -4])
@@ -3250,7 +3760,7 @@ _op_floor_divide = _rt.Op(
     floor_divide,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating")),
     infer=_infer_floor_divide,
     shapes=_shapes_floor_divide,
     backward=_rt.CONSTANT,
@@ -3274,8 +3784,15 @@ def remainder(x: Data, y: Wrapper) -> Wrapper: ...
 def remainder(x: Operand, y: Operand) -> Any:
     """Take what `floor_divide` leaves, as `x % y` does. It has the sign of `y`.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: integer, float16, float32, float64
+    Dtypes: integer, float16, bfloat16, float32, float64
 
     >>> phi.remainder([7, -7], 4)
     array([3, 1])
@@ -3319,7 +3836,7 @@ _op_remainder = _rt.Op(
     remainder,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating")),
     infer=_infer_remainder,
     shapes=_shapes_remainder,
     backward=_rt.Backward(_backward_remainder, saves={"x": (), "y": (0, 1)}),
@@ -3343,8 +3860,15 @@ def maximum(x: Data, y: Wrapper) -> Wrapper: ...
 def maximum(x: Operand, y: Operand) -> Any:
     """Take the larger of two, or NaN if either is. A tie shares the gradient.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.maximum([1, 3], 2)
     array([2, 3])
@@ -3391,7 +3915,7 @@ _op_maximum = _rt.Op(
     maximum,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_maximum,
     shapes=_shapes_maximum,
     backward=_rt.Backward(_backward_maximum, saves={"x": (0, 1), "y": (0, 1)}),
@@ -3408,8 +3932,15 @@ def minimum(x: Data, y: Wrapper) -> Wrapper: ...
 def minimum(x: Operand, y: Operand) -> Any:
     """Take the smaller of two, or NaN if either is. A tie shares the gradient.
 
+    Args:
+        x: The operand, or the first of several.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.minimum([1, 3], 2)
     array([1, 2])
@@ -3456,7 +3987,7 @@ _op_minimum = _rt.Op(
     minimum,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_minimum,
     shapes=_shapes_minimum,
     backward=_rt.Backward(_backward_minimum, saves={"x": (0, 1), "y": (0, 1)}),
@@ -3474,8 +4005,16 @@ def clip(x: Operand, min: Operand | None = None, max: Operand | None = None) -> 
     """Limit `x` to lie between `min` and `max`, either of which may be None. A tie shares the
     gradient.
 
+    Args:
+        x: The operand, or the first of several.
+        min: The lower bound.
+        max: The upper bound.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.clip([1, 5, 9], 2, 6)
     array([2, 5, 6])
@@ -3509,7 +4048,7 @@ _op_clip = _rt.Op(
     clip,
     inputs=(_rt.Input("x"), _rt.Input("min", optional=True), _rt.Input("max", optional=True)),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_clip,
     shapes=_shapes_clip,
     composite=_compose_clip,
@@ -3525,8 +4064,15 @@ def complex(real: Data, imag: Wrapper) -> Wrapper: ...
 def complex(real: Operand, imag: Operand) -> Any:
     """Make complex numbers from their real and imaginary parts.
 
+    Args:
+        real: The real parts.
+        imag: The imaginary parts.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.complex([1.0, 2.0], 3.0)
     array([1.+3.j, 2.+3.j])
@@ -3570,7 +4116,7 @@ _op_complex = _rt.Op(
     complex,
     inputs=(_rt.Input("real"), _rt.Input("imag")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_complex,
     shapes=_shapes_complex,
     backward=_rt.Backward(_backward_complex, saves={"real": (), "imag": ()}),
@@ -3585,8 +4131,15 @@ def cast(x: Wrapper, dtype: DTypeLike) -> Wrapper: ...
 def cast(x: Operand, dtype: DTypeLike) -> Any:
     """Convert to another dtype. A complex number that becomes real keeps its real part.
 
+    Args:
+        x: The operand, or the first of several.
+        dtype: The dtype of the result.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cast([1.5, 2.5], "float32")
     array([1.5, 2.5], dtype=float32)
@@ -3623,7 +4176,7 @@ _op_cast = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cast,
     shapes=_shapes_cast,
     backward=_rt.Backward(_backward_cast, saves={"x": ()}),
@@ -3636,7 +4189,7 @@ def cast_number(x: Any, dtype: DTypeLike) -> Any:
     """Convert a traced Python number. As in NumPy, an int must fit an integer dtype.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _freeze(dtype))
@@ -3670,7 +4223,7 @@ _op_cast_number = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("dtype", "dtype"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cast_number,
     shapes=_shapes_cast_number,
     backward=_rt.Backward(_backward_cast_number, saves={"x": ()}),
@@ -3687,8 +4240,14 @@ def stop_gradient(x: Wrapper) -> Wrapper: ...
 def stop_gradient(x: Operand) -> Any:
     """Return `x` as a constant, through which no gradient flows.
 
+    Args:
+        x: The operand, or the first of several.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.grad(lambda x: x * phi.stop_gradient(x))(3.0)
     array(3.)
@@ -3712,7 +4271,7 @@ _op_stop_gradient = _rt.Op(
     stop_gradient,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_stop_gradient,
     shapes=_shapes_stop_gradient,
     backward=_rt.CONSTANT,
@@ -3726,7 +4285,7 @@ def transfer(x: Any, device: str) -> Any:
     """Bring `x` to a device. Dispatch does the copy, and the tape sends the gradient back.
 
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _freeze(device))
@@ -3760,7 +4319,7 @@ _op_transfer = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("device", "device"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_transfer,
     shapes=_shapes_transfer,
     backward=_rt.Backward(_backward_transfer, saves={"x": ()}),
@@ -3780,8 +4339,16 @@ def where(condition: Data, x: Data, y: Wrapper) -> Wrapper: ...
 def where(condition: Operand, x: Operand, y: Operand) -> Any:
     """Take `x` where `condition` is true, and `y` elsewhere.
 
+    Args:
+        condition: Where to take `x`.
+        x: The values where it is true.
+        y: The other values.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.where([True, False], [1, 2], 0)
     array([1, 0])
@@ -3830,7 +4397,7 @@ _op_where = _rt.Op(
         _rt.Input("y"),
     ),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_where,
     shapes=_shapes_where,
     backward=_rt.Backward(_backward_where, saves={"x": (0,), "y": (0,)}),
@@ -3877,6 +4444,9 @@ _rt.install(
         _op_acosh,
         _op_atanh,
         _op_sigmoid,
+        _op_relu,
+        _op_softplus,
+        _op_gelu,
         _op_erf,
         _op_erfc,
         _op_lgamma,
@@ -3910,7 +4480,15 @@ _rt.install(
         _op_where,
     ],
     [
-        _rt.declared_kernel("add", "any", _rt.Reference("xp:add", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "add",
+            "any",
+            _rt.Reference("xp:add", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "add",
             "cpu",
@@ -3919,7 +4497,13 @@ _rt.install(
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
-        _rt.declared_kernel("subtract", "any", _rt.Reference("xp:subtract", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "subtract",
+            "any",
+            _rt.Reference("xp:subtract", _PLACE),
+            dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "subtract",
             "cpu",
@@ -3928,7 +4512,15 @@ _rt.install(
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
-        _rt.declared_kernel("multiply", "any", _rt.Reference("xp:multiply", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "multiply",
+            "any",
+            _rt.Reference("xp:multiply", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "multiply",
             "cpu",
@@ -3937,7 +4529,13 @@ _rt.install(
             priority=5,
             when=_rt.Reference("phi.backends.cpu.conditions:is_many_tiny", _PLACE),
         ),
-        _rt.declared_kernel("divide", "any", _rt.Reference("xp:divide", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "divide",
+            "any",
+            _rt.Reference("xp:divide", _PLACE),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
+            priority=0,
+        ),
         _rt.declared_kernel(
             "divide",
             "cpu",
@@ -3952,7 +4550,13 @@ _rt.install(
             _rt.Reference("phi.backends.common.elementwise:power", _PLACE),
             priority=0,
         ),
-        _rt.declared_kernel("negative", "any", _rt.Reference("xp:negative", _PLACE), priority=0),
+        _rt.declared_kernel(
+            "negative",
+            "any",
+            _rt.Reference("xp:negative", _PLACE),
+            dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
+            priority=0,
+        ),
         _rt.declared_kernel("positive", "any", _rt.Reference("xp:positive", _PLACE), priority=0),
         _rt.declared_kernel("square", "any", _rt.Reference("xp:square", _PLACE), priority=0),
         _rt.declared_kernel("sqrt", "any", _rt.Reference("xp:sqrt", _PLACE), priority=0),
@@ -3988,6 +4592,7 @@ _rt.install(
             "nextafter",
             "any",
             _rt.Reference("phi.backends.common.elementwise:nextafter", _PLACE),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel("sin", "any", _rt.Reference("xp:sin", _PLACE), priority=0),
@@ -4111,7 +4716,7 @@ _rt.install(
             "conj",
             "any",
             _rt.Reference("xp:copy", _PLACE),
-            dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+            dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -4130,7 +4735,7 @@ _rt.install(
             "floor",
             "any",
             _rt.Reference("xp:floor", _PLACE),
-            dtypes=_rt.dtypes.expand(("half", "floating")),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -4144,7 +4749,7 @@ _rt.install(
             "ceil",
             "any",
             _rt.Reference("xp:ceil", _PLACE),
-            dtypes=_rt.dtypes.expand(("half", "floating")),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -4158,7 +4763,7 @@ _rt.install(
             "trunc",
             "any",
             _rt.Reference("xp:trunc", _PLACE),
-            dtypes=_rt.dtypes.expand(("half", "floating")),
+            dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -4198,6 +4803,9 @@ _rt.install(
             "cast",
             "any",
             _rt.Reference("phi.backends.common.elementwise:cast", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(

@@ -40,8 +40,15 @@ def matmul(x: Operand, y: Operand) -> Any:
 
     A 1-D operand is one vector: a row on the left, a column on the right.
 
+    Args:
+        x: The left factor.
+        y: The right factor.
+
+    Returns:
+        out: The product.
+
     Shapes: (..., m?, k), (..., k, n?) -> (..., m?, n?)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.matmul([[1, 2], [3, 4]], [1, 1])
     array([3, 7])
@@ -85,7 +92,7 @@ _op_matmul = _rt.Op(
     matmul,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_matmul,
     shapes=_shapes_matmul,
     backward=_rt.Backward(_backward_matmul, saves={"x": (1,), "y": (0,)}),
@@ -103,6 +110,13 @@ def cholesky(x: Operand, upper: bool = False) -> Any:
     Only the triangle that `upper` names is read, and the factor's other triangle is zero. A
     matrix that is not positive definite, or not finite, raises `LinAlgError`. The gradient is
     symmetrised, so it holds for Hermitian perturbations.
+
+    Args:
+        x: A matrix, or a batch of them.
+        upper: Whether the triangle is the upper one, and not the lower.
+
+    Returns:
+        out: The triangular factor. Its diagonal is positive.
 
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -214,6 +228,14 @@ def cholesky_solve(x: Operand, y: Operand, upper: bool = False) -> Any:
     The right-hand side comes first, and is one vector if it is 1-D. Only the triangle of `y`
     that `upper` names is read. A zero on its diagonal raises `LinAlgError`.
 
+    Args:
+        x: The right-hand side, which is a matrix or one vector.
+        y: The factor from `cholesky`.
+        upper: Whether the triangle is the upper one, and not the lower.
+
+    Returns:
+        out: The solution.
+
     Shapes: (..., n, k?), (..., n, n) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -324,6 +346,16 @@ def triangular_solve(
     not conjugate. With `unitriangular` the diagonal is taken to be ones; otherwise a zero on it
     raises `LinAlgError`. A 1-D `y` is one vector.
 
+    Args:
+        x: The triangular matrix.
+        y: The right-hand side, which is a matrix or one vector.
+        upper: Whether the triangle is the upper one, and not the lower.
+        transpose: Whether to solve with the transpose of `x`.
+        unitriangular: Whether to take the diagonal of `x` as ones.
+
+    Returns:
+        out: The solution.
+
     Shapes: (..., n, n), (..., n, k?) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -426,6 +458,14 @@ def qr(x: Operand, mode: Literal["reduced", "complete", "r"] = "reduced") -> Any
     then has size 0. The signs are those of LAPACK's Householder QR. The gradient needs the first
     `min(m, n)` columns of `x` to be independent, and raises `LinAlgError` at a zero on the
     diagonal of `r`.
+
+    Args:
+        x: A matrix, or a batch of them.
+        mode: Which columns of `q` are computed.
+
+    Returns:
+        q: The orthonormal columns.
+        r: The upper triangular factor.
 
     Shapes: (..., m, n) -> (..., m, j), (..., k, n), where k = m if mode == "complete" else
     min(m, n), j = 0 if mode == "r" else k
@@ -607,6 +647,15 @@ def lu(x: Operand, pivot: bool = True) -> Any:
     1. A singular matrix does not raise. `infos` gives the position of its first zero pivot, from
     1, and is 0 for the others.
 
+    Args:
+        x: A matrix, or a batch of them.
+        pivot: Whether rows are swapped.
+
+    Returns:
+        out: Both factors, packed into one matrix.
+        pivots: The row with which each was swapped, counted from 1.
+        infos: The position of the first zero pivot, or 0.
+
     Shapes: (..., m, n) -> (..., m, n), (..., k), (...), where k = min(m, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -743,6 +792,17 @@ def lu_unpack(
 
     The pivots must be int32 and lie between 1 and `m`. An output that is switched off has size
     0.
+
+    Args:
+        x: The packed factors from `lu`.
+        y: The pivots from `lu`.
+        unpack_ludata: Whether to compute `l` and `u`.
+        unpack_pivots: Whether to compute `pmat`.
+
+    Returns:
+        pmat: The permutation matrix.
+        l: The unit lower triangular factor.
+        u: The upper triangular factor.
 
     Shapes: (..., m, n), (..., k) -> (..., p, p), (..., m, j), (..., j, n), where k = min(m, n),
     p = m if unpack_pivots else 0, j = k if unpack_ludata else 0
@@ -980,6 +1040,15 @@ def lu_solve(b: Operand, lu: Operand, pivots: Operand, trans: Literal["N", "T", 
     With `trans` "T" the matrix is $A^T$, and with "C" it is $A^H$. A 1-D `b` is one vector. A
     zero pivot raises `LinAlgError`.
 
+    Args:
+        b: The right-hand side, which is a matrix or one vector.
+        lu: The packed factors from `phi.lu`.
+        pivots: The pivots from `phi.lu`.
+        trans: Whether to use the matrix, its transpose or its adjoint.
+
+    Returns:
+        out: The solution.
+
     Shapes: (..., n, k?), (..., n, n), (..., n) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1055,6 +1124,13 @@ def solve(x: Operand, y: Operand) -> Any:
 
     A 1-D `y` is one vector; anything else is a matrix. A singular `x` raises `LinAlgError`.
 
+    Args:
+        x: A matrix, or a batch of them.
+        y: The right-hand side, which is a matrix or one vector.
+
+    Returns:
+        out: The solution.
+
     Shapes: (..., n, n), (..., n, k?) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1120,6 +1196,12 @@ def inverse(x: Wrapper) -> Wrapper: ...
 def inverse(x: Operand) -> Any:
     """Invert a square matrix. A singular one raises `LinAlgError`.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The inverse.
+
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1184,6 +1266,12 @@ def det(x: Operand) -> Any:
     """Take the determinant, which overflows only if the result does.
 
     Gradients of every order are right at singular matrices too.
+
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The determinant.
 
     Shapes: (..., n, n) -> (...)
     Dtypes: float32, float64, complex64, complex128
@@ -1334,6 +1422,13 @@ def slogdet(x: Operand) -> Any:
 
     A singular matrix gives `(0, -inf)`, where the gradient raises `LinAlgError`.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        sign: The determinant divided by its size, or 0.
+        logabsdet: The natural logarithm of that size.
+
     Shapes: (..., n, n) -> (...), (...)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1470,6 +1565,15 @@ def eigh(x: Operand, UPLO: Literal["L", "U"] = "L", *, mix_ties: bool = False) -
     raise. For that it needs `mix_ties`, which gives the vectors of a repeated value a basis with
     no pattern, and is switched on for you when `x` is being differentiated.
 
+    Args:
+        x: A matrix, or a batch of them.
+        UPLO: The triangle of `x` that is read, "L" for the lower or "U" for the upper.
+        mix_ties: Whether the vectors of a repeated value get a basis with no pattern.
+
+    Returns:
+        w: The eigenvalues, ascending.
+        v: The eigenvectors, as columns in the same order.
+
     Shapes: (..., n, n) -> (..., n), (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1593,6 +1697,13 @@ def eigvalsh(x: Wrapper, UPLO: Literal["L", "U"] = "L") -> Wrapper: ...
 def eigvalsh(x: Operand, UPLO: Literal["L", "U"] = "L") -> Any:
     """Find the eigenvalues of a Hermitian matrix, ascending. See `eigh`.
 
+    Args:
+        x: A matrix, or a batch of them.
+        UPLO: The triangle of `x` that is read, "L" for the lower or "U" for the upper.
+
+    Returns:
+        out: The eigenvalues in ascending order.
+
     Shapes: (..., n, n) -> (..., n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -1702,6 +1813,16 @@ def svd(x: Operand, full_matrices: bool = False, *, mix_ties: bool = False) -> A
     sign or phase of each pair of vectors is unspecified, so a loss must not depend on it. At
     repeated or zero singular values the gradient is right or raises `LinAlgError`, and higher
     orders raise. `mix_ties` is as for `eigh`.
+
+    Args:
+        x: A matrix, or a batch of them.
+        full_matrices: Whether `u` and `vh` are completed to square matrices.
+        mix_ties: Whether the vectors of a repeated value get a basis with no pattern.
+
+    Returns:
+        u: The left singular vectors, as columns.
+        s: The singular values, descending.
+        vh: The right singular vectors, conjugated, as rows.
 
     Shapes: (..., m, n) -> (..., m, i), (..., k), (..., j, n), where k = min(m, n), i = m if
     full_matrices else k, j = n if full_matrices else k
@@ -1849,6 +1970,12 @@ def svdvals(x: Data) -> Array: ...
 def svdvals(x: Wrapper) -> Wrapper: ...
 def svdvals(x: Operand) -> Any:
     """Find the singular values of a matrix, descending. See `svd`.
+
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The singular values in descending order.
 
     Shapes: (..., m, n) -> (..., k), where k = min(m, n)
     Dtypes: float32, float64, complex64, complex128
@@ -2156,6 +2283,14 @@ def pinv(x: Operand, rcond: float | None = None, hermitian: bool = False) -> Any
     raises `LinAlgError`. The gradient holds for perturbations that keep the rank, at repeated
     singular values too.
 
+    Args:
+        x: A matrix, or a batch of them.
+        rcond: Singular values up to this fraction of the largest count as zero.
+        hermitian: A hint that `x` is Hermitian. It changes no result.
+
+    Returns:
+        out: The pseudo-inverse.
+
     Shapes: (..., m, n) -> (..., n, m)
     Dtypes: float32, float64, complex64, complex128
 
@@ -2288,6 +2423,18 @@ def lstsq(
     holds each column's squared error if `m > n`, and otherwise has size 0. Every `driver` uses
     the SVD, so none returns garbage at low rank: "gels" and "gelsy" only switch
     `singular_values` off, and "gelsy" `residuals` too. Non-finite `x` raises `LinAlgError`.
+
+    Args:
+        x: A matrix, or a batch of them.
+        y: The right-hand side, which is a matrix or one vector.
+        rcond: Singular values up to this fraction of the largest count as zero.
+        driver: The name of a LAPACK routine. It only switches results off.
+
+    Returns:
+        solution: The least-squares solution of least norm.
+        residuals: The squared error of each column.
+        rank: The number of singular values that count.
+        singular_values: Those of `x`, descending.
 
     Shapes: (..., m, n), (..., m, k?) -> (..., n, k?), (..., r), (...), (..., j), where r = k if
     driver != "gelsy" and m > n else 0, j = 0 if driver in ("gels", "gelsy") else min(m, n)
@@ -2516,6 +2663,15 @@ def matrix_rank(
     By default `rtol` is `max(m, n)` times the dtype's epsilon. `hermitian` is a hint that
     changes no result. A vector is a matrix of one row.
 
+    Args:
+        x: A matrix, or a batch of them.
+        tol: Singular values up to this count as zero.
+        hermitian: A hint that `x` is Hermitian. It changes no result.
+        rtol: The same, as a fraction of the largest.
+
+    Returns:
+        out: The rank.
+
     Shapes: (..., m?, n) -> (...)
     Dtypes: float32, float64, complex64, complex128
 
@@ -2585,6 +2741,13 @@ def matrix_power(x: Operand, n: int) -> Any:
     """Raise a square matrix to an integer power. A negative one raises `LinAlgError` if it is
     singular.
 
+    Args:
+        x: A matrix, or a batch of them.
+        n: The exponent.
+
+    Returns:
+        out: The power.
+
     Dtypes: integer, float32, float64, complex64, complex128
 
     >>> phi.matrix_power([[1, 1], [1, 0]], 10)
@@ -2637,6 +2800,14 @@ def eigh_generalized(a: Operand, b: Operand) -> Any:
 
     The eigenvalues `w` ascend, and $V^H B V = I$. Only the lower triangles are read. A `b` that
     is not positive definite raises `LinAlgError`. Phases, gradients and ties are as for `eigh`.
+
+    Args:
+        a: A Hermitian matrix.
+        b: A positive definite matrix.
+
+    Returns:
+        w: The eigenvalues, ascending.
+        v: The eigenvectors, as columns.
 
     Shapes: (..., n, n), (..., n, n) -> (..., n), (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -2757,6 +2928,13 @@ def eig(x: Operand) -> Any:
     gradient. There, a gradient of the vectors, one at a defective matrix and any higher order
     raise `LinAlgError`.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        w: The eigenvalues.
+        v: The eigenvectors, as columns.
+
     Shapes: (..., n, n) -> (..., n), (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -2870,6 +3048,12 @@ def eigvals(x: Wrapper) -> Wrapper: ...
 def eigvals(x: Operand) -> Any:
     """Find the eigenvalues of a square matrix, as complex numbers. See `eig`.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The eigenvalues.
+
     Shapes: (..., n, n) -> (..., n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -2971,6 +3155,14 @@ def schur(x: Operand, output: Literal["real", "complex"] = "real") -> Any:
     Non-finite input raises `LinAlgError`. There is no gradient. On a GPU the real form takes at
     most 8 rows; beyond that, ask for "complex" or use `phi.cpu_fallback()`.
 
+    Args:
+        x: A matrix, or a batch of them.
+        output: Whether a real matrix has "real" factors or "complex" ones.
+
+    Returns:
+        t: The Schur form.
+        z: Its unitary basis.
+
     Shapes: (..., n, n) -> (..., n, n), (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -3065,6 +3257,12 @@ def matrix_exp(x: Operand) -> Any:
 
     Derivatives of every order are right at repeated eigenvalues too.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The exponential.
+
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -3131,6 +3329,13 @@ def sqrtm(x: Operand, hermitian: bool = False) -> Any:
     quicker, only the lower triangle is read and the gradient is symmetrised. Derivatives of
     every order are right at repeated eigenvalues and at defective matrices. At singular ones
     they raise.
+
+    Args:
+        x: A matrix, or a batch of them.
+        hermitian: Whether to read only the lower triangle, as that of a Hermitian matrix.
+
+    Returns:
+        out: The root.
 
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -3208,6 +3413,13 @@ def logm(x: Operand, hermitian: bool = False) -> Any:
     A singular matrix raises `LinAlgError`. The dtype, `hermitian`, other failures and the
     derivatives are as for `sqrtm`.
 
+    Args:
+        x: A matrix, or a batch of them.
+        hermitian: Whether to read only the lower triangle, as that of a Hermitian matrix.
+
+    Returns:
+        out: The logarithm.
+
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -3278,6 +3490,14 @@ def fractional_matrix_power(x: Operand, t: float, hermitian: bool = False) -> An
 
     A whole `t` is as for `matrix_power`. A singular matrix raises `LinAlgError` if `t` is
     negative. The dtype, `hermitian`, other failures and the derivatives are as for `sqrtm`.
+
+    Args:
+        x: A matrix, or a batch of them.
+        t: The exponent.
+        hermitian: Whether to read only the lower triangle, as that of a Hermitian matrix.
+
+    Returns:
+        out: The power.
 
     Shapes: (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -3595,6 +3815,14 @@ def polar(x: Operand, side: Literal["right", "left"] = "right") -> Any:
     rotation's. They need full rank, or raise; a real square matrix may have one less, and then
     they are those of the factors that keep the determinant of `u`.
 
+    Args:
+        x: A matrix, or a batch of them.
+        side: The side of `u` on which `p` stands.
+
+    Returns:
+        u: The factor with orthonormal columns, or rows.
+        p: The positive semidefinite factor.
+
     Shapes: (..., m, n) -> (..., m, n), (..., k, k), where k = n if side == "right" else m
     Dtypes: float32, float64, complex64, complex128
 
@@ -3886,6 +4114,14 @@ def solve_sylvester(a: Operand, b: Operand, q: Operand) -> Any:
     If an eigenvalue of `a` cancels one of `b`, to working precision, there is no unique
     solution, and it raises `LinAlgError`. So does an `a` or `b` that is not finite.
 
+    Args:
+        a: The matrix on the left of $X$.
+        b: The matrix on its right.
+        q: The right-hand side.
+
+    Returns:
+        out: The solution $X$.
+
     Shapes: (..., m, m), (..., n, n), (..., m, n) -> (..., m, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -3974,6 +4210,13 @@ def solve_continuous_lyapunov(a: Wrapper, q: Operand) -> Wrapper: ...
 def solve_continuous_lyapunov(a: Data, q: Wrapper) -> Wrapper: ...
 def solve_continuous_lyapunov(a: Operand, q: Operand) -> Any:
     """Solve $AX + XA^H = Q$. It fails as `solve_sylvester` does.
+
+    Args:
+        a: The matrix $A$.
+        q: The right-hand side.
+
+    Returns:
+        out: The solution $X$.
 
     Shapes: (..., n, n), (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -4079,6 +4322,14 @@ def solve_discrete_lyapunov(
 
     If an eigenvalue of `a` times the conjugate of one is 1, to working precision, there is no
     unique solution, and it raises `LinAlgError`. `method` is SciPy's, and changes nothing.
+
+    Args:
+        a: The matrix $A$.
+        q: The constant term.
+        method: SciPy's option. It changes nothing.
+
+    Returns:
+        out: The solution $X$.
 
     Shapes: (..., n, n), (..., n, n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -4306,6 +4557,18 @@ def solve_continuous_are(
     `LinAlgError`. The equation is always balanced, whatever `balanced` says. Derivatives come
     from the equation.
 
+    Args:
+        a: The matrix $A$ of the states.
+        b: The matrix $B$ of the inputs.
+        q: The cost $Q$ of the states.
+        r: The cost $R$ of the inputs.
+        e: The descriptor matrix $E$.
+        s: The cross cost $S$.
+        balanced: SciPy's option. It changes nothing.
+
+    Returns:
+        out: The stabilising solution $X$.
+
     Shapes: (..., n, n), (..., n, m), (..., n, n), (..., m, m), (..., n, n), (..., n, m) -> (...,
     n, n)
     Dtypes: float32, float64, complex64, complex128
@@ -4485,6 +4748,18 @@ def solve_discrete_are(
     $A^HXA - E^HXE - (A^HXB + S)(R + B^HXB)^{-1}(B^HXA + S^H) + Q = 0$.
 
     `r` may be singular. The rest is as for `solve_continuous_are`.
+
+    Args:
+        a: The matrix $A$ of the states.
+        b: The matrix $B$ of the inputs.
+        q: The cost $Q$ of the states.
+        r: The cost $R$ of the inputs.
+        e: The descriptor matrix $E$.
+        s: The cross cost $S$.
+        balanced: SciPy's option. It changes nothing.
+
+    Returns:
+        out: The stabilising solution $X$.
 
     Shapes: (..., n, n), (..., n, m), (..., n, n), (..., m, m), (..., n, n), (..., n, m) -> (...,
     n, n)
@@ -4730,6 +5005,15 @@ def tridiagonal_solve(dl: Operand, d: Operand, du: Operand, b: Operand) -> Any:
     1-D `b` is one vector. A zero pivot raises `LinAlgError`. On a GPU each system has one thread
     for each column, so it pays for batches, and not for one long system.
 
+    Args:
+        dl: The entries below the diagonal.
+        d: The diagonal.
+        du: The entries above it.
+        b: The right-hand side.
+
+    Returns:
+        out: The solution $X$.
+
     Shapes: (..., n), (..., n), (..., n), (..., n, k?) -> (..., n, k?)
     Dtypes: float32, float64, complex64, complex128
 
@@ -4851,6 +5135,14 @@ def cholesky_update(factor: Operand, v: Operand, sign: Literal[1, -1] = 1) -> An
     It takes $O(n^2)$ work, and reads only the lower triangle. A factor with a zero on its
     diagonal, or a result that is not positive definite or not finite, raises `LinAlgError`.
 
+    Args:
+        factor: The lower Cholesky factor.
+        v: The vector.
+        sign: 1 to add its outer product, and -1 to subtract it.
+
+    Returns:
+        out: The new factor.
+
     Shapes: (..., n, n), (..., n) -> (..., n, n)
     Dtypes: float32, float64, complex64, complex128
 
@@ -4909,7 +5201,7 @@ def balancing_exponents(x: Any) -> Any:
     """Find the powers of two to divide by, for each running product to have a size of about 1.
 
     Shapes: (..., n) -> (..., n)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = _keys[x.__class__](x)
@@ -4938,7 +5230,7 @@ _op_balancing_exponents = _rt.Op(
     balancing_exponents,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_balancing_exponents,
     shapes=_shapes_balancing_exponents,
     lowering=_rt.Reference("phi.compiler.lowerings.scaling:balancing_exponents", _PLACE),
@@ -4950,7 +5242,7 @@ def times_power_of_two(x: Any, exponent: Any) -> Any:
     """Multiply by `2**exponent` exactly, even where that power itself is out of range.
 
     Shapes: (...), (...) -> (...)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _keys[exponent.__class__](exponent))
@@ -4994,7 +5286,7 @@ _op_times_power_of_two = _rt.Op(
         _rt.Input("exponent", promoted=False, dtypes=_rt.dtypes.expand(("int64",))),
     ),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_times_power_of_two,
     shapes=_shapes_times_power_of_two,
     backward=_rt.Backward(_backward_times_power_of_two, saves={"x": (1,)}),

@@ -24,8 +24,15 @@ def equal(x: Data, y: Wrapper) -> Wrapper: ...
 def equal(x: Operand, y: Operand) -> Any:
     """Compare, as `x == y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.equal([1, 2], 2)
     array([False,  True])
@@ -52,7 +59,7 @@ _op_equal = _rt.Op(
     equal,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_equal,
     shapes=_shapes_equal,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:equal", _PLACE),
@@ -69,8 +76,15 @@ def not_equal(x: Data, y: Wrapper) -> Wrapper: ...
 def not_equal(x: Operand, y: Operand) -> Any:
     """Compare, as `x != y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.not_equal([1, 2], 2)
     array([ True, False])
@@ -97,7 +111,7 @@ _op_not_equal = _rt.Op(
     not_equal,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_not_equal,
     shapes=_shapes_not_equal,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:not_equal", _PLACE),
@@ -114,8 +128,15 @@ def less_than(x: Data, y: Wrapper) -> Wrapper: ...
 def less_than(x: Operand, y: Operand) -> Any:
     """Compare, as `x < y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.less_than([1, 2], 2)
     array([ True, False])
@@ -142,7 +163,7 @@ _op_less_than = _rt.Op(
     less_than,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_less_than,
     shapes=_shapes_less_than,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:less_than", _PLACE),
@@ -159,8 +180,15 @@ def less_equal(x: Data, y: Wrapper) -> Wrapper: ...
 def less_equal(x: Operand, y: Operand) -> Any:
     """Compare, as `x <= y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.less_equal([2, 3], 2)
     array([ True, False])
@@ -187,7 +215,7 @@ _op_less_equal = _rt.Op(
     less_equal,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_less_equal,
     shapes=_shapes_less_equal,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:less_equal", _PLACE),
@@ -204,8 +232,15 @@ def greater_than(x: Data, y: Wrapper) -> Wrapper: ...
 def greater_than(x: Operand, y: Operand) -> Any:
     """Compare, as `x > y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.greater_than([2, 3], 2)
     array([False,  True])
@@ -232,7 +267,7 @@ _op_greater_than = _rt.Op(
     greater_than,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_greater_than,
     shapes=_shapes_greater_than,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:greater_than", _PLACE),
@@ -249,8 +284,15 @@ def greater_equal(x: Data, y: Wrapper) -> Wrapper: ...
 def greater_equal(x: Operand, y: Operand) -> Any:
     """Compare, as `x >= y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.greater_equal([1, 2], 2)
     array([False,  True])
@@ -277,7 +319,7 @@ _op_greater_equal = _rt.Op(
     greater_equal,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_greater_equal,
     shapes=_shapes_greater_equal,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:greater_equal", _PLACE),
@@ -293,6 +335,13 @@ def bitwise_and(x: Wrapper, y: Operand) -> Wrapper: ...
 def bitwise_and(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_and(x: Operand, y: Operand) -> Any:
     """Combine bits or bools, as `x & y` does.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer
@@ -338,6 +387,13 @@ def bitwise_or(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_or(x: Operand, y: Operand) -> Any:
     """Combine bits or bools, as `x | y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer
 
@@ -380,6 +436,12 @@ def bitwise_not(x: Wrapper) -> Wrapper: ...
 def bitwise_not(x: Operand) -> Any:
     """Invert bits or bools, as `~x` does.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
     Dtypes: bool, integer
 
@@ -420,6 +482,13 @@ def bitwise_xor(x: Wrapper, y: Operand) -> Wrapper: ...
 def bitwise_xor(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_xor(x: Operand, y: Operand) -> Any:
     """Combine bits or bools, as `x ^ y` does.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: bool, integer
@@ -464,6 +533,13 @@ def bitwise_left_shift(x: Wrapper, y: Operand) -> Wrapper: ...
 def bitwise_left_shift(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_left_shift(x: Operand, y: Operand) -> Any:
     """Shift bits, as `x << y` does.
+
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
 
     Shapes: (...), (...) -> (...)
     Dtypes: integer
@@ -514,6 +590,13 @@ def bitwise_right_shift(x: Data, y: Wrapper) -> Wrapper: ...
 def bitwise_right_shift(x: Operand, y: Operand) -> Any:
     """Shift bits, as `x >> y` does.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
     Dtypes: integer
 
@@ -563,8 +646,15 @@ def logical_and(x: Data, y: Wrapper) -> Wrapper: ...
 def logical_and(x: Operand, y: Operand) -> Any:
     """Tell where both are non-zero.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.logical_and([0, 2], True)
     array([False,  True])
@@ -591,7 +681,7 @@ _op_logical_and = _rt.Op(
     logical_and,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_logical_and,
     shapes=_shapes_logical_and,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_and", _PLACE),
@@ -607,8 +697,15 @@ def logical_or(x: Data, y: Wrapper) -> Wrapper: ...
 def logical_or(x: Operand, y: Operand) -> Any:
     """Tell where either is non-zero.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.logical_or([0, 2], True)
     array([ True,  True])
@@ -635,7 +732,7 @@ _op_logical_or = _rt.Op(
     logical_or,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_logical_or,
     shapes=_shapes_logical_or,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_or", _PLACE),
@@ -651,8 +748,15 @@ def logical_xor(x: Data, y: Wrapper) -> Wrapper: ...
 def logical_xor(x: Operand, y: Operand) -> Any:
     """Tell where exactly one is non-zero.
 
+    Args:
+        x: The operand, or the first of two.
+        y: The second operand, which broadcasts with `x`.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...), (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.logical_xor([0, 2], True)
     array([ True, False])
@@ -679,7 +783,7 @@ _op_logical_xor = _rt.Op(
     logical_xor,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_logical_xor,
     shapes=_shapes_logical_xor,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_xor", _PLACE),
@@ -693,8 +797,14 @@ def logical_not(x: Wrapper) -> Wrapper: ...
 def logical_not(x: Operand) -> Any:
     """Tell where an element is zero.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.logical_not([0, 2])
     array([ True, False])
@@ -718,7 +828,7 @@ _op_logical_not = _rt.Op(
     logical_not,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_logical_not,
     shapes=_shapes_logical_not,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:logical_not", _PLACE),
@@ -732,8 +842,14 @@ def isnan(x: Wrapper) -> Wrapper: ...
 def isnan(x: Operand) -> Any:
     """Tell where an element is NaN.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.isnan([1.0, np.inf, np.nan])
     array([False, False,  True])
@@ -757,7 +873,7 @@ _op_isnan = _rt.Op(
     isnan,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_isnan,
     shapes=_shapes_isnan,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isnan", _PLACE),
@@ -771,8 +887,14 @@ def isinf(x: Wrapper) -> Wrapper: ...
 def isinf(x: Operand) -> Any:
     """Tell where an element is infinite.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.isinf([1.0, np.inf, np.nan])
     array([False,  True, False])
@@ -796,7 +918,7 @@ _op_isinf = _rt.Op(
     isinf,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_isinf,
     shapes=_shapes_isinf,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isinf", _PLACE),
@@ -810,8 +932,14 @@ def isfinite(x: Wrapper) -> Wrapper: ...
 def isfinite(x: Operand) -> Any:
     """Tell where an element is neither infinite nor NaN.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.isfinite([1.0, np.inf, np.nan])
     array([ True, False, False])
@@ -835,7 +963,7 @@ _op_isfinite = _rt.Op(
     isfinite,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_isfinite,
     shapes=_shapes_isfinite,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:isfinite", _PLACE),
@@ -849,8 +977,14 @@ def signbit(x: Wrapper) -> Wrapper: ...
 def signbit(x: Operand) -> Any:
     """Tell where the sign bit is set, as it is for negative numbers and -0.0.
 
+    Args:
+        x: The operand, or the first of two.
+
+    Returns:
+        out: The result for each element.
+
     Shapes: (...) -> (...)
-    Dtypes: float16, float32, float64
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.signbit([-1.0, -0.0, 0.0])
     array([ True,  True, False])
@@ -874,7 +1008,7 @@ _op_signbit = _rt.Op(
     signbit,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_signbit,
     shapes=_shapes_signbit,
     lowering=_rt.Reference("phi.compiler.lowerings.arithmetic:signbit", _PLACE),

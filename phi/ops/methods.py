@@ -27,6 +27,13 @@ def _joined(first: Any, more: tuple[int, ...]) -> Any:
     return (first, *more) if more else first
 
 
+def _numpy(x: Any) -> Any:
+    """Return NumPy, for a keyword that only its function takes. It would hand a Meta back to us."""
+    if not hasattr(x, "__array_function__"):
+        raise TypeError("a method of a Meta takes only the arguments of its op")
+    return np
+
+
 class ArrayMethods:
     """What Tensor and Meta share."""
 
@@ -612,12 +619,16 @@ class ArrayMethods:
         """See `phi.matrix_norm`."""
         return _call.matrix_norm(self, keepdim=keepdim or keepdims, ord=ord)
 
-    def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Self:
+    def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1, **options: Any) -> Self:
         """See `phi.trace`."""
+        if options:
+            return _numpy(self).trace(self, offset, axis1, axis2, **options)
         return _call.trace(self, offset, axis1, axis2)
 
-    def dot(self, y: Operand) -> Self:
+    def dot(self, y: Operand, **options: Any) -> Self:
         """See `phi.dot`."""
+        if options:
+            return _numpy(self).dot(self, y, **options)
         return _call.dot(self, y)
 
     def vecdot(self, y: Operand, *, axis: int = -1) -> Self:
@@ -788,6 +799,18 @@ class ArrayMethods:
         """See `phi.sigmoid`."""
         return _call.sigmoid(self)
 
+    def relu(self) -> Self:
+        """See `phi.relu`."""
+        return _call.relu(self)
+
+    def softplus(self) -> Self:
+        """See `phi.softplus`."""
+        return _call.softplus(self)
+
+    def gelu(self, approximate: bool = False) -> Self:
+        """See `phi.gelu`."""
+        return _call.gelu(self, approximate)
+
     def erf(self) -> Self:
         """See `phi.erf`."""
         return _call.erf(self)
@@ -836,8 +859,10 @@ class ArrayMethods:
         """See `phi.trunc`."""
         return _call.trunc(self)
 
-    def round(self, decimals: int = 0) -> Self:
+    def round(self, decimals: int = 0, **options: Any) -> Self:
         """See `phi.round`."""
+        if options:
+            return _numpy(self).round(self, decimals, **options)
         return _call.round(self, decimals)
 
     def floor_divide(self, y: Operand) -> Self:
@@ -856,8 +881,10 @@ class ArrayMethods:
         """See `phi.minimum`."""
         return _call.minimum(self, y)
 
-    def clip(self, min: Operand | None = None, max: Operand | None = None) -> Self:
+    def clip(self, min: Operand | None = None, max: Operand | None = None, **options: Any) -> Self:
         """See `phi.clip`."""
+        if options:
+            return _numpy(self).clip(self, min, max, **options)
         return _call.clip(self, min, max)
 
     def complex(self, imag: Operand) -> Self:
@@ -962,8 +989,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.sum`."""
+        if options:
+            return _numpy(self).sum(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.sum(self, axis, keepdim=keepdim or keepdims)
 
     def mean(
@@ -972,8 +1002,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.mean`."""
+        if options:
+            return _numpy(self).mean(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.mean(self, axis, keepdim=keepdim or keepdims)
 
     def prod(
@@ -982,8 +1015,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.prod`."""
+        if options:
+            return _numpy(self).prod(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.prod(self, axis, keepdim=keepdim or keepdims)
 
     def max(
@@ -992,8 +1028,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.max`."""
+        if options:
+            return _numpy(self).max(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.max(self, axis, keepdim=keepdim or keepdims)
 
     def min(
@@ -1002,8 +1041,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.min`."""
+        if options:
+            return _numpy(self).min(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.min(self, axis, keepdim=keepdim or keepdims)
 
     def var(
@@ -1013,8 +1055,11 @@ class ArrayMethods:
         ddof: float = 0.0,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.var`."""
+        if options:
+            return _numpy(self).var(self, axis, ddof=ddof, keepdims=keepdim or keepdims, **options)
         return _call.var(self, axis, ddof=ddof, keepdim=keepdim or keepdims)
 
     def std(
@@ -1024,8 +1069,11 @@ class ArrayMethods:
         ddof: float = 0.0,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.std`."""
+        if options:
+            return _numpy(self).std(self, axis, ddof=ddof, keepdims=keepdim or keepdims, **options)
         return _call.std(self, axis, ddof=ddof, keepdim=keepdim or keepdims)
 
     def logsumexp(
@@ -1046,12 +1094,16 @@ class ArrayMethods:
         """See `phi.log_softmax`."""
         return _call.log_softmax(self, _joined(axis, more))
 
-    def cumsum(self, axis: int | None = None) -> Self:
+    def cumsum(self, axis: int | None = None, **options: Any) -> Self:
         """See `phi.cumsum`."""
+        if options:
+            return _numpy(self).cumsum(self, axis, **options)
         return _call.cumsum(self, axis)
 
-    def cumprod(self, axis: int | None = None) -> Self:
+    def cumprod(self, axis: int | None = None, **options: Any) -> Self:
         """See `phi.cumprod`."""
+        if options:
+            return _numpy(self).cumprod(self, axis, **options)
         return _call.cumprod(self, axis)
 
     def diff(self, n: int = 1, axis: int = -1) -> Self:
@@ -1084,8 +1136,11 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.any`."""
+        if options:
+            return _numpy(self).any(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.any(self, axis, keepdim=keepdim or keepdims)
 
     def all(
@@ -1094,16 +1149,27 @@ class ArrayMethods:
         *,
         keepdim: bool = False,
         keepdims: bool = False,
+        **options: Any,
     ) -> Self:
         """See `phi.all`."""
+        if options:
+            return _numpy(self).all(self, axis, keepdims=keepdim or keepdims, **options)
         return _call.all(self, axis, keepdim=keepdim or keepdims)
 
-    def argsort(self, axis: int | None = -1) -> Self:
+    def argsort(self, axis: int | None = -1, **options: Any) -> Self:
         """See `phi.argsort`."""
+        if options:
+            return _numpy(self).argsort(self, axis, **options)
         return _call.argsort(self, axis)
 
-    def reshape(self, shape: Ints, *more: int) -> Self:
+    def topk(self, k: int, axis: int = -1, *, largest: bool = True) -> results.TopkResult[Self]:
+        """See `phi.topk`."""
+        return _call.topk(self, k, axis, largest=largest)
+
+    def reshape(self, shape: Ints, *more: int, **options: Any) -> Self:
         """See `phi.reshape`."""
+        if options:
+            return _numpy(self).reshape(self, _joined(shape, more), **options)
         return _call.reshape(self, _joined(shape, more))
 
     def squeeze(self, axis: Ints | None = None, *more: int) -> Self:
@@ -1196,6 +1262,18 @@ class ArrayMethods:
         """See `phi.take_along_axis`."""
         return _call.take_along_axis(self, indices, axis)
 
+    def put_along_axis(self, indices: Operand, values: Operand, axis: int | None = -1) -> Self:
+        """See `phi.put_along_axis`."""
+        return _call.put_along_axis(self, indices, values, axis)
+
+    def scatter_add(self, indices: Operand, values: Operand, axis: int | None = -1) -> Self:
+        """See `phi.scatter_add`."""
+        return _call.scatter_add(self, indices, values, axis)
+
+    def one_hot(self, num_classes: int, *, dtype: DTypeLike = "float32") -> Self:
+        """See `phi.one_hot`."""
+        return _call.one_hot(self, num_classes, dtype=dtype)
+
     def index_add(self, index: Operand, value: Operand, axis: int = 0) -> Self:
         """See `phi.index_add`."""
         return _call.index_add(self, index, value, axis)
@@ -1272,6 +1350,10 @@ class TensorMethods(ArrayMethods):
 
     def __setitem__(self: Any, key: Any, value: Operand) -> None:
         _rt.set_item(self, key, value)
+
+    def nonzero(self) -> tuple[Self, ...]:  # type: ignore[override]
+        """See `phi.nonzero`. As in NumPy, this is a tuple, so that it can be an index."""
+        return tuple(_call.nonzero(self))
 
     def __eq__(self, other: object) -> Self:  # type: ignore[override]
         if not _rt.is_array_like(other):

@@ -44,7 +44,16 @@ def vector_norm(
     `ord` may be any number: 0 counts the non-zeros, and `inf` gives the largest size. The
     gradient is zero at a zero vector, and at a zero element.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axes that make up a vector. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+        ord: The order of the norm.
+
+    Returns:
+        out: The norm of each vector.
+
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.vector_norm([3e200, 4e200]) / 1e200
     np.float64(5.0)
@@ -81,7 +90,7 @@ _op_vector_norm = _rt.Op(
         _rt.Attribute("keepdim", "bool", default=False),
         _rt.Attribute("ord", "float", default=2.0),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_vector_norm,
     composite=_compose_vector_norm,
     testing=_rt.Testing(
@@ -100,6 +109,14 @@ def matrix_norm(x: Operand, *, keepdim: bool = False, ord: float | str = "fro") 
 
     `ord` is "fro" or "nuc"; 2 or -2 for the largest or smallest singular value; 1 or -1 for the
     largest or smallest column sum of sizes; and `inf` or `-inf` for the same of rows.
+
+    Args:
+        x: A matrix, or a batch of them.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+        ord: Which norm to take.
+
+    Returns:
+        out: The norm of each matrix.
 
     Dtypes: float32, float64, complex64, complex128
 
@@ -154,7 +171,16 @@ def trace(x: Wrapper, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Wrappe
 def trace(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     """Sum a diagonal. As in NumPy the axes default to the first two.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        offset: 0 is the main diagonal, and a positive number is above it.
+        axis1: The axis of the rows.
+        axis2: The axis of the columns.
+
+    Returns:
+        out: The sum, without those two axes.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.trace([[1, 2], [3, 4]])
     array(5)
@@ -181,7 +207,7 @@ _op_trace = _rt.Op(
         _rt.Attribute("axis1", "int", default=0),
         _rt.Attribute("axis2", "int", default=1),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     composite=_compose_trace,
     testing=_rt.Testing(
         {"x": _rt.Sample("any", shapes=((3, 4, 2, 3),))},
@@ -200,7 +226,14 @@ def dot(x: Operand, y: Operand) -> Any:
     """Sum products over the last axis of `x` and the second last, or only, axis of `y`, as NumPy
     does.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The first factor.
+        y: The second factor.
+
+    Returns:
+        out: The product.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.dot([1, 2], [3, 4])
     array(11)
@@ -227,7 +260,7 @@ _op_dot = _rt.Op(
     dot,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_dot,
     composite=_compose_dot,
     testing=_rt.Testing(
@@ -248,7 +281,15 @@ def vecdot(x: Operand, y: Operand, *, axis: int = -1) -> Any:
     """Sum `conj(x) * y` along an axis, which each array counts among its own. The other dims
     broadcast.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The first factor.
+        y: The second factor.
+        axis: The axis that holds the vectors.
+
+    Returns:
+        out: The product.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.vecdot([[1, 2], [3, 4]], [1, 10])
     array([21, 43])
@@ -276,7 +317,7 @@ _op_vecdot = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_vecdot,
     composite=_compose_vecdot,
     testing=_rt.Testing(
@@ -295,7 +336,15 @@ def tensordot(x: Data, y: Wrapper, axes: Any = 2) -> Wrapper: ...
 def tensordot(x: Operand, y: Operand, axes: Any = 2) -> Any:
     """Sum products over the last and first `axes` axes, or over the two lists of axes in `axes`.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The first factor.
+        y: The second factor.
+        axes: How many axes to sum over, or a list of them for each factor.
+
+    Returns:
+        out: The product.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tensordot(np.ones((2, 3, 4)), np.ones((4, 3)), ([1, 2], [1, 0]))
     array([12., 12.])
@@ -323,7 +372,7 @@ _op_tensordot = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axes", "pairs", default=2),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_tensordot,
     composite=_compose_tensordot,
     testing=_rt.Testing(
@@ -342,7 +391,14 @@ def outer(x: Data, y: Wrapper) -> Wrapper: ...
 def outer(x: Operand, y: Operand) -> Any:
     """Multiply each element of `x` by each of `y`. Both are flattened first.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The first factor.
+        y: The second factor.
+
+    Returns:
+        out: The product.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.outer([1, 2], [3, 4])
     array([[3, 4],
@@ -369,7 +425,7 @@ _op_outer = _rt.Op(
     outer,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_outer,
     composite=_compose_outer,
     testing=_rt.Testing(
@@ -389,7 +445,15 @@ def cross(x: Data, y: Wrapper, axis: int = -1) -> Wrapper: ...
 def cross(x: Operand, y: Operand, axis: int = -1) -> Any:
     """Take the cross product of vectors of length 3 along `axis`. The other dims broadcast.
 
-    Dtypes: integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The first factor.
+        y: The second factor.
+        axis: The axis that holds the vectors.
+
+    Returns:
+        out: The product.
+
+    Dtypes: integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cross([1, 0, 0], [0, 1, 0])
     array([0, 0, 1])
@@ -417,7 +481,7 @@ _op_cross = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1),),
-    dtypes=_rt.dtypes.expand(("integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cross,
     composite=_compose_cross,
     testing=_rt.Testing(
@@ -436,7 +500,14 @@ def kron(x: Data, y: Wrapper) -> Wrapper: ...
 def kron(x: Operand, y: Operand) -> Any:
     """Take the Kronecker product, over all axes as NumPy does. Use `vmap` for a batch.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The first factor.
+        y: The second factor.
+
+    Returns:
+        out: The product.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.kron([1, 10], [1, 2])
     array([ 1,  2, 10, 20])
@@ -463,7 +534,7 @@ _op_kron = _rt.Op(
     kron,
     inputs=(_rt.Input("x"), _rt.Input("y")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_kron,
     composite=_compose_kron,
     testing=_rt.Testing(
@@ -486,7 +557,14 @@ def einsum(equation: str, *operands: Operand) -> Any:
     It takes NumPy's equations, or its lists of labels after each operand, and multiplies two
     operands at a time in a cheap order.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        equation: The labels of each operand's axes and, after `->`, of the result's.
+        operands: The factors.
+
+    Returns:
+        out: The product.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.einsum("ii,i->", [[1, 2], [3, 4]], [10, 1])
     array(14)
@@ -516,7 +594,7 @@ _op_einsum = _rt.Op(
     inputs=(_rt.Input("operands", is_list=True),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("equation", "str"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_einsum,
     composite=_compose_einsum,
     testing=_rt.Testing(

@@ -10,6 +10,7 @@ from typing import Any, overload
 import phi.infermeta as _infermeta
 from phi.core import runtime as _rt
 from phi.core.runtime import Array, Data, Ints, Meta, Operand, Wrapper
+from phi.ops.results import TopkResult as TopkResult
 
 _PLACE = _rt.Place("ops.yaml")
 _ops = _rt.hooks.ops
@@ -24,7 +25,15 @@ def sum(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapp
 def sum(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Add up the elements along some axes. Bools and small integers are summed in 64 bits.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.sum([[1, 2], [3, 4]], axis=0)
     array([4, 6])
@@ -64,7 +73,7 @@ _op_sum = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_sum,
     backward=_rt.Backward(_backward_sum, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -80,7 +89,15 @@ def mean(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrap
 def mean(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Average the elements along some axes. The mean of none is NaN.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.mean([[1, 2], [3, 4]], axis=1)
     array([1.5, 3.5])
@@ -107,7 +124,10 @@ def _backward_mean(
     keepdim: bool,
 ) -> tuple[Any, ...]:
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
-    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
+    wide: Any = _ops.cast(
+        kept,
+        'float32',
+    ) if x.dtype == 'float16' or x.dtype == 'bfloat16' else kept
     x_grad: Any = _ops.expand(_ops.multiply(wide, out.size / _builtins.max(x.size, 1)), x.shape)
     return (x_grad,)
 
@@ -121,7 +141,7 @@ _op_mean = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_mean,
     backward=_rt.Backward(_backward_mean, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -137,7 +157,15 @@ def prod(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrap
 def prod(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Multiply the elements along some axes. Gradients of every order are right at zeros.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.prod([[1, 2], [3, 4]], axis=0)
     array([3, 8])
@@ -176,7 +204,7 @@ _op_prod = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_prod,
     backward=_rt.Backward(_backward_prod, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -230,7 +258,15 @@ def max(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapp
 def max(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Take the largest element along some axes, or NaN if there is one. Ties share the gradient.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.max([[1, 5], [3, 4]], axis=1)
     array([5, 4])
@@ -259,7 +295,10 @@ def _backward_max(
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
     best: Any = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
     wins: Any = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
-    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
+    wide: Any = _ops.cast(
+        kept,
+        'float32',
+    ) if x.dtype == 'float16' or x.dtype == 'bfloat16' else kept
     x_grad: Any = _ops.where(
         wins,
         _ops.divide(wide, _ops.cast(_ops.sum(wins, axis, keepdim=True), wide.dtype)),
@@ -277,7 +316,7 @@ _op_max = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_max,
     backward=_rt.Backward(_backward_max, saves={"x": (0, 1)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -293,7 +332,15 @@ def min(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapp
 def min(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Take the smallest element along some axes, or NaN if there is one. Ties share the gradient.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.min([[1, 5], [3, 4]], axis=1)
     array([1, 3])
@@ -322,7 +369,10 @@ def _backward_min(
     kept: Any = out_grad if keepdim or axis is None else _ops.unsqueeze(out_grad, axis)
     best: Any = out if keepdim or axis is None else _ops.unsqueeze(out, axis)
     wins: Any = _ops.bitwise_or(_ops.equal(x, best), _ops.isnan(x))
-    wide: Any = _ops.cast(kept, 'float32') if x.dtype == 'float16' else kept
+    wide: Any = _ops.cast(
+        kept,
+        'float32',
+    ) if x.dtype == 'float16' or x.dtype == 'bfloat16' else kept
     x_grad: Any = _ops.where(
         wins,
         _ops.divide(wide, _ops.cast(_ops.sum(wins, axis, keepdim=True), wide.dtype)),
@@ -340,7 +390,7 @@ _op_min = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_min,
     backward=_rt.Backward(_backward_min, saves={"x": (0, 1)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -368,7 +418,16 @@ def var(
 def var(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Any:
     """Average the squared distances from the mean, dividing by their number less `ddof`.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        ddof: What to take from the number of elements, such as 1 for a sample's variance.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.var([1.0, 3.0], ddof=1)
     array(2.)
@@ -400,7 +459,7 @@ _op_var = _rt.Op(
         _rt.Attribute("ddof", "float", default=0.0),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_var,
     composite=_compose_var,
     testing=_rt.Testing(
@@ -429,7 +488,16 @@ def std(
 def std(x: Operand, axis: Ints | None = None, *, ddof: float = 0.0, keepdim: bool = False) -> Any:
     """Take the square root of `var`, without overflow. The gradient at equal elements is zero.
 
-    Dtypes: float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        ddof: What to take from the number of elements, such as 1 for a sample's variance.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.std([1.0, 3.0])
     array(1.)
@@ -461,7 +529,7 @@ _op_std = _rt.Op(
         _rt.Attribute("ddof", "float", default=0.0),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_std,
     composite=_compose_std,
     testing=_rt.Testing(
@@ -478,7 +546,15 @@ def logsumexp(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) ->
 def logsumexp(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Take `log(sum(exp(x)))` along some axes, without overflow.
 
-    Dtypes: float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.logsumexp([1000.0, -np.inf])
     array(1000.)
@@ -518,7 +594,7 @@ _op_logsumexp = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_logsumexp,
     backward=_rt.Backward(_backward_logsumexp, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -534,7 +610,14 @@ def softmax(x: Wrapper, axis: Ints | None = (-1,)) -> Wrapper: ...
 def softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
     """Take `exp(x)`, scaled to sum to 1 along some axes. Tied infinities share equally.
 
-    Dtypes: float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axes along which the results sum to 1.
+
+    Returns:
+        out: The probabilities.
+
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.softmax([1000.0, 1000.0, -np.inf])
     array([0.5, 0.5, 0. ])
@@ -572,7 +655,7 @@ _op_softmax = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]", default=(-1,), nullable=True),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_softmax,
     backward=_rt.Backward(_backward_softmax, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -588,7 +671,14 @@ def log_softmax(x: Wrapper, axis: Ints | None = (-1,)) -> Wrapper: ...
 def log_softmax(x: Operand, axis: Ints | None = (-1,)) -> Any:
     """Take the logarithm of `softmax`, without underflow.
 
-    Dtypes: float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axes along which the probabilities sum to 1.
+
+    Returns:
+        out: Their logarithms.
+
+    Dtypes: float16, bfloat16, float32, float64
 
     >>> phi.log_softmax([0.0, -1000.0])
     array([    0., -1000.])
@@ -613,11 +703,12 @@ def _backward_log_softmax(
     out_grad: Any,
     axis: tuple[int, ...] | None,
 ) -> tuple[Any, ...]:
-    wide: Any = _ops.cast(out_grad, 'float32') if x.dtype == 'float16' else out_grad
+    is_half: Any = x.dtype == 'float16' or x.dtype == 'bfloat16'
+    wide: Any = _ops.cast(out_grad, 'float32') if is_half else out_grad
     x_grad: Any = _ops.subtract(
         wide,
         _ops.multiply(
-            _ops.exp(_ops.cast(out, 'float32') if x.dtype == 'float16' else out),
+            _ops.exp(_ops.cast(out, 'float32') if is_half else out),
             _ops.sum(wide, axis, keepdim=True),
         ),
     )
@@ -630,7 +721,7 @@ _op_log_softmax = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]", default=(-1,), nullable=True),),
-    dtypes=_rt.dtypes.expand(("half", "floating")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating")),
     infer=_infer_log_softmax,
     backward=_rt.Backward(_backward_log_softmax, saves={"x": (1,)}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -646,7 +737,14 @@ def cumsum(x: Wrapper, axis: int | None = None) -> Wrapper: ...
 def cumsum(x: Operand, axis: int | None = None) -> Any:
     """Take running sums along an axis, or of the flattened array if that is None.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis to run along. None flattens `x`.
+
+    Returns:
+        out: The running sums.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cumsum([1, 2, 3])
     array([1, 3, 6])
@@ -684,7 +782,7 @@ _op_cumsum = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cumsum,
     backward=_rt.Backward(_backward_cumsum, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
@@ -700,7 +798,14 @@ def cumprod(x: Wrapper, axis: int | None = None) -> Wrapper: ...
 def cumprod(x: Operand, axis: int | None = None) -> Any:
     """Take running products, as `cumsum` does sums. Gradients of every order are right at zeros.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis to run along. None flattens `x`.
+
+    Returns:
+        out: The running products.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.cumprod([1, 2, 3])
     array([1, 2, 6])
@@ -742,7 +847,7 @@ _op_cumprod = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_cumprod,
     backward=_rt.Backward(_backward_cumprod, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
@@ -755,7 +860,7 @@ def cumprod_derivative(x: Any, v: Any, transposed: bool) -> Any:
     """Multiply `v` by the Jacobian of `cumprod` at `x`, or by its transpose.
 
     Shapes: (..., n), (..., n) -> (..., n)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _keys[v.__class__](v), _freeze(transposed))
@@ -809,7 +914,7 @@ _op_cumprod_derivative = _rt.Op(
     inputs=(_rt.Input("x"), _rt.Input("v")),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("transposed", "bool"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_cumprod_derivative,
     shapes=_shapes_cumprod_derivative,
     backward=_rt.Backward(_backward_cumprod_derivative, saves={"x": (0, 1), "v": (0,)}),
@@ -826,7 +931,7 @@ def cumprod_curvature(x: Any, weights: Any, v: Any) -> Any:
     """Pull `v` back to `x` through `cumprod_derivative(x, weights, True)`.
 
     Shapes: (..., n), (..., n), (..., n) -> (..., n)
-    Dtypes: float16, float32, float64, complex64, complex128
+    Dtypes: float16, bfloat16, float32, float64, complex64, complex128
     """
     try:
         _key = (_keys[x.__class__](x), _keys[weights.__class__](weights), _keys[v.__class__](v))
@@ -860,7 +965,7 @@ _op_cumprod_curvature = _rt.Op(
     cumprod_curvature,
     inputs=(_rt.Input("x"), _rt.Input("weights"), _rt.Input("v")),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("half", "bfloat16", "floating", "complex")),
     infer=_infer_cumprod_curvature,
     shapes=_shapes_cumprod_curvature,
     composite=_compose_cumprod_curvature,
@@ -884,7 +989,15 @@ def diff(x: Operand, n: int = 1, axis: int = -1) -> Any:
     """Subtract each element from the next along an axis, `n` times over. For bools, tell if they
     differ.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        n: How many times to take differences.
+        axis: The axis to run along.
+
+    Returns:
+        out: The differences, of which there are `n` fewer.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.diff([1, 4, 9])
     array([3, 5])
@@ -912,7 +1025,7 @@ _op_diff = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("n", "int", default=1), _rt.Attribute("axis", "int", default=-1)),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_diff,
     composite=_compose_diff,
     testing=_rt.Testing(
@@ -930,7 +1043,15 @@ def argmax(x: Wrapper, axis: int | None = None, *, keepdim: bool = False) -> Wra
 def argmax(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any:
     """Find the first largest element, or first NaN, along an axis or in the flattened array.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axis to search. None flattens `x`.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The position of the largest.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.argmax([1, 5, 5])
     array(1)
@@ -956,7 +1077,7 @@ _op_argmax = _rt.Op(
         _rt.Attribute("axis", "int", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_argmax,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.reductions:argmax", _PLACE),
@@ -971,7 +1092,15 @@ def argmin(x: Wrapper, axis: int | None = None, *, keepdim: bool = False) -> Wra
 def argmin(x: Operand, axis: int | None = None, *, keepdim: bool = False) -> Any:
     """Find the first smallest element, or first NaN, along an axis or in the flattened array.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axis to search. None flattens `x`.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The position of the smallest.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.argmin([3, 1, 1])
     array(1)
@@ -997,7 +1126,7 @@ _op_argmin = _rt.Op(
         _rt.Attribute("axis", "int", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_argmin,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.reductions:argmin", _PLACE),
@@ -1012,7 +1141,15 @@ def any(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapp
 def any(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Tell whether any element along some axes is non-zero.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.any([[0, 1], [0, 0]], axis=1)
     array([ True, False])
@@ -1038,7 +1175,7 @@ _op_any = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_any,
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.reductions:any_", _PLACE),
@@ -1053,7 +1190,15 @@ def all(x: Wrapper, axis: Ints | None = None, *, keepdim: bool = False) -> Wrapp
 def all(x: Operand, axis: Ints | None = None, *, keepdim: bool = False) -> Any:
     """Tell whether every element along some axes is non-zero.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis or axes to work along. None means all.
+        keepdim: Whether the axes that are reduced stay, with size 1.
+
+    Returns:
+        out: The result, without the axes that are reduced.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.all([[0, 1], [1, 1]], axis=1)
     array([False,  True])
@@ -1079,7 +1224,7 @@ _op_all = _rt.Op(
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
         _rt.Attribute("keepdim", "bool", default=False),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_all,
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.reductions:all_", _PLACE),
@@ -1097,7 +1242,14 @@ def sort(x: Operand, axis: int | None = -1) -> Any:
     Each element's gradient follows it. Tied elements keep their order, so that a smooth loss of
     the sorted values has the right gradients of every order.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axis to sort. None flattens `x`.
+
+    Returns:
+        out: The elements in ascending order.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.sort([3, 1, 2])
     array([1, 2, 3])
@@ -1122,7 +1274,8 @@ def _backward_sort(
     out_grad: Any,
     axis: int | None,
 ) -> tuple[Any, ...]:
-    ranks: Any = _ops.argsort(_ops.argsort(x, axis), axis)
+    order: Any = _ops.argsort(x, axis)
+    ranks: Any = _ops.argsort(_ops.cast(order, 'int32') if x.size < 2 ** 31 else order, axis)
     x_grad: Any = _ops.reshape(_ops.take_along_axis(out_grad, ranks, axis), x.shape)
     return (x_grad,)
 
@@ -1133,7 +1286,7 @@ _op_sort = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_sort,
     backward=_rt.Backward(_backward_sort, saves={"x": (0,)}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
@@ -1149,7 +1302,14 @@ def argsort(x: Wrapper, axis: int | None = -1) -> Wrapper: ...
 def argsort(x: Operand, axis: int | None = -1) -> Any:
     """Find the order that sorts an array. Tied elements keep their order.
 
-    Dtypes: bool, integer, float16, float32, float64
+    Args:
+        x: The array.
+        axis: The axis to sort. None flattens `x`.
+
+    Returns:
+        out: The positions in sorted order.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
 
     >>> phi.argsort([3, 1, 1])
     array([1, 2, 0])
@@ -1172,11 +1332,94 @@ _op_argsort = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=-1, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
     infer=_infer_argsort,
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
     lowering=_rt.Reference("phi.compiler.lowerings.sorting:argsort", _PLACE),
     testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"axis": (-1, 0, None)}),
+)
+
+
+@overload
+def topk(x: Data, k: int, axis: int = -1, *, largest: bool = True) -> TopkResult[Array]: ...
+@overload
+def topk(x: Wrapper, k: int, axis: int = -1, *, largest: bool = True) -> TopkResult[Wrapper]: ...
+def topk(x: Operand, k: int, axis: int = -1, *, largest: bool = True) -> Any:
+    """Take the `k` largest or smallest elements along an axis, in that order, with their positions.
+
+    NaN counts as the largest. Of tied elements the first is taken first, and gets the gradient.
+
+    Args:
+        x: The array.
+        k: How many elements to take.
+        axis: The axis to work along.
+        largest: Whether to take the largest, and not the smallest.
+
+    Returns:
+        values: The elements, with `k` along the axis.
+        indices: Their positions along the axis.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64
+
+    >>> phi.topk([3, 9, 1, 9], 3)
+    TopkResult(values=array([9, 9, 3]), indices=array([1, 3, 0]))
+    """
+    try:
+        _key = (_keys[x.__class__](x), _freeze(k), _freeze(axis), _freeze(largest))
+        _run = _op_topk.plans.get(_key) or _rt.plan(_op_topk, _key, (x,), (k, axis, largest))
+    except _rt.Traced:
+        _run = _rt.bridged(_op_topk, (x,), (k, axis, largest))
+    return TopkResult(*_run(x))
+
+
+def _infer_topk(x: Meta, k: int, axis: int, largest: bool) -> Any:
+    return _infermeta.topk(x, k, axis)
+
+
+def _compose_topk(x: Any, k: int, axis: int, largest: bool) -> Any:
+    return _rt.run_rule(_op_topk, _rule_topk, x, k=k, axis=axis, largest=largest)
+
+
+def _backward_topk(
+    _needs: Sequence[bool],
+    _used: Sequence[bool],
+    x: Any,
+    values: Any,
+    indices: Any,
+    values_grad: Any,
+    indices_grad: Any,
+    k: int,
+    axis: int,
+    largest: bool,
+) -> tuple[Any, ...]:
+    if _used[1]:
+        raise _rt.no_gradient_through(_op_topk, 1)
+    x_grad: Any = _ops.scatter_add(
+        _ops.zeros(x.shape, like=values_grad),
+        indices,
+        values_grad,
+        axis,
+    ) if _used[0] else None
+    return (x_grad,)
+
+
+_rule_topk = _rt.Reference("phi.composites.searching:topk", _PLACE)
+_op_topk = _rt.Op(
+    "topk",
+    topk,
+    inputs=(_rt.Input("x"),),
+    outputs=(_rt.Output("values"), _rt.Output("indices")),
+    attributes=(
+        _rt.Attribute("k", "int"),
+        _rt.Attribute("axis", "int", default=-1),
+        _rt.Attribute("largest", "bool", default=True),
+    ),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating")),
+    infer=_infer_topk,
+    backward=_rt.Backward(_backward_topk, saves={"x": (2,)}, refused=(1,)),
+    composite=_compose_topk,
+    batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
+    testing=_rt.Testing({"x": _rt.Sample("distinct")}, {"k": (2, 1), "axis": (-1, 0)}),
 )
 
 _rt.install(
@@ -1204,6 +1447,7 @@ _rt.install(
         _op_all,
         _op_sort,
         _op_argsort,
+        _op_topk,
     ],
     [
         _rt.declared_kernel(
@@ -1261,16 +1505,40 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "cumsum",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.rows.kernels:cumsum_rows", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating",)),
+            priority=3,
+            when=_rt.Reference("phi.backends.gpu.rows.kernels:scans_by_warps", _PLACE),
+        ),
+        _rt.declared_kernel(
             "cumprod",
             "any",
             _rt.Reference("phi.backends.common.accumulation:cumprod", _PLACE),
             priority=0,
         ),
         _rt.declared_kernel(
+            "cumprod",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.rows.kernels:cumprod_rows", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating",)),
+            priority=3,
+            when=_rt.Reference("phi.backends.gpu.rows.kernels:scans_by_warps", _PLACE),
+        ),
+        _rt.declared_kernel(
             "cumprod_derivative",
             "any",
             _rt.Reference("phi.backends.common.products:cumprod_derivative", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "cumprod_derivative",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.rows.kernels:cumprod_derivative_rows", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating",)),
+            priority=3,
+            when=_rt.Reference("phi.backends.gpu.rows.kernels:suits_warps", _PLACE),
         ),
         _rt.declared_kernel(
             "argmax",
@@ -1298,10 +1566,33 @@ _rt.install(
         ),
         _rt.declared_kernel("sort", "any", _rt.Reference("xp:sort", _PLACE), priority=0),
         _rt.declared_kernel(
+            "sort",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.rows.kernels:sort_rows", _PLACE),
+            dtypes=_rt.dtypes.expand(("int32", "int64", "floating")),
+            priority=3,
+            when=_rt.Reference("phi.backends.gpu.rows.kernels:sorts_in_a_block", _PLACE),
+        ),
+        _rt.declared_kernel(
             "argsort",
             "any",
             _rt.Reference("phi.backends.common.reduction:argsort", _PLACE),
             priority=0,
+        ),
+        _rt.declared_kernel(
+            "argsort",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.rows.kernels:argsort_rows", _PLACE),
+            dtypes=_rt.dtypes.expand(("int32", "int64", "floating")),
+            priority=3,
+            when=_rt.Reference("phi.backends.gpu.rows.kernels:sorts_in_a_block", _PLACE),
+        ),
+        _rt.declared_kernel(
+            "topk",
+            "cpu",
+            _rt.Reference("phi.backends.common.searching:topk_partitioned", _PLACE),
+            priority=5,
+            when=_rt.Reference("phi.backends.common.searching:is_few_of_many", _PLACE),
         ),
     ],
 )

@@ -104,6 +104,13 @@ class PolarResult(NamedTuple, Generic[_T]):
     p: _T
 
 
+class TopkResult(NamedTuple, Generic[_T]):
+    """The results of `topk`."""
+
+    values: _T
+    indices: _T
+
+
 class SetitemGradResult(NamedTuple, Generic[_T]):
     """The results of `setitem_grad`."""
 

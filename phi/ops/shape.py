@@ -24,7 +24,14 @@ def reshape(x: Wrapper, shape: Ints) -> Wrapper: ...
 def reshape(x: Operand, shape: Ints) -> Any:
     """Give the same elements, in C order, another shape. One size may be -1, for whatever is left.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        shape: The new shape.
+
+    Returns:
+        out: Its elements in their new places.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.reshape([1, 2, 3, 4], (2, -1))
     array([[1, 2],
@@ -60,7 +67,7 @@ _op_reshape = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("shape", "int[]"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_reshape,
     backward=_rt.Backward(_backward_reshape, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
@@ -77,7 +84,14 @@ def squeeze(x: Wrapper, axis: Ints | None = None) -> Wrapper: ...
 def squeeze(x: Operand, axis: Ints | None = None) -> Any:
     """Drop some axes of size 1, or all of them.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axes to drop. None means all of size 1.
+
+    Returns:
+        out: Its elements in their new places.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.squeeze([[1, 2]])
     array([1, 2])
@@ -112,7 +126,7 @@ _op_squeeze = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_squeeze,
     backward=_rt.Backward(_backward_squeeze, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
@@ -129,7 +143,14 @@ def unsqueeze(x: Wrapper, axis: Ints) -> Wrapper: ...
 def unsqueeze(x: Operand, axis: Ints) -> Any:
     """Insert axes of size 1, at these positions of the result.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The positions of the new axes.
+
+    Returns:
+        out: Its elements in their new places.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.unsqueeze([1, 2], 0)
     array([[1, 2]])
@@ -164,7 +185,7 @@ _op_unsqueeze = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_unsqueeze,
     backward=_rt.Backward(_backward_unsqueeze, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:reshape", _PLACE),
@@ -181,7 +202,14 @@ def expand(x: Wrapper, shape: Ints) -> Wrapper: ...
 def expand(x: Operand, shape: Ints) -> Any:
     """Broadcast to a shape, without copying.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        shape: The shape of the result.
+
+    Returns:
+        out: A view in which elements repeat.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.expand([1, 2], (2, 2))
     array([[1, 2],
@@ -217,7 +245,7 @@ _op_expand = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("shape", "int[]"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_expand,
     backward=_rt.Backward(_backward_expand, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:expand", _PLACE),
@@ -234,7 +262,14 @@ def transpose(x: Wrapper, axes: Ints | None = None) -> Wrapper: ...
 def transpose(x: Operand, axes: Ints | None = None) -> Any:
     """Put the axes in the given order, or reverse them as `x.T` does.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axes: The axes of `x` in their new order.
+
+    Returns:
+        out: Its elements in their new places.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.transpose(np.zeros((2, 3, 4)), (2, 0, 1)).shape
     (4, 2, 3)
@@ -270,7 +305,7 @@ _op_transpose = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axes", "int[]", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_transpose,
     backward=_rt.Backward(_backward_transpose, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:transpose", _PLACE),
@@ -287,7 +322,15 @@ def moveaxis(x: Wrapper, source: Ints, destination: Ints) -> Wrapper: ...
 def moveaxis(x: Operand, source: Ints, destination: Ints) -> Any:
     """Move some axes to new positions, and keep the others in order.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        source: The axes to move.
+        destination: Their new positions.
+
+    Returns:
+        out: Its elements in their new places.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.moveaxis(np.zeros((2, 3, 4)), 0, -1).shape
     (3, 4, 2)
@@ -328,7 +371,7 @@ _op_moveaxis = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("source", "int[]"), _rt.Attribute("destination", "int[]")),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_moveaxis,
     backward=_rt.Backward(_backward_moveaxis, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -348,8 +391,14 @@ def matrix_transpose(x: Wrapper) -> Wrapper: ...
 def matrix_transpose(x: Operand) -> Any:
     """Transpose each matrix of a batch, as `x.mT` does.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The transpose.
+
     Shapes: (..., m, n) -> (..., n, m)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.matrix_transpose([[1], [2]])
     array([[1, 2]])
@@ -392,7 +441,7 @@ _op_matrix_transpose = _rt.Op(
     matrix_transpose,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_matrix_transpose,
     shapes=_shapes_matrix_transpose,
     backward=_rt.Backward(_backward_matrix_transpose, saves={"x": ()}),
@@ -408,8 +457,14 @@ def adjoint(x: Wrapper) -> Wrapper: ...
 def adjoint(x: Operand) -> Any:
     """Take the conjugate transpose of each matrix of a batch, as `x.mH` does.
 
+    Args:
+        x: A matrix, or a batch of them.
+
+    Returns:
+        out: The conjugate transpose.
+
     Shapes: (..., m, n) -> (..., n, m)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.adjoint([[1 + 1j], [2 + 3j]])
     array([[1.-1.j, 2.-3.j]])
@@ -447,7 +502,7 @@ _op_adjoint = _rt.Op(
     adjoint,
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_adjoint,
     shapes=_shapes_adjoint,
     backward=_rt.Backward(_backward_adjoint, saves={"x": ()}),
@@ -463,8 +518,15 @@ def tril(x: Wrapper, diagonal: int = 0) -> Wrapper: ...
 def tril(x: Operand, diagonal: int = 0) -> Any:
     """Keep each matrix on and below a diagonal, and zero the rest, even where it is NaN.
 
+    Args:
+        x: The array.
+        diagonal: 0 is the main diagonal, and a positive number is above it.
+
+    Returns:
+        out: The lower triangle.
+
     Shapes: (..., m, n) -> (..., m, n)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tril([[1, 2], [3, 4]])
     array([[1, 0],
@@ -505,7 +567,7 @@ _op_tril = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("diagonal", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_tril,
     shapes=_shapes_tril,
     backward=_rt.Backward(_backward_tril, saves={"x": ()}),
@@ -521,8 +583,15 @@ def triu(x: Wrapper, diagonal: int = 0) -> Wrapper: ...
 def triu(x: Operand, diagonal: int = 0) -> Any:
     """Keep each matrix on and above a diagonal, and zero the rest, even where it is NaN.
 
+    Args:
+        x: The array.
+        diagonal: 0 is the main diagonal, and a positive number is above it.
+
+    Returns:
+        out: The upper triangle.
+
     Shapes: (..., m, n) -> (..., m, n)
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.triu([[1, 2], [3, 4]], 1)
     array([[0, 2],
@@ -563,7 +632,7 @@ _op_triu = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("diagonal", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_triu,
     shapes=_shapes_triu,
     backward=_rt.Backward(_backward_triu, saves={"x": ()}),
@@ -581,7 +650,16 @@ def diagonal(x: Operand, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any
 
     As in NumPy the axes default to the first two, so pass `axis1=-2, axis2=-1` for a batch.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        offset: 0 is the main diagonal, and a positive number is above it.
+        axis1: The axis of the rows.
+        axis2: The axis of the columns.
+
+    Returns:
+        out: The diagonal as the last axis.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.diagonal([[1, 2], [3, 4]])
     array([1, 4])
@@ -633,7 +711,7 @@ _op_diagonal = _rt.Op(
         _rt.Attribute("axis1", "int", default=0),
         _rt.Attribute("axis2", "int", default=1),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_diagonal,
     backward=_rt.Backward(_backward_diagonal, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -709,7 +787,16 @@ def diag_embed(x: Wrapper, offset: int = 0, axis1: int = -2, axis2: int = -1) ->
 def diag_embed(x: Operand, offset: int = 0, axis1: int = -2, axis2: int = -1) -> Any:
     """Turn each vector in the last axis into a diagonal of a square matrix of zeros.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: A vector or a batch of them.
+        offset: 0 is the main diagonal, and a positive number is above it.
+        axis1: The axis of the rows.
+        axis2: The axis of the columns.
+
+    Returns:
+        out: The matrices.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.diag_embed([1, 2])
     array([[1, 0],
@@ -756,7 +843,7 @@ _op_diag_embed = _rt.Op(
         _rt.Attribute("axis1", "int", default=-2),
         _rt.Attribute("axis2", "int", default=-1),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_diag_embed,
     backward=_rt.Backward(_backward_diag_embed, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -777,7 +864,14 @@ def concat(x: Sequence[Operand], axis: int | None = 0) -> Any: ...
 def concat(x: Sequence[Operand], axis: int | None = 0) -> Any:
     """Join arrays along an axis that they have, or flattened if `axis` is None.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The arrays, which may differ in size only along `axis`.
+        axis: The axis to join along.
+
+    Returns:
+        out: The joined array.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.concat([[1, 2], [3]])
     array([1, 2, 3])
@@ -813,7 +907,7 @@ _op_concat = _rt.Op(
     inputs=(_rt.Input("x", is_list=True),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=0, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_concat,
     backward=_rt.Backward(_backward_concat, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axis_or_flat", _PLACE),
@@ -870,7 +964,14 @@ def stack(x: Sequence[Operand], axis: int = 0) -> Any: ...
 def stack(x: Sequence[Operand], axis: int = 0) -> Any:
     """Join arrays of one shape along a new axis.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The arrays.
+        axis: The position of the new axis.
+
+    Returns:
+        out: The joined array.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.stack([[1, 2], [3, 4]], axis=1)
     array([[1, 3],
@@ -907,7 +1008,7 @@ _op_stack = _rt.Op(
     inputs=(_rt.Input("x", is_list=True),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_stack,
     backward=_rt.Backward(_backward_stack, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -923,7 +1024,14 @@ def unstack(x: Wrapper, axis: int = 0) -> list[Wrapper]: ...
 def unstack(x: Operand, axis: int = 0) -> Any:
     """Take an array apart along an axis, into a list.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axis to take away.
+
+    Returns:
+        out: An array for each position along it.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.unstack([[1, 2], [3, 4]], axis=1)
     [array([1, 3]), array([2, 4])]
@@ -958,7 +1066,7 @@ _op_unstack = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out", is_list=True),),
     attributes=(_rt.Attribute("axis", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_unstack,
     backward=_rt.Backward(_backward_unstack, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -975,7 +1083,15 @@ def split(x: Wrapper, indices_or_sections: Ints, axis: int = 0) -> list[Wrapper]
 def split(x: Operand, indices_or_sections: Ints, axis: int = 0) -> Any:
     """Cut an array along an axis into so many equal parts, or at a rising sequence of positions.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        indices_or_sections: The number of parts, or the positions of the cuts.
+        axis: The axis to cut.
+
+    Returns:
+        out: The parts.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.split([1, 2, 3, 4], [1, 3])
     [array([1]), array([2, 3]), array([4])]
@@ -1019,7 +1135,7 @@ _op_split = _rt.Op(
         _rt.Attribute("indices_or_sections", "int|int[]"),
         _rt.Attribute("axis", "int", default=0),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_split,
     backward=_rt.Backward(_backward_split, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -1039,7 +1155,14 @@ def flip(x: Wrapper, axis: Ints | None = None) -> Wrapper: ...
 def flip(x: Operand, axis: Ints | None = None) -> Any:
     """Reverse the order along some axes, or all.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        axis: The axes to reverse. None means all.
+
+    Returns:
+        out: Its elements in their new places.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.flip([1, 2, 3])
     array([3, 2, 1])
@@ -1074,7 +1197,7 @@ _op_flip = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("axis", "int[]", default=None, nullable=True),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_flip,
     backward=_rt.Backward(_backward_flip, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:along_axes", _PLACE),
@@ -1091,7 +1214,15 @@ def roll(x: Wrapper, shift: Ints, axis: Ints | None = None) -> Wrapper: ...
 def roll(x: Operand, shift: Ints, axis: Ints | None = None) -> Any:
     """Shift elements round along some axes, or as if the array were flat.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        shift: How far the elements move along each axis.
+        axis: The axes to move them along.
+
+    Returns:
+        out: Its elements in their new places.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.roll([1, 2, 3], 1)
     array([3, 1, 2])
@@ -1130,7 +1261,7 @@ _op_roll = _rt.Op(
         _rt.Attribute("shift", "int[]"),
         _rt.Attribute("axis", "int[]", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_roll,
     backward=_rt.Backward(_backward_roll, saves={"x": ()}),
     batching=_rt.Reference("phi.rules.batching:roll", _PLACE),
@@ -1149,7 +1280,14 @@ def tile(x: Wrapper, reps: Ints) -> Wrapper: ...
 def tile(x: Operand, reps: Ints) -> Any:
     """Repeat the whole array so many times along each of the last axes.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        reps: The number of copies along each axis.
+
+    Returns:
+        out: The copies side by side.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.tile([1, 2], 2)
     array([1, 2, 1, 2])
@@ -1177,7 +1315,7 @@ _op_tile = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("reps", "int[]"),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_tile,
     composite=_compose_tile,
     testing=_rt.Testing(
@@ -1197,7 +1335,15 @@ def repeat(x: Operand, repeats: Ints, axis: int | None = None) -> Any:
 
     `repeats` is one count for all the elements, or a count for each.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        repeats: How often each element appears.
+        axis: The axis to repeat along.
+
+    Returns:
+        out: The repeated elements.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.repeat([1, 2], [1, 3])
     array([1, 2, 2, 2])
@@ -1228,7 +1374,7 @@ _op_repeat = _rt.Op(
         _rt.Attribute("repeats", "int[]"),
         _rt.Attribute("axis", "int", default=None, nullable=True),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_repeat,
     composite=_compose_repeat,
     testing=_rt.Testing(
@@ -1267,7 +1413,16 @@ def pad(
     `pad_width` and `constant_values` are each one number, one `(before, after)` pair, or a pair
     for each axis.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: The array.
+        pad_width: How many elements to add.
+        mode: How their values are chosen.
+        constant_values: Their values, in the mode "constant".
+
+    Returns:
+        out: The padded array.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.pad([1, 2, 3], (2, 1), "reflect")
     array([3, 2, 1, 2, 3, 2])
@@ -1326,7 +1481,7 @@ _op_pad = _rt.Op(
         ),
         _rt.Attribute("constant_values", "scalar pairs", default=0),
     ),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_pad,
     composite=_compose_pad,
     testing=_rt.Testing(
@@ -1343,7 +1498,14 @@ def diag(x: Wrapper, k: int = 0) -> Wrapper: ...
 def diag(x: Operand, k: int = 0) -> Any:
     """Put a vector on the diagonal `k` of a square matrix, or take that diagonal of a matrix.
 
-    Dtypes: bool, integer, float16, float32, float64, complex64, complex128
+    Args:
+        x: A vector or a matrix.
+        k: 0 is the main diagonal, and a positive number is above it.
+
+    Returns:
+        out: A matrix for a vector, and a vector for a matrix.
+
+    Dtypes: bool, integer, float16, bfloat16, float32, float64, complex64, complex128
 
     >>> phi.diag([[1, 2], [3, 4]], 1)
     array([2])
@@ -1370,7 +1532,7 @@ _op_diag = _rt.Op(
     inputs=(_rt.Input("x"),),
     outputs=(_rt.Output("out"),),
     attributes=(_rt.Attribute("k", "int", default=0),),
-    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "floating", "complex")),
+    dtypes=_rt.dtypes.expand(("bool", "integer", "half", "bfloat16", "floating", "complex")),
     infer=_infer_diag,
     composite=_compose_diag,
     returns_views=True,
@@ -1499,6 +1661,9 @@ _rt.install(
             "concat",
             "any",
             _rt.Reference("phi.backends.common.shape:concat", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(
@@ -1513,6 +1678,9 @@ _rt.install(
             "stack",
             "any",
             _rt.Reference("phi.backends.common.shape:stack", _PLACE),
+            dtypes=_rt.dtypes.expand(
+                ("bool", "integer", "half", "bfloat16", "floating", "complex"),
+            ),
             priority=0,
         ),
         _rt.declared_kernel(

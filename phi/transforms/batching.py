@@ -6,11 +6,12 @@ import functools
 from collections.abc import Callable, Sequence
 from itertools import count
 from numbers import Integral
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from phi import ops
+from phi.core import foreign
 from phi.core.devices.backend import EVERY_BACKEND
 from phi.core.dispatch import conversion
 from phi.core.dispatch.plans import invoke
@@ -23,6 +24,9 @@ from phi.core.trace import Trace
 from phi.infermeta.algebra import axis_of
 from phi.transforms import containers
 from phi.transforms.values import ESCAPED_FROM_VMAP, as_value, for_caller, without_later_traces
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
 class Batch(Trace):
@@ -84,7 +88,7 @@ class Batch(Trace):
 
     def _fits_signature(self, call: Call, inputs: Sequence[Any]) -> bool:
         shapes = call.op.shapes
-        if shapes is None or not all(pattern.batched for pattern in shapes.outputs):
+        if not (shapes and shapes.is_batch_first and all(p.batched for p in shapes.outputs)):
             return False
         return all(p.batched for p, x in zip(shapes.inputs, inputs, strict=True) if self.owns(x))
 
@@ -147,7 +151,7 @@ def _reshaped(x: Any, shape: tuple[int, ...]) -> Any:
     return x if x.shape == shape else ops.reshape(x, shape)
 
 
-def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> Callable[..., Any]:
+def vmap(function: Callable[_P, _R], in_axes: Any = 0, out_axes: Any = 0) -> Callable[_P, _R]:
     """Make a function that applies `function` to each item of a batch, without a loop.
 
     `in_axes` is the axis of the batch in every argument, or a tuple with an axis for each, nested
@@ -161,9 +165,11 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
         places = enumerate(in_axes[: len(args)] if isinstance(in_axes, tuple | list) else ())
         wholes = {i: args[i] for i, axis in places if axis is None}
         given = (tuple(None if i in wholes else x for i, x in enumerate(args)), kwargs)
-        axes = _axes(in_axes, given[0], "in_axes") + _axes(0, kwargs, "in_axes")
-        pairs = zip(containers.leaves(given), axes, strict=True)
-        values = [x if axis is None else _batch_first(x, axis) for x, axis in pairs]
+        axes = axes_of_leaves(in_axes, given[0], "in_axes") + axes_of_leaves(0, kwargs, "in_axes")
+        pairs = list(zip(containers.leaves(given), axes, strict=True))
+        if bridge := foreign.bridge_among(x for x, axis in pairs if axis is not None):
+            return bridge.vmap(foreign.VmapCall(function, given, axes, wholes, out_axes))
+        values = [x if axis is None else batch_first(x, axis) for x, axis in pairs]
         mapped = [x for x, axis in zip(values, axes, strict=True) if axis is not None]
         sizes = sorted({x.shape[0] for x in mapped})
         if len(sizes) != 1:
@@ -171,11 +177,13 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
                 f"vmap: the mapped axes must have one size, got {sizes or 'none'}"
             )
         with Batch(sizes[0]) as batch:
+            batch.place_beside(map(meta_of, mapped))
             items = (
                 x if axis is None else batch.attach(x) for x, axis in zip(values, axes, strict=True)
             )
             item_args, item_kwargs = containers.with_leaves(given, items)
-            result = function(*map(wholes.get, count(), item_args), **item_kwargs)
+            given_args: Any = map(wholes.get, count(), item_args)
+            result = function(*given_args, **item_kwargs)
         taken = set(map(id, mapped))
 
         def collect(output: Any, axis: Any) -> Any:
@@ -190,13 +198,15 @@ def vmap(function: Callable[..., Any], in_axes: Any = 0, out_axes: Any = 0) -> C
             place = axis_of(axis, whole.ndim, "vmap: out_axes")
             return for_caller(ops.moveaxis(whole, 0, place) if place else whole, taken)
 
-        outputs = map(collect, containers.leaves(result), _axes(out_axes, result, "out_axes"))
+        outputs = map(
+            collect, containers.leaves(result), axes_of_leaves(out_axes, result, "out_axes")
+        )
         return containers.with_leaves(result, outputs)
 
     return transformed
 
 
-def _axes(axes: Any, tree: Any, name: str) -> list[Any]:
+def axes_of_leaves(axes: Any, tree: Any, name: str) -> list[Any]:
     """Return the axis of each leaf."""
     found = containers.spread(axes, tree, lambda axis: axis is None or isinstance(axis, Integral))
     if found is None:
@@ -206,7 +216,8 @@ def _axes(axes: Any, tree: Any, name: str) -> list[Any]:
     return [None if axis is None else int(axis) for axis in found]
 
 
-def _batch_first(leaf: Any, axis: int) -> Any:
+def batch_first(leaf: Any, axis: int) -> Any:
+    """Return a mapped argument as an array whose first axis is the batch."""
     value = as_value(leaf, "vmap: a mapped argument")
     if not value.ndim:
         raise OutOfRange(

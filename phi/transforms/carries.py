@@ -10,9 +10,11 @@ import numpy as np
 from phi import ops
 from phi.core.devices.backend import HOST, Device, host
 from phi.core.dispatch.operands import WEAK
+from phi.core.dtypes import promoted
 from phi.core.errors import InvalidArgument, WrongDtype
 from phi.core.meta import Meta, placed, weakened
 from phi.core.tensor import Tensor, meta_of
+from phi.core.trace import innermost
 from phi.transforms import containers
 from phi.transforms.programs import Program
 from phi.transforms.staging import is_number, may_be_differentiated, stage
@@ -25,6 +27,13 @@ def device_among(values: Sequence[Any]) -> Device:
     return next((d for d in devices if d and d.backend.name != HOST), host())
 
 
+def device_of_body(values: Sequence[Any]) -> Device:
+    """Likewise for a loop or a branch. Given only numbers, it follows the transforms around it."""
+    trace = innermost.get()
+    has_arrays = any(hasattr(x, "shape") and not is_number(x) for x in values)
+    return (trace and not has_arrays and trace.nearest_device) or device_among(values)
+
+
 def described(value: Any, device: Device, name: str) -> Meta:
     """Return the Meta of an array or, as a weak one, of a number."""
     if value.__class__ in WEAK:
@@ -34,7 +43,7 @@ def described(value: Any, device: Device, name: str) -> Meta:
 
 def holds(meta: Meta, number: Meta) -> bool:
     """Tell whether a Python number can take the dtype of an array without changing its kind."""
-    return number.is_weak and np.result_type(number.dtype.type().item(), meta.dtype) == meta.dtype
+    return number.is_weak and promoted(number.dtype.type().item(), meta.dtype) == meta.dtype
 
 
 def fitted(value: Any, meta: Meta) -> Any:
@@ -87,7 +96,7 @@ def stage_body(
 
     Return its program, the widened start, and what it captured. `used` are the loop's arrays.
     """
-    start, device = containers.leaves(init), device_among(used)
+    start, device = containers.leaves(init), device_of_body(used)
     names = [f"{loop}: {name}" for name in containers.leaf_names(init, "carry")]
     metas = [described(x, device, name) for x, name in zip(start, names, strict=True)]
     wanted: list[Meta] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from itertools import accumulate, pairwise, takewhile
 from traceback import walk_tb
@@ -21,13 +21,19 @@ from phi.core.tensor import Tensor, plain, wrap
 from phi.transforms import containers
 
 
-class Arguments:
+class Inputs:
+    """What a replay copies in."""
+
+    def __init__(self, arrays: Iterable[Any] = ()) -> None:
+        self.arrays, self.tensors = list(arrays), list[Tensor]()
+
+
+class Arguments(Inputs):
     """A call's arrays on one device, each listed once, and a key for all that a replay rests on."""
 
     def __init__(self, tree: Any, device: Device) -> None:
+        super().__init__()
         self._backend = device.backend
-        self.arrays: list[Any] = []
-        self.tensors: list[Tensor] = []
         self._numbers: dict[int, int] = {}
         self.key = containers.structure(tree, self._describe, self._describe)
 
@@ -79,10 +85,10 @@ class Replay:
     _result: Any
 
     def __init__(
-        self, function: Callable[..., Any], call: Any, given: Arguments, recorder: Recorder
+        self, function: Callable[..., Any], call: Any, given: Inputs, recorder: Recorder
     ) -> None:
         self._device, self.graph = recorder.device, recorder.graph
-        self._may_run_again = recorder.may_run_again
+        self._may_run_again, self._kept = recorder.may_run_again, recorder.kept
         self._arrays = self.graph.inputs_like(given.arrays)
         self._tensors = [self.graph.inputs_like([plain(x)])[0] for x in given.tensors]
         wrapped = list(map(wrap, self._tensors))
@@ -132,8 +138,8 @@ class Replay:
             raise InvalidArgument(f"capture: a result is on {device}, not on {self._device}")
         return wrap(value) if value.__class__ is Tensor else value
 
-    def __call__(self, given: Arguments) -> Any:
-        """Replay on these arguments, and return results of the caller's own, or None if it gave up."""
+    def __call__(self, given: Inputs) -> Any:
+        """Replay on these arguments. Return results of the caller's own, or None if it gave up."""
         graph = self.graph
         with graph.turn():
             for own, x in zip(self._arrays, given.arrays, strict=True):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Concatenate, Literal, ParamSpec, TypeAlias, TypeVar, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phi import ops
 from phi.core.autograd.backward import as_seed, backpropagate
@@ -20,6 +21,11 @@ from phi.transforms import containers
 from phi.transforms.values import as_private_value, as_value, for_caller, without_later_traces
 
 Function = Callable[..., Any]
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_X = TypeVar("_X", bound=Any)  # with no bound, pyright would refuse the body of a lambda
+# A function sees a Tensor for any of these, so its own annotation does not bind its caller.
+Primal: TypeAlias = NDArray[Any] | np.generic | complex | Tensor
 
 
 class TapedRun:
@@ -33,7 +39,9 @@ class TapedRun:
         self.input_metas: list[Meta] = []
         self.inputs = containers.map_leaves(lambda _: 0, tuple(primals))
         with Tape() as self._tape:
-            result = function(*containers.map_leaves(self._watch, tuple(primals)))
+            arguments = containers.map_leaves(self._watch, tuple(primals))
+            self._tape.place_beside(self.input_metas)
+            result = function(*arguments)
         self.aux = None
         if has_aux:
             if not isinstance(result, tuple | list) or len(result) != 2:
@@ -85,6 +93,12 @@ class TapedRun:
         return result
 
 
+@overload
+def vjp(
+    function: Callable[..., _R], *primals: Any, has_aux: Literal[False] = False
+) -> tuple[_R, Callable[[Any], tuple[Any, ...]]]: ...
+@overload
+def vjp(function: Function, *primals: Any, has_aux: bool) -> tuple[Any, ...]: ...
 def vjp(function: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
     """Return `function(*primals)` and its pullback, and then `aux` with `has_aux`.
 
@@ -101,8 +115,10 @@ def vjp(function: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, 
 
 
 def value_and_grad(
-    function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False
-) -> Function:
+    function: Callable[Concatenate[_X, _P], _R],
+    argnums: int | Sequence[int] = 0,
+    has_aux: bool = False,
+) -> Callable[Concatenate[_X | Primal, _P], tuple[_R, Any]]:
     """Make a function that returns `(value, gradient)` for one that returns a real scalar.
 
     The gradient is for the positional argument `argnums`, or is a tuple if that is a sequence.
@@ -132,12 +148,16 @@ def value_and_grad(
     return transformed
 
 
-def grad(function: Function, argnums: int | Sequence[int] = 0, has_aux: bool = False) -> Function:
+def grad(
+    function: Callable[Concatenate[_X, _P], Any],
+    argnums: int | Sequence[int] = 0,
+    has_aux: bool = False,
+) -> Callable[Concatenate[_X | Primal, _P], Any]:
     """Make a function that returns the gradient of one that returns a real scalar.
 
     See `value_and_grad`. With `has_aux`, the result is `(gradient, aux)`.
     """
-    both = value_and_grad(function, argnums, has_aux)
+    both: Function = value_and_grad(function, argnums, has_aux)
 
     @functools.wraps(function, updated=())
     def transformed(*args: Any, **kwargs: Any) -> Any:

@@ -135,14 +135,15 @@ class Staging(Trace):
             # A failure is left for the run, which may never take this branch.
             with suppress(PhiError), unstaged(), failures.errstate(linalg="raise"):
                 result = call.run(*[var and var.value for var in variables])
-                return call.op.map_result(lambda y: self.attach(_constant(y)), result)
+                base = storage(inputs[0]) if _gives_views(call) else None
+                return call.op.map_result(lambda y: self.attach(_constant(y, base)), result)
         return self.write_down(call, inputs)
 
     def write_down(self, call: Call, inputs: Sequence[Any]) -> Any:
         """Add a call whose inputs are Tensors to the program."""
         result = call.result if call.has_known_outputs else _outputs_of(call)
         outputs = self.record(call, inputs, call.op.flatten_result(result))
-        if call.op.returns_views and len(inputs) == 1:
+        if _gives_views(call):
             for y in outputs:
                 y._value.base = self.lift(inputs[0])
         present = (y for y in outputs if y is not None)
@@ -158,6 +159,8 @@ class Staging(Trace):
                 strong[i] = as_value(x, "a number")
                 if given.dtype != (dtype := call.inputs[i].dtype):
                     strong[i] = ops.cast_number(strong[i], dtype)
+                if given.device != call.device:
+                    strong[i] = ops.transfer(strong[i], str(call.device))
         return invoke(call, [None if x is None else self.as_tensor(x) for x in strong])
 
     def operate(self, op: Callable[..., Any], *operands: Any) -> Any:
@@ -188,8 +191,13 @@ class Staging(Trace):
 
 
 def has_kernel(call: Call) -> bool:
-    """Tell whether a kernel takes the call on its own device."""
-    return selection.choose(call, call.device.backend.name) is not None
+    """Tell whether a kernel takes the call on its own device, and hides what it computes."""
+    kernel = selection.choose(call, call.device.backend.name)
+    return kernel is not None and not kernel.jit
+
+
+def _gives_views(call: Call) -> bool:
+    return call.op.returns_views and len(call.given) == 1
 
 
 def is_number(value: Any) -> bool:
@@ -228,15 +236,17 @@ def _is_constant(value: Any) -> bool:
     return is_staged and value._value.value is not None
 
 
-def _constant(array: Any) -> Var:
+def _constant(array: Any, base: Any = None) -> Var:
     if array.__class__ is not np.ndarray:
-        return Var(meta_of(array), array)
+        return Var(meta_of(array), array, base)
     array = np.broadcast_to(_distinct(array), array.shape)
-    return Var(meta_of(array), array, on_host=array)
+    return Var(meta_of(array), array, base, on_host=array)
 
 
 def bring_to_host(constant: Var) -> None:
     """Give a device's constant its `on_host`. That waits for the device, as tracing must not."""
+    if constant.on_host is not None:
+        return
     device, shape = constant.meta.device, constant.meta.shape
     kept = _distinct(device.backend.to_host(constant.value))
     constant.value = device.backend.xp.broadcast_to(device.from_host(kept), shape)
@@ -270,7 +280,7 @@ def _outputs_of(call: Call) -> Any:
     """Return the Metas of a call whose InferMeta leaves something open."""
     if call.outputs and all(y is None or y.is_known for y in call.outputs):
         return call.result
-    if call.op.composite is not None and not call.op.is_gradient:
+    if call.composite is not None and not call.op.is_gradient:
         return _outputs_of_parts(call)
     if not (call.op.is_gradient and call.op.is_pure):
         raise ValueNeeded(
@@ -325,6 +335,7 @@ def stage(
     """
     inputs = [Var(with_shape(meta, meta.shape)) for meta in metas]
     with trace_type(is_differentiated) as trace:
+        trace.place_beside(metas)
         token = hooks.staging.set(trace)
         try:
             arguments = [trace.attach(var, is_differentiated) for var in inputs]
@@ -336,7 +347,7 @@ def stage(
                 raise
             raise ValueNeeded(
                 "a NumPy array cannot hold a value that is being traced; make the array with "
-                "phi.zeros or np.zeros_like(t), or join the values with phi.stack"
+                "phi.numpy, phi.zeros or np.zeros_like(t), or join the values with phi.stack"
             ).with_traceback(error.__traceback__) from None
         finally:
             hooks.staging.reset(token)

@@ -36,7 +36,7 @@ class Emitter(Writer):
         self._siblings = emitting.siblings(plan.nodes)
 
     def module(self) -> str:
-        """Return the text. Its kernel `fused`, and those of `sums.later`, take the same arguments."""
+        """Return the text. The kernel `fused` and those of `sums.later` take the same arguments."""
         team, lines = self.plan.team, self._body()
         outputs = [(type_of(real_of(y.var.meta.dtype)), "y") for y in self.kernel.outputs]
         inputs = [(f"const {type_of(x.dtype)}", "x") for x in self.inputs]
@@ -61,7 +61,7 @@ class Emitter(Writer):
         return "\n".join(text)
 
     def _body(self) -> list[str]:
-        """Threads past the end repeat the last item and store nothing, so that all stay together."""
+        """Threads past the end repeat the last item and store nothing, so all stay together."""
         top, lane, plan = self.top, self.kernel.lane, self.plan
         teams, slots = self.parameter("teams", plan.teams), self.parameter("slots", plan.slots)
         top.lines += [
@@ -75,7 +75,7 @@ class Emitter(Writer):
             index = self.add(top, "index_t", "rest" if r is plan.grid[-1] else f"rest % {size}")
             top.lines += [f"rest /= {size};"] * (r is not plan.grid[-1])
             slot, top.known[r] = index if r is lane else slot, index
-        top.lines += [f"const index_t slot = {slot};", "bool is_sound = true;"]
+        top.lines += [f"const index_t slot = {slot};", "[[maybe_unused]] bool is_sound = true;"]
         top.lines += ["Watch<false> own_watch;", "Watch<true> team_watch;"] * plan.is_long
         item, items = Scope(top, [lane]), self.size(lane) if lane else "1"
         item.known[lane] = self.add(item, "index_t", f"min(first + slot, {items} - 1)")
@@ -147,10 +147,11 @@ class Emitter(Writer):
             r, count = ranges[depth], counts[depth]
             inner, size = Scope(scope, [r], is_private=count > 1), self.size(r)
             i = inner.known[r] = self.name("i")
-            lines = loops(inner, depth + 1, members // count)
             start = f"member / {members // count} % {count}" if count > 1 else "0"
             head = f"for (index_t {i} = {start}; {i} < {size}; {i} += {count})"
             steps = -(-r.size // count) if size.isdigit() else None
+            inner.heads = [*scope.heads, head] if steps == 1 and scope.heads is not None else None
+            lines = loops(inner, depth + 1, members // count)
             return _unrolled(head, [*inner.lines, *lines], steps)
 
         return loops(scope, 0, 1 if scope.is_private else self.plan.team.size)
@@ -180,7 +181,7 @@ class Emitter(Writer):
             after.append(f"{total} = across_team({total}, {start}, {combiner(x.arg[0], x.dtype)});")
         scope.lines += declarations + (self._between_syncs(scope, lines) if stores else lines)
         scope.lines += [] if scope.is_private else after
-        scope.known.update(dict.fromkeys(group, "") | totals)
+        scope.known.update({x: totals.get(x, "") for x in group})
         return scope.known[first]
 
     def _store_all(self, scope: Scope, stores: Iterable[Store]) -> None:

@@ -22,6 +22,9 @@ SMALL_BLOCK = 128
 _CORES, _RESIDENT = 1 << 14, 1 << 18  # threads that issue at once, and that a large GPU holds
 _SHARED_BYTES = 24 << 20  # of all its multiprocessors
 _LINE = 128  # bytes
+_SLOW_STEPS = {"call": 30, "div": 10, "sqrt": 10}
+_SHARE_IN_MEMORY = 64  # steps, to add to it
+_MOST_SHARES = 1 << 20  # numbers, which a later kernel must read
 _LIGHT, _HEAVY = 200, 1000  # nodes
 _WORKSPACE_BYTES = 1 << 30  # past which fewer items run at once
 _LONG_RUN = 1e8  # steps of one thread, which a user may want to interrupt
@@ -105,6 +108,11 @@ def _grid(kernel: Kernel, nodes: dict[Node, None], effects: list[Store]) -> list
     return grid
 
 
+def is_stack(terms: Terms) -> bool:
+    """Tell whether an address follows the steps of a scan."""
+    return any(x.op == "index" and x.arg.is_sequential for x, _ in terms)
+
+
 def _stride(terms: Terms, r: Range) -> float:
     """Return how far an address moves along a range. A computed index may move it anywhere."""
     return sum(abs(s) if x.op == "index" else math.inf for x, s in terms if r in x.varies)
@@ -117,13 +125,18 @@ class _Costs:
         self, nodes: dict[Node, None], buffers: set[Buffer], effects: list[Store], grid: list[Range]
     ) -> None:
         stores = [*effects, *(s for x in nodes for s in _inner_stores(x) if s.buffer in buffers)]
-        self._steps = Counter(x.free.difference(grid) for x in nodes)
+        self._steps = Counter[frozenset[Any]]()
+        scans = [x for x in nodes if x.op == "loop" and x.arg.range]
+        for x in nodes:  # what is computed before a scan has ended is most likely in it
+            around = [y.arg for y in scans if y.arg.range in x.free and x.level < y.level]
+            self._steps[x.free.difference(grid).union(around)] += _SLOW_STEPS.get(x.op, 1)
         accesses = [(x.free, *x.arg[:2]) for x in nodes if x.op == "load"]
         accesses += [(s.value.free.union(s.ranges), s.buffer, s.terms) for s in stores]
-        self._accesses = Counter((free.difference(grid), *rest) for free, *rest in accesses)
+        self._accesses = Counter((free.difference(grid), x, terms) for free, x, terms in accesses)
         self.grid = tuple(sorted(grid, key=self._lines_along))
         self._teams = math.prod(r.size for r in grid)
         self._latency = 16 if len(nodes) < _LIGHT else 4  # steps that pass while a thread waits
+        self._resident = _RESIDENT / min(max(len(nodes) / 64, 1), 8)  # as registers allow
         # The loops that the members share, with the loops that each is in.
         self._nests = Counter(
             (ranges_in(x), x.free.difference(grid), x.op == "reduce")
@@ -134,8 +147,10 @@ class _Costs:
         own = [*effects, *(s for x in nodes if x.op == "loop" for s in _inner_stores(x))]
         for ranges in dict.fromkeys(store.ranges for store in own):
             self._nests[tuple(r for r in ranges if r not in grid), frozenset(), False] += 1
-        sizes = [buffer.size * buffer.dtype.itemsize for buffer in buffers if buffer.var is None]
-        self.scratch_bytes = sum(sizes)
+        scratch = {x: x.size * x.dtype.itemsize for x in buffers if x.var is None}
+        stacks = {store.buffer for store in stores if is_stack(store.terms)}
+        sizes = [size for buffer, size in scratch.items() if buffer not in stacks]
+        self.scratch_bytes = sum(scratch.values())
         self._shared_bytes = min(sum(sizes), 4 * max(sizes, default=0), 32 << 10)
 
     def _lines_along(self, r: Range) -> float:
@@ -148,7 +163,8 @@ class _Costs:
     def _share(self, team: Team, free: frozenset[Any]) -> tuple[float, dict[Range, int]]:
         """Return how often a member does something, and how many members go along each range."""
         best: tuple[float, dict[Range, int]] = trips(free), {}
-        for ranges in {ranges for ranges, _, _ in self._nests if not free.isdisjoint(ranges)}:
+        apart = free.difference(getattr(x, "range", None) for x in free)  # from an open scan's
+        for ranges in {ranges for ranges, _, _ in self._nests if not apart.isdisjoint(ranges)}:
             along = {r: n for r, n in zip(ranges, team.spread(ranges), strict=True) if r in free}
             runs = trips(free) * math.prod(-(-r.size // n) / r.size for r, n in along.items())
             best = min(best, (runs, along), key=lambda pair: pair[0])
@@ -157,7 +173,9 @@ class _Costs:
     def _access(self, team: Team, buffer: Buffer, terms: Terms, along: dict[Range, int]) -> float:
         """Memory serves a warp one line at a time."""
         if buffer.var is None:
-            return 2 if team.size > 1 else 8 * (buffer.size > 32)
+            if is_stack(terms):
+                return 4 if team.size == 1 else 8
+            return 2 if team.size > 1 else 12 * (buffer.size > 32)
         members = min(team.size, WARP // team.columns)
         axes = [(r, min(n, members)) for r, n in along.items() if n > 1][-1:]
         axes += [(r, WARP // members) for r in self.grid[:1]]
@@ -170,13 +188,14 @@ class _Costs:
         steps = sum(count * shares[free][0] for free, count in self._steps.items())
         for (free, buffer, terms), count in self._accesses.items():
             runs, along = shares.get(free) or self._share(team, free)
-            steps += (
-                count * runs * (buffer is not CHECKS and self._access(team, buffer, terms, along))
-            )
+            if buffer.combine and not buffer.is_scattered:  # one share can stay in a register
+                steps += count * runs * _SHARE_IN_MEMORY * (runs > 1)
+            elif buffer is not CHECKS:
+                steps += count * runs * self._access(team, buffer, terms, along)
         for (_, free, is_reduced), count in self._nests.items():
             exchange = 3 * math.log2(team.size) * is_reduced + 30 * team.spans_warps
             steps += count * trips(free) * (exchange + 2)
-        threads, resident = self._teams * team.size, float(_RESIDENT)
+        threads, resident = self._teams * team.size, self._resident
         if team.size > 1 and self._shared_bytes:
             resident = min(resident, _SHARED_BYTES / self._shared_bytes * team.size)
         return steps * max(self._latency * max(threads / resident, 1), threads / _CORES)
@@ -219,10 +238,9 @@ def _slots(kernel: Kernel, nodes: dict[Node, None], threads: int, scratch_bytes:
     is_light = len(nodes) < _LIGHT and not any(x.op in ("reduce", "fill", "loop") for x in nodes)
     if is_light:  # a thread that takes several items has more loads under way
         most = max(items // 4, _RESIDENT // 2 // threads)
-    if any(y.combine and not y.is_scattered for y in kernel.outputs):  # each slot has its own sums
-        most = min(
-            max(items // 16, 2 * _CORES // threads) if is_light else most, _RESIDENT // threads
-        )
+    if sums := sum(y.size for y in kernel.outputs if y.combine and not y.is_scattered):
+        few = items // 16 if is_light else _MOST_SHARES // sums  # since each slot has its own sums
+        most = min(max(few, 2 * _CORES // threads), _RESIDENT // threads, items)
     most = max(min(most, _WORKSPACE_BYTES // max(scratch_bytes, 1)), 1)
     return -(-items // -(-items // most))
 

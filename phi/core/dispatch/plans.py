@@ -8,17 +8,17 @@ from typing import Any
 
 from phi.core import arrays, foreign, hooks, views
 from phi.core.devices.backend import HOST, device_of, parse_device
-from phi.core.dispatch import composites, launch, operands, promotion, registry
+from phi.core.dispatch import composites, launch, operands, promotion, registry, selection
 from phi.core.dispatch.analysis import NO_DEVICE, analyse, common_device
 from phi.core.dispatch.keys import call_key
 from phi.core.dispatch.launch import Runner
 from phi.core.dispatch.tracing import run_traced
-from phi.core.dtypes import is_exact, is_inexact, is_integer
+from phi.core.dtypes import as_dtype, is_exact, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, Unimplemented
 from phi.core.meta import Meta
 from phi.core.records.call import BoundOp, Call, bind, in_op
 from phi.core.records.op import CONSTANT, Input, Op
-from phi.core.tensor import Tensor, meta_of
+from phi.core.tensor import Tensor, holds_tensors, meta_of, stacked
 from phi.core.trace import innermost
 
 MAX_PLANS = 512  # per op
@@ -60,10 +60,12 @@ def _plan(bound: BoundOp, inputs: Sequence[Any], key: Hashable) -> Runner:
     if op.inputs and op.is_pure and Tensor not in call.types:
         return partial(_first_run, call, partial(plans.__setitem__, key))
     call.run = partial(_first_run, call, partial(setattr, call, "run"))
+    if any(kernel.jit for kernel in op.kernels):
+        call.composite = composites.definition(call)
     if op.composite and call.is_worth_compiling:
         call.expand = hooks.repeated.expansion(call)
     if not op.is_pure:  # `jit` must see each call, even one on plain arrays
-        run: Runner = partial(run_traced, call)
+        run: Runner = partial(_run_once, call)
     else:
         run = Tensor._base_trace.runner(call) if op.inputs else partial(_create, call)
     if op.returns_views and op.backward is not CONSTANT:
@@ -73,10 +75,21 @@ def _plan(bound: BoundOp, inputs: Sequence[Any], key: Hashable) -> Runner:
 
 def _first_run(call: Call, keep: Callable[[Runner], None], *inputs: Any) -> Any:
     """Run with the outputs checked. Only a plan that has passed is kept, without the check."""
+    for tuner in selection.tuners[-1:]:
+        tuner.prepare(call, inputs)
     checked, unchecked = launch.build(call)
     result = checked(*inputs)
     keep(hooks.repeated.forward(call, unchecked) if call.is_worth_compiling else unchecked)
     return result
+
+
+def _run_once(call: Call, *inputs: Any) -> Any:
+    if hooks.repeating.get():
+        raise Unimplemented(
+            f"{call.op.name}: this gradient would run an op with `pure: false` again; draw the "
+            "numbers in the kernel of an op that has a `backward`"
+        )
+    return run_traced(call, *inputs)
 
 
 def _create(call: Call) -> Any:
@@ -95,15 +108,16 @@ def _meta_runner(call: Call) -> Runner:
 
 def normalise(bound: BoundOp, inputs: Sequence[Any]) -> list[Any]:
     """Turn lists and array subclasses into arrays on the device of the other inputs."""
-    pairs, result = list(zip(bound.declarations(), inputs, strict=True)), list(inputs)
     try:
+        result = [stacked(x) if holds_tensors(x) else x for x in inputs]
+        pairs = list(zip(bound.declarations(), result, strict=True))
         known = ((declared, x) for declared, x in pairs if operands.is_operand(x))
         device = common_device((declared, operands.describe(x).device) for declared, x in known)
         for position, (declared, x) in enumerate(pairs):
             if x is None or operands.is_operand(x):
                 continue
             result[position] = array = arrays.to_numpy(x, declared.name)
-            if not hasattr(x, "dtype") and (is_exact(array.dtype) or is_inexact(array.dtype)):
+            if not hasattr(x, "shape") and (is_exact(array.dtype) or is_inexact(array.dtype)):
                 result[position] = device.from_host(_as_declared(declared, array))
     except PhiError as error:
         raise in_op(bound.op, error) from None
@@ -113,7 +127,7 @@ def normalise(bound: BoundOp, inputs: Sequence[Any]) -> list[Any]:
 def _as_declared(declared: Input, array: Any) -> Any:
     """Give a list the dtype that its input fixes, if the values fit."""
     if declared.dtypes and array.size == 0:
-        return array.astype(declared.dtypes[0])
+        return array.astype(as_dtype(declared.dtypes[0]))
     converted = array.astype(promotion.literal_dtype(declared, array.dtype), copy=False)
     if is_integer(converted.dtype) and (converted != array).any():
         raise InvalidArgument(f"{declared.name} has values that do not fit {converted.dtype}")

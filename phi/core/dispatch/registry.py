@@ -27,13 +27,23 @@ _STATE = ("__closure__", "__defaults__", "__kwdefaults__", "__self__")
 
 _lock = threading.RLock()
 _ops: dict[str, Op] = {}
+_aliases: dict[str, str] = {}
 _installed: dict[str, tuple[Sequence[Op], Sequence[Kernel]]] = {}
 _version = 0
 
 
 def version() -> int:
-    """Return a number that changes whenever any op's kernels do."""
+    """Return a number that changes whenever any op's kernels, or the choice among them, do."""
     return _version
+
+
+def invalidate(changed: Iterable[Op]) -> None:
+    """Make the next call of these ops, and of every compiled function, choose kernels anew."""
+    global _version
+    with _lock:
+        for op in changed:
+            op.plans = {}
+        _version += 1
 
 
 def ops() -> list[str]:
@@ -52,7 +62,12 @@ def has_op(name: str) -> bool:
     """Tell whether an op is registered, or installed as a plug-in."""
     if name not in _ops:
         plugins.load_library(name.rpartition(".")[0])
-    return name in _ops
+    return _real_name(name) in _ops
+
+
+def _real_name(name: str) -> str:
+    """Return the name of the op for which `name` is an alias, or else `name`."""
+    return _aliases.get(name, name)
 
 
 def has_library(name: str) -> bool:
@@ -75,7 +90,7 @@ def get_op(op: _OpLike) -> Op:
         return op
     if isinstance(op, str):
         if has_op(op):
-            return _ops[op]
+            return _ops[_real_name(op)]
         qualified = [name for name in _ops if name.endswith(f".{op}")]
         hint = f"; did you mean {qualified[0]!r}?" if qualified else suggest(op, _ops)
         raise NotFound(f"unknown op {op!r}{hint}")
@@ -87,7 +102,7 @@ def get_op(op: _OpLike) -> Op:
 def _get_op_near(name: str, caller: str) -> Op:
     """Return the op that `name` means inside the op `caller`: its own library's, if it has one."""
     library, dot, _ = caller.rpartition(".")
-    own = library + dot + name
+    own = _real_name(library + dot + name)
     return (_ops.get(own) if own != caller else None) or get_op(name)
 
 
@@ -201,8 +216,8 @@ def register_kernel(
     place = Place(caller.f_code.co_filename, caller.f_lineno, record.name)
     if dtypes is not None and (isinstance(dtypes, str) or not isinstance(dtypes, Iterable)):
         dtypes = [dtypes]
-    names = _default_dtypes(record) if dtypes is None else dtype_names.expand(dtypes)
-    if not names:
+    names = () if dtypes is None else dtype_names.expand(dtypes)
+    if dtypes is not None and not names:
         raise InvalidArgument(f"{record.name}: a kernel needs at least one dtype")
     if not isinstance(priority, int):
         raise InvalidType(f"{record.name}: priority must be an int, got {priority!r}")
@@ -211,6 +226,7 @@ def register_kernel(
         if not callable(target) or not (when is None or callable(when)):
             raise InvalidType(f"{record.name}: a kernel and its `when` must be functions")
         kernel = Kernel(record.name, backend, names, target, place, priority, when, batched)
+        kernel = _with_dtypes(kernel, record)
         kernel.parameters(record)
         if when is not None:
             kernel.condition_parameters(record)
@@ -250,12 +266,15 @@ def _install_backend(name: str, load: Callable[[], Any]) -> None:
 
 def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) -> None:
     """Replace all that `owner`, a generated module, has registered. A failure changes nothing."""
-    global _ops
+    global _ops, _aliases
     own = {op.name for op in new_ops}
     for kernel in new_kernels:  # before the lock is taken, since this may load plug-ins
         _require_backend(kernel)
         if kernel.op not in own:
             has_op(kernel.op)
+    new_kernels = [
+        k if k.op in own else dataclasses.replace(k, op=_real_name(k.op)) for k in new_kernels
+    ]
     name = _library_of(new_ops)
     if plugins.loaded.get(name, owner) != owner and plugins.provides(name):
         for op in new_ops:  # its functions work, but the names stay with the author's copy
@@ -286,7 +305,7 @@ def install(owner: str, new_ops: Sequence[Op], new_kernels: Sequence[Kernel]) ->
             changed[op] = _carried_over(kernel, old_ops.get(op.name), op, changed.get(op, []))
         for op, members in changed.items():
             _set_kernels(op, members)
-        _ops = table
+        _ops, _aliases = table, {alias: op.name for op in table.values() for alias in op.aliases}
         for old in replaced:
             _installed.pop(old, None)
         _installed[owner] = (new_ops, added)
@@ -320,13 +339,12 @@ def _owners() -> dict[str, str]:
     return {name: owner for name, owner in named if name}
 
 
-def _default_dtypes(op: Op) -> tuple[str, ...]:
-    """Return the op's dtypes. An entry that names none, as Paddle's do, allows any."""
-    return op.dtypes or dtype_names.NAMES
-
-
 def _with_dtypes(kernel: Kernel, op: Op) -> Kernel:
-    return dataclasses.replace(kernel, dtypes=kernel.dtypes or _default_dtypes(op))
+    """Give a kernel that names no dtypes the op's. An entry that names none allows any."""
+    names = kernel.dtypes or op.dtypes or dtype_names.NAMES
+    # Few libraries compute in bfloat16, and those that do also add up in it.
+    widens = not (kernel.dtypes or op.returns_views) and "float32" in names
+    return dataclasses.replace(kernel, dtypes=names, widens=widens)
 
 
 def _require_backend(kernel: Kernel) -> None:
@@ -335,11 +353,9 @@ def _require_backend(kernel: Kernel) -> None:
 
 
 def _set_kernels(op: Op, members: Iterable[Kernel]) -> None:
-    global _version
     # In this order, a plan made from the old kernels can only land in the old cache.
     op.kernels = tuple(members)
-    op.plans = {}
-    _version += 1
+    invalidate([op])
 
 
 def _extended(op: Op, members: Sequence[Kernel], new: Kernel) -> list[Kernel]:

@@ -6,6 +6,7 @@ import weakref
 
 import numpy as np
 import pytest
+from bridge_cases import DROPOUT_KERNELS, DROPOUT_SPEC, layer, layer_cases
 from support import assert_close, dominant, each, each_double, output_of, positive_definite, rand
 
 import phi
@@ -400,7 +401,8 @@ def test_meta_tensors_and_metas_give_shapes():
 @each(
     ("call", "error", "message"),
     [
-        (lambda x: phi.qr(x.bfloat16()), InvalidType, "qr: x is torch.bfloat16.*cast it"),
+        (lambda x: phi.qr(x.to(torch.float8_e5m2)), InvalidType, "qr: x is torch.float8.*cast it"),
+        (lambda x: phi.qr(x.bfloat16()), InvalidType, "qr: no kernel for bfloat16"),
         (lambda x: phi.qr(x.half()), InvalidType, "qr: no kernel for float16"),
         (lambda x: phi.qr(x.to_sparse()), InvalidType, "qr: x must be a dense tensor"),
         (lambda x: phi.add(x, phi.tensor(1.0)), InvalidType, "add: y is a phi.Tensor"),
@@ -561,6 +563,192 @@ def test_the_first_call_of_an_op_that_adapts_its_arguments_may_be_compiled():
         print(torch.compile(f, fullgraph=True, backend="aot_eager")(3 * torch.eye(2)).item())
     """
     assert float(output_of(program)) == pytest.approx(12)
+
+
+@each("dtype", [torch.bfloat16, torch.float16], ids=str)
+def test_under_autocast_what_has_no_kernel_runs_in_float32(put, compiled, dtype):
+    a = put(np.float32([[2, 0], [1, 3]]), grad=True)
+
+    def through(cholesky):
+        def f(a):
+            with torch.autocast(a.device.type, dtype):
+                gram = a @ a.T
+                factor = cholesky(gram)
+            assert (gram.dtype, factor.dtype) == (dtype, torch.float32)
+            return factor.diagonal().log().sum()
+
+        return f
+
+    wanted = value_and_gradient(through(lambda x: torch.linalg.cholesky(x.float())), a)
+    for f in through(phi.cholesky), through(phi.jit(phi.cholesky)), compiled(through(phi.cholesky)):
+        same(value_and_gradient(f, a), wanted)
+    with torch.autocast(a.device.type, dtype):
+        assert phi.exp(a.to(dtype)).dtype == dtype
+    with pytest.raises(InvalidType, match="float16"):
+        phi.cholesky(a.to(dtype))
+
+
+def test_bfloat16_reaches_the_ops_that_take_it(put, compiled):
+    x = put(np.float32(rand(3, 600) + 1)).bfloat16().requires_grad_()
+
+    def through(softmax, total):
+        return lambda x: total(softmax(x.T[::2], 0) * x.T[::2]) + total(x)
+
+    wanted = value_and_gradient(through(torch.softmax, torch.sum), x.float())
+    f = through(phi.softmax, phi.sum)
+    for function in f, compiled(f), phi.jit(f):
+        same(value_and_gradient(function, x), [y.bfloat16() for y in wanted])
+    assert phi.cast(x.float(), torch.bfloat16).equal(x)
+
+
+@pytest.fixture
+def dropping(load):
+    return load(DROPOUT_SPEC, DROPOUT_KERNELS)
+
+
+@each("name", ["layer", "marked_layer", "by_noise", "in_python"])
+def test_the_gradient_of_a_random_composite_is_that_of_its_own_draw(dropping, put, name):
+    op, x = getattr(dropping, name), put(rand(64) + 2, grad=True)
+    y = op(x)
+    (grad,) = torch.autograd.grad(y.sum(), x, create_graph=True)
+    (second,) = torch.autograd.grad(grad.sum(), x)
+    assert (0 < y.count_nonzero() < 64, dropping.draws(np.zeros(()))) == (True, 1)
+    same((grad, second), (2 * y / x, 2 * y / x**2))
+    y, tangent = torch.func.jvp(op, (x,), (x,))
+    same(tangent, 2 * y)
+
+
+@each("name", ["layer", "marked_layer"])
+def test_torch_compile_neither_merges_nor_drops_nor_repeats_a_draw(dropping, put, compiled, name):
+    op, x = getattr(dropping, name), put(rand(64) + 2, grad=True)
+    f = compiled(lambda x: (op(x), op(x), op(x))[:2])
+    f(x)
+    before = dropping.draws(np.zeros(()))
+    first, second = f(x)
+    same(torch.autograd.grad((first + second).sum(), x)[0], 2 * (first + second) / x)
+    assert (first.equal(second), dropping.draws(np.zeros(())) - before) == (False, 3)
+
+
+def test_a_gradient_that_would_draw_again_raises(dropping, put, compiled):
+    x = put(rand(64) + 2, grad=True)
+    with pytest.raises(Unimplemented, match="would run an op with `pure: false` again"):
+        dropping.reading(x).sum().backward()
+    f = compiled(dropping.in_python)
+    assert not f(x).equal(f(x))
+    with pytest.raises(Unimplemented, match="would run an op with `pure: false` again"):
+        f(x).sum().backward()
+    with pytest.raises(Exception, match="mark it so too"):
+        compiled(dropping.by_noise)(x)
+
+
+def recursion(xp, scan):
+    def f(a, weights):
+        return scan(lambda p, w: (w * xp.sin(p @ a) + a * a.mT, None), a, weights)[0].real.sum()
+
+    return f
+
+
+def python_scan(step, carry, xs):
+    for x in xs:
+        carry, _ = step(carry, x)
+    return carry, None
+
+
+jitted, unrolled = phi.jit(recursion(phi, phi.scan)), recursion(torch, python_scan)
+
+
+def test_a_compiled_function_is_one_node(put):
+    inputs = put(rand(5, 2, 2), grad=True), put(rand(3), grad=True)
+    y, wanted = jitted(*inputs), unrolled(*inputs)
+    assert [node.variable for node, _ in y.grad_fn.next_functions if node] == list(inputs)
+    same((y, *torch.autograd.grad(y, inputs)), (wanted, *torch.autograd.grad(wanted, inputs)))
+    assert "scan" in jitted.explain(*inputs)
+
+
+def test_a_compiled_layer_gives_each_call_its_own_results(put):
+    f, cases = phi.jit(layer), layer_cases()
+    inputs = [[put(x, grad=True) for x in pair] for pair, _ in cases]
+    values = [f(*pair) for pair in inputs]
+    sum(values).backward()
+    for y, pair, (_, (value, gradients)) in zip(values, inputs, cases, strict=True):
+        same([y, *(x.grad for x in pair)], list(map(put, (value, *gradients))))
+
+
+def test_a_compiled_function_takes_and_returns_numpy_s_values(put):
+    x = put(rand(100))
+    found = phi.jit(lambda x, scale: (x * scale, np.ones(2)))(x, np.float32(2))
+    same(found, (2 * x, torch.ones(2).double()))
+
+
+@each("name", ["jvp", "vmap of grad", "jacrev of jacrev"])
+def test_transforms_of_a_compiled_function(name):
+    x, weights = torch.tensor(rand(2, 2, 2)), torch.tensor(rand(3))
+    same(*(TRANSFORMS[name](lambda a, f=f: f(a, weights))(x) for f in (jitted, unrolled)))
+
+
+def test_a_compiled_function_takes_containers_numbers_and_outside_values():
+    shift, traces = 1.0, []
+
+    @phi.jit(static_argnames="power")
+    def f(pair, scale, power):
+        traces.append(power)
+        return {"y": (scale * pair[0] + shift) ** power * pair[1], "top": pair[0].real.argmax()}
+
+    x, c = torch.tensor(rand(3, dtype="complex64"), requires_grad=True), np.float32([1, 2, 3])
+    for scale, shift in [(0.5, 1.0), (2.0, 1.0), (2.0, 3.0)]:
+        found, wanted = f((x, c), scale, 2), (scale * x + shift) ** 2 * torch.tensor(c)
+        same(found, {"y": wanted, "top": x.real.argmax()})
+    shift = c[:] = 0  # too late for the gradient
+    same(*(torch.autograd.grad(y, x, x) for y in (found["y"], wanted)))
+    assert len(traces) == 2
+
+
+def test_a_compiled_function_keeps_its_rules_and_errors():
+    @phi.custom_vjp
+    def clipped(x):
+        return x
+
+    clipped.defvjp(lambda x: (x, None), lambda _, grad: (phi.clip(grad, -1, 1),))
+    x = torch.eye(2, requires_grad=True)
+    (5 * phi.jit(clipped)(x)).sum().backward()
+    same(x.grad, torch.ones(2, 2))
+    with pytest.raises(LinAlgError) as caught:
+        phi.jit(phi.cholesky)(torch.stack([x, -x]))
+    assert caught.value.indices == [(1,)]
+    with pytest.raises(InvalidType, match="pass that array as an argument"):
+        phi.jit(lambda y: y * x)(x)
+    outside = phi.tensor(1.0, requires_grad=True)
+    with pytest.raises(InvalidType, match="Tensor that is being differentiated"):
+        phi.jit(lambda y: y * outside)(x)
+
+
+# At any graph break, torch reads the `.grad` of the tensors that cross it.
+@pytest.mark.filterwarnings("ignore::FutureWarning", "ignore:The .grad attribute")
+def test_a_compiled_function_in_a_model_that_torch_compiles_or_exports(put, compiled):
+    class Model(torch.nn.Module):
+        def forward(self, x):
+            return jitted(x.cos(), weights).exp()
+
+    x, weights = put(rand(5, 2, 2), grad=True), put(rand(3))
+    wanted = value_and_gradient(lambda x: unrolled(x.cos(), weights).exp(), x)
+    fast = compiled(Model(), fullgraph=False)
+    same(value_and_gradient(fast, x), wanted)
+    with torch.compiler.set_stance("fail_on_recompile"):
+        same(value_and_gradient(fast, x), wanted)
+    same(value_and_gradient(torch.export.export(Model(), (x,)).module(), x), wanted)
+
+
+def test_torch_compile_leaves_compiled_functions_alone(compiled):
+    scale = 1.0
+    functions = [phi.jit(lambda x, i=i: i * scale * x) for i in range(3)]
+    with torch._dynamo.config.patch(recompile_limit=1, fail_on_recompile_limit_hit=True):
+        for rank, f in enumerate(functions):
+            assert compiled(f, fullgraph=False)(torch.ones([1] * rank)).item() == rank
+    model = compiled(lambda x: functions[2](x + 1) + 1, fullgraph=False)
+    for scale in 2.0, 3.0:
+        assert model(torch.ones(())) == 4 * scale + 1
+    with pytest.raises(Exception, match=r"phi\.jit checks at each call"):
+        compiled(lambda x: functions[2](x))(torch.ones(()))
 
 
 def test_work_is_queued_on_torch_s_current_stream(gpu):

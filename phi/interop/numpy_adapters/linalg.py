@@ -1,8 +1,9 @@
-"""`numpy.linalg` and `numpy.fft`, in ops. See `numpy_general` for what an adapter is."""
+"""`numpy.linalg` and `numpy.fft`, in ops."""
 
 from __future__ import annotations
 
 import functools
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +12,8 @@ from phi import ops
 from phi.array_api import fft, linalg
 from phi.core.dtypes import epsilon
 from phi.core.errors import InvalidArgument
-from phi.core.tensor import Tensor
-from phi.interop.numpy_arguments import beside
-from phi.interop.numpy_general import Adapter
+from phi.core.tensor import Tensor, has_values
+from phi.interop.numpy_adapters.arguments import Adapter, beside
 
 _NOT_GIVEN: Any = object()
 
@@ -60,7 +60,8 @@ def _lstsq(a: Tensor, b: Tensor, rcond: float | None = None) -> tuple[Tensor, ..
     if rcond is not None and not 0 < rcond < 1:  # LAPACK then uses its own epsilon
         rcond = _epsilon(a) / 2
     solution, residuals, rank, values = ops.lstsq(a, b, rcond)
-    return solution, residuals if rank == a.shape[1] else residuals[:0], rank, values
+    is_deficient = has_values(rank) and rank < a.shape[1]  # a traced rank cannot decide a shape
+    return solution, residuals[:0] if is_deficient else residuals, rank, values
 
 
 def _cond(x: Tensor, p: Any = None) -> Tensor:
@@ -70,6 +71,18 @@ def _cond(x: Tensor, p: Any = None) -> Tensor:
     above, below = (s[..., -1], s[..., 0]) if p == -2 else (s[..., 0], s[..., -1])
     # NumPy gives inf for a singular matrix, even a zero one, and does not warn.
     return ops.where(below == 0, np.inf, above / ops.where(below == 0, 1, below))
+
+
+def _tensorinv(a: Tensor, ind: int = 2) -> Tensor:
+    if ind < 1:
+        raise InvalidArgument(f"numpy.linalg.tensorinv: ind must be positive, got {ind}")
+    return a.reshape(math.prod(a.shape[ind:]), -1).inverse().reshape(a.shape[ind:] + a.shape[:ind])
+
+
+def _tensorsolve(a: Tensor, b: Tensor, axes: Any = None) -> Tensor:
+    if axes is not None:
+        a = a.moveaxis(axes, tuple(range(-len(axes), 0)))
+    return ops.solve(a.reshape(b.size, -1), b.ravel()).reshape(a.shape[b.ndim :])
 
 
 def _along_one(function: Adapter) -> Adapter:
@@ -102,6 +115,8 @@ ADAPTERS: dict[Any, Adapter] = {
     np.linalg.eigvalsh: lambda a, UPLO="L": ops.eigvalsh(a, UPLO.upper()),
     np.linalg.eig: lambda a: _EigResult._make(ops.eig(a)),
     np.linalg.eigvals: lambda a: ops.eigvals(a),
+    np.linalg.tensorinv: _tensorinv,
+    np.linalg.tensorsolve: _tensorsolve,
     np.linalg.svd: _svd,
     np.linalg.pinv: _pinv,
     np.linalg.lstsq: _lstsq,
