@@ -1211,10 +1211,8 @@
       - {backend: any, call: "phi.backends.common.linalg.exponential:exp_derivative"}
       - <<: *compiled_on_cpu
         call: phi.backends.common.linalg.compiled:exp_derivative_compiled
-        when: phi.backends.cpu.conditions:is_long_batch_for_exp
       - <<: *compiled_on_gpu
         call: phi.backends.common.linalg.compiled:exp_derivative_compiled
-        when: phi.backends.common.linalg.conditions:are_small_for_exp
   invoke: phi.composites.matrix_functions:matrix_derivative
   backward:
     # The result is the top right block of f([[x, e], [0, x]]), so its derivative is one of that.

@@ -5,19 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from phi.core.dtypes import DType, epsilon, is_complex
-from phi.core.meta import Meta
+from phi.core.dtypes import DType, epsilon
 
 LARGEST_COMPILED = 8  # rows of a matrix whose Schur form or exponential is straight-line code
 LONG_BATCH = 4096  # small matrices, which repay compiling such code on a CPU
 SYLVESTER_LEAF = {"cpu": 64, "gpu": 2048}  # rows, up to which splitting an equation does not pay
 # `eig` sorts by real - ORDER_TILT * imag, so that equal real parts leave no tie to rounding.
 ORDER_TILT = 1e-3
-
-
-def fits_compiled_exponential(x: Meta, *direction: Meta) -> bool:
-    """Tell whether its code is short enough, which for a complex derivative is 12 times as long."""
-    return bool(x.shape[-1] <= (5 if direction and is_complex(x.dtype) else LARGEST_COMPILED))
 
 
 def phase_weights(positions: Any, cos: Callable[[Any], Any]) -> Any:

@@ -7,7 +7,7 @@ import os
 
 import numpy as np
 
-from phi.backends.common.linalg.conditions import are_small, are_small_for_exp, batch_size
+from phi.backends.common.linalg.conditions import are_small, batch_size
 from phi.core.dtypes import limits_of
 from phi.core.meta import Meta
 from phi.infermeta.thresholds import LONG_BATCH, SYLVESTER_LEAF
@@ -44,11 +44,6 @@ def is_many_small(*metas: Meta) -> bool:
 def is_long_batch(*metas: Meta) -> bool:
     """At least 4,096 matrices, of at most 8 rows."""
     return MAY_COMPILE and are_small(*metas) and batch_size(*metas) >= LONG_BATCH
-
-
-def is_long_batch_for_exp(*metas: Meta) -> bool:
-    """At least 4,096 matrices, of at most 8 rows, or 5 if they are complex."""
-    return is_long_batch(*metas) and are_small_for_exp(*metas)
 
 
 def is_one_leaf(a: Meta, b: Meta, c: Meta) -> bool:

@@ -5993,14 +5993,14 @@ _rt.install(
             "cpu",
             _rt.Reference("phi.backends.common.linalg.compiled:exp_derivative_compiled", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch_for_exp", _PLACE),
+            when=_rt.Reference("phi.backends.cpu.conditions:is_long_batch", _PLACE),
         ),
         _rt.declared_kernel(
             "matrix_derivative",
             "gpu",
             _rt.Reference("phi.backends.common.linalg.compiled:exp_derivative_compiled", _PLACE),
             priority=5,
-            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small_for_exp", _PLACE),
+            when=_rt.Reference("phi.backends.common.linalg.conditions:are_small", _PLACE),
         ),
         _rt.declared_kernel(
             "triangular_sqrt",

@@ -16,6 +16,8 @@ _RECORDED_SQUARINGS = 40  # `capture` cannot ask how many are needed
 
 
 class _Arrays:
+    stride = 4
+
     def __init__(self, ctx: Context, n: int) -> None:
         self._ctx, self._xp, self._n = ctx, ctx.xp, n
 
@@ -46,6 +48,11 @@ class _Arrays:
         out = a.copy(order="C")
         out.reshape(*a.shape[:-2], -1)[..., :: self._n + 1] += where[..., 0]
         return out
+
+    def horner(self, step: Callable[..., Sequence[Any]], first: int, *state: Any) -> Any:
+        for k in range(first, -1, -self.stride):
+            state = tuple(step(k, *state))
+        return state
 
     def doubling(self, step: Callable[..., Sequence[Any]], scale: Any, *state: Any) -> Any:
         counts = 1 - exponent_of(self._ctx, scale)

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from phi.compiler import ir, loops, storage
-from phi.compiler.ir import Node, Range, Unfusable, select
-from phi.compiler.lowering import Block, Labels, Strided, mapped, per_item
+from phi.compiler.ir import Node, Range, select
+from phi.compiler.lowering import Block, Strided, mapped, per_item
 from phi.compiler.lowerings.jacobi import flat, nested
 from phi.compiler.simplifying import c_strides
 from phi.core.meta import Meta
 from phi.infermeta.thresholds import LARGEST_COMPILED
-from phi.transforms.programs import Equation, Var
+from phi.transforms.programs import Var
 
 STATUS = np.dtype("int32")
 
@@ -23,16 +23,9 @@ STATUS = np.dtype("int32")
 class complete(per_item):
     """The function returns an item's status, which is 0 unless it failed, and then its results."""
 
-    def __init__(
-        self, function: Callable[..., Sequence[Any]], fits: Callable[..., bool] | None = None
-    ) -> None:
+    def __init__(self, function: Callable[..., Sequence[Any]]) -> None:
         super().__init__(self._checked, LARGEST_COMPILED, may_fail=True)
-        self._algorithm, self._fits = function, fits
-
-    def labels(self, equation: Equation) -> Labels:
-        if self._fits and not self._fits(*equation.step.inputs):
-            raise Unfusable("its matrices are too large")
-        return super().labels(equation)
+        self._algorithm = function
 
     def _checked(self, *blocks: Block, **attributes: Any) -> Any:
         with ir.graph().under(is_relaxed=True):

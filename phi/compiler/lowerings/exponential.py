@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from phi.compiler import ir, loops, numbers
+from phi.compiler.ir import Node
 from phi.compiler.lowering import Block, mapped
 from phi.compiler.lowerings import complete, jacobi, spectral
 from phi.compiler.lowerings.taylor import exponential
-from phi.infermeta.thresholds import fits_compiled_exponential
 
 
 class _Item:
+    stride = 1
     product = staticmethod(spectral.product)
     sqrt = staticmethod(functools.partial(mapped, numbers.sqrt))
     unit_scale = staticmethod(functools.partial(mapped, jacobi.unit_scale))
@@ -37,6 +38,16 @@ class _Item:
     def plus_ones(self, a: Block, where: Block) -> Block:
         return np.where(np.eye(len(a), dtype=bool), self.where(where, a + 1, a), a)
 
+    def horner(self, step: Callable[..., Sequence[Any]], first: int, *state: Block) -> Any:
+        def on_parts(parts: list[Node]) -> list[Node]:
+            k, *rest = parts
+            return [k - 1, *jacobi.flat(step(k, *jacobi.nested(rest, state)))]
+
+        parts = jacobi.flat(state)
+        return jacobi.nested(
+            loops.iterate(on_parts, first + 1, [parts[0].like(first), *parts])[1:], state
+        )
+
     def doubling(self, step: Callable[..., Sequence[Any]], scale: Block, *state: Block) -> Any:
         def doubled(scale: Block, *state: Block) -> Any:
             return scale.item() >= 0.5, [scale * 2, *step(*state)]
@@ -49,4 +60,4 @@ def _of_item(x: Block, *direction: Block, **_: Any) -> Any:
     return complete.success(), exponential(_Item(), x[0, 0].dtype, x, *direction)
 
 
-matrix_exp = complete.complete(_of_item, fits_compiled_exponential)
+matrix_exp = complete.complete(_of_item)

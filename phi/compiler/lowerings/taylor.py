@@ -6,6 +6,7 @@ It is written once, over `Matrices`: a lowering gives it one item's scalars, and
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -22,6 +23,8 @@ _NEAR = 0.5
 
 class Matrices(Protocol):
     """Square matrices. A number for each is a 1 x 1 matrix, and a diagonal is a column."""
+
+    stride: int  # the powers that are kept, 1 or 4: more save products, and fewer save registers
 
     def product(self, a: Any, b: Any) -> Any:
         """Multiply matrices."""
@@ -46,6 +49,9 @@ class Matrices(Protocol):
 
     def plus_ones(self, a: Any, where: Any) -> Any:
         """Add 1 to some of the diagonal."""
+
+    def horner(self, step: Callable[..., Sequence[Any]], first: int, *state: Any) -> Any:
+        """Apply `state = step(k, *state)` for k from `first` down to 0, by the stride."""
 
     def doubling(self, step: Callable[..., Sequence[Any]], scale: Any, *state: Any) -> Any:
         """Apply `state = step(*state)` as often as it takes to double a scale up to 1."""
@@ -72,14 +78,21 @@ def exponential(m: Matrices, dtype: DType, x: Any, *direction: Any) -> Any:
     gain = m.unit_scale(m.sqrt(m.sqrt(m.norm(powers[3][0]))) * (2 / _REACH))
     gain = at_most(at_most(gain, 2.0 ** (limits.maxexp // 8)), 1 / scale)
     gain = m.where(m.less(1, gain), gain, 1)
-    gains = [gain, gain * gain, gain * gain * gain, gain * gain * gain * gain]
-    powers = [[y * factor for y in power] for power, factor in zip(powers, gains, strict=True)]
+    gains = itertools.accumulate([gain] * m.stride, operator.mul)
+    powers = [[y * factor for y in power] for factor, power in zip(gains, powers, strict=False)]
 
-    rest: list[Any] = []  # exp - 1, by Horner's rule in the fourth power
-    for k in reversed(range(0, _DEGREES[limits.bits], 4)):
-        terms = [[y * (1 / math.factorial(k + j)) for y in powers[j - 1]] for j in (4, 3, 2, 1)]
-        terms = [times(powers[3], rest), *terms] if rest else terms
-        rest = [functools.reduce(operator.add, parts) for parts in zip(*terms, strict=True)]
+    def from_term(k: Any, *later: Any) -> list[Any]:
+        """Return the sum over j > 0 of x^j k! / (k + j)!, given that for k plus the stride."""
+        factors = list(
+            itertools.accumulate((1 / (k + j + 1) for j in range(m.stride)), operator.mul)
+        )
+        terms = [*zip(powers, factors, strict=True)]
+        terms += [(times(powers[-1], later), factors[-1])] if later else []
+        scaled = ([y * factor for y in term] for term, factor in reversed(terms))
+        return [functools.reduce(operator.add, parts) for parts in zip(*scaled, strict=True)]
+
+    last = _DEGREES[limits.bits] - m.stride
+    rest = m.horner(from_term, last - m.stride, *from_term(last))  # exp - 1
 
     # A 1 is kept apart for as long as its element stays near it, or else rounding would lose the
     # slow parts of a stiff matrix, which start far below 1.
