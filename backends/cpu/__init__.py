@@ -22,14 +22,14 @@ class CpuContext(SolverContext):
     @property
     def solvers(self) -> Solvers:
         """Batched LAPACK. The first use imports SciPy."""
-        solvers: Solvers = _lapack()
+        solvers: Solvers = load_lapack()
         return solvers
 
     def check_workspace(
         self, x: Any, is_hermitian: bool, vectors: bool, full: bool = False
     ) -> None:
         """LAPACK's integers may have only 32 bits."""
-        (m, n), is_complex, limit = x.shape[-2:], x.dtype.kind == "c", _lapack().MAX_INTEGER
+        (m, n), is_complex, limit = x.shape[-2:], x.dtype.kind == "c", load_lapack().MAX_INTEGER
         if is_hermitian:
             workspace.least_for_eigh(n, is_complex, vectors, limit)
         else:
@@ -37,7 +37,8 @@ class CpuContext(SolverContext):
 
 
 @cache
-def _lapack() -> Any:
+def load_lapack() -> Any:
+    """Return the module `lapack`, which imports SciPy."""
     with loading.lock:
         from phi.backends.cpu import lapack
 

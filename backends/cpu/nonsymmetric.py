@@ -9,7 +9,7 @@ import numpy as np
 from phi.backends.common.linalg.nonsymmetric import scaled_and_checked
 from phi.backends.common.linalg.solvers import as_stack, broadcast
 from phi.backends.common.linalg.triangular import triangular_sylvester
-from phi.backends.cpu import lapack
+from phi.backends.cpu import load_lapack
 from phi.core.devices.context import Context
 from phi.core.dtypes import complex_of
 
@@ -31,7 +31,7 @@ def _split_pairs(t: Any, z: Any) -> tuple[Any, Any]:
 
 def schur(ctx: Context, x: Any) -> Any:
     def solve(a: Any) -> Any:
-        info, t, z = lapack.gees(a)
+        info, t, z = load_lapack().gees(a)
         return info, *((t, z) if t.dtype == ctx.outputs[0].dtype else _split_pairs(t, z))
 
     return scaled_and_checked(ctx, x, solve)
@@ -40,7 +40,7 @@ def schur(ctx: Context, x: Any) -> Any:
 def triangular_sylvester_leaf(ctx: Context, a: Any, b: Any, c: Any) -> Any:
     batch = ctx.outputs[0].shape[:-2]
     *triangles, x = (broadcast(ctx, y.mT, batch + y.mT.shape[-2:]).copy() for y in (a, b, c))
-    is_exact = lapack.trsyl(*map(as_stack, (*triangles, x)))
+    is_exact = load_lapack().trsyl(*map(as_stack, (*triangles, x)))
     return x.mT if is_exact else triangular_sylvester(ctx, a, b, c, discrete=False)
 
 
@@ -50,6 +50,6 @@ def tridiagonal_solve(ctx: Context, dl: Any, d: Any, du: Any, b: Any) -> Any:
         return ctx.empty()
     dl, d, du = (np.broadcast_to(y, (*batch, n)).copy().reshape(-1, n) for y in (dl, d, du))
     columns = np.broadcast_to(b.mT, (*batch, k, n)).copy()
-    info = lapack.gtsv(dl, d, du, columns.reshape(-1, k, n))
+    info = load_lapack().gtsv(dl, d, du, columns.reshape(-1, k, n))
     ctx.report(info.reshape(batch), lambda _: "is singular", columns)
     return columns.mT
