@@ -39,7 +39,7 @@ class Fusion:
         self.loop_depth = 0  # how many of those repeat their body
         self._has_lane = False
         self._outer: set[Var] = set()
-        self._inputs: dict[Var, Memory] = {}
+        self.inputs: dict[Var, Memory] = {}
         self._packed = cache(storage.packed)
 
     def add(self, equation: Equation, lane: Range | None) -> None:
@@ -83,6 +83,8 @@ class Fusion:
                     raise Unfusable(ir.NEEDS_TOTAL)
             elif self.depth:
                 raise Unfusable("each step scatters over the whole batch")
+            elif self.graph.target.has_teams and _is_sparse(y, math.prod(var.meta.shape)):
+                raise Unfusable("it adds few terms to a large array")
             self.values[var] = y
 
     def _operands(self, equation: Equation, layout: Layout) -> list[Any]:
@@ -121,9 +123,9 @@ class Fusion:
             if root.value is not None and INDEXED not in axes:
                 if not any(r and stride for r, stride in zip(ranges, view.strides, strict=True)):
                     return _literals(root.on_host, ranges)
-            if root not in self._inputs:
-                self._inputs[root] = Memory.new(root.meta.dtype, 0, var=root)
-            array: Any = Strided(self._inputs[root].read, view.offset, view.strides)
+            if root not in self.inputs:
+                self.inputs[root] = Memory.new(root.meta.dtype, 0, var=root)
+            array: Any = Strided(self.inputs[root].read, view.offset, view.strides)
         elif isinstance(value, Scatter) or (is_outer and storage.has_partials(value.block)):
             raise Barrier("it needs a result of the whole batch")
         else:
@@ -167,6 +169,11 @@ class Fusion:
         memory = Memory.new(wide, math.prod(shape), var=var, combine=combine)
         block = mapped(lambda x: numbers.cast(_contribution(x, combine), wide), value.block)
         return memory, memory.write_block(block, shape, value.ranges)
+
+
+def _is_sparse(scatter: Scatter, size: int) -> bool:
+    """A GPU's scatter takes several words for each element of its result."""
+    return size > max(len(scatter.additions) * math.prod(r.size for r in scatter.ranges), 1 << 20)
 
 
 def _contribution(x: Any, combine: str) -> Any:

@@ -25,6 +25,7 @@ from phi.transforms.values import for_caller
 
 _NODES_PER_KERNEL = 6_000  # past which no more is added; LLVM's time grows faster than a kernel
 _NODES_PER_PROGRAM = 120_000  # past which the rest is not fused
+_MAX_ARRAYS = 200  # with the table, they fit in 4 KiB
 _MAX_WAITING = 200  # equations that one kernel turns away, before it is closed
 _SMALL_STEP = 1 << 20  # a loop with no independent items is fused if a step has less work
 
@@ -242,6 +243,8 @@ class Plan:
             raise Unfusable(layout if isinstance(layout, str) else "the program is too large")
         if len(fusion.graph.nodes) > _NODES_PER_KERNEL and equation.inputs and layout.lowering:
             raise Barrier("the kernel is full")
+        if self._layouts.target.has_teams:
+            self._limit_arrays(fusion, equation)
         lane = layout.lane()
         if layout.lowering:
             if _is_too_large_for_a_thread(equation.step, layout):
@@ -259,6 +262,20 @@ class Plan:
                 raise
         return fusion.add(equation, None)  # all as one item
 
+    def _limit_arrays(self, fusion: Fusion, equation: Equation) -> None:
+        """Each array is a parameter of a CUDA kernel. Any that is not yet used may be stored."""
+        own = len(self._roots(equation)) + len(equation.outputs)
+        if own > _MAX_ARRAYS:
+            raise Unfusable("it has too many arrays")
+        if own + len(fusion.inputs) + len(fusion.equations) > _MAX_ARRAYS:
+            if own + len(fusion.inputs) + len(self._needed_outside(fusion)) > _MAX_ARRAYS:
+                raise Barrier("the kernel is full")
+
+    def _needed_outside(self, fusion: Fusion) -> list[Var]:
+        inside = Counter(root for equation in fusion.equations for root in self._roots(equation))
+        made = (var for equation in fusion.equations for var in equation.outputs)
+        return [var for var in made if self._uses[var] > inside[var]]
+
     def _close(self, fusion: Fusion) -> None:
         (first, *others), views = fusion.equations, self._views
         layout: Any = self._layouts[first]
@@ -266,10 +283,7 @@ class Plan:
         if not (others or pays or (self._layouts.target.has_teams and not layout.mixes_axes)):
             self._steps.append(Unfused(first, views, "there is nothing to fuse it with"))
             return
-        inside = Counter(root for equation in fusion.equations for root in self._roots(equation))
-        made = (var for equation in fusion.equations for var in equation.outputs)
-        outputs = [var for var in made if self._uses[var] > inside[var]]
-        self._steps.append(Fused(fusion, outputs, self._views))
+        self._steps.append(Fused(fusion, self._needed_outside(fusion), self._views))
         self._budget -= len(fusion.graph.nodes)
 
     def __call__(self, *values: Any) -> list[Any]:

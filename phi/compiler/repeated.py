@@ -28,7 +28,7 @@ from phi.core.records.call import Call
 from phi.core.tensor import Tensor
 from phi.transforms import primitives
 from phi.transforms.bounding import Bounded
-from phi.transforms.programs import Flags, FlatFunction, picked, scattered
+from phi.transforms.programs import Equation, Flags, FlatFunction, picked, scattered
 from phi.transforms.staging import stage
 
 CALLS_BEFORE_COMPILING = 16
@@ -79,6 +79,8 @@ class _Repeated:
         steps, has_teams = list(executable.plan.all_steps()), executable.plan.target.has_teams
         fused = [step for step in steps if isinstance(step, Fused)]
         made = [equation for step in steps for equation in step.equations]
+        if any(map(_runs_a_chosen_kernel, made)):
+            return None  # which the op's own kernel might not call
         if any(isinstance(equation.step, Bounded) for equation in made):
             return None  # it would compile again for each number of steps
         # Only an op that waits for the device anyway, to report a failure, may wait for a check.
@@ -92,10 +94,18 @@ class _Repeated:
         return executable.run if pays else None
 
 
+def _runs_a_chosen_kernel(equation: Equation) -> bool:
+    call = equation.step
+    kernel = isinstance(call, Call) and selection.choose(call, call.device.backend.name)
+    return bool(kernel and selection.must_run(kernel, call))
+
+
 def _is_everyday(call: Call, allows_special: bool = False) -> bool:
     """Tell whether a call is to a built-in op, and not to a kernel written for just such calls."""
     op, kernel = call.op, selection.choose(call, call.device.backend.name)
     if op.returns_views or op.is_gradient or not op.is_pure:
+        return False
+    if not all(x.dtype.isnative for x in call.given if x):
         return False
     if kernel is None:
         return op.composite is not None and "." not in op.name and None not in call.given
@@ -131,7 +141,10 @@ def forward(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
             return fused(*inputs)[0]
         arrays = list(inputs)
         for position, convert in steps:
-            arrays[position] = convert(arrays[position])
+            x = inputs[position]
+            if x.__class__ is int and x.bit_length() > 63:  # it may need another dtype
+                return run(*inputs)
+            arrays[position] = convert(x)
         return fused(*arrays)[0]
 
     return either
@@ -172,6 +185,7 @@ class _Whole(primitives.Primitive):
     """A composite as one node of a tape. Its gradient runs its parts again."""
 
     programs, is_pure = (), True
+    has_gradient = False  # until its parts have shown one
 
     def __init__(self, call: Call, needs: Flags) -> None:
         self.name, self.outputs, self._call = call.op.name, call.outputs, call
@@ -201,6 +215,9 @@ def _expand(call: Call, wholes: dict[tuple[bool, ...], _Whole], top: Any, *input
     if top.__class__ is Tape and Tensor not in map(type, values):
         needs = tuple([flag and bool(x._edge) for x, flag in zip(inputs, is_own, strict=True)])
         whole = wholes.get(needs) or wholes.setdefault(needs, _Whole(call, needs))
-        if whole.gradient.compiled():
+        if whole.has_gradient and whole.gradient.compiled():
             return whole.bind(inputs)[0]
+        result = composites.expand(call, *inputs)
+        whole.has_gradient = result.__class__ is Tensor and bool(result._edge)
+        return result
     return composites.expand(call, *inputs)

@@ -123,3 +123,44 @@ def test_each_number_is_the_one_that_was_given(gpu):
     settled(phi.multiply, x, 2.0)
     for number in 0.0, -0.0, 0.1, 0.1, *range(300), 0.1:
         assert host(phi.multiply(x, number * 1.0)).tobytes() == (host(x) * number).tobytes()
+
+
+@each("dtype", [">i4", ">f8"])
+def test_another_byte_order(cpu_only, dtype):
+    x = (9 * rand(*SHAPE)).astype(dtype)
+    slope = phi.grad(lambda t: phi.vecdot(t, x).sum())
+    for _ in range(7):
+        assert_close(phi.var(x, 1), x.var(1))
+        assert_close(slope(rand(*SHAPE)), x.astype(float))
+
+
+def test_a_kernel_for_one_of_its_parts_leaves_an_op_alone(backend):
+    x = backend.array(rand(*SHAPE))
+    first = host(phi.softmax(x, 0))
+    with phi.register_kernel("exp", lambda x: x * 0 + 1, backend=backend.name):
+        for _ in range(5):
+            assert_close(phi.softmax(x, 0), first)
+
+
+@each("op", [phi.mean, phi.sum, lambda x: phi.sum(x, 1), lambda x: phi.einsum("ijk->kij", x)])
+def test_gradients_are_the_caller_s_own(gpu, op):
+    x = gpu.array(rand(*SHAPE))
+    cotangent = gpu.xp.ones_like(op(x))
+    for _ in range(7):
+        (gradient,) = phi.vjp(op, x)[1](cotangent)
+        gradient[0, 0, 0] = 0
+        assert int((gradient == 0).sum()) == 1
+        assert (cotangent == 1).all()
+
+
+def test_ints_beyond_64_bits(gpu):
+    x = gpu.xp.full(SHAPE, 2**64 - 1, "uint64")
+    assert not settled(phi.equal, x, 2).any()
+    assert phi.equal(x, 2**64 - 1).all()
+    assert settled(phi.greater_equal, x.view("int64"), -2).all()
+    assert not phi.greater_equal(x.view("int64"), 2**63).any()
+
+
+def test_a_count_never_gains_a_gradient(gpu):
+    x = gpu.tensor(rand(*SHAPE), requires_grad=True)
+    assert not any(phi.vector_norm(x, 1, ord=0).requires_grad for _ in range(7))

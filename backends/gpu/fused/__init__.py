@@ -15,7 +15,10 @@ def _compile(kernel: Any) -> Any:
 
 def _view(array: Any, shape: tuple[int, ...], strides: tuple[int, ...], offset: int) -> Any:
     array, step = array if array.flags.c_contiguous else array.copy(), array.itemsize
-    return type(array)(shape, array.dtype, array.data + offset * step, [n * step for n in strides])
+    first, steps = array.data + offset * step, [n * step for n in strides]
+    return type(array)(
+        shape, array.dtype, first, steps
+    ).view()  # with a `base`, as a view must have
 
 
 TARGET = Target(

@@ -61,7 +61,7 @@ class Emitter(Writer):
         return "\n".join(text)
 
     def _body(self) -> list[str]:
-        """Threads past the end repeat the last item and store nothing, so all stay together."""
+        """Teams past the end repeat the last item and store nothing, so that all stay together."""
         top, lane, plan = self.top, self.kernel.lane, self.plan
         teams, slots = self.parameter("teams", plan.teams), self.parameter("slots", plan.slots)
         top.lines += [
@@ -77,6 +77,7 @@ class Emitter(Writer):
             slot, top.known[r] = index if r is lane else slot, index
         top.lines += [f"const index_t slot = {slot};", "[[maybe_unused]] bool is_sound = true;"]
         top.lines += ["Watch<false> own_watch;", "Watch<true> team_watch;"] * plan.is_long
+        prelude, top.lines = top.lines, []
         item, items = Scope(top, [lane]), self.size(lane) if lane else "1"
         item.known[lane] = self.add(item, "index_t", f"min(first + slot, {items} - 1)")
         item.lines.append(f"const bool is_live = has_item && first + slot < {items};")
@@ -84,7 +85,8 @@ class Emitter(Writer):
             lines = self._nest(item, ranges, partial(self._stored, stores))
             item.lines += lines
         loop = _unrolled(f"for (index_t first = 0; first < {items}; first += {slots})", item.lines)
-        lines = [*top.lines, *self.sums.start, *loop, *self.sums.end]
+        work = where(["has_item"] * (plan.team.size == 1), [*top.lines, *loop])
+        lines = [*prelude, *self.sums.start, *work, *self.sums.end]
         lines += ["report(is_sound, flag);"] * self.may_give_up
         self.place_shared(lines)
         if not self.shared_bytes:

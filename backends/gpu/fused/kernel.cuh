@@ -21,7 +21,8 @@ struct alignas(COUNT * sizeof(T)) Pack {
 template <typename T>
 struct Interleaved {
   T* first;
-  INLINE T& operator[](long long i) const { return first[i * gridDim.x * blockDim.x]; }
+  long long threads;
+  INLINE T& operator[](long long i) const { return first[i * threads]; }
 };
 
 // Integers wrap round, and an extreme keeps a NaN.

@@ -130,7 +130,7 @@ class _Costs:
         for x in nodes:  # what is computed before a scan has ended is most likely in it
             around = [y.arg for y in scans if y.arg.range in x.free and x.level < y.level]
             self._steps[x.free.difference(grid).union(around)] += _SLOW_STEPS.get(x.op, 1)
-        accesses = [(x.free, *x.arg[:2]) for x in nodes if x.op == "load"]
+        accesses: list[Any] = [(x.free, *x.arg[:2]) for x in nodes if x.op == "load"]
         accesses += [(s.value.free.union(s.ranges), s.buffer, s.terms) for s in stores]
         self._accesses = Counter((free.difference(grid), x, terms) for free, x, terms in accesses)
         self.grid = tuple(sorted(grid, key=self._lines_along))
@@ -205,7 +205,7 @@ class _Costs:
         if not any(ranges for ranges, _, _ in self._nests):
             return [Team(1)]
         sizes = [1 << bits for bits in range(largest.bit_length())]
-        teams = list(map(Team, sizes))
+        teams = [Team(n) for n in sizes if n == 1 or n * self._teams >= WARP]  # lest scratch idle
         for columns in (8, WARP) if self._teams >= 64 else ():
             teams += [Team(n, columns) for n in sizes[1:] if WARP < n * columns <= largest]
         return teams

@@ -105,7 +105,8 @@ class Writer:
 
     def declare(self, scope: Scope, stores: Sequence[Store]) -> list[str]:
         """Give the scratch of some stores a place: a thread's own, or else one for the team."""
-        lines, threads = [], self.plan.blocks * self.plan.block
+        lines, plan = [], self.plan
+        threads = plan.teams if plan.team.size == 1 else plan.blocks * plan.block
         for buffer, store in {store.buffer: store for store in stores}.items():
             kind, size = type_of(buffer.dtype), buffer.size * buffer.dtype.itemsize
             is_long = is_stack(store.terms)
@@ -119,7 +120,8 @@ class Writer:
                 lines.append(f"{kind} {name}[{buffer.size}];")
             else:
                 first = f"{self.reserve(kind, size * threads)} + own_thread()"
-                lines.append(f"const Interleaved<{kind}> {name} = {{{first}}};")
+                step = self.parameter("threads", threads, INDEX)
+                lines.append(f"const Interleaved<{kind}> {name} = {{{first}, {step}}};")
         return lines
 
     def _in_workspace(self, buffer: Buffer) -> str:

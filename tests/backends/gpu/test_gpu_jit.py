@@ -266,3 +266,26 @@ def test_numbers_follow_the_arrays_that_a_function_closes_over(gpu):
         assert_close(function(x), [3.0, 6.0])
     assert_close(phi.jit(lambda scale: 2 * scale * x)(2.0), [12.0, 22.0])
     assert_close(phi.scan(lambda total, _: (total + x, None), 0.0, length=2)[0], [6.0, 11.0])
+
+
+def test_more_arrays_than_a_kernel_has_parameters(gpu):
+    def function(xs, ys):
+        return [x + y for x, y in zip(xs, ys, strict=True)], phi.stack(xs)
+
+    xs = list(rand(450, 5))
+    assert assert_as_on_the_host(gpu, function, xs, xs[::-1]).count("fused kernel") > 5
+
+
+def test_memory_follows_the_work(gpu):
+    def looked_up(table, at):
+        return (table[at] ** 2).sum()
+
+    def settled(x):
+        return phi.scan(lambda c, _: (phi.sin(c) + x, None), x, length=100_000)[0].sum()
+
+    table, at = gpu.array(rand(20_000, 100, dtype="float32")), gpu.array(np.arange(50))
+    for function, args, needed in (looked_up, (table, at), 8e6), (settled, (table[0, :4],), 1.6e6):
+        pool = gpu.xp.cuda.MemoryPool()
+        with gpu.xp.cuda.using_allocator(pool.malloc):
+            phi.jit(phi.grad(function))(*args)
+        assert pool.total_bytes() < 3 * needed
