@@ -22,6 +22,9 @@
     - [det, slogdet, trace]
     - [eigvalsh, svdvals]
     - [matrix_power, matrix_exp, matmul]
+    - [sqrtm, logm, fractional_matrix_power, matrix_exp, polar]
+    - [eig, eigvals, schur, eigh, eigh_generalized]
+    - [solve_continuous_lyapunov, solve_discrete_lyapunov, solve_continuous_are, solve_discrete_are]
 
 - op: matmul
   doc: |

@@ -63,6 +63,7 @@ arange(1, 4, like=v)
 linalg.cholesky(p); linalg.cholesky(p, upper=True); linalg.solve(p, v); linalg.solve(a=p, b=m.T)
 linalg.inv(p); linalg.det(p); linalg.slogdet(p); linalg.qr(m); linalg.qr(m, "r")
 linalg.eigh(p, "U").eigenvalues; linalg.eigvalsh(p); linalg.svd(m).U.shape; linalg.svd(m, False).S
+linalg.eigvals(p).prod().real; linalg.eig(p).eigenvalues.prod().real
 linalg.svd(m, compute_uv=False); linalg.svdvals(m); linalg.pinv(m); linalg.pinv(t, [0.9, 0.01])
 linalg.lstsq(m, m[:, 0] ** 2); linalg.lstsq(m[:, [0, 0]], m, rcond=None); linalg.matrix_rank(m)
 linalg.matrix_rank(t, rtol=v[:2] ** 2); linalg.matrix_rank(m, 1.0); linalg.matrix_power(p, -2)

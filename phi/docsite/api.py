@@ -19,7 +19,7 @@ def pages() -> dict[str, str]:
     """Return the pages by name. Each public name of `phi` that is no op is on one of them."""
     own = {
         "tensor": ["tensor", "Tensor", "Meta", "from_dlpack"],
-        "transforms": sorted([*transforms.__all__, "jit", "no_grad"]),
+        "transforms": sorted([*transforms.__all__, "funmh", "jit", "no_grad"]),
         "context": ["Context", "Backend"],
         "errors": ["errstate"],
     }
