@@ -10,7 +10,7 @@ NO_GRADIENT = "schur complex_schur triangular_sqrt triangular_log triangular_syl
 SLOW = """
     eig eigvals eigh_generalized sqrtm logm fractional_matrix_power matrix_derivative polar
     solve_sylvester solve_continuous_lyapunov solve_discrete_lyapunov solve_continuous_are
-    solve_discrete_are riccati tridiagonal_solve
+    solve_discrete_are riccati tridiagonal_solve cholesky_update
 """.split()
 
 
