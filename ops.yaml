@@ -5,7 +5,8 @@
     Every op takes a batch of matrices in its last two axes, and broadcasts the batch dims. Use
     `solve` for a square system, and `cholesky` with `cholesky_solve`, at half the work, for a
     positive definite one. Either is faster and more accurate than multiplying by `inverse`. For
-    least squares use `qr` and `triangular_solve` at full rank, and `lstsq` at any rank.
+    least squares use `qr` and `triangular_solve` at full rank, and `lstsq` at any rank. For a
+    function of a matrix use its own op, whose derivatives are right at repeated eigenvalues.
 
 - op: matmul
   doc: |

@@ -11,10 +11,11 @@ from phi.composites.compiling import compiled, compiled_if_long
 from phi.composites.matrix_functions import from_basis, hermitian_part, largest, refused
 from phi.core.dtypes import epsilon
 from phi.core.tensor import Tensor
+from phi.infermeta.thresholds import LONG_BATCH
 from phi.transforms import scan
 
 _Schur = tuple[Tensor, Tensor]
-_WORTH_COMPILING = 256  # elements
+_FEW_ROWS = 32  # of a tridiagonal system, whose loop Python can drive
 _ROUNDINGS = 8  # by which a sum or a product of eigenvalues may have moved
 
 
@@ -124,7 +125,7 @@ def tridiagonal_solve(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
     """Gaussian elimination with partial pivoting, as a compiled loop over the rows."""
     if not (dl.size and d.size and du.size and b.size):
         return (dl + d + du)[..., None] + b
-    if d.size + b.size < _WORTH_COMPILING:
+    if d.shape[-1] <= _FEW_ROWS and max(d.size, b.size) < LONG_BATCH:
         return _eliminate(dl, d, du, b)
     return compiled(_eliminate, dl, d, du, b)
 
