@@ -14,6 +14,7 @@ from phi.composites.compiling import compiled_if_long
 from phi.core.dtypes import epsilon, is_complex, limits_of
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
+from phi.infermeta.thresholds import LARGEST_COMPILED, phase_weights
 from phi.transforms import jvp
 
 _NEGATIVE = "has a negative eigenvalue, so its principal value is not real; cast it to complex"
@@ -101,11 +102,19 @@ def _function(x: Tensor, t: float | None, hermitian: bool) -> Tensor:
         return (v * _of_values(_principal(w[..., None, :], x, singular), t)) @ v.mH
     triangle, z = ops.complex_schur(x)
     w = _principal(_diagonal(triangle), x, singular)
-    if t is not None and t > 0:
-        return from_basis(z, _root_of_triangle(triangle, w, t), z, x)
-    inner = ops.triangular_log(_with_diagonal(triangle, w))
-    if t is not None:
-        inner = _with_diagonal(ops.matrix_exp(t * inner), _of_values(w, t))
+    if t is None:
+        inner = ops.triangular_log(_with_diagonal(triangle, w))
+    elif t < 0:
+        inner = ops.matrix_exp(t * ops.triangular_log(_with_diagonal(triangle, w)))
+        inner = _with_diagonal(inner, _of_values(w, t))
+    else:
+        inner = _root_of_triangle(triangle, w, t)
+    if x.shape[-1] > LARGEST_COMPILED and not is_complex(x.dtype):
+        # A GPU finds this form in complex numbers, so a negative eigenvalue may be off the cut.
+        weights = phase_weights(ops.arange(x.shape[-1], like=x), ops.cos)
+        probe = z @ (inner @ (z.mH @ weights[:, None]))
+        is_not_real = largest(probe.imag) > largest(probe.real) * epsilon(x.dtype) ** (1 / 3)
+        inner = refused(inner, is_not_real & (w.real < 0), _NEGATIVE)
     return from_basis(z, inner, z, x)
 
 

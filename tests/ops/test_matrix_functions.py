@@ -20,6 +20,7 @@ from support import (
 )
 
 import phi
+from phi.backends.common.linalg.nonsymmetric import schur_from_eig
 from phi.errors import LinAlgError
 
 
@@ -99,6 +100,17 @@ def test_a_negative_eigenvalue_needs_a_complex_dtype(backend, name, hermitian):
     assert_close(backend.call(ours, a + 0j), with_values(*scalar(np.array([-4, -4, 9 + 0j]))))
     lower = np.tril(np.ones((3, 3)))
     check_gradients(backend, lambda x: ours(x + x.mT + 0j), a * (lower - np.eye(3) / 2), order=1)
+
+
+def test_a_sensitive_negative_eigenvalue_of_a_larger_matrix(backend):
+    q, turn = np.linalg.qr(rand(12, 12)).Q, np.kron(np.eye(6), [[-1, 2], [-2, -1]])
+    a = q @ (100 * np.triu(rand(12, 12), 1) + np.diag(np.roll([-1, *range(1, 12)], 5))) @ q.T
+    options = {"backend": backend.name, "dtypes": ["float64"]}
+    with phi.register_kernel("complex_schur", schur_from_eig, **options):
+        with pytest.raises(LinAlgError, match="cast it to complex"):
+            backend.call(phi.sqrtm, a)
+        root = backend.call(phi.sqrtm, q @ turn @ q.T)
+    assert_close(root @ root, q @ turn @ q.T)
 
 
 def test_whole_powers_take_any_matrix(backend):
