@@ -6,6 +6,7 @@ A general matrix goes by its Schur form, and a Hermitian one by `eigh`. Neither 
 from __future__ import annotations
 
 import math
+from typing import cast
 
 import numpy as np
 
@@ -167,8 +168,8 @@ def matrix_derivative(x: Tensor, e: Tensor, function: str, t: float, hermitian: 
     power, singular = None if function == "log" else t, "is singular, and has no derivative there"
     if power is not None and t == int(t):
         pair = x + ops.zeros_like(e), e + ops.zeros_like(x)
-        slope: Tensor = jvp(lambda a: ops.matrix_power(a, int(t)), pair[:1], pair[1:])[1]
-        return slope
+        _, slope = jvp(lambda a: ops.matrix_power(a, int(t)), pair[:1], pair[1:])
+        return cast(Tensor, slope)
     if hermitian:
         w, v = ops.eigh(x)
         slopes = _divided_differences(_principal(w[..., None, :], x, singular), power)
