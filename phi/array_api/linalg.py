@@ -32,7 +32,9 @@ __all__ = [
     "cross",
     "det",
     "diagonal",
+    "eig",
     "eigh",
+    "eigvals",
     "eigvalsh",
     "inv",
     "matmul",
@@ -54,6 +56,11 @@ __all__ = [
 ]
 
 
+class EigResult(NamedTuple):
+    eigenvalues: Tensor
+    eigenvectors: Tensor
+
+
 class EighResult(NamedTuple):
     eigenvalues: Tensor
     eigenvectors: Tensor
@@ -68,6 +75,14 @@ class SVDResult(NamedTuple):
     U: Tensor
     S: Tensor
     Vh: Tensor
+
+
+def eig(x: Tensor, /) -> EigResult:
+    return EigResult(*ops.eig(x))
+
+
+def eigvals(x: Tensor, /) -> Tensor:
+    return ops.eigvals(x)
 
 
 def eigh(x: Tensor, /) -> EighResult:

@@ -58,6 +58,7 @@ class Loop:
     range: Range | None = None
     reverse: bool = False
     level: int = 0
+    is_bounded: bool = False  # whether it ends soon, although it has no range
     parameters: list[Node] = field(default_factory=list)
     starts: list[Node] = field(default_factory=list)
     nexts: list[Node] = field(default_factory=list)
@@ -207,7 +208,7 @@ def repeat(
     Return whether it was done, and the last state.
     """
     _, varies, level = _outside([is_done, *state], ())
-    loop = Loop(level=level)
+    loop = Loop(level=level, is_bounded=True)
     starts = [~is_done, is_done, ir.constant(1, ir.INDEX), *state]
     goes_on, was_done, count, *current = (loop.carry(x, varies) for x in starts)
     is_done, after = step(current)

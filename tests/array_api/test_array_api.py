@@ -16,7 +16,7 @@ def test_the_namespace_is_found_and_complete():
     with pytest.raises(InvalidArgument, match="api_version"):
         phi.tensor(1).__array_namespace__(api_version="2020.10")
     # NumPy's namespace follows the standard too, so it catches a misspelt name.
-    for ours, numpys, count in [(xp, np, 157), (xp.linalg, np.linalg, 23), (xp.fft, np.fft, 14)]:
+    for ours, numpys, count in [(xp, np, 157), (xp.linalg, np.linalg, 25), (xp.fft, np.fft, 14)]:
         assert all(hasattr(ours, name) and hasattr(numpys, name) for name in ours.__all__)
         assert len(set(ours.__all__)) == count
 

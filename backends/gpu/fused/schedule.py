@@ -225,7 +225,7 @@ def schedule(kernel: Kernel) -> Schedule:
     slots = _slots(kernel, nodes, team.size * beside, costs.scratch_bytes * beside)
     is_few = slots * beside * team.size <= 2 * _CORES or (team.size > 1 and costs.scratch_bytes)
     block = team.size * team.columns if team.spans_warps else WARP if is_few else SMALL_BLOCK
-    has_while = any(x.op == "loop" and x.arg.range is None for x in nodes)
+    has_while = any(x.op == "loop" and not (x.arg.range or x.arg.is_bounded) for x in nodes)
     is_long = has_while or (best > _LONG_RUN and any(x.op == "loop" for x in nodes))
     return Schedule(
         nodes, buffers, effects, costs.grid, team, slots, slots * beside, block, is_long
