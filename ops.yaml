@@ -1194,7 +1194,7 @@
       - &lapack_schur {backend: cpu, call: "phi.backends.cpu.nonsymmetric:schur"}
       - backend: gpu
         call: phi.backends.common.linalg.nonsymmetric:schur_from_eig
-        when: phi.backends.common.linalg.conditions:is_complex_or_empty
+        dtypes: [complex]
       - *compiled_on_cpu
       - *compiled_on_gpu
   samples: {output: real}

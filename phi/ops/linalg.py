@@ -6211,8 +6211,8 @@ _rt.install(
             "schur",
             "gpu",
             _rt.Reference("phi.backends.common.linalg.nonsymmetric:schur_from_eig", _PLACE),
+            dtypes=_rt.dtypes.expand(("complex",)),
             priority=0,
-            when=_rt.Reference("phi.backends.common.linalg.conditions:is_complex_or_empty", _PLACE),
         ),
         _rt.declared_kernel(
             "schur",

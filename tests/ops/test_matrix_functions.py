@@ -255,7 +255,7 @@ def test_the_exponential_can_be_captured(gpu, n):
     step = phi.capture(phi.matrix_exp)
     for scale in 0.1, 3, 1:
         a = scale * rand(2, n, n)
-        assert_close(gpu.call(step, a), sl.expm(a), ulps=500)
+        assert_close(gpu.call(step, a), [exactly(mpmath.expm, x).real for x in a], ulps=500)
 
 
 def test_a_root_under_jit(backend):

@@ -17,6 +17,9 @@ _compiled: WeakKeyDictionary[Context, Callable[..., list[Any]]] = WeakKeyDiction
 
 def _run(ctx: Context, *matrices: Any, **attributes: Any) -> Any:
     op, first = hooks.find_op(ctx.op, ctx.op), ctx.outputs[0].shape
+    if 0 in first:
+        results = [ctx.empty(position) for position in range(len(ctx.outputs))]
+        return tuple(results) if results[1:] else results[0]
     batch = first[: len(first) - len(op.shapes.outputs[0].dims)]
     arrays = [broadcast(ctx, x, batch + x.shape[-2:]) for x in matrices]
     if (run := _compiled.get(ctx)) is None:

@@ -6,7 +6,6 @@ import math
 
 import numpy as np
 
-from phi.core.dtypes import is_complex
 from phi.core.meta import Meta
 from phi.infermeta.thresholds import LARGEST_COMPILED
 
@@ -18,10 +17,4 @@ def batch_size(*metas: Meta) -> int:
 
 def are_small(*metas: Meta) -> bool:
     """Matrices of at most 8 rows."""
-    has_sides = all(0 < n <= LARGEST_COMPILED for meta in metas for n in meta.shape[-2:])
-    return has_sides and batch_size(*metas) > 0
-
-
-def is_complex_or_empty(x: Meta) -> bool:
-    """Complex matrices, or none."""
-    return is_complex(x.dtype) or not x.size
+    return all(n <= LARGEST_COMPILED for meta in metas for n in meta.shape[-2:])

@@ -1,5 +1,6 @@
 // What generated kernels call. The types index_t and Table, and TEAM and COLUMNS, come before this.
 
+#pragma nv_diag_suppress 186  // one lowering serves all integers, so it may ask if an unsigned is < 0
 #define INLINE __device__ __forceinline__
 
 constexpr int WARP = 32;

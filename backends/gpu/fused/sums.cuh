@@ -1,6 +1,6 @@
 // Results of the whole batch, put together in an order that never changes.
 
-constexpr int FINISHING_BLOCK = 1024;
+[[maybe_unused]] constexpr int FINISHING_BLOCK = 1024;
 
 // Combines `rows` shares of each of `size` results. A block takes `width` results at a time.
 template <typename T, typename Out, typename Combine>

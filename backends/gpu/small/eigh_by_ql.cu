@@ -50,7 +50,9 @@ KERNEL(ROOM) eigh_by_ql(const scalar* x, real* values, scalar* vectors, Batch ba
     const real correction = (1 - Rows::sum_down(length2)) / 2;  // for the drift in its length
     const int rank = ranks[j];
     UNROLLED for (int r = 0; r < Rows::ROWS; ++r) {
-      if (Rows::row(r) < N) output(Rows::row(r), rank) = a.at[r][j] + a.at[r][j] * correction;
+      // A zero's sign would depend on how many idle rotations the other teams have caused.
+      const scalar entry = a.at[r][j] + a.at[r][j] * correction + scalar(0);
+      if (Rows::row(r) < N) output(Rows::row(r), rank) = entry;
     }
   }
   __syncwarp();

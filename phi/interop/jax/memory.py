@@ -78,7 +78,12 @@ def run_on_buffers(step: Step, context: Any, outputs: Sequence[Any], *inputs: An
     kind, index = inputs[0].__dlpack_device__()
     is_host = kind == _DLPACK_CPU
     device = host() if is_host else Device(get_backend("gpu"), index)
-    view, theirs = device.backend.xp.asarray, _FloatingPointState()
+    theirs = _FloatingPointState()
+
+    def view(buffer: Any) -> Any:  # CUDA's array interface has no name for bfloat16
+        array = device.backend.xp.asarray(buffer)
+        return array if array.dtype == buffer.dtype else array.view(buffer.dtype)
+
     _libc.fegetenv(theirs)
     _libc.fesetenv(_USUAL_STATE)
     try:
