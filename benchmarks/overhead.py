@@ -17,6 +17,7 @@ import typer
 
 import phi
 from benchmarks.libraries import Function
+from benchmarks.programs import dialects
 from benchmarks.timing import WrongResultError, taking_turns
 
 _SPEC = """
@@ -30,22 +31,24 @@ _SPEC = """
 _Row = tuple[str, str, Function, Function, int]  # the work, the peer, both functions, and repeats
 
 
-def overhead(seconds: Annotated[float, typer.Option(help="Time spent on each row.")] = 2) -> None:
+def overhead(
+    device: Annotated[str, typer.Option(help="cpu, or gpu for the compiled function.")] = "cpu",
+    seconds: Annotated[float, typer.Option(help="Time spent on each row.")] = 2,
+) -> None:
     """Time tiny calls, a chain of them with its gradient, a compiled function, and `import phi`."""
     print("| work | Phi, µs | peer | peer, µs | Phi / peer |\n|---|--:|---|--:|--:|")
-    for work, peer, ours, theirs, repeats in _rows():
+    for work, peer, ours, theirs, repeats in _rows() if device == "cpu" else [_compiled(device)]:
         if not np.allclose(_values(ours()), _values(theirs()), rtol=1e-4):
             raise WrongResultError(work)
         own, other = (1e6 * time for time in taking_turns([ours, theirs], seconds, repeats))
         print(f"| {work} | {own:,.2f} | {peer} | {other:,.2f} | {own / other:.2f} |", flush=True)
-    numpy, extra = _import_times()
-    print(
-        f"\n`import numpy` takes {1e3 * numpy:.0f} ms, and `import phi` {1e3 * extra:.0f} ms more."
-    )
+    if device == "cpu":
+        numpy, extra = (1e3 * time for time in _import_times())
+        print(f"\n`import numpy` takes {numpy:.0f} ms, and `import phi` {extra:.0f} ms more.")
 
 
 def _values(result: Any) -> Any:
-    return result.detach().numpy() if hasattr(result, "detach") else np.asarray(result)
+    return (result.detach() if hasattr(result, "detach") else result).tolist()
 
 
 def _rows() -> Iterator[_Row]:
@@ -86,16 +89,24 @@ def _rows() -> Iterator[_Row]:
     a = np.eye(4) + 0.5
     work = "`cholesky` of one 4 x 4"
     yield work, "NumPy", lambda: phi.cholesky(a), lambda: np.linalg.cholesky(a), 200
+    yield _compiled("cpu")
 
-    import jax
 
-    def wave(xp: Any, x: Any, scale: Any) -> Any:
-        return xp.sin(x * scale + x) * 0.5
+def _compiled(device: str) -> _Row:
+    def wave(sin: Function, x: Any, scale: Any) -> Any:
+        return sin(x * scale + x) * 0.5
 
-    compiled, with_jax = phi.jit(partial(wave, phi)), jax.jit(partial(wave, jax.numpy))
-    on_jax = jax.device_put(x, jax.devices("cpu")[0])
-    ours, theirs = partial(compiled, x, 2.0), lambda: with_jax(on_jax, 2.0).block_until_ready()
-    yield "a cached `jit` call of 4 ops", "`jax.jit`", ours, theirs, 200
+    x = np.linspace(0.1, 0.8, 8, dtype="float32")
+    own, other = dialects.of_phi(device), dialects.of_jax(device)
+    compiled, with_jax = phi.jit(partial(wave, phi.sin)), other.jit(partial(wave, other.sin))
+    on_phi, on_jax = own.put(x), other.put(x)
+    return (
+        "a cached `jit` call of 4 ops",
+        "`jax.jit`",
+        lambda: own.wait(compiled(on_phi, 2.0)),
+        lambda: with_jax(on_jax, 2.0).block_until_ready(),
+        200,
+    )
 
 
 def _import_times() -> tuple[float, float]:

@@ -63,11 +63,14 @@ class _Processes:
     def __init__(self, device: str) -> None:
         self._device = device
         self._pools: dict[str, Any] = {}
+        self._cache = tempfile.TemporaryDirectory()  # so that jit's first call finds nothing
 
     def time(self, name: str, library: str, seconds: float) -> Timing | None:
         """With no seconds, make one call in a new process."""
         kept = self._pools.pop(library, None) if seconds else None
-        pool, timing = kept or multiprocessing.get_context("spawn").Pool(1), None
+        caches = ("PHI_CACHE_DIR", "CUPY_CACHE_DIR") if library == "jit" else ()
+        with mock.patch.dict(os.environ, dict.fromkeys(caches, self._cache.name)):
+            pool, timing = kept or multiprocessing.get_context("spawn").Pool(1), None
         try:
             arguments = name, library, self._device, seconds
             timing = pool.apply_async(_time, arguments).get(_TIME_LIMIT)
@@ -103,8 +106,6 @@ def programs(
     without = "capture" if device == "gpu" else "plain"
     columns = f"jit ms | {without} ms | JAX ms | over JAX | first call s | cached s | JAX first s"
     print(f"| program | {columns} |\n|---|{'--:|' * 7}")
-    cache = tempfile.TemporaryDirectory()
-    os.environ.update(PHI_CACHE_DIR=cache.name, CUPY_CACHE_DIR=cache.name)
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     ratios, notes, has_failed, processes = [], [], False, _Processes(device)
     for name in (name for name in PROGRAMS if only.lower() in name.lower()):
