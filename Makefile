@@ -8,15 +8,18 @@ OLD_CARDS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>
 GPU := $(if $(filter-out 9 10 11,$(DRIVER_CUDA)),[cuda$(if $(OLD_CARDS)$(filter 12,$(DRIVER_CUDA)),12,13)])
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The tests start many processes, which are far quicker with cached bytecode.
-PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo test test-interop lint generate docs cuda-check bench clean
+.PHONY: demo test test-packaging test-interop lint generate docs cuda-check bench clean
 
 demo: $(VENV)/.runtime
 	$(BIN)/phi demo
 
 test: $(VENV)/.dev
-	$(PYTEST) --ignore tests/interop/frameworks $(ARGS)
+	$(PYTEST) --ignore tests/interop/frameworks -m "not packaging" $(ARGS)
+
+test-packaging: $(VENV)/.dev
+	$(PYTEST) --ignore tests/interop/frameworks -m packaging $(ARGS)
 
 test-interop: $(VENV)/.interop
 	$(PYTEST) tests/interop/frameworks $(ARGS)

@@ -61,6 +61,7 @@ def pytest_configure(config):
         config.add_cleanup(cache.cleanup)
         os.environ["PHI_CACHE_DIR"] = cache.name
     config.addinivalue_line("markers", "optimised: runs the small GPU kernels as users get them")
+    config.addinivalue_line("markers", "packaging: builds, installs or type-checks a package")
     asked = config.getoption("--backend")
     for name in asked or ():
         if reason := why_unavailable(name):

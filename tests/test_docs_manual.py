@@ -99,6 +99,7 @@ def test_a_wrong_example_is_noticed(write, tmp_path):
         check_examples(page, tmp_path)
 
 
+@pytest.mark.packaging
 def test_the_walkthrough(tmp_path, monkeypatch):
     """Its `console` blocks are run and their output compared; its Python then uses the install."""
     for tool in ("pip", "setuptools", "sphinx", "myst_parser", "furo"):

@@ -150,6 +150,7 @@ assert_type(phi.vmap(phi.checkpoint(phi.custom_vjp(loss)))(phi.tensor([1.0])), p
 """
 
 
+@pytest.mark.packaging
 def test_generated_code_passes_ruff_and_strict_mypy(cli, spec, write, tmp_path):
     pytest.importorskip("ruff")
     pytest.importorskip("mypy")

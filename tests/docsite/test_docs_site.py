@@ -143,6 +143,7 @@ def test_a_page_has_every_part_and_text_stays_text(cli, spec, tmp_path):
     assert "kernels:factor" in home.text
 
 
+@pytest.mark.packaging
 def test_an_installed_copy_of_the_library_is_not_imported(spec, write, tmp_path):
     write("theirs.py", "open('imported', 'w').close()")
     write("theirs-1.dist-info/METADATA", "Name: theirs\nVersion: 1")
@@ -190,6 +191,7 @@ def test_the_kernel_table_is_the_registry_s():
     assert "| cpu | float32 | `my_own_factor` | 10 | always |" in page
 
 
+@pytest.mark.packaging
 def test_a_wheel_from_an_sdist_builds_the_whole_site(tmp_path, write):
     if not importlib.util.find_spec("setuptools"):  # importing it here would clash with pip
         pytest.skip("needs setuptools")
