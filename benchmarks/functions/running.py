@@ -6,6 +6,7 @@ import os
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ import typer
 
 from benchmarks.functions.peers import PEERS, Peer, with_phi
 from benchmarks.functions.problems import PROBLEMS, draw
-from benchmarks.timing import WrongResultError
+from benchmarks.timing import BEHIND, WrongResultError, taking_turns
 
 _SLOW_SECONDS = 0.03  # a peer that takes longer on a slice of the batch is scaled up from it
 _WARM_CALLS, _WARM_SECONDS = 20, 1  # Phi compiles a composite once it has been called often
@@ -29,6 +30,7 @@ def functions(
 ) -> None:
     """Time matrix functions and equations. For one large matrix, give --count 1 --n 1000."""
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    os.environ.setdefault("PJRT_NPROC", str(4 * (os.cpu_count() or 1)))  # or JAX's LAPACK can hang
     ours, peers, sizes = with_phi(device), {}, n or [2, 4, 8]
     for name in peer or PEERS:
         try:
@@ -42,10 +44,15 @@ def functions(
         for size in sizes:
             inputs = draw(PROBLEMS[name].kinds, count, size, dtype)
             own, others = _seconds(ours, name, inputs, _WARM_CALLS), _of_peers(peers, name, inputs)
-            cells.append(f"{1e3 * own:,.2f}")
-            if others:
-                ratios.append(min(others)[0] / own)
-                cells[-1] += f"; {ratios[-1]:,.2f}x {min(others)[1]}"
+            if not others:
+                cells.append(f"{1e3 * own:,.2f}")
+                continue
+            best, fastest = min(others)
+            if best < BEHIND * own:  # so close that the machine's changing speed would show
+                calls = [_bound(each, name, inputs) for each in (ours, peers[fastest])]
+                own, best = taking_turns(calls, 0)
+            ratios.append(best / own)
+            cells.append(f"{1e3 * own:,.2f}; {ratios[-1]:,.2f}x {fastest}")
         mean = f"{statistics.geometric_mean(ratios):,.2f}x" if ratios else "no peer"
         print(f"| `{name}` |", *(f"{cell} |" for cell in cells), f"{mean} |", flush=True)
 
@@ -66,13 +73,22 @@ def _of_peers(peers: dict[str, Peer], op: str, inputs: list[Any]) -> list[tuple[
     return found
 
 
+def _bound(peer: Peer, op: str, inputs: list[Any]) -> Callable[[], Any]:
+    arrays = list(map(peer.put, inputs))
+
+    def call() -> Any:
+        peer.wait(result := peer.functions[op](*arrays))
+        return result
+
+    return call
+
+
 def _seconds(peer: Peer, op: str, inputs: list[Any], warm_calls: int) -> float:
     """Return the median time of a call, having checked the result for two of its items."""
-    arrays, times = list(map(peer.put, inputs)), []
+    call, times = _bound(peer, op, inputs), []
     while len(times) < warm_calls + 5 and (len(times) < 3 or sum(times[1:]) < 2 * _WARM_SECONDS):
         start = time.perf_counter()
-        result = peer.functions[op](*arrays)
-        peer.wait(result)
+        result = call()
         times.append(time.perf_counter() - start)
     for i in 0, -1:
         results = [
