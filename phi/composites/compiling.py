@@ -26,8 +26,8 @@ def compiled(function: Callable[..., Tensor], *inputs: Tensor, **attributes: Any
 
 
 def compiled_if_long(function: Callable[..., Tensor], *inputs: Tensor, **attributes: Any) -> Tensor:
-    """Do that only if the first input is a long batch of small matrices."""
-    *batch, _, n = inputs[0].shape
-    if n <= LARGEST_COMPILED and math.prod(batch) >= LONG_BATCH:
+    """Do that only if the first input is a long batch, and all the matrices are small."""
+    are_small = all(x.shape[-1] <= LARGEST_COMPILED for x in inputs)
+    if are_small and math.prod(inputs[0].shape[:-2]) >= LONG_BATCH:
         return compiled(function, *inputs, **attributes)
     return function(*inputs, **attributes)

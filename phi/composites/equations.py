@@ -44,25 +44,29 @@ def _sylvester(left: _Schur, right: _Schur, c: Tensor, discrete: bool = False) -
     return from_basis(u, refused(x, is_near & is_noise, reason), v, c)
 
 
-def _with_adjoint(a: Tensor) -> tuple[_Schur, _Schur]:
-    """Return the Schur forms of a and of its adjoint, whose basis is the same in reverse."""
+def _lyapunov(a: Tensor, q: Tensor, discrete: bool) -> Tensor:
+    """The Schur form of a gives that of its adjoint, whose basis is the same in reverse."""
     t, z = ops.complex_schur(a)
-    return (t, z), (t.mH[..., ::-1, ::-1], z[..., ::-1])
+    return _sylvester((t, z), (t.mH[..., ::-1, ::-1], z[..., ::-1]), q, discrete)
+
+
+def _bartels_stewart(a: Tensor, b: Tensor, q: Tensor) -> Tensor:
+    return _sylvester(ops.complex_schur(a), ops.complex_schur(b), q)
 
 
 def solve_sylvester(a: Tensor, b: Tensor, q: Tensor) -> Tensor:
     """By Bartels and Stewart's method."""
-    return _sylvester(ops.complex_schur(a), ops.complex_schur(b), q)
+    return compiled_if_long(_bartels_stewart, a, b, q)
 
 
 def solve_continuous_lyapunov(a: Tensor, q: Tensor) -> Tensor:
     """One Schur form serves both sides."""
-    return _sylvester(*_with_adjoint(a), q)
+    return compiled_if_long(_lyapunov, a, q, discrete=False)
 
 
 def solve_discrete_lyapunov(a: Tensor, q: Tensor, method: str | None) -> Tensor:
     """One Schur form serves both sides."""
-    return _sylvester(*_with_adjoint(a), q, discrete=True)
+    return compiled_if_long(_lyapunov, a, q, discrete=True)
 
 
 def _riccati(

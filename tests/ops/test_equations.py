@@ -58,6 +58,19 @@ def test_equations_with_no_unique_solution(backend, bad):
         assert np.isnan(failed).all()
 
 
+@each("name", ["solve_sylvester", "solve_continuous_lyapunov", "solve_discrete_lyapunov"])
+def test_a_long_batch_of_equations(backend, name):
+    def solve(a, q):
+        return getattr(phi, name)(*[a] * (1 + ("sylvester" in name)), q)
+
+    a, q = dominant(3, 2, 2) / 8, rand(3, 2, 2)
+    assert_close(in_long_batch(backend, solve, a, q), solve(a, q))
+    a[1] = np.diag([1, -1])
+    with pytest.raises(LinAlgError, match=rf"{name}: matrix \[1\] .* no unique") as caught:
+        in_long_batch(backend, solve, a, q)
+    assert caught.value.indices == [(i,) for i in range(1, 4096, 3)]
+
+
 @each_are
 @each_dtype
 def test_riccati_with_every_argument(backend, name, dtype):
