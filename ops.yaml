@@ -1133,7 +1133,6 @@
   doc: It follows the length and the phase that `eig` gives each vector.
   args: (Tensor x, Tensor w, Tensor v, Tensor w_grad, Tensor v_grad)
   optional: w_grad, v_grad
-  no_need_buffer: x
   output: Tensor(x_grad)
   infer_meta: *like_x
   rule: phi.rules.matrix_functions:eig_grad

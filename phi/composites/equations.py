@@ -8,24 +8,24 @@ import numpy as np
 
 from phi import ops
 from phi.composites.compiling import compiled, compiled_if_long
-from phi.composites.matrix_functions import from_basis, hermitian_part, largest, refused
+from phi.composites.matrix_functions import hermitian_part
+from phi.composites.triangular_forms import Similar, balanced_schur, from_basis, largest, refused
 from phi.core.dtypes import epsilon
 from phi.core.tensor import Tensor
 from phi.infermeta.thresholds import LONG_BATCH
 from phi.transforms import scan
 
-_Schur = tuple[Tensor, Tensor]
 _FEW_ROWS = 32  # of a tridiagonal system, whose loop Python can drive
 _ROUNDINGS = 8  # by which a sum or a product of eigenvalues may have moved
 
 
 @np.errstate(all="ignore")
-def _sylvester(left: _Schur, right: _Schur, c: Tensor, discrete: bool = False) -> Tensor:
+def _sylvester(first: Similar, second: Similar, c: Tensor, discrete: bool = False) -> Tensor:
     """Solve a x + x b = c, or x - a x b = c, given the Schur forms of a and b."""
-    (a, u), (b, v), eps = left, right, epsilon(c.dtype)
-    inner = u.mH @ c @ v
+    a, b, eps = first.triangle, second.triangle, epsilon(c.dtype)
+    inner = first.right.mH @ c @ second.left
     if not inner.size:
-        return from_basis(u, inner, v, c)
+        return from_basis(first.left, inner, second.right, c)
     values = ops.diagonal(a, 0, -2, -1)[..., None], ops.diagonal(b, 0, -2, -1)[..., None, :]
 
     def scale(x: Tensor, y: Tensor) -> Tensor:
@@ -39,19 +39,19 @@ def _sylvester(left: _Schur, right: _Schur, c: Tensor, discrete: bool = False) -
     inner = refused(inner, gaps <= radius * (_ROUNDINGS * eps), reason)
     x = ops.triangular_sylvester(a, b, inner, discrete)
     # Rounding moves a sensitive eigenvalue much further. Then the solution is all noise.
-    is_near = gaps <= ops.maximum(radius * eps**0.25, size * eps**0.5)
     is_noise = largest(x) * size * (_ROUNDINGS * eps) > largest(inner)
-    return from_basis(u, refused(x, is_near & is_noise, reason), v, c)
+    is_noise = is_noise & (first.is_rounded() | second.is_rounded())
+    x = refused(x, is_noise, "is within rounding of one for which there is no unique solution")
+    return from_basis(first.left, x, second.right, c)
 
 
 def _lyapunov(a: Tensor, q: Tensor, discrete: bool) -> Tensor:
-    """The Schur form of a gives that of its adjoint, whose basis is the same in reverse."""
-    t, z = ops.complex_schur(a)
-    return _sylvester((t, z), (t.mH[..., ::-1, ::-1], z[..., ::-1]), q, discrete)
+    form = balanced_schur(a)
+    return _sylvester(form, form.adjoint(), q, discrete)
 
 
 def _bartels_stewart(a: Tensor, b: Tensor, q: Tensor) -> Tensor:
-    return _sylvester(ops.complex_schur(a), ops.complex_schur(b), q)
+    return _sylvester(balanced_schur(a), balanced_schur(b), q)
 
 
 def solve_sylvester(a: Tensor, b: Tensor, q: Tensor) -> Tensor:

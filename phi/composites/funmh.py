@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from phi import ops
-from phi.composites.matrix_functions import largest
+from phi.composites.triangular_forms import largest
 from phi.core import foreign
 from phi.core.devices import failures
 from phi.core.dtypes import epsilon

@@ -12,6 +12,7 @@ import numpy as np
 
 from phi import ops
 from phi.composites.compiling import compiled_if_long
+from phi.composites.triangular_forms import Similar, balanced_schur, from_basis, largest, refused
 from phi.core.dtypes import epsilon, is_complex, limits_of
 from phi.core.errors import InvalidArgument
 from phi.core.tensor import Tensor
@@ -20,6 +21,10 @@ from phi.transforms import jvp
 
 _NEGATIVE = "has a negative eigenvalue, so its principal value is not real; cast it to complex"
 _NO_ROOT = "has no such root, since its eigenvalue zero is defective"
+_NOISE = (
+    "is within rounding of one with a defective eigenvalue that is zero or negative, "
+    "so the result would be noise"
+)
 _ROUNDINGS = 8  # by which an eigenvalue may have moved
 
 
@@ -32,18 +37,6 @@ def mirror_lower(x: Tensor) -> Tensor:
     """Return the Hermitian matrix that has this lower triangle."""
     below = ops.tril(x, -1)
     return ops.where(ops.eye(x.shape[-1], dtype="bool", like=x), x.real, below + below.mH)
-
-
-def largest(x: Tensor) -> Tensor:
-    """Return the largest real or imaginary part in each matrix, as a 1 x 1 matrix."""
-    sizes = ops.maximum(abs(x.real), abs(x.imag)) if is_complex(x.dtype) else abs(x)
-    return sizes.max((-2, -1), keepdim=True)
-
-
-def refused(x: Tensor, mask: Tensor, reason: str) -> Tensor:
-    """Report the matrices that have a mark anywhere in theirs."""
-    result: Tensor = ops.refuse_where(x, mask.any((-2, -1)), reason)
-    return result
 
 
 def _principal(w: Tensor, like: Tensor, singular: str | None) -> Tensor:
@@ -70,8 +63,27 @@ def _diagonal(x: Tensor) -> Tensor:
     return ops.diagonal(x, 0, -2, -1)[..., None, :]
 
 
-def _root_of_triangle(triangle: Tensor, w: Tensor, t: float) -> Tensor:
+def _is_noise(form: Similar, w: Tensor, growth: Tensor) -> Tensor:
+    """Rounding scatters a defective eigenvalue to both sides of the cut, or around zero.
+
+    A root or logarithm then grows off its diagonal, by about as much as the eigenvalue can move.
+    """
+    eps, distances = epsilon(w.dtype), ops.where((w.real < 0) & (w.imag < 0), -w.imag, abs(w))
+    reach = growth * (2 * _ROUNDINGS * eps) * largest(form.triangle)
+    is_noise: Tensor = (growth > eps ** (-1 / 3)) & (reach >= distances)
+    return is_noise & form.is_rounded()
+
+
+def _log_of_triangle(form: Similar, w: Tensor) -> Tensor:
+    is_zero = form.is_rounded() & (abs(w) <= largest(w) * (2 * epsilon(w.dtype)))
+    w = refused(w, is_zero, "is singular to within rounding")
+    log = ops.triangular_log(_with_diagonal(form.triangle, w))
+    return refused(log, _is_noise(form, w, largest(_with_diagonal(log, 0)) / math.pi), _NOISE)
+
+
+def _root_of_triangle(form: Similar, w: Tensor, t: float) -> Tensor:
     """Take a positive power, as its limit where zero eigenvalues are moved a little."""
+    triangle = form.triangle
     limits, size = limits_of(w.dtype), largest(triangle)
     size = ops.maximum(size, float(limits.tiny))
     is_zero = w / size == 0
@@ -87,6 +99,7 @@ def _root_of_triangle(triangle: Tensor, w: Tensor, t: float) -> Tensor:
     most = ops.minimum(noise + 2 * w.shape[-1] * across * across / smallest, limits.eps**-0.25)
     result = root if t == 0.5 else ops.matrix_exp(t * ops.triangular_log(lifted))
     result = refused(result * size**t, between > most, _NO_ROOT)
+    result = refused(result, _is_noise(form, w, largest(beside) / largest(_diagonal(root))), _NOISE)
     # The move is undone, unless the root's square would then be further from the matrix.
     stays = has_several & (across > noise) & (t == 0.5)
     return _with_diagonal(result, ops.where(stays, _diagonal(result), _of_values(w, t)))
@@ -101,30 +114,21 @@ def _function(x: Tensor, t: float | None, hermitian: bool) -> Tensor:
     if hermitian:
         w, v = ops.eigh(x)
         return (v * _of_values(_principal(w[..., None, :], x, singular), t)) @ v.mH
-    triangle, z = ops.complex_schur(x)
+    triangle, left, right = form = balanced_schur(x)
     w = _principal(_diagonal(triangle), x, singular)
     if t is None:
-        inner = ops.triangular_log(_with_diagonal(triangle, w))
+        inner = _log_of_triangle(form, w)
     elif t < 0:
-        inner = ops.matrix_exp(t * ops.triangular_log(_with_diagonal(triangle, w)))
-        inner = _with_diagonal(inner, _of_values(w, t))
+        inner = _with_diagonal(ops.matrix_exp(t * _log_of_triangle(form, w)), _of_values(w, t))
     else:
-        inner = _root_of_triangle(triangle, w, t)
+        inner = _root_of_triangle(form, w, t)
     if x.shape[-1] > LARGEST_COMPILED and not is_complex(x.dtype):
         # A GPU finds this form in complex numbers, so a negative eigenvalue may be off the cut.
         weights = phase_weights(ops.arange(x.shape[-1], like=x), ops.cos)
-        probe = z @ (inner @ (z.mH @ weights[:, None]))
+        probe = left @ (inner @ (right.mH @ weights[:, None]))
         is_not_real = largest(probe.imag) > largest(probe.real) * epsilon(x.dtype) ** (1 / 3)
         inner = refused(inner, is_not_real & (w.real < 0), _NEGATIVE)
-    return from_basis(z, inner, z, x)
-
-
-def from_basis(left: Tensor, x: Tensor, right: Tensor, like: Tensor) -> Tensor:
-    """Return left x right^H, which is known to be real if `like` is."""
-    half = left @ x
-    if is_complex(like.dtype):
-        return half @ right.mH
-    return half.real @ right.real.mT + half.imag @ right.imag.mT
+    return from_basis(left, inner, right, x)
 
 
 def sqrtm(x: Tensor, hermitian: bool) -> Tensor:
@@ -174,16 +178,16 @@ def matrix_derivative(x: Tensor, e: Tensor, function: str, t: float, hermitian: 
         w, v = ops.eigh(x)
         slopes = _divided_differences(_principal(w[..., None, :], x, singular), power)
         return v @ (slopes * (v.mH @ e @ v)) @ v.mH
-    triangle, z = ops.complex_schur(x)
+    triangle, left, right = balanced_schur(x)
     triangle = _with_diagonal(triangle, _principal(_diagonal(triangle), x, singular))
-    inner = z.mH @ e @ z
+    inner = right.mH @ e @ left
     if power == 0.5:
         root = ops.triangular_sqrt(triangle)
-        return from_basis(z, ops.triangular_sylvester(root, root, inner), z, x)
+        return from_basis(left, ops.triangular_sylvester(root, root, inner), right, x)
     inner = ops.triangular_log(triangle, inner)
     if power is not None:
         inner = ops.matrix_derivative(t * ops.triangular_log(triangle), t * inner)
-    return from_basis(z, inner, z, x)
+    return from_basis(left, inner, right, x)
 
 
 def polar_factor(x: Tensor) -> Tensor:

@@ -2966,7 +2966,7 @@ def _backward_eig(
     w_grad: Any,
     v_grad: Any,
 ) -> tuple[Any, ...]:
-    _grads = _ops.eig_grad(_rt.placeholder(x), w, v, w_grad, v_grad)
+    _grads = _ops.eig_grad(x, w, v, w_grad, v_grad)
     return (_grads,)
 
 
@@ -2982,7 +2982,7 @@ _op_eig = _rt.Op(
     dtypes=_rt.dtypes.expand(("floating", "complex")),
     infer=_infer_eig,
     shapes=_shapes_eig,
-    backward=_rt.Backward(_backward_eig, saves={"x": (1, 2)}, optional=(0, 1)),
+    backward=_rt.Backward(_backward_eig, saves={"x": (0, 1, 2)}, optional=(0, 1)),
     lowering=_rt.Reference("phi.compiler.lowerings.schur:eig", _PLACE),
     testing=_rt.Testing(
         {"x": _rt.Sample(_rt.Reference("phi.rules.samples:separated", _PLACE))},

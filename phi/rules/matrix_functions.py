@@ -46,7 +46,11 @@ def eig_grad(
     with errstate(linalg="nan"):
         inverse = ops.inverse(v)
     size = abs(inverse.detach()).max((-2, -1))
-    is_defective = ~ops.isfinite(size) | (has_ties & (size > epsilon(w.dtype) ** -0.5))
+    # Rounding splits a defective eigenvalue, by about as much as it can move the parts.
+    eps, moves = epsilon(w.dtype), abs(inverse.detach()) @ abs(x.detach()) * abs(v.detach().mT)
+    is_split = (abs(gaps.detach()) <= moves.sum(-1, keepdim=True) * (128 * eps)).sum((-2, -1)) > n
+    is_defective = (has_ties & (size > eps**-0.5)) | (is_split & (size > eps**-0.25))
+    is_defective = is_defective | ~ops.isfinite(size)
     terms = []
     if w_grad is not None:
         shared = ops.where(is_same, w_grad[..., None, :], 0).sum(-1) / is_same.sum(-1).cast(w.dtype)

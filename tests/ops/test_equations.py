@@ -58,6 +58,29 @@ def test_equations_with_no_unique_solution(backend, bad):
         assert np.isnan(failed).all()
 
 
+def test_a_defective_zero_that_rounding_scatters(backend):
+    nilpotent = np.array([[2.0, 2, -2], [5, 1, -3], [1, 5, -3]])
+    with pytest.raises(LinAlgError, match="no unique solution"):
+        backend.call(phi.solve_continuous_lyapunov, nilpotent, np.eye(3))
+
+
+@each(
+    "name,a",
+    [
+        ("solve_continuous_lyapunov", [[0, 1], [-9e4, -30]]),
+        ("solve_discrete_lyapunov", [[0.5, 2000], [0, 0.5]]),
+        ("solve_discrete_lyapunov", [[0.5, 2e4], [-1e-5, 0.5]]),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::scipy.linalg.LinAlgWarning")  # SciPy does not balance
+def test_lyapunov_in_badly_chosen_units(backend, name, a):
+    a, q = np.array(a, "float32"), np.eye(2, dtype="float32")
+    want = getattr(sl, name)(a.astype(float), q.astype(float))
+    sizes = abs(np.outer(want.diagonal(), want.diagonal())) ** 0.5
+    got = backend.call(getattr(phi, name), a, q)
+    assert_close((got / sizes).astype("float32"), want / sizes, "float32")
+
+
 @each("name", ["solve_sylvester", "solve_continuous_lyapunov", "solve_discrete_lyapunov"])
 def test_a_long_batch_of_equations(backend, name):
     def solve(a, q):

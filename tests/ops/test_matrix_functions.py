@@ -113,6 +113,30 @@ def test_a_sensitive_negative_eigenvalue_of_a_larger_matrix(backend):
     assert_close(root @ root, q @ turn @ q.T)
 
 
+@each_function
+@each("dtype", ["float32", "complex128"])
+def test_a_defective_eigenvalue_that_rounding_scatters(backend, name, dtype):
+    turns = np.linalg.qr(rand(20, 3, 3)).Q
+    a = np.concatenate([turns @ (JORDAN - shift * np.eye(3)) @ turns.mT for shift in (2, 3, 1.9)])
+    with phi.errstate(linalg="nan"):
+        got = backend.call(FUNCTIONS[name][0], a.astype(dtype))
+    assert np.isnan(got[:40]).all()
+    assert np.isfinite(got[40:]).all()
+
+
+def test_a_triangle_is_exact_however_far_from_normal(backend):
+    a = 1e-12 * np.eye(5) + np.eye(5, k=1)
+    assert backend.call(phi.sqrtm, a)[0, 4] == pytest.approx(-5 / 128 * 1e42, rel=1e-13)
+    assert backend.call(phi.logm, a.T)[4, 0] == pytest.approx(-1e48 / 4, rel=1e-13)
+
+
+@each_function
+def test_badly_chosen_units_leave_even_the_smallest_entries_ten_digits(backend, name):
+    ours, a = FUNCTIONS[name][0], dominant(3, 3)
+    units = np.divide.outer(*[1e8 ** np.arange(3)] * 2)
+    np.testing.assert_allclose(backend.call(ours, a * units), ours(a) * units, rtol=1e-10)
+
+
 def test_whole_powers_take_any_matrix(backend):
     a = np.array([[-1.0, 2, 0], [0, 0, 1], [0, 0, 0]])
     assert_close(backend.call(power(3), a), a @ a @ a)
@@ -127,6 +151,7 @@ def test_whole_powers_take_any_matrix(backend):
         (power(0.3), np.eye(3, k=2), "no such root"),
         (power(-0.5), np.diag([1, 0, 2]), "singular"),
         (phi.logm, np.triu(np.ones((3, 3)), 1), "singular"),
+        (phi.logm, with_values(1, 0, 2), "singular"),
         (phi.logm, np.diag([np.inf, 1, 1]), "not finite"),
         (partial(phi.logm, hermitian=True), np.diag([1, 0, 2]), "singular"),
         (lambda x: phi.polar(x).p, np.diag([np.nan, 1, 1]), "not finite"),

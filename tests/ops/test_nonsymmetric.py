@@ -134,6 +134,8 @@ def test_eig_gradients_at_ties(backend):
     for function, x, message in [
         (phi.grad(cubes), np.eye(3) + np.eye(3, k=1), "defective"),
         (phi.grad(cubes), np.eye(3, k=1), "defective"),
+        (phi.grad(cubes), basis @ (np.eye(3) + np.eye(3, k=1)) @ np.linalg.inv(basis), "defective"),
+        (phi.grad(cubes), np.array([[2.0, 9], [-1, -4]]), "defective"),
         (phi.hessian(cubes), a, "higher order"),
         (phi.grad(lambda a: abs(phi.eig(a).v[0, 0])), a, "phi.sqrtm"),
     ]:
