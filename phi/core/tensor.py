@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import importlib
 import math
+import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 from weakref import ref
@@ -17,7 +18,7 @@ from phi.core.devices.backend import Device, device_of, host, parse_device
 from phi.core.dtypes import DType, as_dtype, can_store, is_complex, is_inexact, is_integer
 from phi.core.errors import InvalidArgument, InvalidType, PhiError, PreconditionNotMet, warn
 from phi.core.meta import Meta, placed, with_shape
-from phi.core.trace import Edge, Leaf, Trace
+from phi.core.trace import Edge, Leaf, Trace, innermost
 
 if TYPE_CHECKING:
     from phi.ops.methods import TensorMethods
@@ -221,6 +222,18 @@ class Tensor(TensorMethods):
         return hasattr(self, "_leaf") and self._edge == (self._leaf, 0)
 
     def _augment(self, new: Tensor) -> Any:
+        """Finish `self += v` or its like. A trace for `jit` has a check of its own."""
+        is_number = not self._meta.shape and innermost.get()
+        if (
+            is_number
+            and sys.getrefcount(self) > _ONE_NAME
+            and self._trace is not hooks.staging.get()
+        ):
+            warn(
+                "an operator such as `t += v` changes this single number under its other names "
+                "too, where a NumPy scalar would keep its value. Write `t = t + v`; or, to change "
+                "it under all of them, `t[...] += v`"
+            )
         return self._trace.augment(self, new)
 
     def _rebind(self, new: Tensor) -> Self:
@@ -358,6 +371,20 @@ class Tensor(TensorMethods):
         is_leaf = self._is_leaf
         array = self._value if is_leaf else self._constant("a pickle or a deep copy")
         return _unpickle, (array, is_leaf, self._leaf.grad if is_leaf else None)
+
+
+class _Probe:
+    """Counts the references that `Tensor._augment` sees to an object with one name."""
+
+    def __iadd__(self, _: None) -> Any:
+        return _Probe._augment(self)
+
+    def _augment(self) -> int:
+        return sys.getrefcount(self)
+
+
+_ONE_NAME: Any = _Probe()
+_ONE_NAME += None
 
 
 class _Flat:

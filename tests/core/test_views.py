@@ -196,3 +196,41 @@ def test_a_buffer_may_be_reused_after_an_op_that_is_written_in_others(backend, p
 
     shape = (3,) * depth + (2,)
     assert_close(phi.grad(loss)(backend.xp.ones(shape)), np.broadcast_to([1.0, 2.0], shape))
+
+
+def running_totals(x, keeps):
+    total, totals = x[0] * 1, []
+    for value in x:
+        totals += [total] * keeps
+        total += value
+    return total
+
+
+@each(
+    "transform",
+    [
+        phi.grad,
+        lambda f: phi.jit(phi.grad(f)),
+        lambda f: lambda x: phi.vmap(phi.grad(f))(x[None])[0],
+        lambda f: phi.grad(lambda x: phi.vmap(f)(x[None])[0]),
+    ],
+)
+def test_changing_a_number_that_has_another_name_warns(transform):
+    assert_close(transform(lambda x: running_totals(x, False))(np.ones(3)), [2.0, 1, 1])
+    with pytest.warns(RuntimeWarning, match=r"t = t \+ v") as caught:
+        transform(lambda x: running_totals(x, True))(np.ones(3))
+    assert caught[0].filename == __file__
+
+
+def test_a_number_can_be_changed_under_all_its_names_without_a_warning():
+    def function(x):
+        first = second = x * 1
+        first[...] += x
+        sums = {"a": x * 1}
+        sums["a"] += second
+        return sums["a"]
+
+    assert phi.grad(function)(1.0) == 3
+    first = second = phi.tensor(1.0)
+    first += 1
+    assert second == 2
