@@ -65,9 +65,17 @@ def why_left_out(fields: Fields, is_among_pasted: bool) -> str | None:
         return "it has no output"
     if is_pasted(fields) and "@StringTensor" in str(fields["output"].value):
         return "it works on arrays of strings, which Phi lacks"
+    if is_pasted(fields) and "backward_op" in fields and (unknown := _unknown_parameters(fields)):
+        return f"its kernel.param has {unknown[0]!r}, which is not in its args"
     if is_among_pasted and set(fields) <= {"op", "args", "output", *schema.IGNORED}:
         return "it has no kernel and no infer_meta, like a node of Paddle's static graphs"
     return None
+
+
+def _unknown_parameters(fields: Fields) -> list[str]:
+    param = fields["kernel"].mapping("kernel").get("param")
+    known = re.findall(r"\w+", str(fields["args"].value))
+    return [name for name in param.words("param") if name not in known] if param else []
 
 
 def has_only_sparse_kernels(fields: Fields) -> bool:

@@ -290,6 +290,11 @@ OTHER_FILES = """
   args : (str name)
   output : Tensor(out)
   traits : pir::ImmutableLayoutTrait
+- backward_op : total_grad
+  forward : total (Tensor x, IntArray axis) -> Tensor(out)
+  args : (Tensor out_grad, IntArray dims)
+  output : Tensor(x_grad)
+  kernel : {func : total_grad, param : [out_grad, axis]}
 """
 
 
@@ -303,6 +308,7 @@ def test_what_has_a_meaning_in_the_other_files_is_read_and_the_rest_is_named(loa
         "shout": "arrays of strings",
         "post": "no output",
         "slot": "static graphs",
+        "total_grad": "kernel.param has 'axis'",
     }
     assert [warning.op for warning in warnings] == list(reasons)
     assert all(reasons[warning.op] in warning.message for warning in warnings)
