@@ -230,6 +230,19 @@ def trsyl(a: Any, b: Any, c: Any) -> Any:
     return not info.any() and (scale == 1).all()
 
 
+def tgsyl(a: Any, b: Any, c: Any) -> Any:
+    """Do the same for x - a x b = c, as the pair of equations x - y b = c and a x - y = 0."""
+    (count, n, m), info = c.shape, np.zeros(len(c), INTEGER)
+    scale, unused = np.ones(count, c.real.dtype), np.zeros(count, c.dtype)
+    left, right = (Each(np.tile(np.eye(k, dtype=c.dtype), (count, 1, 1))) for k in (m, n))
+    first = (left, m, Each(b), n, Each(c), m)
+    second = (Each(a), m, right, n, Each(np.zeros_like(c)), m)
+    work = (Each(unused), Each(unused), 1, Each(np.zeros((count, m + n + 2), INTEGER)))
+    arguments = ("N", 0, m, n, *first, *second, Each(scale), *work, Each(info))
+    call_each("tgsyl", c.dtype, count, *arguments, cost=2 * m * n * (m + n))
+    return not info.any() and (scale == 1).all()
+
+
 def gtsv(dl: Any, d: Any, du: Any, columns: Any) -> Any:
     """Overwrite the diagonals, replace the right sides by the solutions, and return `info`."""
     (count, k, n), info = columns.shape, np.zeros(len(columns), INTEGER)

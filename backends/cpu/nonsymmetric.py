@@ -13,6 +13,8 @@ from phi.backends.cpu import load_lapack
 from phi.core.devices.context import Context
 from phi.core.dtypes import complex_of
 
+_ROWS_FOR_TGSYL = 32  # below which it is slower than solving for a column of the whole batch
+
 
 def _split_pairs(t: Any, z: Any) -> tuple[Any, Any]:
     """Turn real Schur forms into complex ones, by a rotation for each 2 x 2 block."""
@@ -37,11 +39,14 @@ def schur(ctx: Context, x: Any) -> Any:
     return scaled_and_checked(ctx, x, solve)
 
 
-def triangular_sylvester_leaf(ctx: Context, a: Any, b: Any, c: Any) -> Any:
+def triangular_sylvester_leaf(ctx: Context, a: Any, b: Any, c: Any, discrete: bool) -> Any:
+    if discrete and c.shape[-2] < _ROWS_FOR_TGSYL:
+        return triangular_sylvester(ctx, a, b, c, discrete)
     batch = ctx.outputs[0].shape[:-2]
     *triangles, x = (broadcast(ctx, y.mT, batch + y.mT.shape[-2:]).copy() for y in (a, b, c))
-    is_exact = load_lapack().trsyl(*map(as_stack, (*triangles, x)))
-    return x.mT if is_exact else triangular_sylvester(ctx, a, b, c, discrete=False)
+    solve = load_lapack().tgsyl if discrete else load_lapack().trsyl
+    is_exact = solve(*map(as_stack, (*triangles, x)))
+    return x.mT if is_exact else triangular_sylvester(ctx, a, b, c, discrete)
 
 
 def tridiagonal_solve(ctx: Context, dl: Any, d: Any, du: Any, b: Any) -> Any:
