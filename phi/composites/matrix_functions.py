@@ -74,16 +74,19 @@ def _is_noise(form: Similar, w: Tensor, growth: Tensor) -> Tensor:
     return is_noise & form.is_rounded()
 
 
-def _log_of_triangle(form: Similar, w: Tensor) -> Tensor:
+def _log_of_triangle(form: Similar, w: Tensor) -> tuple[Tensor, Tensor]:
+    """Return the logarithm, and its growth off the diagonal."""
     is_zero = form.is_rounded() & (abs(w) <= largest(w) * (2 * epsilon(w.dtype)))
     w = refused(w, is_zero, "is singular to within rounding")
     log = ops.triangular_log(_with_diagonal(form.triangle, w))
-    return refused(log, _is_noise(form, w, largest(_with_diagonal(log, 0)) / math.pi), _NOISE)
+    return log, largest(_with_diagonal(log, 0)) / math.pi
 
 
-def _root_of_triangle(form: Similar, w: Tensor, t: float) -> Tensor:
-    """Take a positive power, as its limit where zero eigenvalues are moved a little."""
-    triangle = form.triangle
+def _root_of_triangle(triangle: Tensor, w: Tensor, t: float) -> tuple[Tensor, Tensor]:
+    """Take a positive power, as its limit where zero eigenvalues are moved a little.
+
+    Return the square root's growth off the diagonal too.
+    """
     limits, size = limits_of(w.dtype), largest(triangle)
     size = ops.maximum(size, float(limits.tiny))
     is_zero = w / size == 0
@@ -99,10 +102,10 @@ def _root_of_triangle(form: Similar, w: Tensor, t: float) -> Tensor:
     most = ops.minimum(noise + 2 * w.shape[-1] * across * across / smallest, limits.eps**-0.25)
     result = root if t == 0.5 else ops.matrix_exp(t * ops.triangular_log(lifted))
     result = refused(result * size**t, between > most, _NO_ROOT)
-    result = refused(result, _is_noise(form, w, largest(beside) / largest(_diagonal(root))), _NOISE)
     # The move is undone, unless the root's square would then be further from the matrix.
     stays = has_several & (across > noise) & (t == 0.5)
-    return _with_diagonal(result, ops.where(stays, _diagonal(result), _of_values(w, t)))
+    result = _with_diagonal(result, ops.where(stays, _diagonal(result), _of_values(w, t)))
+    return result, largest(beside) / largest(_diagonal(root))
 
 
 @np.errstate(all="ignore")
@@ -116,19 +119,18 @@ def _function(x: Tensor, t: float | None, hermitian: bool) -> Tensor:
         return (v * _of_values(_principal(w[..., None, :], x, singular), t)) @ v.mH
     triangle, left, right = form = balanced_schur(x)
     w = _principal(_diagonal(triangle), x, singular)
-    if t is None:
-        inner = _log_of_triangle(form, w)
-    elif t < 0:
-        inner = _with_diagonal(ops.matrix_exp(t * _log_of_triangle(form, w)), _of_values(w, t))
+    if t is None or t < 0:
+        inner, growth = _log_of_triangle(form, w)
+        inner = inner if t is None else _with_diagonal(ops.matrix_exp(t * inner), _of_values(w, t))
     else:
-        inner = _root_of_triangle(form, w, t)
+        inner, growth = _root_of_triangle(triangle, w, t)
     if x.shape[-1] > LARGEST_COMPILED and not is_complex(x.dtype):
         # A GPU finds this form in complex numbers, so a negative eigenvalue may be off the cut.
         weights = phase_weights(ops.arange(x.shape[-1], like=x), ops.cos)
         probe = left @ (inner @ (right.mH @ weights[:, None]))
         is_not_real = largest(probe.imag) > largest(probe.real) * epsilon(x.dtype) ** (1 / 3)
         inner = refused(inner, is_not_real & (w.real < 0), _NEGATIVE)
-    return from_basis(left, inner, right, x)
+    return from_basis(left, refused(inner, _is_noise(form, w, growth), _NOISE), right, x)
 
 
 def sqrtm(x: Tensor, hermitian: bool) -> Tensor:

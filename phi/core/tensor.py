@@ -226,7 +226,7 @@ class Tensor(TensorMethods):
         is_number = not self._meta.shape and innermost.get()
         if (
             is_number
-            and sys.getrefcount(self) > _ONE_NAME
+            and sys.getrefcount(self) > _Probe.count()
             and self._trace is not hooks.staging.get()
         ):
             warn(
@@ -376,15 +376,18 @@ class Tensor(TensorMethods):
 class _Probe:
     """Counts the references that `Tensor._augment` sees to an object with one name."""
 
+    @classmethod
+    def count(cls) -> Any:
+        """Count them now, since a hook such as `torch.compile`'s changes how Python makes calls."""
+        probe = cls()
+        probe += None
+        return probe
+
     def __iadd__(self, _: None) -> Any:
         return _Probe._augment(self)
 
     def _augment(self) -> int:
         return sys.getrefcount(self)
-
-
-_ONE_NAME: Any = _Probe()
-_ONE_NAME += None
 
 
 class _Flat:

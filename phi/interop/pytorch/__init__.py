@@ -13,7 +13,6 @@ from typing import Any
 
 import torch
 
-from phi.core.dispatch.keys import keys
 from phi.core.errors import InvalidType, Unavailable
 from phi.core.foreign import JitCall, Traced, VmapCall
 from phi.core.records.call import BoundOp
@@ -44,8 +43,6 @@ def plan(bound: BoundOp, inputs: Sequence[Any], /) -> Callable[..., Any]:
         from phi.interop.pytorch import dynamo
 
         return dynamo.plan(bound)
-    # Not on import, which may be in a trace: a trace that starts over must take the same path.
-    keys.update(dict.fromkeys((torch.Tensor, torch.nn.Parameter), key))
     return calls.plan(bound, inputs)
 
 
