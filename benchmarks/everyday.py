@@ -146,6 +146,7 @@ def everyday(
     seconds: Annotated[float, typer.Option(help="Time spent on each measurement.")] = 0.02,
 ) -> None:
     """Divide Phi's time by PyTorch's for elementwise ops, reductions and composites."""
+    torch.autograd.set_multithreading_enabled(False)  # handing over to its own thread takes longer
     rng, columns = np.random.default_rng(0), [" x ".join(map(str, shape)) for shape in SHAPES]
     inputs = [[0.1 + 0.8 * rng.random(shape, "float32") for _ in "xy"] for shape in SHAPES]
     print(f"| op | {' | '.join(columns)} | with gradient | | |\n|---|{'--:|' * 6}")
