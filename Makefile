@@ -8,7 +8,7 @@ OLD_CARDS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>
 GPU := $(if $(filter-out 9 10 11,$(DRIVER_CUDA)),[cuda$(if $(OLD_CARDS)$(filter 12,$(DRIVER_CUDA)),12,13)])
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The tests start many processes, which are far quicker with cached bytecode.
-PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto
 
 .PHONY: demo test test-packaging test-interop lint generate docs cuda-check bench clean
 
