@@ -13,6 +13,7 @@ import torch
 import typer
 
 import phi
+from benchmarks.libraries import with_torch
 from benchmarks.timing import WrongResultError, taking_turns
 from phi.compiler.repeated import CALLS_BEFORE_COMPILING
 from phi.core.devices.backend import get_backend
@@ -121,7 +122,7 @@ def _has_gradient(name: str) -> bool:
 def times(name: str, arrays: list[Any], device: str, seconds: float) -> Iterator[list[float]]:
     """Yield the two libraries' seconds for the op, and then for the op with its gradient."""
     libraries, arrays = _libraries(device), list(map(_FITTED.get(name, np.asarray), arrays))
-    wait = torch.cuda.synchronize if device == "gpu" else lambda: None
+    wait = with_torch.load(device).wait
     pairs = zip(*(_calls(library, name, arrays) for library in libraries), strict=True)
     for _, pair in zip(range(1 + _has_gradient(name)), pairs, strict=False):
         for _ in range(3 * CALLS_BEFORE_COMPILING):
@@ -134,10 +135,10 @@ def times(name: str, arrays: list[Any], device: str, seconds: float) -> Iterator
         yield [time / _REPEATS for time in taking_turns(runs, seconds)]
 
 
-def _repeat(call: Callable[[], Any], wait: Callable[[], None]) -> None:
+def _repeat(call: Callable[[], Any], wait: Callable[[Any], Any]) -> None:
     for _ in range(_REPEATS):
         call()
-    wait()
+    wait(None)
 
 
 def everyday(
@@ -146,7 +147,6 @@ def everyday(
     seconds: Annotated[float, typer.Option(help="Time spent on each measurement.")] = 0.02,
 ) -> None:
     """Divide Phi's time by PyTorch's for elementwise ops, reductions and composites."""
-    torch.autograd.set_multithreading_enabled(False)  # handing over to its own thread takes longer
     rng, columns = np.random.default_rng(0), [" x ".join(map(str, shape)) for shape in SHAPES]
     inputs = [[0.1 + 0.8 * rng.random(shape, "float32") for _ in "xy"] for shape in SHAPES]
     print(f"| op | {' | '.join(columns)} | with gradient | | |\n|---|{'--:|' * 6}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import math
+import os
 import statistics
 import time
 import timeit
@@ -19,6 +20,8 @@ _WARM_UP_SECONDS = {"cpu": 0.1, "gpu": 0.005}
 _SLOW_SECONDS = 0.25  # a longer call is scaled up from a slice, if it can be
 _SLICE_SECONDS = 0.003  # a shorter call says more about launch overhead than about the work
 BEHIND = 3  # a way that is this many times slower than the best needs no precise time
+# JAX's batched LAPACK calls can hang, if they wait on a pool of two threads.
+SPARE_JAX_THREADS = str(4 * (os.cpu_count() or 1))
 
 
 class WrongResultError(Exception):

@@ -72,6 +72,8 @@ def with_torch(device: str) -> Peer:
     """PyTorch's plain calls."""
     import torch
 
+    from benchmarks.libraries.with_torch import load
+
     def gradient(a: Any, g: Any) -> Any:
         a = a.detach().requires_grad_()
         return torch.autograd.grad(torch.linalg.matrix_exp(a), a, g)[0]
@@ -80,7 +82,7 @@ def with_torch(device: str) -> Peer:
     return Peer(
         functions | {"matrix_exp+grad": gradient},
         lambda x: torch.from_numpy(x).to("cuda" if device == "gpu" else "cpu"),
-        lambda _: device == "gpu" and torch.cuda.synchronize(),
+        load(device).wait,
         lambda y: y.cpu().numpy(),
     )
 

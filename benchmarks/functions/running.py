@@ -14,7 +14,7 @@ import typer
 
 from benchmarks.functions.peers import PEERS, Peer, with_phi
 from benchmarks.functions.problems import PROBLEMS, draw
-from benchmarks.timing import BEHIND, WrongResultError, taking_turns
+from benchmarks.timing import BEHIND, SPARE_JAX_THREADS, WrongResultError, taking_turns
 
 _SLOW_SECONDS = 0.03  # a peer that takes longer on a slice of the batch is scaled up from it
 _WARM_CALLS, _WARM_SECONDS = 20, 1  # Phi compiles a composite once it has been called often
@@ -30,7 +30,7 @@ def functions(
 ) -> None:
     """Time matrix functions and equations. For one large matrix, give --count 1 --n 1000."""
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    os.environ.setdefault("PJRT_NPROC", str(4 * (os.cpu_count() or 1)))  # or JAX's LAPACK can hang
+    os.environ.setdefault("PJRT_NPROC", SPARE_JAX_THREADS)
     ours, peers, sizes = with_phi(device), {}, n or [2, 4, 8]
     for name in peer or PEERS:
         try:

@@ -17,6 +17,7 @@ import typer
 
 from benchmarks.programs import dialects
 from benchmarks.programs.models import PROGRAMS
+from benchmarks.timing import SPARE_JAX_THREADS
 
 _TIME_LIMIT = 90  # seconds
 _WITH_DRJIT = "Kalman bank, 4 states"
@@ -83,8 +84,8 @@ class _Processes:
         return timing
 
     def with_spare_threads(self, name: str, seconds: float) -> Timing | None:
-        """JAX's batched LAPACK calls can hang in a loop, if they wait on a pool of two threads."""
-        with mock.patch.dict(os.environ, PJRT_NPROC=str(4 * (os.cpu_count() or 1))):
+        """Time JAX again, after it has hung."""
+        with mock.patch.dict(os.environ, PJRT_NPROC=SPARE_JAX_THREADS):
             return _Processes(self._device).time(name, "JAX", seconds)
 
 
