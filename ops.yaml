@@ -1671,7 +1671,13 @@
   infer_meta: {shape: "(..., n) -> (..., n)", dtype: {out: int64}}
   kernel:
     dtypes: [half, bfloat16, floating, complex]
-    impls: [{backend: any, call: "phi.backends.common.scaling:balancing_exponents"}]
+    impls:
+      - {backend: any, call: "phi.backends.common.scaling:balancing_exponents"}
+      - backend: gpu
+        call: phi.backends.gpu.rows.kernels:balancing_exponents_rows
+        when: phi.backends.gpu.rows.kernels:suits_warps
+        dtypes: [floating]
+        priority: 3
   lower: phi.compiler.lowerings.scaling:balancing_exponents
 
 - op: times_power_of_two

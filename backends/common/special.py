@@ -6,6 +6,8 @@ import importlib
 import math
 from typing import Any
 
+import numpy as np
+
 from phi.core.devices.context import Context
 from phi.core.errors import InvalidArgument
 
@@ -31,7 +33,11 @@ def erfc(ctx: Context, x: Any) -> Any:
 
 
 def lgamma(ctx: Context, x: Any) -> Any:
-    return _apply(ctx, "gammaln", x)
+    result = _apply(ctx, "gammaln", x)
+    if ctx.xp is not np or x.dtype != np.float64 or not np.isinf(result).any():
+        return result
+    with np.errstate(divide="ignore"):  # SciPy overflows where 1 / x would
+        return np.where(abs(x) < np.finfo(x.dtype).tiny, -np.log(abs(x)), result)
 
 
 def polygamma(ctx: Context, x: Any, n: int) -> Any:

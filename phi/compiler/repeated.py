@@ -25,7 +25,7 @@ from phi.core.dtypes import is_inexact
 from phi.core.errors import PhiError
 from phi.core.meta import Meta, with_shape
 from phi.core.records.call import Call
-from phi.core.tensor import Tensor
+from phi.core.tensor import Tensor, wrap
 from phi.transforms import primitives
 from phi.transforms.bounding import Bounded
 from phi.transforms.programs import Equation, Flags, FlatFunction, picked, scattered
@@ -120,18 +120,25 @@ def _is_on_matrices(call: Call) -> bool:
     return bool(call.op.shapes and any(x.dims[1:] for x in call.op.shapes.inputs))
 
 
+def _placing(call: Call) -> list[tuple[int, Callable[[Any], Any]]]:
+    """List the numbers and the indices from the host, with what brings each to the device."""
+    backend, steps = call.device.backend, []
+    for i, (given, wanted) in enumerate(zip(call.given, call.inputs, strict=True)):
+        if given.device != call.device:
+            convert: Any = call.converters[i]
+            if given.device is None and is_inexact(wanted.dtype):
+                convert = partial(backend.constant, dtype=wanted.dtype)
+            steps.append((i, backend.bind(convert, call.device.number)))
+    return steps
+
+
 def forward(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
     """Return what takes the place of a call's runner."""
     if not (_is_everyday(call) and call.op.returns_one_array):
         return run
-    metas, steps = list(call.given), []
-    for i, (given, wanted) in enumerate(zip(call.given, call.inputs, strict=True)):
-        if given.device != call.device:  # a number, or indices from the host
-            convert: Any = call.converters[i]
-            if given.device is None and is_inexact(wanted.dtype):
-                convert = partial(call.device.backend.constant, dtype=wanted.dtype)
-            metas[i] = wanted
-            steps.append((i, call.device.backend.bind(convert, call.device.number)))
+    metas, steps = list(call.given), _placing(call)
+    for position, _ in steps:
+        metas[position] = call.inputs[position]
     compiled = _Repeated(lambda *x: [invoke(call, x)], metas, False).compiled
 
     def either(*inputs: Any) -> Any:
@@ -152,11 +159,22 @@ def forward(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
 
 def expansion(call: Call) -> Callable[..., Any] | None:
     """Return what takes the place of `composites.expand`. It takes the highest trace first."""
-    is_placed = all(x and x.device == call.device for x in call.given)
-    is_fit = (
-        is_placed and call.has_known_outputs and call.op.returns_one_array and _is_everyday(call)
-    )
-    return partial(_expand, call, {}) if is_fit else None
+    if not (call.op.returns_one_array and _is_everyday(call)):
+        return None
+    if not (steps := _placing(call)):
+        return partial(_expand, call, {})
+    if any(call.given[i].device or not is_inexact(call.inputs[i].dtype) for i, _ in steps):
+        return None
+
+    def with_arrays_for_numbers(top: Any, *inputs: Any) -> Any:
+        if _staging():
+            return composites.expand(call, *inputs)
+        arrays = list(inputs)
+        for position, convert in steps:
+            arrays[position] = wrap(convert(inputs[position]))
+        return invoke(call, arrays)
+
+    return with_arrays_for_numbers
 
 
 def backward(plan: BackwardPlan) -> Callable[[list[Any], Any], Sequence[Any] | None] | None:
@@ -185,11 +203,10 @@ class _Whole(primitives.Primitive):
     """A composite as one node of a tape. Its gradient runs its parts again."""
 
     programs, is_pure = (), True
-    has_gradient = False  # until its parts have shown one
 
-    def __init__(self, call: Call, needs: Flags) -> None:
-        self.name, self.outputs, self._call = call.op.name, call.outputs, call
-        metas = [*call.outputs, *call.given]
+    def __init__(self, call: Call, needs: Flags, output: Meta) -> None:
+        self.name, self.outputs, self._call = call.op.name, [output], call
+        metas = [output, *call.given]
         self.gradient = _Repeated(lambda g, *x: self._pull(list(x), needs, [g]), metas, True)
 
     def runner(self, prepare: primitives.Prepare) -> FlatFunction:
@@ -214,10 +231,10 @@ def _expand(call: Call, wholes: dict[tuple[bool, ...], _Whole], top: Any, *input
     values = (x._value if flag else x for x, flag in zip(inputs, is_own, strict=True))
     if top.__class__ is Tape and Tensor not in map(type, values):
         needs = tuple([flag and bool(x._edge) for x, flag in zip(inputs, is_own, strict=True)])
-        whole = wholes.get(needs) or wholes.setdefault(needs, _Whole(call, needs))
-        if whole.has_gradient and whole.gradient.compiled():
+        if (whole := wholes.get(needs)) and whole.gradient.compiled():
             return whole.bind(inputs)[0]
         result = composites.expand(call, *inputs)
-        whole.has_gradient = result.__class__ is Tensor and bool(result._edge)
+        if not whole and result.__class__ is Tensor and result._edge:
+            wholes[needs] = _Whole(call, needs, result._meta)
         return result
     return composites.expand(call, *inputs)

@@ -20,9 +20,10 @@ from phi.core.records.call import Call
 from phi.core.tensor import meta_of
 from phi.transforms.bounding import Bounded
 from phi.transforms.branching import Predicated
+from phi.transforms.constants import bring_to_host
 from phi.transforms.programs import Equation, Program, Var
 from phi.transforms.scanning import Scan
-from phi.transforms.staging import Staging, bring_to_host, stage
+from phi.transforms.staging import Staging, stage
 
 LARGEST_FOR_A_THREAD = 64  # elements of a matrix. Outside loops, a GPU's kernels take larger ones.
 

@@ -17,6 +17,8 @@ _LETTERS = string.ascii_uppercase + string.ascii_lowercase  # so they sort as th
 
 def clip(x: Any, low: Any, high: Any) -> tuple[Any, Any, Any]:
     """Drop a Python int that no integer of the result's dtype can pass, since it would not fit."""
+    if type(low) is not int and type(high) is not int:
+        return x, low, high
     given = [value for value in (x, low, high) if value is not None and type(value) is not int]
     dtypes = [getattr(value, "dtype", None) for value in given]
     if not dtypes or not all(isinstance(d, np.dtype) and is_integer(d) for d in dtypes):

@@ -1024,6 +1024,7 @@ def _balancing_exponents() -> list[
 ]:
     return [
         phi.backends.common.scaling.balancing_exponents,
+        phi.backends.gpu.rows.kernels.balancing_exponents_rows,
     ]
 
 

@@ -6373,6 +6373,14 @@ _rt.install(
             priority=0,
         ),
         _rt.declared_kernel(
+            "balancing_exponents",
+            "gpu",
+            _rt.Reference("phi.backends.gpu.rows.kernels:balancing_exponents_rows", _PLACE),
+            dtypes=_rt.dtypes.expand(("floating",)),
+            priority=3,
+            when=_rt.Reference("phi.backends.gpu.rows.kernels:suits_warps", _PLACE),
+        ),
+        _rt.declared_kernel(
             "times_power_of_two",
             "any",
             _rt.Reference("phi.backends.common.scaling:times_power_of_two", _PLACE),

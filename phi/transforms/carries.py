@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from phi import ops
+from phi.core import hooks
 from phi.core.devices.backend import HOST, Device, host
 from phi.core.dispatch.operands import WEAK
 from phi.core.dtypes import promoted
@@ -16,6 +17,7 @@ from phi.core.meta import Meta, placed, weakened
 from phi.core.tensor import Tensor, meta_of
 from phi.core.trace import innermost
 from phi.transforms import containers
+from phi.transforms.constants import constant, place_for_values
 from phi.transforms.programs import Program
 from phi.transforms.staging import is_number, may_be_differentiated, stage
 from phi.transforms.values import as_value
@@ -49,7 +51,10 @@ def holds(meta: Meta, number: Meta) -> bool:
 def fitted(value: Any, meta: Meta) -> Any:
     """Widen a number or an array to a shape and a dtype."""
     if value.__class__ in WEAK:
-        value = meta.device.run(meta.device.backend.from_scalar, value, meta.dtype)
+        trace = hooks.staging.get()
+        here = place_for_values(meta.device) if trace else meta.device
+        value = here.run(here.backend.from_scalar, value, meta.dtype)
+        value = trace.attach(constant(value, meta.device)) if trace else value
     value = as_value(value, "a carry")
     if value.dtype != meta.dtype:
         value = ops.cast_number(value, meta.dtype)

@@ -24,7 +24,7 @@ from phi.transforms.branching import is_array, stage_call
 from phi.transforms.primitives import Prepare, Primitive, Pullback
 from phi.transforms.programs import Flags, FlatFunction, Program, Var, picked, scattered
 from phi.transforms.staging import identity_of, may_be_differentiated, stage, stage_closed
-from phi.transforms.values import as_private_value, as_value
+from phi.transforms.values import as_private_value
 
 # From the inputs to the outputs, the residuals, and the function of those and the gradients.
 Forward: TypeAlias = Callable[..., tuple[Sequence[Any], Sequence[Any], FlatFunction]]
@@ -272,7 +272,9 @@ class _CustomCall:
             return [
                 primitives.zeros_like(meta)
                 if grad is None or not is_inexact(meta.dtype)
-                else as_seed(as_value(grad, "a gradient"), meta, "custom_vjp: a gradient from bwd")
+                else as_seed(
+                    as_private_value(grad, "a gradient"), meta, "custom_vjp: a gradient from bwd"
+                )
                 for grad, meta in pairs
             ]
 

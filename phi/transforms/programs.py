@@ -31,7 +31,7 @@ class Var:
     meta: Meta
     value: Any = None
     base: Any = None  # the array of which NumPy would have made it a view
-    on_host: Any = None  # the value as a NumPy array with its strides, once the compiler has asked
+    on_host: Any = None  # the value as a NumPy array with its strides, if the host has it
 
 
 class Setting(NamedTuple):

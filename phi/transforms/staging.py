@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from phi.core.meta import Meta, weakened, with_shape
 from phi.core.records.call import Call
 from phi.core.tensor import Tensor, meta_of, plain, storage, unwrap_constant, wrap
 from phi.core.trace import Leaf, Trace, innermost
+from phi.transforms.constants import constant, evaluate, from_number, place_for_values
 from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var, scattered
 from phi.transforms.values import as_value
 
@@ -62,7 +64,8 @@ class Staging(Trace):
         self._refuse_if_ended()
         value = unwrap_constant(value)
         if value.__class__ is not Tensor:
-            return _constant(memory.protect(value, meta_of(value).device))
+            device = meta_of(value).device
+            return constant(memory.protect(value, device), device)
         if value._value.__class__ is _Ambiguous:
             raise ValueNeeded(
                 "a single number was changed with an operator such as `t += v`, and is used again "
@@ -134,9 +137,10 @@ class Staging(Trace):
         if call.op.is_pure and all(var is None or var.value is not None for var in variables):
             # A failure is left for the run, which may never take this branch.
             with suppress(PhiError), unstaged(), failures.errstate(linalg="raise"):
-                result = call.run(*[var and var.value for var in variables])
+                result = evaluate(call, variables)
                 base = storage(inputs[0]) if _gives_views(call) else None
-                return call.op.map_result(lambda y: self.attach(_constant(y, base)), result)
+                made = partial(constant, device=call.device, base=base)
+                return call.op.map_result(lambda y: self.attach(made(y)), result)
         return self.write_down(call, inputs)
 
     def write_down(self, call: Call, inputs: Sequence[Any]) -> Any:
@@ -154,7 +158,7 @@ class Staging(Trace):
         strong = list(inputs)
         for i, (x, given) in enumerate(zip(inputs, call.given, strict=True)):
             if given and not given.device:
-                strong[i] = call.device.run(call.converters[i], x)  # type: ignore[arg-type]
+                strong[i] = self.attach(from_number(call, i, x))
             elif given and given.is_weak:
                 strong[i] = as_value(x, "a number")
                 if given.dtype != (dtype := call.inputs[i].dtype):
@@ -236,44 +240,11 @@ def _is_constant(value: Any) -> bool:
     return is_staged and value._value.value is not None
 
 
-def _constant(array: Any, base: Any = None) -> Var:
-    if array.__class__ is not np.ndarray:
-        return Var(meta_of(array), array, base)
-    array = np.broadcast_to(_distinct(array), array.shape)
-    return Var(meta_of(array), array, base, on_host=array)
-
-
-def bring_to_host(constant: Var) -> None:
-    """Give a device's constant its `on_host`. That waits for the device, as tracing must not."""
-    if constant.on_host is not None:
-        return
-    device, shape = constant.meta.device, constant.meta.shape
-    kept = _distinct(device.backend.to_host(constant.value))
-    constant.value = device.backend.xp.broadcast_to(device.from_host(kept), shape)
-    constant.on_host = np.broadcast_to(kept, shape)
-
-
-def _distinct(array: Any) -> Any:
-    """Keep one slice along each axis where all are alike, so that the compiler sees that."""
-    for axis in range(array.ndim if array.size else 0):
-        first, second = (array[(slice(None),) * axis + (slice(i, i + 1),)] for i in (0, 1))
-        if not array.strides[axis] or (_same_bits(first, second) and _same_bits(first, array)):
-            array = first
-    array = np.array(array, array.dtype.newbyteorder("="), order="C")
-    array.flags.writeable = False
-    return array
-
-
 def zeros_var(meta: Meta) -> Var:
     """Return a constant of zeros."""
     with unstaged():
-        return _constant(plain(ops.zeros(meta.shape, like=meta)))
-
-
-def _same_bits(x: Any, y: Any) -> bool:
-    parts = (np.real, np.imag) if x.dtype.kind == "c" else (np.real,)
-    bits = f"u{x.dtype.itemsize // len(parts)}"
-    return all((part(x).view(bits) == part(y).view(bits)).all() for part in parts)
+        zeros = ops.zeros(meta.shape, meta.dtype, device=str(place_for_values(meta.device)))
+    return constant(plain(zeros), meta.device)
 
 
 def _outputs_of(call: Call) -> Any:

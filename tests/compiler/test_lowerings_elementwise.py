@@ -26,9 +26,9 @@ ARITHMETIC = """
 """.split()
 TOTAL = """
     rsqrt hypot exp exp2 expm1 log log2 log10 log1p sigmoid logaddexp asin acos atan atan2 angle
-    sinh cosh tanh asinh acosh atanh cbrt erf erfc
+    sinh cosh tanh asinh acosh atanh cbrt erf erfc lgamma
 """.split()
-PARTIAL = ["sin", "cos", "tan", "pow", "lgamma", "digamma"]  # which leave some input to the kernel
+PARTIAL = ["sin", "cos", "tan", "pow", "digamma"]  # which leave some input to the kernel
 COMPLEX_TOTAL = """
     add subtract multiply divide negative positive square reciprocal abs round real imag conj equal
     not_equal logical_and logical_or logical_xor logical_not isnan isinf isfinite angle

@@ -28,6 +28,8 @@ ON_GPU = {
     "cumsum": lambda x: phi.cumsum(x, 1),
     "einsum": lambda x: phi.einsum("bij,bij->j", x, x),
     "matrix_norm": phi.matrix_norm,
+    "trace": lambda x: phi.trace(x, 1, 1, 2),
+    "clip": lambda x: phi.clip(x, -0.3, 0.7),
 }
 
 

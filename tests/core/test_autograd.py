@@ -376,3 +376,12 @@ def test_an_op_that_detaches_takes_a_meta(load):
     spec = "- {op: centre, args: (Tensor x), output: Tensor, invoke: 'kernels:centre'}"
     centre = load(spec, "def centre(x):\n    return x - x.detach().max()\n").centre
     assert centre(phi.Meta((5, 3), "float32")) == phi.Meta((5, 3), "float32")
+
+
+@each("op", [phi.add, lambda x, y: phi.flip(x + y), lambda x, y: (x + y) * 1])
+def test_a_leaf_s_gradient_shares_no_memory(op):
+    x, y = (phi.tensor(np.zeros(3), requires_grad=True) for _ in range(2))
+    op(x, y).backward(seed := np.ones(3))
+    seed[:] = 0
+    assert x.grad.tolist() == y.grad.tolist() == [1] * 3
+    assert not np.shares_memory(np.from_dlpack(x.grad), np.from_dlpack(y.grad))

@@ -144,3 +144,10 @@ def test_gradients_at_extreme_zero_and_tied_points(backend, function, x, slope):
     if not np.iscomplexobj(x):
         with np.errstate(all="ignore"):
             assert not np.isnan(host(phi.grad(phi.grad(function))(backend.array(x))))
+
+
+def test_lgamma_of_a_subnormal_number(backend):
+    x = np.array([5e-324, -1e-310, 0, -np.inf, 3])
+    wanted = np.array([-np.log(5e-324), -np.log(1e-310), np.inf, -np.inf, np.log(2)])
+    for lgamma in phi.lgamma, phi.jit(phi.lgamma):
+        assert_each_close(backend.call(lgamma, x), wanted)

@@ -176,3 +176,15 @@ def test_a_jacobian_starts_from_the_smaller_side(rows, columns, passes):
     )
     assert_close(phi.jacobian(linear)(rand(columns)), matrix)
     assert sizes == [passes * rows]
+
+
+def test_a_rule_may_reuse_its_buffer():
+    buffer, double = np.empty(3), phi.custom_vjp(lambda x: 2 * x)
+    double.defvjp(
+        lambda x: (2 * x, None), lambda _, g: (np.multiply(2, np.asarray(g), out=buffer),)
+    )
+    leaf = phi.tensor(np.ones(3), requires_grad=True)
+    double(leaf).backward(np.ones(3))
+    (pulled,) = phi.vjp(double, np.ones(3))[1](np.full(3, 2.0))
+    buffer[:] = 0
+    assert (leaf.grad.tolist(), pulled.tolist()) == ([2] * 3, [4] * 3)

@@ -77,6 +77,12 @@ def _scan(ctx: GpuContext, x: Any, is_product: int) -> Any:
     return out
 
 
+def balancing_exponents_rows(ctx: GpuContext, x: Any) -> Any:
+    out, n = ctx.xp.ndarray(x.shape, np.int64), x.shape[-1]
+    _by_warps("balancing_exponents", x, (ctx.xp.ascontiguousarray(x), out, x.size // n, n))
+    return out
+
+
 def cumprod_derivative_rows(ctx: GpuContext, x: Any, v: Any, transposed: bool) -> Any:
     xp, out = ctx.xp, ctx.xp.ndarray(ctx.outputs[0].shape, x.dtype)
     x, v = (xp.ascontiguousarray(xp.broadcast_to(y, out.shape)) for y in (x, v))
@@ -86,6 +92,6 @@ def cumprod_derivative_rows(ctx: GpuContext, x: Any, v: Any, transposed: bool) -
     return out
 
 
-def _by_warps(name: str, out: Any, arguments: tuple[Any, ...]) -> None:
-    blocks = -(-out.size // out.shape[-1] * WARP // _THREADS)
-    compiler.kernel("rows/scan.cu", name, out.dtype)((blocks,), (_THREADS,), arguments)
+def _by_warps(name: str, rows: Any, arguments: tuple[Any, ...]) -> None:
+    blocks = -(-rows.size // rows.shape[-1] * WARP // _THREADS)
+    compiler.kernel("rows/scan.cu", name, rows.dtype)((blocks,), (_THREADS,), arguments)

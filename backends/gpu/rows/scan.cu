@@ -37,6 +37,23 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   }
 }
 
+// As in common/scaling.py.
+extern "C" __global__ void __launch_bounds__(THREADS)
+    balancing_exponents(const real* x, index_t* out, index_t rows, index_t n) {
+  if (own_row() >= rows) return;
+  x += own_row() * n, out += own_row() * n;
+  const auto add = [](double a, double b) { return a + b; };
+  double carry = 0;
+#pragma unroll 4
+  for (int i = own_lane(); i - own_lane() < n; i += WARP) {
+    const double own = i < n ? log2(fabs(double(x[i]))) : 0;
+    const double total = carry + scanned(isfinite(own) ? own : 0, add);
+    const double before = shuffle(total, own_lane() - 1);
+    if (i < n) out[i] = llrint(total) - llrint(own_lane() ? before : carry);
+    carry = shuffle(total, WARP - 1);
+  }
+}
+
 // A number with an exponent of its own, so that no product of a row leaves the range.
 struct Wide {
   static constexpr int OF_ZERO = -(1 << 28);

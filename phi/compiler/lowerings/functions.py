@@ -22,7 +22,8 @@ from phi.compiler.numbers import Complex, Scalar, is_finite
 _MULTIPLIED = range(9)  # the constant powers that are taken by multiplying
 _COMPLEX_MULTIPLIED = range(100)  # as in NumPy
 _POWER_BITS = 6  # a larger power of an integer overflows, unless that is 0, 1 or -1
-_MAX_POLYGAMMA, _POLYGAMMA_STEPS = 3, 12
+_MAX_POLYGAMMA = 3
+_POLYGAMMA_STEPS = {4: 6, 8: 12}  # by the bytes of a number
 _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510)
 
 
@@ -182,13 +183,11 @@ def _polygamma(x: Node, n: int) -> Any:
     """The first two orders take a negative x by the reflection formula."""
     if n > _MAX_POLYGAMMA:
         raise ir.Unfusable(f"its order is over {_MAX_POLYGAMMA}")
-    wide = ir.convert(x, ir.DOUBLE)
+    wide, shift = ir.convert(x, ir.DOUBLE), _POLYGAMMA_STEPS[x.dtype.itemsize]
     if n > 1:
-        return ir.assuming(~(x <= 0), ir.convert(_polygamma_of_positive(wide, n), x.dtype))
-    direct, part = (
-        _polygamma_of_positive(select(x < 0, 1 - wide, wide), n),
-        wide - ir.apply("rint", wide),
-    )
+        return ir.assuming(~(x <= 0), ir.convert(_polygamma_of_positive(wide, n, shift), x.dtype))
+    direct = _polygamma_of_positive(select(x < 0, 1 - wide, wide), n, shift)
+    part = wide - ir.apply("rint", wide)
     sine, cosine = elementary.sin_cos(select(abs(part) < 1, part, 0) * math.pi)
     if n:
         reflected = (math.pi / sine) * (math.pi / sine) - direct
@@ -197,11 +196,11 @@ def _polygamma(x: Node, n: int) -> Any:
     return ir.convert(select(x < 0, reflected, direct), x.dtype)
 
 
-def _polygamma_of_positive(wide: Node, n: int) -> Any:
+def _polygamma_of_positive(wide: Node, n: int, shift: int) -> Any:
     """Step up by the recurrence, to where the asymptotic series is exact."""
     factorial = math.factorial
-    steps = [_multiplied(1 / (wide + k if k else wide), n + 1) for k in range(_POLYGAMMA_STEPS + 1)]
-    inverse, series = 1 / (wide + _POLYGAMMA_STEPS), wide.like(0)
+    steps = [_multiplied(1 / (wide + k if k else wide), n + 1) for k in range(shift + 1)]
+    inverse, series = 1 / (wide + shift), wide.like(0)
     for k, bernoulli in reversed(list(enumerate(_BERNOULLI, 1))):
         coefficient = bernoulli * factorial(2 * k + n - 1) / factorial(2 * k)
         series = (series + coefficient) * (inverse * inverse)
@@ -214,9 +213,8 @@ def _polygamma_of_positive(wide: Node, n: int) -> Any:
 
 
 def _lgamma(x: Node) -> Any:
-    """At these, SciPy's differs from the C library's."""
-    is_unusual = x.eq(-math.inf) | ((abs(x) < np.finfo(x.dtype).tiny) & ~x.eq(0))
-    return ir.assuming(~is_unusual, elementary.from_library("lgamma", x))
+    """At minus infinity, SciPy's differs from the C library's."""
+    return select(x.eq(-math.inf), x, elementary.from_library("lgamma", x))
 
 
 def _sigmoid(x: Node) -> Any:

@@ -67,6 +67,8 @@ def as_seed(gradient: Any, output: Meta, subject: str) -> Any:
         gradient = tensor(gradient, device=str(output.device))
     gradient = unwrap_constant(gradient)
     found = meta_of(gradient)
+    if found._key == output._key:
+        return gradient
     if (found.shape, found.device) != (output.shape, output.device):
         raise InvalidArgument(
             f"{subject} must have shape {output.shape} on {output.device}, "

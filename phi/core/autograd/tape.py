@@ -13,6 +13,7 @@ from phi.core import hooks
 from phi.core.autograd.backward import as_seed, backpropagate
 from phi.core.autograd.nodes import BackwardPlan
 from phi.core.devices.failures import callers
+from phi.core.devices.memory import owned
 from phi.core.dispatch.tracing import run_traced
 from phi.core.dtypes import is_complex, is_inexact
 from phi.core.errors import InvalidArgument, PreconditionNotMet
@@ -121,11 +122,13 @@ class Tape(Trace):
         seed = as_seed(
             1.0 if gradient is None else gradient, output._meta, "backward(): the gradient"
         )
-        for leaf, result in backpropagate([(output._edge, plain(seed))], release=False).items():
-            grad = plain(result)
+        seed = plain(seed)
+        taken = {id(seed)}
+        for leaf, result in backpropagate([(output._edge, seed)], release=False).items():
+            meta = meta_of(grad := plain(result))
             with _grad_lock:
-                if leaf.grad is None:  # copied, since it may be a view of the caller's seed
-                    leaf.grad = wrap(meta_of(grad).device.copy(grad))
+                if leaf.grad is None:
+                    leaf.grad = Tensor(owned(grad, meta.device, taken), meta, self, None)
                 else:
                     leaf.grad = hooks.ops.add(leaf.grad.detach(), wrap(grad))
 

@@ -163,5 +163,5 @@ def backend_of(cls: type) -> Backend | None:
 
 def device_of(array: Any) -> Device | None:
     """Return the device of a backend's array, or None for anything else."""
-    backend = backend_of(array.__class__)
+    backend = _owners.get(array.__class__) or backend_of(array.__class__)
     return _device(backend, backend.index_of(array)) if backend else None

@@ -11,11 +11,13 @@ import numpy as np
 
 from phi.core import hooks
 from phi.core.devices import memory
-from phi.core.dtypes import is_bfloat16
+from phi.core.devices.backend import Backend
+from phi.core.dtypes import DType, is_bfloat16
 from phi.core.errors import InvalidArgument
 from phi.core.meta import Meta, placed
 from phi.core.records.call import Call
 from phi.core.records.kernel import Kernel
+from phi.core.records.op import Op
 from phi.core.records.shapes import without_axes
 from phi.core.tensor import Tensor, meta_of, move
 
@@ -24,21 +26,26 @@ def converter(call: Call, given: Meta | None, wanted: Any) -> Callable[[Any], An
     """Return what converts a plain input while the call's device is current, or None if nothing."""
     if given is None:
         return None
-    backend, dtype = call.device.backend, wanted.dtype
-
-    def from_scalar(value: Any) -> Any:
-        try:
-            if call.op.exact_integers and dtype == "int64" and not -(2**63) <= value < 2**63:
-                return backend.from_scalar(*_beyond_int64(value))
-            return backend.from_scalar(value, dtype)
-        except OverflowError as error:
-            raise InvalidArgument(f"{call.op.name}: {error}") from None
-
+    dtype = wanted.dtype
     if given.device is None:
-        return from_scalar
+        return number_converter(call.op, call.device.backend, dtype)
     if given.device != call.device:
         return lambda x: move(x, given.device, call.device).astype(dtype, copy=False)
     return None if given.dtype == dtype else lambda x: x.astype(dtype)
+
+
+def number_converter(op: Op, backend: Backend, dtype: DType) -> Callable[[Any], Any]:
+    """Return what makes a 0-d array of a number that is an input of an op."""
+
+    def from_scalar(value: Any) -> Any:
+        try:
+            if op.exact_integers and dtype == "int64" and not -(2**63) <= value < 2**63:
+                return backend.from_scalar(*_beyond_int64(value))
+            return backend.from_scalar(value, dtype)
+        except OverflowError as error:
+            raise InvalidArgument(f"{op.name}: {error}") from None
+
+    return from_scalar
 
 
 def _beyond_int64(value: int) -> tuple[Any, Any]:

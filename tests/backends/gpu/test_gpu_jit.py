@@ -232,10 +232,37 @@ def test_running_along_long_rows(gpu, dtype, shape, op):
         assert_close(got, want, dtype)
 
 
-def test_the_gradient_of_a_long_product_that_leaves_the_range(gpu):
+@each("product", [lambda x: phi.cumprod(x, -1)[:, -1], lambda x: phi.prod(x, -1)])
+def test_the_gradient_of_a_long_product_that_leaves_the_range(gpu, product):
     x = np.repeat([2.0**-900, 2.0**900], 40)[None] * (1 + rand(3, 80) / 9)
-    gradient = phi.grad(lambda x: phi.cumprod(x, -1)[:, -1].sum())
+    x[0, 50] = 0
+    gradient = phi.grad(lambda x: product(x).sum())
     np.testing.assert_allclose(gpu.call(gradient, x), gradient(x), 1e-13)
+
+
+def test_constants_cost_a_first_call_no_kernels_of_cupy_s(gpu, tmp_path, monkeypatch):
+    monkeypatch.setenv("CUPY_CACHE_DIR", str(tmp_path))
+    output_of("""
+        import cupy, numpy, phi
+        def step(state):
+            x, damping, count = state
+            identity = phi.eye(3, like=x)
+            return phi.solve(identity * (1 + damping), x), damping * 0.5, count + 1
+        def f(x):
+            start = x + (phi.zeros(3, like=x) + 1), 0.1, 0
+            return phi.while_loop(lambda state: state[2] < 5, step, start)[0]
+        phi.jit(phi.vmap(f))(cupy.asarray(numpy.ones((100, 3))))
+    """)
+    assert {path.name[:4] for path in tmp_path.iterdir()} == {"phi-"}
+
+
+def test_a_constant_goes_to_the_kernel_that_a_user_gave_the_gpu(gpu):
+    def shifted(x):
+        return x + phi.exp(phi.zeros(2, like=x))
+
+    for name, wanted in ("gpu", 7), ("cpu", 1):
+        with phi.register_kernel("exp", lambda x: x + 7, backend=name):
+            assert phi.jit(shifted)(gpu.xp.zeros(2)).tolist() == [wanted] * 2
 
 
 def test_generated_kernels_for_the_sanitizer(gpu):
@@ -253,6 +280,7 @@ def test_generated_kernels_for_the_sanitizer(gpu):
             assert all(gpu.xp.isfinite(y).all() for y in containers.leaves(phi.jit(function)(*few)))
         test_sorting_long_rows(gpu, "float32", (131, 100))
         test_running_along_long_rows(gpu, "float32", (2, 3, 1000), phi.cumprod)
+        test_the_gradient_of_a_long_product_that_leaves_the_range(gpu, lambda x: phi.prod(x, -1))
 
 
 def _fewer(x):
