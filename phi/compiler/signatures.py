@@ -230,16 +230,13 @@ def converters(values: Sequence[Any], metas: Sequence[Meta]) -> list[tuple[int, 
         if (x.__class__ is int or x.__class__ in _SCALARS) and device == host():
             found.append((position, np.asarray))
         elif x.__class__ in WEAK:
-            found.append((position, partial(_from_number, meta)))
+            convert = partial(device.backend.constant, dtype=dtype)
+            found.append((position, device.backend.bind(convert, device.number)))
         elif is_plain_tensor(x):
             found.append((position, attrgetter("_value")))
         elif x.__class__ is not Tensor and not (backend_of(x.__class__) and x.dtype == dtype):
             found.append((position, partial(as_value, name="jit: an argument")))
     return found
-
-
-def _from_number(meta: Meta, number: Any) -> Any:
-    return meta.device.run(meta.device.backend.constant, number, meta.dtype)
 
 
 def result_arrays(result: Any) -> list[Any]:

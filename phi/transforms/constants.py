@@ -13,7 +13,7 @@ import numpy as np
 
 from phi.core.devices import failures
 from phi.core.devices.backend import HOST, Device, host
-from phi.core.dispatch import conversion, launch, selection
+from phi.core.dispatch import launch, selection
 from phi.core.dispatch.analysis import analyse
 from phi.core.meta import placed
 from phi.core.records.call import BoundOp, Call
@@ -38,7 +38,8 @@ def bring_to_host(var: Var) -> None:
 
 def _set_values(var: Var, array: Any) -> None:
     device, kept = var.meta.device, _distinct(array)
-    var.value = device.backend.xp.broadcast_to(device.from_host(kept), array.shape)
+    flat = device.from_host(kept.ravel())  # CuPy would compile a kernel to fill a 0-d array
+    var.value = device.backend.xp.broadcast_to(flat.reshape(kept.shape), array.shape)
     var.on_host = np.broadcast_to(kept, array.shape)
 
 
@@ -46,13 +47,6 @@ def place_for_values(device: Device) -> Device:
     """Say where to work out a device's constants. Nothing can be copied into another's capture."""
     is_cut_off = device.backend.is_recording() and not failures.policy.get().recorder
     return host() if device.backend.compiler() and not is_cut_off else device
-
-
-def from_number(call: Call, position: int, number: Any) -> Var:
-    """Return an input that is a number as a constant, in the dtype that promotion chose."""
-    here = place_for_values(call.device)
-    convert = conversion.number_converter(call.op, here.backend, call.inputs[position].dtype)
-    return constant(here.run(convert, number), call.device)
 
 
 def evaluate(call: Call, inputs: Sequence[Any]) -> Any:

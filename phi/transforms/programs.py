@@ -140,9 +140,16 @@ class Program:
             seen.update(touched)
         return lists[::-1]
 
+    @lazy_property
+    def _constants(self) -> set[Var]:
+        read = [*self.outputs, *(var for equation in self.equations for var in equation.inputs)]
+        return {var for var in read if var and var.value is not None}
+
     def __call__(self, *values: Any) -> list[Any]:
         """Make the calls, one by one. The results may share memory with the inputs."""
         env: dict[Any, Any] = dict(zip(self.inputs, values, strict=True))
+        if trace := hooks.staging.get():  # which would copy a plain array, and know less of it
+            env |= {var: trace.attach(var) for var in self._constants}
         for equation, finished in zip(self.equations, self._last_reads, strict=True):
             results = equation.evaluate(*[x and env.get(x, x.value) for x in equation.inputs])
             env.update(zip(equation.outputs, results, strict=True))

@@ -13,7 +13,7 @@ from phi import ops
 from phi.core import hooks
 from phi.core.autograd.tape import Tape, is_paused
 from phi.core.devices import failures, memory
-from phi.core.dispatch import composites, selection
+from phi.core.dispatch import composites, conversion, selection
 from phi.core.dispatch.operands import WEAK
 from phi.core.dispatch.plans import invoke
 from phi.core.dtypes import is_inexact
@@ -22,7 +22,7 @@ from phi.core.meta import Meta, weakened, with_shape
 from phi.core.records.call import Call
 from phi.core.tensor import Tensor, meta_of, plain, storage, unwrap_constant, wrap
 from phi.core.trace import Leaf, Trace, innermost
-from phi.transforms.constants import constant, evaluate, from_number, place_for_values
+from phi.transforms.constants import constant, evaluate, place_for_values
 from phi.transforms.programs import Equation, FlatFunction, Program, Setting, Var, scattered
 from phi.transforms.values import as_value
 
@@ -158,7 +158,7 @@ class Staging(Trace):
         strong = list(inputs)
         for i, (x, given) in enumerate(zip(inputs, call.given, strict=True)):
             if given and not given.device:
-                strong[i] = self.attach(from_number(call, i, x))
+                strong[i] = self.from_number(call, i, x)
             elif given and given.is_weak:
                 strong[i] = as_value(x, "a number")
                 if given.dtype != (dtype := call.inputs[i].dtype):
@@ -166,6 +166,12 @@ class Staging(Trace):
                 if given.device != call.device:
                     strong[i] = ops.transfer(strong[i], str(call.device))
         return invoke(call, [None if x is None else self.as_tensor(x) for x in strong])
+
+    def from_number(self, call: Call, position: int, number: Any) -> Tensor:
+        """Return an input that is a number as a constant, in the dtype that promotion chose."""
+        here, dtype = place_for_values(call.device), call.inputs[position].dtype
+        array = here.run(conversion.number_converter(call.op, here.backend, dtype), number)
+        return self.attach(constant(array, call.device))
 
     def operate(self, op: Callable[..., Any], *operands: Any) -> Any:
         """Python's operators make a number of numbers, and do arithmetic on bools as on ints."""

@@ -26,9 +26,9 @@ ARITHMETIC = """
 """.split()
 TOTAL = """
     rsqrt hypot exp exp2 expm1 log log2 log10 log1p sigmoid logaddexp asin acos atan atan2 angle
-    sinh cosh tanh asinh acosh atanh cbrt erf erfc lgamma
+    sinh cosh tanh asinh acosh atanh cbrt erf erfc
 """.split()
-PARTIAL = ["sin", "cos", "tan", "pow", "digamma"]  # which leave some input to the kernel
+PARTIAL = ["sin", "cos", "tan", "pow", "lgamma", "digamma"]  # which leave some input to the kernel
 COMPLEX_TOTAL = """
     add subtract multiply divide negative positive square reciprocal abs round real imag conj equal
     not_equal logical_and logical_or logical_xor logical_not isnan isinf isfinite angle
@@ -236,3 +236,13 @@ def test_complex_functions_are_right_to_a_few_ulps(dtype):
     results = run_fused(lambda z: [call(name, z, z) for name in names], z)
     for name, got in zip(names, results, strict=True):
         assert_agree(name, got, call(name, z, z), 8, z)
+
+
+def test_lgamma_leaves_nothing_to_its_kernel():
+    x = special("float64")
+    assert_agree("lgamma", run_fused(phi.lgamma, x), phi.lgamma(x), 16, x)
+
+
+def test_digamma_keeps_its_digits_near_its_zero():
+    x = np.array([-0.5, 1.45, 1.46, 1.47, 1.5])
+    assert_agree("digamma", run_fused(phi.digamma, x), phi.digamma(x), 16, x)

@@ -24,6 +24,7 @@ _COMPLEX_MULTIPLIED = range(100)  # as in NumPy
 _POWER_BITS = 6  # a larger power of an integer overflows, unless that is 0, 1 or -1
 _MAX_POLYGAMMA = 3
 _POLYGAMMA_STEPS = {4: 6, 8: 12}  # by the bytes of a number
+_DIGAMMA_ZERO = 1.4616321449683622, 9.549995429965697e-17  # and what its rounding lost
 _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510)
 
 
@@ -188,7 +189,9 @@ def _polygamma(x: Node, n: int) -> Any:
         return ir.assuming(~(x <= 0), ir.convert(_polygamma_of_positive(wide, n, shift), x.dtype))
     direct = _polygamma_of_positive(select(x < 0, 1 - wide, wide), n, shift)
     part = wide - ir.apply("rint", wide)
-    sine, cosine = elementary.sin_cos(select(abs(part) < 1, part, 0) * math.pi)
+    is_steep, size = abs(part) > 0.25, select(abs(part) < 1, abs(part), 0)
+    a, b = elementary.sin_cos(select(is_steep, 0.5 - size, size) * math.pi)  # exact at a half
+    sine, cosine = numbers.copysign(select(is_steep, b, a), part), select(is_steep, a, b)
     if n:
         reflected = (math.pi / sine) * (math.pi / sine) - direct
     else:
@@ -200,16 +203,25 @@ def _polygamma_of_positive(wide: Node, n: int, shift: int) -> Any:
     """Step up by the recurrence, to where the asymptotic series is exact."""
     factorial = math.factorial
     steps = [_multiplied(1 / (wide + k if k else wide), n + 1) for k in range(shift + 1)]
-    inverse, series = 1 / (wide + shift), wide.like(0)
-    for k, bernoulli in reversed(list(enumerate(_BERNOULLI, 1))):
-        coefficient = bernoulli * factorial(2 * k + n - 1) / factorial(2 * k)
-        series = (series + coefficient) * (inverse * inverse)
+    inverse, steps[-1] = 1 / (wide + shift), steps[-1] / 2
     if n:
-        rest = (series + factorial(n - 1)) * _multiplied(inverse, n)
-    else:
-        rest = series + elementary.log(inverse)
-    total = rest + sum(steps[-2::-1], steps[-1] / 2) * factorial(n)
-    return total if n % 2 else -total
+        rest = (_bernoulli_series(inverse, n) + factorial(n - 1)) * _multiplied(inverse, n)
+        total = rest + sum(steps[-2::-1], steps[-1]) * factorial(n)
+        return total if n % 2 else -total
+    # Each term is measured from its value at the function's zero, so that nothing cancels there.
+    zero, lost = _DIGAMMA_ZERO
+    gap, far = wide - zero - lost, 1 / (zero + shift)
+    slope = sum(step * (1 / (zero + k)) for k, step in reversed(list(enumerate(steps))))
+    rest = elementary.log1p(gap * far) - (_bernoulli_series(inverse, 0) - _bernoulli_series(far, 0))
+    return select(wide.eq(math.inf), wide, gap * slope + rest)
+
+
+def _bernoulli_series(inverse: Any, n: int) -> Any:
+    series: Any = 0
+    for k, bernoulli in reversed(list(enumerate(_BERNOULLI, 1))):
+        coefficient = bernoulli * math.factorial(2 * k + n - 1) / math.factorial(2 * k)
+        series = (series + coefficient) * (inverse * inverse)
+    return series
 
 
 def _lgamma(x: Node) -> Any:

@@ -59,8 +59,11 @@ def converted(call: Call, position: int, value: Any) -> Any:
     """Return an input as the kernel would get it: an array, or a Tensor if it is one."""
     if value.__class__ is Tensor:
         return by_ops(call, position, value)
-    convert = call.converters[position]
-    return call.device.run(convert, value) if convert else value
+    if not (convert := call.converters[position]):
+        return value
+    if not call.given[position].device and (trace := hooks.staging.get()):
+        return trace.from_number(call, position, value)
+    return call.device.run(convert, value)
 
 
 def by_ops(call: Call, position: int, value: Any) -> Any:
@@ -77,9 +80,10 @@ def keeper(call: Call, position: int) -> Callable[[Any], Any] | None:
     """Return what puts an input beyond its caller's reach, or None if it is there already."""
     if call.types[position] is Tensor or call.given[position] is None:
         return None
-    if convert := call.converters[position]:
-        return call.device.backend.bind(convert, call.device.number)
-    return lambda array: memory.protect(array, call.device)
+    if not (convert := call.converters[position]):
+        return lambda array: memory.protect(array, call.device)
+    bound, staging = call.device.backend.bind(convert, call.device.number), hooks.staging.get
+    return lambda value: converted(call, position, value) if staging() else bound(value)
 
 
 def as_seen_by(kernel: Kernel, call: Call) -> Call:
