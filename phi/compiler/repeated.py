@@ -132,6 +132,11 @@ def _placing(call: Call) -> list[tuple[int, Callable[[Any], Any]]]:
     return steps
 
 
+def _is_huge(x: Any) -> bool:
+    """Such an int may need another dtype, or fit none."""
+    return x.__class__ is int and x.bit_length() > 63
+
+
 def forward(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
     """Return what takes the place of a call's runner."""
     if not (_is_everyday(call) and call.op.returns_one_array):
@@ -148,10 +153,9 @@ def forward(call: Call, run: Callable[..., Any]) -> Callable[..., Any]:
             return fused(*inputs)[0]
         arrays = list(inputs)
         for position, convert in steps:
-            x = inputs[position]
-            if x.__class__ is int and x.bit_length() > 63:  # it may need another dtype
+            if _is_huge(inputs[position]):
                 return run(*inputs)
-            arrays[position] = convert(x)
+            arrays[position] = convert(inputs[position])
         return fused(*arrays)[0]
 
     return either
@@ -167,10 +171,10 @@ def expansion(call: Call) -> Callable[..., Any] | None:
         return None
 
     def with_arrays_for_numbers(top: Any, *inputs: Any) -> Any:
-        if _staging():
-            return composites.expand(call, *inputs)
         arrays = list(inputs)
         for position, convert in steps:
+            if _staging() or _is_huge(inputs[position]):
+                return composites.expand(call, *inputs)
             arrays[position] = wrap(convert(inputs[position]))
         return invoke(call, arrays)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from phi.core.dispatch import operands
 from phi.core.dtypes import is_bool, is_complex, is_exact
 from phi.core.errors import InvalidType, OutOfRange
 from phi.core.records.attributes import ARRAY
-from phi.core.tensor import Tensor, from_python, holds_tensors, layers, stacked, storage
+from phi.core.tensor import Tensor, from_python, holds_tensors, is_unshared, stacked, storage
 
 _SMALL_PART = 16  # a slice is small if the Tensor has this many times its elements
 
@@ -65,23 +64,11 @@ def set_item(x: Tensor, key: Any, value: Any) -> None:
         return
     target, indices, template = _split(x, items)
     x._check_write(x._is_leaf and not (value.__class__ is Tensor and value._trace.level))
-    is_reusable = x._is_assigned and not indices and value is not x and _is_unshared(x)
+    is_reusable = x._is_assigned and not indices and value is not x and is_unshared(x)
     donated = storage(x) if is_reusable else None
     result = memory.donating(donated, hooks.ops.setitem, target, value, indices, template)
     x._become(result if target is x else hooks.ops.reshape(result, x.shape))
     x._is_assigned = target is x
-
-
-def _references(x: Tensor) -> int:
-    return sys.getrefcount(x._value)
-
-
-_ONE_REFERENCE = _references(SimpleNamespace(_value=object()))  # type: ignore[arg-type]
-
-
-def _is_unshared(x: Tensor) -> bool:
-    """Tell whether only `x` leads to its memory: no view, other Tensor or tape node does."""
-    return all(_references(layer) == _ONE_REFERENCE for layer in layers(x))
 
 
 def _items(key: Any) -> list[Any]:

@@ -7,6 +7,7 @@ import importlib
 import math
 import sys
 from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Self
 from weakref import ref
 
@@ -519,6 +520,18 @@ def layers(value: Any) -> Iterator[Tensor]:
     while value.__class__ is Tensor:
         yield value
         value = value._value
+
+
+def _references(x: Tensor) -> int:
+    return sys.getrefcount(x._value)
+
+
+_ONE_REFERENCE = _references(SimpleNamespace(_value=object()))  # type: ignore[arg-type]
+
+
+def is_unshared(x: Tensor) -> bool:
+    """Tell whether only `x` leads to its memory: no view, other Tensor or tape node does."""
+    return all(_references(layer) == _ONE_REFERENCE for layer in layers(x))
 
 
 def plain(value: Any, all_items: bool = False) -> Any:

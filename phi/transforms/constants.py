@@ -7,6 +7,7 @@ and CuPy would compile a kernel for each op, which takes longer than compiling t
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,8 @@ def evaluate(call: Call, inputs: Sequence[Any]) -> Any:
         places = {item.name: HOST for item in call.op.attributes if item.kind == "device"}
         here = analyse(BoundOp(call.op, call.lengths, call.attributes | places), arrays)
         if _is_left_to_us(here):
-            with np.errstate(all="ignore"):  # as a GPU is
+            # Where a number leaves its dtype's range, the device may have another answer.
+            with suppress(FloatingPointError), np.errstate(all="raise"):
                 return launch.build(here)[1](*arrays)
     return call.run(*[var and var.value for var in inputs])
 
@@ -64,8 +66,8 @@ def evaluate(call: Call, inputs: Sequence[Any]) -> Any:
 def _suits_host(call: Call, inputs: Sequence[Any]) -> bool:
     if call.device == place_for_values(call.device) or not call.has_known_outputs:
         return False
-    sizes = [x.size for x in (*call.given, *call.outputs) if x]
-    is_quick = call.op.returns_views or max(sizes) <= _MOST_ON_HOST
+    made = () if call.op.returns_views else call.outputs
+    is_quick = all(x.size <= _MOST_ON_HOST for x in (*call.given, *made) if x)
     return is_quick and all(x.on_host is not None for x in inputs if x) and _is_left_to_us(call)
 
 

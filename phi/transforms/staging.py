@@ -249,8 +249,8 @@ def _is_constant(value: Any) -> bool:
 def zeros_var(meta: Meta) -> Var:
     """Return a constant of zeros."""
     with unstaged():
-        zeros = ops.zeros(meta.shape, meta.dtype, device=str(place_for_values(meta.device)))
-    return constant(plain(zeros), meta.device)
+        zero = ops.zeros((), meta.dtype, device=str(place_for_values(meta.device)))
+        return constant(ops.expand(plain(zero), meta.shape), meta.device)
 
 
 def _outputs_of(call: Call) -> Any:

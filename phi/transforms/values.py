@@ -56,4 +56,7 @@ def for_caller(value: Any, taken: set[int] | None = None) -> Any:
     device = device_of(value)
     if device is None:
         return value
-    return device.copy(value) if taken is None else memory.owned(value, device, taken)
+    if taken is None or id(value) in taken or value.base is not None:
+        return device.copy(value)
+    taken.add(id(value))
+    return value

@@ -163,6 +163,11 @@ def test_ints_beyond_64_bits(gpu):
     assert not phi.greater_equal(x.view("int64"), 2**63).any()
 
 
+def test_a_limit_that_no_float_holds(backend):
+    with pytest.raises(phi.errors.InvalidArgument, match="clip: int too large"):
+        phi.clip(backend.tensor(rand(*SHAPE), requires_grad=True), 0, 10**400)
+
+
 def test_a_count_never_gains_a_gradient(gpu):
     x = gpu.tensor(rand(*SHAPE), requires_grad=True)
     assert not any(phi.vector_norm(x, 1, ord=0).requires_grad for _ in range(7))

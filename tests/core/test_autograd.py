@@ -385,3 +385,30 @@ def test_a_leaf_s_gradient_shares_no_memory(op):
     seed[:] = 0
     assert x.grad.tolist() == y.grad.tolist() == [1] * 3
     assert not np.shares_memory(np.from_dlpack(x.grad), np.from_dlpack(y.grad))
+
+
+def test_a_backward_kernel_may_reuse_its_buffer(load):
+    library = load(
+        """
+        - op: squared
+          args: (Tensor x)
+          output: Tensor(out)
+          infer_meta: {shape: "(n) -> (n)"}
+          kernel: {dtypes: [floating], impls: [{backend: cpu, call: "numpy:square"}]}
+          backward: squared_grad
+        - backward_op: squared_grad
+          args: (Tensor x, Tensor out_grad)
+          output: Tensor(x_grad)
+          kernel: {dtypes: [floating], impls: [{backend: cpu, call: "kernels:slope"}]}
+        """,
+        """
+        import numpy as np
+        BUFFER = np.empty(2)
+        def slope(x, out_grad):
+            return np.multiply(2 * x, out_grad, out=BUFFER)
+        """,
+    )
+    leaves = [phi.tensor([n, n], requires_grad=True) for n in (1.0, 10.0)]
+    for leaf in leaves:
+        library.squared(leaf).sum().backward()
+    assert [leaf.grad.tolist() for leaf in leaves] == [[2, 2], [20, 20]]

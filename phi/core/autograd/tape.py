@@ -13,13 +13,12 @@ from phi.core import hooks
 from phi.core.autograd.backward import as_seed, backpropagate
 from phi.core.autograd.nodes import BackwardPlan
 from phi.core.devices.failures import callers
-from phi.core.devices.memory import owned
 from phi.core.dispatch.tracing import run_traced
 from phi.core.dtypes import is_complex, is_inexact
 from phi.core.errors import InvalidArgument, PreconditionNotMet
 from phi.core.records.call import Call
 from phi.core.records.op import lengths_of
-from phi.core.tensor import Tensor, meta_of, plain, unwrap_constant, wrap
+from phi.core.tensor import Tensor, is_unshared, meta_of, plain, unwrap_constant, wrap
 from phi.core.trace import Edge, Trace, clock
 
 _lowest_recording_level: ContextVar[int] = ContextVar("lowest_recording_level", default=0)
@@ -122,15 +121,16 @@ class Tape(Trace):
         seed = as_seed(
             1.0 if gradient is None else gradient, output._meta, "backward(): the gradient"
         )
-        seed = plain(seed)
-        taken = {id(seed)}
-        for leaf, result in backpropagate([(output._edge, seed)], release=False).items():
-            meta = meta_of(grad := plain(result))
+        grads = backpropagate([(output._edge, plain(seed))], release=False)
+        for leaf in list(grads):
+            grad = wrap(plain(grads.pop(leaf)))
             with _grad_lock:
-                if leaf.grad is None:
-                    leaf.grad = Tensor(owned(grad, meta.device, taken), meta, self, None)
-                else:
-                    leaf.grad = hooks.ops.add(leaf.grad.detach(), wrap(grad))
+                if leaf.grad is not None:
+                    leaf.grad = hooks.ops.add(leaf.grad.detach(), grad)
+                elif grad._value.base is None and is_unshared(grad):
+                    leaf.grad = grad
+                else:  # it may be the caller's seed, or a buffer that a kernel will use again
+                    leaf.grad = wrap(grad._meta.device.copy(grad._value))
 
 
 def backward_plan(call: Call, needs: tuple[bool, ...], result: Any) -> BackwardPlan:

@@ -21,14 +21,6 @@ def protect(array: Any, device: Device) -> Any:
     return array if owner is None or isinstance(owner, bytes) else device.copy(array)
 
 
-def owned(array: Any, device: Device, taken: set[int]) -> Any:
-    """Copy an array if it is a view, or its id is among those `taken`. Or else take it."""
-    if id(array) in taken or array.base is not None:
-        return device.copy(array)
-    taken.add(id(array))
-    return array
-
-
 def may_alias(result: Any, source: Any) -> bool:
     """Tell whether an array that was computed from `source` may share its memory."""
     base = getattr(result, "base", None)

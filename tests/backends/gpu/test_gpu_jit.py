@@ -256,6 +256,14 @@ def test_constants_cost_a_first_call_no_kernels_of_cupy_s(gpu, tmp_path, monkeyp
     assert {path.name[:4] for path in tmp_path.iterdir()} == {"phi-"}
 
 
+def test_a_constant_out_of_range_is_cast_as_in_a_plain_call(gpu):
+    def shifted(x):
+        return x + phi.cast(phi.full(2, np.inf, "float64", like=x), "int32")
+
+    x = gpu.tensor(np.zeros(2, "int32"))
+    assert phi.jit(shifted)(x).tolist() == shifted(x).tolist()
+
+
 def test_a_constant_goes_to_the_kernel_that_a_user_gave_the_gpu(gpu):
     def shifted(x):
         return x + phi.exp(phi.zeros(2, like=x))
