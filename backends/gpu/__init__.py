@@ -16,13 +16,14 @@ from phi.backends.gpu import failure_flag
 from phi.core.devices import failures
 from phi.core.devices.backend import Backend, Device
 from phi.core.dtypes import DType
-from phi.core.errors import Unavailable
+from phi.core.errors import Unavailable, warn
 from phi.core.meta import Meta
 from phi.core.recording import Graph
 
 T = TypeVar("T")
 
 _MAX_LAYOUTS = 64  # per plan
+_ROOM_FOR_CODE = 16 << 20  # bytes
 
 
 class GpuContext(SolverContext):
@@ -31,6 +32,19 @@ class GpuContext(SolverContext):
     def __init__(self, op: str, device: Device, outputs: tuple[Meta, ...]) -> None:
         super().__init__(op, device, outputs)
         self._prepared: dict[Hashable, Any] = {}
+        device.run(self._make_room_for_code)
+
+    def _make_room_for_code(self) -> None:
+        """A new plan may load kernels, and CuPy does not notice if one of CUB's fails to load."""
+        memory_info = self.xp.cuda.runtime.memGetInfo
+        if self.device.backend.is_recording() or memory_info()[0] >= _ROOM_FOR_CODE:
+            return
+        self.xp.get_default_memory_pool().free_all_blocks()
+        if memory_info()[0] < _ROOM_FOR_CODE:
+            warn(
+                f"{self.device} has no memory left in which to load kernels, so CuPy's sums, "
+                "extremes and running sums may be wrong until this process ends; leave some free"
+            )
 
     def prepared(self, layout: Hashable, prepare: Callable[..., T], *arguments: Any) -> T:
         """Return `prepare(ctx, *arguments)`, which is kept for this plan's shapes and a layout."""

@@ -15,6 +15,7 @@ from phi.core.tensor import Tensor
 from phi.infermeta.thresholds import LONG_BATCH
 from phi.transforms import scan
 
+_UNROLLED_ROWS = 16
 _FEW_ROWS = 32  # of a tridiagonal system, whose loop Python can drive
 _ROUNDINGS = 8  # by which a sum or a product of eigenvalues may have moved
 
@@ -98,6 +99,18 @@ def eigh_generalized(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
     return w, ops.triangular_solve(lower.mH, v)
 
 
+def _unrolled(step: Any, carry: Any, rows: Any, reverse: bool = False) -> Any:
+    """Do as `scan` does, in straight-line code that keeps every row in registers."""
+    results: list[Any] = [None] * len(rows[0])
+    for i in range(len(results))[:: -1 if reverse else 1]:
+        carry, results[i] = step(carry, [x[i] for x in rows])
+    stacks = []
+    for column in zip(*results, strict=True):  # the carry may have gained batch dims on its way
+        shape = np.broadcast_shapes(*(y.shape for y in column))
+        stacks.append(ops.stack([y.expand(shape) for y in column]))
+    return carry, stacks
+
+
 def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
     """The row being eliminated is three entries and a right side."""
     n = d.shape[-1]
@@ -114,13 +127,14 @@ def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
         return (*rest, is_singular | (pivot[0] == 0)), row
 
     def up(known: Any, row: Any) -> Any:
-        return (row[2] - row[0] * known[0] - row[1] * known[1], known[0]), known[0]
+        return (row[2] - row[0] * known[0] - row[1] * known[1], known[0]), known[:1]
 
     diagonals = [ops.moveaxis(x, -1, 0)[..., None] for x in (dl, d, du)]
     rows = ops.arange(n, dtype="int64", like=d), *diagonals, ops.moveaxis(b, -2, 0)
     # The first step eliminates a row that is not there, so that no axis has to be cut or joined.
-    (last, _, right, is_singular), rows = scan(down, (1.0, 0.0, 0.0, False), rows)
-    x = scan(up, (right / last, ops.zeros_like(right)), rows, reverse=True)[1]
+    loop = _unrolled if n <= _UNROLLED_ROWS else scan
+    (last, _, right, is_singular), rows = loop(down, (1.0, 0.0, 0.0, False), rows)
+    (x,) = loop(up, (right / last, ops.zeros_like(right)), rows, reverse=True)[1]
     return refused(ops.moveaxis(x, 0, -2), (is_singular | (last == 0))[..., None], "is singular")
 
 

@@ -53,6 +53,7 @@ class _Checks:
 
     def __init__(self, device: Device, checks: list[Check]) -> None:
         self._device, self._checks = device, checks
+        self._context = device.backend.context("capture", device, ())
         ends = list(accumulate((check.status.size for check in checks), initial=0))
         self._places = [slice(*pair) for pair in pairwise(ends)]
         dtype = np.result_type(*{check.status.dtype for check in checks})
@@ -76,7 +77,7 @@ class _Checks:
     def for_later(self) -> Callable[[], None]:
         """Return `run` for this replay's statuses, which the next replay overwrites."""
         run = partial(self.run, self._gathered.copy())
-        return self._device.backend.context("capture", self._device, ()).after_pending_work(run)
+        return self._context.after_pending_work(run)
 
 
 class Replay:

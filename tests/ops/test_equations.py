@@ -172,3 +172,15 @@ def test_cholesky_update_of_a_nearly_singular_factor(backend):
     factor, v = np.tril(rand(4, 4), -1) + 1e-9 * np.eye(4), rand(4)
     got = backend.call(phi.cholesky_update, factor, v)
     assert_close(got @ adjoint(got), factor @ factor.T + np.outer(v, v))
+
+
+@each("n", [1, 2, 5, 17])
+@each("batched", range(4))
+def test_any_operand_of_a_tridiagonal_system_may_have_the_batch(backend, n, batched):
+    operands = [*(2 + rand(3, n)), rand(n, 2)]
+    operands[1][0] *= n == 1  # a zero, so that rows are swapped
+    operands[batched] = operands[batched] * (1 + rand(3, *operands[batched].shape) / 9)
+    dl, d, du, b = operands
+    a = sum(x[..., None] * np.eye(n, k=k) for x, k in ((dl, -1), (d, 0), (du, 1)))
+    assert_close(backend.call(phi.jit(phi.tridiagonal_solve), *operands), np.linalg.solve(a, b))
+    assert_close(backend.call(phi.tridiagonal_solve, *operands), np.linalg.solve(a, b))

@@ -194,6 +194,17 @@ def test_running_out_of_memory_raises_and_harms_nothing(gpu, op, n):
     assert all(map(cupy.array_equal, op(a), before))
 
 
+def test_no_room_to_load_kernels_is_not_silent(gpu, monkeypatch):
+    """The room is made larger than the GPU, since filling that would starve the other workers."""
+    x, pool = gpu.array(rand(3, 1, 7, 1, 11)), gpu.xp.get_default_memory_pool()
+    gpu.xp.empty(1 << 26, "uint8")
+    held = pool.total_bytes()
+    monkeypatch.setattr("phi.backends.gpu._ROOM_FOR_CODE", 1 << 50)
+    with pytest.warns(RuntimeWarning, match="no memory left in which to load kernels"):
+        phi.max(x)
+    assert pool.total_bytes() < held
+
+
 @huge
 def test_a_cholesky_factor_of_more_than_2_to_the_31_elements(gpu):
     """The factor of min(i, j) + 1 is all ones, which rounding cannot blur. It needs 28 GB."""
