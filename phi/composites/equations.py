@@ -104,11 +104,7 @@ def _unrolled(step: Any, carry: Any, rows: Any, reverse: bool = False) -> Any:
     results: list[Any] = [None] * len(rows[0])
     for i in range(len(results))[:: -1 if reverse else 1]:
         carry, results[i] = step(carry, [x[i] for x in rows])
-    stacks = []
-    for column in zip(*results, strict=True):  # the carry may have gained batch dims on its way
-        shape = np.broadcast_shapes(*(y.shape for y in column))
-        stacks.append(ops.stack([y.expand(shape) for y in column]))
-    return carry, stacks
+    return carry, [ops.stack(column) for column in zip(*results, strict=True)]
 
 
 def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
@@ -129,7 +125,8 @@ def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
     def up(known: Any, row: Any) -> Any:
         return (row[2] - row[0] * known[0] - row[1] * known[1], known[0]), known[:1]
 
-    diagonals = [ops.moveaxis(x, -1, 0)[..., None] for x in (dl, d, du)]
+    shape = np.broadcast_shapes(dl.shape, d.shape, du.shape)
+    diagonals = [ops.moveaxis(x.expand(shape), -1, 0)[..., None] for x in (dl, d, du)]
     rows = ops.arange(n, dtype="int64", like=d), *diagonals, ops.moveaxis(b, -2, 0)
     # The first step eliminates a row that is not there, so that no axis has to be cut or joined.
     loop = _unrolled if n <= _UNROLLED_ROWS else scan
