@@ -12,10 +12,9 @@ from phi.composites.matrix_functions import hermitian_part
 from phi.composites.triangular_forms import Similar, balanced_schur, from_basis, largest, refused
 from phi.core.dtypes import epsilon
 from phi.core.tensor import Tensor
-from phi.infermeta.thresholds import LONG_BATCH
+from phi.infermeta.thresholds import LARGEST_COMPILED, LONG_BATCH
 from phi.transforms import scan
 
-_UNROLLED_ROWS = 16
 _FEW_ROWS = 32  # of a tridiagonal system, whose loop Python can drive
 _ROUNDINGS = 8  # by which a sum or a product of eigenvalues may have moved
 
@@ -129,7 +128,7 @@ def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
     diagonals = [ops.moveaxis(x.expand(shape), -1, 0)[..., None] for x in (dl, d, du)]
     rows = ops.arange(n, dtype="int64", like=d), *diagonals, ops.moveaxis(b, -2, 0)
     # The first step eliminates a row that is not there, so that no axis has to be cut or joined.
-    loop = _unrolled if n <= _UNROLLED_ROWS else scan
+    loop = _unrolled if n <= LARGEST_COMPILED else scan
     (last, _, right, is_singular), rows = loop(down, (1.0, 0.0, 0.0, False), rows)
     (x,) = loop(up, (right / last, ops.zeros_like(right)), rows, reverse=True)[1]
     return refused(ops.moveaxis(x, 0, -2), (is_singular | (last == 0))[..., None], "is singular")
