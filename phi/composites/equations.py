@@ -13,7 +13,7 @@ from phi.composites.triangular_forms import Similar, balanced_schur, from_basis,
 from phi.core.dtypes import epsilon
 from phi.core.tensor import Tensor
 from phi.infermeta.thresholds import LARGEST_COMPILED, LONG_BATCH
-from phi.transforms import scan
+from phi.transforms.scanning import scan, unrolled_scan
 
 _FEW_ROWS = 32  # of a tridiagonal system, whose loop Python can drive
 _ROUNDINGS = 8  # by which a sum or a product of eigenvalues may have moved
@@ -98,14 +98,6 @@ def eigh_generalized(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
     return w, ops.triangular_solve(lower.mH, v)
 
 
-def _unrolled(step: Any, carry: Any, rows: Any, reverse: bool = False) -> Any:
-    """Do as `scan` does, in straight-line code that keeps every row in registers."""
-    results: list[Any] = [None] * len(rows[0])
-    for i in range(len(results))[:: -1 if reverse else 1]:
-        carry, results[i] = step(carry, [x[i] for x in rows])
-    return carry, [ops.stack(column) for column in zip(*results, strict=True)]
-
-
 def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
     """The row being eliminated is three entries and a right side."""
     n = d.shape[-1]
@@ -122,15 +114,15 @@ def _eliminate(dl: Tensor, d: Tensor, du: Tensor, b: Tensor) -> Tensor:
         return (*rest, is_singular | (pivot[0] == 0)), row
 
     def up(known: Any, row: Any) -> Any:
-        return (row[2] - row[0] * known[0] - row[1] * known[1], known[0]), known[:1]
+        return (row[2] - row[0] * known[0] - row[1] * known[1], known[0]), known[0]
 
     shape = np.broadcast_shapes(dl.shape, d.shape, du.shape)
     diagonals = [ops.moveaxis(x.expand(shape), -1, 0)[..., None] for x in (dl, d, du)]
     rows = ops.arange(n, dtype="int64", like=d), *diagonals, ops.moveaxis(b, -2, 0)
     # The first step eliminates a row that is not there, so that no axis has to be cut or joined.
-    loop = _unrolled if n <= LARGEST_COMPILED else scan
+    loop = unrolled_scan if n <= LARGEST_COMPILED else scan  # short rows then stay in registers
     (last, _, right, is_singular), rows = loop(down, (1.0, 0.0, 0.0, False), rows)
-    (x,) = loop(up, (right / last, ops.zeros_like(right)), rows, reverse=True)[1]
+    x = loop(up, (right / last, ops.zeros_like(right)), rows, reverse=True)[1]
     return refused(ops.moveaxis(x, 0, -2), (is_singular | (last == 0))[..., None], "is singular")
 
 

@@ -147,6 +147,27 @@ def _unrolled(
     return [*carry, *map(ops.stack, columns)] if rows else None
 
 
+def _flat_step(f: Any, init: Any, xs: Any) -> tuple[FlatFunction, list[Any]]:
+    """Return a body as a function of leaves, and a list in which it puts its latest `y`."""
+    nesting: list[Any] = []
+
+    def step(*flat: Any) -> list[Any]:
+        pair = f(*containers.with_leaves((init, xs), flat))
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise InvalidType("scan: the function must return a pair, (carry, y); y may be None")
+        nesting[:] = [pair[1]]
+        return carries.carry_leaves(init, pair[0], "scan") + containers.leaves(pair[1])
+
+    return step, nesting
+
+
+def unrolled_scan(f: Any, init: Any, xs: Any, reverse: bool = False) -> Any:
+    """Do as `scan` does, but call the body for each step. There must be at least one."""
+    (step, nesting), sequences = _flat_step(f, init, xs), containers.leaves(xs)
+    results: Any = _unrolled(step, containers.leaves(init), sequences, len(sequences[0]), reverse)
+    return containers.with_leaves((init, *nesting), results)
+
+
 def scan(
     f: Callable[[Any, Any], tuple[Any, Any]],
     init: Any,
@@ -164,15 +185,7 @@ def scan(
     sequences = [as_value(x, "scan: xs") for x in containers.leaves(xs)]
     length = _length(sequences, length)
     count = len(containers.leaves(init))
-    nesting: list[Any] = []
-
-    def step(*flat: Any) -> list[Any]:
-        pair = f(*containers.with_leaves((init, xs), flat))
-        if not isinstance(pair, tuple | list) or len(pair) != 2:
-            raise InvalidType("scan: the function must return a pair, (carry, y); y may be None")
-        nesting[:] = [pair[1]]
-        return carries.carry_leaves(init, pair[0], "scan") + containers.leaves(pair[1])
-
+    step, nesting = _flat_step(f, init, xs)
     given, items = [*containers.leaves(init), *sequences], list(map(_item_of, sequences))
     try:
         body, start, captured = carries.stage_body("scan", step, init, items, given)

@@ -387,7 +387,7 @@ def test_a_leaf_s_gradient_shares_no_memory(op):
     assert not np.shares_memory(np.from_dlpack(x.grad), np.from_dlpack(y.grad))
 
 
-def test_a_backward_kernel_may_reuse_its_buffer(load):
+def test_a_leaf_s_gradient_is_not_a_buffer_that_a_kernel_keeps(load):
     library = load(
         """
         - op: squared
